@@ -1,0 +1,96 @@
+#include "base/text.h"
+
+#include "base/buffer.h"
+
+char *sv_vformat(const char *format, va_list arguments)
+{
+	struct sv_buffer text = {0};
+	sv_buffer_vformat(&text, format, arguments);
+	return sv_buffer_take(&text);
+}
+
+char *sv_format(const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	char *text = sv_vformat(format, arguments);
+	va_end(arguments);
+	return text;
+}
+
+char *sv_copy_bytes(const void *bytes, size_t length)
+{
+	char *copy = sv_resize(NULL, length + 1, 1);
+	if (length)
+		memcpy(copy, bytes, length);
+	copy[length] = '\0';
+	return copy;
+}
+
+char *sv_copy(const char *text)
+{
+	return text ? sv_copy_bytes(text, strlen(text)) : NULL;
+}
+
+char *sv_trim(const char *text)
+{
+	static const char blanks[] = " \t\r\n\v\f";
+	text += strspn(text, blanks);
+	size_t length = strlen(text);
+	while (length && strchr(blanks, text[length - 1]))
+		length--;
+	return sv_copy_bytes(text, length);
+}
+
+char *sv_lower(const char *text)
+{
+	char *lower = sv_copy_bytes(text, strlen(text));
+	for (char *letter = lower; *letter; letter++) {
+		if (*letter >= 'A' && *letter <= 'Z')
+			*letter += 'a' - 'A';
+	}
+	return lower;
+}
+
+char *sv_shell_word(const char *text)
+{
+	static const char plain[] =
+		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=@,+";
+	if (*text && !text[strspn(text, plain)])
+		return sv_copy(text);
+	struct sv_buffer word = {0};
+	sv_buffer_add_char(&word, '\'');
+	for (; *text; text++) {
+		if (*text == '\'')
+			sv_buffer_add(&word, "'\\''");
+		else
+			sv_buffer_add_char(&word, *text);
+	}
+	sv_buffer_add_char(&word, '\'');
+	return sv_buffer_take(&word);
+}
+
+bool sv_starts(const char *text, const char *prefix)
+{
+	return text && strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool sv_ends(const char *text, const char *suffix)
+{
+	return text && strlen(text) >= strlen(suffix) &&
+	       strcmp(text + strlen(text) - strlen(suffix), suffix) == 0;
+}
+
+bool sv_contains(const char *text, const char *part)
+{
+	return text && strstr(text, part);
+}
+
+bool sv_among(const char *text, const char *const *choices)
+{
+	for (; *choices; choices++) {
+		if (sv_equal(text, *choices))
+			return true;
+	}
+	return false;
+}

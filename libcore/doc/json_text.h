@@ -1,0 +1,21 @@
+/* JSON text, as Go reads and writes it. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "doc/json.h"
+
+/* Any JSON value. Strings may hold NUL; an integer past int64 becomes a real. */
+json_t *sv_json_parse(const char *text, size_t length, struct sv_error *err);
+
+enum sv_json_style {
+	SV_JSON_GO = 0,            /* encoding/json's bytes: compact, sorted, HTML-escaped */
+	SV_JSON_IN_ORDER = 1 << 0, /* keys as inserted */
+	SV_JSON_RAW_HTML = 1 << 1, /* < > & as they are */
+	SV_JSON_INDENTED = 1 << 2, /* two spaces */
+	SV_JSON_INERT = 1 << 3,    /* also escape DEL, C1 and bidirectional controls */
+	SV_JSON_PLAIN = SV_JSON_IN_ORDER | SV_JSON_RAW_HTML,
+};
+
+void sv_json_write(struct sv_buffer *out, const json_t *value, unsigned style);
+char *sv_json_dump(const json_t *value, unsigned style);
