@@ -1,0 +1,23 @@
+/* Time. Instants are Unix seconds; durations and deadlines are milliseconds. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+/* Never goes back; for deadlines. */
+int64_t sv_monotonic_ms(void);
+int64_t sv_now(void);
+/* False as soon as `*cancelled` is set. `cancelled` may be NULL. */
+bool sv_sleep_ms(int64_t duration, const atomic_bool *cancelled);
+
+/* RFC 3339, in any zone; a fraction is dropped. False for NULL and for anything else. */
+bool sv_time_parse(const char *text, int64_t *instant);
+/* "2026-01-02T03:04:05Z" */
+char *sv_time_format(int64_t instant);
+
+/* Go's "1m30s", "1.5h", "250ms" or "0". Negative durations are refused. */
+bool sv_duration_parse(const char *text, int64_t *duration, struct sv_error *err);
+/* A span of seconds in one unit: "45s", "12m", "3h", "20d". */
+char *sv_age_format(int64_t seconds);

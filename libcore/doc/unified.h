@@ -1,0 +1,17 @@
+/* Line diffs. */
+#pragma once
+
+#include <stddef.h>
+
+#define SV_UNIFIED_CONTEXT 3
+
+struct sv_unified_side {
+	const char *label; /* follows "--- " or "+++ ", such as "deployed: Service web" */
+	const char *text;
+};
+
+/*
+ * Unified text that `patch` applies, or "" when the texts are equal. The diff is minimal unless
+ * that would take too much work; then it is longer, and still right.
+ */
+char *sv_unified_diff(struct sv_unified_side before, struct sv_unified_side after, size_t context);
