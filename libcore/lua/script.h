@@ -1,0 +1,34 @@
+/*
+ * Sveltos' Lua scripts, each run in a sandbox of its own: no files, processes, clock or bytecode,
+ * and bounded work and memory. Thread-safe; the JSON arguments are only read.
+ *
+ * Errors start "NAME:LINE: " where a line is known. The code is SV_RENDER_FAILED where Sveltos
+ * fails too, SV_UNSUPPORTED where the script uses what the sandbox lacks (the text names it), or
+ * SV_LIMIT. Only the first says anything about the script or the object.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "doc/json.h"
+#include "doc/secrets.h"
+
+struct sv_lua_script {
+	const char *name; /* for messages */
+	const char *text;
+	const char *methods;        /* the controller's --lua-methods code, run first; or NULL */
+	struct sv_secrets *secrets; /* takes what is derived from Secret objects; or NULL */
+};
+
+/*
+ * Runs a content script on `resources` (identifier to object, or NULL) and yields its manifests,
+ * "" when it has none.
+ */
+char *sv_lua_render(const struct sv_lua_script *script, const json_t *resources,
+		    struct sv_error *err);
+
+/*
+ * Runs a validateHealths script on `object` (NULL for a check without a kind) and yields
+ * {"healthy": bool, "message": string}. An empty script passes. Reading a metric is SV_UNSUPPORTED.
+ */
+json_t *sv_lua_check_health(const struct sv_lua_script *script, const json_t *object,
+			    struct sv_error *err);

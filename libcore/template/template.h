@@ -1,0 +1,68 @@
+/*
+ * Go text/template with missingkey=error, Sprig and Sveltos' own functions.
+ *
+ * Errors start "NAME:LINE:COLUMN: ". The code is SV_RENDER_FAILED where Sveltos fails too,
+ * SV_UNSUPPORTED where the result cannot be known here (the text names the function), or SV_LIMIT.
+ */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "doc/json.h"
+#include "doc/secrets.h"
+
+enum sv_template_dialect {
+	/* `.` is the root as given, such as Kustomize values. */
+	SV_TEMPLATE_MAP,
+	/*
+	 * `.` is a struct of the root's Cluster, KubeadmControlPlane, InfrastructureProvider and
+	 * MgmtResources (identifier to object); any may be absent. getResource and its kin exist.
+	 */
+	SV_TEMPLATE_CONTENT,
+	/*
+	 * A reference's name or namespace: `.` is a struct of the root's Cluster, ClusterNamespace
+	 * and ClusterName. Values are escaped as by html/template, and nil prints nothing.
+	 */
+	SV_TEMPLATE_REFERENCE,
+};
+
+/* Immutable once parsed, so threads may share it. */
+struct sv_template;
+
+/*
+ * What templates see. Functions such as setField and set change it, never the JSON behind it, and
+ * later executions see the change: make one per profile and cluster. One thread owns it.
+ */
+struct sv_template_data;
+
+/* False when `text` renders as itself, so that it need not be parsed. */
+bool sv_template_has_actions(const char *text);
+
+struct sv_template *sv_template_parse(const char *name, const char *text, size_t length,
+				      enum sv_template_dialect dialect, struct sv_error *err);
+void sv_template_free(struct sv_template *template);
+SV_DEFINE_CLEANUP(struct sv_template, sv_template_free)
+
+/* False when the result is the same for any data, and leaves it unchanged. */
+bool sv_template_reads_data(const struct sv_template *template);
+
+/*
+ * Cheap: `root` is read on demand, never changed or incref'd, and must outlive the result.
+ * Integers are Go's int64 and reals float64. Whatever functions derive from the values of a Secret
+ * object within `root` is registered in `secrets`, which may be NULL.
+ */
+struct sv_template_data *sv_template_data_new(const json_t *root, struct sv_secrets *secrets);
+void sv_template_data_free(struct sv_template_data *data);
+SV_DEFINE_CLEANUP(struct sv_template_data, sv_template_data_free)
+
+/* Treats a node within the root, and all below it, like a Secret's values. Call before executing.
+ */
+void sv_template_data_mark_secret(struct sv_template_data *data, const json_t *node);
+
+/* Appends the result to `out`, or nothing on failure. */
+bool sv_template_execute(const struct sv_template *template, struct sv_template_data *data,
+			 struct sv_buffer *out, struct sv_error *err);
+
+/* Parses and executes, for text that is used once. */
+char *sv_template_render(const char *name, const char *text, enum sv_template_dialect dialect,
+			 struct sv_template_data *data, struct sv_error *err);
