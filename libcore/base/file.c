@@ -1,0 +1,228 @@
+#include "base/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/process.h"
+#include "base/text.h"
+
+enum {
+	READ_CHUNK = 64 << 10,
+	WALK_DEPTH_LIMIT = 256,
+	REMOVE_DESCRIPTORS = 16,
+};
+
+void sv_file_error(struct sv_error *err, const char *action, const char *path)
+{
+	/* NOLINTNEXTLINE(concurrency-mt-unsafe): constant text for every number that errno takes */
+	const char *cause = strerror(errno);
+	sv_error_set(err, errno == ENOENT ? SV_NOT_FOUND : SV_IO, "cannot %s %s: %s", action, path,
+		     cause);
+}
+
+static bool fail(struct sv_error *err, const char *action, const char *path)
+{
+	sv_file_error(err, action, path);
+	return false;
+}
+
+static bool read_all(int descriptor, const char *name, size_t limit, struct sv_buffer *out,
+		     struct sv_error *err)
+{
+	for (size_t total = 0; total <= limit;) {
+		ssize_t got = read(descriptor, sv_buffer_reserve(out, READ_CHUNK), READ_CHUNK);
+		if (got < 0 && errno == EINTR)
+			continue;
+		if (got < 0)
+			return fail(err, "read", name);
+		sv_buffer_set_length(out, out->length + (size_t)got);
+		if (got == 0)
+			return true;
+		total += (size_t)got;
+	}
+	return sv_fail(err, SV_LIMIT, "%s is larger than the limit of %zu bytes", name, limit);
+}
+
+bool sv_file_read(const char *path, size_t limit, struct sv_buffer *out, struct sv_error *err)
+{
+	if (sv_equal(path, "-"))
+		return read_all(STDIN_FILENO, "standard input", limit, out, err);
+	int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+	if (descriptor < 0)
+		return fail(err, "read", path);
+	bool ok = read_all(descriptor, path, limit, out, err);
+	close(descriptor);
+	return ok;
+}
+
+static bool write_all(int descriptor, const char *bytes, size_t length)
+{
+	for (size_t done = 0; done < length;) {
+		ssize_t put = write(descriptor, bytes + done, length - done);
+		if (put < 0 && errno != EINTR)
+			return false;
+		if (put > 0)
+			done += (size_t)put;
+	}
+	return true;
+}
+
+bool sv_file_write(const char *path, const void *bytes, size_t length, mode_t mode,
+		   struct sv_error *err)
+{
+	sv_auto_free char *draft = sv_file_beside(path, ".sveltos-XXXXXX");
+	int descriptor = mkostemp(draft, O_CLOEXEC);
+	if (descriptor < 0)
+		return fail(err, "write", path);
+	bool ok = write_all(descriptor, bytes, length) && fchmod(descriptor, mode) == 0 &&
+		  fsync(descriptor) == 0 && rename(draft, path) == 0;
+	if (!ok) {
+		sv_file_error(err, "write", path);
+		unlink(draft);
+	}
+	close(descriptor);
+	return ok;
+}
+
+bool sv_file_exists(const char *path)
+{
+	return access(path, F_OK) == 0;
+}
+
+bool sv_file_is_directory(const char *path)
+{
+	struct stat status;
+	return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+char *sv_file_beside(const char *sibling, const char *path)
+{
+	const char *slash = strrchr(sibling, '/');
+	if (*path == '/' || !slash)
+		return sv_copy(path);
+	return sv_format("%.*s/%s", (int)(slash - sibling), sibling, path);
+}
+
+bool sv_directory_make(const char *path, struct sv_error *err)
+{
+	sv_auto_free char *partial = sv_format("%s/", path);
+	for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+		*slash = '\0';
+		if (mkdir(partial, 0700) != 0) {
+			int cause = errno;
+			if (!sv_file_is_directory(partial)) {
+				errno = cause;
+				return fail(err, "make the directory", partial);
+			}
+		}
+		*slash = '/';
+	}
+	return true;
+}
+
+char *sv_directory_temporary(struct sv_error *err)
+{
+	const char *parent = sv_or(sv_environment_peek("TMPDIR"), "/tmp");
+	sv_auto_free char *path = sv_format("%s/kubectl-sveltos-XXXXXX", parent);
+	if (mkdtemp(path))
+		return sv_copy(path);
+	sv_file_error(err, "make a temporary directory in", parent);
+	sv_error_set(err, SV_IO, "%s; set TMPDIR to a writable directory", err->text);
+	return NULL;
+}
+
+void sv_directory_discard(char **path)
+{
+	sv_auto_error ignored = {0};
+	if (*path)
+		sv_directory_remove(*path, &ignored);
+	free(*path);
+	*path = NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+	(void)status, (void)type, (void)place;
+	return remove(path);
+}
+
+bool sv_directory_remove(const char *path, struct sv_error *err)
+{
+	/* NOLINTNEXTLINE(concurrency-mt-unsafe): only FTW_CHDIR is */
+	if (nftw(path, remove_entry, REMOVE_DESCRIPTORS, FTW_DEPTH | FTW_PHYS) == 0)
+		return true;
+	return errno == ENOENT || fail(err, "remove", path);
+}
+
+struct walk {
+	size_t root_length;
+	bool (*visit)(void *context, struct sv_walk_entry *entry, struct sv_error *err);
+	void *context;
+	struct sv_error *err;
+};
+
+static int is_child(const struct dirent *entry)
+{
+	return !sv_one_of(entry->d_name, ".", "..");
+}
+
+static int by_name(const struct dirent **left, const struct dirent **right)
+{
+	return strcmp((*left)->d_name, (*right)->d_name);
+}
+
+static bool walk_directory(const struct walk *walk, const char *directory, int depth);
+
+static bool walk_child(const struct walk *walk, const char *directory, const char *name, int depth)
+{
+	sv_auto_free char *path = sv_format("%s/%s", directory, name);
+	struct sv_walk_entry entry = {path, path + walk->root_length + 1, name, SV_WALK_OTHER};
+	struct stat status;
+	if (lstat(path, &status) != 0)
+		return fail(walk->err, "read", path);
+	if (S_ISREG(status.st_mode))
+		entry.type = SV_WALK_FILE;
+	else if (S_ISDIR(status.st_mode))
+		entry.type = SV_WALK_DIRECTORY;
+	else if (S_ISLNK(status.st_mode))
+		entry.type = SV_WALK_LINK;
+	if (!walk->visit(walk->context, &entry, walk->err))
+		return false;
+	return entry.type != SV_WALK_DIRECTORY || entry.skip ||
+	       walk_directory(walk, path, depth + 1);
+}
+
+static bool walk_directory(const struct walk *walk, const char *directory, int depth)
+{
+	if (depth > WALK_DEPTH_LIMIT)
+		return sv_fail(walk->err, SV_LIMIT, "%s is more than %d directories deep",
+			       directory, WALK_DEPTH_LIMIT);
+	struct dirent **children = NULL;
+	int count = scandir(directory, &children, is_child, by_name);
+	if (count < 0)
+		return fail(walk->err, "read the directory", directory);
+	bool ok = true;
+	for (int i = 0; i < count; i++) {
+		ok = ok && walk_child(walk, directory, children[i]->d_name, depth);
+		free(children[i]);
+	}
+	free(children);
+	return ok;
+}
+
+bool sv_directory_walk(const char *root,
+		       bool (*visit)(void *context, struct sv_walk_entry *entry,
+				     struct sv_error *err),
+		       void *context, struct sv_error *err)
+{
+	size_t length = strlen(root);
+	while (length > 1 && root[length - 1] == '/')
+		length--;
+	sv_auto_free char *directory = sv_copy_bytes(root, length);
+	return walk_directory(&(struct walk){length, visit, context, err}, directory, 0);
+}

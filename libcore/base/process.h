@@ -1,0 +1,37 @@
+/* Child processes, started without a shell. Safe from any thread. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+struct sv_process {
+	const char *const *argv; /* ends with NULL; argv[0] is looked up on PATH */
+	/* Changes to our environment, ending with NULL: "NAME=value" sets, "NAME" removes. */
+	const char *const *environment;
+	const char *input; /* NULL: the child reads nothing, unless `inherit_input` */
+	size_t input_length;
+	bool inherit_input;
+	bool inherit_errors;
+	size_t output_limit; /* 0: 256 MB */
+	long timeout_ms;     /* 0: none */
+	const atomic_bool *cancelled;
+
+	/* Results. */
+	int status; /* the exit status, or 128 + the signal */
+	struct sv_buffer output;
+	struct sv_buffer errors; /* the first 64 KB */
+};
+
+#define sv_auto_process sv_auto(sv_process_clear) struct sv_process
+
+/*
+ * True when the program ran to its end, whatever its status. Otherwise SV_TOOL_MISSING, SV_LIMIT
+ * (time or output), SV_CANCELLED or SV_IO, and the child is dead.
+ */
+bool sv_process_run(struct sv_process *process, struct sv_error *err);
+void sv_process_clear(struct sv_process *process);
+
+/* One of our own environment variables, or "". */
+__attribute__((returns_nonnull)) const char *sv_environment_peek(const char *name);
