@@ -1,0 +1,53 @@
+/* How Sveltos is installed, read from its controllers' Deployments. */
+#pragma once
+
+#include "fleet/store.h"
+
+enum sv_role {
+	SV_ROLE_ADDONS,
+	SV_ROLE_CLASSIFIER,
+};
+
+enum sv_agent_mode {
+	SV_AGENT_UNKNOWN,
+	SV_AGENT_IN_CLUSTER,
+	SV_AGENTLESS,
+};
+
+struct sv_controller {
+	enum sv_role role;
+	char *namespace;
+	char *name;
+	char *shard;
+	char *version;
+	json_t *flags; /* by name without dashes; a bare flag is "true" */
+	bool agentless;
+	bool running; /* it has an available replica */
+};
+
+struct sv_install {
+	struct sv_controller *controllers;
+	size_t controller_count;
+	const char *namespace;
+	enum sv_agent_mode forced;   /* by the user */
+	enum sv_agent_mode inferred; /* from the agents, when no controller is to be seen */
+};
+
+/* Never fails: what cannot be read stays unknown. */
+void sv_install_detect(struct sv_install *install, struct sv_store *store);
+/* Takes note of one controller Deployment. */
+void sv_install_add(struct sv_install *install, const json_t *deployment);
+void sv_install_clear(struct sv_install *install);
+
+/* The controller that serves `shard` ("" for the default one), or NULL. */
+const struct sv_controller *sv_install_controller_peek(const struct sv_install *install,
+						       enum sv_role role, const char *shard);
+/* True only on evidence: add-on controllers were seen, and none serves `shard`. */
+bool sv_install_lacks_shard(const struct sv_install *install, const char *shard);
+enum sv_agent_mode sv_install_agent_mode(const struct sv_install *install, enum sv_role role,
+					 const char *shard);
+/* A flag of the add-on controller for `shard`, such as "lua-methods", or "". */
+const char *sv_install_flag_peek(const struct sv_install *install, const char *shard,
+				 const char *flag);
+/* "agent", "agentless" or "unknown". */
+const char *sv_agent_mode_name_peek(enum sv_agent_mode mode);

@@ -1,0 +1,14 @@
+/* The caller's own ways into managed clusters, from flags and the config file. */
+#pragma once
+
+#include "fleet/fleet.h"
+
+struct sv_routes;
+
+/* Reads "clusterKubeconfig", "clusterContext" and "config". */
+struct sv_routes *sv_routes_load(const json_t *request, struct sv_error *err);
+void sv_routes_free(struct sv_routes *routes);
+SV_DEFINE_CLEANUP(struct sv_routes, sv_routes_free)
+
+/* Flags for sv_endpoint_load(), or NULL when the caller gave none for this cluster. */
+const json_t *sv_routes_find_peek(const struct sv_routes *routes, const struct sv_cluster *cluster);

@@ -1,0 +1,34 @@
+/* The management cluster, for many threads: a few shared connections and a fetch-once cache. */
+#pragma once
+
+#include "kube/api.h"
+
+struct sv_store;
+
+/* The endpoint must outlive the store. */
+struct sv_store *sv_store_new(struct sv_endpoint *endpoint, const struct sv_api_options *options);
+void sv_store_free(struct sv_store *store);
+SV_DEFINE_CLEANUP(struct sv_store, sv_store_free)
+
+/*
+ * From now on reads see `object`, whole, in place of the server's; NULL hides the server's.
+ * Nothing is written. Call it before other threads use the store.
+ */
+void sv_store_overlay(struct sv_store *store, struct sv_ref ref, const json_t *object);
+
+/* Asks the server at most once; a failure is remembered too. The result is shared: only read it. */
+const json_t *sv_store_get_peek(struct sv_store *store, struct sv_ref ref, struct sv_error *err);
+
+/* As sv_api_list(), with the overlay applied. Not cached. */
+bool sv_store_list(struct sv_store *store, struct sv_list *lists, size_t count);
+
+/* A connection for this thread alone, without cache or overlay. Give it back soon. */
+struct sv_lease {
+	struct sv_store *store;
+	struct sv_api *api;
+};
+
+#define sv_auto_lease sv_auto(sv_lease_return) struct sv_lease
+
+struct sv_lease sv_store_lease(struct sv_store *store);
+void sv_lease_return(struct sv_lease *lease);

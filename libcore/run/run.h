@@ -1,0 +1,73 @@
+/* One request being carried out: what every command starts from. */
+#pragma once
+
+#include "fleet/place.h"
+#include "fleet/visit.h"
+#include "run/command.h"
+#include "run/report.h"
+#include "run/request.h"
+#include "sveltos/sveltos.h"
+
+struct sv_run {
+	const struct sv_command *command;
+	const json_t *request;
+	struct sv_filter *filter;
+	struct sv_report *report;
+	struct sv_secrets *secrets;
+	const atomic_bool *cancelled;
+	bool show_secrets; /* otherwise the command masks Secret data; the exit scrubs the rest */
+	struct sv_access access; /* its store and endpoint are set by sv_run_connect() */
+	struct sv_fleet *fleet;  /* set by sv_run_load() */
+
+	struct sv_outlet *outlet;
+	struct sv_routes *routes;
+	size_t concurrency;
+	bool nested;
+};
+
+/* Finds the management cluster, or the snapshot. Does nothing when it is connected already. */
+bool sv_run_connect(struct sv_run *run, struct sv_error *err);
+/* In place of sv_run_connect(): these objects are the whole management cluster. */
+void sv_run_connect_offline(struct sv_run *run, const json_t *objects);
+
+/* Connects, loads run->fleet anew and reports its gaps. Sveltos may be absent. */
+bool sv_run_load_any(struct sv_run *run, enum sv_extent extent, struct sv_error *err);
+/* The same, but Sveltos must be there and the selection must match. */
+bool sv_run_load(struct sv_run *run, enum sv_extent extent, struct sv_error *err);
+
+struct sv_job {
+	struct sv_run *run; /* shared: only read it */
+	const struct sv_cluster *cluster;
+	struct sv_visit *visit;
+	struct sv_report *report; /* this job's own; merged when it ends */
+	void *context;
+};
+
+/* Marks the job's cluster as examined. */
+void sv_job_examined(struct sv_job *job);
+
+enum sv_which {
+	SV_EACH_SELECTED,
+	SV_EACH_INVOLVED,
+};
+
+/* Examines clusters concurrently. After a cancellation those not begun become gaps. */
+void sv_run_each_cluster(struct sv_run *run, enum sv_which which, void (*work)(struct sv_job *job),
+			 void *context);
+
+/* From any thread. The caller's thread delivers them: at once if that is this one. */
+void sv_run_notice(struct sv_run *run, const char *format, ...) SV_PRINTF(2);
+void sv_run_progress(struct sv_run *run, size_t done, size_t total, const char *message);
+/* Delivers other threads' events; for a `tick` of the command's own pool. */
+void sv_run_deliver(struct sv_run *run);
+
+/* Whether anyone can answer sv_run_confirm(). */
+bool sv_run_can_confirm(const struct sv_run *run);
+/* Shows {kind: "ChangeSet", items, ...}, scrubbed. On the caller's thread only. */
+enum sveltos_answer sv_run_confirm(struct sv_run *run, const json_t *change_set);
+
+/*
+ * Runs another request on fresh reads, with this run's secrets and events. Gives its report, not
+ * yet scrubbed, so for the library's own use only. On the caller's thread only.
+ */
+json_t *sv_run_nested(struct sv_run *run, const json_t *request, struct sv_error *err);
