@@ -58,8 +58,21 @@ json_t *sv_json_split(const char *text, char separator);
 char *sv_json_join(const json_t *texts, const char *separator);
 /* An object's keys, sorted bytewise. */
 json_t *sv_json_sorted_keys(const json_t *object);
+/* Bytewise, for sv_json_sort(). */
+int sv_json_compare_texts(const json_t *left, const json_t *right);
 /* Stable. */
 void sv_json_sort(json_t *array, int (*compare)(const json_t *left, const json_t *right));
+
+/* Borrows from its object. */
+struct sv_member {
+	const char *key;
+	size_t length;
+	const json_t *value;
+};
+
+/* json_object_size() members to free(): as inserted, or sorted bytewise. */
+struct sv_member *sv_json_members(const json_t *object);
+struct sv_member *sv_json_sorted_members(const json_t *object);
 
 /* Like json_equal(), but 1 equals 1.0 and NULL equals NULL. */
 bool sv_json_equal(const json_t *left, const json_t *right);

@@ -5,8 +5,16 @@
 #include "base/error.h"
 #include "doc/json.h"
 
+#define SV_JSON_MAX_DEPTH 1000
+
 /* Any JSON value. Strings may hold NUL; an integer past int64 becomes a real. */
 json_t *sv_json_parse(const char *text, size_t length, struct sv_error *err);
+/*
+ * Parses the value at `*offset`, and moves that past it and any white space. Members named
+ * `omitted` (or NULL) are left out of every "metadata" object, without being built.
+ */
+json_t *sv_json_parse_next(const char *text, size_t length, size_t *offset, const char *omitted,
+			   struct sv_error *err);
 
 enum sv_json_style {
 	SV_JSON_GO = 0,            /* encoding/json's bytes: compact, sorted, HTML-escaped */

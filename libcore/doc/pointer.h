@@ -14,6 +14,8 @@ bool sv_pointer_index(const char *step, size_t *index);
 
 /* The member or element that one unescaped step names. */
 json_t *sv_pointer_step_peek(const json_t *container, const char *step);
+/* What holds the last of `steps`, which `*last` then borrows. NULL for no steps. */
+json_t *sv_pointer_parent_peek(const json_t *root, const json_t *steps, const char **last);
 json_t *sv_pointer_peek(const json_t *root, const char *pointer);
 /* Whether there was something to remove. */
 bool sv_pointer_remove(json_t *root, const char *pointer);
