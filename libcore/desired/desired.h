@@ -1,0 +1,161 @@
+/* What Sveltos would deploy for one feature of one summary, with where each object came from. */
+#pragma once
+
+#include "desired/release.h"
+#include "fleet/fleet.h"
+
+/* Shared by all threads: identical inputs are parsed and rendered once. */
+struct sv_renderer;
+
+/* All of it must outlive the renderer. */
+struct sv_renderer_options {
+	struct sv_store *store;
+	const struct sv_install *install;
+	const json_t *request; /* "source" and "allowRemote" are read */
+	struct sv_secrets *secrets;
+	const atomic_bool *cancelled;
+};
+
+/* It caches what it reads from the store, so make it after any overlay. */
+struct sv_renderer *sv_renderer_new(const struct sv_renderer_options *options,
+				    struct sv_error *err);
+/* Free every wanted set first. */
+void sv_renderer_free(struct sv_renderer *renderer);
+SV_DEFINE_CLEANUP(struct sv_renderer, sv_renderer_free)
+
+enum sv_helm_mode {
+	/* Needs no helm and no chart, but for pull mode and a release with no stored manifest. */
+	SV_HELM_STORED,
+	SV_HELM_RENDERED, /* the chart is always rendered too */
+};
+
+/* The calling thread's ways in. Without an api, well-known kinds and the set's CRDs give scopes. */
+struct sv_target {
+	struct sv_api *api;           /* the managed cluster, or NULL */
+	struct sv_api *management;    /* for Local objects, or NULL */
+	struct sv_releases *releases; /* on `api`, shared by the cluster's summaries; or NULL */
+	enum sv_helm_mode helm;
+};
+
+/* One reference of the spec. Texts are never NULL. */
+struct sv_origin {
+	/* Resolved. A remoteURL has only a name, the URL; a chart is "HelmRelease" and its name. */
+	const char *kind;
+	const char *namespace;
+	const char *name;
+	struct sv_ref stamp; /* as the reference-* annotations spell it */
+	json_int_t tier;
+	bool local;
+	bool force;
+	bool skip_namespace_creation;
+	const json_t *subresources; /* array of names, or NULL */
+	bool secret; /* its content or values come from a Secret, or its templates can see one */
+};
+
+struct sv_wanted_release;
+
+struct sv_wanted {
+	/* Namespace adjusted, unstamped, stringData as written. Shared: read or deep-copy it. */
+	const json_t *object;
+	const char *hash; /* "sha256:..."; "" for Helm's objects. See sv_wanted_has_hash() */
+	const char *key;  /* the section or file within the origin, or "" */
+	const struct sv_origin *origin;
+	const struct sv_wanted_release *release; /* NULL unless Helm's */
+	const json_t *excluded; /* driftExclusions' pointers; NULL when there are none */
+	bool local;
+	bool force;         /* by the reference or by forceRecreate */
+	bool ignores_drift; /* driftDetectionIgnore */
+	bool kept;          /* helm.sh/resource-policy: keep */
+	bool unserved;      /* the target lacks this kind, so its scope is inferred */
+};
+
+struct sv_wanted_list {
+	struct sv_wanted *all; /* in order of application; an object may occur twice */
+	size_t count;
+};
+
+enum sv_release_action {
+	SV_RELEASE_UNKNOWN, /* the stored release could not be read, or the values not rendered */
+	SV_RELEASE_NOTHING,
+	SV_RELEASE_INSTALL,
+	SV_RELEASE_UPGRADE, /* another version, or the release is not `deployed` */
+	SV_RELEASE_UPDATE,  /* the same version with other values or patches */
+	SV_RELEASE_UNINSTALL,
+	SV_RELEASE_CONFLICT, /* the summary's status says that another one manages it */
+};
+
+struct sv_wanted_release {
+	/* With templates rendered. */
+	const char *name;
+	const char *namespace;
+	const char *repository;
+	const char *chart;
+	const char *version;
+	const json_t *entry; /* all of its helmCharts entry */
+	const struct sv_origin *origin;
+	bool uninstall;          /* helmChartAction */
+	const json_t *values;    /* merged; NULL when they failed */
+	const char *values_hash; /* as helmReleaseSummaries has it, or "" */
+
+	enum sv_release_action action;   /* what Sveltos would do next, drift repair aside */
+	const char *reason;              /* for that action, as a sentence without values; or "" */
+	const struct sv_release *stored; /* NULL when absent or unread */
+	/* Hooks and crds/ are in neither. Both are empty under SV_RELEASE_CONFLICT. */
+	struct sv_wanted_list stored_objects;
+	struct sv_wanted_list rendered_objects;
+	bool has_stored_objects;
+	bool rendered;
+};
+
+struct sv_problem {
+	struct sv_error error; /* its code is a gap's; its text names the source */
+	const struct sv_wanted_release *release; /* the one it concerns, or NULL */
+};
+
+struct sv_desired {
+	const struct sv_summary *summary;
+	enum sv_feature feature;
+	/*
+	 * Local ones first. For Helm, each release's stored objects under SV_HELM_STORED, or else
+	 * its rendered ones; none of a release that is to be uninstalled.
+	 */
+	struct sv_wanted_list objects;
+	struct sv_wanted_release **releases;
+	size_t release_count;
+	struct sv_problem *problems;
+	size_t problem_count;
+	json_t *warnings; /* sentences about mistakes that Sveltos swallows */
+	bool complete;    /* no problems: only then is an object that is not here unwanted */
+	struct sv_holdings *holdings;
+};
+
+/* Never NULL: what fails is among the problems, and the other sources are still rendered. */
+struct sv_desired *sv_desired_new(struct sv_renderer *renderer, const struct sv_summary *summary,
+				  enum sv_feature feature, const struct sv_target *target);
+void sv_desired_free(struct sv_desired *desired);
+SV_DEFINE_CLEANUP(struct sv_desired, sv_desired_free)
+
+/* Whether `stamp` is this object's hash, as Sveltos computes it now or did before v1.1. */
+bool sv_wanted_has_hash(const struct sv_wanted *wanted, const char *stamp);
+
+/*
+ * The object as Sveltos sends it: stamps and extras, or Helm's labels and annotations. Sveltos
+ * drops exclusions in DryRun, and in drift mode when the object exists.
+ */
+json_t *sv_wanted_as_applied(const struct sv_desired *desired, const struct sv_wanted *wanted,
+			     bool drop_exclusions);
+
+#define SV_MANAGER_APPLY "application/apply-patch"
+#define SV_MANAGER_BINARY "manager"
+
+/* SV_MANAGER_BINARY for Helm's objects and for CRDs, else SV_MANAGER_APPLY. */
+const char *sv_wanted_manager_peek(const struct sv_wanted *wanted);
+/* Whether Sveltos writes it with POST and PUT in place of apply, as it does a CRD. */
+bool sv_wanted_is_replaced(const struct sv_wanted *wanted);
+
+/*
+ * Every management object that a feature of the summary reads, present or not, as an array of
+ * {apiVersion, kind, namespace, name}. A name whose template fails is left out.
+ */
+json_t *sv_summary_sources(struct sv_renderer *renderer, const struct sv_summary *summary,
+			   enum sv_feature feature);

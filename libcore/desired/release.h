@@ -1,0 +1,47 @@
+/* The releases that Helm stored in one cluster. One thread owns the set. */
+#pragma once
+
+#include "fleet/fleet.h"
+
+#define SV_RELEASE_LIMIT ((size_t)64 << 20)
+
+/* One revision. Texts are never NULL. */
+struct sv_release {
+	char *name;
+	char *namespace;
+	long revision;
+	char *status; /* "deployed", "failed", "pending-upgrade", "uninstalled", ... */
+	char *description;
+	char *deployed_at;
+	char *chart;
+	char *version;
+	char *app_version;
+	json_t *config;   /* the values that it was given; an object */
+	json_t *defaults; /* the chart's own values; an object */
+	char *manifest;
+};
+
+/* From the `release` value of Helm's Secret, as it stands in `data`. */
+struct sv_release *sv_release_decode(const char *data, size_t length, struct sv_error *err);
+void sv_release_free(struct sv_release *release);
+SV_DEFINE_CLEANUP(struct sv_release, sv_release_free)
+
+struct sv_releases;
+
+/* Sends nothing yet. */
+struct sv_releases *sv_releases_new(struct sv_api *api);
+void sv_releases_free(struct sv_releases *releases);
+SV_DEFINE_CLEANUP(struct sv_releases, sv_releases_free)
+
+/* Announces a summary's releases, so that the next read fetches them all in one batch. */
+void sv_releases_expect(struct sv_releases *releases, const struct sv_summary *summary);
+
+/* The latest revision, or SV_NOT_FOUND. One metadata list serves the whole cluster. */
+const struct sv_release *sv_releases_get_peek(struct sv_releases *releases, const char *namespace,
+					      const char *name, struct sv_error *err);
+
+/*
+ * Every release in reach, from metadata alone, keyed by "NAMESPACE/NAME": {namespace, name,
+ * revision, status, secret, created}. Fails when some namespace could not be listed.
+ */
+const json_t *sv_releases_index_peek(struct sv_releases *releases, struct sv_error *err);
