@@ -1,0 +1,69 @@
+"""Fixtures. Servers start when first needed and are wiped after each test that used them."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+from support.api import Api
+from support.fleet import Fleet
+from support.plugin import Plugin
+from support.servers import Servers, missing_programs
+
+
+@pytest.fixture(scope="session")
+def running_servers(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Servers]:
+    if missing := missing_programs():
+        reason = f"NOT TESTED against an API server: {', '.join(missing)} not found; see tests/run"
+        if os.environ.get("CI") == "true":
+            pytest.fail(reason)
+        pytest.skip(reason)
+    started = Servers(tmp_path_factory.mktemp("servers"))
+    yield started
+    started.stop()
+
+
+@pytest.fixture
+def servers(running_servers: Servers) -> Iterator[Servers]:
+    yield running_servers
+    running_servers.reset()
+
+
+@pytest.fixture
+def management(servers: Servers) -> Api:
+    """Serves the Sveltos, Cluster API and Flux kinds."""
+    return servers.get("management")
+
+
+@pytest.fixture
+def karmada(servers: Servers) -> Api:
+    """Serves the Karmada kinds and nothing of Sveltos."""
+    return servers.get("karmada")
+
+
+@pytest.fixture
+def fleet(servers: Servers) -> Fleet:
+    """Sveltos installed in agent mode, with no cluster yet."""
+    built = Fleet(servers)
+    built.install()
+    return built
+
+
+@pytest.fixture
+def home(tmp_path: Path) -> Path:
+    folder = tmp_path / "home"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture
+def sveltos(home: Path, management: Api) -> Plugin:
+    """The plugin, with the management cluster's administrator in KUBECONFIG."""
+    return Plugin(home, management)
+
+
+@pytest.fixture
+def offline(home: Path) -> Plugin:
+    """The plugin with no kubeconfig; starts no server."""
+    return Plugin(home)

@@ -1,0 +1,199 @@
+"""etcd and kube-apiservers on loopback. No controller runs, so objects stay as they are written."""
+
+import base64
+import http.client
+import json
+import os
+import random
+import shutil
+import socket
+import subprocess
+from pathlib import Path
+
+from . import crds
+from .api import USERS, Api, Object, b64, token, wait_until
+
+PROGRAMS = ("etcd", "kube-apiserver", "kubectl", "openssl")
+CRDS = {"management": crds.MANAGEMENT, "karmada": crds.KARMADA}
+AUDIT_POLICY = {
+    "apiVersion": "audit.k8s.io/v1",
+    "kind": "Policy",
+    "omitStages": ["RequestReceived"],
+    "rules": [{"level": "None", "users": ["system:apiserver"]}, {"level": "Metadata"}],
+}
+# Parts of etcd keys whose first contents are put back after a test changes or deletes them.
+RESTORED = (b"/customresourcedefinitions/", b"/namespaces/", b"/clusterrole")
+
+# Below the range from which the kernel picks the ports of outgoing connections.
+_ports = iter(random.sample(range(10000, 20000), 10000))
+
+
+def missing_programs() -> list[str]:
+    return [program for program in PROGRAMS if not shutil.which(program)]
+
+
+def free_port() -> int:
+    """A loopback port on which nothing listens, never the same one twice."""
+    for port in _ports:
+        with socket.socket() as probe:
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+        return port
+    raise OSError("no free port")
+
+
+class Servers:
+    """Starts each server when it is first asked for. All share one etcd and one CA."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._processes: list[subprocess.Popen[bytes]] = []
+        self._apis: dict[str, Api] = {}
+        self._baselines: dict[str, dict[str, Object]] = {}
+        self._etcd_port = free_port()
+        self._certificate("ca", "/CN=test-ca")
+        self._certificate("server", "/CN=server", "IP:127.0.0.1,DNS:localhost,DNS:kubernetes.test")
+        tokens = [f"{token(user)},{user},{user},{group}\n" for user, group in USERS.items()]
+        (folder / "tokens.csv").write_text("".join(tokens))
+        (folder / "audit-policy.json").write_text(json.dumps(AUDIT_POLICY))
+
+    def _certificate(self, name: str, subject: str, hosts: str = "") -> tuple[Path, Path]:
+        certificate, key = self.folder / f"{name}.crt", self.folder / f"{name}.key"
+        command = ["openssl", "req", "-x509", "-nodes", "-days", "2", "-subj", subject]
+        command += ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1"]
+        command += ["-out", str(certificate), "-keyout", str(key)]
+        if name == "ca":
+            command += ["-addext", "keyUsage=keyCertSign"]
+        else:
+            command += ["-CA", "ca.crt", "-CAkey", "ca.key", "-addext", "basicConstraints=CA:FALSE"]
+        if hosts:
+            command += ["-addext", f"subjectAltName={hosts}"]
+        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+        return certificate, key
+
+    def client_certificate(self, user: str, group: str = "system:masters") -> tuple[Path, Path]:
+        """A certificate and key that every server accepts."""
+        return self._certificate(f"client-{user}", f"/CN={user}/O={group}")
+
+    def _spawn(self, name: str, program: str, options: dict[str, object]) -> None:
+        command = [program, *(f"--{key}={value}" for key, value in options.items())]
+        environment = {**os.environ, "ETCD_UNSAFE_NO_FSYNC": "true", "GOGC": "400"}
+        with (self.folder / f"{name}.log").open("w") as log:
+            self._processes.append(
+                subprocess.Popen(
+                    command,
+                    cwd=self.folder,
+                    env=environment,
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                )
+            )
+
+    def _start_etcd(self) -> None:
+        client, peer = (f"http://127.0.0.1:{port}" for port in (self._etcd_port, free_port()))
+        options: dict[str, object] = {
+            "data-dir": "etcd",
+            "listen-client-urls": client,
+            "advertise-client-urls": client,
+            "listen-peer-urls": peer,
+            "initial-advertise-peer-urls": peer,
+            "initial-cluster": f"default={peer}",
+        }
+        self._spawn("etcd", "etcd", options)
+
+    def _start(self, name: str) -> Api:
+        if not self._processes:
+            self._start_etcd()
+        api = Api(name, free_port(), self.folder)
+        options = {
+            "etcd-servers": f"http://127.0.0.1:{self._etcd_port}",
+            "etcd-prefix": f"/{name}",
+            "bind-address": "127.0.0.1",
+            "advertise-address": "127.0.0.1",
+            "secure-port": api.port,
+            "endpoint-reconciler-type": "none",
+            "cert-dir": ".",
+            "tls-cert-file": "server.crt",
+            "tls-private-key-file": "server.key",
+            "client-ca-file": "ca.crt",
+            "token-auth-file": "tokens.csv",
+            "authorization-mode": "RBAC",
+            "service-account-issuer": "https://kubernetes.default.svc",
+            "service-account-key-file": "server.crt",
+            "service-account-signing-key-file": "server.key",
+            "service-cluster-ip-range": "10.96.0.0/16",
+            # Both wait for controllers: one makes accounts, the other takes finalizers off.
+            "disable-admission-plugins": "ServiceAccount,StorageObjectInUseProtection",
+            "allow-privileged": "true",
+            "audit-policy-file": "audit-policy.json",
+            "audit-log-path": api.audit_file,
+        }
+        self._spawn(name, "kube-apiserver", options)
+
+        def ready() -> bool:
+            assert all(p.poll() is None for p in self._processes), f"see {self.folder}/*.log"
+            paths = ("/readyz", "/api/v1/namespaces/default", "/api/v1/namespaces/kube-system")
+            return all(api.answers(path) for path in paths)
+
+        wait_until(ready, f"{name} to start; see {self.folder}/{name}.log")
+        crds.install(api, CRDS.get(name, crds.MANAGED))
+        api.grant("viewer", [{"apiGroups": ["*"], "resources": ["*"], "verbs": ["get", "list"]}])
+        self._baselines[name] = self._stored(name, keys_only=False)
+        api.clear_audit()
+        return api
+
+    def get(self, name: str) -> Api:
+        """`management` and `karmada` get their CRDs; any other name is a managed cluster."""
+        if name not in self._apis:
+            self._apis[name] = self._start(name)
+        return self._apis[name]
+
+    def _etcd(self, verb: str, body: Object) -> Object:
+        connection = http.client.HTTPConnection("127.0.0.1", self._etcd_port, timeout=60)
+        connection.request("POST", f"/v3/kv/{verb}", json.dumps(body))
+        response = connection.getresponse()
+        reply: Object = json.load(response)
+        connection.close()
+        assert response.status == 200, reply
+        return reply
+
+    def _stored(self, name: str, keys_only: bool = True) -> dict[str, Object]:
+        span = {"key": b64(f"/{name}/"), "range_end": b64(f"/{name}0"), "keys_only": keys_only}
+        return {entry["key"]: entry for entry in self._etcd("range", span)["kvs"]}
+
+    def overwrite(self, api: Api, live: Object) -> None:
+        """Stores an edited copy of an object just read, with what the API will not take from a
+        client: old timestamps, a chosen uid, a loopback endpoint."""
+        metadata = dict(live["metadata"])
+        revision = metadata.pop("resourceVersion")
+        (key,) = (k for k, e in self._stored(api.name).items() if e["mod_revision"] == revision)
+        self._etcd("put", {"key": key, "value": b64(json.dumps({**live, "metadata": metadata}))})
+
+    def reset(self) -> None:
+        """Undoes a test in etcd itself, where no finalizer or missing controller is in the way."""
+        for name, baseline in self._baselines.items():
+            stored = self._stored(name)
+            steps = [{"request_delete_range": {"key": k}} for k in stored.keys() - baseline.keys()]
+            changed = [
+                entry
+                for key, entry in baseline.items()
+                if stored.get(key, {}).get("mod_revision") != entry["mod_revision"]
+                and any(part in base64.b64decode(key) for part in RESTORED)
+            ]
+            for start in range(0, len(steps), 100):  # etcd takes 128 steps a transaction
+                self._etcd("txn", {"success": steps[start : start + 100]})
+            for entry in changed:
+                reply = self._etcd("put", {"key": entry["key"], "value": entry["value"]})
+                entry["mod_revision"] = reply["header"]["revision"]
+            if changed:
+                crds.install(self._apis[name], CRDS.get(name, crds.MANAGED))
+            self._apis[name].clear_audit()
+
+    def stop(self) -> None:
+        for process in self._processes:
+            process.kill()
+            process.wait()
+        shutil.rmtree(self.folder / "etcd", ignore_errors=True)
