@@ -1,0 +1,144 @@
+#include "inventory/watches.h"
+
+#include "base/text.h"
+
+struct reading {
+	struct sv_watches *watches;
+	const struct sv_fleet *fleet;
+	const struct sv_cluster *found_in;
+};
+
+static char *summary_key(const struct sv_summary *summary)
+{
+	return sv_format("%s/%s", summary->cluster->namespace, summary->name);
+}
+
+const struct sv_watch *sv_watches_find_peek(const struct sv_watches *watches,
+					    const struct sv_summary *summary)
+{
+	if (!watches->count)
+		return NULL;
+	sv_auto_free char *key = summary_key(summary);
+	const json_t *index = json_object_get(watches->by_summary, key);
+	return index ? &watches->all[json_integer_value(index)] : NULL;
+}
+
+static void take_watch(void *context, json_t *object)
+{
+	struct reading *reading = context;
+	struct sv_watches *watches = reading->watches;
+	struct sv_watch *watch = SV_APPEND(watches->all, watches->count);
+	sv_watch_read(watch, object, reading->fleet, reading->found_in);
+	if (watch->routing == SV_ROUTING_STRAY)
+		return;
+	const struct sv_watch *rival = sv_watches_find_peek(watches, watch->summary);
+	if (rival && (sv_watch_is_flagged(rival) || !sv_watch_is_flagged(watch)))
+		return;
+	sv_auto_free char *key = summary_key(watch->summary);
+	json_object_set_new(watches->by_summary, key, json_integer((json_int_t)watches->count - 1));
+}
+
+static struct sv_list begin_list(struct reading *reading, const char *namespace)
+{
+	reading->watches->by_summary = json_object();
+	return (struct sv_list){.api_version = SV_LIB_API,
+				.kind = "ResourceSummary",
+				.namespace = namespace,
+				.each = take_watch,
+				.context = reading};
+}
+
+static void end_list(struct sv_watches *watches, struct sv_list *list)
+{
+	watches->unserved = list->error.code == SV_NOT_SERVED;
+	if (list->error.code && !watches->unserved)
+		sv_error_copy(&watches->error, &list->error);
+	sv_list_clear(list);
+}
+
+static bool detects_drift(const struct sv_cluster *cluster)
+{
+	for (size_t i = 0; i < cluster->summary_count; i++)
+		if (cluster->summaries[i]->selected &&
+		    sv_spec_sync_mode(cluster->summaries[i]->spec) == SV_SYNC_DRIFT_DETECTION)
+			return true;
+	return false;
+}
+
+static enum sv_agent_mode agent_mode(const struct sv_fleet *fleet, const struct sv_cluster *cluster)
+{
+	return sv_install_agent_mode(&fleet->install, SV_ROLE_ADDONS, cluster->shard);
+}
+
+struct sv_watches sv_watches_of_management(const struct sv_fleet *fleet, struct sv_store *store)
+{
+	struct sv_watches watches = {0};
+	const char *namespace = NULL;
+	for (size_t i = 0; i < fleet->cluster_count; i++) {
+		const struct sv_cluster *cluster = fleet->clusters[i];
+		if (!detects_drift(cluster) ||
+		    (!cluster->pull && agent_mode(fleet, cluster) == SV_AGENT_IN_CLUSTER))
+			continue;
+		namespace = !namespace || sv_equal(namespace, cluster->namespace)
+				    ? cluster->namespace
+				    : "";
+	}
+	if (!namespace)
+		return watches;
+	/* No label selector: mirrors have no labels. */
+	struct reading reading = {&watches, fleet, NULL};
+	struct sv_list list = begin_list(&reading, namespace);
+	sv_store_list(store, &list, 1);
+	end_list(&watches, &list);
+	return watches;
+}
+
+struct sv_watches sv_watches_of_cluster(const struct sv_fleet *fleet,
+					const struct sv_cluster *cluster, struct sv_visit *visit)
+{
+	struct sv_watches watches = {0};
+	if (cluster->pull || agent_mode(fleet, cluster) == SV_AGENTLESS || !detects_drift(cluster))
+		return watches;
+	struct sv_api *api = sv_visit_api_peek(visit, NULL, &watches.error);
+	if (!api)
+		return watches;
+	struct reading reading = {&watches, fleet, cluster};
+	struct sv_list list = begin_list(&reading, fleet->install.namespace);
+	sv_api_list(api, &list, 1);
+	end_list(&watches, &list);
+	return watches;
+}
+
+void sv_watches_clear(struct sv_watches *watches)
+{
+	for (size_t i = 0; i < watches->count; i++)
+		sv_watch_clear(&watches->all[i]);
+	free(watches->all);
+	json_decref(watches->by_summary);
+	sv_error_clear(&watches->error);
+	*watches = (struct sv_watches){0};
+}
+
+char *sv_watches_agent_obstacle(const struct sv_watches *watches, const struct sv_fleet *fleet,
+				const struct sv_cluster *cluster, struct sv_visit *visit)
+{
+	if (cluster->pull || agent_mode(fleet, cluster) != SV_AGENT_IN_CLUSTER)
+		return NULL;
+	if (watches->unserved)
+		return sv_copy("the cluster has no ResourceSummary CRD");
+	const char *expected = sv_install_flag_peek(&fleet->install, cluster->shard, "version");
+	sv_auto_error err = {0};
+	struct sv_api *api = *expected ? sv_visit_api_peek(visit, NULL, &err) : NULL;
+	if (!api)
+		return NULL;
+	json_auto_t *record =
+		sv_api_get(api,
+			   (struct sv_ref){"v1", "ConfigMap", fleet->install.namespace,
+					   "drift-detection-version"},
+			   &err);
+	const char *actual = sv_text_at(record, "data", "version");
+	if ((!record && err.code != SV_NOT_FOUND) || sv_equal(actual, expected))
+		return NULL;
+	return sv_format("the cluster's drift agent records %s, but the controller is %s",
+			 sv_or(actual, "no version"), expected);
+}

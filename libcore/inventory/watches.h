@@ -1,0 +1,37 @@
+/* Finds ResourceSummaries where each mode of installation keeps them. */
+#pragma once
+
+#include "fleet/visit.h"
+#include "inventory/routing.h"
+
+/* Once loaded it is only read, so threads can share one. */
+struct sv_watches {
+	struct sv_watch *all; /* strays too */
+	size_t count;
+	struct sv_error error; /* set when they could not be listed; an unserved kind is no error */
+	bool unserved;
+	json_t *by_summary;
+};
+
+#define sv_auto_watches sv_auto(sv_watches_clear) struct sv_watches
+
+/*
+ * Those in the management cluster: agentless ones and pull-mode mirrors. One list for the fleet,
+ * and no request at all when no selected summary can have one there.
+ */
+struct sv_watches sv_watches_of_management(const struct sv_fleet *fleet, struct sv_store *store);
+/* Those that an agent keeps in a push-mode cluster. No request when the mode rules them out. */
+struct sv_watches sv_watches_of_cluster(const struct sv_fleet *fleet,
+					const struct sv_cluster *cluster, struct sv_visit *visit);
+void sv_watches_clear(struct sv_watches *watches);
+
+/* The summary's report, never a stray; a flagged one if it has several. NULL when it has none. */
+const struct sv_watch *sv_watches_find_peek(const struct sv_watches *watches,
+					    const struct sv_summary *summary);
+
+/*
+ * Why the controller does not collect from this cluster's own agent, as a clause, or NULL.
+ * `watches` is from sv_watches_of_cluster(). Costs a GET, so ask only when there is drift.
+ */
+char *sv_watches_agent_obstacle(const struct sv_watches *watches, const struct sv_fleet *fleet,
+				const struct sv_cluster *cluster, struct sv_visit *visit);
