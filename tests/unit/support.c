@@ -1,5 +1,29 @@
 #include "support.h"
 
+#include "doc/json_text.h"
+#include "doc/yaml.h"
+
+json_t *document(const char *text)
+{
+	sv_auto_error err = {0};
+	json_t *value = sv_yaml_parse(text, strlen(text), SV_YAML_INTEGERS, &err);
+	if (!value)
+		fail_msg("%s in:\n%s", err.text, text);
+	return value;
+}
+
+void check_document(const json_t *actual, const char *expected, const char *file, int line)
+{
+	json_auto_t *wanted = document(expected);
+	if (sv_json_equal(actual, wanted))
+		return;
+	sv_auto_free char *actual_text = sv_json_dump(actual, SV_JSON_RAW_HTML);
+	sv_auto_free char *wanted_text = sv_json_dump(wanted, SV_JSON_RAW_HTML);
+	print_error("     got %s\n", actual ? actual_text : "nothing");
+	print_error("expected %s\n", wanted_text);
+	_fail(file, line);
+}
+
 void check_contains(const char *text, const char *part, const char *file, int line)
 {
 	if (sv_contains(text, part))

@@ -1,0 +1,211 @@
+#include "doc/phrases.h"
+
+#include <stdint.h>
+#include <string.h>
+#include <sys/random.h>
+
+#include "base/memory.h"
+
+/* One bit of a 64-bit word stands for each length. */
+#define PIECE_LENGTH 64
+/* Small enough to stay in the processor's cache, which the table is not. */
+#define FILTER_BITS 23
+#define FIRST_CAPACITY 256
+
+enum role {
+	OPENING,   /* a piece's first bytes; its value has a bit for each length that starts so */
+	PIECE,     /* of a phrase that counts anywhere */
+	DELIMITED, /* its value has a bit for each reach */
+	SEEN,
+};
+
+struct slot {
+	uint64_t fingerprint;
+	uint64_t value; /* 0 in a free slot */
+};
+
+struct sv_phrases {
+	uint64_t key[2];
+	struct slot *slots;
+	size_t capacity;
+	size_t count;
+	uint32_t delimited_lengths;
+	uint8_t filter[1 << (FILTER_BITS - 3)];
+};
+
+struct sv_phrases *sv_phrases_new(void)
+{
+	struct sv_phrases *phrases = sv_alloc(1, sizeof(*phrases));
+	if (getentropy(phrases->key, sizeof(phrases->key)) != 0)
+		abort();
+	phrases->capacity = FIRST_CAPACITY;
+	phrases->slots = sv_alloc(phrases->capacity, sizeof(struct slot));
+	return phrases;
+}
+
+void sv_phrases_free(struct sv_phrases *phrases)
+{
+	if (phrases)
+		free(phrases->slots);
+	free(phrases);
+}
+
+static inline uint64_t mix(uint64_t left, uint64_t right)
+{
+	unsigned __int128 product = (unsigned __int128)left * right;
+	return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+static inline uint64_t fingerprint_of(const struct sv_phrases *phrases, enum role role,
+				      const char *bytes, size_t length)
+{
+	uint64_t state = phrases->key[0] + (length * 4 + role) * 0x9E3779B97F4A7C15;
+	uint64_t word = 0;
+	for (; length > sizeof(word); bytes += sizeof(word), length -= sizeof(word)) {
+		memcpy(&word, bytes, sizeof(word));
+		state = mix(word ^ phrases->key[1], state) + phrases->key[0];
+	}
+	word = 0;
+	for (size_t i = 0; i < length; i++)
+		word = word << 8 | (unsigned char)bytes[i];
+	return mix(word ^ phrases->key[1], state);
+}
+
+static struct slot *slot_for(const struct sv_phrases *phrases, uint64_t fingerprint)
+{
+	size_t at = fingerprint & (phrases->capacity - 1);
+	while (phrases->slots[at].value && phrases->slots[at].fingerprint != fingerprint)
+		at = (at + 1) & (phrases->capacity - 1);
+	return &phrases->slots[at];
+}
+
+static void grow(struct sv_phrases *phrases)
+{
+	sv_auto_free struct slot *old = phrases->slots;
+	size_t old_capacity = phrases->capacity;
+	phrases->capacity *= 2;
+	phrases->slots = sv_alloc(phrases->capacity, sizeof(struct slot));
+	for (size_t i = 0; i < old_capacity; i++)
+		if (old[i].value)
+			*slot_for(phrases, old[i].fingerprint) = old[i];
+}
+
+/* Adds `bits` to the value for these bytes, and gives whether that is a new entry. */
+static bool store(struct sv_phrases *phrases, enum role role, const char *bytes, size_t length,
+		  uint64_t bits)
+{
+	if (phrases->count >= phrases->capacity / 4 * 3)
+		grow(phrases);
+	uint64_t fingerprint = fingerprint_of(phrases, role, bytes, length);
+	struct slot *slot = slot_for(phrases, fingerprint);
+	bool is_new = !slot->value;
+	phrases->count += is_new;
+	*slot = (struct slot){fingerprint, slot->value | bits};
+	size_t bit = fingerprint >> (64 - FILTER_BITS);
+	phrases->filter[bit / 8] |= 1U << bit % 8;
+	return is_new;
+}
+
+static inline uint64_t look_up(const struct sv_phrases *phrases, enum role role, const char *bytes,
+			       size_t length)
+{
+	uint64_t fingerprint = fingerprint_of(phrases, role, bytes, length);
+	size_t bit = fingerprint >> (64 - FILTER_BITS);
+	return phrases->filter[bit / 8] >> bit % 8 & 1 ? slot_for(phrases, fingerprint)->value : 0;
+}
+
+void sv_phrases_add(struct sv_phrases *phrases, const char *bytes, size_t length,
+		    enum sv_reach reach)
+{
+	if (reach != SV_REACH_ANYWHERE) {
+		phrases->delimited_lengths |= 1U << length;
+		store(phrases, DELIMITED, bytes, length, 1U << reach);
+		return;
+	}
+	size_t piece = length < PIECE_LENGTH ? length : PIECE_LENGTH;
+	for (size_t at = 0; at < length; at += piece) {
+		/* The last piece overlaps the one before, rather than be short. */
+		const char *start = bytes + (at + piece <= length ? at : length - piece);
+		store(phrases, OPENING, start, SV_PHRASE_MIN_ANYWHERE, (uint64_t)1 << (piece - 1));
+		store(phrases, PIECE, start, piece, 1);
+	}
+}
+
+bool sv_phrases_first_sight(struct sv_phrases *phrases, const char *bytes, size_t length)
+{
+	return store(phrases, SEEN, bytes, length, 1);
+}
+
+static size_t longest_piece(const struct sv_phrases *phrases, const char *text, size_t left)
+{
+	if (left < SV_PHRASE_MIN_ANYWHERE)
+		return 0;
+	uint64_t lengths = look_up(phrases, OPENING, text, SV_PHRASE_MIN_ANYWHERE);
+	while (lengths) {
+		size_t length = PIECE_LENGTH - (size_t)__builtin_clzll(lengths);
+		if (length <= left && look_up(phrases, PIECE, text, length))
+			return length;
+		lengths ^= (uint64_t)1 << (length - 1);
+	}
+	return 0;
+}
+
+static inline bool is_alphanumeric(char byte)
+{
+	return (byte >= '0' && byte <= '9') || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+}
+
+/* The letter of an escape such as \n joins nothing. */
+static inline bool is_word_edge(const char *text, size_t length, size_t at)
+{
+	return at == 0 || at == length || !is_alphanumeric(text[at - 1]) ||
+	       !is_alphanumeric(text[at]) || (at >= 2 && text[at - 2] == '\\');
+}
+
+static bool stands_as_value(const char *text, size_t length, size_t start, size_t end)
+{
+	if (start == 0)
+		return false;
+	char before = text[start - 1];
+	char after = (char)(end < length ? text[end] : '\n');
+	if (before == '"' || before == '\'')
+		return after == before || after == '\\';
+	if (before == '=')
+		return strchr("\r\n\\\"' ,;&", after) != NULL;
+	return before == ' ' && start >= 2 && text[start - 2] == ':' && strchr("\r\n\\", after);
+}
+
+static size_t longest_delimited(const struct sv_phrases *phrases, const char *text, size_t length,
+				size_t start)
+{
+	if (!phrases->delimited_lengths || !is_word_edge(text, length, start))
+		return 0;
+	for (uint32_t lengths = phrases->delimited_lengths; lengths;) {
+		size_t size = 31 - (size_t)__builtin_clz(lengths);
+		size_t end = start + size;
+		lengths ^= 1U << size;
+		if (end > length || !is_word_edge(text, length, end))
+			continue;
+		uint64_t reaches = look_up(phrases, DELIMITED, text + start, size);
+		if (reaches >> SV_REACH_WORD || (reaches && size == length) ||
+		    (reaches >> SV_REACH_VALUE && stands_as_value(text, length, start, end)))
+			return size;
+	}
+	return 0;
+}
+
+bool sv_phrases_find(const struct sv_phrases *phrases, const char *text, size_t length,
+		     bool *covered)
+{
+	size_t covered_until = 0;
+	for (size_t at = 0; at < length && phrases->count; at++) {
+		size_t piece = longest_piece(phrases, text + at, length - at);
+		size_t word = longest_delimited(phrases, text, length, at);
+		size_t size = piece > word ? piece : word;
+		if (size && at + size > covered_until)
+			covered_until = at + size;
+		if (at < covered_until)
+			covered[at] = true;
+	}
+	return covered_until > 0;
+}
