@@ -13,8 +13,23 @@ add_project_arguments(
     '-Wno-format-nonliteral', '-Wno-missing-field-initializers'),
   language: 'c')
 
+# Hardening. Fortified calls need the optimiser, and would hide faults from the sanitizers.
+if get_option('optimization') not in ['0', 'plain'] and get_option('b_sanitize') == 'none'
+  hardening = ['-U_FORTIFY_SOURCE', '-D_FORTIFY_SOURCE=2', '-fstack-protector-strong']
+  if host_machine.system() == 'linux'
+    hardening += cc.get_supported_arguments(
+      '-fstack-clash-protection', '-fcf-protection', '-mbranch-protection=standard')
+    add_project_link_arguments('-Wl,-z,relro,-z,now,-z,noexecstack', language: 'c')
+  endif
+  add_project_arguments(hardening, language: 'c')
+endif
+
+if get_option('fuzzers')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 subdir('libcore')
-subdir('plugin')
-if get_option('tests')
+if not meson.is_subproject()
+  subdir('plugin')
   subdir('tests')
 endif

@@ -16,10 +16,30 @@ core_static = static_library('sveltos', core_sources,
   include_directories: core_includes,
   dependencies: core_dependencies,
   gnu_symbol_visibility: 'hidden',
-  pic: true)
+  pic: true,
+  install: not meson.is_subproject())
 
 # For the plugin and the tests, which also use helpers that the library does not export.
 core_internal_dep = declare_dependency(
   link_with: core_static,
   include_directories: core_includes,
   dependencies: core_dependencies)
+
+version_script = meson.current_source_dir() / 'libsveltos.map'
+core_shared = shared_library('sveltos',
+  objects: core_static.extract_all_objects(recursive: false),
+  dependencies: core_dependencies,
+  link_args: host_machine.system() == 'darwin' ? [] : '-Wl,--version-script=' + version_script,
+  link_depends: version_script,
+  version: meson.project_version(),
+  soversion: 0,
+  install: true)
+
+sveltos_dep = declare_dependency(
+  link_with: core_shared,
+  include_directories: include_directories('include'))
+meson.override_dependency('sveltos', sveltos_dep)
+
+install_headers('include/sveltos/sveltos.h', subdir: 'sveltos')
+import('pkgconfig').generate(core_shared,
+  description: 'Drift, diff, stale-resource and health checks for Sveltos fleets')

@@ -1,1 +1,6 @@
-subdir('unit')
+if get_option('tests')
+  subdir('unit')
+endif
+if get_option('fuzzers')
+  subdir('fuzz')
+endif

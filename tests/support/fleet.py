@@ -115,7 +115,8 @@ class Fleet:
         """A ConfigMap or Secret holding `objects`, or holding `text` that renders to them."""
         data = {"content.yaml": yaml.dump_all(objects) if text is None else text}
         if kind == "Secret":
-            obj = {**secret(name, data, namespace), "type": f"addons.{SVELTOS}cluster-profile"}
+            obj = secret(name, data, namespace)
+            obj["type"] = f"addons.{SVELTOS}cluster-profile"
         else:
             obj = config_map(name, data, namespace)
         if template:

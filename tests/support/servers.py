@@ -28,10 +28,6 @@ RESTORED = (b"/customresourcedefinitions/", b"/namespaces/", b"/clusterrole")
 _ports = iter(random.sample(range(10000, 20000), 10000))
 
 
-def missing_programs() -> list[str]:
-    return [program for program in PROGRAMS if not shutil.which(program)]
-
-
 def free_port() -> int:
     """A loopback port on which nothing listens, never the same one twice."""
     for port in _ports:

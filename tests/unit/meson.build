@@ -1,4 +1,8 @@
-cmocka = dependency('cmocka')
+cmocka = dependency('cmocka', required: false)
+if not cmocka.found()
+  subdir_done()
+endif
+
 support = run_command('find', '.', '-name', '*.c', '!', '-name', 'test_*', check: true).stdout().split()
 unit_support = static_library('support', support, dependencies: [core_internal_dep, cmocka])
 

@@ -1,6 +1,5 @@
 """Fixtures. Servers start when first needed and are wiped after each test that used them."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,16 +8,13 @@ import pytest
 from support.api import Api
 from support.fleet import Fleet
 from support.plugin import Plugin
-from support.servers import Servers, missing_programs
+from support.programs import require
+from support.servers import PROGRAMS, Servers
 
 
 @pytest.fixture(scope="session")
 def running_servers(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Servers]:
-    if missing := missing_programs():
-        reason = f"NOT TESTED against an API server: {', '.join(missing)} not found; see tests/run"
-        if os.environ.get("CI") == "true":
-            pytest.fail(reason)
-        pytest.skip(reason)
+    require(*PROGRAMS)
     started = Servers(tmp_path_factory.mktemp("servers"))
     yield started
     started.stop()
