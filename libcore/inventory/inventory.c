@@ -1,0 +1,173 @@
+#include "inventory/inventory.h"
+
+#include "base/text.h"
+#include "inventory/stamps.h"
+
+/* The cluster as one credential sees it. */
+struct sv_entrance {
+	struct sv_api *api;
+	struct sv_error error; /* set when the server does not answer to it */
+	struct sv_releases *releases;
+};
+
+static const struct sv_entrance *entrance_peek(struct sv_inventory *inventory, struct sv_api *api)
+{
+	for (size_t i = 0; i < inventory->entrance_count; i++)
+		if (inventory->entrances[i].api == api)
+			return &inventory->entrances[i];
+	struct sv_entrance *entrance = SV_APPEND(inventory->entrances, inventory->entrance_count);
+	entrance->api = api;
+	entrance->releases = sv_releases_new(api);
+	/* Discovery comes first anyway, and a dead cluster is not worth rendering for. */
+	sv_api_kinds_peek(api, &entrance->error);
+	return entrance;
+}
+
+static void add_parts(struct sv_inventory *inventory, struct sv_visit *visit,
+		      const struct sv_summary *summary)
+{
+	sv_auto_error err = {0};
+	struct sv_api *api = sv_visit_api_peek(visit, summary, &err);
+	if (api) {
+		const struct sv_entrance *entrance = entrance_peek(inventory, api);
+		if (entrance->error.code)
+			sv_error_copy(&err, &entrance->error);
+		else
+			sv_releases_expect(entrance->releases, summary);
+	}
+	json_auto_t *object = sv_summary_object(summary);
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
+		if (!sv_spec_entries_peek(summary->spec, feature) &&
+		    !sv_feature_status_peek(object, feature))
+			continue;
+		struct sv_part *part = SV_APPEND(inventory->parts, inventory->part_count);
+		*part = (struct sv_part){summary, feature, err.code ? NULL : api};
+		if (err.code)
+			sv_error_copy(&part->unreached, &err);
+	}
+}
+
+static void render_part(struct sv_inventory *inventory, struct sv_part *part,
+			struct sv_visit *visit, const struct sv_inventory_options *options)
+{
+	bool local = sv_json_find_peek(sv_spec_entries_peek(part->summary->spec, part->feature),
+				       "deploymentType", "Local");
+	if (!part->api && !local)
+		return;
+	struct sv_target target = {
+		.api = part->api,
+		.management = local ? sv_visit_management_peek(visit) : NULL,
+		.releases = part->api ? entrance_peek(inventory, part->api)->releases : NULL,
+		.helm = options->helm,
+	};
+	part->desired = sv_desired_new(options->renderer, part->summary, part->feature, &target);
+	for (size_t i = 0; i < part->desired->objects.count; i++) {
+		const struct sv_wanted *wanted = &part->desired->objects.all[i];
+		if (options->pairs && !options->pairs(options->context, part, wanted))
+			continue;
+		struct sv_pair *pair = SV_APPEND(part->pairs, part->pair_count);
+		pair->wanted = wanted;
+		pair->found.ref = sv_ref_of(wanted->object);
+		pair->found.feature = part->feature;
+		pair->found.labels = sv_at(wanted->object, "metadata", "labels");
+		if (!wanted->local && !part->api)
+			sv_error_copy(&pair->found.error, &part->unreached);
+	}
+}
+
+/* The lookups that go through `api` or, when it is NULL, to the management cluster. */
+static struct sv_lookup **collect_lookups(const struct sv_inventory *inventory,
+					  const struct sv_api *api, size_t *count)
+{
+	struct sv_lookup **lookups = NULL;
+	for (size_t i = 0; i < inventory->part_count; i++) {
+		const struct sv_part *part = &inventory->parts[i];
+		for (size_t j = 0; j < part->pair_count; j++) {
+			struct sv_pair *pair = &part->pairs[j];
+			if (pair->wanted->local ? !api : api && api == part->api)
+				*SV_APPEND(lookups, *count) = &pair->found;
+		}
+	}
+	return lookups;
+}
+
+static void read_live(struct sv_inventory *inventory, struct sv_visit *visit,
+		      struct sv_locals *locals)
+{
+	for (size_t i = 0; i < inventory->entrance_count; i++) {
+		struct sv_api *api = inventory->entrances[i].api;
+		size_t count = 0;
+		sv_auto_free struct sv_lookup **lookups = collect_lookups(inventory, api, &count);
+		sv_live_find(api, lookups, count);
+	}
+	size_t count = 0;
+	sv_auto_free struct sv_lookup **lookups = collect_lookups(inventory, NULL, &count);
+	if (count)
+		sv_locals_find(locals, sv_visit_management_peek(visit), lookups, count);
+}
+
+static bool is_deployed_definition(const struct sv_pair *pair)
+{
+	return sv_wanted_has_hash(pair->wanted,
+				  sv_object_annotation(pair->found.live, SV_KEY("hash")));
+}
+
+/* Sveltos visits a source's sections in random order, so either definition may have won. */
+static void drop_duplicates(struct sv_part *part)
+{
+	json_auto_t *places = json_object();
+	size_t kept = 0;
+	for (size_t i = 0; i < part->pair_count; i++) {
+		struct sv_pair pair = part->pairs[i];
+		sv_auto_free char *identity = sv_ref_key(pair.found.ref);
+		sv_auto_free char *key = sv_format("%d%s", pair.wanted->local, identity);
+		const json_t *place = json_object_get(places, key);
+		if (!place) {
+			json_object_set_new(places, key, json_integer((json_int_t)kept));
+			part->pairs[kept++] = pair;
+			continue;
+		}
+		struct sv_pair *earlier = &part->pairs[json_integer_value(place)];
+		if (is_deployed_definition(earlier)) {
+			sv_lookup_clear(&pair.found);
+		} else {
+			sv_lookup_clear(&earlier->found);
+			*earlier = pair;
+		}
+	}
+	part->pair_count = kept;
+}
+
+struct sv_inventory sv_inventory_take(struct sv_visit *visit,
+				      const struct sv_summary *const *summaries, size_t count,
+				      const struct sv_inventory_options *options)
+{
+	struct sv_inventory inventory = {0};
+	for (size_t i = 0; i < count; i++)
+		add_parts(&inventory, visit, summaries[i]);
+	for (size_t i = 0; i < inventory.part_count; i++)
+		render_part(&inventory, &inventory.parts[i], visit, options);
+	read_live(&inventory, visit, options->locals);
+	for (size_t i = 0; i < inventory.part_count; i++)
+		drop_duplicates(&inventory.parts[i]);
+	return inventory;
+}
+
+void sv_inventory_clear(struct sv_inventory *inventory)
+{
+	for (size_t i = 0; i < inventory->part_count; i++) {
+		struct sv_part *part = &inventory->parts[i];
+		for (size_t j = 0; j < part->pair_count; j++)
+			sv_lookup_clear(&part->pairs[j].found);
+		free(part->pairs);
+		sv_desired_free(part->desired);
+		sv_error_clear(&part->unreached);
+	}
+	for (size_t i = 0; i < inventory->entrance_count; i++) {
+		sv_releases_free(inventory->entrances[i].releases);
+		sv_error_clear(&inventory->entrances[i].error);
+	}
+	free(inventory->parts);
+	free(inventory->entrances);
+	*inventory = (struct sv_inventory){0};
+}

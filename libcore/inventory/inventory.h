@@ -1,0 +1,52 @@
+/* What one cluster's summaries want, paired with what is live. One thread owns an inventory. */
+#pragma once
+
+#include "desired/desired.h"
+#include "fleet/visit.h"
+#include "inventory/live.h"
+
+struct sv_pair {
+	const struct sv_wanted *wanted;
+	struct sv_lookup found; /* `ref` names it; `live` is NULL when it is absent or unread */
+};
+
+/* One feature of one summary. */
+struct sv_part {
+	const struct sv_summary *summary;
+	enum sv_feature feature;
+	struct sv_api *api;         /* the managed cluster, with the summary's credential */
+	struct sv_error unreached;  /* why `api` is NULL */
+	struct sv_desired *desired; /* NULL when there is no `api` and nothing Local to look at */
+	/* Each object once: of two definitions, the one that the live hash stands for, or the last.
+	 */
+	struct sv_pair *pairs;
+	size_t pair_count;
+};
+
+struct sv_inventory {
+	/* In the order of the summaries, for each feature that has entries or a status. */
+	struct sv_part *parts;
+	size_t part_count;
+	struct sv_entrance *entrances;
+	size_t entrance_count;
+};
+
+struct sv_inventory_options {
+	struct sv_renderer *renderer;
+	struct sv_locals *locals;
+	enum sv_helm_mode helm;
+	/* Which wanted objects to pair. NULL: all. */
+	bool (*pairs)(void *context, const struct sv_part *part, const struct sv_wanted *wanted);
+	void *context;
+};
+
+#define sv_auto_inventory sv_auto(sv_inventory_clear) struct sv_inventory
+
+/*
+ * Renders the summaries, which are all of the visit's cluster, and reads their objects in one
+ * batch for each credential. Failures stay with the part, problem or pair that they concern.
+ */
+struct sv_inventory sv_inventory_take(struct sv_visit *visit,
+				      const struct sv_summary *const *summaries, size_t count,
+				      const struct sv_inventory_options *options);
+void sv_inventory_clear(struct sv_inventory *inventory);
