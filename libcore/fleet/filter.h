@@ -26,7 +26,8 @@ struct sv_filter {
 	struct sv_patterns objects;  /* kind is as typed: deploy, deployments.apps, ... */
 	char *label_text;
 	struct sv_selector *labels;
-	char *namespace; /* NULL: every namespace */
+	char *namespace;                 /* NULL: every namespace */
+	atomic_bool any_cluster_matched; /* -c and -l together, in any shard */
 	unsigned long shard;
 	unsigned long shard_count; /* 0: not sharded */
 };
@@ -53,3 +54,5 @@ bool sv_filter_object(struct sv_filter *filter, struct sv_ref ref);
 bool sv_filter_shard(const struct sv_filter *filter, const char *key);
 /* The first pattern that nothing has matched yet, or NULL. */
 const struct sv_pattern *sv_patterns_unmatched_peek(const struct sv_patterns *patterns);
+/* Forgets what has matched. */
+void sv_filter_reset(struct sv_filter *filter);

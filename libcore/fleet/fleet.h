@@ -22,8 +22,9 @@ struct sv_cluster {
 	bool paused;
 	bool deleting;
 	bool pull;
-	bool selected; /* by -c, -l and --shard */
-	bool involved; /* selected, and a selected profile matches it or has a summary on it */
+	bool has_namesake; /* the other type has a cluster with this id */
+	bool selected;     /* by -c, -l and --shard */
+	bool involved;     /* selected, and a selected profile matches it or has a summary on it */
 	struct sv_summary **summaries; /* sorted by profile */
 	size_t summary_count;
 	const struct sv_profile **matched_by; /* by the profiles' status.matchingClusters */
@@ -72,7 +73,7 @@ struct sv_fleet {
 	struct sv_install install;
 	struct sv_cluster **clusters; /* sorted by id, then type */
 	size_t cluster_count;
-	struct sv_profile **profiles; /* all of them, whatever the extent; sorted by id */
+	struct sv_profile **profiles; /* at least all that could match a selected cluster; by id */
 	size_t profile_count;
 	/* Set when a kind was Forbidden: a NULL `object` then proves nothing. Each is a gap. */
 	struct sv_error clusters_unread;

@@ -31,9 +31,10 @@ struct sv_install {
 	const char *namespace;
 	enum sv_agent_mode forced;   /* by the user */
 	enum sv_agent_mode inferred; /* from the agents, when no controller is to be seen */
+	struct sv_error unread; /* a fault, which is a gap; lacking the right to look is none */
 };
 
-/* Never fails: what cannot be read stays unknown. */
+/* What cannot be read stays unknown. */
 void sv_install_detect(struct sv_install *install, struct sv_store *store);
 /* Takes note of one controller Deployment. */
 void sv_install_add(struct sv_install *install, const json_t *deployment);

@@ -10,5 +10,9 @@ struct sv_routes *sv_routes_load(const json_t *request, struct sv_error *err);
 void sv_routes_free(struct sv_routes *routes);
 SV_DEFINE_CLEANUP(struct sv_routes, sv_routes_free)
 
-/* Flags for sv_endpoint_load(), or NULL when the caller gave none for this cluster. */
-const json_t *sv_routes_find_peek(const struct sv_routes *routes, const struct sv_cluster *cluster);
+/*
+ * Flags for sv_endpoint_load(); the command line comes before the file. NULL when the caller gave
+ * none for this cluster or, with `err` set, an ambiguous one.
+ */
+const json_t *sv_routes_find_peek(const struct sv_routes *routes, const struct sv_cluster *cluster,
+				  struct sv_error *err);

@@ -1,7 +1,7 @@
 /* One thread's ways into one managed cluster. Each connection is made when first asked for. */
 #pragma once
 
-#include "fleet/fleet.h"
+#include "fleet/credentials.h"
 #include "fleet/routes.h"
 
 /* What all visits share. */
@@ -38,6 +38,3 @@ const char *sv_visit_server_peek(struct sv_visit *visit);
 const char *sv_visit_identity_peek(struct sv_visit *visit, struct sv_error *err);
 /* Whether this is the management cluster itself. Fails when that cannot be told. */
 bool sv_visit_is_management(struct sv_visit *visit, bool *same, struct sv_error *err);
-
-/* "NAMESPACE/NAME" of the service account that the summary deploys as, or NULL for the admin. */
-char *sv_summary_tenant(const struct sv_summary *summary);

@@ -10,7 +10,10 @@ struct sv_report *sv_report_new(void);
 void sv_report_free(struct sv_report *report);
 SV_DEFINE_CLEANUP(struct sv_report, sv_report_free)
 
-/* These three take over `item` or `place`, which fleet/place.h begins. */
+/*
+ * These three take over `item` or `place`, which fleet/place.h begins. An item that holds
+ * "finding": false loses that key and does not raise the exit status, whatever its verdict.
+ */
 void sv_report_add(struct sv_report *report, json_t *item);
 /* Equal gaps, and equal notes, are reported once. */
 void sv_report_gap(struct sv_report *report, json_t *place, const struct sv_error *err);
@@ -29,6 +32,7 @@ void sv_report_merge(struct sv_report *report, struct sv_report *from);
 
 /* Sorts the items by cluster, profile, feature and object; equal ones stay in order. */
 void sv_report_sort(struct sv_report *report);
+size_t sv_report_gap_count(const struct sv_report *report);
 size_t sv_report_size(const struct sv_report *report);
 json_t *sv_report_item(const struct sv_report *report, size_t index);
 /* {gaps: [], notes: [], summary: {clusters, ...}} and the keys that were set. */

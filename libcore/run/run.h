@@ -3,8 +3,7 @@
 
 #include "fleet/place.h"
 #include "fleet/visit.h"
-#include "run/command.h"
-#include "run/report.h"
+#include "run/conclusion.h"
 #include "run/request.h"
 #include "sveltos/sveltos.h"
 
@@ -20,9 +19,10 @@ struct sv_run {
 	struct sv_fleet *fleet;  /* set by sv_run_load() */
 
 	struct sv_outlet *outlet;
+	struct sv_policy policy;
 	struct sv_routes *routes;
+	enum sv_agent_mode agent_mode;
 	size_t concurrency;
-	bool nested;
 };
 
 /* Finds the management cluster, or the snapshot. Does nothing when it is connected already. */
@@ -34,6 +34,11 @@ void sv_run_connect_offline(struct sv_run *run, const json_t *objects);
 bool sv_run_load_any(struct sv_run *run, enum sv_extent extent, struct sv_error *err);
 /* The same, but Sveltos must be there and the selection must match. */
 bool sv_run_load(struct sv_run *run, enum sv_extent extent, struct sv_error *err);
+/* For another look at a world that has moved on: empties the report and forgets all that was read.
+ */
+void sv_run_restart(struct sv_run *run);
+/* Fails when a KIND/NAME has matched nothing. Readers get this for free; writers call it first. */
+bool sv_run_check_objects(const struct sv_run *run, struct sv_error *err);
 
 struct sv_job {
 	struct sv_run *run; /* shared: only read it */
@@ -71,3 +76,7 @@ enum sveltos_answer sv_run_confirm(struct sv_run *run, const json_t *change_set)
  * yet scrubbed, so for the library's own use only. On the caller's thread only.
  */
 json_t *sv_run_nested(struct sv_run *run, const json_t *request, struct sv_error *err);
+
+/* Carries out a request. `*report` is JSON text, and is scrubbed unless the run is `nested`. */
+enum sveltos_status sv_run_execute(struct sv_outlet *outlet, const json_t *request, bool nested,
+				   char **report, struct sv_error *err);

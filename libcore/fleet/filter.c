@@ -1,0 +1,288 @@
+#include "fleet/filter.h"
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "doc/selector.h"
+#include "fleet/kind_names.h"
+
+#define MAX_SHARDS 100000
+
+/* Splits at "/". The result is empty when a part is. */
+static json_t *split_parts(const char *text)
+{
+	json_t *parts = sv_json_split(text, '/');
+	sv_auto_free char *rejoined = sv_json_join(parts, "/");
+	if (!sv_equal(rejoined, text))
+		json_array_clear(parts);
+	return parts;
+}
+
+static const char *part_from_end(const json_t *parts, size_t distance)
+{
+	size_t count = json_array_size(parts);
+	return distance < count ? json_string_value(json_array_get(parts, count - 1 - distance))
+				: NULL;
+}
+
+static void fill(struct sv_pattern *pattern, const char *text, const char *kind,
+		 const char *namespace, const char *name)
+{
+	pattern->text = sv_copy(text);
+	pattern->kind = sv_copy(kind);
+	pattern->namespace = sv_copy(namespace);
+	pattern->name = sv_copy(name);
+}
+
+static const char *cluster_type_named(const char *word)
+{
+	sv_auto_free char *lower = sv_lower(word);
+	if (sv_one_of(lower, "sveltos", "sveltoscluster"))
+		return "Sveltos";
+	if (sv_one_of(lower, "capi", "cluster"))
+		return "Capi";
+	return sv_equal(lower, "karmada") ? "Karmada" : NULL;
+}
+
+bool sv_pattern_parse_cluster(struct sv_pattern *pattern, const char *text, struct sv_error *err)
+{
+	json_auto_t *parts = split_parts(text);
+	size_t count = json_array_size(parts);
+	const char *type = count == 3 ? cluster_type_named(part_from_end(parts, 2)) : NULL;
+	if (count == 0 || count > 3 || (count == 3 && !type))
+		return sv_fail(err, SV_INVALID,
+			       "\"%s\" does not name a cluster; write NAME, NAMESPACE/NAME or "
+			       "TYPE/NAMESPACE/NAME, where TYPE is sveltos or capi",
+			       text);
+	fill(pattern, text, type, part_from_end(parts, 1), part_from_end(parts, 0));
+	return true;
+}
+
+static const char *profile_kind_named(const char *word)
+{
+	if (sv_kind_is_named(word, "", "ClusterProfile"))
+		return "ClusterProfile";
+	return sv_kind_is_named(word, "", "Profile") ? "Profile" : NULL;
+}
+
+static bool parse_profile(struct sv_pattern *pattern, const char *text, struct sv_error *err)
+{
+	json_auto_t *parts = split_parts(text);
+	size_t count = json_array_size(parts);
+	const char *kind = count > 1 ? profile_kind_named(part_from_end(parts, count - 1)) : NULL;
+	if (count == 0 || count > 3 || (count == 3 && !sv_equal(kind, "Profile")))
+		return sv_fail(err, SV_INVALID,
+			       "\"%s\" does not name a profile; write NAME, ClusterProfile/NAME, "
+			       "NAMESPACE/NAME or Profile/NAMESPACE/NAME",
+			       text);
+	fill(pattern, text, kind, count == 2 && kind ? NULL : part_from_end(parts, 1),
+	     part_from_end(parts, 0));
+	return true;
+}
+
+static bool parse_object(struct sv_pattern *pattern, const char *text, struct sv_error *err)
+{
+	const char *slash = strchr(text, '/');
+	if (!*text || slash == text || (slash && (!slash[1] || strchr(slash + 1, '/'))))
+		return sv_fail(err, SV_INVALID,
+			       "\"%s\" does not name an object; write KIND/NAME, such as "
+			       "deployment/web, and give the namespace with -n",
+			       text);
+	sv_auto_free char *kind = slash ? sv_copy_bytes(text, (size_t)(slash - text)) : NULL;
+	fill(pattern, text, kind, NULL, slash ? slash + 1 : text);
+	return true;
+}
+
+static bool parse_all(struct sv_patterns *patterns, const json_t *texts,
+		      bool (*parse)(struct sv_pattern *, const char *, struct sv_error *),
+		      struct sv_error *err)
+{
+	sv_json_each(text, texts) {
+		if (!parse(SV_APPEND(patterns->all, patterns->count), sv_json_text_peek(text), err))
+			return false;
+	}
+	return true;
+}
+
+static bool parse_shard(struct sv_filter *filter, const char *text, struct sv_error *err)
+{
+	char *end = NULL;
+	filter->shard = strtoul(text, &end, 10);
+	if (end != text && *end == '/')
+		filter->shard_count = strtoul(end + 1, &end, 10);
+	if (*end || filter->shard >= filter->shard_count || filter->shard_count > MAX_SHARDS)
+		return sv_fail(err, SV_INVALID,
+			       "--shard \"%s\": write I/N, with I from 0 to N-1, such as 0/4",
+			       text);
+	return true;
+}
+
+static bool parse_labels(struct sv_filter *filter, const char *text, struct sv_error *err)
+{
+	filter->label_text = sv_copy(text);
+	filter->labels = sv_selector_parse(text, err);
+	if (!filter->labels)
+		return sv_fail_within(err, "-l \"%s\"", text);
+	/* An unset shell variable must not widen a prune to the whole fleet. */
+	if (sv_selector_is_empty(filter->labels))
+		return sv_fail(err, SV_INVALID, "-l is empty; leave it out to select all clusters");
+	return true;
+}
+
+static bool parse_namespace(struct sv_filter *filter, const char *text, struct sv_error *err)
+{
+	if (!*text)
+		return sv_fail(err, SV_INVALID,
+			       "-n is empty; leave it out to select all namespaces");
+	filter->namespace = sv_copy(text);
+	return true;
+}
+
+struct sv_filter *sv_filter_new(const json_t *request, bool objects, struct sv_error *err)
+{
+	struct sv_filter *filter = sv_alloc(1, sizeof(*filter));
+	const char *labels = json_string_value(sv_at(request, "selector"));
+	const char *shard = json_string_value(sv_at(request, "shard"));
+	const char *namespace = sv_true_at(request, "allNamespaces")
+					? NULL
+					: json_string_value(sv_at(request, "namespace"));
+	if (parse_all(&filter->clusters, sv_at(request, "managedCluster"), sv_pattern_parse_cluster,
+		      err) &&
+	    parse_all(&filter->profiles, sv_at(request, "profile"), parse_profile, err) &&
+	    (!objects ||
+	     parse_all(&filter->objects, sv_at(request, "arguments"), parse_object, err)) &&
+	    (!labels || parse_labels(filter, labels, err)) &&
+	    (!shard || parse_shard(filter, shard, err)) &&
+	    (!namespace || parse_namespace(filter, namespace, err)))
+		return filter;
+	sv_filter_free(filter);
+	return NULL;
+}
+
+void sv_pattern_clear(struct sv_pattern *pattern)
+{
+	free(pattern->text);
+	free(pattern->kind);
+	free(pattern->namespace);
+	free(pattern->name);
+}
+
+static void patterns_clear(struct sv_patterns *patterns)
+{
+	for (size_t i = 0; i < patterns->count; i++)
+		sv_pattern_clear(&patterns->all[i]);
+	free(patterns->all);
+}
+
+void sv_filter_free(struct sv_filter *filter)
+{
+	if (!filter)
+		return;
+	patterns_clear(&filter->clusters);
+	patterns_clear(&filter->profiles);
+	patterns_clear(&filter->objects);
+	sv_selector_free(filter->labels);
+	free(filter->label_text);
+	free(filter->namespace);
+	free(filter);
+}
+
+bool sv_pattern_matches(const struct sv_pattern *pattern, const char *kind, const char *namespace,
+			const char *name)
+{
+	return sv_equal(pattern->name, name) &&
+	       (!pattern->namespace || sv_equal(pattern->namespace, namespace)) &&
+	       (!pattern->kind || sv_equal(pattern->kind, kind));
+}
+
+static bool any_matches(struct sv_patterns *patterns, const char *kind, const char *namespace,
+			const char *name)
+{
+	bool selected = patterns->count == 0;
+	for (size_t i = 0; i < patterns->count; i++) {
+		if (sv_pattern_matches(&patterns->all[i], kind, namespace, name)) {
+			patterns->all[i].matched = true;
+			selected = true;
+		}
+	}
+	return selected;
+}
+
+bool sv_filter_shard(const struct sv_filter *filter, const char *key)
+{
+	if (!filter->shard_count)
+		return true;
+	unsigned char digest[SV_SHA256_BYTES];
+	sv_sha256(key, strlen(key), digest);
+	unsigned long number = 0;
+	for (size_t i = 0; i < 4; i++)
+		number = number << 8 | digest[i];
+	return number % filter->shard_count == filter->shard;
+}
+
+bool sv_filter_cluster(struct sv_filter *filter, const char *type, const char *namespace,
+		       const char *name, const json_t *labels)
+{
+	/* Karmada's members have no namespace, and a binding's shard is not its members'. */
+	bool member = sv_equal(type, "Karmada");
+	if (!any_matches(&filter->clusters, type, member ? "karmada" : namespace, name) ||
+	    (filter->labels && !sv_selector_matches(filter->labels, labels)))
+		return false;
+	filter->any_cluster_matched = true;
+	sv_auto_free char *key = sv_format("%s/%s/%s", type, sv_or(namespace, ""), name);
+	return member || sv_filter_shard(filter, key);
+}
+
+bool sv_filter_profile(struct sv_filter *filter, const char *kind, const char *namespace,
+		       const char *name)
+{
+	return any_matches(&filter->profiles, kind, namespace, name);
+}
+
+static bool names_object(const struct sv_pattern *pattern, struct sv_ref ref)
+{
+	return sv_equal(pattern->name, ref.name) &&
+	       (!pattern->kind || sv_kind_is_named(pattern->kind, ref.api_version, ref.kind));
+}
+
+bool sv_filter_object(struct sv_filter *filter, struct sv_ref ref)
+{
+	bool in_namespace =
+		!filter->namespace || sv_equal(filter->namespace, ref.namespace) ||
+		(sv_equal(ref.kind, "Namespace") && sv_equal(filter->namespace, ref.name));
+	if (!filter->objects.count)
+		return in_namespace;
+	/* As with kubectl, -n does not get in the way of a cluster-scoped object that is named. */
+	if (!in_namespace && !sv_empty(ref.namespace))
+		return false;
+	bool selected = false;
+	for (size_t i = 0; i < filter->objects.count; i++) {
+		if (names_object(&filter->objects.all[i], ref)) {
+			filter->objects.all[i].matched = true;
+			selected = true;
+		}
+	}
+	return selected;
+}
+
+const struct sv_pattern *sv_patterns_unmatched_peek(const struct sv_patterns *patterns)
+{
+	for (size_t i = 0; i < patterns->count; i++) {
+		if (!patterns->all[i].matched)
+			return &patterns->all[i];
+	}
+	return NULL;
+}
+
+static void patterns_reset(struct sv_patterns *patterns)
+{
+	for (size_t i = 0; i < patterns->count; i++)
+		patterns->all[i].matched = false;
+}
+
+void sv_filter_reset(struct sv_filter *filter)
+{
+	patterns_reset(&filter->clusters);
+	patterns_reset(&filter->profiles);
+	patterns_reset(&filter->objects);
+	filter->any_cluster_matched = false;
+}

@@ -1,0 +1,176 @@
+#include "fleet/install.h"
+
+#include "base/text.h"
+
+#define DEFAULT_NAMESPACE "projectsveltos"
+
+/* Go's flag parsing: --name=value, --name value, or a bare --name; the last one wins. */
+static json_t *parse_flags(const json_t *container)
+{
+	json_auto_t *words = json_array();
+	json_array_extend(words, sv_at(container, "command"));
+	json_array_extend(words, sv_at(container, "args"));
+	json_t *flags = json_object();
+	for (size_t i = 0; i < json_array_size(words); i++) {
+		const char *word = sv_json_text_peek(json_array_get(words, i));
+		if (*word != '-')
+			continue;
+		word += strspn(word, "-");
+		size_t length = strcspn(word, "=");
+		const char *next = sv_json_text_peek(json_array_get(words, i + 1));
+		const char *detached = *next && *next != '-' ? next : "true";
+		json_object_setn_new(flags, word, length,
+				     sv_json_string(word[length] ? word + length + 1 : detached));
+	}
+	return flags;
+}
+
+static char *version_of(const json_t *flags, const char *image)
+{
+	const char *given = sv_text_at(flags, "version");
+	if (*given)
+		return sv_copy(given);
+	sv_auto_free char *tagged = sv_copy_bytes(image, strcspn(image, "@"));
+	const char *tag = strrchr(tagged, ':');
+	return sv_copy(tag && !strchr(tag, '/') ? tag + 1 : "");
+}
+
+void sv_install_add(struct sv_install *install, const json_t *deployment)
+{
+	bool addons = sv_equal(sv_object_label(deployment, "control-plane"), "addon-controller");
+	const json_t *containers = sv_at(deployment, "spec", "template", "spec", "containers");
+	const json_t *container =
+		sv_json_find_peek(containers, "name", addons ? "controller" : "manager");
+	if (!container)
+		container = json_array_get(containers, 0);
+	json_t *flags = parse_flags(container);
+	*SV_APPEND(install->controllers, install->controller_count) = (struct sv_controller){
+		.role = addons ? SV_ROLE_ADDONS : SV_ROLE_CLASSIFIER,
+		.namespace = sv_copy(sv_object_namespace(deployment)),
+		.name = sv_copy(sv_object_name(deployment)),
+		.shard = sv_copy(sv_text_at(flags, "shard-key")),
+		.version = version_of(flags, sv_text_at(container, "image")),
+		.flags = flags,
+		.agentless = sv_one_of(sv_text_at(flags, "agent-in-mgmt-cluster"), "true", "True",
+				       "TRUE", "t", "T", "1"),
+		.running = sv_integer_at(deployment, "status", "availableReplicas") > 0,
+	};
+	if (addons)
+		install->namespace = install->controllers[install->controller_count - 1].namespace;
+}
+
+/* Only an agentless installation runs agents for other clusters beside the controllers. */
+static void note_agent(void *context, json_t *deployment)
+{
+	struct sv_install *install = context;
+	if (*sv_object_label(deployment, "cluster-name"))
+		install->inferred = SV_AGENTLESS;
+}
+
+void sv_install_detect(struct sv_install *install, struct sv_store *store)
+{
+	install->namespace = DEFAULT_NAMESPACE;
+	sv_auto(sv_list_clear) struct sv_list controllers = {
+		.api_version = "apps/v1",
+		.kind = "Deployment",
+		.label_selector = "control-plane in (addon-controller,classifier)",
+		.skip_managed_fields = true,
+	};
+	if (!sv_store_list(store, &controllers, 1) && controllers.error.code == SV_FORBIDDEN) {
+		sv_list_clear(&controllers);
+		controllers.namespace = DEFAULT_NAMESPACE;
+		sv_store_list(store, &controllers, 1);
+	}
+	/* Half a list could make a served shard look unserved. */
+	if (!controllers.error.code) {
+		sv_json_each(deployment, controllers.items)
+			sv_install_add(install, deployment);
+	} else if (controllers.error.code != SV_FORBIDDEN) {
+		sv_error_copy(&install->unread, &controllers.error);
+	}
+	if (install->controller_count || controllers.error.code)
+		return;
+	sv_auto(sv_list_clear) struct sv_list agents = {
+		.api_version = "apps/v1",
+		.kind = "Deployment",
+		.namespace = controllers.namespace,
+		.label_selector = "feature in (drift-detection,sveltos-agent)",
+		.metadata_only = true,
+		.each = note_agent,
+		.context = install,
+	};
+	sv_store_list(store, &agents, 1);
+}
+
+void sv_install_clear(struct sv_install *install)
+{
+	for (size_t i = 0; i < install->controller_count; i++) {
+		struct sv_controller *controller = &install->controllers[i];
+		free(controller->namespace);
+		free(controller->name);
+		free(controller->shard);
+		free(controller->version);
+		json_decref(controller->flags);
+	}
+	free(install->controllers);
+	sv_error_clear(&install->unread);
+	*install = (struct sv_install){0};
+}
+
+const struct sv_controller *sv_install_controller_peek(const struct sv_install *install,
+						       enum sv_role role, const char *shard)
+{
+	for (size_t i = 0; i < install->controller_count; i++) {
+		const struct sv_controller *controller = &install->controllers[i];
+		if (controller->role == role && sv_equal(controller->shard, shard))
+			return controller;
+	}
+	return NULL;
+}
+
+static const struct sv_controller *any_in_role(const struct sv_install *install, enum sv_role role)
+{
+	for (size_t i = 0; i < install->controller_count; i++) {
+		if (install->controllers[i].role == role)
+			return &install->controllers[i];
+	}
+	return NULL;
+}
+
+/* Shards are copies of the default controller, so any of them tells how the rest are set up. */
+static const struct sv_controller *nearest(const struct sv_install *install, enum sv_role role,
+					   const char *shard)
+{
+	const struct sv_controller *controller = sv_install_controller_peek(install, role, shard);
+	return controller ? controller : any_in_role(install, role);
+}
+
+bool sv_install_lacks_shard(const struct sv_install *install, const char *shard)
+{
+	return any_in_role(install, SV_ROLE_ADDONS) &&
+	       !sv_install_controller_peek(install, SV_ROLE_ADDONS, shard);
+}
+
+enum sv_agent_mode sv_install_agent_mode(const struct sv_install *install, enum sv_role role,
+					 const char *shard)
+{
+	if (install->forced)
+		return install->forced;
+	const struct sv_controller *controller = nearest(install, role, shard);
+	if (!controller)
+		return install->inferred;
+	return controller->agentless ? SV_AGENTLESS : SV_AGENT_IN_CLUSTER;
+}
+
+const char *sv_install_flag_peek(const struct sv_install *install, const char *shard,
+				 const char *flag)
+{
+	const struct sv_controller *controller = nearest(install, SV_ROLE_ADDONS, shard);
+	return controller ? sv_text_at(controller->flags, flag) : "";
+}
+
+const char *sv_agent_mode_name_peek(enum sv_agent_mode mode)
+{
+	static const char *const names[] = {"unknown", "agent", "agentless"};
+	return names[mode];
+}

@@ -1,0 +1,275 @@
+/* Which lists fill the index. A narrow selection asks the server for little. */
+#include "base/text.h"
+#include "fleet/index.h"
+
+/* Up to this many clusters are asked for by name; beyond it one list of all is cheaper. */
+#define MAX_NAMED 24
+#define MAX_LABEL_VALUE 63
+
+struct batch {
+	struct sv_fleet *fleet;
+	struct sv_store *store;
+	struct sv_list *lists;
+	size_t count;
+};
+
+/* Takes over the selectors. */
+static void ask(struct batch *batch, const char *api_version, const char *kind,
+		const char *namespace, char *labels, char *fields)
+{
+	void (*add)(void *, json_t *) = sv_index_add_cluster;
+	if (sv_ends(kind, "Profile"))
+		add = sv_index_add_profile;
+	else if (sv_equal(kind, "ClusterSummary"))
+		add = sv_index_add_summary;
+	struct sv_list *list = SV_APPEND(batch->lists, batch->count);
+	*list = (struct sv_list){
+		.api_version = api_version,
+		.kind = kind,
+		.namespace = namespace,
+		.skip_managed_fields = true,
+		.each = add,
+		.context = batch->fleet->index,
+	};
+	list->label_selector = labels;
+	list->field_selector = fields;
+}
+
+/* A caller may lack the right to profiles or to CAPI's clusters and still learn much. */
+static bool accept_outcome(struct sv_fleet *fleet, const struct sv_list *list, struct sv_error *err)
+{
+	bool capi = sv_equal(list->kind, "Cluster");
+	if (!list->error.code || (capi && list->error.code == SV_NOT_SERVED))
+		return true;
+	if (list->error.code == SV_FORBIDDEN && (capi || sv_ends(list->kind, "Profile"))) {
+		sv_error_copy(capi ? &fleet->clusters_unread : &fleet->profiles_unread,
+			      &list->error);
+		return true;
+	}
+	if (list->error.code == SV_FORBIDDEN && !list->namespace)
+		return sv_fail(err, SV_FORBIDDEN,
+			       "%s; with rights in one namespace only, select clusters with -c "
+			       "NAMESPACE/NAME",
+			       list->error.text);
+	sv_error_copy(err, &list->error);
+	return false;
+}
+
+static bool send(struct batch *batch, struct sv_error *err)
+{
+	if (batch->count)
+		sv_store_list(batch->store, batch->lists, batch->count);
+	bool usable = true;
+	for (size_t i = 0; i < batch->count; i++) {
+		struct sv_list *list = &batch->lists[i];
+		usable = usable && accept_outcome(batch->fleet, list, err);
+		free((char *)list->label_selector);
+		free((char *)list->field_selector);
+		sv_list_clear(list);
+	}
+	free(batch->lists);
+	batch->lists = NULL;
+	batch->count = 0;
+	sv_index_settle(batch->fleet);
+	return usable;
+}
+
+/* Anything else would be syntax, or be refused, in a selector. */
+static bool is_plain_name(const char *name)
+{
+	size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-.");
+	return length && !name[length] && length <= MAX_LABEL_VALUE && !strchr("-.", name[0]) &&
+	       !strchr("-.", name[length - 1]);
+}
+
+static bool can_name(const struct sv_patterns *patterns)
+{
+	for (size_t i = 0; i < patterns->count; i++) {
+		const struct sv_pattern *pattern = &patterns->all[i];
+		if (!is_plain_name(pattern->name) ||
+		    (pattern->namespace && !is_plain_name(pattern->namespace)))
+			return false;
+	}
+	return patterns->count && patterns->count <= MAX_NAMED;
+}
+
+/* `type`, `namespace`, `name` and `labels` may each be NULL. */
+static void ask_clusters(struct batch *batch, const char *type, const char *namespace,
+			 const char *name, const char *labels)
+{
+	static const char *const kinds[][3] = {
+		{"Sveltos", SV_LIB_API, "SveltosCluster"},
+		{"Capi", SV_CAPI_API, "Cluster"},
+	};
+	for (size_t i = 0; i < SV_COUNT(kinds); i++) {
+		if (!type || sv_equal(type, kinds[i][0]))
+			ask(batch, kinds[i][1], kinds[i][2], namespace, sv_copy(labels),
+			    name ? sv_format("metadata.name=%s", name) : NULL);
+	}
+}
+
+static void ask_summaries(struct batch *batch, const char *namespace, const char *label,
+			  const char *value)
+{
+	ask(batch, SV_CONFIG_API, "ClusterSummary", namespace,
+	    label ? sv_format("%s=%s", label, value) : NULL, NULL);
+}
+
+/* Only Profiles in a cluster's own namespace can match it. */
+static void ask_profiles(struct batch *batch, const char *namespace)
+{
+	ask(batch, SV_CONFIG_API, "ClusterProfile", NULL, NULL, NULL);
+	ask(batch, SV_CONFIG_API, "Profile", namespace, NULL, NULL);
+}
+
+static const char *common_namespace(const struct sv_patterns *patterns)
+{
+	for (size_t i = 1; i < patterns->count; i++) {
+		if (!sv_equal(patterns->all[i].namespace, patterns->all[0].namespace))
+			return NULL;
+	}
+	return patterns->all[0].namespace;
+}
+
+static bool load_named_clusters(struct batch *batch, const struct sv_patterns *patterns,
+				enum sv_extent extent, struct sv_error *err)
+{
+	bool every_cluster = extent == SV_EXTENT_CLUSTERS;
+	ask_profiles(batch, every_cluster ? NULL : common_namespace(patterns));
+	if (every_cluster)
+		ask_clusters(batch, NULL, NULL, NULL, NULL);
+	for (size_t i = 0; i < patterns->count; i++) {
+		const struct sv_pattern *pattern = &patterns->all[i];
+		if (!every_cluster)
+			ask_clusters(batch, pattern->kind, pattern->namespace, pattern->name, NULL);
+		if (extent != SV_EXTENT_NO_SUMMARIES)
+			ask_summaries(batch, pattern->namespace, SV_KEY("cluster-name"),
+				      pattern->name);
+	}
+	return send(batch, err);
+}
+
+static bool is_wanted(const struct sv_cluster *cluster, bool involved_only)
+{
+	if (!involved_only)
+		return cluster->selected;
+	for (size_t i = 0; i < cluster->matched_count; i++) {
+		if (cluster->matched_by[i]->selected)
+			return true;
+	}
+	return cluster->involved;
+}
+
+/* Asks for the objects, the summaries or both of the wanted clusters. */
+static void ask_for_wanted(struct batch *batch, bool involved_only, bool objects, bool summaries)
+{
+	const struct sv_map *known = &batch->fleet->index->clusters;
+	const struct sv_cluster *few[MAX_NAMED];
+	size_t count = 0;
+	for (size_t i = 0; i < known->count; i++) {
+		const struct sv_cluster *cluster = known->values[i];
+		if (!is_wanted(cluster, involved_only))
+			continue;
+		if (count == MAX_NAMED || !is_plain_name(cluster->name)) {
+			if (objects)
+				ask_clusters(batch, NULL, NULL, NULL, NULL);
+			if (summaries)
+				ask_summaries(batch, NULL, NULL, NULL);
+			return;
+		}
+		few[count++] = cluster;
+	}
+	for (size_t i = 0; i < count; i++) {
+		if (objects)
+			ask_clusters(batch, few[i]->type, few[i]->namespace, few[i]->name, NULL);
+		if (summaries)
+			ask_summaries(batch, few[i]->namespace, SV_KEY("cluster-name"),
+				      few[i]->name);
+	}
+}
+
+static void ask_summaries_of_profiles(struct batch *batch, const struct sv_patterns *patterns)
+{
+	for (size_t i = 0; i < patterns->count; i++) {
+		const struct sv_pattern *pattern = &patterns->all[i];
+		if (!pattern->namespace && !sv_equal(pattern->kind, "Profile"))
+			ask_summaries(batch, NULL, SV_KEY("cluster-profile-name"), pattern->name);
+		if (!sv_equal(pattern->kind, "ClusterProfile"))
+			ask_summaries(batch, pattern->namespace, SV_KEY("profile-name"),
+				      pattern->name);
+	}
+}
+
+static bool load_named_profiles(struct batch *batch, const struct sv_filter *filter,
+				enum sv_extent extent, struct sv_error *err)
+{
+	ask_profiles(batch, NULL);
+	ask_summaries_of_profiles(batch, &filter->profiles);
+	bool select_clusters = filter->labels || filter->clusters.count;
+	if (select_clusters)
+		ask_clusters(batch, NULL, NULL, NULL, NULL);
+	if (!send(batch, err))
+		return false;
+	ask_for_wanted(batch, true, !select_clusters, extent == SV_EXTENT_NEIGHBOURS);
+	return send(batch, err);
+}
+
+static bool load_all(struct batch *batch, const struct sv_filter *filter, enum sv_extent extent,
+		     struct sv_error *err)
+{
+	ask_profiles(batch, NULL);
+	ask_clusters(batch, NULL, NULL, NULL,
+		     extent < SV_EXTENT_CLUSTERS ? filter->label_text : NULL);
+	/* First the rest, so that a summary can share its profile's spec, or be passed over. */
+	if (!send(batch, err))
+		return false;
+	if (extent == SV_EXTENT_NO_SUMMARIES)
+		return true;
+	if (filter->labels && extent != SV_EXTENT_EVERYTHING)
+		ask_for_wanted(batch, false, false, true);
+	else
+		ask_summaries(batch, NULL, NULL, NULL);
+	return send(batch, err);
+}
+
+static bool detect(struct sv_fleet *fleet, struct sv_store *store, struct sv_error *err)
+{
+	sv_auto_lease lease = sv_store_lease(store);
+	sv_auto_error cause = {0};
+	fleet->installed = sv_api_kind_peek(lease.api, SV_CONFIG_API, "ClusterSummary", &cause);
+	if (fleet->installed || cause.code == SV_NOT_SERVED)
+		return true;
+	sv_error_copy(err, &cause);
+	return false;
+}
+
+static bool load(struct sv_fleet *fleet, struct sv_store *store, const struct sv_filter *filter,
+		 enum sv_extent extent, struct sv_error *err)
+{
+	if (!detect(fleet, store, err))
+		return false;
+	if (!fleet->installed)
+		return true;
+	sv_install_detect(&fleet->install, store);
+	struct batch batch = {fleet, store};
+	if (extent != SV_EXTENT_EVERYTHING && can_name(&filter->clusters))
+		return load_named_clusters(&batch, &filter->clusters, extent, err);
+	if ((extent == SV_EXTENT_SELECTED || extent == SV_EXTENT_NEIGHBOURS) &&
+	    can_name(&filter->profiles))
+		return load_named_profiles(&batch, filter, extent, err);
+	return load_all(&batch, filter, extent, err);
+}
+
+struct sv_fleet *sv_fleet_load(struct sv_store *store, struct sv_filter *filter,
+			       enum sv_extent extent, struct sv_error *err)
+{
+	struct sv_fleet *fleet = sv_alloc(1, sizeof(*fleet));
+	fleet->index = sv_alloc(1, sizeof(*fleet->index));
+	fleet->index->filter = filter;
+	fleet->index->keep_unselected = extent == SV_EXTENT_EVERYTHING;
+	fleet->index->specs = json_object();
+	if (load(fleet, store, filter, extent, err))
+		return fleet;
+	sv_fleet_free(fleet);
+	return NULL;
+}

@@ -1,0 +1,162 @@
+#include "fleet/match.h"
+
+#include "base/text.h"
+#include "doc/selector.h"
+#include "fleet/index.h"
+
+struct rule {
+	const struct sv_profile *profile;
+	struct sv_selector *selector;
+	json_t *named; /* keys of the clusters in clusterRefs and sets */
+	struct sv_error error;
+	/* This rule and those of all that depend on its profile, directly or not. */
+	const struct rule **sources;
+	size_t source_count;
+	struct rule **dependents;
+	size_t dependent_count;
+	const struct rule *visited_for;
+};
+
+struct sv_matcher {
+	const struct sv_fleet *fleet;
+	struct sv_map rules; /* by profile id */
+};
+
+static void name_clusters(struct rule *rule, const json_t *references)
+{
+	sv_json_each(reference, references) {
+		sv_auto_free char *key = sv_index_cluster_key_of_ref(reference);
+		json_object_set_new(rule->named, key, json_true());
+	}
+}
+
+static void name_sets(struct rule *rule, struct sv_store *store)
+{
+	const char *namespace = rule->profile->namespace;
+	sv_json_each(name, sv_at(rule->profile->spec, "setRefs")) {
+		struct sv_ref ref = {SV_LIB_API, *namespace ? "Set" : "ClusterSet", namespace,
+				     sv_json_text_peek(name)};
+		sv_auto_error cause = {0};
+		const json_t *set = sv_store_get_peek(store, ref, &cause);
+		name_clusters(rule, sv_at(set, "status", "selectedClusterRefs"));
+		if (!set && cause.code != SV_NOT_FOUND && cause.code != SV_NOT_SERVED)
+			sv_error_copy(&rule->error, &cause);
+	}
+}
+
+static struct rule *rule_new(const struct sv_profile *profile, struct sv_store *store)
+{
+	struct rule *rule = sv_alloc(1, sizeof(*rule));
+	rule->profile = profile;
+	rule->named = json_object();
+	rule->selector =
+		sv_selector_from_json(sv_at(profile->spec, "clusterSelector"), &rule->error);
+	name_clusters(rule, sv_at(profile->spec, "clusterRefs"));
+	name_sets(rule, store);
+	if (rule->error.code)
+		sv_error_wrap(&rule->error, "cannot tell which clusters %s matches", profile->id);
+	return rule;
+}
+
+static void rule_free(void *value)
+{
+	struct rule *rule = value;
+	sv_selector_free(rule->selector);
+	json_decref(rule->named);
+	sv_error_clear(&rule->error);
+	free(rule->sources);
+	free(rule->dependents);
+	free(rule);
+}
+
+static void link_dependencies(struct sv_matcher *matcher, struct rule *rule)
+{
+	const struct sv_profile *profile = rule->profile;
+	sv_json_each(name, sv_at(profile->spec, "dependsOn")) {
+		sv_auto_free char *id = sv_index_profile_id(profile->kind, profile->namespace,
+							    sv_json_text_peek(name));
+		struct rule *dependency = sv_map_get_peek(&matcher->rules, id);
+		if (dependency)
+			*SV_APPEND(dependency->dependents, dependency->dependent_count) = rule;
+	}
+}
+
+static void collect_sources(struct rule *rule)
+{
+	rule->visited_for = rule;
+	*SV_APPEND(rule->sources, rule->source_count) = rule;
+	for (size_t next = 0; next < rule->source_count; next++) {
+		const struct rule *source = rule->sources[next];
+		for (size_t i = 0; i < source->dependent_count; i++) {
+			struct rule *dependent = source->dependents[i];
+			if (dependent->visited_for != rule)
+				*SV_APPEND(rule->sources, rule->source_count) = dependent;
+			dependent->visited_for = rule;
+		}
+	}
+}
+
+struct sv_matcher *sv_matcher_new(const struct sv_fleet *fleet, struct sv_store *store)
+{
+	struct sv_matcher *matcher = sv_alloc(1, sizeof(*matcher));
+	matcher->fleet = fleet;
+	for (size_t i = 0; i < fleet->profile_count; i++) {
+		const struct sv_profile *profile = fleet->profiles[i];
+		if (profile->object && !profile->deleting)
+			sv_map_put(&matcher->rules, profile->id, rule_new(profile, store));
+	}
+	const char *automatic =
+		sv_install_flag_peek(&fleet->install, "", "auto-deploy-dependencies");
+	for (size_t i = 0; !sv_equal(automatic, "false") && i < matcher->rules.count; i++)
+		link_dependencies(matcher, matcher->rules.values[i]);
+	for (size_t i = 0; i < matcher->rules.count; i++)
+		collect_sources(matcher->rules.values[i]);
+	return matcher;
+}
+
+void sv_matcher_free(struct sv_matcher *matcher)
+{
+	if (!matcher)
+		return;
+	sv_map_clear(&matcher->rules, rule_free);
+	free(matcher);
+}
+
+static bool is_selectable(const struct sv_fleet *fleet, const struct sv_cluster *cluster)
+{
+	const char *onboarding =
+		sv_install_flag_peek(&fleet->install, cluster->shard, "capi-onboard-annotation");
+	return cluster->ready && !cluster->deleting &&
+	       (!*onboarding || !sv_equal(cluster->type, "Capi") ||
+		sv_object_has_annotation(cluster->object, onboarding));
+}
+
+static bool selects(const struct rule *rule, const struct sv_cluster *cluster)
+{
+	const char *namespace = rule->profile->namespace;
+	return rule->selector && !sv_selector_is_empty(rule->selector) &&
+	       (!*namespace || sv_equal(namespace, cluster->namespace)) &&
+	       sv_selector_matches(rule->selector, sv_at(cluster->object, "metadata", "labels"));
+}
+
+bool sv_matcher_test(const struct sv_matcher *matcher, const struct sv_profile *profile,
+		     const struct sv_cluster *cluster, bool *matches, struct sv_error *err)
+{
+	const struct rule *rule = sv_map_get_peek(&matcher->rules, profile->id);
+	sv_auto_free char *key =
+		sv_index_cluster_key(cluster->type, cluster->namespace, cluster->name);
+	bool selectable = is_selectable(matcher->fleet, cluster);
+	const struct sv_error *doubt = NULL;
+	*matches = false;
+	for (size_t i = 0; rule && i < rule->source_count && !*matches; i++) {
+		const struct rule *source = rule->sources[i];
+		*matches = json_object_get(source->named, key) ||
+			   (selectable && selects(source, cluster));
+		if (source->error.code)
+			doubt = &source->error;
+	}
+	if (*matches || !doubt)
+		return true;
+	sv_error_copy(err, doubt);
+	return false;
+}

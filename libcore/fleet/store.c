@@ -1,0 +1,205 @@
+#include "fleet/store.h"
+
+#include <pthread.h>
+
+#include "base/map.h"
+#include "base/text.h"
+#include "doc/selector.h"
+
+/* Enough to hide latency, and few enough to be polite to the one server that all jobs share. */
+#define MAX_CONNECTIONS 16
+
+struct fetch {
+	bool done;
+	json_t *object;
+	struct sv_error error;
+};
+
+struct sv_store {
+	struct sv_endpoint *endpoint;
+	struct sv_api_options options;
+	json_t *overlay; /* by key; null hides */
+
+	pthread_mutex_t lock;
+	pthread_cond_t changed;
+	struct sv_api *idle[MAX_CONNECTIONS];
+	size_t idle_count;
+	size_t open_count;
+	struct sv_map fetches;
+};
+
+struct sv_store *sv_store_new(struct sv_endpoint *endpoint, const struct sv_api_options *options)
+{
+	struct sv_store *store = sv_alloc(1, sizeof(*store));
+	store->endpoint = endpoint;
+	store->options = *options;
+	store->overlay = json_object();
+	pthread_mutex_init(&store->lock, NULL);
+	pthread_cond_init(&store->changed, NULL);
+	return store;
+}
+
+static void fetch_free(void *value)
+{
+	struct fetch *fetch = value;
+	json_decref(fetch->object);
+	sv_error_clear(&fetch->error);
+	free(fetch);
+}
+
+void sv_store_free(struct sv_store *store)
+{
+	if (!store)
+		return;
+	for (size_t i = 0; i < store->idle_count; i++)
+		sv_api_close(store->idle[i]);
+	sv_map_clear(&store->fetches, fetch_free);
+	json_decref(store->overlay);
+	pthread_cond_destroy(&store->changed);
+	pthread_mutex_destroy(&store->lock);
+	free(store);
+}
+
+struct sv_lease sv_store_lease(struct sv_store *store)
+{
+	pthread_mutex_lock(&store->lock);
+	while (!store->idle_count && store->open_count == MAX_CONNECTIONS)
+		pthread_cond_wait(&store->changed, &store->lock);
+	struct sv_api *api = store->idle_count ? store->idle[--store->idle_count] : NULL;
+	store->open_count += !api;
+	pthread_mutex_unlock(&store->lock);
+	return (struct sv_lease){store, api ? api : sv_api_open(store->endpoint, &store->options)};
+}
+
+void sv_lease_return(struct sv_lease *lease)
+{
+	struct sv_store *store = lease->store;
+	if (!store)
+		return;
+	pthread_mutex_lock(&store->lock);
+	store->idle[store->idle_count++] = lease->api;
+	pthread_cond_broadcast(&store->changed);
+	pthread_mutex_unlock(&store->lock);
+	*lease = (struct sv_lease){0};
+}
+
+void sv_store_overlay(struct sv_store *store, struct sv_ref ref, const json_t *object)
+{
+	sv_auto_free char *key = sv_ref_key(ref);
+	sv_secrets_add_object(store->options.secrets, object);
+	json_object_set_new_nocheck(store->overlay, key,
+				    object ? json_deep_copy(object) : json_null());
+}
+
+static const struct fetch *fetch_once(struct sv_store *store, struct sv_ref ref,
+				      const char *identity)
+{
+	sv_auto_free char *key = sv_format("%s %s", ref.api_version, identity);
+	pthread_mutex_lock(&store->lock);
+	struct fetch *fetch = sv_map_get_peek(&store->fetches, key);
+	if (!fetch) {
+		fetch = sv_alloc(1, sizeof(*fetch));
+		sv_map_put(&store->fetches, key, fetch);
+		pthread_mutex_unlock(&store->lock);
+		struct sv_lease lease = sv_store_lease(store);
+		fetch->object = sv_api_get(lease.api, ref, &fetch->error);
+		sv_lease_return(&lease);
+		pthread_mutex_lock(&store->lock);
+		fetch->done = true;
+		pthread_cond_broadcast(&store->changed);
+	}
+	while (!fetch->done)
+		pthread_cond_wait(&store->changed, &store->lock);
+	pthread_mutex_unlock(&store->lock);
+	return fetch;
+}
+
+const json_t *sv_store_get_peek(struct sv_store *store, struct sv_ref ref, struct sv_error *err)
+{
+	sv_auto_free char *key = sv_ref_key(ref);
+	const json_t *overlaid = json_object_get(store->overlay, key);
+	if (json_is_null(overlaid)) {
+		sv_auto_free char *object = sv_ref_describe(ref);
+		sv_error_set(err, SV_NOT_FOUND, "%s would be deleted", object);
+		return NULL;
+	}
+	if (overlaid)
+		return overlaid;
+	const struct fetch *fetch = fetch_once(store, ref, key);
+	if (!fetch->object)
+		sv_error_copy(err, &fetch->error);
+	return fetch->object;
+}
+
+/* Stands between one list and its caller, to take out what the overlay replaces. */
+struct relay {
+	const json_t *overlay;
+	struct sv_list *list;
+};
+
+static void deliver(struct sv_list *list, json_t *object)
+{
+	if (list->each)
+		list->each(list->context, object);
+	else
+		json_array_append(list->items, object);
+}
+
+static void deliver_unless_overlaid(void *context, json_t *object)
+{
+	const struct relay *relay = context;
+	sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
+	if (!json_object_get(relay->overlay, key))
+		deliver(relay->list, object);
+}
+
+static bool belongs_in(const struct sv_list *list, const json_t *object)
+{
+	sv_auto_free char *group = sv_group_of(list->api_version);
+	if (!sv_object_is(object, group, list->kind) ||
+	    (!sv_empty(list->namespace) && !sv_equal(list->namespace, sv_object_namespace(object))))
+		return false;
+	sv_auto_free char *by_name = sv_format("metadata.name=%s", sv_object_name(object));
+	if (sv_starts(list->field_selector, "metadata.name=") &&
+	    !sv_equal(list->field_selector, by_name))
+		return false;
+	sv_auto_error ignored = {0}; /* the server has refused a bad selector already */
+	sv_auto(sv_selector_freep) struct sv_selector *labels =
+		sv_selector_parse(list->label_selector, &ignored);
+	return labels && sv_selector_matches(labels, sv_at(object, "metadata", "labels"));
+}
+
+static bool list_overlaid(struct sv_store *store, struct sv_api *api, struct sv_list *lists,
+			  size_t count)
+{
+	sv_auto_free struct sv_list *relayed = sv_alloc(count, sizeof(*relayed));
+	sv_auto_free struct relay *relays = sv_alloc(count, sizeof(*relays));
+	for (size_t i = 0; i < count; i++) {
+		relays[i] = (struct relay){store->overlay, &lists[i]};
+		relayed[i] = lists[i];
+		relayed[i].each = deliver_unless_overlaid;
+		relayed[i].context = &relays[i];
+		lists[i].items = lists[i].each ? NULL : json_array();
+	}
+	bool complete = sv_api_list(api, relayed, count);
+	for (size_t i = 0; i < count; i++) {
+		json_decref(relayed[i].items);
+		lists[i].resource_version = relayed[i].resource_version;
+		lists[i].error = relayed[i].error;
+		sv_json_each_member(key, object, store->overlay) {
+			if (!belongs_in(&lists[i], object))
+				continue;
+			json_auto_t *copy = json_deep_copy(object);
+			deliver(&lists[i], copy);
+		}
+	}
+	return complete;
+}
+
+bool sv_store_list(struct sv_store *store, struct sv_list *lists, size_t count)
+{
+	sv_auto_lease lease = sv_store_lease(store);
+	if (json_object_size(store->overlay))
+		return list_overlaid(store, lease.api, lists, count);
+	return sv_api_list(lease.api, lists, count);
+}

@@ -1,0 +1,193 @@
+#include "run/accept.h"
+
+#include <fnmatch.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "doc/object.h"
+#include "doc/secrets.h"
+#include "doc/yaml.h"
+
+#define ACCEPT_API "kubectl-sveltos/v1"
+#define MAX_ACCEPT_BYTES ((size_t)16 << 20)
+#define DAY_SECONDS 86400
+
+struct sv_accepted {
+	json_t *by_object; /* arrays of entries */
+	int64_t now;
+};
+
+static char *object_key(const json_t *entry)
+{
+	struct sv_ref ref = sv_ref_from_json(sv_at(entry, "object"));
+	return sv_format("%s/%s/%s", ref.kind, ref.namespace, ref.name);
+}
+
+/* A date lasts through its last second, in UTC. */
+static bool parse_expiry(const char *text, int64_t *end)
+{
+	sv_auto_free char *midnight = sv_format("%sT00:00:00Z", text);
+	if (!sv_time_parse(midnight, end))
+		return sv_time_parse(text, end);
+	*end += DAY_SECONDS;
+	return true;
+}
+
+static bool check_keys(const json_t *map, const char *what, const char *required,
+		       const char *optional, struct sv_error *err)
+{
+	if (!json_is_object(map))
+		return sv_fail(err, SV_INVALID, "%s must be a map with %s", what, required);
+	json_auto_t *known = sv_json_split(required, ',');
+	sv_json_each(key, known) {
+		const json_t *value = sv_at(map, sv_json_text_peek(key));
+		if (!json_is_object(value) && !*sv_json_text_peek(value))
+			return sv_fail(err, SV_INVALID, "%s needs %s, as text", what,
+				       sv_json_text_peek(key));
+	}
+	json_auto_t *others = sv_json_split(optional, ',');
+	json_array_extend(known, others);
+	sv_json_each_member(key, value, map) {
+		if (!sv_json_has_text(known, key))
+			return sv_fail(err, SV_INVALID,
+				       "%s has an unknown key \"%s\"; it takes %s, %s", what, key,
+				       required, optional);
+	}
+	return true;
+}
+
+static bool check_entry(const json_t *entry, struct sv_error *err)
+{
+	if (!check_keys(entry, "it", "cluster, object, verdict, reason, expires",
+			"clusterType, profile, feature, fields", err) ||
+	    !check_keys(sv_at(entry, "object"), "its object", "kind, name", "namespace, apiVersion",
+			err))
+		return false;
+	int64_t end = 0;
+	if (!parse_expiry(sv_text_at(entry, "expires"), &end))
+		return sv_fail(err, SV_INVALID, "expires \"%s\" is not a date; write YYYY-MM-DD",
+			       sv_text_at(entry, "expires"));
+	const json_t *fields = sv_at(entry, "fields");
+	if (sv_equal(sv_text_at(entry, "verdict"), "Modified") && !json_array_size(fields))
+		return sv_fail(
+			err, SV_INVALID,
+			"it needs the list of fields that are accepted, as -o yaml shows them");
+	sv_json_each(field, fields) {
+		if (!check_keys(field, "a field", "path", "change, wanted, live, manager, time",
+				err))
+			return false;
+		/* Every value looks alike behind the mask; only the time of writing can change. */
+		if (sv_equal(sv_text_at(field, "live"), SV_MASK) && !sv_at(field, "time"))
+			return sv_fail(
+				err, SV_INVALID,
+				"field %s is masked: add its time, or leave out live to accept "
+				"any value",
+				sv_text_at(field, "path"));
+	}
+	return true;
+}
+
+static bool add_document(struct sv_accepted *accepted, const json_t *document, struct sv_error *err)
+{
+	const json_t *findings = sv_at(document, "findings");
+	if (!json_is_array(findings) && !json_is_null(findings))
+		return sv_fail(err, SV_INVALID, "expected a map with a list under \"findings\"");
+	const char *version = sv_or(sv_text_at(document, "apiVersion"), ACCEPT_API);
+	if (!sv_equal(version, ACCEPT_API))
+		return sv_fail(err, SV_INVALID,
+			       "apiVersion is \"%s\", but this release reads " ACCEPT_API, version);
+	for (size_t i = 0; i < json_array_size(findings); i++) {
+		json_t *entry = json_array_get(findings, i);
+		if (!check_entry(entry, err))
+			return sv_fail_within(err, "entry %zu of findings", i + 1);
+		sv_auto_free char *key = object_key(entry);
+		json_array_append(sv_json_ensure_array_peek(accepted->by_object, key), entry);
+	}
+	return true;
+}
+
+struct sv_accepted *sv_accepted_parse(const char *name, const char *text, size_t length,
+				      int64_t now, struct sv_error *err)
+{
+	struct sv_accepted *accepted = sv_alloc(1, sizeof(*accepted));
+	*accepted = (struct sv_accepted){json_object(), now};
+	json_auto_t *documents = sv_yaml_parse_all(text, length, SV_YAML_INTEGERS, NULL, err);
+	bool valid = documents;
+	sv_json_each(document, documents)
+		valid = valid && add_document(accepted, document, err);
+	if (valid)
+		return accepted;
+	sv_error_wrap(err, "%s", name);
+	sv_accepted_free(accepted);
+	return NULL;
+}
+
+struct sv_accepted *sv_accepted_load(const char *path, int64_t now, struct sv_error *err)
+{
+	sv_auto_buffer text = {0};
+	if (!sv_file_read(path, MAX_ACCEPT_BYTES, &text, err))
+		return NULL;
+	return sv_accepted_parse(path, sv_buffer_peek(&text), text.length, now, err);
+}
+
+void sv_accepted_free(struct sv_accepted *accepted)
+{
+	if (accepted)
+		json_decref(accepted->by_object);
+	free(accepted);
+}
+
+static bool agrees(const json_t *entry, const json_t *item, const char *key)
+{
+	return !sv_at(entry, key) || sv_json_equal(sv_at(entry, key), sv_at(item, key));
+}
+
+static bool is_about(const json_t *entry, const json_t *item)
+{
+	return fnmatch(sv_text_at(entry, "cluster"), sv_text_at(item, "cluster"), 0) == 0 &&
+	       agrees(entry, item, "clusterType") && agrees(entry, item, "profile") &&
+	       agrees(entry, item, "feature") &&
+	       agrees(sv_at(entry, "object"), sv_at(item, "object"), "apiVersion");
+}
+
+static bool covers(const json_t *entry, const json_t *item)
+{
+	sv_json_each(field, sv_at(item, "fields")) {
+		const json_t *known = sv_json_find_peek(sv_at(entry, "fields"), "path",
+							sv_text_at(field, "path"));
+		if (!known)
+			return false;
+		sv_json_each_member(key, value, known) {
+			if (!agrees(known, field, key))
+				return false;
+		}
+	}
+	return agrees(entry, item, "verdict");
+}
+
+bool sv_accepted_apply(const struct sv_accepted *accepted, json_t *item)
+{
+	sv_auto_free char *key = object_key(item);
+	sv_auto_free char *note = NULL;
+	sv_json_each(entry, sv_at(accepted->by_object, key)) {
+		if (!is_about(entry, item))
+			continue;
+		const char *reason = sv_text_at(entry, "reason");
+		const char *expires = sv_text_at(entry, "expires");
+		int64_t end = 0;
+		bool current = parse_expiry(expires, &end) && accepted->now < end;
+		if (current && covers(entry, item)) {
+			json_object_set_new(
+				item, "accepted",
+				json_pack("{s:s, s:s}", "reason", reason, "expires", expires));
+			return true;
+		}
+		free(note);
+		note = current ? sv_format("it has changed since it was accepted (%s)", reason)
+			       : sv_format("it was accepted until %s (%s)", expires, reason);
+	}
+	if (note)
+		sv_json_add_unique(sv_json_ensure_array_peek(item, "notes"), note);
+	return false;
+}

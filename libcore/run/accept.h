@@ -1,0 +1,19 @@
+/* A file of known findings, which are still shown but do not raise the exit status. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "doc/json.h"
+
+struct sv_accepted;
+
+/* Entries expire by `now`, in Unix seconds. Threads may share the result. */
+struct sv_accepted *sv_accepted_load(const char *path, int64_t now, struct sv_error *err);
+struct sv_accepted *sv_accepted_parse(const char *name, const char *text, size_t length,
+				      int64_t now, struct sv_error *err);
+void sv_accepted_free(struct sv_accepted *accepted);
+SV_DEFINE_CLEANUP(struct sv_accepted, sv_accepted_free)
+
+/* Marks an accepted item. One whose entry has expired, or no longer fits, gets a note instead. */
+bool sv_accepted_apply(const struct sv_accepted *accepted, json_t *item);

@@ -1,0 +1,26 @@
+/* From a gathered report to its text and exit status. */
+#pragma once
+
+#include "run/accept.h"
+#include "run/command.h"
+#include "run/outlet.h"
+#include "run/report.h"
+
+/* The request's say in what counts. */
+struct sv_policy {
+	const struct sv_command *command;
+	json_t *fail_on;      /* outcomes; NULL: every finding */
+	json_t *allowed_gaps; /* reasons; empty: all; NULL: none */
+	struct sv_accepted *accepted;
+	bool all;
+};
+
+bool sv_policy_read(struct sv_policy *policy, const struct sv_command *command,
+		    const json_t *request, struct sv_error *err);
+void sv_policy_clear(struct sv_policy *policy);
+
+/* `outlet` scrubs the text; it is NULL for a report that stays inside the library. */
+enum sveltos_status sv_conclude(const struct sv_policy *policy, struct sv_report *report,
+				const struct sv_outlet *outlet, struct sv_buffer *text);
+/* {items, gaps} of a part of the report, as the whole will list them; not yet scrubbed. */
+json_t *sv_conclude_part(const struct sv_policy *policy, struct sv_report *part);

@@ -1,0 +1,45 @@
+/* The library's one exit: all that reaches the caller passes here, and loses its secrets. */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "doc/secrets.h"
+#include "sveltos/sveltos.h"
+
+struct sv_callbacks {
+	sveltos_event_callback *event;
+	void *event_data;
+	sveltos_confirm_callback *confirm;
+	void *confirm_data;
+};
+
+struct sv_outlet {
+	struct sv_callbacks callbacks;
+	const atomic_bool *cancelled;
+	struct sv_secrets *secrets; /* NULL when the caller asked to see them */
+	pthread_t caller;
+
+	pthread_mutex_t lock;
+	json_t *waiting; /* other threads' events */
+	json_t *noticed;
+};
+
+/* On the thread that the callbacks are to run on. */
+void sv_outlet_open(struct sv_outlet *outlet, const struct sv_callbacks *callbacks,
+		    const atomic_bool *cancelled, bool show_secrets);
+/* Delivers what still waits. */
+void sv_outlet_close(struct sv_outlet *outlet);
+
+/* From any thread; takes over `event`. */
+void sv_outlet_emit(struct sv_outlet *outlet, json_t *event);
+/* From any thread. A notice is given once, however often it is raised. */
+void sv_outlet_notice(struct sv_outlet *outlet, const char *message);
+/* For sv_api_options.log, with the outlet as its context. */
+void sv_outlet_log(void *context, int level, const char *line);
+void sv_outlet_deliver(struct sv_outlet *outlet);
+
+enum sveltos_answer sv_outlet_confirm(struct sv_outlet *outlet, const json_t *change_set);
+
+/* Scrubs a report, event or item in place. The names that identify a finding stay readable. */
+void sv_outlet_scrub(const struct sv_outlet *outlet, json_t *document);
