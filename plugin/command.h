@@ -87,6 +87,7 @@ struct cli_command {
 
 	/* In place of running the request and printing its report. Returns the exit status. */
 	int (*run)(const struct cli_invocation *invocation);
+	bool full_screen; /* has no -o, headers or pager */
 };
 
 /* In the order of the help text. NULL past the last. */

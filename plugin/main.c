@@ -1,7 +1,56 @@
-#include <stdio.h>
+#include <signal.h>
+#include <unistd.h>
 
-int main(void)
+#include "cli/complete.h"
+#include "cli/help.h"
+#include "cli/manual.h"
+#include "cli/run.h"
+#include "cli/terminal.h"
+
+static int show(const struct cli_out *out)
 {
-	puts("kubectl-sveltos " SV_VERSION);
-	return 0;
+	return cli_show(sv_buffer_peek(&out->text), out->flags) ? 0 : CLI_EXIT_TROUBLE;
+}
+
+static int dispatch(const char *const *words, bool wants_help)
+{
+	sv_auto_invocation invocation = {0};
+	sv_auto_error err = {0};
+	bool understood = cli_parse(words, &invocation, &err);
+	const struct cli_command *command = invocation.command;
+	wants_help |= sv_true_at(invocation.flags, "help");
+	if (command ? wants_help : understood) {
+		sv_auto_out out = cli_out_for(STDOUT_FILENO, invocation.flags);
+		cli_print_help(&out, command);
+		/* Flags without a command are a script's mistake, which must not pass for success.
+		 */
+		if (wants_help || !words[0])
+			return show(&out);
+		cli_tell(&out);
+		cli_complain("name a command");
+		return CLI_EXIT_TROUBLE;
+	}
+	if (!understood || !command) {
+		cli_complain("%s\nSee '" CLI_NAME "%s%s --help'.", err.text, command ? " " : "",
+			     command ? command->name : "");
+		return CLI_EXIT_TROUBLE;
+	}
+	return command->run ? command->run(&invocation) : cli_run(&invocation);
+}
+
+int main(int argc, char **argv)
+{
+	signal(SIGPIPE, SIG_IGN);
+	const char *const *words = (const char *const *)argv + (argc > 0);
+	if (sv_equal(words[0], "__complete")) {
+		sv_auto_out out = {0};
+		cli_complete(&out, words + 1);
+		return show(&out);
+	}
+	if (sv_equal(words[0], "__manual") && argc == 3)
+		return cli_write_manual(words[1]);
+	if (sv_equal(words[0], "--version"))
+		return dispatch(CLI_WORDS("version"), false);
+	bool wants_help = sv_equal(words[0], "help");
+	return dispatch(words + wants_help, wants_help);
 }

@@ -43,8 +43,13 @@ void cli_newline(struct cli_out *out);
 void cli_blank_line(struct cli_out *out);
 /* Text of several lines, each at the indent. Tabs are kept. */
 void cli_block(struct cli_out *out, enum cli_style style, const char *text);
+/* Part of one line of such a text. */
+void cli_span(struct cli_out *out, enum cli_style style, const char *text, size_t length);
 /* `value` as a YAML document, without "---". */
 void cli_yaml(struct cli_out *out, const json_t *value);
+
+/* `text` as cli_print() would show it. */
+char *cli_inert(const char *text);
 
 /* Writes "error: ..." to stderr. */
 void cli_complain(const char *format, ...) SV_PRINTF(1);

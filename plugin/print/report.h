@@ -27,6 +27,7 @@ void cli_print_notes(struct cli_out *out, const json_t *report);
 void cli_print_gaps(struct cli_out *out, const json_t *report);
 /* Counts by verdict; says `all_clear` only if there is no finding and no gap. */
 void cli_print_summary(struct cli_out *out, const json_t *report, const char *all_clear);
+char *cli_summary_text(const json_t *report, const char *all_clear);
 
 /* -o name: "CLUSTER NAMESPACE kind.group/name", with "-" for what does not apply. */
 void cli_print_names(struct cli_out *out, const json_t *report);

@@ -1,0 +1,21 @@
+/* A command line, read as kubectl reads its own. */
+#pragma once
+
+#include "base/error.h"
+#include "command.h"
+
+struct cli_invocation {
+	const struct cli_command *command; /* NULL if none was named */
+	json_t *flags;                     /* by request key, with "arguments" */
+	const struct cli_flag *awaiting;   /* the last word is this flag, and lacks its value */
+	bool flags_ended;                  /* by "--" */
+};
+
+#define sv_auto_invocation sv_auto(cli_invocation_clear) struct cli_invocation
+
+/* `words` ends with NULL. On failure `invocation` holds what could be understood. */
+bool cli_parse(const char *const *words, struct cli_invocation *invocation, struct sv_error *err);
+void cli_invocation_clear(struct cli_invocation *invocation);
+
+/* The request for the library's command `name`, of those flags that `command` takes. */
+json_t *cli_request(const struct cli_command *command, const char *name, const json_t *flags);

@@ -1,0 +1,15 @@
+/* Runs a command in the library and shows its report. Both give the exit status. */
+#pragma once
+
+#include <sveltos/sveltos.h>
+
+#include "cli/invocation.h"
+
+int cli_run(const struct cli_invocation *invocation);
+/* `text` is the report as the library gives it. */
+int cli_present(const struct cli_invocation *invocation, const char *text,
+		enum sveltos_status status);
+
+/* A report's notes, gaps and summary. */
+void cli_print_closing(struct cli_out *out, const struct cli_command *command, const json_t *report,
+		       enum sveltos_status status);

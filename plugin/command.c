@@ -1,0 +1,31 @@
+#include "command.h"
+
+#define WEAK __attribute__((weak))
+extern const struct cli_command cli_command_drift WEAK, cli_command_diff WEAK,
+	cli_command_stale WEAK, cli_command_health WEAK, cli_command_reconcile WEAK,
+	cli_command_prune WEAK, cli_command_render WEAK, cli_command_inventory WEAK,
+	cli_command_clusters WEAK, cli_command_snapshot WEAK, cli_command_browse WEAK,
+	cli_command_version WEAK;
+
+static const struct cli_command *const commands[] = {
+	&cli_command_drift,     &cli_command_diff,     &cli_command_stale,  &cli_command_health,
+	&cli_command_reconcile, &cli_command_prune,    &cli_command_render, &cli_command_inventory,
+	&cli_command_clusters,  &cli_command_snapshot, &cli_command_browse, &cli_command_version,
+};
+
+const struct cli_command *cli_command_at(size_t index)
+{
+	for (size_t i = 0; i < SV_COUNT(commands); i++)
+		if (commands[i] && index-- == 0)
+			return commands[i];
+	return NULL;
+}
+
+const struct cli_command *cli_command_find(const char *name)
+{
+	const struct cli_command *command;
+	for (size_t i = 0; (command = cli_command_at(i)); i++)
+		if (sv_equal(command->name, name))
+			return command;
+	return NULL;
+}

@@ -1,0 +1,61 @@
+#include "print/markdown.h"
+
+#include "print/report.h"
+
+#define ZERO_WIDTH_SPACE "&#8203;"
+
+/* GitHub finds mentions, issue numbers, emoji and bare links after it has undone escapes. */
+static bool starts_link(const char *text, const char *at)
+{
+	if (*at == '.')
+		return at - text >= 3 && strncasecmp(at - 3, "www", 3) == 0;
+	return *at == '@' || *at == '#' || (*at == ':' && at[1] && at[1] != ' ');
+}
+
+char *cli_markdown_text(const char *text)
+{
+	sv_auto_free char *inert = cli_inert(text);
+	struct sv_buffer escaped = {0};
+	const char *start = inert + strspn(inert, " ");
+	const char *past_digits = start + strspn(start, "0123456789");
+	for (const char *at = start; *at; at++) {
+		bool starts_block = at == past_digits && strchr(at == start ? "-+=" : ".)", *at);
+		if (starts_block || strchr("\\`*_[]<>&|~#$!", *at))
+			sv_buffer_add_char(&escaped, '\\');
+		sv_buffer_add_char(&escaped, *at);
+		if (starts_link(start, at))
+			sv_buffer_add(&escaped, ZERO_WIDTH_SPACE);
+	}
+	return sv_buffer_take(&escaped);
+}
+
+void cli_markdown_fence(struct cli_out *out, const char *language, const char *text)
+{
+	sv_auto_buffer fence = {0};
+	sv_buffer_add(&fence, "```");
+	for (const char *at = strchr(text, '`'); at; at = strchr(at, '`')) {
+		size_t run = strspn(at, "`");
+		while (fence.length <= run)
+			sv_buffer_add_char(&fence, '`');
+		at += run;
+	}
+	cli_line(out, CLI_PLAIN, "%s%s", fence.data, language);
+	cli_block(out, CLI_PLAIN, text);
+	cli_line(out, CLI_PLAIN, "%s", fence.data);
+}
+
+void cli_markdown_closing(struct cli_out *out, const json_t *report, const char *all_clear)
+{
+	sv_auto_out remarks = {.wide = out->wide};
+	cli_out_begin(&remarks, report);
+	cli_print_notes(&remarks, report);
+	cli_print_gaps(&remarks, report);
+	if (remarks.text.length) {
+		cli_blank_line(out);
+		cli_markdown_fence(out, "text", remarks.text.data);
+	}
+	sv_auto_free char *summary = cli_summary_text(report, all_clear);
+	sv_auto_free char *escaped = cli_markdown_text(summary);
+	cli_blank_line(out);
+	cli_line(out, CLI_PLAIN, "**%s**", escaped);
+}

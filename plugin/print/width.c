@@ -1,0 +1,81 @@
+/* wcwidth() needs locale files, which a static binary cannot count on. */
+#include "print/width.h"
+
+#include <string.h>
+
+#include "doc/utf8.h"
+
+struct range {
+	uint32_t first, last;
+};
+
+/* The common combining marks, joiners and variation selectors. */
+static const struct range zero_width[] = {
+	{0x0300, 0x036F}, {0x0483, 0x0489}, {0x0591, 0x05BD}, {0x0610, 0x061A},   {0x064B, 0x065F},
+	{0x0E31, 0x0E31}, {0x0E34, 0x0E3A}, {0x0E47, 0x0E4E}, {0x1160, 0x11FF},   {0x1AB0, 0x1AFF},
+	{0x1DC0, 0x1DFF}, {0x200B, 0x200D}, {0x2060, 0x2064}, {0x20D0, 0x20FF},   {0x3099, 0x309A},
+	{0xFE00, 0xFE0F}, {0xFE20, 0xFE2F}, {0xFEFF, 0xFEFF}, {0xE0000, 0xE01EF},
+};
+
+/* East Asian Wide and Fullwidth of Unicode 14, and the emoji blocks. */
+static const struct range double_width[] = {
+	{0x1100, 0x115F},   {0x231A, 0x231B},   {0x2329, 0x232A},   {0x23E9, 0x23EC},
+	{0x23F0, 0x23F0},   {0x23F3, 0x23F3},   {0x25FD, 0x25FE},   {0x2614, 0x2615},
+	{0x2648, 0x2653},   {0x267F, 0x267F},   {0x2693, 0x2693},   {0x26A1, 0x26A1},
+	{0x26AA, 0x26AB},   {0x26BD, 0x26BE},   {0x26C4, 0x26C5},   {0x26CE, 0x26CE},
+	{0x26D4, 0x26D4},   {0x26EA, 0x26EA},   {0x26F2, 0x26F3},   {0x26F5, 0x26F5},
+	{0x26FA, 0x26FA},   {0x26FD, 0x26FD},   {0x2705, 0x2705},   {0x270A, 0x270B},
+	{0x2728, 0x2728},   {0x274C, 0x274C},   {0x274E, 0x274E},   {0x2753, 0x2755},
+	{0x2757, 0x2757},   {0x2795, 0x2797},   {0x27B0, 0x27B0},   {0x27BF, 0x27BF},
+	{0x2B1B, 0x2B1C},   {0x2B50, 0x2B50},   {0x2B55, 0x2B55},   {0x2E80, 0x303E},
+	{0x3041, 0x3247},   {0x3250, 0x4DBF},   {0x4E00, 0xA4C6},   {0xA960, 0xA97C},
+	{0xAC00, 0xD7A3},   {0xF900, 0xFAD9},   {0xFE10, 0xFE19},   {0xFE30, 0xFE6B},
+	{0xFF01, 0xFF60},   {0xFFE0, 0xFFE6},   {0x16FE0, 0x1B2FB}, {0x1F004, 0x1F004},
+	{0x1F0CF, 0x1F0CF}, {0x1F18E, 0x1F18E}, {0x1F191, 0x1F19A}, {0x1F200, 0x1F320},
+	{0x1F300, 0x1F64F}, {0x1F680, 0x1F6FF}, {0x1F7E0, 0x1F7F0}, {0x1F90C, 0x1F9FF},
+	{0x1FA70, 0x1FAFF}, {0x20000, 0x3FFFF},
+};
+
+static bool within(uint32_t rune, const struct range *ranges, size_t count)
+{
+	for (size_t i = 0; i < count && rune >= ranges[i].first; i++)
+		if (rune <= ranges[i].last)
+			return true;
+	return false;
+}
+
+static size_t rune_width(uint32_t rune)
+{
+	if (within(rune, zero_width, SV_COUNT(zero_width)))
+		return 0;
+	return within(rune, double_width, SV_COUNT(double_width)) ? 2 : 1;
+}
+
+/* Gives the cells used, and in `bytes` the length, of as much as fits in `limit` cells. */
+static size_t measure(const char *text, size_t limit, size_t *bytes)
+{
+	size_t length = strlen(text), cells = 0;
+	for (*bytes = 0; *bytes < length;) {
+		uint32_t rune;
+		size_t step = sv_utf8_decode(text + *bytes, length - *bytes, &rune);
+		size_t width = rune_width(rune);
+		if (width > limit - cells)
+			break;
+		cells += width;
+		*bytes += step;
+	}
+	return cells;
+}
+
+size_t cli_width(const char *text)
+{
+	size_t bytes;
+	return measure(text, SIZE_MAX, &bytes);
+}
+
+size_t cli_fitting_length(const char *text, size_t cells)
+{
+	size_t bytes;
+	measure(text, cells, &bytes);
+	return bytes;
+}
