@@ -1,5 +1,7 @@
 #include "inventory/stamps.h"
 
+#include <stdint.h>
+
 #include "base/text.h"
 #include "doc/managed_fields.h"
 
