@@ -70,3 +70,10 @@ json_t *sv_object_condition_peek(const json_t *object, const char *type)
 {
 	return sv_json_find_peek(sv_at(object, "status", "conditions"), "type", type);
 }
+
+bool sv_object_is_secret(const json_t *object)
+{
+	const char *api_version = sv_text_at(object, "apiVersion");
+	bool is_custom = memchr(api_version, '.', group_length(api_version)) != NULL;
+	return sv_equal(sv_object_kind(object), "Secret") && !is_custom;
+}

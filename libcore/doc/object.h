@@ -41,3 +41,5 @@ char *sv_api_version(const char *group, const char *version);
 bool sv_object_is(const json_t *object, const char *group, const char *kind);
 /* The entry of status.conditions with this type. */
 json_t *sv_object_condition_peek(const json_t *object, const char *type);
+/* Also with a missing or mistyped apiVersion: it holds secrets all the same. */
+bool sv_object_is_secret(const json_t *object);

@@ -76,7 +76,7 @@ static void add_data(struct sv_secrets *secrets, const json_t *secret)
 
 void sv_secrets_add_object(struct sv_secrets *secrets, const json_t *object)
 {
-	if (!secrets || !sv_object_is(object, "", "Secret"))
+	if (!secrets || !sv_object_is_secret(object))
 		return;
 	const char *text = sv_object_annotation(object, SV_LAST_APPLIED);
 	sv_auto_error ignored = {0};

@@ -7,7 +7,7 @@
 /* Matching only reads, so threads can share one. */
 struct sv_exclusions;
 
-/* NULL or an empty array excludes nothing. */
+/* NULL or an empty array excludes nothing. An entry without a target is for every object. */
 struct sv_exclusions *sv_exclusions_parse(const json_t *drift_exclusions, struct sv_error *err);
 void sv_exclusions_free(struct sv_exclusions *exclusions);
 SV_DEFINE_CLEANUP(struct sv_exclusions, sv_exclusions_free)

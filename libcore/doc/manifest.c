@@ -1,0 +1,236 @@
+#include "doc/manifest.h"
+
+#include "base/text.h"
+#include "doc/json_text.h"
+#include "doc/number.h"
+#include "doc/object.h"
+#include "doc/yaml.h"
+
+#define SEPARATOR "---"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+static size_t count_lines(const char *text, size_t length)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < length; i++)
+		count += text[i] == '\n';
+	return count;
+}
+
+static size_t blank_length(const char *text, size_t length)
+{
+	size_t count = 0;
+	while (count < length && text[count] && strchr(" \t\r\n", text[count]))
+		count++;
+	return count;
+}
+
+/* With its line break. */
+static size_t line_length(const char *text, size_t length)
+{
+	const char *end = memchr(text, '\n', length);
+	return end ? (size_t)(end - text) + 1 : length;
+}
+
+/* NULL unless the text is nothing but JSON values, the first of them an object. */
+static json_t *read_json_stream(const char *text, size_t length, json_t *lines)
+{
+	size_t offset = blank_length(text, length);
+	if (offset == length || text[offset] != '{')
+		return NULL;
+	json_auto_t *values = json_array();
+	sv_auto_error ignored = {0};
+	size_t line = 1;
+	for (size_t counted = 0; offset < length;) {
+		line += count_lines(text + counted, offset - counted);
+		counted = offset;
+		json_t *value = sv_json_parse_next(text, length, &offset, NULL, &ignored);
+		if (!value) {
+			json_array_clear(lines);
+			return NULL;
+		}
+		json_array_append_new(values, value);
+		json_array_append_new(lines, json_integer((json_int_t)line));
+	}
+	return json_incref(values);
+}
+
+static bool check_is_object(const json_t *value, struct sv_error *err)
+{
+	if (!json_is_object(value))
+		return sv_fail(err, SV_INVALID, "a document is %s, not a Kubernetes object",
+			       json_is_array(value) ? "a list" : "empty or plain text");
+	return *sv_object_kind(value) ||
+	       sv_fail(err, SV_INVALID, "a document has no kind, so it is not a Kubernetes object");
+}
+
+static bool add_section_object(json_t *objects, json_t *value, struct sv_error *err)
+{
+	if (!value || !check_is_object(value, err))
+		return false;
+	sv_number_restore_integers(value);
+	return json_array_append(objects, value) == 0;
+}
+
+static bool add_section_document(json_t *objects, json_t *document, struct sv_error *err)
+{
+	if (!json_is_string(json_array_get(document, 0)))
+		return add_section_object(objects, document, err);
+	sv_json_each(manifest, document) {
+		json_auto_t *value =
+			sv_yaml_parse(sv_json_text_peek(manifest), json_string_length(manifest),
+				      SV_YAML_DOUBLES, err);
+		if (!add_section_object(objects, value, err))
+			return sv_fail_within(err, "in a list of manifests");
+	}
+	return true;
+}
+
+/* Sveltos does not see "## x" as a comment. */
+static bool has_only_comments(const char *text, size_t length)
+{
+	for (size_t at = blank_length(text, length); at < length;) {
+		if (text[at] != '#' || at + 1 == length || text[at + 1] == '#')
+			return false;
+		at += line_length(text + at, length - at);
+		at += blank_length(text + at, length - at);
+	}
+	return true;
+}
+
+/* The document lies between the offsets `start` and `end`. */
+static bool add_part(json_t *objects, const char *text, size_t start, size_t end,
+		     struct sv_error *err)
+{
+	json_auto_t *document = sv_yaml_parse(text + start, end - start, SV_YAML_DOUBLES, err);
+	if (json_is_null(document) || (document && add_section_document(objects, document, err)))
+		return true;
+	size_t lines_before = count_lines(text, start);
+	if (document)
+		return sv_fail_within(err, "line %zu", lines_before + 1);
+	/* Once more behind empty lines, so that the error counts from the top of the section. */
+	sv_auto_buffer padded = {0};
+	while (padded.length < lines_before)
+		sv_buffer_add_char(&padded, '\n');
+	sv_buffer_add_bytes(&padded, text + start, end - start);
+	json_decref(sv_yaml_parse(padded.data, padded.length, SV_YAML_DOUBLES, err));
+	return false;
+}
+
+static bool add_parts(json_t *objects, const char *section, size_t length, struct sv_error *err)
+{
+	sv_auto_buffer text = {0};
+	sv_buffer_add_bytes(&text, section, length);
+	if (section[length - 1] != '\n')
+		sv_buffer_add_char(&text, '\n');
+	size_t start = 0;
+	for (size_t at = 0; at < text.length; at += line_length(text.data + at, text.length - at)) {
+		if (!sv_starts(text.data + at, SEPARATOR))
+			continue;
+		const char *rest = text.data + at + strlen(SEPARATOR);
+		rest += strspn(rest, " \t\r");
+		if (*rest != '\n' && *rest != '#')
+			return sv_fail(err, SV_INVALID,
+				       "line %zu: only a comment may follow the separator ---",
+				       count_lines(text.data, at) + 1);
+		if (!add_part(objects, text.data, start, at, err))
+			return false;
+		start = at + line_length(text.data + at, text.length - at);
+	}
+	return add_part(objects, text.data, start, text.length, err);
+}
+
+static bool add_section(json_t *objects, const char *text, size_t length, struct sv_error *err)
+{
+	if (has_only_comments(text, length))
+		return true;
+	if (!memmem(text, length, SEPARATOR, strlen(SEPARATOR))) {
+		json_auto_t *first = sv_yaml_parse(text, length, SV_YAML_DOUBLES, err);
+		return add_section_document(objects, first, err);
+	}
+	json_auto_t *values = read_json_stream(text, length, NULL);
+	if (!values)
+		return add_parts(objects, text, length, err);
+	/* As in Sveltos, each goes through YAML, which makes doubles of its numbers. */
+	sv_json_each(value, values) {
+		sv_auto_free char *yaml = sv_yaml_dump(value, SV_YAML_IN_ORDER);
+		if (!add_part(objects, yaml, 0, strlen(yaml), err))
+			return false;
+	}
+	return true;
+}
+
+json_t *sv_manifest_split_section(const char *text, size_t length, struct sv_error *err)
+{
+	json_auto_t *objects = json_array();
+	return add_section(objects, text, length, err) ? json_incref(objects) : NULL;
+}
+
+static bool add_file_document(json_t *objects, json_t *document, struct sv_error *err)
+{
+	if (json_is_null(document) || (json_is_object(document) && !json_object_size(document)))
+		return true;
+	if (!check_is_object(document, err))
+		return false;
+	const char *kind = sv_object_kind(document);
+	const char *api_version = sv_text_at(document, "apiVersion");
+	const json_t *items = sv_at(document, "items");
+	if (!sv_ends(kind, "List") || (!items && !sv_equal(kind, "List"))) {
+		if (!*api_version)
+			return sv_fail(err, SV_INVALID, "this %s has no apiVersion", kind);
+		return json_array_append(objects, document) == 0;
+	}
+	if (items && !json_is_array(items) && !json_is_null(items))
+		return sv_fail(err, SV_INVALID, "the items of this %s are not a list", kind);
+	sv_json_each(item, items) {
+		/* An API server leaves these out of the items of a typed list. */
+		if (json_object_size(item) && !sv_at(item, "kind") && !sv_at(item, "apiVersion")) {
+			json_object_set_new(item, "kind",
+					    sv_json_bytes(kind, strlen(kind) - strlen("List")));
+			sv_json_set_text(item, "apiVersion", api_version);
+		}
+		if (!add_file_document(objects, item, err))
+			return false;
+	}
+	return true;
+}
+
+json_t *sv_manifest_read(const char *name, const char *text, size_t length, struct sv_error *err)
+{
+	size_t mark = strlen(BYTE_ORDER_MARK);
+	if (length >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0) {
+		text += mark;
+		length -= mark;
+	}
+	json_auto_t *lines = json_array();
+	json_auto_t *documents = read_json_stream(text, length, lines);
+	if (!documents)
+		documents = sv_yaml_parse_all(text, length, SV_YAML_INTEGERS, lines, err);
+	if (!documents) {
+		sv_error_wrap(err, "%s", name);
+		return NULL;
+	}
+	json_auto_t *entries = json_array();
+	for (size_t i = 0; i < json_array_size(documents); i++) {
+		json_int_t line = json_integer_value(json_array_get(lines, i));
+		json_auto_t *objects = json_array();
+		if (!add_file_document(objects, json_array_get(documents, i), err)) {
+			sv_error_wrap(err, "%s: line %" JSON_INTEGER_FORMAT, name, line);
+			return NULL;
+		}
+		sv_json_each(object, objects)
+			json_array_append_new(entries,
+					      json_pack("{sOsosI}", "object", object, "file",
+							sv_json_string(name), "line", line));
+	}
+	return json_incref(entries);
+}
+
+json_t *sv_manifest_objects(const char *name, const char *text, size_t length, struct sv_error *err)
+{
+	json_auto_t *entries = sv_manifest_read(name, text, length, err);
+	json_t *objects = entries ? json_array() : NULL;
+	sv_json_each(entry, entries)
+		json_array_append(objects, sv_at(entry, "object"));
+	return objects;
+}

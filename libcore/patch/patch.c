@@ -1,0 +1,261 @@
+#include "patch/patch.h"
+
+#include "base/text.h"
+#include "doc/json_text.h"
+#include "doc/object.h"
+#include "doc/pointer.h"
+#include "doc/yaml.h"
+#include "patch/json_patch.h"
+#include "patch/strategic.h"
+#include "patch/target.h"
+
+#define LOCAL_CONFIG "config.kubernetes.io/local-config"
+
+struct patch {
+	struct sv_target *target; /* may be NULL */
+	json_t *operations;       /* of a JSON patch */
+	json_t *merges;           /* otherwise: the documents of a strategic merge patch */
+	bool skips_absent;        /* Sveltos, too, sees a JSON patch in it */
+	struct sv_error flaw;     /* Sveltos meets it only once the patch is used */
+};
+
+struct sv_patches {
+	struct patch *items;
+	size_t count;
+};
+
+/* An object on its way through the patches. */
+struct subject {
+	const json_t *original;
+	json_t *current; /* JSON null once deleted */
+	size_t budget;
+};
+
+struct run {
+	struct subject *subjects;
+	size_t count;
+	bool alone; /* as for a policyRef */
+};
+
+static bool parse_body(struct patch *patch, const char *body, struct sv_error *err)
+{
+	const char *start = body + strspn(body, " \t\r\n");
+	patch->skips_absent = *start == '[' || sv_starts(start, "- ");
+	json_auto_t *documents = sv_yaml_parse_all(body, strlen(body), SV_YAML_INTEGERS, NULL, err);
+	if (!documents)
+		return false;
+	json_t *first = json_array_get(documents, 0);
+	if (!first)
+		return sv_fail(err, SV_INVALID, "it is empty");
+	if (json_is_array(first)) {
+		patch->operations = json_incref(first);
+		return true;
+	}
+	sv_json_each(merge, documents)
+		if (!*sv_object_kind(merge) || !*sv_object_name(merge))
+			return sv_fail(err, SV_INVALID,
+				       "a strategic merge patch needs a kind and a metadata.name, "
+				       "even with a target");
+	if (patch->target && json_array_size(documents) > 1)
+		return sv_fail(err, SV_INVALID, "a patch with a target must be a single document");
+	patch->merges = json_incref(documents);
+	return true;
+}
+
+struct sv_patches *sv_patches_parse(const json_t *patches, struct sv_error *err)
+{
+	struct sv_patches *parsed = sv_alloc(1, sizeof(*parsed));
+	sv_json_each(source, patches) {
+		struct patch *patch = SV_APPEND(parsed->items, parsed->count);
+		const json_t *target = sv_at(source, "target");
+		patch->target = json_is_object(target) ? sv_target_parse(target, err) : NULL;
+		if (json_is_object(target) && !patch->target) {
+			sv_error_wrap(err, "patch %zu", parsed->count);
+			sv_patches_free(parsed);
+			return NULL;
+		}
+		parse_body(patch, sv_text_at(source, "patch"), &patch->flaw);
+	}
+	return parsed;
+}
+
+void sv_patches_free(struct sv_patches *patches)
+{
+	if (!patches)
+		return;
+	for (size_t i = 0; i < patches->count; i++) {
+		sv_target_free(patches->items[i].target);
+		json_decref(patches->items[i].operations);
+		json_decref(patches->items[i].merges);
+		sv_error_clear(&patches->items[i].flaw);
+	}
+	free(patches->items);
+	free(patches);
+}
+
+static void clear_run(struct run *run)
+{
+	for (size_t i = 0; i < run->count; i++)
+		json_decref(run->subjects[i].current);
+	free(run->subjects);
+}
+
+static void add_subject(struct run *run, const json_t *object)
+{
+	*SV_APPEND(run->subjects, run->count) =
+		(struct subject){object, json_deep_copy(object), SV_JSON_PATCH_BUDGET};
+}
+
+static bool fail_on(const struct subject *subject, struct sv_error *err)
+{
+	sv_auto_free char *name = sv_ref_describe(sv_ref_of(subject->original));
+	return sv_fail_within(err, "%s", name);
+}
+
+/* Whether Sveltos drops this operation before Kustomize sees it. */
+static bool is_dropped(const struct patch *patch, const json_t *operation, const json_t *original)
+{
+	return patch->skips_absent && sv_equal(sv_text_at(operation, "op"), "remove") &&
+	       !sv_pointer_peek(original, sv_text_at(operation, "path"));
+}
+
+static bool apply_operations(const struct patch *patch, struct subject *subject, bool alone,
+			     struct sv_error *err)
+{
+	/* Kustomize keeps notes of its own there meanwhile, so a patch always finds the map. */
+	sv_json_ensure_object_peek(sv_json_ensure_object_peek(subject->current, "metadata"),
+				   "annotations");
+	sv_json_each(operation, patch->operations)
+		if (!(alone && is_dropped(patch, operation, subject->original)) &&
+		    !sv_json_patch_apply(subject->current, operation, &subject->budget, err))
+			return false;
+	return true;
+}
+
+static bool apply_merge(const json_t *merge, struct subject *subject, struct sv_error *err)
+{
+	json_t *merged = sv_strategic_merge(subject->current, merge, err);
+	if (!merged)
+		return false;
+	json_decref(subject->current);
+	subject->current = merged;
+	return true;
+}
+
+static bool apply_to_named(const json_t *merge, const struct run *run, struct sv_error *err)
+{
+	for (size_t i = 0; i < run->count; i++) {
+		struct subject *subject = &run->subjects[i];
+		if (!json_is_null(subject->current) &&
+		    (sv_target_is_named_by(merge, subject->current) ||
+		     sv_target_is_named_by(merge, subject->original)))
+			return apply_merge(merge, subject, err) || fail_on(subject, err);
+	}
+	sv_auto_free char *name = sv_ref_describe(sv_ref_of(merge));
+	return sv_fail(err, SV_INVALID, "it is for %s, %s", name,
+		       run->alone ? "but Sveltos tries it on every object; give it a target"
+				  : "which the manifest does not hold");
+}
+
+static bool apply_if_selected(const struct patch *patch, struct subject *subject, bool alone,
+			      struct sv_error *err)
+{
+	bool selected = false;
+	if (!json_is_null(subject->current) &&
+	    !sv_target_selects(patch->target, subject->current, subject->original, &selected, err))
+		return false;
+	if (!selected)
+		return true;
+	return patch->operations ? apply_operations(patch, subject, alone, err)
+				 : apply_merge(json_array_get(patch->merges, 0), subject, err);
+}
+
+static bool apply(const struct patch *patch, const struct run *run, struct sv_error *err)
+{
+	if (patch->flaw.code != SV_OK) {
+		sv_error_copy(err, &patch->flaw);
+		return false;
+	}
+	if (patch->target) {
+		for (size_t i = 0; i < run->count; i++)
+			if (!apply_if_selected(patch, &run->subjects[i], run->alone, err))
+				return fail_on(&run->subjects[i], err);
+		return true;
+	}
+	if (patch->operations)
+		return sv_fail(err, SV_INVALID, "a JSON patch needs a target");
+	sv_json_each(merge, patch->merges)
+		if (!apply_to_named(merge, run, err))
+			return false;
+	return true;
+}
+
+/* Kustomize rewrites the annotations of all that it reads: as strings, and never as an empty map.
+ */
+static json_t *finish(json_t *object)
+{
+	json_t *metadata = sv_at(object, "metadata");
+	json_t *annotations = sv_at(metadata, "annotations");
+	sv_json_each_member(key, value, annotations) {
+		sv_auto_free char *text =
+			json_is_string(value) ? NULL : sv_json_dump(value, SV_JSON_GO);
+		sv_json_set_text(annotations, key, text);
+	}
+	if (!json_object_size(annotations))
+		json_object_del(metadata, "annotations");
+	bool is_local = sv_object_has_annotation(object, LOCAL_CONFIG) &&
+			!sv_equal(sv_object_annotation(object, LOCAL_CONFIG), "false");
+	return json_is_null(object) || is_local ? NULL : json_incref(object);
+}
+
+static bool has_work(const struct patch *patch, const json_t *object)
+{
+	sv_json_each(operation, patch->operations)
+		if (!is_dropped(patch, operation, object))
+			return true;
+	return !patch->operations;
+}
+
+json_t *sv_patches_apply_object(const struct sv_patches *patches, const json_t *object,
+				struct sv_error *err)
+{
+	sv_auto(clear_run) struct run run = {.alone = true};
+	for (size_t i = 0; i < patches->count; i++) {
+		const struct patch *patch = &patches->items[i];
+		bool admitted = has_work(patch, object);
+		bool fine = !admitted || !patch->target ||
+			    sv_target_admits(patch->target, object, &admitted, err);
+		if (admitted && !run.count)
+			add_subject(&run, object);
+		if (!fine || (admitted && !apply(patch, &run, err))) {
+			sv_error_wrap(err, "patch %zu", i + 1);
+			return NULL;
+		}
+	}
+	/* An object that a patch deletes is deployed as it was. */
+	json_t *patched = run.count ? finish(run.subjects[0].current) : NULL;
+	return patched ? patched : json_deep_copy(object);
+}
+
+json_t *sv_patches_apply_manifest(const struct sv_patches *patches, const json_t *objects,
+				  struct sv_error *err)
+{
+	if (!patches->count)
+		return json_deep_copy(objects);
+	sv_auto(clear_run) struct run run = {0};
+	sv_json_each(object, objects)
+		add_subject(&run, object);
+	for (size_t i = 0; i < patches->count; i++) {
+		if (!apply(&patches->items[i], &run, err)) {
+			sv_error_wrap(err, "patch %zu", i + 1);
+			return NULL;
+		}
+	}
+	json_t *patched = json_array();
+	for (size_t i = 0; i < run.count; i++) {
+		json_t *kept = finish(run.subjects[i].current);
+		if (kept)
+			json_array_append_new(patched, kept);
+	}
+	return patched;
+}
