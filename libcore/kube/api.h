@@ -17,6 +17,8 @@ enum sv_permit {
 	SV_PERMIT_WRITE,
 };
 
+struct sv_recorder;
+
 struct sv_api_options {
 	enum sv_permit permit; /* anything beyond it is refused before it is sent */
 	long timeout_ms;       /* for a server that stays silent; 0 is the default */
@@ -30,6 +32,7 @@ struct sv_api_options {
 	void *log_context;
 	/* Names the cluster in logs and snapshots: "management" or "clusters/TYPE/NS/NAME". */
 	const char *member;
+	struct sv_recorder *recorder; /* or NULL */
 };
 
 struct sv_api;
@@ -60,7 +63,7 @@ const struct sv_kind *sv_api_kind_peek(struct sv_api *api, const char *api_versi
 struct sv_kinds {
 	const struct sv_kind *kinds; /* each group and kind once, in its best version */
 	size_t count;
-	const json_t *unknown; /* group versions whose discovery failed, with the cause of each */
+	const json_t *unknown; /* {group version: why its discovery failed} */
 };
 
 const struct sv_kinds *sv_api_kinds_peek(struct sv_api *api, struct sv_error *err);

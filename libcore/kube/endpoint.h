@@ -28,13 +28,6 @@ struct sv_endpoint *sv_endpoint_load_untrusted(const char *kubeconfig, size_t le
 /* Serves these objects, read-only, as if they were all that a cluster holds. */
 struct sv_endpoint *sv_endpoint_from_objects(const json_t *objects);
 
-/*
- * One cluster of the snapshot in `directory`. `member` is "management" or
- * "clusters/TYPE/NS/NAME". Fails with the gap that was saved for it, or SV_NOT_IN_SNAPSHOT.
- */
-struct sv_endpoint *sv_endpoint_from_snapshot(const char *directory, const char *member,
-					      struct sv_error *err);
-
 void sv_endpoint_free(struct sv_endpoint *endpoint);
 SV_DEFINE_CLEANUP(struct sv_endpoint, sv_endpoint_free)
 
