@@ -8,6 +8,8 @@
 #define SV_SNAPSHOT_VERSION 1
 #define SV_SNAPSHOT_INDEX "index.json"
 #define SV_SNAPSHOT_MANAGEMENT "management"
+/* True on a saved object of which only the metadata, and what selectors need, can be trusted. */
+#define SV_SNAPSHOT_PARTIAL "kubectl-sveltos/partial"
 
 struct sv_snapshot;
 

@@ -2,14 +2,11 @@
 
 #include <curl/curl.h>
 #include <jansson.h>
-#include <openssl/crypto.h>
 #include <pthread.h>
 #include <signal.h>
 
 static void start(void)
 {
-	/* The host's openssl.cnf may name providers that a static build cannot load. */
-	OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL);
 	curl_global_init(CURL_GLOBAL_DEFAULT);
 	json_object_seed(0);
 

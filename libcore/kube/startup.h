@@ -1,7 +1,7 @@
 #pragma once
 
 /*
- * Sets up libcurl, OpenSSL and jansson, and ignores SIGPIPE unless the program handles it. Call it
+ * Sets up libcurl and jansson, and ignores SIGPIPE unless the program handles it. Call it
  * before any thread starts; only the first call does anything.
  */
 void sv_startup(void);

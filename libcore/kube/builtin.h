@@ -1,0 +1,7 @@
+/* Discovery for objects that come without a server. */
+#pragma once
+
+#include "doc/json.h"
+
+/* A discovery document of the objects' own kinds, their CRDs', Kubernetes' and Sveltos'. */
+json_t *sv_builtin_discovery(const json_t *objects);

@@ -1,0 +1,21 @@
+/* Values that live while anyone holds them, found by key. Thread-safe. */
+#pragma once
+
+#include <pthread.h>
+
+struct sv_shared {
+	void (*release)(void *value);
+	pthread_mutex_t lock;
+	struct sv_shared_entry *entries;
+};
+
+#define SV_SHARED(release)                                                                         \
+	{                                                                                          \
+		release, PTHREAD_MUTEX_INITIALIZER                                                 \
+	}
+
+/* The value under `key`, which make(context) provides if there is none. NULL if that fails. */
+void *sv_shared_hold(struct sv_shared *shared, const char *key, void *(*make)(void *context),
+		     void *context);
+/* Releases a value that nobody else holds, or that was never shared. */
+void sv_shared_drop(struct sv_shared *shared, void *value);

@@ -1,0 +1,135 @@
+#include "kube/snapshot.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "doc/json_text.h"
+#include "doc/manifest.h"
+#include "doc/yaml.h"
+#include "kube/path.h"
+#include "kube/read.h"
+#include "kube/store.h"
+
+#define FILE_LIMIT ((size_t)2 << 30)
+
+struct sv_snapshot {
+	char *directory;
+	json_t *index;
+};
+
+char *sv_snapshot_member_path(const char *directory, const char *member)
+{
+	json_auto_t *parts = sv_json_split(member, '/');
+	sv_json_each(part, parts) {
+		if (!sv_path_is_segment(sv_json_text_peek(part)))
+			return NULL;
+	}
+	return sv_format("%s/%s.json", directory, member);
+}
+
+static json_t *read_index(const char *path, struct sv_error *err)
+{
+	sv_auto_buffer text = {0};
+	if (!sv_file_read(path, FILE_LIMIT, &text, err)) {
+		sv_error_set(err, SV_IO, "%s; `kubectl sveltos snapshot DIR` takes a snapshot",
+			     err->text);
+		return NULL;
+	}
+	/* The YAML reader is slower, but takes what an editor may have made of the file. */
+	sv_auto_error ignored = {0};
+	json_t *index = sv_json_parse(sv_buffer_peek(&text), text.length, &ignored);
+	if (!index)
+		index = sv_yaml_parse(sv_buffer_peek(&text), text.length, SV_YAML_INTEGERS, err);
+	if (!index)
+		sv_error_wrap(err, "%s", path);
+	return index;
+}
+
+static bool check_index(const json_t *index, const char *path, struct sv_error *err)
+{
+	json_int_t version = sv_integer_at(index, "version");
+	int64_t instant = 0;
+	if (version < 1 || !json_is_object(sv_at(index, "members")))
+		return sv_fail(err, SV_INVALID,
+			       "%s is not a snapshot's index, which has a version and members",
+			       path);
+	if (version > SV_SNAPSHOT_VERSION)
+		return sv_fail(
+			err, SV_INVALID,
+			"%s has format version %lld and this release reads up to %d; upgrade "
+			"kubectl-sveltos",
+			path, (long long)version, SV_SNAPSHOT_VERSION);
+	if (sv_at(index, "takenAt") && !sv_time_parse(sv_text_at(index, "takenAt"), &instant))
+		return sv_fail(err, SV_INVALID,
+			       "%s: takenAt is not a time like 2026-03-02T09:30:00Z", path);
+	return true;
+}
+
+struct sv_snapshot *sv_snapshot_open(const char *directory, struct sv_error *err)
+{
+	sv_auto_free char *path = sv_format("%s/" SV_SNAPSHOT_INDEX, directory);
+	json_auto_t *index = read_index(path, err);
+	if (!index || !check_index(index, path, err))
+		return NULL;
+	struct sv_snapshot *snapshot = sv_alloc(1, sizeof(*snapshot));
+	*snapshot = (struct sv_snapshot){sv_copy(directory), json_incref(index)};
+	return snapshot;
+}
+
+void sv_snapshot_close(struct sv_snapshot *snapshot)
+{
+	if (!snapshot)
+		return;
+	free(snapshot->directory);
+	json_decref(snapshot->index);
+	free(snapshot);
+}
+
+int64_t sv_snapshot_time(const struct sv_snapshot *snapshot)
+{
+	int64_t instant = 0;
+	return sv_time_parse(sv_text_at(snapshot->index, "takenAt"), &instant) ? instant : sv_now();
+}
+
+/* An empty file must not pass for an empty cluster. */
+static json_t *read_objects(const char *path, const json_t *entry, struct sv_error *err)
+{
+	sv_auto_buffer text = {0};
+	if (!sv_file_read(path, FILE_LIMIT, &text, err))
+		return NULL;
+	json_auto_t *objects = sv_manifest_objects(path, sv_buffer_peek(&text), text.length, err);
+	bool miscounted = sv_at(entry, "objects") &&
+			  sv_integer_at(entry, "objects") != (json_int_t)json_array_size(objects);
+	if (objects && (miscounted || !text.length)) {
+		sv_error_set(err, SV_INVALID, "%s does not hold the objects that were saved", path);
+		return NULL;
+	}
+	return json_incref(objects);
+}
+
+struct sv_endpoint *sv_snapshot_endpoint(const struct sv_snapshot *snapshot, const char *member,
+					 struct sv_error *err)
+{
+	const json_t *entry = sv_at(snapshot->index, "members", member);
+	const json_t *reads = sv_at(entry, "reads");
+	bool complete = sv_true_at(entry, "complete");
+	sv_auto_free char *path = sv_snapshot_member_path(snapshot->directory, member);
+	if (sv_at(entry, "gap")) {
+		sv_read_error_from_json(sv_at(entry, "gap"), err);
+		return NULL;
+	}
+	if (!path || (!complete && !json_is_array(reads))) {
+		sv_error_set(err, SV_NOT_IN_SNAPSHOT,
+			     "the snapshot does not hold this cluster; take one that includes it");
+		return NULL;
+	}
+	json_auto_t *objects = read_objects(path, entry, err);
+	if (!objects) {
+		sv_error_set(err, SV_NOT_IN_SNAPSHOT, "%s; copy or take the snapshot again",
+			     err->text);
+		return NULL;
+	}
+	return sv_store_endpoint(
+		path, objects, complete ? NULL : reads,
+		sv_at(snapshot->index, "discoveries", sv_text_at(entry, "discovery")));
+}

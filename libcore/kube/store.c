@@ -1,0 +1,266 @@
+#include "kube/store.h"
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "doc/json_text.h"
+#include "doc/mask.h"
+#include "doc/selector.h"
+#include "kube/builtin.h"
+#include "kube/discovery.h"
+#include "kube/read.h"
+#include "kube/snapshot.h"
+
+struct store {
+	bool complete;
+	json_t *shelves; /* by kind, namespace and name */
+	json_t *reads;   /* arrays, by read_key() */
+	json_t *implied;
+	const json_t *discovery;
+};
+
+/* Objects that are all there is serve every version of their kind, as those of a CRD do. */
+static char *shelf_key(const struct store *store, const char *api_version, const char *kind)
+{
+	sv_auto_free char *group = sv_group_of(api_version);
+	return sv_format("%s %s", store->complete ? group : api_version, kind);
+}
+
+static const json_t *shelf_peek(const struct store *store, const struct sv_kind *kind)
+{
+	sv_auto_free char *key = shelf_key(store, kind->api_version, kind->kind);
+	return sv_at(store->shelves, key);
+}
+
+static char *read_key(const json_t *read, bool with_namespace, bool with_name)
+{
+	return sv_format("%s %s %s %s", sv_text_at(read, "path"), sv_text_at(read, "kind"),
+			 with_namespace ? sv_text_at(read, "namespace") : "",
+			 with_name ? sv_text_at(read, "name") : "");
+}
+
+/* A saved read that answers `wanted`: one that succeeded, or else the closest that failed. */
+static const json_t *cover_peek(const struct store *store, const json_t *wanted)
+{
+	const json_t *failed = NULL;
+	for (int closeness = 2; closeness >= 0; closeness--) {
+		sv_auto_free char *key = read_key(wanted, closeness >= 1, closeness == 2);
+		sv_json_each(saved, sv_at(store->reads, key)) {
+			if (!sv_read_covers(saved, wanted))
+				continue;
+			if (!sv_at(saved, "error"))
+				return saved;
+			failed = failed ? failed : saved;
+		}
+	}
+	return failed;
+}
+
+static const json_t *check_saved(const struct store *store, const json_t *wanted, const char *what,
+				 struct sv_error *err)
+{
+	const json_t *saved = cover_peek(store, wanted);
+	if (!saved)
+		sv_error_set(err, SV_NOT_IN_SNAPSHOT,
+			     "the snapshot does not hold %s; ask the live cluster", what);
+	else if (sv_at(saved, "error"))
+		sv_read_error_from_json(sv_at(saved, "error"), err);
+	return sv_at(saved, "error") ? NULL : saved;
+}
+
+static json_t *serve(const json_t *object, bool metadata_only, struct sv_error *err)
+{
+	if (metadata_only)
+		return json_pack("{so*}", "metadata", json_deep_copy(sv_at(object, "metadata")));
+	if (!sv_true_at(object, SV_SNAPSHOT_PARTIAL))
+		return json_deep_copy(object);
+	sv_auto_free char *name = sv_ref_describe(sv_ref_of(object));
+	sv_error_set(err, SV_NOT_IN_SNAPSHOT, "the snapshot holds only the metadata of %s; %s",
+		     name,
+		     sv_object_is(object, "", "Secret") ? "take it with --show-secrets, or ask the "
+							  "live cluster"
+							: "ask the live cluster");
+	return NULL;
+}
+
+static char *field_value(const json_t *object, char *path)
+{
+	char *rest = NULL;
+	for (char *key = strtok_r(path, ". ", &rest); key; key = strtok_r(NULL, ". ", &rest))
+		object = json_object_get(object, key);
+	return !object || json_is_string(object) ? sv_copy(sv_json_text_peek(object))
+						 : sv_json_dump(object, SV_JSON_GO);
+}
+
+static bool has_fields(const json_t *object, const json_t *terms)
+{
+	sv_json_each(term, terms) {
+		const char *text = sv_json_text_peek(term);
+		size_t length = strcspn(text, "!=");
+		sv_auto_free char *path = sv_copy_bytes(text, length);
+		/* What was not saved may match, and is then refused. */
+		if (sv_true_at(object, SV_SNAPSHOT_PARTIAL) && !sv_starts(path, "metadata.") &&
+		    !sv_at(object, path))
+			continue;
+		sv_auto_free char *value = field_value(object, path);
+		if (sv_equal(value, text + length + strspn(text + length, "!=")) ==
+		    (text[length] == '!'))
+			return false;
+	}
+	return true;
+}
+
+static void list_namespace(const struct sv_listing *listing, const json_t *objects,
+			   const struct sv_selector *labels, const json_t *fields)
+{
+	struct sv_list *list = listing->list;
+	sv_json_each_member(name, object, objects) {
+		if (!sv_selector_matches(labels, sv_at(object, "metadata", "labels")) ||
+		    !has_fields(object, fields))
+			continue;
+		json_auto_t *copy = serve(object, list->metadata_only, &list->error);
+		if (copy)
+			sv_listing_deliver(listing, copy);
+	}
+}
+
+static void list_one(const struct store *store, const struct sv_listing *listing)
+{
+	struct sv_list *list = listing->list;
+	json_auto_t *wanted = sv_read_of_list(listing);
+	sv_auto_free char *what = sv_format("this list of %s", listing->kind->resource);
+	if (!store->complete && !check_saved(store, wanted, what, &list->error))
+		return;
+	sv_auto(sv_selector_freep) struct sv_selector *labels =
+		sv_selector_parse(list->label_selector, &list->error);
+	if (!labels)
+		return;
+	json_auto_t *fields = sv_json_split(sv_or(list->field_selector, ""), ',');
+	const json_t *shelf = shelf_peek(store, listing->kind);
+	list->resource_version = sv_copy("");
+	if (*listing->namespace) {
+		list_namespace(listing, sv_at(shelf, listing->namespace), labels, fields);
+		return;
+	}
+	sv_json_each_member(namespace, objects, shelf)
+		list_namespace(listing, objects, labels, fields);
+}
+
+static void list_all(struct sv_api *api, struct sv_listing *listings, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		list_one(api->endpoint->backend, &listings[i]);
+}
+
+static void get(const struct store *store, const struct sv_calling *calling)
+{
+	struct sv_call *call = calling->call;
+	const json_t *object =
+		sv_at(shelf_peek(store, calling->kind), calling->namespace, call->ref.name);
+	if (object) {
+		call->reply = serve(object, call->metadata_only, &call->error);
+		return;
+	}
+	json_auto_t *wanted = sv_read_of_get(calling);
+	sv_auto_free char *what = sv_ref_describe(sv_ref_from_json(wanted));
+	if (store->complete || check_saved(store, wanted, what, &call->error))
+		sv_error_set(&call->error, SV_NOT_FOUND, "%s \"%s\" not found",
+			     calling->kind->resource, call->ref.name);
+}
+
+static void call_all(struct sv_api *api, struct sv_calling *callings, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		struct sv_call *call = callings[i].call;
+		if (call->verb != SV_GET)
+			sv_error_set(&call->error, SV_FORBIDDEN, "saved objects can only be read");
+		else if (!sv_empty(call->subresource))
+			sv_error_set(&call->error, SV_NOT_IN_SNAPSHOT, "no subresource is saved");
+		else
+			get(api->endpoint->backend, &callings[i]);
+		if (call->reply)
+			call->status = 200;
+		else if (call->error.code == SV_NOT_FOUND)
+			call->status = 404;
+	}
+}
+
+static bool fetch(struct sv_api *api, const char *path, struct sv_buffer *body,
+		  struct sv_error *err)
+{
+	const struct store *store = api->endpoint->backend;
+	/* Asked for to see whether a cluster answers. */
+	if (store->complete && sv_equal(path, "/version")) {
+		sv_buffer_add(body, "{}");
+		return true;
+	}
+	json_auto_t *wanted = sv_read_of_path(path, NULL);
+	const json_t *saved = check_saved(store, wanted, path, err);
+	const char *encoded = sv_text_at(saved, "body");
+	return saved && sv_base64_decode(body, encoded, strlen(encoded), err);
+}
+
+static bool refuse_watch(struct sv_api *api, struct sv_listing *listings, size_t count,
+			 const struct sv_watch *watch, struct sv_error *err)
+{
+	(void)api, (void)listings, (void)count, (void)watch;
+	return sv_fail(err, SV_NOT_IN_SNAPSHOT, "saved objects never change; ask the live cluster");
+}
+
+static struct sv_discovery *discover(struct sv_api *api, struct sv_error *err)
+{
+	const struct store *store = api->endpoint->backend;
+	if (store->discovery)
+		return sv_discovery_new(store->discovery);
+	sv_error_set(err, SV_NOT_IN_SNAPSHOT, "the snapshot holds nothing of this cluster");
+	return NULL;
+}
+
+static void release(void *backend)
+{
+	struct store *store = backend;
+	json_decref(store->shelves);
+	json_decref(store->reads);
+	json_decref(store->implied);
+	free(store);
+}
+
+static void shelve(struct store *store, json_t *object)
+{
+	sv_secret_fold_string_data(object);
+	struct sv_ref ref = sv_ref_of(object);
+	const json_t *known = sv_at(store->discovery, "served", ref.api_version, ref.kind);
+	const char *namespace = "";
+	if (sv_true_at(known, "namespaced")) {
+		if (!*ref.namespace)
+			sv_json_set_text(sv_at(object, "metadata"), "namespace", "default");
+		namespace = sv_object_namespace(object);
+	}
+	sv_auto_free char *key = shelf_key(store, ref.api_version, ref.kind);
+	json_t *shelf = sv_json_ensure_object_peek(store->shelves, key);
+	json_object_set(sv_json_ensure_object_peek(shelf, namespace), ref.name, object);
+}
+
+struct sv_endpoint *sv_store_endpoint(const char *name, const json_t *objects, const json_t *reads,
+				      const json_t *discovery)
+{
+	static const struct sv_transport transport = {discover, list_all,     call_all,
+						      fetch,    refuse_watch, release};
+	struct store *store = sv_alloc(1, sizeof(*store));
+	*store = (struct store){!reads, json_object(), json_object(), .discovery = discovery};
+	if (store->complete && !discovery)
+		store->discovery = store->implied = sv_builtin_discovery(objects);
+	sv_json_each(object, objects)
+		shelve(store, object);
+	sv_json_each(read, reads) {
+		sv_auto_free char *key = read_key(read, true, true);
+		json_array_append_new(sv_json_ensure_array_peek(store->reads, key),
+				      json_deep_copy(read));
+	}
+	return sv_endpoint_new(&transport, store, name, NULL);
+}
+
+struct sv_endpoint *sv_endpoint_from_objects(const json_t *objects)
+{
+	json_auto_t *own = json_deep_copy(objects);
+	return sv_store_endpoint("local files", own, NULL, NULL);
+}
