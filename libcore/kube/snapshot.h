@@ -23,7 +23,7 @@ int64_t sv_snapshot_time(const struct sv_snapshot *snapshot);
 
 /*
  * One cluster of it. `member` is "management" or "clusters/TYPE/NS/NAME". Fails with the gap that
- * was saved for it, or SV_NOT_IN_SNAPSHOT. The snapshot must outlive the endpoint.
+ * was saved for it, or SV_NOT_IN_SNAPSHOT.
  */
 struct sv_endpoint *sv_snapshot_endpoint(const struct sv_snapshot *snapshot, const char *member,
 					 struct sv_error *err);

@@ -14,8 +14,6 @@ struct store {
 	bool complete;
 	json_t *shelves; /* by kind, namespace and name */
 	json_t *reads;   /* arrays, by read_key() */
-	json_t *implied;
-	const json_t *discovery;
 };
 
 /* Objects that are all there is serve every version of their kind, as those of a CRD do. */
@@ -206,11 +204,10 @@ static bool refuse_watch(struct sv_api *api, struct sv_listing *listings, size_t
 	return sv_fail(err, SV_NOT_IN_SNAPSHOT, "saved objects never change; ask the live cluster");
 }
 
+/* Only asked when no discovery was saved. */
 static struct sv_discovery *discover(struct sv_api *api, struct sv_error *err)
 {
-	const struct store *store = api->endpoint->backend;
-	if (store->discovery)
-		return sv_discovery_new(store->discovery);
+	(void)api;
 	sv_error_set(err, SV_NOT_IN_SNAPSHOT, "the snapshot holds nothing of this cluster");
 	return NULL;
 }
@@ -220,15 +217,14 @@ static void release(void *backend)
 	struct store *store = backend;
 	json_decref(store->shelves);
 	json_decref(store->reads);
-	json_decref(store->implied);
 	free(store);
 }
 
-static void shelve(struct store *store, json_t *object)
+static void shelve(struct store *store, const json_t *discovery, json_t *object)
 {
 	sv_secret_fold_string_data(object);
 	struct sv_ref ref = sv_ref_of(object);
-	const json_t *known = sv_at(store->discovery, "served", ref.api_version, ref.kind);
+	const json_t *known = sv_at(discovery, "served", ref.api_version, ref.kind);
 	const char *namespace = "";
 	if (sv_true_at(known, "namespaced")) {
 		if (!*ref.namespace)
@@ -246,17 +242,19 @@ struct sv_endpoint *sv_store_endpoint(const char *name, const json_t *objects, c
 	static const struct sv_transport transport = {discover, list_all,     call_all,
 						      fetch,    refuse_watch, release};
 	struct store *store = sv_alloc(1, sizeof(*store));
-	*store = (struct store){!reads, json_object(), json_object(), .discovery = discovery};
-	if (store->complete && !discovery)
-		store->discovery = store->implied = sv_builtin_discovery(objects);
+	*store = (struct store){!reads, json_object(), json_object()};
+	json_auto_t *implied = reads || discovery ? NULL : sv_builtin_discovery(objects);
+	discovery = implied ? implied : discovery;
 	sv_json_each(object, objects)
-		shelve(store, object);
+		shelve(store, discovery, object);
 	sv_json_each(read, reads) {
 		sv_auto_free char *key = read_key(read, true, true);
 		json_array_append_new(sv_json_ensure_array_peek(store->reads, key),
 				      json_deep_copy(read));
 	}
-	return sv_endpoint_new(&transport, store, name, NULL);
+	struct sv_endpoint *endpoint = sv_endpoint_new(&transport, store, name, NULL);
+	endpoint->discovery = discovery ? sv_discovery_new(discovery) : NULL;
+	return endpoint;
 }
 
 struct sv_endpoint *sv_endpoint_from_objects(const json_t *objects)
