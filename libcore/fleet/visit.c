@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "kube/recorder.h"
 
 /* One credential's way in, or why there is none. */
 struct way {
@@ -79,7 +80,7 @@ static void find_way(const struct sv_visit *visit, const char *tenant, struct wa
 	if (access->snapshot) {
 		way->route = "snapshot";
 		way->own_endpoint =
-			sv_endpoint_from_snapshot(access->snapshot, visit->member, &way->error);
+			sv_snapshot_endpoint(access->snapshot, visit->member, &way->error);
 		return;
 	}
 	const json_t *flags = sv_routes_find_peek(access->routes, visit->cluster, &way->error);
@@ -112,6 +113,9 @@ static struct way *way_for(struct sv_visit *visit, const char *tenant)
 		way->endpoint = way->own_endpoint;
 	if (!way->endpoint) {
 		way->route = "none";
+		if (!tenant)
+			sv_recorder_add_gap(visit->access->options.recorder, visit->member,
+					    &way->error);
 		return way;
 	}
 	struct sv_api_options options = visit->access->options;

@@ -3,6 +3,7 @@
 
 #include "fleet/credentials.h"
 #include "fleet/routes.h"
+#include "kube/snapshot.h"
 
 /* What all visits share. */
 struct sv_access {
@@ -10,7 +11,7 @@ struct sv_access {
 	struct sv_endpoint *management;
 	const struct sv_routes *routes;
 	struct sv_api_options options;
-	const char *snapshot; /* directory, or NULL */
+	struct sv_snapshot *snapshot; /* or NULL */
 	bool allow_exec;
 };
 

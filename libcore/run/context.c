@@ -65,7 +65,7 @@ enum sveltos_status sveltos_run(struct sveltos_context *context, const char *req
 	struct sv_outlet outlet;
 	sv_outlet_open(&outlet, &context->callbacks, &context->cancelled,
 		       sv_true_at(parsed, "showSecrets"));
-	enum sveltos_status status = sv_run_execute(&outlet, parsed, false, &context->report, &err);
+	enum sveltos_status status = sv_run_execute(&outlet, NULL, parsed, &context->report, &err);
 	if (status == SVELTOS_FATAL)
 		context->error = sv_secrets_scrub_text(outlet.secrets, sv_or(err.text, "failed"));
 	sv_outlet_close(&outlet);

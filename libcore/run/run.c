@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "doc/json_text.h"
 
@@ -37,7 +38,6 @@ static bool prepare_access(struct sv_run *run, struct sv_error *err)
 	run->routes = sv_routes_load(request, err);
 	run->access = (struct sv_access){
 		.routes = run->routes,
-		.snapshot = snapshot,
 		.allow_exec = sv_true_at(request, "allowExec"),
 		.options.permit = permit,
 		.options.timeout_ms = timeout_ms,
@@ -46,9 +46,12 @@ static bool prepare_access(struct sv_run *run, struct sv_error *err)
 		.options.verbosity = (int)verbosity,
 		.options.log = sv_outlet_log,
 		.options.log_context = run->outlet,
-		.options.member = "management",
+		.options.member = SV_SNAPSHOT_MANAGEMENT,
+		.options.recorder = run->access.options.recorder,
 	};
-	return run->routes;
+	if (run->routes && snapshot)
+		run->access.snapshot = sv_snapshot_open(snapshot, err);
+	return run->routes && (!snapshot || run->access.snapshot);
 }
 
 static bool prepare(struct sv_run *run, struct sv_error *err)
@@ -85,9 +88,9 @@ bool sv_run_connect(struct sv_run *run, struct sv_error *err)
 	struct sv_access *access = &run->access;
 	if (access->store)
 		return true;
-	access->management =
-		access->snapshot ? sv_endpoint_from_snapshot(access->snapshot, "management", err)
-				 : sv_endpoint_load(run->request, run->secrets, err);
+	access->management = access->snapshot ? sv_snapshot_endpoint(access->snapshot,
+								     SV_SNAPSHOT_MANAGEMENT, err)
+					      : sv_endpoint_load(run->request, run->secrets, err);
 	if (access->management)
 		open_store(run);
 	return access->management;
@@ -109,6 +112,11 @@ void sv_run_restart(struct sv_run *run)
 	forget_reads(run);
 	if (run->access.management)
 		open_store(run);
+}
+
+int64_t sv_run_now(const struct sv_run *run)
+{
+	return run->access.snapshot ? sv_snapshot_time(run->access.snapshot) : sv_now();
 }
 
 bool sv_run_load_any(struct sv_run *run, enum sv_extent extent, struct sv_error *err)
@@ -168,8 +176,8 @@ static bool gather(struct sv_run *run, bool *doubtful, struct sv_error *err)
 	return sv_report_gap_count(run->report);
 }
 
-enum sveltos_status sv_run_execute(struct sv_outlet *outlet, const json_t *request, bool nested,
-				   char **report, struct sv_error *err)
+enum sveltos_status sv_run_execute(struct sv_outlet *outlet, const struct sv_run *parent,
+				   const json_t *request, char **report, struct sv_error *err)
 {
 	struct sv_run run = {
 		.request = request,
@@ -178,6 +186,7 @@ enum sveltos_status sv_run_execute(struct sv_outlet *outlet, const json_t *reque
 		.cancelled = outlet->cancelled,
 		.show_secrets = sv_true_at(request, "showSecrets"),
 		.outlet = outlet,
+		.access.options.recorder = parent ? parent->access.options.recorder : NULL,
 	};
 	bool doubtful = false;
 	bool gathered = gather(&run, &doubtful, err);
@@ -185,10 +194,11 @@ enum sveltos_status sv_run_execute(struct sv_outlet *outlet, const json_t *reque
 	enum sveltos_status status = SVELTOS_FATAL;
 	if (gathered) {
 		struct sv_buffer text = {0};
-		status = sv_conclude(&run.policy, run.report, nested ? NULL : outlet, &text);
+		status = sv_conclude(&run.policy, run.report, parent ? NULL : outlet, &text);
 		*report = sv_buffer_take(&text);
 	}
 	sv_endpoint_free(run.access.management);
+	sv_snapshot_close(run.access.snapshot);
 	sv_routes_free(run.routes);
 	sv_policy_clear(&run.policy);
 	sv_filter_free(run.filter);
@@ -200,7 +210,7 @@ json_t *sv_run_nested(struct sv_run *run, const json_t *request, struct sv_error
 {
 	sv_auto_free char *text = NULL;
 	sv_auto_error cause = {0};
-	if (sv_run_execute(run->outlet, request, true, &text, &cause) != SVELTOS_FATAL)
+	if (sv_run_execute(run->outlet, run, request, &text, &cause) != SVELTOS_FATAL)
 		return sv_json_parse(text, strlen(text), err);
 	sv_error_copy(err, &cause);
 	return NULL;

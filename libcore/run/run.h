@@ -30,6 +30,9 @@ bool sv_run_connect(struct sv_run *run, struct sv_error *err);
 /* In place of sv_run_connect(): these objects are the whole management cluster. */
 void sv_run_connect_offline(struct sv_run *run, const json_t *objects);
 
+/* What ages are measured from, in Unix seconds: now, or when the snapshot was taken. */
+int64_t sv_run_now(const struct sv_run *run);
+
 /* Connects, loads run->fleet anew and reports its gaps. Sveltos may be absent. */
 bool sv_run_load_any(struct sv_run *run, enum sv_extent extent, struct sv_error *err);
 /* The same, but Sveltos must be there and the selection must match. */
@@ -77,6 +80,9 @@ enum sveltos_answer sv_run_confirm(struct sv_run *run, const json_t *change_set)
  */
 json_t *sv_run_nested(struct sv_run *run, const json_t *request, struct sv_error *err);
 
-/* Carries out a request. `*report` is JSON text, and is scrubbed unless the run is `nested`. */
-enum sveltos_status sv_run_execute(struct sv_outlet *outlet, const json_t *request, bool nested,
-				   char **report, struct sv_error *err);
+/*
+ * Carries out a request. `*report` is JSON text, which is scrubbed unless there is a `parent`. A
+ * parent's recorder, if it has set one in its access options, records this run too.
+ */
+enum sveltos_status sv_run_execute(struct sv_outlet *outlet, const struct sv_run *parent,
+				   const json_t *request, char **report, struct sv_error *err);

@@ -1,0 +1,87 @@
+#include "support.h"
+
+#include "base/clock.h"
+#include "run/accept.h"
+
+#define OBJECT "object: {kind: Deployment, namespace: shop, name: web}"
+#define ENTRY "{cluster: 'fleet/*', " OBJECT ", reason: sale, expires: 2030-01-31, "
+#define SCALED ENTRY "verdict: Modified, fields: [{path: /spec/replicas, live: 5}]}"
+#define ITEM "{cluster: fleet/a, " OBJECT ", verdict: Modified, fields: "
+
+static struct sv_accepted *parse(const char *entry, const char *time, struct sv_error *err)
+{
+	int64_t now = 0;
+	assert_true(sv_time_parse(time, &now));
+	sv_auto_free char *text = sv_format("findings: [%s]", entry);
+	return sv_accepted_parse("known.yaml", text, strlen(text), now, err);
+}
+
+static json_t *judged(const char *entry, const char *time, const char *item_text)
+{
+	sv_auto_error err = {0};
+	sv_auto(sv_accepted_freep) struct sv_accepted *accepted = parse(entry, time, &err);
+	assert_non_null(accepted);
+	json_t *item = document(item_text);
+	bool applies = sv_accepted_apply(accepted, item);
+	assert_int_equal(applies, sv_at(item, "accepted") != NULL);
+	return item;
+}
+
+TEST(an_entry_holds_through_its_last_day)
+{
+	const char *finding = ITEM "[{path: /spec/replicas, wanted: 2, live: 5}]}";
+	json_auto_t *last_day = judged(SCALED, "2030-01-31T23:59:59Z", finding);
+	assert_document(sv_at(last_day, "accepted"), "{reason: sale, expires: '2030-01-31'}");
+	json_auto_t *next_day = judged(SCALED, "2030-02-01T00:00:00Z", finding);
+	assert_document(sv_at(next_day, "notes"), "[it was accepted until 2030-01-31 (sale)]");
+}
+
+TEST(another_value_field_or_verdict_is_a_finding_again)
+{
+	static const char *const changed[] = {
+		ITEM "[{path: /spec/replicas, live: 6}]}",
+		ITEM "[{path: /spec/replicas, live: 5}, {path: /spec/paused, live: true}]}",
+		"{cluster: fleet/a, " OBJECT ", verdict: Missing}",
+	};
+	for (size_t i = 0; i < SV_COUNT(changed); i++) {
+		json_auto_t *item = judged(SCALED, "2030-01-01T00:00:00Z", changed[i]);
+		assert_document(sv_at(item, "notes"),
+				"[it has changed since it was accepted (sale)]");
+	}
+}
+
+TEST(other_clusters_are_untouched)
+{
+	const char *finding = "{cluster: team/a, " OBJECT ", verdict: Modified}";
+	json_auto_t *item = judged(SCALED, "2030-01-01T00:00:00Z", finding);
+	assert_document(item, finding);
+}
+
+TEST(mistakes_name_the_file_entry_and_cause)
+{
+	static const char *const cases[][2] = {
+		{ENTRY "verdict: Modified}", "needs the list of fields"},
+		{ENTRY "verdict: Missing, until: x}", "unknown key \"until\""},
+		{ENTRY "verdict: Missing, expires: 31/01/2030}", "YYYY-MM-DD"},
+		{ENTRY "verdict: Missing, reason: ''}", "needs reason"},
+		{ENTRY "verdict: Modified, fields: [{path: /data/a, live: '***'}]}",
+		 "add its time"},
+	};
+	for (size_t i = 0; i < SV_COUNT(cases); i++) {
+		sv_auto_error err = {0};
+		assert_null(parse(cases[i][0], "2030-01-01T00:00:00Z", &err));
+		assert_contains(err.text, "known.yaml: entry 1 of findings: ");
+		assert_contains(err.text, cases[i][1]);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(an_entry_holds_through_its_last_day),
+		cmocka_unit_test(another_value_field_or_verdict_is_a_finding_again),
+		cmocka_unit_test(other_clusters_are_untouched),
+		cmocka_unit_test(mistakes_name_the_file_entry_and_cause),
+	};
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
