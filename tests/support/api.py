@@ -105,18 +105,18 @@ class Api:
     def prefix(api_version: str) -> str:
         return "/api/v1" if api_version == "v1" else f"/apis/{api_version}"
 
+    def serves(self, api_version: str, kind: str) -> bool:
+        if not self.answers(self.prefix(api_version)):
+            return False
+        entries = self.request("GET", self.prefix(api_version))["resources"]
+        served = {(api_version, e["kind"]): e for e in entries if "/" not in e["name"]}
+        self._resources |= served
+        return (api_version, kind) in served
+
     def resource(self, api_version: str, kind: str) -> Object:
         """The kind's discovery entry; waits a little, as its CRD may be new."""
-
-        def discover() -> bool:
-            if self.answers(self.prefix(api_version)):
-                for entry in self.request("GET", self.prefix(api_version))["resources"]:
-                    if "/" not in entry["name"]:
-                        self._resources[api_version, entry["kind"]] = entry
-            return (api_version, kind) in self._resources
-
         if (api_version, kind) not in self._resources:
-            wait_until(discover, f"{self.name} to serve {api_version} {kind}", 30)
+            wait_until(lambda: self.serves(api_version, kind), f"{api_version} {kind}", 30)
         return self._resources[api_version, kind]
 
     def is_namespaced(self, obj: Object) -> bool:
