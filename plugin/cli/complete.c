@@ -1,10 +1,7 @@
 #include "cli/complete.h"
 
-#include <sveltos/sveltos.h>
-
 #include "cli/flags.h"
-#include "cli/invocation.h"
-#include "doc/json_text.h"
+#include "cli/run.h"
 
 enum directive {
 	OFFER_FILES = 0,
@@ -31,28 +28,14 @@ static void offer(struct cli_out *out, const char *partial, const char *word,
 	cli_newline(out);
 }
 
-static json_t *ask_names(const struct cli_invocation *invocation, const char *what)
-{
-	static const struct cli_command connection = {.groups = CLI_CONNECTION};
-	json_auto_t *request = cli_request(&connection, "names", invocation->flags);
-	json_object_set_new(request, "arguments", json_pack("[s]", what));
-	if (!sv_at(request, "requestTimeout"))
-		sv_json_set_text(request, "requestTimeout", NAMES_TIMEOUT);
-	sv_auto_free char *text = sv_json_dump(request, SV_JSON_PLAIN);
-	struct sveltos_context *context = sveltos_context_new();
-	sveltos_run(context, text);
-	const char *report = sv_or(sveltos_report(context), "{}");
-	sv_auto_error err = {0};
-	json_t *names = sv_json_parse(report, strlen(report), &err);
-	sveltos_context_free(context);
-	return names;
-}
-
 /* Flags take a name without its leading parts too: "edge-1" for "fleet/edge-1". */
 static void offer_names(struct cli_out *out, const struct cli_invocation *invocation,
 			const char *what, const char *partial)
 {
-	json_auto_t *report = ask_names(invocation, what);
+	json_auto_t *flags = json_pack("{s:s}", "requestTimeout", NAMES_TIMEOUT);
+	json_object_update(flags, invocation->flags);
+	sv_auto_error ignored = {0};
+	json_auto_t *report = cli_ask_names(what, flags, &ignored);
 	json_auto_t *offered = json_object();
 	sv_json_each(item, sv_at(report, "items")) {
 		const char *name = sv_text_at(item, "name");

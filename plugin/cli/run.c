@@ -117,3 +117,20 @@ int cli_run(const struct cli_invocation *invocation)
 	sveltos_context_free(context);
 	return exit_status;
 }
+
+json_t *cli_ask_names(const char *what, const json_t *flags, struct sv_error *err)
+{
+	static const struct cli_command connection = {.groups = CLI_CONNECTION};
+	json_auto_t *request = cli_request(&connection, "names", flags);
+	json_object_set_new(request, "arguments", json_pack("[s]", what));
+	sv_auto_free char *text = sv_json_dump(request, SV_JSON_PLAIN);
+	struct sveltos_context *context = sveltos_context_new();
+	json_t *names = NULL;
+	if (sveltos_run(context, text) == SVELTOS_FATAL)
+		sv_error_set(err, SV_INVALID, "%s", sveltos_error(context));
+	else
+		names = sv_json_parse(sveltos_report(context), strlen(sveltos_report(context)),
+				      err);
+	sveltos_context_free(context);
+	return names;
+}

@@ -1,10 +1,11 @@
-/* Runs a command in the library and shows its report. Both give the exit status. */
+/* Runs a command in the library and shows its report. */
 #pragma once
 
 #include <sveltos/sveltos.h>
 
 #include "cli/invocation.h"
 
+/* These two give the exit status. */
 int cli_run(const struct cli_invocation *invocation);
 /* `text` is the report as the library gives it. */
 int cli_present(const struct cli_invocation *invocation, const char *text,
@@ -13,3 +14,6 @@ int cli_present(const struct cli_invocation *invocation, const char *text,
 /* A report's notes, gaps and summary. */
 void cli_print_closing(struct cli_out *out, const struct cli_command *command, const json_t *report,
 		       enum sveltos_status status);
+
+/* A report whose items are the {name}s of the "clusters" or the "profiles". */
+json_t *cli_ask_names(const char *what, const json_t *flags, struct sv_error *err);
