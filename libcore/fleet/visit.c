@@ -58,14 +58,17 @@ static bool points_home(const struct sv_access *access, const char *server)
 {
 	if (sv_equal(server, sv_endpoint_server_peek(access->management)))
 		return true;
-	const char *authority = sv_starts(server, "https://") ? server + strlen("https://") : "";
-	bool bracketed = *authority == '[';
-	size_t length = strcspn(authority + bracketed, bracketed ? "]" : ":/");
-	sv_auto_free char *host = sv_copy_bytes(authority + bracketed, length);
-	if (!sv_one_of(authority + length + (bracketed ? 2 : 0), "", "/", ":443", ":443/"))
+	if (!sv_starts(server, "https://"))
 		return false;
-	if (sv_one_of(host, "kubernetes", "kubernetes.default", "kubernetes.default.svc") ||
-	    sv_starts(host, "kubernetes.default.svc."))
+	const char *start = server + strlen("https://");
+	bool bracketed = *start == '[';
+	start += bracketed;
+	size_t length = strcspn(start, bracketed ? "]" : ":/");
+	sv_auto_free char *host = sv_copy_bytes(start, length);
+	if (!sv_one_of(start + length + (start[length] == ']'), "", "/", ":443", ":443/"))
+		return false;
+	if (sv_one_of(host, "kubernetes", "kubernetes.default", "kubernetes.default.svc",
+		      "kubernetes.default.svc.cluster.local"))
 		return true;
 	sv_auto_error ignored = {0}; /* then the address is tried as it stands */
 	const json_t *service = sv_store_get_peek(

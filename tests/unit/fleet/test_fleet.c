@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "base/encoding.h"
 #include "fleet/match.h"
 #include "fleet/place.h"
 #include "fleet/visit.h"
@@ -180,6 +181,42 @@ TEST(an_overlay_replaces_and_hides)
 	assert_int_equal(err.code, SV_NOT_FOUND);
 }
 
+/* Finding the route sends nothing to the address. */
+static const char *route_to(const char *server)
+{
+	auto_loaded all = load("{}", SV_EXTENT_NO_SUMMARIES);
+	sv_auto_free char *kubeconfig =
+		sv_format("{current-context: c, clusters: [{name: c, cluster: {server: '%s'}}], "
+			  "contexts: [{name: c, context: {cluster: c}}]}",
+			  server);
+	sv_auto_free char *encoded = sv_base64_encode(kubeconfig, strlen(kubeconfig));
+	json_auto_t *secret = json_pack("{s:{s:s}}", "data", "kubeconfig", encoded);
+	json_auto_t *stored = document("- {apiVersion: v1, kind: Secret, metadata: {namespace: "
+				       "fleet, name: b-sveltos-kubeconfig}}\n"
+				       "- {apiVersion: v1, kind: Service, metadata: {namespace: "
+				       "default, name: kubernetes}, spec: {clusterIP: 127.0.0.9}}");
+	json_object_update(json_array_get(stored, 0), secret);
+	sv_auto(sv_endpoint_freep) struct sv_endpoint *management =
+		sv_endpoint_from_objects(stored);
+	sv_auto(sv_store_freep) struct sv_store *store =
+		sv_store_new(management, &(struct sv_api_options){0});
+	json_auto_t *request = document("config: /dev/null");
+	sv_auto_error err = {0};
+	sv_auto(sv_routes_freep) struct sv_routes *routes = sv_routes_load(request, &err);
+	struct sv_access access = {store, management, routes};
+	sv_auto(sv_visit_endp) struct sv_visit *visit =
+		sv_visit_begin(&access, sv_fleet_cluster_peek(all.fleet, "Sveltos", "fleet", "b"));
+	return sv_visit_route_peek(visit);
+}
+
+TEST(the_in_cluster_address_means_the_callers_own_connection)
+{
+	assert_string_equal(route_to("https://kubernetes.default.svc"), "caller");
+	assert_string_equal(route_to("https://127.0.0.9:443"), "caller");
+	assert_string_equal(route_to("https://127.0.0.9:6443"), "secret");
+	assert_string_equal(route_to("https://127.0.0.1"), "secret");
+}
+
 static void add_controller(struct sv_install *install, const char *role, const char *container)
 {
 	sv_auto_free char *text =
@@ -220,6 +257,7 @@ int main(void)
 		cmocka_unit_test(a_selection_must_match_and_be_unambiguous),
 		cmocka_unit_test(matching_follows_selectors_sets_and_dependents),
 		cmocka_unit_test(an_overlay_replaces_and_hides),
+		cmocka_unit_test(the_in_cluster_address_means_the_callers_own_connection),
 		cmocka_unit_test(each_controller_has_its_own_mode_and_shard),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
