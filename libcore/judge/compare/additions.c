@@ -1,0 +1,104 @@
+/* Values that are live and not wanted: defaults, other controllers' work, or somebody's edit. */
+#include "judge/compare/walk.h"
+
+/* A default would be in every item of the list. */
+static bool neighbour_lacks(const struct sv_spot *spot)
+{
+	const struct sv_spot *item = spot->parent;
+	if (item->key || !item->parent)
+		return false;
+	const json_t *neighbour =
+		json_array_get(item->parent->live, item->live_index ? item->live_index - 1 : 1);
+	return neighbour && !sv_at(neighbour, spot->key);
+}
+
+static void judge_within_atomic(const struct sv_spot *spot)
+{
+	if (sv_spot_is_default(spot) ||
+	    (sv_value_is_zero(spot->live) && !sv_spot_keeps_zero(spot, spot->live)))
+		return;
+	bool doubtful =
+		spot->key && (spot->walk->custom || !spot->atomic->role) && !neighbour_lacks(spot);
+	/* Their write gives no sign that anything here was changed at all. */
+	if (doubtful && (!spot->atomic->role || spot->atomic->role == SV_AUTHOR_CREATOR))
+		return;
+	sv_spot_record(spot, SV_ADDED, doubtful ? SV_STANDING_DOUBTFUL : SV_STANDING_DRIFT,
+		       spot->atomic);
+}
+
+void sv_spot_settle_doubts(const struct sv_spot *spot, size_t first)
+{
+	struct sv_comparison *result = spot->walk->result;
+	if (spot->atomic->role == SV_AUTHOR_DEPLOYER)
+		return;
+	for (size_t i = first; i < result->count; i++)
+		if (result->all[i].standing != SV_STANDING_DOUBTFUL)
+			return;
+	/* The value changed hands, so something in it changed, and nothing else differs. */
+	for (size_t i = first; i < result->count; i++)
+		result->all[i].standing = SV_STANDING_DRIFT;
+}
+
+/* False when the value is a default that came with the author's write. */
+static bool weigh(const struct sv_spot *spot, const struct sv_author *author,
+		  enum sv_standing *standing)
+{
+	if (sv_equal(author->writer.manager, "kubectl-client-side-apply")) {
+		/* What an object had before Sveltos adopted it is no change since. */
+		bool adopted = author->role == SV_AUTHOR_CREATOR && spot->walk->deployed;
+		*standing = adopted ? SV_STANDING_NOTE : SV_STANDING_DRIFT;
+		return spot->applied != NULL;
+	}
+	*standing = author->role == SV_AUTHOR_HAND ? SV_STANDING_DRIFT : SV_STANDING_NOTE;
+	return author->role == SV_AUTHOR_HAND || author->role == SV_AUTHOR_OTHER;
+}
+
+static bool has_part_by_hand(const struct sv_spot *spot)
+{
+	for (size_t i = 0; i < spot->owner_count; i++)
+		if (spot->owners[i].author->role == SV_AUTHOR_HAND &&
+		    sv_fields_has_parts(spot->owners[i].node))
+			return true;
+	return false;
+}
+
+/* A deploy by Update owns the defaults as well, so its fields do not show what it sent. */
+static bool is_dropped_from_source(const struct sv_spot *spot)
+{
+	return spot->walk->rules->source_changed && spot->owner_count &&
+	       !sv_spot_has_others(spot) && spot->owners[0].author->writer.applies;
+}
+
+static bool record_whole(const struct sv_spot *spot)
+{
+	/* Their keys have nothing to do with each other, and some are not compared. */
+	if (json_is_object(spot->live) && sv_one_of(spot->key, "metadata", "labels", "annotations"))
+		return false;
+	if (is_dropped_from_source(spot)) {
+		sv_spot_record(spot, SV_ADDED, SV_STANDING_DRIFT, &sv_author_deployer);
+		return true;
+	}
+	const struct sv_author *author = sv_spot_author_peek(spot);
+	enum sv_standing standing = SV_STANDING_NOTE;
+	if (sv_spot_deployer_peek(spot) || !weigh(spot, author, &standing) ||
+	    (standing == SV_STANDING_NOTE && has_part_by_hand(spot)))
+		return false;
+	sv_spot_record(spot, SV_ADDED, standing, author);
+	return true;
+}
+
+void sv_spot_judge_addition(const struct sv_spot *spot)
+{
+	if (spot->atomic) {
+		judge_within_atomic(spot);
+		return;
+	}
+	if (!sv_spot_has_others(spot) && !is_dropped_from_source(spot))
+		return;
+	bool container = json_is_object(spot->live) || json_is_array(spot->live);
+	if ((container || json_is_null(spot->live)) && sv_value_is_zero(spot->live) &&
+	    !sv_spot_keeps_zero(spot, spot->live))
+		return;
+	if (!record_whole(spot) && container)
+		sv_spot_compare_parts(spot);
+}

@@ -1,0 +1,76 @@
+/* How a live object differs from what Sveltos wants, told from managedFields alone. Pure. */
+#pragma once
+
+#include <stdint.h>
+
+#include "doc/json.h"
+
+/* What one object's differences may take up: several thousand fields. */
+#define SV_COMPARISON_MAX_BYTES ((size_t)4 << 20)
+
+enum sv_change {
+	SV_CHANGED,
+	SV_REMOVED, /* wanted, and not live */
+	SV_ADDED,   /* live, and not wanted */
+};
+
+enum sv_standing {
+	SV_STANDING_DRIFT,
+	SV_STANDING_NOTE,     /* another controller's addition, or its filling of an empty value */
+	SV_STANDING_DOUBTFUL, /* in a list that was replaced whole; it may be a CRD's default */
+	SV_STANDING_EXCLUDED, /* by driftExclusions */
+	SV_STANDING_IGNORED,  /* by the rules' ignored_managers */
+};
+
+struct sv_difference {
+	enum sv_change change;
+	enum sv_standing standing;
+	char *path;  /* JSON Pointer into the live object; a removed item has its wanted index */
+	char *label; /* the same for people: spec.containers[name=web].image */
+	/* The rest is borrowed from the two objects. Nothing is masked. */
+	const json_t *wanted;
+	const json_t *live;
+	const char *manager; /* "" when nobody is recorded, as for every removal */
+	const char *time;    /* of that manager's latest write, or "" */
+	bool by_hand;        /* the manager is kubectl */
+	bool by_scale;       /* written through the scale subresource */
+	bool survives;       /* deploying again leaves it as it is */
+};
+
+struct sv_compare_rules {
+	bool helm;                      /* Helm deploys the object */
+	int64_t deployed_at;            /* the feature's lastAppliedTime, or 0 */
+	const json_t *excluded;         /* array of JSON Pointers, or NULL */
+	const json_t *ignored_managers; /* array of shell patterns, or NULL */
+	bool strict;                    /* notes are drift */
+	/*
+	 * `wanted` is not what was deployed. Then a field that Sveltos still owns differs because
+	 * of the source and not the server, and one that only Sveltos owns and no longer wants is
+	 * added.
+	 */
+	bool source_changed;
+};
+
+struct sv_comparison {
+	struct sv_difference *all; /* in the order of the wanted object's fields */
+	size_t count;
+	bool truncated; /* past SV_COMPARISON_MAX_BYTES; there may be more */
+	json_t *folded; /* a wanted Secret with its stringData moved into data */
+};
+
+#define sv_auto_comparison sv_auto(sv_comparison_clear) struct sv_comparison
+
+/*
+ * `wanted` is from sv_wanted_as_applied(), with its exclusions still in it. Status, the server's
+ * metadata and Sveltos' annotations are not compared. Both objects must outlive the result.
+ */
+struct sv_comparison sv_compare(const json_t *wanted, const json_t *live,
+				const struct sv_compare_rules *rules);
+void sv_comparison_clear(struct sv_comparison *comparison);
+
+size_t sv_comparison_count(const struct sv_comparison *comparison, enum sv_standing standing);
+
+/* Whether deploying again would undo it, unless its path is excluded from the deploy. */
+bool sv_difference_is_undone(const struct sv_difference *difference);
+/* A copy of `live` with those differences undone: what deploying again should leave. */
+json_t *sv_comparison_predict(const struct sv_comparison *comparison, const json_t *live);

@@ -1,0 +1,201 @@
+/* Pairs the items of two lists. */
+#include "doc/pointer.h"
+#include "judge/compare/walk.h"
+#include "patch/list_keys.h"
+
+/* For each item of one list, the index of its partner in the other, or SV_UNPAIRED. */
+struct pairing {
+	size_t *of_wanted;
+	size_t *of_live;
+};
+
+#define auto_pairing sv_auto(pairing_clear) struct pairing
+
+static void pairing_clear(struct pairing *pairing)
+{
+	free(pairing->of_wanted);
+	free(pairing->of_live);
+}
+
+static size_t *all_unpaired(const json_t *list)
+{
+	size_t *partners = sv_alloc(json_array_size(list), sizeof(*partners));
+	for (size_t i = 0; i < json_array_size(list); i++)
+		partners[i] = SV_UNPAIRED;
+	return partners;
+}
+
+static void pair(struct pairing *pairing, size_t wanted, size_t live)
+{
+	pairing->of_wanted[wanted] = live;
+	pairing->of_live[live] = wanted;
+}
+
+static const char *protocol_of(const json_t *item)
+{
+	return sv_or(sv_text_at(item, "protocol"), "TCP");
+}
+
+/* Pairs what is still unpaired; items with one key pair in order. */
+static void pair_by(struct pairing *pairing, const json_t *names, const json_t *wanted,
+		    const json_t *live, bool same_protocol)
+{
+	json_auto_t *waiting = json_object();
+	for (size_t i = json_array_size(live); i-- > 0;) {
+		const json_t *item = json_array_get(live, i);
+		if (pairing->of_live[i] != SV_UNPAIRED ||
+		    (same_protocol && !sv_equal(protocol_of(item), "TCP")))
+			continue;
+		sv_auto_free char *key = sv_fields_item_key(names, item);
+		json_array_append_new(sv_json_ensure_array_peek(waiting, key),
+				      json_integer((json_int_t)i));
+	}
+	for (size_t i = 0; i < json_array_size(wanted); i++) {
+		const json_t *item = json_array_get(wanted, i);
+		if (pairing->of_wanted[i] != SV_UNPAIRED ||
+		    (same_protocol && !sv_equal(protocol_of(item), "TCP")))
+			continue;
+		sv_auto_free char *key = sv_fields_item_key(names, item);
+		json_t *queue = json_object_get(waiting, key);
+		size_t size = json_array_size(queue);
+		if (!size)
+			continue;
+		pair(pairing, i, (size_t)json_integer_value(json_array_get(queue, size - 1)));
+		json_array_remove(queue, size - 1);
+	}
+}
+
+/* The names that every unpaired wanted item has: the server fills in the others. */
+static json_t *stated_names(const struct pairing *pairing, const json_t *names,
+			    const json_t *wanted)
+{
+	json_t *stated = json_array();
+	sv_json_each(name, names) {
+		bool everywhere = true;
+		for (size_t i = 0; everywhere && i < json_array_size(wanted); i++)
+			everywhere = pairing->of_wanted[i] != SV_UNPAIRED ||
+				     !sv_value_is_zero(sv_at(json_array_get(wanted, i),
+							     sv_json_text_peek(name)));
+		if (everywhere)
+			json_array_append_new(stated, json_deep_copy(name));
+	}
+	return stated;
+}
+
+static struct pairing pair_by_keys(const json_t *names, const json_t *wanted, const json_t *live)
+{
+	struct pairing pairing = {all_unpaired(wanted), all_unpaired(live)};
+	pair_by(&pairing, names, wanted, live, false);
+	json_auto_t *stated = stated_names(&pairing, names, wanted);
+	if (json_array_size(stated) && json_array_size(stated) < json_array_size(names))
+		pair_by(&pairing, stated, wanted, live,
+			sv_json_has_text(names, "protocol") &&
+				!sv_json_has_text(stated, "protocol"));
+	return pairing;
+}
+
+/* An item put in or taken out shifts the rest, so the lists' equal ends are paired first. */
+static struct pairing pair_by_position(const json_t *wanted, const json_t *live)
+{
+	struct pairing pairing = {all_unpaired(wanted), all_unpaired(live)};
+	size_t wanted_end = json_array_size(wanted);
+	size_t live_end = json_array_size(live);
+	size_t start = 0;
+	for (; start < wanted_end && start < live_end &&
+	       sv_value_covers(json_array_get(wanted, start), json_array_get(live, start));
+	     start++)
+		pair(&pairing, start, start);
+	while (start < wanted_end && start < live_end &&
+	       sv_value_covers(json_array_get(wanted, wanted_end - 1),
+			       json_array_get(live, live_end - 1)))
+		pair(&pairing, --wanted_end, --live_end);
+	for (; start < wanted_end && start < live_end; start++)
+		pair(&pairing, start, start);
+	return pairing;
+}
+
+static void add_shape(struct sv_buffer *pointer, const struct sv_spot *spot)
+{
+	if (!spot->parent)
+		return;
+	add_shape(pointer, spot->parent);
+	sv_pointer_add(pointer, spot->key ? spot->key : "0");
+}
+
+json_t *sv_spot_key_names(const struct sv_spot *spot)
+{
+	if (spot->atomic)
+		return NULL;
+	for (size_t i = 0; i < spot->owner_count; i++) {
+		json_t *names = sv_fields_key_names(spot->owners[i].node);
+		if (names)
+			return names;
+	}
+	if (spot->owner_count && json_array_size(spot->live))
+		return NULL;
+	sv_auto_buffer pointer = {0};
+	add_shape(&pointer, spot);
+	const struct sv_list_keys *keys = sv_list_keys_peek(spot->walk->object, pointer.data);
+	if (!keys)
+		return NULL;
+	json_t *names = json_array();
+	if (keys->first)
+		json_array_append_new(names, json_string(keys->first));
+	if (keys->second)
+		json_array_append_new(names, json_string(keys->second));
+	return names;
+}
+
+struct listing {
+	const struct sv_spot *spot;
+	const json_t *names;
+	json_t *indexes; /* for each owner, sv_fields_index_items() */
+	struct pairing applied;
+};
+
+static void compare_item(const struct listing *listing, size_t wanted_index, size_t live_index)
+{
+	const struct sv_spot *list = listing->spot;
+	sv_auto_spot item = {
+		.walk = list->walk,
+		.parent = list,
+		.key_names = listing->names,
+		.live_index = live_index,
+		.wanted_index = wanted_index,
+		.wanted = json_array_get(list->wanted, wanted_index),
+		.live = json_array_get(list->live, live_index),
+		.atomic = list->atomic,
+	};
+	if (listing->names && item.live)
+		item.applied = json_array_get(list->applied, listing->applied.of_live[live_index]);
+	sv_auto_free char *key =
+		listing->names
+			? sv_fields_item_key(listing->names, item.live ? item.live : item.wanted)
+			: NULL;
+	for (size_t i = 0; key && i < list->owner_count; i++) {
+		const json_t *field = sv_at(json_array_get(listing->indexes, i), key);
+		if (field)
+			*SV_APPEND(item.owners, item.owner_count) = (struct sv_owner){
+				list->owners[i].author,
+				sv_at(list->owners[i].node, sv_json_text_peek(field))};
+	}
+	sv_spot_compare(&item);
+}
+
+void sv_spot_compare_items(const struct sv_spot *spot, const json_t *key_names)
+{
+	auto_pairing pairing = key_names ? pair_by_keys(key_names, spot->wanted, spot->live)
+					 : pair_by_position(spot->wanted, spot->live);
+	auto_pairing applied = key_names ? pair_by_keys(key_names, spot->applied, spot->live)
+					 : (struct pairing){0};
+	json_auto_t *indexes = json_array();
+	for (size_t i = 0; key_names && i < spot->owner_count; i++)
+		json_array_append_new(indexes,
+				      sv_fields_index_items(spot->owners[i].node, key_names));
+	struct listing listing = {spot, key_names, indexes, applied};
+	for (size_t i = 0; i < json_array_size(spot->wanted); i++)
+		compare_item(&listing, i, pairing.of_wanted[i]);
+	for (size_t i = 0; i < json_array_size(spot->live); i++)
+		if (pairing.of_live[i] == SV_UNPAIRED)
+			compare_item(&listing, SV_UNPAIRED, i);
+}

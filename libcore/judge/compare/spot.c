@@ -1,0 +1,205 @@
+/* Moving through both objects, and writing down where they differ. */
+#include <fnmatch.h>
+
+#include "doc/json_text.h"
+#include "doc/pointer.h"
+#include "judge/compare/walk.h"
+
+#define PLAIN_KEY_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
+
+static void inherit_owners(struct sv_spot *spot, const char *key)
+{
+	for (size_t i = 0; i < spot->parent->owner_count; i++) {
+		const struct sv_owner *owner = &spot->parent->owners[i];
+		const json_t *node = sv_fields_member_peek(owner->node, key);
+		if (node)
+			*SV_APPEND(spot->owners, spot->owner_count) =
+				(struct sv_owner){owner->author, node};
+	}
+}
+
+struct sv_spot sv_spot_member(const struct sv_spot *parent, const char *key)
+{
+	struct sv_spot spot = {
+		.walk = parent->walk,
+		.parent = parent,
+		.key = key,
+		.wanted = json_object_get(parent->wanted, key),
+		.live = json_object_get(parent->live, key),
+		.applied = json_object_get(parent->applied, key),
+		.atomic = parent->atomic,
+	};
+	inherit_owners(&spot, key);
+	/* Whoever applies stringData owns that, while the object has only data. */
+	if (spot.walk->secret && sv_spot_is(&spot, "data", NULL))
+		inherit_owners(&spot, "stringData");
+	return spot;
+}
+
+void sv_spot_clear(struct sv_spot *spot)
+{
+	free(spot->owners);
+}
+
+bool sv_spot_is(const struct sv_spot *spot, const char *first, const char *second)
+{
+	if (!spot || !spot->parent)
+		return false;
+	if (second)
+		return sv_equal(spot->key, second) && sv_spot_is(spot->parent, first, NULL);
+	return sv_equal(spot->key, first) && !spot->parent->parent;
+}
+
+static void add_pointer(struct sv_buffer *pointer, const struct sv_spot *spot, bool as_wanted)
+{
+	if (!spot->parent)
+		return;
+	add_pointer(pointer, spot->parent, as_wanted);
+	if (spot->key)
+		sv_pointer_add(pointer, spot->key);
+	else if (spot->live_index == SV_UNPAIRED || (as_wanted && spot->wanted))
+		sv_pointer_add_index(pointer, spot->wanted_index);
+	else
+		sv_pointer_add_index(pointer, spot->live_index);
+}
+
+static void add_item_label(struct sv_buffer *label, const struct sv_spot *spot)
+{
+	sv_auto_buffer keys = {0};
+	sv_json_each(name, spot->key_names) {
+		const json_t *value = json_object_get(spot->live ? spot->live : spot->wanted,
+						      sv_json_text_peek(name));
+		if (!value)
+			continue;
+		sv_buffer_join(&keys, ",", sv_json_text_peek(name));
+		sv_buffer_add_char(&keys, '=');
+		if (json_is_string(value))
+			sv_buffer_add(&keys, json_string_value(value));
+		else
+			sv_json_write(&keys, value, SV_JSON_PLAIN);
+	}
+	if (keys.length)
+		sv_buffer_format(label, "[%s]", keys.data);
+	else
+		sv_buffer_format(label, "[%zu]",
+				 spot->live ? spot->live_index : spot->wanted_index);
+}
+
+static void add_label(struct sv_buffer *label, const struct sv_spot *spot)
+{
+	if (!spot->parent)
+		return;
+	add_label(label, spot->parent);
+	if (!spot->key)
+		add_item_label(label, spot);
+	else if (*spot->key && !spot->key[strspn(spot->key, PLAIN_KEY_BYTES)])
+		sv_buffer_join(label, ".", spot->key);
+	else
+		sv_buffer_format(label, "[\"%s\"]", spot->key);
+}
+
+static bool is_hollow(const json_t *value)
+{
+	sv_json_each_member(key, member, value)
+		if (!is_hollow(member))
+			return false;
+	sv_json_each(item, value)
+		if (!is_hollow(item))
+			return false;
+	return !value || json_is_object(value) || json_is_array(value);
+}
+
+static char *exclusion_path(const struct sv_walk *walk, const json_t *exclusion)
+{
+	const char *path = sv_json_text_peek(exclusion);
+	if (walk->secret && sv_pointer_within(path, "/stringData"))
+		return sv_format("/data%s", path + strlen("/stringData"));
+	return sv_copy(path);
+}
+
+/* Exclusions may cover the place itself, or all that differs below it. */
+static bool is_excluded_at(const struct sv_spot *spot, const char *pointer)
+{
+	json_auto_t *wanted = NULL;
+	json_auto_t *live = NULL;
+	sv_json_each(exclusion, spot->walk->rules->excluded) {
+		sv_auto_free char *path = exclusion_path(spot->walk, exclusion);
+		if (*path && sv_pointer_within(pointer, path))
+			return true;
+		if (!sv_pointer_within(path, pointer))
+			continue;
+		if (!wanted && !live) {
+			wanted = json_deep_copy(spot->wanted);
+			live = json_deep_copy(spot->live);
+		}
+		sv_pointer_remove(wanted, path + strlen(pointer));
+		sv_pointer_remove(live, path + strlen(pointer));
+	}
+	return (wanted || live) &&
+	       (sv_json_equal(wanted, live) || (is_hollow(wanted) && is_hollow(live)));
+}
+
+/* Sveltos applies an exclusion to the wanted object, and its agent to the live one. */
+static bool is_excluded(const struct sv_spot *spot, const char *live_pointer)
+{
+	if (!spot->walk->rules->excluded)
+		return false;
+	sv_auto_buffer wanted_pointer = {0};
+	add_pointer(&wanted_pointer, spot, true);
+	return is_excluded_at(spot, live_pointer) ||
+	       is_excluded_at(spot, sv_buffer_peek(&wanted_pointer));
+}
+
+static bool is_ignored(const struct sv_compare_rules *rules, const char *manager)
+{
+	sv_json_each(pattern, rules->ignored_managers)
+		if (*manager && fnmatch(sv_json_text_peek(pattern), manager, 0) == 0)
+			return true;
+	return false;
+}
+
+void sv_spot_record(const struct sv_spot *spot, enum sv_change change, enum sv_standing standing,
+		    const struct sv_author *author)
+{
+	struct sv_walk *walk = spot->walk;
+	if (walk->spent > SV_COMPARISON_MAX_BYTES) {
+		walk->result->truncated = true;
+		return;
+	}
+	struct sv_buffer path = {0};
+	struct sv_buffer label = {0};
+	add_pointer(&path, spot, false);
+	add_label(&label, spot);
+	walk->spent += sizeof(struct sv_difference) + path.length + label.length;
+
+	if (is_excluded(spot, sv_buffer_peek(&path)))
+		standing = SV_STANDING_EXCLUDED;
+	else if (is_ignored(walk->rules, author->writer.manager))
+		standing = SV_STANDING_IGNORED;
+	else if (standing == SV_STANDING_NOTE && walk->rules->strict)
+		standing = SV_STANDING_DRIFT;
+	bool known = change != SV_REMOVED && author->role != SV_AUTHOR_DEPLOYER;
+	*SV_APPEND(walk->result->all, walk->result->count) = (struct sv_difference){
+		.change = change,
+		.standing = standing,
+		.path = sv_buffer_take(&path),
+		.label = sv_buffer_take(&label),
+		.wanted = change == SV_ADDED ? NULL : spot->wanted,
+		.live = change == SV_REMOVED ? NULL : spot->live,
+		.manager = known ? author->writer.manager : "",
+		.time = known ? author->writer.time : "",
+		.by_hand = known && sv_starts(author->writer.manager, "kubectl"),
+		.by_scale = known && sv_equal(author->writer.subresource, "scale"),
+		.survives = change == SV_ADDED && !spot->atomic && !walk->replaced &&
+			    author->role != SV_AUTHOR_DEPLOYER,
+	};
+}
+
+void sv_comparison_cut(struct sv_comparison *comparison, size_t keep)
+{
+	while (comparison->count > keep) {
+		struct sv_difference *last = &comparison->all[--comparison->count];
+		free(last->path);
+		free(last->label);
+	}
+}
