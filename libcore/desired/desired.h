@@ -63,10 +63,11 @@ struct sv_wanted {
 	const struct sv_wanted_release *release; /* NULL unless Helm's */
 	const json_t *excluded; /* driftExclusions' pointers; NULL when there are none */
 	bool local;
-	bool force;         /* by the reference or by forceRecreate */
-	bool ignores_drift; /* driftDetectionIgnore */
-	bool kept;          /* helm.sh/resource-policy: keep */
-	bool unserved;      /* the target lacks this kind, so its scope is inferred */
+	bool force;           /* by the reference or by forceRecreate */
+	bool ignores_drift;   /* driftDetectionIgnore */
+	bool kept;            /* helm.sh/resource-policy: keep */
+	bool unserved;        /* the target lacks this kind, so its scope is inferred */
+	const json_t *hashed; /* `object`, before Sveltos drops labels that are not strings */
 };
 
 struct sv_wanted_list {
@@ -100,11 +101,18 @@ struct sv_wanted_release {
 	enum sv_release_action action;   /* what Sveltos would do next, drift repair aside */
 	const char *reason;              /* for that action, as a sentence without values; or "" */
 	const struct sv_release *stored; /* NULL when absent or unread */
-	/* Hooks and crds/ are in neither. Both are empty under SV_RELEASE_CONFLICT. */
+	/* Hooks are in neither, nor is crds/ unless `pulled`. */
 	struct sv_wanted_list stored_objects;
 	struct sv_wanted_list rendered_objects;
+	struct sv_wanted_list hooks; /* of the render; pull mode ships them like any object */
 	bool has_stored_objects;
 	bool rendered;
+	bool pulled; /* shipped as plain objects, so Helm stores nothing */
+	/* Sveltos has nothing to do, yet the stored values are not the profile's: a hand upgrade.
+	 */
+	bool values_replaced;
+	/* A function such as lookup or randAlphaNum that makes the render inexact, or NULL. */
+	const char *inexact;
 };
 
 struct sv_problem {
@@ -117,7 +125,7 @@ struct sv_desired {
 	enum sv_feature feature;
 	/*
 	 * Local ones first. For Helm, each release's stored objects under SV_HELM_STORED, or else
-	 * its rendered ones; none of a release that is to be uninstalled.
+	 * its rendered ones; none of a release that is to be uninstalled, or in conflict.
 	 */
 	struct sv_wanted_list objects;
 	struct sv_wanted_release **releases;
@@ -159,3 +167,6 @@ bool sv_wanted_is_replaced(const struct sv_wanted *wanted);
  */
 json_t *sv_summary_sources(struct sv_renderer *renderer, const struct sv_summary *summary,
 			   enum sv_feature feature);
+/* Registers what the summary's Secret sources hold, for a command that renders nothing. */
+bool sv_summary_register_secrets(struct sv_renderer *renderer, const struct sv_summary *summary,
+				 struct sv_error *err);

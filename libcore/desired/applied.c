@@ -1,0 +1,92 @@
+/* What Sveltos and Helm add to an object on its way to the server. */
+#include "desired/objects.h"
+#include "doc/pointer.h"
+
+bool sv_wanted_has_hash(const struct sv_wanted *wanted, const char *stamp)
+{
+	if (!*wanted->hash || sv_empty(stamp))
+		return false;
+	if (sv_equal(wanted->hash, stamp))
+		return true;
+	sv_auto_free char *earlier = sv_object_hash(wanted->hashed, true);
+	return sv_equal(earlier, stamp);
+}
+
+static void put(json_t *map, const char *key, const char *text)
+{
+	json_object_set_new(map, key, sv_json_string(text));
+}
+
+static void put_number(json_t *map, const char *key, json_int_t number)
+{
+	json_object_set_new(map, key, sv_json_format("%" JSON_INTEGER_FORMAT, number));
+}
+
+static void put_all(json_t *map, const json_t *extras)
+{
+	sv_json_each_member(key, value, extras)
+		put(map, key, sv_json_text_peek(value));
+}
+
+static void stamp(const struct sv_desired *desired, const struct sv_wanted *wanted, json_t *labels,
+		  json_t *annotations)
+{
+	const struct sv_summary *summary = desired->summary;
+	const struct sv_profile *profile = summary->profile;
+	const struct sv_origin *origin = wanted->origin;
+	put(labels, SV_KEY("reason"), sv_feature_name_peek(desired->feature));
+	put(annotations, SV_KEY("reference-kind"), origin->stamp.kind);
+	put(annotations, SV_KEY("reference-namespace"), origin->stamp.namespace);
+	put(annotations, SV_KEY("reference-name"), origin->stamp.name);
+	put_number(annotations, SV_KEY("reference-tier"), origin->tier);
+	put(annotations, SV_KEY("hash"), wanted->hash);
+	put_number(annotations, SV_KEY("owner-tier"),
+		   sv_spec_tier(profile->spec ? profile->spec : summary->spec));
+	put(annotations, SV_KEY("owner-kind"), profile->kind);
+	put(annotations, SV_KEY("owner-name"), profile->name);
+
+	put_all(labels, sv_at(summary->spec, "extraLabels"));
+	put_all(annotations, sv_at(summary->spec, "extraAnnotations"));
+	sv_auto_free char *cluster = sv_cluster_stamp(summary->cluster);
+	put(annotations, SV_KEY("clustersummary"), cluster);
+	put(annotations, SV_KEY("deploymenttype"), wanted->local ? "Local" : "Remote");
+}
+
+static bool goes_through_helm(const struct sv_wanted *wanted)
+{
+	return wanted->release && !wanted->release->pulled;
+}
+
+json_t *sv_wanted_as_applied(const struct sv_desired *desired, const struct sv_wanted *wanted,
+			     bool drop_exclusions)
+{
+	json_t *object = json_deep_copy(wanted->object);
+	if (!wanted->release || goes_through_helm(wanted)) {
+		json_t *metadata = sv_json_ensure_object_peek(object, "metadata");
+		json_t *labels = sv_json_ensure_object_peek(metadata, "labels");
+		json_t *annotations = sv_json_ensure_object_peek(metadata, "annotations");
+		if (wanted->release) {
+			put(labels, "app.kubernetes.io/managed-by", "Helm");
+			put(annotations, "meta.helm.sh/release-name", wanted->release->name);
+			put(annotations, "meta.helm.sh/release-namespace",
+			    wanted->release->namespace);
+		} else {
+			stamp(desired, wanted, labels, annotations);
+		}
+	}
+	sv_json_each(pointer, drop_exclusions ? wanted->excluded : NULL)
+		sv_pointer_remove(object, sv_json_text_peek(pointer));
+	return object;
+}
+
+bool sv_wanted_is_replaced(const struct sv_wanted *wanted)
+{
+	return !goes_through_helm(wanted) &&
+	       sv_object_is(wanted->object, "apiextensions.k8s.io", "CustomResourceDefinition");
+}
+
+const char *sv_wanted_manager_peek(const struct sv_wanted *wanted)
+{
+	return goes_through_helm(wanted) || sv_wanted_is_replaced(wanted) ? SV_MANAGER_BINARY
+									  : SV_MANAGER_APPLY;
+}

@@ -1,0 +1,16 @@
+/* Which parts of a Secret's content are registered as secret, and which only name things. */
+#pragma once
+
+#include "doc/secrets.h"
+
+/* An object that came out of a Secret: all of it but its identity and its references. */
+void sv_confide_object(struct sv_secrets *secrets, const json_t *object);
+/* The body of a patch that came out of a Secret. */
+void sv_confide_patch(struct sv_secrets *secrets, const char *patch);
+
+/*
+ * The values of a stored release, which may have come from a Secret that has changed or gone.
+ * `wanted` are the present values, already registered, or NULL.
+ */
+void sv_confide_stored_values(struct sv_secrets *secrets, const json_t *stored,
+			      const json_t *wanted, bool has_secret_inputs);

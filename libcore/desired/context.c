@@ -1,0 +1,227 @@
+#include "desired/context.h"
+
+#include "desired/sources.h"
+#include "doc/yaml.h"
+
+struct parsing {
+	const char *name;
+	const char *text;
+	enum sv_template_dialect dialect;
+};
+
+static void release_template(void *value)
+{
+	sv_template_free(value);
+}
+
+static bool make_template(const void *input, struct sv_made *made, struct sv_error *err)
+{
+	const struct parsing *parsing = input;
+	size_t length = strlen(parsing->text);
+	*made = (struct sv_made){
+		sv_template_parse(parsing->name, parsing->text, length, parsing->dialect, err),
+		release_template, (length + 1) * SV_PARSED_COST};
+	return made->value != NULL;
+}
+
+char *sv_context_execute(struct sv_pass *pass, const char *name, const char *text,
+			 enum sv_template_dialect dialect, struct sv_template_data *data,
+			 struct sv_error *err)
+{
+	struct parsing parsing = {name, text, dialect};
+	const char tag[] = {(char)('0' + dialect), '\0'};
+	const struct sv_template *template = sv_pass_once(
+		pass, SV_INPUTS("template", tag, name, text), make_template, &parsing, err);
+	sv_auto_buffer out = {0};
+	if (!template || !sv_template_execute(template, data, &out, err))
+		return NULL;
+	if (strlen(sv_buffer_peek(&out)) == out.length)
+		return sv_buffer_take(&out);
+	sv_error_set(err, SV_RENDER_FAILED, "%s: the result has a NUL byte, which YAML forbids",
+		     name);
+	return NULL;
+}
+
+static json_t *root_with_cluster(struct sv_pass *pass, struct sv_error *err)
+{
+	if (!pass->cluster->object) {
+		sv_error_set(err, SV_SOURCE_MISSING,
+			     "templates need the object of cluster %s, which is gone or unreadable",
+			     pass->cluster->id);
+		return NULL;
+	}
+	return sv_pass_keep_json(
+		pass, json_pack("{so}", "Cluster", json_deep_copy(pass->cluster->object)));
+}
+
+static const char *resolve_part(struct sv_pass *pass, const char *what, const char *text,
+				struct sv_error *err)
+{
+	if (!sv_template_has_actions(text))
+		return sv_or(text, pass->cluster->namespace);
+	if (!pass->name_data) {
+		json_t *root = root_with_cluster(pass, err);
+		if (!root)
+			return NULL;
+		sv_json_set_text(root, "ClusterNamespace", pass->cluster->namespace);
+		sv_json_set_text(root, "ClusterName", pass->cluster->name);
+		pass->name_data = sv_template_data_new(root, NULL);
+	}
+	return sv_pass_keep(pass, sv_context_execute(pass, what, text, SV_TEMPLATE_REFERENCE,
+						     pass->name_data, err));
+}
+
+bool sv_context_resolve(struct sv_pass *pass, struct sv_ref *ref, struct sv_error *err)
+{
+	const char *namespace = resolve_part(pass, "namespace", ref->namespace, err);
+	const char *name = namespace ? resolve_part(pass, "name", ref->name, err) : NULL;
+	if (!name)
+		return sv_fail_within(err, "%s %s", ref->kind, ref->name);
+	ref->namespace = namespace;
+	ref->name = name;
+	return true;
+}
+
+static void copy_field(json_t *to, const json_t *from, const char *dotted_path)
+{
+	json_auto_t *steps = sv_json_split(dotted_path, '.');
+	sv_json_each(step, steps)
+		from = json_object_get(from, sv_json_text_peek(step));
+	size_t count = json_array_size(steps);
+	if (!from || !count)
+		return;
+	for (size_t i = 0; i + 1 < count; i++)
+		to = sv_json_ensure_object_peek(to, sv_json_text_peek(json_array_get(steps, i)));
+	json_object_set_new(to, sv_json_text_peek(json_array_get(steps, count - 1)),
+			    json_deep_copy(from));
+}
+
+static json_t *visible_part(const json_t *reference, const json_t *object)
+{
+	const json_t *watched = sv_at(reference, "watchFields");
+	json_t *part = json_array_size(watched) ? json_object() : json_deep_copy(object);
+	sv_json_each(path, watched)
+		copy_field(part, object, sv_json_text_peek(path));
+	if (!json_array_size(watched) && sv_true_at(reference, "ignoreStatusChanges")) {
+		json_object_del(part, "status");
+		json_object_del(sv_at(part, "metadata"), "resourceVersion");
+		json_object_del(sv_at(part, "metadata"), "managedFields");
+	}
+	return part;
+}
+
+/* `into` may be NULL, to check without copying. */
+static bool read_resources(struct sv_pass *pass, json_t *into, struct sv_error *err)
+{
+	sv_json_each(reference, sv_at(pass->spec, "templateResourceRefs")) {
+		const char *identifier = sv_text_at(reference, "identifier");
+		struct sv_ref ref = sv_ref_from_json(sv_at(reference, "resource"));
+		if (!sv_context_resolve(pass, &ref, err))
+			return sv_fail_within(err, "templateResourceRefs %s", identifier);
+		const json_t *object = sv_source_get_peek(pass, ref, err);
+		if (!object && err->code == SV_NOT_FOUND && sv_true_at(reference, "optional"))
+			continue;
+		if (!object)
+			return sv_fail_within(err, "templateResourceRefs %s", identifier);
+		pass->sees_secret |= sv_equal(ref.kind, "Secret");
+		if (into)
+			json_object_set_new(into, identifier, visible_part(reference, object));
+	}
+	return true;
+}
+
+bool sv_context_check(struct sv_pass *pass, struct sv_error *err)
+{
+	if (read_resources(pass, NULL, err))
+		return true;
+	sv_error_copy(&pass->resources_error, err);
+	return false;
+}
+
+const json_t *sv_context_resources_peek(struct sv_pass *pass, struct sv_error *err)
+{
+	if (!pass->resources) {
+		json_t *resources = sv_pass_keep_json(pass, json_object());
+		if (read_resources(pass, resources, err))
+			pass->resources = resources;
+	}
+	return pass->resources;
+}
+
+static bool add_provider(struct sv_pass *pass, json_t *root, const char *key, const char *field,
+			 struct sv_error *err)
+{
+	const json_t *reference = sv_at(pass->cluster->object, "spec", field);
+	struct sv_ref ref = sv_ref_from_json(reference);
+	if (!*ref.kind)
+		return true;
+	sv_auto_free char *any_version = sv_format("%s/", sv_text_at(reference, "apiGroup"));
+	ref.api_version = sv_or(ref.api_version, any_version);
+	ref.namespace = pass->cluster->namespace;
+	const json_t *object = sv_source_get_peek(pass, ref, err);
+	if (!object)
+		return sv_fail_within(err, ".%s", key);
+	json_object_set_new(root, key, json_deep_copy(object));
+	return true;
+}
+
+/* watchFields can strip the kind by which the engine would know a Secret. */
+static void mark_secrets(struct sv_pass *pass)
+{
+	sv_json_each(reference, sv_at(pass->spec, "templateResourceRefs")) {
+		const json_t *data =
+			sv_at(pass->resources, sv_text_at(reference, "identifier"), "data");
+		if (data && sv_equal(sv_text_at(reference, "resource", "kind"), "Secret"))
+			sv_template_data_mark_secret(pass->content_data, data);
+	}
+}
+
+/* The providers cost two requests a cluster, so they are read only for a text that names one. */
+static bool prepare_content(struct sv_pass *pass, const char *text, struct sv_error *err)
+{
+	bool providers = !pass->has_providers && sv_equal(pass->cluster->type, "Capi") &&
+			 (sv_contains(text, "InfrastructureProvider") ||
+			  sv_contains(text, "KubeadmControlPlane"));
+	if (pass->content_data && !providers)
+		return true;
+	json_t *root = root_with_cluster(pass, err);
+	if (!root || !sv_context_resources_peek(pass, err))
+		return false;
+	json_object_set(root, "MgmtResources", pass->resources);
+	if (providers &&
+	    (!add_provider(pass, root, "InfrastructureProvider", "infrastructureRef", err) ||
+	     !add_provider(pass, root, "KubeadmControlPlane", "controlPlaneRef", err)))
+		return false;
+	pass->has_providers = providers;
+	sv_template_data_free(pass->content_data);
+	pass->content_data = sv_template_data_new(root, pass->renderer->options.secrets);
+	mark_secrets(pass);
+	return true;
+}
+
+char *sv_context_render(struct sv_pass *pass, const char *name, const char *text,
+			struct sv_error *err)
+{
+	if (!sv_template_has_actions(text))
+		return sv_copy(text);
+	if (!prepare_content(pass, text, err))
+		return NULL;
+	return sv_context_execute(pass, name, text, SV_TEMPLATE_CONTENT, pass->content_data, err);
+}
+
+json_t *sv_context_render_value(struct sv_pass *pass, const char *name, const json_t *value,
+				struct sv_error *err)
+{
+	if (json_is_string(value) && !sv_template_has_actions(json_string_value(value)))
+		return json_deep_copy(value);
+	sv_auto_free char *written = sv_yaml_dump(value, SV_YAML_GO);
+	if (!sv_template_has_actions(written))
+		return json_deep_copy(value);
+	sv_auto_free char *text = sv_context_render(pass, name, written, err);
+	if (!text)
+		return NULL;
+	json_t *result = sv_yaml_parse(text, strlen(text), SV_YAML_INTEGERS, err);
+	if (!result)
+		sv_error_wrap(err, "%s, once rendered", name);
+	return result;
+}

@@ -1,0 +1,96 @@
+#include "base/encoding.h"
+#include "desired/context.h"
+#include "desired/helm.h"
+#include "desired/sources.h"
+#include "doc/json_text.h"
+#include "doc/yaml.h"
+
+/* Go reads the field back into a string, whatever the text looks like. */
+static json_t *as_text(json_t *value)
+{
+	if (json_is_string(value))
+		return value;
+	sv_auto_free char *text =
+		json_is_null(value) ? sv_copy("") : sv_json_dump(value, SV_JSON_GO);
+	json_decref(value);
+	return sv_json_string(text);
+}
+
+const json_t *sv_helm_entry_peek(struct sv_pass *pass, const json_t *entry, struct sv_error *err)
+{
+	json_t *rendered = sv_pass_keep_json(pass, json_object());
+	sv_json_each_member(field, value, entry) {
+		json_t *result = sv_context_render_value(pass, field, value, err);
+		if (!result)
+			return NULL;
+		json_object_set_new(rendered, field,
+				    json_is_string(value) ? as_text(result) : result);
+	}
+	return rendered;
+}
+
+static bool merge_piece(struct sv_pass *pass, json_t *values, const struct sv_piece *piece,
+			struct sv_error *err)
+{
+	json_auto_t *map = sv_piece_parse(pass, piece, err);
+	if (!map)
+		return false;
+	if (piece->secret)
+		sv_secrets_add_leaves(pass->renderer->options.secrets, map);
+	json_object_update_recursive(values, map);
+	return true;
+}
+
+bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *release, bool *secret,
+			  struct sv_error *err)
+{
+	*secret = pass->sees_secret;
+	sv_json_each(source, sv_at(release->entry, "valuesFrom"))
+		*secret |= sv_equal(sv_text_at(source, "kind"), "Secret");
+
+	struct sv_pieces pieces;
+	if (!sv_source_pieces(pass, sv_at(release->entry, "valuesFrom"), &pieces, err))
+		return sv_fail_within(err, "valuesFrom");
+	json_t *values = sv_pass_keep_json(pass, json_object());
+	struct sv_piece own = {"helmCharts", "values", sv_text_at(release->entry, "values"), true};
+	if (!merge_piece(pass, values, &own, err))
+		return false;
+	for (int templated = 0; templated <= 1; templated++) {
+		for (size_t i = 0; i < pieces.count; i++) {
+			if (pieces.all[i].templated == templated &&
+			    !merge_piece(pass, values, &pieces.all[i], err))
+				return false;
+		}
+	}
+
+	sv_auto_free char *text = sv_yaml_dump(values, SV_YAML_GO);
+	unsigned char digest[SV_SHA256_BYTES];
+	sv_sha256(text, strlen(text), digest);
+	release->values = values;
+	release->values_hash = sv_pass_keep(pass, sv_base64_encode(digest, sizeof(digest)));
+	return true;
+}
+
+static void lay_over(json_t *values, const json_t *more)
+{
+	json_auto_t *copy = json_deep_copy(more);
+	json_object_update_recursive(values, copy);
+}
+
+json_t *sv_helm_effective_values(const struct sv_wanted_release *release)
+{
+	const json_t *options = sv_at(release->entry, "options", "upgradeOptions");
+	json_t *values = json_object();
+	if (release->stored && release->action != SV_RELEASE_INSTALL &&
+	    !sv_true_at(options, "resetValues")) {
+		if (sv_true_at(options, "reuseValues"))
+			lay_over(values, release->stored->defaults);
+		/* Helm keeps the old values when an upgrade brings none. */
+		if (sv_true_at(options, "reuseValues") ||
+		    sv_true_at(options, "resetThenReuseValues") ||
+		    !json_object_size(release->values))
+			lay_over(values, release->stored->config);
+	}
+	lay_over(values, release->values);
+	return values;
+}

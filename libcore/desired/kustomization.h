@@ -1,0 +1,20 @@
+/*
+ * Sveltos builds without load restrictions, so we must too. That is safe only once every path that
+ * the build can follow has been found to stay within the tree.
+ */
+#pragma once
+
+#include "desired/tree.h"
+
+struct sv_kustomization {
+	const struct sv_tree *tree;
+	const char *directory;
+	const json_t *components; /* to append to its own */
+	bool allow_remote;
+};
+
+/*
+ * Gives, by path, the kustomization files to write in place of the tree's. They are written as we
+ * read them, so that kustomize cannot read something else in them.
+ */
+json_t *sv_kustomization_vet(struct sv_kustomization kustomization, struct sv_error *err);

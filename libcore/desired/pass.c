@@ -1,0 +1,169 @@
+#include "desired/pass.h"
+
+struct sv_holdings {
+	struct sv_memo *memo;
+	struct sv_memo_entry **entries;
+	size_t entry_count;
+	void **blocks;
+	size_t block_count;
+	json_t *values;
+};
+
+struct sv_pass sv_pass_begin(struct sv_renderer *renderer, const struct sv_summary *summary)
+{
+	struct sv_desired *desired = sv_alloc(1, sizeof(*desired));
+	desired->summary = summary;
+	desired->warnings = json_array();
+	desired->holdings = sv_alloc(1, sizeof(*desired->holdings));
+	desired->holdings->memo = renderer->memo;
+	desired->holdings->values = json_array();
+	return (struct sv_pass){
+		.renderer = renderer,
+		.summary = summary,
+		.cluster = summary->cluster,
+		.spec = summary->spec,
+		.desired = desired,
+	};
+}
+
+void sv_pass_clear(struct sv_pass *pass)
+{
+	sv_template_data_free(pass->content_data);
+	sv_template_data_free(pass->name_data);
+	sv_error_clear(&pass->resources_error);
+	free(pass->batches);
+	sv_desired_free(pass->desired);
+}
+
+static void holdings_free(struct sv_holdings *holdings)
+{
+	for (size_t i = 0; i < holdings->entry_count; i++)
+		sv_memo_drop(holdings->memo, holdings->entries[i]);
+	for (size_t i = 0; i < holdings->block_count; i++)
+		free(holdings->blocks[i]);
+	free(holdings->entries);
+	free(holdings->blocks);
+	json_decref(holdings->values);
+	free(holdings);
+}
+
+void sv_desired_free(struct sv_desired *desired)
+{
+	if (!desired)
+		return;
+	for (size_t i = 0; i < desired->release_count; i++) {
+		free(desired->releases[i]->stored_objects.all);
+		free(desired->releases[i]->rendered_objects.all);
+		free(desired->releases[i]->hooks.all);
+	}
+	for (size_t i = 0; i < desired->problem_count; i++)
+		sv_error_clear(&desired->problems[i].error);
+	free(desired->releases);
+	free(desired->problems);
+	free(desired->objects.all);
+	json_decref(desired->warnings);
+	holdings_free(desired->holdings);
+	free(desired);
+}
+
+const void *sv_pass_once(struct sv_pass *pass, const char *const *inputs, sv_maker *make,
+			 const void *input, struct sv_error *err)
+{
+	struct sv_holdings *holdings = pass->desired->holdings;
+	struct sv_memo_entry *entry = sv_memo_hold(holdings->memo, inputs, make, input, err);
+	if (!entry)
+		return NULL;
+	*SV_APPEND(holdings->entries, holdings->entry_count) = entry;
+	return sv_memo_value_peek(entry);
+}
+
+json_t *sv_pass_keep_json(struct sv_pass *pass, json_t *value)
+{
+	json_array_append_new(pass->desired->holdings->values, value);
+	return value;
+}
+
+void *sv_pass_keep(struct sv_pass *pass, void *memory)
+{
+	struct sv_holdings *holdings = pass->desired->holdings;
+	*SV_APPEND(holdings->blocks, holdings->block_count) = memory;
+	return memory;
+}
+
+void sv_pass_warn(struct sv_pass *pass, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	sv_auto_free char *text = sv_vformat(format, arguments);
+	va_end(arguments);
+	json_array_append_new(pass->desired->warnings, sv_json_string(text));
+}
+
+void sv_pass_problem(struct sv_pass *pass, const struct sv_wanted_release *release,
+		     const struct sv_error *err)
+{
+	struct sv_desired *desired = pass->desired;
+	/* What a failed templateResourceRef brings down with it has been said already. */
+	if (desired->problem_count && !release && pass->resources_error.text &&
+	    sv_ends(err->text, pass->resources_error.text))
+		return;
+	struct sv_problem *problem = SV_APPEND(desired->problems, desired->problem_count);
+	problem->release = release;
+	sv_error_copy(&problem->error, err);
+	if (err->code == SV_NOT_FOUND || err->code == SV_NOT_SERVED)
+		problem->error.code = SV_SOURCE_MISSING;
+	else if (err->code == SV_INVALID || err->code == SV_REJECTED)
+		problem->error.code = SV_RENDER_FAILED;
+}
+
+void sv_pass_add(struct sv_pass *pass, struct sv_batch batch)
+{
+	*SV_APPEND(pass->batches, pass->batch_count) = batch;
+}
+
+struct sv_origin *sv_origin_new(struct sv_pass *pass, const json_t *entry, struct sv_ref ref)
+{
+	struct sv_origin *origin = sv_pass_keep(pass, sv_alloc(1, sizeof(*origin)));
+	*origin = (struct sv_origin){
+		.kind = ref.kind,
+		.namespace = ref.namespace,
+		.name = ref.name,
+		.stamp = ref,
+		.tier = sv_spec_tier(entry),
+		.local = sv_equal(sv_text_at(entry, "deploymentType"), "Local"),
+		.force = sv_true_at(entry, "force"),
+		.skip_namespace_creation = sv_true_at(entry, "skipNamespaceCreation"),
+		.secret = sv_equal(ref.kind, "Secret"),
+	};
+	return origin;
+}
+
+static void release_json(void *value)
+{
+	json_decref(value);
+}
+
+bool sv_made_json(struct sv_made *made, json_t *value, size_t cost)
+{
+	*made = (struct sv_made){value, release_json, cost};
+	return value != NULL;
+}
+
+bool sv_made_text(struct sv_made *made, char *text)
+{
+	*made = (struct sv_made){text, free, text ? strlen(text) + 1 : 0};
+	return text != NULL;
+}
+
+static void release_tree(void *value)
+{
+	sv_tree_free(value);
+}
+
+bool sv_made_tree(struct sv_made *made, struct sv_tree **tree, bool fetched)
+{
+	sv_tree_seal(*tree);
+	*made = (struct sv_made){*tree, release_tree, fetched ? 0 : (*tree)->bytes + 1};
+	*tree = NULL;
+	return true;
+}

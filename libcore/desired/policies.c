@@ -1,0 +1,216 @@
+/* policyRefs: each section of each source is instantiated, split, parsed and patched. */
+#include "desired/context.h"
+#include "desired/flux.h"
+#include "desired/objects.h"
+#include "desired/patches.h"
+#include "desired/remote.h"
+#include "desired/sources.h"
+#include "doc/json_text.h"
+#include "doc/manifest.h"
+#include "lua/script.h"
+#include "patch/patch.h"
+
+struct source {
+	struct sv_origin *origin;
+	const json_t *object; /* NULL for a URL, and for a checkout of a source that is not there */
+	struct sv_files sections;
+	bool templated;
+};
+
+struct parsing {
+	const char *text;
+	const struct sv_patches *patches;
+	struct sv_intake intake;
+};
+
+static bool make_objects(const void *input, struct sv_made *made, struct sv_error *err)
+{
+	const struct parsing *parsing = input;
+	json_auto_t *objects =
+		sv_manifest_split_section(parsing->text, parsing->intake.text_length, err);
+	for (size_t i = 0; parsing->patches && i < json_array_size(objects); i++) {
+		json_t *patched =
+			sv_patches_apply_object(parsing->patches, json_array_get(objects, i), err);
+		if (!patched)
+			return false;
+		json_array_set_new(objects, i, patched);
+	}
+	return sv_made_objects(made, json_incref(objects), parsing->intake, err);
+}
+
+/* The code that the controller's --lua-methods flag puts before every script. */
+static char *lua_methods(struct sv_pass *pass, struct sv_error *err)
+{
+	const struct sv_install *install = pass->renderer->options.install;
+	const char *name = sv_install_flag_peek(install, pass->cluster->shard, "lua-methods");
+	if (!*name)
+		return sv_copy("");
+	const json_t *object = sv_source_get_peek(
+		pass, (struct sv_ref){"v1", "ConfigMap", install->namespace, name}, err);
+	const struct sv_tree *data = object ? sv_source_data_peek(pass, object, err) : NULL;
+	if (!data)
+		return NULL;
+	sv_auto_buffer code = {0};
+	for (size_t i = 0; i < data->count; i++)
+		sv_buffer_format(&code, "%s\n", data->files[i].bytes);
+	return sv_buffer_take(&code);
+}
+
+struct scripting {
+	struct sv_lua_script script;
+	const json_t *resources;
+};
+
+static bool make_script_output(const void *input, struct sv_made *made, struct sv_error *err)
+{
+	const struct scripting *scripting = input;
+	return sv_made_text(made, sv_lua_render(&scripting->script, scripting->resources, err));
+}
+
+static const char *run_script(struct sv_pass *pass, const struct sv_file *section,
+			      struct sv_error *err)
+{
+	if (!section->length)
+		return "";
+	const json_t *resources = sv_context_resources_peek(pass, err);
+	sv_auto_free char *methods = resources ? lua_methods(pass, err) : NULL;
+	if (!methods)
+		return NULL;
+	struct scripting scripting = {
+		{section->path, section->bytes, methods, pass->renderer->options.secrets},
+		resources};
+	sv_auto_free char *seen = sv_json_dump(resources, SV_JSON_PLAIN);
+	return sv_pass_once(pass, SV_INPUTS("lua", section->path, section->digest, methods, seen),
+			    make_script_output, &scripting, err);
+}
+
+static bool is_scripted(const struct source *source)
+{
+	return !source->templated && sv_object_has_annotation(source->object, SV_KEY("lua"));
+}
+
+static bool add_section(struct sv_pass *pass, const struct source *source,
+			const struct sv_file *section, const struct sv_patch_set *patches,
+			struct sv_error *err)
+{
+	if (strlen(section->bytes) != section->length && (source->templated || is_scripted(source)))
+		return sv_fail(err, SV_INVALID, "%s is not UTF-8 text", section->path);
+	const char *text = section->bytes;
+	sv_auto_free char *rendered = NULL;
+	if (is_scripted(source))
+		text = run_script(pass, section, err);
+	else if (source->templated && sv_template_has_actions(text))
+		text = rendered = sv_context_render(pass, section->path, text, err);
+	if (!text)
+		return false;
+
+	bool as_written = text == section->bytes;
+	bool from_secret = sv_equal(source->origin->kind, "Secret");
+	struct parsing parsing = {text,
+				  patches->parsed,
+				  {.secrets = pass->renderer->options.secrets,
+				   .text_length = as_written ? section->length : strlen(text),
+				   .from_secret = from_secret}};
+	const struct sv_objects *objects =
+		sv_pass_once(pass,
+			     SV_INPUTS(from_secret ? "secret section" : "section", patches->hash,
+				       as_written ? section->digest : "", as_written ? "" : text),
+			     make_objects, &parsing, err);
+	if (!objects)
+		return sv_fail_within(err, "%s%s", section->path,
+				      as_written ? "" : ", once rendered");
+	sv_pass_add(pass, (struct sv_batch){objects, source->origin, section->path});
+	return true;
+}
+
+static bool open_flux(struct sv_pass *pass, const json_t *entry, struct sv_ref ref,
+		      struct source *source, struct sv_error *err)
+{
+	const struct sv_tree *tree = sv_flux_tree_peek(pass, ref, &source->object, err);
+	if (!tree)
+		return false;
+	sv_auto_free char *path = sv_context_render(pass, "path", sv_text_at(entry, "path"), err);
+	if (path && sv_tree_directory(tree, path, &source->sections, err))
+		return true;
+	return sv_fail_within(err, "%s %s/%s", ref.kind, ref.namespace, ref.name);
+}
+
+static bool open_data(struct sv_pass *pass, const json_t *entry, struct sv_ref ref,
+		      struct source *source, struct sv_error *err)
+{
+	source->object = sv_source_content_peek(pass, ref, err);
+	if (!source->object && err->code == SV_NOT_FOUND && sv_true_at(entry, "optional")) {
+		sv_pass_warn(pass, "%s; it is optional, so Sveltos skips it", err->text);
+		return true;
+	}
+	const struct sv_tree *data =
+		source->object ? sv_source_data_peek(pass, source->object, err) : NULL;
+	if (!data)
+		return false;
+	if (json_object_size(sv_at(source->object, "binaryData")))
+		sv_pass_warn(pass, "ConfigMap %s/%s: policyRefs ignore binaryData", ref.namespace,
+			     ref.name);
+	source->sections = sv_tree_below(data, "");
+	return true;
+}
+
+static bool open_source(struct sv_pass *pass, const json_t *entry, struct source *source,
+			struct sv_error *err)
+{
+	const json_t *remote = sv_at(entry, "remoteURL");
+	if (json_is_object(remote)) {
+		source->origin = sv_origin_new(pass, entry, sv_remote_ref(remote));
+		source->templated = sv_true_at(remote, "template");
+		const struct sv_tree *tree =
+			sv_remote_tree_peek(pass, remote, SV_REMOTE_MANIFESTS, err);
+		if (tree)
+			source->sections = sv_tree_below(tree, "");
+		return tree != NULL;
+	}
+	struct sv_ref ref = sv_source_ref(entry);
+	if (!sv_context_resolve(pass, &ref, err))
+		return false;
+	source->origin = sv_origin_new(pass, entry, ref);
+	if (!(sv_flux_kind_peek(ref.kind) ? open_flux : open_data)(pass, entry, ref, source, err))
+		return false;
+	source->templated = sv_object_has_annotation(source->object, SV_KEY("template"));
+	const char *subresources = sv_object_annotation(source->object, SV_KEY("subresources"));
+	if (*subresources)
+		source->origin->subresources =
+			sv_pass_keep_json(pass, sv_json_split(subresources, ','));
+	return true;
+}
+
+static bool add_reference(struct sv_pass *pass, const json_t *entry,
+			  const struct sv_patch_set *patches, struct sv_error *err)
+{
+	struct source source = {0};
+	if (!open_source(pass, entry, &source, err))
+		return false;
+	source.origin->secret |= patches->secret ||
+				 (pass->sees_secret && (source.templated || is_scripted(&source)));
+	size_t before = pass->batch_count;
+	for (size_t i = 0; i < source.sections.count; i++) {
+		if (!add_section(pass, &source, &source.sections.all[i], patches, err)) {
+			/* Sveltos deploys nothing of a source with one bad section. */
+			pass->batch_count = before;
+			sv_auto_free char *what = sv_origin_describe(source.origin);
+			return sv_fail_within(err, "%s", what);
+		}
+	}
+	return true;
+}
+
+void sv_render_policies(struct sv_pass *pass)
+{
+	sv_auto_error err = {0};
+	struct sv_patch_set patches;
+	if (!sv_patch_set_read(pass, &patches, &err)) {
+		sv_pass_problem(pass, NULL, &err);
+		return;
+	}
+	sv_json_each(entry, sv_spec_entries_peek(pass->spec, SV_FEATURE_RESOURCES)) {
+		if (!add_reference(pass, entry, &patches, &err))
+			sv_pass_problem(pass, NULL, &err);
+	}
+}

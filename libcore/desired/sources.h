@@ -1,0 +1,40 @@
+/* The management cluster's objects that a spec refers to. Errors name the object. */
+#pragma once
+
+#include "desired/pass.h"
+
+#define SV_SOURCE_SECRET_TYPE "addons.projectsveltos.io/cluster-profile"
+
+/* What an entry of policyRefs, kustomizationRefs, valuesFrom or patchesFrom names, unresolved. */
+struct sv_ref sv_source_ref(const json_t *entry);
+/* "ConfigMap addons/web", or a remoteURL without its credentials. */
+char *sv_origin_describe(const struct sv_origin *origin);
+
+/* SV_NOT_FOUND proves absence. */
+const json_t *sv_source_get_peek(struct sv_pass *pass, struct sv_ref ref, struct sv_error *err);
+/* The same, but a Secret of a type that Sveltos does not read is SV_SOURCE_MISSING. */
+const json_t *sv_source_content_peek(struct sv_pass *pass, struct sv_ref ref, struct sv_error *err);
+/* The `data` of a ConfigMap or Secret that the two above gave, decoded. */
+const struct sv_tree *sv_source_data_peek(struct sv_pass *pass, const json_t *object,
+					  struct sv_error *err);
+/* One value of `data`, or "". */
+const char *sv_source_value_peek(const struct sv_tree *data, const char *key);
+
+/* One value of a source in valuesFrom or patchesFrom. */
+struct sv_piece {
+	const char *source; /* for messages */
+	const char *key;
+	const char *text;
+	bool templated;
+	bool secret;
+};
+
+struct sv_pieces {
+	struct sv_piece *all; /* in spec order, keys sorted */
+	size_t count;
+};
+
+bool sv_source_pieces(struct sv_pass *pass, const json_t *entries, struct sv_pieces *pieces,
+		      struct sv_error *err);
+/* The piece as a YAML map, rendered first if it is templated. */
+json_t *sv_piece_parse(struct sv_pass *pass, const struct sv_piece *piece, struct sv_error *err);

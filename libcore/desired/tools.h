@@ -1,0 +1,20 @@
+/* Runs helm and kubectl, a few at a time, apart from the user's own settings. */
+#pragma once
+
+#include "base/process.h"
+#include "doc/json.h"
+
+struct sv_tools;
+
+struct sv_tools *sv_tools_new(const atomic_bool *cancelled);
+void sv_tools_free(struct sv_tools *tools);
+
+struct sv_tool_call {
+	const json_t *arguments; /* the program, then its arguments */
+	const char *directory;   /* private and temporary; messages leave it out */
+	const char *input;       /* or NULL */
+	bool allow_git;          /* over the network; never on local paths */
+};
+
+/* What it printed. A status other than 0 is SV_RENDER_FAILED, with what it complained of. */
+char *sv_tools_run(struct sv_tools *tools, struct sv_tool_call call, struct sv_error *err);

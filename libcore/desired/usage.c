@@ -1,0 +1,109 @@
+/* Which management objects a summary reads, found without rendering it. */
+#include "desired/confidential.h"
+#include "desired/context.h"
+#include "desired/flux.h"
+#include "desired/sources.h"
+#include "doc/yaml.h"
+
+static void add_ref(struct sv_pass *pass, json_t *sources, struct sv_ref ref)
+{
+	sv_auto_error ignored = {0};
+	if (sv_equal(ref.api_version, SV_FLUX_ANY_VERSION))
+		ref.api_version = SV_FLUX_ANY_VERSION "v1";
+	if (*ref.kind && *ref.name && sv_context_resolve(pass, &ref, &ignored))
+		json_array_append_new(sources, sv_ref_to_json(ref));
+}
+
+static void add_entries(struct sv_pass *pass, json_t *sources, const json_t *entries)
+{
+	sv_json_each(entry, entries)
+		add_ref(pass, sources, sv_source_ref(entry));
+}
+
+static void add_secret(struct sv_pass *pass, json_t *sources, const json_t *reference)
+{
+	add_ref(pass, sources,
+		(struct sv_ref){"v1", "Secret", sv_text_at(reference, "namespace"),
+				sv_text_at(reference, "name")});
+}
+
+static void add_feature(struct sv_pass *pass, json_t *sources, enum sv_feature feature)
+{
+	const json_t *entries = sv_spec_entries_peek(pass->spec, feature);
+	if (!entries)
+		return;
+	add_entries(pass, sources, entries);
+	sv_json_each(entry, entries) {
+		struct sv_ref ref;
+		const char *path;
+		if (sv_flux_chart_url(pass, sv_text_at(entry, "repositoryURL"), &ref, &path))
+			add_ref(pass, sources, ref);
+		add_entries(pass, sources, sv_at(entry, "valuesFrom"));
+		add_secret(pass, sources, sv_at(entry, "remoteURL", "secretRef"));
+		add_secret(pass, sources, sv_at(entry, "registryCredentialsConfig", "credentials"));
+		add_secret(pass, sources, sv_at(entry, "registryCredentialsConfig", "ca"));
+	}
+	if (feature != SV_FEATURE_KUSTOMIZE)
+		add_entries(pass, sources, sv_at(pass->spec, "patchesFrom"));
+	sv_json_each(reference, sv_at(pass->spec, "templateResourceRefs"))
+		add_ref(pass, sources, sv_ref_from_json(sv_at(reference, "resource")));
+}
+
+json_t *sv_summary_sources(struct sv_renderer *renderer, const struct sv_summary *summary,
+			   enum sv_feature feature)
+{
+	sv_auto_pass pass = sv_pass_begin(renderer, summary);
+	json_t *sources = json_array();
+	add_feature(&pass, sources, feature);
+	return sources;
+}
+
+struct registration {
+	struct sv_secrets *secrets;
+	const struct sv_tree *data;
+};
+
+/* Reading the Secret registered its values whole and by line; this adds what YAML makes of them. */
+static bool register_leaves(const void *input, struct sv_made *made, struct sv_error *err)
+{
+	const struct registration *registration = input;
+	for (size_t i = 0; i < registration->data->count; i++) {
+		const struct sv_file *file = &registration->data->files[i];
+		json_auto_t *documents =
+			sv_yaml_parse_all(file->bytes, file->length, SV_YAML_INTEGERS, NULL, err);
+		sv_json_each(document, documents) {
+			if (*sv_text_at(document, "patch"))
+				sv_confide_patch(registration->secrets,
+						 sv_text_at(document, "patch"));
+			else if (*sv_object_kind(document))
+				sv_confide_object(registration->secrets, document);
+			else
+				sv_secrets_add_leaves(registration->secrets, document);
+		}
+	}
+	return sv_made_json(made, json_true(), 1);
+}
+
+bool sv_summary_register_secrets(struct sv_renderer *renderer, const struct sv_summary *summary,
+				 struct sv_error *err)
+{
+	sv_auto_pass pass = sv_pass_begin(renderer, summary);
+	json_auto_t *sources = json_array();
+	for (int feature = 0; feature < SV_FEATURE_COUNT; feature++)
+		add_feature(&pass, sources, feature);
+	sv_json_each(source, sources) {
+		if (!sv_equal(sv_text_at(source, "kind"), "Secret"))
+			continue;
+		const json_t *secret = sv_source_get_peek(&pass, sv_ref_from_json(source), err);
+		if (!secret && err->code == SV_NOT_FOUND)
+			continue;
+		const struct sv_tree *data =
+			secret ? sv_source_data_peek(&pass, secret, err) : NULL;
+		struct registration registration = {renderer->options.secrets, data};
+		if (!data || !sv_pass_once(&pass, SV_INPUTS("registered", data->digest),
+					   register_leaves, &registration, err))
+			return false;
+	}
+	sv_error_clear(err);
+	return true;
+}
