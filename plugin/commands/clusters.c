@@ -64,6 +64,6 @@ const struct cli_command cli_command_clusters = {
 			 "clusters -c edge-1 --cluster-context fleet/edge-1=edge-1-admin"},
 			{0},
 		},
-	.groups = CLI_CONNECTION | CLI_FLEET,
+	.groups = CLI_CONNECTION | CLI_FLEET | CLI_PROFILE,
 	.print = print_clusters,
 };

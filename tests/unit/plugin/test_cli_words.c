@@ -72,7 +72,7 @@ TEST(mistakes_are_explained)
 	assert_refused("did you mean --context?", "clusters", "-context=x");
 	assert_refused("did you mean json?", "clusters", "-o", "jsno");
 	assert_refused("clusters does not take --yes", "clusters", "--yes");
-	assert_refused("clusters does not take --profile", "--profile", "web", "clusters");
+	assert_refused("clusters does not take --accept", "--accept", "file", "clusters");
 	assert_refused("--selector needs a value", "clusters", "-l");
 	assert_refused("takes true or false", "prune", "--yes=no");
 	assert_refused("takes no arguments", "clusters", "edge");
