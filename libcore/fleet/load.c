@@ -15,7 +15,7 @@ struct batch {
 
 /* Takes over the selectors. */
 static void ask(struct batch *batch, const char *api_version, const char *kind,
-		const char *namespace, char *labels, char *fields)
+		const char *namespace, const char *labels, const char *fields)
 {
 	void (*add)(void *, json_t *) = sv_index_add_cluster;
 	if (sv_ends(kind, "Profile"))
