@@ -84,7 +84,7 @@ def crash(api: Api, live: Object) -> None:
         pod["spec"] = spec["template"]["spec"]
         pod["status"] = {"phase": "Running", "containerStatuses": [container]}
         api.apply(pod, CONTROLLER_MANAGER)
-    status = rolled_out(live) | {"readyReplicas": 0, "availableReplicas": 0}
+    status: Object = {**rolled_out(live), "readyReplicas": 0, "availableReplicas": 0}
     status["conditions"][0] |= {"status": "False", "reason": "MinimumReplicasUnavailable"}
     api.set_status(live, status)
 
