@@ -10,6 +10,7 @@
 
 #define FIRST_SHOWN_MS 500
 #define REDRAWN_MS 100
+#define LAST_FEW 64
 #define ERASE_LINE "\r\033[K"
 
 struct cli_progress cli_progress_start(const json_t *flags)
@@ -29,7 +30,7 @@ static void draw(struct cli_progress *progress, const json_t *event)
 	size_t done = (size_t)sv_integer_at(event, "done");
 	size_t total = (size_t)sv_integer_at(event, "total");
 	/* The last few may take long, and no event comes meanwhile: always show those. */
-	bool near_end = progress->on_screen && done + 10 >= total;
+	bool near_end = done + LAST_FEW >= total;
 	if (!cli_is_terminal(STDERR_FILENO) ||
 	    (sv_monotonic_ms() < progress->quiet_until && !near_end))
 		return;

@@ -4,22 +4,19 @@
 /* Past this many causes of one reason, only -o wide lists the rest. */
 #define SHOWN_CAUSES 10
 
+/* What the command line adds to the way out in the library's message. */
 static const struct {
 	const char *reason, *way_out;
 } ways_out[] = {
-	{"Unreachable", "check the network, or give another way in with --cluster-context or "
-			"--cluster-kubeconfig"},
+	{"Unreachable", "if you know another way in, give it with --cluster-context"},
 	{"NoAccess", "give a way in with --cluster-context or --cluster-kubeconfig"},
-	{"Unauthorized", "renew the credentials, or give your own with --cluster-context"},
-	{"Forbidden", "ask for the missing right, or narrow the question with -c, -p or -n"},
-	{"ServerError", "try again; -v 6 shows each request"},
-	{"SourceMissing", "restore the source, or give a local checkout with --source"},
-	{"RenderFailed", "mend the source; `kubectl sveltos render` shows the result"},
-	{"ToolMissing", "install the program and put it on PATH"},
-	{"NotInSnapshot", "ask the live fleet, or take a wider snapshot"},
+	{"Unauthorized", "your own credentials can stand in, with --cluster-context"},
+	{"Forbidden", "-c, -p or -n narrow the question to what you may read"},
+	{"ServerError", "-v 6 shows each request"},
+	{"SourceMissing", "for a Flux source, --source takes a local checkout"},
 };
 
-/* A message that has its own way out needs no general one. */
+/* A message that already names a flag needs no hint. */
 static bool names_a_flag(const json_t *gaps)
 {
 	sv_json_each(gap, gaps) {
@@ -33,7 +30,31 @@ static void print_way_out(struct cli_out *out, const char *reason)
 {
 	for (size_t i = 0; i < SV_COUNT(ways_out); i++)
 		if (sv_equal(reason, ways_out[i].reason))
-			cli_line(out, CLI_DIM, "way out: %s", ways_out[i].way_out);
+			cli_line(out, CLI_DIM, "hint: %s", ways_out[i].way_out);
+}
+
+/* Messages that differ only in the cluster's name and address have one cause. */
+static char *cause_of(const json_t *gap)
+{
+	json_auto_t *words = sv_json_split(sv_text_at(gap, "message"), ' ');
+	const char *cluster = sv_text_at(gap, "cluster");
+	struct sv_buffer cause = {0};
+	sv_json_each(word, words) {
+		const char *text = sv_json_text_peek(word);
+		if (!sv_contains(text, "://") && !(*cluster && sv_contains(text, cluster)))
+			sv_buffer_join(&cause, " ", text);
+	}
+	return sv_buffer_take(&cause);
+}
+
+static json_t *group_by_cause(const json_t *gaps)
+{
+	json_t *causes = json_object();
+	sv_json_each(gap, gaps) {
+		sv_auto_free char *cause = cause_of(gap);
+		json_array_append(sv_json_ensure_array_peek(causes, cause), gap);
+	}
+	return causes;
 }
 
 static void print_cause(struct cli_out *out, const json_t *gaps)
@@ -56,6 +77,9 @@ static void print_cause(struct cli_out *out, const json_t *gaps)
 		sv_buffer_format(&where, " (%s)", sv_text_at(first, "feature"));
 	cli_line(out, CLI_ACCENT, "%s", where.data);
 	out->indent += 2;
+	json_auto_t *messages = cli_group_by(gaps, "message");
+	if (json_object_size(messages) > 1)
+		cli_print(out, CLI_DIM, "for example: ");
 	cli_block(out, CLI_PLAIN, sv_text_at(first, "message"));
 	out->indent -= 2;
 }
@@ -67,7 +91,7 @@ static void print_reason(struct cli_out *out, const char *reason, const json_t *
 		cli_print(out, CLI_WARN, " (%zu)", json_array_size(gaps));
 	cli_newline(out);
 	out->indent += 2;
-	json_auto_t *causes = cli_group_by(gaps, "message");
+	json_auto_t *causes = out->wide ? cli_group_by(gaps, "message") : group_by_cause(gaps);
 	json_auto_t *rest = json_array();
 	size_t shown = 0;
 	sv_json_each_member(message, alike, causes) {

@@ -108,12 +108,14 @@ TEST(names_say_where_an_object_is)
 
 TEST(gaps_fold_by_cause)
 {
-	json_auto_t *report =
-		document("gaps: [{cluster: f/a, reason: NoAccess, message: no way in},"
-			 "{cluster: f/b, reason: NoAccess, message: no way in}]");
+	json_auto_t *report = document(
+		"gaps: [{cluster: f/a, reason: NoAccess, message: 'f/a: https://a refused'},"
+		"{cluster: f/b, reason: NoAccess, message: 'f/b: https://b refused'}]");
 	sv_auto_out out = {0};
 	cli_print_gaps(&out, report);
-	assert_contains(out.text.data, "Gap: NoAccess (2)\n  f/a, f/b\n    no way in\n  way out: ");
+	assert_contains(
+		out.text.data,
+		"Gap: NoAccess (2)\n  f/a, f/b\n    for example: f/a: https://a refused\n  hint: ");
 }
 
 TEST(many_causes_are_counted)
