@@ -6,6 +6,7 @@ import signal
 from contextlib import closing
 
 import pytest
+
 from support.api import wait_until
 from support.objects import config_map, deployment, rolled_out
 from support.terminal import Terminal

@@ -10,6 +10,7 @@ from contextlib import closing
 
 import pytest
 import yaml
+
 from support.objects import secret
 from support.plugin import ROOT
 from support.terminal import Terminal

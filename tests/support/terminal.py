@@ -8,10 +8,12 @@ import time
 from pathlib import Path
 
 from .plugin import Plugin
+from .programs import require
 
 
 class Terminal:
     def __init__(self, plugin: Plugin) -> None:
+        require("tmux")
         self.plugin = plugin
         # A socket's path must be short, and a test's own folder may not be.
         self._folder = tempfile.TemporaryDirectory(prefix="tmux")
