@@ -9,6 +9,20 @@
 /* Up to here every whole double prints as its exact value. */
 #define EXACT_INTEGERS 0x1p53
 
+/* Doubles lie further apart above a power of two, so there the next digit up may do instead. */
+static bool reads_back(char *text, double size)
+{
+	double nearest = strtod(text, NULL);
+	char *last_digit = strchr(text, 'e') - 1;
+	if (nearest >= size || *last_digit == '9' || frexp(size, &(int){0}) != 0.5)
+		return nearest == size;
+	++*last_digit;
+	if (strtod(text, NULL) == size)
+		return true;
+	--*last_digit;
+	return false;
+}
+
 struct sv_digits sv_number_digits(double value)
 {
 	struct sv_digits result = {.negative = signbit(value) != 0};
@@ -17,7 +31,7 @@ struct sv_digits sv_number_digits(double value)
 	/* Any shorter form of a normal double is its 15-digit form less the trailing zeros. */
 	for (int digits = size < DBL_MIN ? 1 : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
 		snprintf(text, sizeof(text), "%.*e", digits - 1, size);
-		if (strtod(text, NULL) == size)
+		if (reads_back(text, size))
 			break;
 	}
 	size_t count = 0;

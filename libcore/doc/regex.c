@@ -45,6 +45,7 @@ static size_t length_through(const char *text, const char *end)
 	return found ? (size_t)(found - text) + strlen(end) : strlen(text);
 }
 
+/* Go's \s lacks the vertical tab. In a class its stand-ins end in a range, so a - may follow. */
 static void translate_escape(struct translation *pattern)
 {
 	const char *at = pattern->at;
@@ -58,9 +59,13 @@ static void translate_escape(struct translation *pattern)
 		copy(pattern, length_through(at, "\\E"));
 	else if (name == 'v')
 		replace(pattern, 2, "\\x0B");
+	else if (name == 's')
+		replace(pattern, 2, pattern->in_class ? " \\t\\n\\f-\\r" : "[ \\t\\n\\f\\r]");
+	else if (name == 'S')
+		replace(pattern, 2, pattern->in_class ? "\\S\\x0B-\\x0B" : "[\\S\\x0B]");
 	else if (strchr("pPx", name) && at[2] == '{')
 		copy(pattern, length_through(at, "}"));
-	else if (strchr("dDsSwW", name) && pattern->in_class && at[2] == '-')
+	else if (strchr("dDwW", name) && pattern->in_class && at[2] == '-')
 		replace(pattern, 3, (const char[]){'\\', name, '\\', '-', '\0'});
 	else if (!is_alphanumeric || is_octal || strchr("afnrtxAbBzdDsSwWpP", name))
 		copy(pattern, 2);
@@ -112,10 +117,24 @@ static void translate_in_class(struct translation *pattern)
 	copy(pattern, name && sv_starts(at + 2 + name, ":]") ? name + 4 : 1);
 }
 
+/* The length of an assertion that is repeated, as in a glob's "^*"; PCRE2 wants it in a group. */
+static size_t repeated_assertion(const char *at)
+{
+	size_t length = *at == '^' || *at == '$';
+	if (*at == '\\' && strspn(at + 1, "bBAz"))
+		length = 2;
+	return length && at[length] && strchr("*+?{", at[length]) ? length : 0;
+}
+
 static void translate_next(struct translation *pattern)
 {
 	char byte = *pattern->at;
-	if (byte == '\\') {
+	size_t assertion = pattern->in_class ? 0 : repeated_assertion(pattern->at);
+	if (assertion) {
+		sv_buffer_add(&pattern->out, "(?:");
+		copy(pattern, assertion);
+		sv_buffer_add(&pattern->out, ")");
+	} else if (byte == '\\') {
 		translate_escape(pattern);
 	} else if (pattern->in_class) {
 		translate_in_class(pattern);

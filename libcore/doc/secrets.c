@@ -157,6 +157,14 @@ static bool is_secret_number(struct sv_secrets *secrets, const json_t *value)
 	return number && scrub(secrets, number, strlen(number), &scrubbed);
 }
 
+static void scrub_entry(struct sv_secrets *secrets, json_t *object, void *entry)
+{
+	if (is_secret_number(secrets, json_object_iter_value(entry)))
+		json_object_iter_set_new(object, entry, json_string(SV_MASK));
+	else
+		sv_secrets_scrub(secrets, json_object_iter_value(entry));
+}
+
 void sv_secrets_scrub(struct sv_secrets *secrets, json_t *document)
 {
 	if (!secrets)
@@ -175,11 +183,13 @@ void sv_secrets_scrub(struct sv_secrets *secrets, json_t *document)
 		else
 			sv_secrets_scrub(secrets, json_array_get(document, i));
 	}
-	sv_json_each_member(key, member, document) {
-		if (is_secret_number(secrets, member))
-			json_object_iter_set_new(document, json_object_key_to_iter(key),
-						 json_string(SV_MASK));
-		else
-			sv_secrets_scrub(secrets, member);
-	}
+	sv_json_each_member(key, member, document)
+		scrub_entry(secrets, document, json_object_key_to_iter(key));
+}
+
+void sv_secrets_scrub_member(struct sv_secrets *secrets, json_t *object, const char *key)
+{
+	void *entry = json_object_iter_at(object, key);
+	if (secrets && entry)
+		scrub_entry(secrets, object, entry);
 }

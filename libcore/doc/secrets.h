@@ -24,3 +24,5 @@ void sv_secrets_add_object(struct sv_secrets *secrets, const json_t *object);
 char *sv_secrets_scrub_text(struct sv_secrets *secrets, const char *text);
 /* Scrubs every string in a tree that the caller owns, in place. */
 void sv_secrets_scrub(struct sv_secrets *secrets, json_t *document);
+/* The same for one member, which is itself replaced if it is a registered number. */
+void sv_secrets_scrub_member(struct sv_secrets *secrets, json_t *object, const char *key);
