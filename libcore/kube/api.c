@@ -54,6 +54,8 @@ static bool discover(struct sv_api *api, struct sv_error *err)
 	struct sv_recorder *recorder = api->options.recorder;
 	if (api->discovery)
 		return true;
+	if (sv_recorder_recall_outage(recorder, api->member, err))
+		return false;
 	pthread_mutex_lock(&endpoint->discovery_lock);
 	if (!endpoint->discovery)
 		endpoint->discovery = endpoint->transport->discover(api, err);

@@ -28,10 +28,6 @@ struct sv_endpoint *sv_endpoint_load_untrusted(const char *kubeconfig, size_t le
 /* Serves these objects, read-only, as if they were all that a cluster holds. */
 struct sv_endpoint *sv_endpoint_from_objects(const json_t *objects);
 
-/* As sv_snapshot_endpoint(), reading the index each time. */
-struct sv_endpoint *sv_endpoint_from_snapshot(const char *directory, const char *member,
-					      struct sv_error *err);
-
 void sv_endpoint_free(struct sv_endpoint *endpoint);
 SV_DEFINE_CLEANUP(struct sv_endpoint, sv_endpoint_free)
 

@@ -51,6 +51,21 @@ void sv_recorder_add_gap(struct sv_recorder *recorder, const char *member,
 		keep(recorder, member, NULL, "gap", sv_read_error_to_json(cause));
 }
 
+bool sv_recorder_recall_outage(struct sv_recorder *recorder, const char *member,
+			       struct sv_error *err)
+{
+	if (!recorder)
+		return false;
+	pthread_mutex_lock(&recorder->lock);
+	const json_t *kept = sv_at(recorder->members, member);
+	bool down = !sv_at(kept, "discovery") &&
+		    sv_code_from_reason(sv_text_at(kept, "gap", "reason")) == SV_UNREACHABLE;
+	if (down)
+		sv_read_error_from_json(sv_at(kept, "gap"), err);
+	pthread_mutex_unlock(&recorder->lock);
+	return down;
+}
+
 void sv_recorder_add_discovery(struct sv_recorder *recorder, const char *member,
 			       const json_t *discovery)
 {

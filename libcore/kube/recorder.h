@@ -13,6 +13,10 @@ SV_DEFINE_CLEANUP(struct sv_recorder, sv_recorder_free)
 void sv_recorder_add_gap(struct sv_recorder *recorder, const char *member,
 			 const struct sv_error *cause);
 
+/* Gives the gap of a member that an earlier command could not reach, to spare another deadline. */
+bool sv_recorder_recall_outage(struct sv_recorder *recorder, const char *member,
+			       struct sv_error *err);
+
 void sv_recorder_add_discovery(struct sv_recorder *recorder, const char *member,
 			       const json_t *discovery);
 void sv_recorder_add_object(struct sv_recorder *recorder, const char *member, const json_t *object,

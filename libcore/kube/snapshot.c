@@ -133,10 +133,3 @@ struct sv_endpoint *sv_snapshot_endpoint(const struct sv_snapshot *snapshot, con
 		path, objects, complete ? NULL : reads,
 		sv_at(snapshot->index, "discoveries", sv_text_at(entry, "discovery")));
 }
-
-struct sv_endpoint *sv_endpoint_from_snapshot(const char *directory, const char *member,
-					      struct sv_error *err)
-{
-	sv_auto(sv_snapshot_closep) struct sv_snapshot *snapshot = sv_snapshot_open(directory, err);
-	return snapshot ? sv_snapshot_endpoint(snapshot, member, err) : NULL;
-}

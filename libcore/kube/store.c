@@ -58,8 +58,11 @@ static const json_t *check_saved(const struct store *store, const json_t *wanted
 {
 	const json_t *saved = cover_peek(store, wanted);
 	if (!saved)
-		sv_error_set(err, SV_NOT_IN_SNAPSHOT,
-			     "the snapshot does not hold %s; ask the live cluster", what);
+		sv_error_set(
+			err, SV_NOT_IN_SNAPSHOT,
+			"the snapshot does not hold %s; select as it did (see its index.json), or "
+			"ask the live cluster",
+			what);
 	else if (sv_at(saved, "error"))
 		sv_read_error_from_json(sv_at(saved, "error"), err);
 	return sv_at(saved, "error") ? NULL : saved;
@@ -126,7 +129,8 @@ static void list_one(const struct store *store, const struct sv_listing *listing
 	struct sv_list *list = listing->list;
 	json_auto_t *wanted = sv_read_of_list(listing);
 	sv_auto_free char *what = sv_format("this list of %s", listing->kind->resource);
-	if (!store->complete && !check_saved(store, wanted, what, &list->error))
+	if (!store->complete && !check_saved(store, wanted, what, &list->error) &&
+	    list->error.code != SV_NOT_IN_SNAPSHOT)
 		return;
 	sv_auto(sv_selector_freep) struct sv_selector *labels =
 		sv_selector_parse(list->label_selector, &list->error);

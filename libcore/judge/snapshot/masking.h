@@ -1,0 +1,23 @@
+/* Hiding secret values in a tree, and telling how much that changed its meaning. */
+#pragma once
+
+#include "doc/secrets.h"
+
+struct sv_masking {
+	struct sv_secrets *secrets;
+	json_t *names; /* a set of what objects are called, which is no secret */
+};
+
+enum sv_loss {
+	SV_LOST_NOTHING,
+	SV_LOST_PROSE,   /* parts of messages, which no verdict rests on */
+	SV_LOST_SECRETS, /* the values of embedded Secrets, which are never judged */
+	SV_LOST_MEANING,
+};
+
+/* Masks the member `key` of `holder` in place. In a status, messages are prose. */
+enum sv_loss sv_masking_apply(const struct sv_masking *masking, json_t *holder, const char *key);
+/* The same for a whole object, whose identity and managedFields stay. */
+enum sv_loss sv_masking_apply_object(const struct sv_masking *masking, json_t *object);
+/* Replaces each message in a tree, for when the secrets that it may quote are not known. */
+void sv_masking_blank_messages(json_t *value);
