@@ -60,7 +60,7 @@ static char *quote_as_go(const char *bytes, size_t length)
 	for (size_t at = 0, width = 0; at < length; at += width) {
 		uint32_t rune = 0;
 		width = sv_utf8_decode(bytes + at, length - at, &rune);
-		const char *found = memchr(named, bytes[at], strlen(named));
+		const char *found = bytes[at] ? strchr(named, bytes[at]) : NULL;
 		if (found)
 			sv_buffer_format(&out, "\\%c", "abfnrtv\\\""[found - named]);
 		else if (width == 1 && (rune < ' ' || rune > '~'))
