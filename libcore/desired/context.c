@@ -1,5 +1,6 @@
 #include "desired/context.h"
 
+#include "desired/scope.h"
 #include "desired/sources.h"
 #include "doc/yaml.h"
 
@@ -118,6 +119,8 @@ static bool read_resources(struct sv_pass *pass, json_t *into, struct sv_error *
 		struct sv_ref ref = sv_ref_from_json(sv_at(reference, "resource"));
 		if (!sv_context_resolve(pass, &ref, err))
 			return sv_fail_within(err, "templateResourceRefs %s", identifier);
+		if (sv_scope_infer(NULL, sv_at(reference, "resource")) == SV_SCOPE_CLUSTER)
+			ref.namespace = "";
 		const json_t *object = sv_source_get_peek(pass, ref, err);
 		if (!object && err->code == SV_NOT_FOUND && sv_true_at(reference, "optional"))
 			continue;

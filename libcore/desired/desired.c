@@ -4,6 +4,7 @@
 #include "desired/scope.h"
 #include "desired/sources.h"
 #include "doc/json_text.h"
+#include "kube/snapshot.h"
 #include "patch/exclusions.h"
 
 struct assembly {
@@ -197,8 +198,13 @@ struct sv_desired *sv_desired_new(struct sv_renderer *renderer, const struct sv_
 	pass.target = target;
 	struct sv_desired *desired = pass.desired;
 	desired->feature = feature;
-	if (sv_spec_entries_peek(pass.spec, feature)) {
-		sv_auto_error err = {0};
+	sv_auto_error err = {0};
+	if (sv_json_has_text(sv_at(pass.spec, SV_SNAPSHOT_MASKED), sv_feature_name_peek(feature))) {
+		sv_error_set(&err, SV_NOT_IN_SNAPSHOT,
+			     "the profile holds a secret value that the snapshot masked; take it "
+			     "with --show-secrets");
+		sv_pass_problem(&pass, NULL, &err);
+	} else if (sv_spec_entries_peek(pass.spec, feature)) {
 		if (!sv_context_check(&pass, &err))
 			sv_pass_problem(&pass, NULL, &err);
 		render[feature](&pass);

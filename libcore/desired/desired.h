@@ -23,6 +23,9 @@ struct sv_renderer *sv_renderer_new(const struct sv_renderer_options *options,
 void sv_renderer_free(struct sv_renderer *renderer);
 SV_DEFINE_CLEANUP(struct sv_renderer, sv_renderer_free)
 
+/* Whether --source stands in for this Flux source. */
+bool sv_renderer_has_checkout(const struct sv_renderer *renderer, struct sv_ref ref);
+
 enum sv_helm_mode {
 	/* Needs no helm and no chart, but for pull mode and a release with no stored manifest. */
 	SV_HELM_STORED,
@@ -163,10 +166,14 @@ bool sv_wanted_is_replaced(const struct sv_wanted *wanted);
 
 /*
  * Every management object that a feature of the summary reads, present or not, as an array of
- * {apiVersion, kind, namespace, name}. A name whose template fails is left out.
+ * {apiVersion, kind, namespace, name}. A name whose template fails is left out. SV_FEATURE_COUNT
+ * stands for all features.
  */
 json_t *sv_summary_sources(struct sv_renderer *renderer, const struct sv_summary *summary,
 			   enum sv_feature feature);
 /* Registers what the summary's Secret sources hold, for a command that renders nothing. */
 bool sv_summary_register_secrets(struct sv_renderer *renderer, const struct sv_summary *summary,
 				 struct sv_error *err);
+/* The code that the controller's --lua-methods flag puts before every script, or "". */
+char *sv_renderer_lua_methods(struct sv_renderer *renderer, const struct sv_summary *summary,
+			      struct sv_error *err);

@@ -38,7 +38,6 @@ static bool make_objects(const void *input, struct sv_made *made, struct sv_erro
 	return sv_made_objects(made, json_incref(objects), parsing->intake, err);
 }
 
-/* The code that the controller's --lua-methods flag puts before every script. */
 static char *lua_methods(struct sv_pass *pass, struct sv_error *err)
 {
 	const struct sv_install *install = pass->renderer->options.install;
@@ -54,6 +53,13 @@ static char *lua_methods(struct sv_pass *pass, struct sv_error *err)
 	for (size_t i = 0; i < data->count; i++)
 		sv_buffer_format(&code, "%s\n", data->files[i].bytes);
 	return sv_buffer_take(&code);
+}
+
+char *sv_renderer_lua_methods(struct sv_renderer *renderer, const struct sv_summary *summary,
+			      struct sv_error *err)
+{
+	sv_auto_pass pass = sv_pass_begin(renderer, summary);
+	return lua_methods(&pass, err);
 }
 
 struct scripting {
@@ -89,6 +95,13 @@ static bool is_scripted(const struct source *source)
 	return !source->templated && sv_object_has_annotation(source->object, SV_KEY("lua"));
 }
 
+/* Braces alone say little: alerting rules and dashboards have templates of their own. */
+static bool looks_templated(const char *text)
+{
+	return sv_template_has_actions(text) &&
+	       (sv_contains(text, ".Cluster.metadata") || sv_contains(text, "getResource \""));
+}
+
 static bool add_section(struct sv_pass *pass, const struct source *source,
 			const struct sv_file *section, const struct sv_patch_set *patches,
 			struct sv_error *err)
@@ -105,6 +118,15 @@ static bool add_section(struct sv_pass *pass, const struct source *source,
 		return false;
 
 	bool as_written = text == section->bytes;
+	if (!source->templated && as_written && looks_templated(text)) {
+		sv_auto_free char *what = sv_origin_describe(source->origin);
+		sv_pass_warn(pass,
+			     "%s: %s reads like a template, but Sveltos takes it as it is: %s",
+			     what, section->path,
+			     *source->origin->kind
+				     ? "its source lacks the annotation " SV_KEY("template")
+				     : "remoteURL.template is not set");
+	}
 	bool from_secret = sv_equal(source->origin->kind, "Secret");
 	struct parsing parsing = {text,
 				  patches->parsed,

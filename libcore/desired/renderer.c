@@ -55,3 +55,9 @@ void sv_renderer_free(struct sv_renderer *renderer)
 	json_decref(renderer->checkouts);
 	free(renderer);
 }
+
+bool sv_renderer_has_checkout(const struct sv_renderer *renderer, struct sv_ref ref)
+{
+	sv_auto_free char *name = sv_flux_source_name(ref);
+	return sv_at(renderer->checkouts, name) != NULL;
+}

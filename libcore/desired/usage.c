@@ -54,7 +54,10 @@ json_t *sv_summary_sources(struct sv_renderer *renderer, const struct sv_summary
 {
 	sv_auto_pass pass = sv_pass_begin(renderer, summary);
 	json_t *sources = json_array();
-	add_feature(&pass, sources, feature);
+	for (enum sv_feature each = 0; each < SV_FEATURE_COUNT; each++) {
+		if (feature == each || feature == SV_FEATURE_COUNT)
+			add_feature(&pass, sources, each);
+	}
 	return sources;
 }
 
@@ -88,9 +91,7 @@ bool sv_summary_register_secrets(struct sv_renderer *renderer, const struct sv_s
 				 struct sv_error *err)
 {
 	sv_auto_pass pass = sv_pass_begin(renderer, summary);
-	json_auto_t *sources = json_array();
-	for (int feature = 0; feature < SV_FEATURE_COUNT; feature++)
-		add_feature(&pass, sources, feature);
+	json_auto_t *sources = sv_summary_sources(renderer, summary, SV_FEATURE_COUNT);
 	sv_json_each(source, sources) {
 		if (!sv_equal(sv_text_at(source, "kind"), "Secret"))
 			continue;

@@ -1,0 +1,100 @@
+#include "desired/lint.h"
+
+#include "desired/sources.h"
+
+struct search {
+	const struct sv_fleet *fleet;
+	const struct sv_profile *start;
+	const struct sv_profile **queue;
+	size_t count;
+	json_t *reached_from; /* by name */
+};
+
+/* Breadth first, so the chain is the shortest and no input can exhaust the stack. */
+static const struct sv_profile *find_last_of_cycle(struct search *search)
+{
+	*SV_APPEND(search->queue, search->count) = search->start;
+	for (size_t next = 0; next < search->count; next++) {
+		const struct sv_profile *profile = search->queue[next];
+		sv_json_each(entry, sv_at(profile->spec, "dependsOn")) {
+			const char *name = sv_json_text_peek(entry);
+			const struct sv_profile *dependency = sv_fleet_profile_peek(
+				search->fleet, profile->kind, profile->namespace, name);
+			if (dependency == search->start)
+				return profile;
+			if (!dependency || sv_at(search->reached_from, name))
+				continue;
+			sv_json_set_text(search->reached_from, name, profile->name);
+			*SV_APPEND(search->queue, search->count) = dependency;
+		}
+	}
+	return NULL;
+}
+
+static void check_cycle(const struct sv_fleet *fleet, const struct sv_profile *profile,
+			json_t *warnings)
+{
+	json_auto_t *reached_from = json_object();
+	struct search search = {fleet, profile, .reached_from = reached_from};
+	const struct sv_profile *last = find_last_of_cycle(&search);
+	free(search.queue);
+	if (!last)
+		return;
+	json_auto_t *chain = json_array();
+	for (const char *name = last->name; *name; name = sv_text_at(reached_from, name))
+		json_array_insert_new(chain, 0, sv_json_string(name));
+	sv_auto_free char *names = sv_json_join(chain, " -> ");
+	json_array_append_new(
+		warnings,
+		sv_json_format("dependsOn has a cycle, so none of these is ever deployed: %s -> %s",
+			       names, profile->name));
+}
+
+json_t *sv_lint_profile(const struct sv_fleet *fleet, const struct sv_profile *profile)
+{
+	json_t *warnings = json_array();
+	const json_t *spec = profile->spec;
+	if (!json_object_size(sv_at(spec, "clusterSelector", "matchLabels")) &&
+	    !json_array_size(sv_at(spec, "clusterSelector", "matchExpressions")) &&
+	    !json_array_size(sv_at(spec, "clusterRefs")) &&
+	    !json_array_size(sv_at(spec, "setRefs")))
+		json_array_append_new(
+			warnings,
+			json_string("its clusterSelector is empty, which matches no cluster; "
+				    "it is deployed only where a profile depends on it"));
+	sv_json_each(entry, sv_at(spec, "dependsOn")) {
+		const char *name = sv_json_text_peek(entry);
+		const struct sv_profile *dependency =
+			sv_fleet_profile_peek(fleet, profile->kind, profile->namespace, name);
+		if (!dependency || !dependency->object)
+			json_array_append_new(
+				warnings,
+				sv_json_format("it depends on %s %s, which was not found; "
+					       "Sveltos deploys nothing without it",
+					       profile->kind, name));
+	}
+	check_cycle(fleet, profile, warnings);
+	return warnings;
+}
+
+json_t *sv_lint_duplicates(const struct sv_desired *desired, json_t *seen)
+{
+	json_t *warnings = json_array();
+	for (size_t i = 0; i < desired->objects.count; i++) {
+		const struct sv_wanted *wanted = &desired->objects.all[i];
+		sv_auto_free char *identity = sv_ref_key(sv_ref_of(wanted->object));
+		sv_auto_free char *key = sv_format("%d %s", wanted->local, identity);
+		sv_auto_free char *source = sv_origin_describe(wanted->origin);
+		sv_auto_free char *place =
+			sv_format("%s%s%s%s of %s", source, *wanted->key ? " (" : "", wanted->key,
+				  *wanted->key ? ")" : "", desired->summary->profile->id);
+		sv_auto_free char *what = sv_ref_describe(sv_ref_of(wanted->object));
+		if (sv_at(seen, key))
+			json_array_append_new(
+				warnings, sv_json_format("%s is defined twice: by %s, and by %s",
+							 what, sv_text_at(seen, key), place));
+		else
+			sv_json_set_text(seen, key, place);
+	}
+	return warnings;
+}

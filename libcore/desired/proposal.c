@@ -1,0 +1,174 @@
+#include "desired/proposal.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "desired/admission.h"
+#include "desired/scope.h"
+#include "doc/manifest.h"
+#include "fleet/names.h"
+
+bool sv_object_is_profile(const json_t *object)
+{
+	return sv_object_is(object, SV_CONFIG_GROUP, "ClusterProfile") ||
+	       sv_object_is(object, SV_CONFIG_GROUP, "Profile");
+}
+
+bool sv_object_is_cluster(const json_t *object)
+{
+	return sv_object_is(object, SV_LIB_GROUP, "SveltosCluster") ||
+	       sv_object_is(object, SV_CAPI_GROUP, "Cluster");
+}
+
+struct reading {
+	json_t *entries; /* of {object, place, warnings} */
+	struct sv_secrets *secrets;
+	bool recursive;
+};
+
+static bool add_entry(struct reading *reading, const json_t *entry, struct sv_error *err)
+{
+	json_t *object = sv_at(entry, "object");
+	if (sv_starts(sv_text_at(object, "apiVersion"), "kustomize.config.k8s.io/"))
+		return true;
+	sv_secrets_add_object(reading->secrets, object);
+	sv_auto_free char *place = sv_format("%s:%" JSON_INTEGER_FORMAT, sv_text_at(entry, "file"),
+					     sv_integer_at(entry, "line"));
+	json_auto_t *warnings = json_array();
+	if (!sv_admit(object, warnings, err))
+		return sv_fail_within(err, "%s: %s%s%s", place, sv_object_kind(object),
+				      *sv_object_name(object) ? " " : "", sv_object_name(object));
+	json_array_append_new(reading->entries,
+			      json_pack("{sOsosO}", "object", object, "place",
+					sv_json_string(place), "warnings", warnings));
+	return true;
+}
+
+static bool add_text(struct reading *reading, const char *name, const struct sv_buffer *text,
+		     struct sv_error *err)
+{
+	json_auto_t *entries = sv_manifest_read(name, sv_buffer_peek(text), text->length, err);
+	sv_json_each(entry, entries) {
+		if (!add_entry(reading, entry, err))
+			return false;
+	}
+	return entries != NULL;
+}
+
+static bool add_file(struct reading *reading, const char *path, struct sv_error *err)
+{
+	sv_auto_buffer text = {0};
+	return sv_file_read(path, SV_FILE_LIMIT, &text, err) &&
+	       add_text(reading, sv_equal(path, "-") ? "standard input" : path, &text, err);
+}
+
+static bool visit(void *context, struct sv_walk_entry *entry, struct sv_error *err)
+{
+	struct reading *reading = context;
+	sv_auto_free char *name = sv_lower(entry->name);
+	entry->skip = !reading->recursive || *name == '.';
+	bool manifest = sv_ends(name, ".yaml") || sv_ends(name, ".yml") || sv_ends(name, ".json");
+	if (!manifest || *name == '.' || sv_starts(name, "kustomization.") ||
+	    entry->type == SV_WALK_OTHER || sv_file_is_directory(entry->path))
+		return true;
+	return add_file(reading, entry->path, err);
+}
+
+static bool add_kustomization(struct reading *reading, const char *directory,
+			      const atomic_bool *cancelled, struct sv_error *err)
+{
+	sv_auto_process process = {
+		.argv = (const char *const[]){"kubectl", "kustomize", "--", directory, NULL},
+		.cancelled = cancelled,
+	};
+	if (!sv_process_run(&process, err))
+		return sv_fail_within(err, "-k %s", directory);
+	if (process.status == 0)
+		return add_text(reading, directory, &process.output, err);
+	sv_auto_free char *cause = sv_trim(sv_buffer_peek(&process.errors));
+	return sv_fail(err, SV_INVALID, "kubectl kustomize %s: %s", directory, cause);
+}
+
+static bool read_all(struct reading *reading, const json_t *request, const atomic_bool *cancelled,
+		     struct sv_error *err)
+{
+	sv_json_each(name, sv_at(request, "filename")) {
+		const char *path = sv_json_text_peek(name);
+		if (sv_file_is_directory(path) ? !sv_directory_walk(path, visit, reading, err)
+					       : !add_file(reading, path, err))
+			return false;
+	}
+	const char *directory = sv_text_at(request, "kustomize");
+	if (*directory && !add_kustomization(reading, directory, cancelled, err))
+		return false;
+	if (json_array_size(reading->entries))
+		return true;
+	sv_auto_free char *names = sv_json_join(sv_at(request, "filename"), ", ");
+	return sv_fail(
+		err, SV_INVALID,
+		"no objects in %s; of a directory only .yaml, .yml and .json files are read, "
+		"and its subdirectories only with -R",
+		sv_or(names, directory));
+}
+
+json_t *sv_proposal_read(const json_t *request, struct sv_secrets *secrets,
+			 const atomic_bool *cancelled, struct sv_error *err)
+{
+	json_auto_t *entries = json_array();
+	struct reading reading = {entries, secrets, sv_true_at(request, "recursive")};
+	return read_all(&reading, request, cancelled, err) ? json_incref(entries) : NULL;
+}
+
+void sv_proposal_free(struct sv_proposal *proposal)
+{
+	if (!proposal)
+		return;
+	json_decref(proposal->objects);
+	json_decref(proposal->places);
+	json_decref(proposal->warnings);
+	free(proposal);
+}
+
+static void give_namespace(json_t *object, const char *namespace)
+{
+	enum sv_scope scope = sv_scope_infer(NULL, object);
+	json_t *metadata = sv_at(object, "metadata");
+	if (scope == SV_SCOPE_CLUSTER)
+		json_object_del(metadata, "namespace");
+	else if (scope == SV_SCOPE_NAMESPACED && !*sv_object_namespace(object))
+		sv_json_set_text(metadata, "namespace", namespace);
+}
+
+struct sv_proposal *sv_proposal_new(const json_t *files, const char *namespace)
+{
+	struct sv_proposal *proposal = sv_alloc(1, sizeof(*proposal));
+	*proposal = (struct sv_proposal){json_array(), json_object(), json_array()};
+	json_auto_t *by_key = json_object();
+	sv_json_each(entry, files) {
+		json_t *object = json_deep_copy(sv_at(entry, "object"));
+		const char *place = sv_text_at(entry, "place");
+		give_namespace(object, namespace);
+		sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
+		sv_auto_free char *what = sv_ref_describe(sv_ref_of(object));
+		sv_json_each(warning, sv_at(entry, "warnings"))
+			json_array_append_new(proposal->warnings,
+					      sv_json_format("%s: %s: %s", place, what,
+							     sv_json_text_peek(warning)));
+		if (sv_at(by_key, key))
+			json_array_append_new(proposal->warnings,
+					      sv_json_format("%s: %s replaces the one at %s", place,
+							     what,
+							     sv_text_at(proposal->places, key)));
+		json_object_set_new(by_key, key, object);
+		sv_json_set_text(proposal->places, key, place);
+	}
+	sv_json_each_member(key, object, by_key)
+		json_array_append(proposal->objects, object);
+	return proposal;
+}
+
+bool sv_proposal_has(const struct sv_proposal *proposal, struct sv_ref ref)
+{
+	sv_auto_free char *key = sv_ref_key(ref);
+	return sv_at(proposal->places, key) != NULL;
+}
