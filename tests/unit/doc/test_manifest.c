@@ -69,8 +69,7 @@ TEST(a_file_reads_the_same_however_it_was_saved)
 		"\xEF\xBB\xBF---\r\n# note\r\n---\r\napiVersion: v1\r\nkind: A\r\n---\r\n",
 		"\xEF\xBB\xBF{\n\t\"apiVersion\": \"v1\",\n\t\"kind\": \"A\"\n}\n{}",
 		"{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: A}, null]}",
-		"{\"apiVersion\": \"v1\", \"kind\": \"AList\", \"items\": [{\"kind\": \"A\", "
-		"\"apiVersion\": \"v1\"}]}",
+		"{apiVersion: v1, kind: AList, items: [{kind: A, apiVersion: v1}]}",
 	};
 	sv_auto_error err = {0};
 	for (size_t i = 0; i < SV_COUNT(files); i++) {
