@@ -1,0 +1,126 @@
+#include "judge/health/deletion.h"
+
+#include "base/text.h"
+#include "judge/health/dependency.h"
+
+struct deletion {
+	const struct sv_summary_judge *judge;
+	const struct sv_summary *summary;
+	const json_t *object;
+	struct sv_health *health;
+};
+
+static json_t *held(const struct deletion *deletion, const char *why, const char *advice)
+{
+	json_t *cause = sv_health_cause_peek(deletion->health, SV_DELETING, "DeletionBlocked",
+					     "its deletion is blocked: %s", why);
+	sv_cause_advise(cause, "%s", advice);
+	return cause;
+}
+
+static json_t *held_by_controller(const struct deletion *deletion)
+{
+	const struct sv_summary *summary = deletion->summary;
+	if (summary->paused)
+		return held(deletion,
+			    summary->cluster->paused ? "the cluster is paused" : "it is paused",
+			    "unpause it");
+	if (sv_install_lacks_shard(&deletion->judge->fleet->install, summary->cluster->shard))
+		return held(deletion, "no controller serves the cluster's shard",
+			    "start one, or move the cluster to another shard");
+	if (sv_spec_sync_mode(summary->spec) == SV_SYNC_DRY_RUN)
+		return held(
+			deletion, "a profile in DryRun never finishes deleting",
+			"set its syncMode to Continuous, which also withdraws what it deployed");
+	return NULL;
+}
+
+static json_t *held_by_dependents(const struct deletion *deletion)
+{
+	const char *recorded = sv_text_at(deletion->object, "status", "dependencies");
+	const char *advice = "delete what depends on it, or take it out of dependsOn there";
+	sv_auto_free char *dependents = sv_dependency_dependents(deletion->summary);
+	if (*dependents) {
+		sv_auto_free char *why = sv_format("it is still a dependency of %s", dependents);
+		return held(deletion, why, advice);
+	}
+	return sv_contains(recorded, "still depends on") ? held(deletion, recorded, advice) : NULL;
+}
+
+static json_t *held_by_failure(const struct deletion *deletion)
+{
+	const char *message = sv_text_at(deletion->object, "status", "failureMessage");
+	sv_json_each(entry, sv_at(deletion->object, "status", "featureSummaries")) {
+		if (sv_ends(sv_text_at(entry, "status"), "Removing"))
+			message = sv_or(sv_text_at(entry, "failureMessage"), message);
+	}
+	if (!*message)
+		return NULL;
+	sv_auto_free char *why = sv_summary_quote(deletion->judge, deletion->summary, message);
+	return held(deletion, why, "Sveltos keeps retrying the removal");
+}
+
+static json_t *held_by_cluster(const struct deletion *deletion)
+{
+	sv_auto_health cluster = {0};
+	sv_cluster_judge(deletion->judge, deletion->summary->cluster, &cluster);
+	if (!cluster.root || !deletion->summary->cluster->object)
+		return NULL;
+	return held(deletion, sv_text_at(cluster.root, "message"),
+		    "bring the cluster back, or deregister it");
+}
+
+/* Removing Helm charts from a Cluster API cluster hangs, silently, over such a namesake. */
+static json_t *held_by_namesake(const struct deletion *deletion)
+{
+	const struct sv_fleet *fleet = deletion->judge->fleet;
+	const struct sv_cluster *cluster = deletion->summary->cluster;
+	if (!sv_equal(cluster->type, "Capi") ||
+	    !sv_spec_entries_peek(deletion->summary->spec, SV_FEATURE_HELM))
+		return NULL;
+	for (size_t i = 0; i < fleet->profile_count; i++) {
+		const struct sv_profile *other = fleet->profiles[i];
+		if (other == deletion->summary->profile ||
+		    !sv_spec_entries_peek(other->spec, SV_FEATURE_HELM))
+			continue;
+		sv_json_each(named, sv_at(other->spec, "clusterRefs")) {
+			if (!sv_equal(sv_text_at(named, "kind"), "SveltosCluster") ||
+			    !sv_equal(sv_text_at(named, "name"), cluster->name) ||
+			    !sv_equal(sv_text_at(named, "namespace"), cluster->namespace))
+				continue;
+			sv_auto_free char *why = sv_format(
+				"Helm removal is known to hang while another Helm profile (%s) "
+				"names a SveltosCluster with this cluster's name",
+				other->id);
+			return held(deletion, why,
+				    "take that entry out of its clusterRefs for now");
+		}
+	}
+	return NULL;
+}
+
+static void explain(const struct deletion *deletion)
+{
+	if (held_by_controller(deletion) || held_by_dependents(deletion) ||
+	    held_by_cluster(deletion) || held_by_failure(deletion) || held_by_namesake(deletion))
+		return;
+	sv_auto_free char *finalizers =
+		sv_json_join(sv_at(deletion->object, "metadata", "finalizers"), ", ");
+	json_t *cause = sv_health_cause_peek(deletion->health, SV_DELETING, "Deleting",
+					     "it is being deleted");
+	if (*finalizers)
+		sv_cause_advise(cause, "it goes once these finalizers are done: %s", finalizers);
+}
+
+bool sv_deletion_judge(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+		       const json_t *object, struct sv_health *health)
+{
+	if (summary->deleting || summary->profile->deleting)
+		explain(&(struct deletion){judge, summary, object, health});
+	else if (summary->cluster->deleting)
+		sv_health_cause_peek(health, SV_DELETING, "Deleting",
+				     "its cluster is being deleted");
+	else if (!summary->profile->object && judge->fleet->profiles_unread.code == SV_OK)
+		sv_health_cause_peek(health, SV_DELETING, "ProfileGone", "its profile is gone");
+	return health->verdict == SV_DELETING;
+}

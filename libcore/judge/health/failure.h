@@ -1,0 +1,18 @@
+/* The failure messages of a ClusterSummary, which quote their sources and so can hold secrets. */
+#pragma once
+
+#include <stdbool.h>
+
+/*
+ * The message on one line, less the text of the source: that quotation is cut at an arbitrary
+ * byte, where scrubbing would not know a value. Unless the summary's Secrets are `registered` for
+ * scrubbing, only what Sveltos itself wrote is kept.
+ */
+char *sv_failure_text(const char *message, bool registered);
+
+/* What a DryRun leaves on a Helm feature, which is no failure. */
+bool sv_failure_is_dry_run(const char *message);
+/* Whether it was only Sveltos' write of its own records that failed. */
+bool sv_failure_is_status_conflict(const char *message);
+/* The word after `lead` in the message, up to one of `ends`, or NULL. */
+char *sv_failure_name_after(const char *message, const char *lead, const char *ends);

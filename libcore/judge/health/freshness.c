@@ -1,0 +1,55 @@
+#include "judge/health/freshness.h"
+
+#include "base/clock.h"
+#include "base/encoding.h"
+#include "base/text.h"
+#include "doc/json_text.h"
+
+static void set_number(json_t *history, const char *key, json_int_t number)
+{
+	json_object_set_new(history, key, json_integer(number));
+}
+
+static int64_t last_write(const json_t *summary, const char *part)
+{
+	int64_t last = 0;
+	sv_json_each(entry, sv_at(summary, "metadata", "managedFields")) {
+		int64_t time = 0;
+		if (sv_at(entry, "fieldsV1", part) &&
+		    sv_time_parse(sv_text_at(entry, "time"), &time) && time > last)
+			last = time;
+	}
+	return last;
+}
+
+void sv_freshness_see_metadata(json_t *history, const json_t *summary)
+{
+	int64_t spec = last_write(summary, "f:spec");
+	int64_t status = last_write(summary, "f:status");
+	set_number(history, "listed", sv_integer_at(summary, "metadata", "generation"));
+	set_number(history, "specWritten", status && spec > status ? spec : 0);
+}
+
+bool sv_freshness_is_unsettled(json_t *history, const json_t *summary, int64_t now,
+			       bool controller_stopped)
+{
+	sv_auto_free char *text = sv_json_dump(sv_at(summary, "status"), SV_JSON_GO);
+	sv_auto_free char *status = sv_sha256_hex(text, strlen(text));
+	json_int_t generation = sv_integer_at(summary, "metadata", "generation");
+	json_int_t listed = sv_integer_at(history, "listed");
+	bool same_status = sv_equal(sv_text_at(history, "status"), status);
+
+	/* Times are whole seconds. What changes while we look on is put in order more finely. */
+	if ((listed && listed != generation) ||
+	    (same_status && sv_integer_at(history, "generation") != generation))
+		set_number(history, "specSeen", now);
+	else if (!same_status)
+		set_number(history, "specSeen", 0);
+	set_number(history, "generation", generation);
+	sv_json_set_text(history, "status", status);
+
+	json_int_t since = sv_integer_at(history, "specSeen");
+	if (!since)
+		since = sv_integer_at(history, "specWritten");
+	return since && (controller_stopped || now - since < SV_SETTLE_SECONDS);
+}

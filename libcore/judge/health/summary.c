@@ -1,0 +1,205 @@
+#include "judge/health/summary.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "fleet/place.h"
+#include "judge/health/deletion.h"
+#include "judge/health/dependency.h"
+
+#define HEARTBEAT_SECONDS 600
+
+static bool check_heartbeat(const struct sv_summary_judge *judge, const json_t *status,
+			    struct sv_health *health)
+{
+	int64_t reported = 0;
+	json_t *cause = NULL;
+	/* Sveltos itself never times out an agent that has not reported once. */
+	if (!sv_time_parse(sv_text_at(status, "agentLastReportTime"), &reported))
+		cause = sv_health_cause_peek(health, SV_UNKNOWN, "NoHeartbeat",
+					     "the cluster's agent has never reported");
+	else if (judge->now - reported > HEARTBEAT_SECONDS ||
+		 sv_starts(sv_text_at(status, "failureMessage"), "AgentLastReportTime is older"))
+		cause = sv_health_cause_peek(health, SV_UNKNOWN, "NoHeartbeat",
+					     "the cluster's agent has sent no heartbeat since %s",
+					     sv_text_at(status, "agentLastReportTime"));
+	if (cause)
+		sv_cause_advise(cause, "check sveltos-applier in the managed cluster");
+	return cause != NULL;
+}
+
+void sv_cluster_judge(const struct sv_summary_judge *judge, const struct sv_cluster *cluster,
+		      struct sv_health *health)
+{
+	const json_t *status = sv_at(cluster->object, "status");
+	const char *failure = sv_text_at(status, "failureMessage");
+	if (!cluster->object) {
+		sv_health_cause_peek(health, SV_UNKNOWN, "ClusterMissing", "%s",
+				     judge->fleet->clusters_unread.code == SV_OK
+					     ? "the cluster is no longer registered"
+					     : "the cluster's registration could not be read");
+		return;
+	}
+	if (cluster->pull && check_heartbeat(judge, status, health))
+		return;
+	if (cluster->down)
+		sv_health_cause_peek(health, SV_UNKNOWN, "ClusterDown",
+				     "Sveltos records the cluster as down%s%s",
+				     *failure ? ": " : "", failure);
+	else if (!cluster->ready)
+		sv_health_cause_peek(health, SV_UNKNOWN, "ClusterNotReady",
+				     "the cluster is not ready%s%s", *failure ? ": " : "", failure);
+	else if (sv_integer_at(status, "connectionFailures") > 0)
+		sv_health_note(health, "Sveltos' latest probe of the cluster failed");
+}
+
+static bool check_pause(const struct sv_summary *summary, struct sv_health *health)
+{
+	const struct sv_cluster *cluster = summary->cluster;
+	if (!summary->paused && !cluster->paused)
+		return false;
+	json_t *cause = sv_health_cause_peek(
+		health, SV_SUSPENDED, "Paused", "%s is paused: nothing is deployed or repaired",
+		cluster->paused ? "the cluster" : "the ClusterSummary");
+	if (!cluster->paused)
+		sv_cause_advise(cause, "remove the annotation cluster.x-k8s.io/paused to resume");
+	else if (sv_at(cluster->object, "spec", "activeWindow"))
+		sv_cause_advise(cause, "it resumes in the cluster's next activeWindow");
+	else
+		sv_cause_advise(cause, "set the cluster's spec.paused to false to resume");
+	return true;
+}
+
+static bool check_dry_run(const struct sv_summary *summary, struct sv_health *health)
+{
+	if (sv_spec_sync_mode(summary->spec) != SV_SYNC_DRY_RUN)
+		return false;
+	json_t *cause = sv_health_cause_peek(health, SV_SUSPENDED, "DryRun",
+					     "the profile is in DryRun: nothing is deployed");
+	sv_auto_free char *flags = sv_place_flags(summary->cluster, summary->profile);
+	json_object_set_new(cause, "command", sv_json_format("kubectl sveltos diff %s", flags));
+	return true;
+}
+
+static bool check_shard(const struct sv_summary_judge *judge, const struct sv_cluster *cluster,
+			struct sv_health *health)
+{
+	if (!sv_install_lacks_shard(&judge->fleet->install, cluster->shard))
+		return false;
+	json_t *cause = sv_health_cause_peek(
+		health, SV_BLOCKED, "NoController",
+		"no add-on controller serves the cluster's shard \"%s\"", cluster->shard);
+	sv_cause_advise(cause, "start one with that --shard-key, or change the cluster's "
+			       "annotation sharding.projectsveltos.io/key");
+	return true;
+}
+
+bool sv_summary_judge_hold(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+			   const json_t *object, struct sv_health *health)
+{
+	health->stands = sv_deletion_judge(judge, summary, object, health) ||
+			 check_pause(summary, health) || check_dry_run(summary, health) ||
+			 check_shard(judge, summary->cluster, health) ||
+			 sv_dependency_blocks(judge, summary, object, health);
+	return health->stands;
+}
+
+static bool check_profile_pause(const struct sv_profile *profile, struct sv_health *health)
+{
+	if (!profile->paused)
+		return false;
+	json_t *cause = sv_health_cause_peek(health, SV_SUSPENDED, "ProfilePaused",
+					     "the profile is paused: its changes reach no cluster");
+	sv_cause_advise(cause, "remove the annotation profile.projectsveltos.io/paused to resume");
+	return true;
+}
+
+static bool check_unwritten(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+			    struct sv_health *health)
+{
+	sv_json_each(entry, sv_at(summary->profile->object, "status", "failedClusters")) {
+		if (sv_fleet_cluster_by_ref_peek(judge->fleet, sv_at(entry, "clusterRef")) !=
+		    summary->cluster)
+			continue;
+		sv_health_cause_peek(health, SV_FAILED, "SummaryNotWritten",
+				     "Sveltos cannot write the ClusterSummary: %s",
+				     sv_text_at(entry, "failureMessage"));
+		return true;
+	}
+	return false;
+}
+
+static void check_spec(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+		       struct sv_health *health)
+{
+	const struct sv_profile *profile = summary->profile;
+	if (!profile->spec) {
+		sv_health_unchecked(health,
+				    "whether the profile has changed: it could not be read");
+		return;
+	}
+	if (check_profile_pause(profile, health) || profile->spec == summary->spec ||
+	    check_unwritten(judge, summary, health))
+		return;
+	if (sv_spec_sync_mode(profile->spec) == SV_SYNC_ONE_TIME) {
+		sv_health_note(health,
+			       "the profile has changed since; OneTime does not deploy that");
+		return;
+	}
+	json_t *cause =
+		sv_health_cause_peek(health, SV_PROGRESSING, "Outdated",
+				     "the profile's latest spec has not reached this cluster");
+	if (sv_at(profile->spec, "maxUpdate"))
+		sv_cause_advise(cause,
+				"maxUpdate holds it back until earlier clusters are provisioned");
+}
+
+static void note_idle_controller(const struct sv_summary_judge *judge,
+				 const struct sv_cluster *cluster, struct sv_health *health)
+{
+	const struct sv_controller *controller =
+		sv_install_controller_peek(&judge->fleet->install, SV_ROLE_ADDONS, cluster->shard);
+	if (health->root && controller && !controller->running)
+		sv_health_note(health, "the controller %s/%s has no available pod",
+			       controller->namespace, controller->name);
+}
+
+void sv_summary_judge(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+		      const json_t *object, struct sv_health *health)
+{
+	if (!sv_summary_judge_hold(judge, summary, object, health)) {
+		sv_cluster_judge(judge, summary->cluster, health);
+		sv_summary_judge_deploys(judge, summary, object, health);
+		check_spec(judge, summary, health);
+	}
+	note_idle_controller(judge, summary->cluster, health);
+	health->unapplied = health->root != NULL;
+}
+
+void sv_summary_judge_absent(const struct sv_summary_judge *judge,
+			     const struct sv_summary *proposed, struct sv_health *health)
+{
+	health->stands = check_pause(proposed, health) ||
+			 check_profile_pause(proposed->profile, health) ||
+			 check_shard(judge, proposed->cluster, health);
+	if (!health->stands && !check_unwritten(judge, proposed, health))
+		sv_cluster_judge(judge, proposed->cluster, health);
+	sv_health_cause_peek(health, SV_PROGRESSING, "NoSummary",
+			     "the cluster matches the profile, but has no ClusterSummary yet");
+	note_idle_controller(judge, proposed->cluster, health);
+	health->unapplied = true;
+}
+
+json_t *sv_profile_owner(const struct sv_profile *profile)
+{
+	const char *trigger = sv_object_label(
+		profile->object, "eventtrigger.lib.projectsveltos.io/eventtriggername");
+	const json_t *reference =
+		json_array_get(sv_at(profile->object, "metadata", "ownerReferences"), 0);
+	if (reference) {
+		struct sv_ref owner = sv_ref_from_json(reference);
+		owner.namespace = profile->namespace;
+		return sv_ref_to_json(owner);
+	}
+	return *trigger ? sv_ref_to_json((struct sv_ref){SV_LIB_API, "EventTrigger", "", trigger})
+			: NULL;
+}

@@ -1,0 +1,48 @@
+/* The verdict on a ClusterSummary, as far as the management cluster can tell. */
+#pragma once
+
+#include <stdint.h>
+
+#include "fleet/fleet.h"
+#include "judge/health/verdict.h"
+
+/* Naming the root of a dependency or what holds a deletion needs SV_EXTENT_NEIGHBOURS. */
+struct sv_summary_judge {
+	const struct sv_fleet *fleet;
+	int64_t now;
+	/*
+	 * Called before one of the summary's failure messages is used, to register its Secrets for
+	 * scrubbing. When it is NULL or fails, whatever could quote them is withheld.
+	 */
+	bool (*register_secrets)(void *context, const struct sv_summary *summary);
+	void *context;
+};
+
+/*
+ * Whether Sveltos will not work on the summary as things stand: it is being deleted, paused, in
+ * DryRun, in a shard with no controller, or waits for a dependency. The cause is then the root,
+ * and stands. `object` is sv_summary_object()'s.
+ */
+bool sv_summary_judge_hold(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+			   const json_t *object, struct sv_health *health);
+/* The causes that the status of its features and releases gives. */
+void sv_summary_judge_deploys(const struct sv_summary_judge *judge,
+			      const struct sv_summary *summary, const json_t *object,
+			      struct sv_health *health);
+/* Those two, the state of the cluster, and whether the spec is up to date. */
+void sv_summary_judge(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+		      const json_t *object, struct sv_health *health);
+/* For a cluster that matches a profile and has no summary; see sv_summary_propose(). */
+void sv_summary_judge_absent(const struct sv_summary_judge *judge,
+			     const struct sv_summary *proposed, struct sv_health *health);
+
+/* Adds an Unknown cause when the cluster's recorded state makes every status on it doubtful. */
+void sv_cluster_judge(const struct sv_summary_judge *judge, const struct sv_cluster *cluster,
+		      struct sv_health *health);
+
+/* A failure message of this summary, fit to be reported. */
+char *sv_summary_quote(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+		       const char *message);
+void sv_cause_suggest_reconcile(json_t *cause, const struct sv_summary *summary);
+/* The object that made the profile, such as a ServiceSet or an EventTrigger, or NULL. */
+json_t *sv_profile_owner(const struct sv_profile *profile);

@@ -1,0 +1,251 @@
+#include "judge/health/target.h"
+
+#include "base/text.h"
+#include "karmada/binding.h"
+
+struct target {
+	const struct sv_binding_evidence *evidence;
+	const char *cluster;
+	const json_t *item;
+	const json_t *status;
+	struct sv_ref template;
+	struct sv_health *health;
+};
+
+static bool is_kind(const struct target *target, const char *group, const char *kind)
+{
+	sv_auto_free char *own = sv_group_of(target->template.api_version);
+	return sv_equal(own, group) && (!kind || sv_equal(target->template.kind, kind));
+}
+
+static json_t *blame_condition(const struct target *target, enum sv_health_verdict verdict,
+			       const char *reason, const char *lead, const json_t *condition)
+{
+	sv_auto_free char *text = sv_condition_text(condition);
+	return sv_health_cause_peek(target->health, verdict, reason, "%s%s", lead, text);
+}
+
+static json_t *check_cluster(const struct target *target)
+{
+	if (target->evidence->members_unread)
+		return NULL;
+	const json_t *member = json_object_get(target->evidence->members, target->cluster);
+	const json_t *ready = sv_at(member, "ready");
+	if (!member)
+		return sv_health_cause_peek(target->health, SV_UNKNOWN, "ClusterMissing",
+					    "no such cluster is registered");
+	if (sv_condition_holds(ready))
+		return NULL;
+	if (!ready)
+		return sv_health_cause_peek(target->health, SV_UNKNOWN, "ClusterDown",
+					    "the cluster has never reported that it is ready");
+	return blame_condition(
+		target, SV_UNKNOWN, "ClusterDown",
+		"the cluster is not ready, so its last status proves nothing: ", ready);
+}
+
+static json_t *check_dispatch(const struct target *target)
+{
+	const json_t *suspension = sv_at(target->evidence->binding, "spec", "suspension");
+	if (!sv_true_at(suspension, "dispatching") &&
+	    !sv_json_has_text(sv_at(suspension, "dispatchingOnClusters", "clusterNames"),
+			      target->cluster))
+		return NULL;
+	json_t *cause = sv_health_cause_peek(target->health, SV_SUSPENDED, "DispatchSuspended",
+					     "dispatch is suspended, so no change arrives");
+	sv_cause_advise(cause, "remove spec.suspension from the policy to resume");
+	return cause;
+}
+
+static json_t *check_applied(const struct target *target)
+{
+	if (!target->item)
+		return sv_health_cause_peek(target->health, SV_PROGRESSING, "NoStatus",
+					    "no Work has reported yet");
+	if (sv_true_at(target->item, "applied"))
+		return NULL;
+	const char *message = sv_text_at(target->item, "appliedMessage");
+	if (!*message)
+		return sv_health_cause_peek(target->health, SV_PROGRESSING, "NotApplied",
+					    "not applied yet");
+	/* A refusal can quote the Secret, whose values are known only once it has been read. */
+	if (target->evidence->template_unread && is_kind(target, "", "Secret"))
+		message = "the member refused it; the message may quote the Secret, so is withheld";
+	return sv_health_cause_peek(target->health, SV_FAILED, "ApplyFailed", "%s", message);
+}
+
+/* Karmada's own status for the apps kinds omits the template's generation when that is 0. */
+static bool reports_revision(const struct target *target)
+{
+	return sv_at(target->status, "resourceTemplateGeneration") ||
+	       (is_kind(target, "apps", NULL) && sv_at(target->status, "generation"));
+}
+
+static json_t *outdated(json_t *cause)
+{
+	sv_cause_advise(cause, "if this lasts, check karmada-controller-manager, and the binding's "
+			       "events for an override that fails");
+	return cause;
+}
+
+static json_t *behind(const struct target *target, const char *holder, json_int_t held)
+{
+	json_int_t wanted = sv_integer_at(target->evidence->template, "generation");
+	if (held >= wanted)
+		return NULL;
+	return outdated(sv_health_cause_peek(target->health, SV_PROGRESSING, "Outdated",
+					     "%s generation %lld of the template, which is at %lld",
+					     holder, (long long)held, (long long)wanted));
+}
+
+static json_t *check_work(const struct target *target, const json_t *work)
+{
+	const json_t *content = sv_at(target->evidence->template, "content");
+	if (sv_at(work, "generation"))
+		return behind(target, "its Work holds", sv_integer_at(work, "generation"));
+	if (reports_revision(target))
+		return NULL;
+	if (!work)
+		return outdated(sv_health_cause_peek(target->health, SV_PROGRESSING, "Outdated",
+						     "its Work is gone, so the status is old"));
+	if (!content || sv_true_at(work, "overridden")) {
+		sv_health_unchecked(target->health, "the revision in %s: %s", target->cluster,
+				    content ? "an override changes a kind that has no generation"
+					    : "its Work records no generation");
+		return NULL;
+	}
+	if (json_equal(content, sv_at(work, "content")))
+		return NULL;
+	return outdated(sv_health_cause_peek(target->health, SV_PROGRESSING, "Outdated",
+					     "its Work differs from the template"));
+}
+
+static json_t *check_revision(const struct target *target)
+{
+	const struct sv_binding_evidence *evidence = target->evidence;
+	if (!evidence->template)
+		return NULL;
+	json_t *cause = NULL;
+	if (reports_revision(target))
+		cause = behind(target, "it runs",
+			       sv_integer_at(target->status, "resourceTemplateGeneration"));
+	if (cause || evidence->works_unread)
+		return cause;
+	return check_work(target, json_object_get(evidence->works, target->cluster));
+}
+
+static void add_counts(struct sv_buffer *detail, const json_t *status, const char *total,
+		       const char *updated, const char *available)
+{
+	if (sv_at(status, total))
+		sv_buffer_format(detail, ": of %lld pods, %lld updated and %lld available",
+				 (long long)sv_integer_at(status, total),
+				 (long long)sv_integer_at(status, updated),
+				 (long long)sv_integer_at(status, available));
+}
+
+/* Karmada gives no reason, so say what the status has. */
+static char *unhealthy_detail(const struct target *target)
+{
+	struct sv_buffer detail = {0};
+	if (is_kind(target, "apps", NULL)) {
+		add_counts(&detail, target->status, "replicas", "updatedReplicas",
+			   "availableReplicas");
+		add_counts(&detail, target->status, "desiredNumberScheduled",
+			   "updatedNumberScheduled", "numberAvailable");
+	} else if (is_kind(target, "", "Service") ||
+		   is_kind(target, "networking.k8s.io", "Ingress")) {
+		sv_buffer_add(&detail, ": the load balancer has no address");
+	}
+	sv_json_each(condition, sv_at(target->status, "conditions")) {
+		if (detail.length || sv_condition_holds(condition))
+			continue;
+		sv_auto_free char *text = sv_condition_text(condition);
+		sv_buffer_format(&detail, ": %s", text);
+	}
+	return sv_buffer_take(&detail);
+}
+
+static json_t *check_reported_health(const struct target *target)
+{
+	const char *reported = sv_text_at(target->item, "health");
+	if (sv_equal(reported, "Healthy"))
+		return NULL;
+	if (!sv_equal(reported, "Unhealthy"))
+		return sv_health_cause_peek(
+			target->health, SV_UNKNOWN, "HealthUnknown",
+			"applied, but Karmada has not collected its health, or its rule failed");
+	sv_auto_free char *detail = unhealthy_detail(target);
+	return sv_health_cause_peek(target->health, SV_UNHEALTHY, "WorkloadUnhealthy",
+				    "applied but unhealthy%s", detail);
+}
+
+/* Karmada counts old pods as available, so a rollout that never starts is Healthy to it. */
+static json_t *check_rollout(const struct target *target)
+{
+	json_int_t total = sv_integer_at(target->status, "replicas");
+	json_int_t updated = sv_integer_at(target->status, "updatedReplicas");
+	if (!is_kind(target, "apps", "Deployment") || total <= updated)
+		return NULL;
+	return sv_health_cause_peek(target->health, SV_PROGRESSING, "WorkloadProgressing",
+				    "the rollout is unfinished: only %lld of %lld pods updated",
+				    (long long)updated, (long long)total);
+}
+
+/* Karmada has no rule for Jobs: a failed one is Healthy to it. */
+static json_t *check_job(const struct target *target)
+{
+	if (!is_kind(target, "batch", "Job"))
+		return NULL;
+	const json_t *failed = sv_object_condition_peek(target->item, "Failed");
+	if (sv_condition_holds(failed))
+		return blame_condition(target, SV_FAILED, "WorkloadFailed", "the Job has ", failed);
+	if (sv_condition_holds(sv_object_condition_peek(target->item, "Complete")))
+		return NULL;
+	return sv_health_cause_peek(target->health, SV_PROGRESSING, "WorkloadProgressing",
+				    "the Job has not completed");
+}
+
+static json_t *check_conditions(const struct target *target)
+{
+	/* A Pod that has finished is not Ready. */
+	if (is_kind(target, "", "Pod"))
+		return NULL;
+	const json_t *stalled = sv_object_condition_peek(target->item, "Stalled");
+	const json_t *reconciling = sv_object_condition_peek(target->item, "Reconciling");
+	const json_t *ready = sv_object_condition_peek(target->item, "Ready");
+	if (sv_condition_holds(stalled))
+		return blame_condition(target, SV_FAILED, "WorkloadFailed", "", stalled);
+	if (sv_condition_holds(reconciling))
+		return blame_condition(target, SV_UNHEALTHY, "WorkloadUnhealthy", "", reconciling);
+	if (ready && !sv_condition_holds(ready))
+		return blame_condition(target, SV_UNHEALTHY, "WorkloadUnhealthy", "", ready);
+	return NULL;
+}
+
+void sv_target_judge(const struct sv_binding_evidence *evidence, const char *cluster,
+		     const json_t *item, struct sv_health *health)
+{
+	static const struct {
+		json_t *(*check)(const struct target *target);
+		bool about_delivery;
+	} rows[] = {
+		{check_cluster, true},  {check_dispatch, true},         {check_applied, true},
+		{check_revision, true}, {check_reported_health, false}, {check_rollout, false},
+		{check_job, false},     {check_conditions, false},
+	};
+	const struct target target = {
+		.evidence = evidence,
+		.cluster = cluster,
+		.item = item,
+		.status = sv_at(item, "status"),
+		.template = sv_binding_template(evidence->binding),
+		.health = health,
+	};
+	for (size_t i = 0; i < SV_COUNT(rows); i++) {
+		if (rows[i].check(&target)) {
+			health->unapplied = rows[i].about_delivery;
+			return;
+		}
+	}
+}

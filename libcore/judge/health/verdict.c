@@ -1,0 +1,113 @@
+#include "judge/health/verdict.h"
+
+#include "base/buffer.h"
+#include "base/text.h"
+
+const char *sv_health_verdict_name_peek(enum sv_health_verdict verdict)
+{
+	static const char *const names[] = {
+		[SV_HEALTHY] = "Healthy",     [SV_PROGRESSING] = "Progressing",
+		[SV_SUSPENDED] = "Suspended", [SV_DELETING] = "Deleting",
+		[SV_BLOCKED] = "Blocked",     [SV_UNKNOWN] = "Unknown",
+		[SV_UNHEALTHY] = "Unhealthy", [SV_FAILED] = "Failed",
+	};
+	return names[verdict];
+}
+
+void sv_health_clear(struct sv_health *health)
+{
+	json_decref(health->causes);
+	json_decref(health->notes);
+	json_decref(health->unchecked);
+	*health = (struct sv_health){0};
+}
+
+static json_t *sentence(const char *format, va_list arguments)
+{
+	sv_auto_free char *text = sv_vformat(format, arguments);
+	sv_auto_free char *trimmed = sv_trim(text);
+	return sv_json_string(trimmed);
+}
+
+static void append(json_t **list, json_t *value)
+{
+	if (!*list)
+		*list = json_array();
+	json_array_append_new(*list, value);
+}
+
+json_t *sv_health_cause_peek(struct sv_health *health, enum sv_health_verdict verdict,
+			     const char *reason, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	json_t *cause = json_pack("{ss ss so}", "verdict", sv_health_verdict_name_peek(verdict),
+				  "reason", reason, "message", sentence(format, arguments));
+	va_end(arguments);
+	append(&health->causes, cause);
+	if (!health->stands && verdict > health->verdict) {
+		health->verdict = verdict;
+		health->root = cause;
+	}
+	return cause;
+}
+
+void sv_health_note(struct sv_health *health, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	append(&health->notes, sentence(format, arguments));
+	va_end(arguments);
+}
+
+void sv_health_unchecked(struct sv_health *health, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	append(&health->unchecked, sentence(format, arguments));
+	va_end(arguments);
+}
+
+void sv_cause_advise(json_t *cause, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	json_object_set_new(cause, "next", sentence(format, arguments));
+	va_end(arguments);
+}
+
+void sv_health_describe(const struct sv_health *health, const char *all_well, json_t *item)
+{
+	sv_json_set_text(item, "verdict", sv_health_verdict_name_peek(health->verdict));
+	sv_json_set_text(item, "reason", sv_text_at(health->root, "reason"));
+	sv_json_set_text(item, "message", sv_or(sv_text_at(health->root, "message"), all_well));
+	sv_json_set_text(item, "next", sv_text_at(health->root, "next"));
+	sv_json_set_text(item, "command", sv_text_at(health->root, "command"));
+	json_object_set_new(item, "applied", json_boolean(!health->unapplied));
+	if (health->causes)
+		json_object_set(item, "causes", health->causes);
+	if (health->notes)
+		json_object_set(item, "notes", health->notes);
+	if (health->unchecked)
+		json_object_set(item, "unchecked", health->unchecked);
+}
+
+bool sv_condition_holds(const json_t *condition)
+{
+	return sv_equal(sv_text_at(condition, "status"), "True");
+}
+
+char *sv_condition_text(const json_t *condition)
+{
+	sv_auto_buffer detail = {0};
+	sv_buffer_add(&detail, sv_text_at(condition, "reason"));
+	if (*sv_text_at(condition, "message"))
+		sv_buffer_join(&detail, ": ", sv_text_at(condition, "message"));
+
+	struct sv_buffer text = {0};
+	sv_buffer_format(&text, "%s=%s", sv_text_at(condition, "type"),
+			 sv_text_at(condition, "status"));
+	if (detail.length)
+		sv_buffer_format(&text, " (%s)", detail.data);
+	return sv_buffer_take(&text);
+}

@@ -1,0 +1,51 @@
+/* The health of one binding, gathered cause by cause. */
+#pragma once
+
+#include "doc/json.h"
+
+/* Best first. */
+enum sv_health_verdict {
+	SV_HEALTHY,
+	SV_PROGRESSING,
+	SV_SUSPENDED,
+	SV_DELETING,
+	SV_BLOCKED,
+	SV_UNKNOWN,
+	SV_UNHEALTHY,
+	SV_FAILED,
+};
+
+const char *sv_health_verdict_name_peek(enum sv_health_verdict verdict);
+
+/* `{0}` is healthy. */
+struct sv_health {
+	enum sv_health_verdict verdict;
+	json_t *root;   /* the cause that gave the verdict, among `causes`; NULL when healthy */
+	json_t *causes; /* of {verdict, reason, message} and, where they apply, {feature, next, ...}
+			 */
+	json_t *notes;
+	json_t *unchecked;
+	bool stands;    /* the verdict is on the binding as a whole, and no part changes it */
+	bool unapplied; /* the current revision is not known to have arrived */
+};
+
+#define sv_auto_health sv_auto(sv_health_clear) struct sv_health
+
+void sv_health_clear(struct sv_health *health);
+
+/* Adds a cause and gives it, for further keys. The first of the worst ones becomes the root. */
+json_t *sv_health_cause_peek(struct sv_health *health, enum sv_health_verdict verdict,
+			     const char *reason, const char *format, ...) SV_PRINTF(4);
+void sv_health_note(struct sv_health *health, const char *format, ...) SV_PRINTF(2);
+void sv_health_unchecked(struct sv_health *health, const char *format, ...) SV_PRINTF(2);
+
+/* Says what the operator can do about a cause. */
+void sv_cause_advise(json_t *cause, const char *format, ...) SV_PRINTF(2);
+
+/* Sets an item's verdict, message, causes, notes and so on. `all_well` is a healthy message. */
+void sv_health_describe(const struct sv_health *health, const char *all_well, json_t *item);
+
+/* Whether a status condition is there and True. */
+bool sv_condition_holds(const json_t *condition);
+/* "Ready=False (Reason: message)" */
+char *sv_condition_text(const json_t *condition);

@@ -1,0 +1,109 @@
+#include "karmada/binding.h"
+
+#include "base/text.h"
+
+#define MEMBER_NAMESPACE_PREFIX "karmada-es-"
+
+char *sv_binding_name(const char *kind, const char *name)
+{
+	sv_auto_free char *joined = sv_format("%s-%s", name, kind);
+	for (char *colon = joined; (colon = strchr(colon, ':'));)
+		*colon = '.';
+	return sv_lower(joined);
+}
+
+const char *sv_binding_id_label_peek(const json_t *binding)
+{
+	return *sv_object_namespace(binding) ? "resourcebinding.karmada.io/permanent-id"
+					     : "clusterresourcebinding.karmada.io/permanent-id";
+}
+
+struct sv_ref sv_binding_template(const json_t *binding)
+{
+	return sv_ref_from_json(sv_at(binding, "spec", "resource"));
+}
+
+static void add_names(json_t *set, const json_t *holder)
+{
+	sv_json_each(cluster, sv_at(holder, "clusters"))
+		json_object_set_new(set, sv_text_at(cluster, "name"), json_true());
+}
+
+json_t *sv_binding_targets(const json_t *binding)
+{
+	json_auto_t *names = json_object();
+	add_names(names, sv_at(binding, "spec"));
+	sv_json_each(dependent, sv_at(binding, "spec", "requiredBy"))
+		add_names(names, dependent);
+	return sv_json_sorted_keys(names);
+}
+
+json_t *sv_binding_eviction_peek(const json_t *binding, const char *cluster)
+{
+	json_t *task = sv_json_find_peek(sv_at(binding, "spec", "gracefulEvictionTasks"),
+					 "fromCluster", cluster);
+	return sv_one_of(sv_text_at(task, "purgeMode"), "Directly", "Immediately") ? NULL : task;
+}
+
+bool sv_binding_expects(const json_t *binding, const char *cluster)
+{
+	json_auto_t *targets = sv_binding_targets(binding);
+	return sv_json_has_text(targets, cluster) || sv_binding_eviction_peek(binding, cluster);
+}
+
+#define pick(object, ...) pick_keys(object, (const char *const[]){__VA_ARGS__, NULL})
+
+static json_t *pick_keys(const json_t *object, const char *const *keys)
+{
+	json_t *picked = json_object();
+	for (; *keys; keys++) {
+		json_t *value = json_object_get(object, *keys);
+		if (value)
+			json_object_set(picked, *keys, value);
+	}
+	return picked;
+}
+
+json_t *sv_binding_trim(const json_t *binding)
+{
+	json_t *metadata = pick(sv_at(binding, "metadata"), "namespace", "name", "generation",
+				"deletionTimestamp", "finalizers");
+	json_object_set_new(metadata, "annotations",
+			    pick(sv_at(binding, "metadata", "annotations"),
+				 "propagationpolicy.karmada.io/namespace",
+				 "propagationpolicy.karmada.io/name",
+				 "clusterpropagationpolicy.karmada.io/name"));
+
+	json_t *spec = pick(sv_at(binding, "spec"), "resource", "replicas", "clusters",
+			    "requiredBy", "gracefulEvictionTasks", "suspension");
+	const json_t *placement = sv_at(binding, "spec", "placement");
+	if (json_is_object(placement))
+		json_object_set_new(spec, "placement", pick(placement, "clusterAffinity"));
+	if (sv_at(binding, "spec", "replicaRequirements"))
+		json_object_set_new(spec, "replicaRequirements", json_object());
+
+	json_t *trimmed = pick(binding, "apiVersion", "kind", "status");
+	json_object_set_new(trimmed, "metadata", metadata);
+	json_object_set_new(trimmed, "spec", spec);
+	return trimmed;
+}
+
+struct sv_ref sv_work_binding(const json_t *work)
+{
+	const char *name = sv_object_annotation(work, "resourcebinding.karmada.io/name");
+	if (*name)
+		return (struct sv_ref){
+			SV_BINDING_API, "ResourceBinding",
+			sv_object_annotation(work, "resourcebinding.karmada.io/namespace"), name};
+	return (struct sv_ref){
+		SV_BINDING_API, "ClusterResourceBinding", "",
+		sv_object_annotation(work, "clusterresourcebinding.karmada.io/name")};
+}
+
+const char *sv_work_cluster_peek(const json_t *work)
+{
+	const char *namespace = sv_object_namespace(work);
+	if (!sv_starts(namespace, MEMBER_NAMESPACE_PREFIX))
+		return "";
+	return namespace + strlen(MEMBER_NAMESPACE_PREFIX);
+}

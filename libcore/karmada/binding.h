@@ -1,0 +1,29 @@
+/* Karmada's ResourceBindings, ClusterResourceBindings and Works, and how they name each other. */
+#pragma once
+
+#include "doc/object.h"
+
+#define SV_BINDING_API "work.karmada.io/v1alpha2"
+/* The group prefers v1alpha2, which has no Work. */
+#define SV_WORK_API "work.karmada.io/v1alpha1"
+#define SV_MEMBER_API "cluster.karmada.io/v1alpha1"
+
+/* The name that Karmada gives the binding of a template. */
+char *sv_binding_name(const char *kind, const char *name);
+/* The label that a binding shares with its Works. */
+const char *sv_binding_id_label_peek(const json_t *binding);
+/* The template that it distributes. */
+struct sv_ref sv_binding_template(const json_t *binding);
+/* The clusters that should run it, by its own schedule or its dependents': sorted names. */
+json_t *sv_binding_targets(const json_t *binding);
+/* The task that keeps a copy in a cluster that it has failed over from, or NULL. */
+json_t *sv_binding_eviction_peek(const json_t *binding, const char *cluster);
+/* Whether a Work in this cluster belongs there: it is a target, or keeps an evicted copy. */
+bool sv_binding_expects(const json_t *binding, const char *cluster);
+/* Only what the functions above and the health verdict read. Shares values with `binding`. */
+json_t *sv_binding_trim(const json_t *binding);
+
+/* These two need only a Work's metadata. The name is "" for a Work that has no binding. */
+struct sv_ref sv_work_binding(const json_t *work);
+/* "" outside the namespaces that Karmada keeps for its members. */
+const char *sv_work_cluster_peek(const json_t *work);

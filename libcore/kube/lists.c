@@ -1,0 +1,45 @@
+#include "kube/lists.h"
+
+#include "base/text.h"
+
+static const char *keep(struct sv_lists *lists, const char *text)
+{
+	if (sv_empty(text))
+		return NULL;
+	json_t *copy = sv_json_string(text);
+	json_array_append_new(lists->texts, copy);
+	return json_string_value(copy);
+}
+
+void sv_lists_add(struct sv_lists *lists, struct sv_list list)
+{
+	if (!lists->texts)
+		lists->texts = json_array();
+	list.api_version = sv_or(keep(lists, list.api_version), "");
+	list.kind = sv_or(keep(lists, list.kind), "");
+	list.namespace = keep(lists, list.namespace);
+	list.label_selector = keep(lists, list.label_selector);
+	list.field_selector = keep(lists, list.field_selector);
+	*SV_APPEND(lists->all, lists->count) = list;
+}
+
+void sv_lists_clear(struct sv_lists *lists)
+{
+	for (size_t i = 0; i < lists->count; i++)
+		sv_list_clear(&lists->all[i]);
+	free(lists->all);
+	json_decref(lists->texts);
+	*lists = (struct sv_lists){0};
+}
+
+char *sv_name_selector(const char *name)
+{
+	struct sv_buffer selector = {0};
+	sv_buffer_add(&selector, "metadata.name=");
+	for (; *name; name++) {
+		if (strchr("\\,=", *name))
+			sv_buffer_add_char(&selector, '\\');
+		sv_buffer_add_char(&selector, *name);
+	}
+	return sv_buffer_take(&selector);
+}

@@ -1,0 +1,18 @@
+/* A growing batch of lists that owns their texts, so that it can be sent, and later watched. */
+#pragma once
+
+#include "kube/api.h"
+
+struct sv_lists {
+	struct sv_list *all;
+	size_t count;
+	json_t *texts;
+};
+
+#define sv_auto_lists sv_auto(sv_lists_clear) struct sv_lists
+
+void sv_lists_add(struct sv_lists *lists, struct sv_list list);
+void sv_lists_clear(struct sv_lists *lists);
+
+/* The field selector for one name. */
+char *sv_name_selector(const char *name);

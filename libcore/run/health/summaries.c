@@ -1,0 +1,231 @@
+#include "run/health/summaries.h"
+
+#include "base/text.h"
+#include "fleet/match.h"
+#include "run/health/checks.h"
+#include "run/health/workloads.h"
+
+/* A message can outlive the Secret that it quotes. */
+static bool lost_a_secret(const struct sv_survey *survey, const struct sv_summary *summary)
+{
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
+		json_auto_t *sources = sv_summary_sources(survey->renderer, summary, feature);
+		sv_json_each(source, sources) {
+			struct sv_ref ref = sv_ref_from_json(source);
+			sv_auto_error err = {0};
+			if (sv_equal(ref.kind, "Secret") &&
+			    !sv_store_get_peek(survey->round->run->access.store, ref, &err))
+				return true;
+		}
+	}
+	return false;
+}
+
+static bool register_secrets(void *context, const struct sv_summary *summary)
+{
+	const struct sv_survey *survey = context;
+	sv_auto_error err = {0};
+	return survey->round->run->show_secrets ||
+	       (sv_summary_register_secrets(survey->renderer, summary, &err) &&
+		!lost_a_secret(survey, summary));
+}
+
+/* KIND/NAME may name the summary or its profile; -n is the namespace of the summary. */
+static bool is_asked_for(struct sv_filter *filter, const struct sv_summary *summary)
+{
+	struct sv_ref ref = sv_summary_ref(summary);
+	bool by_name = sv_filter_object(filter, ref);
+	ref.kind = summary->profile->kind;
+	ref.name = summary->profile->name;
+	bool by_profile = sv_filter_object(filter, ref);
+	return by_name || by_profile;
+}
+
+static void report_item(const struct sv_job *job, const struct sv_summary *summary,
+			const struct sv_health *health)
+{
+	const struct sv_round *round = ((const struct sv_survey *)job->context)->round;
+	json_t *item = sv_health_item(sv_place_summary(summary), sv_summary_ref(summary), health,
+				      round->shallow ? "provisioned" : "provisioned and ready");
+	json_t *owner = sv_profile_owner(summary->profile);
+	if (owner)
+		json_object_set_new(item, "owner", owner);
+	sv_round_report(round, job->report, item);
+}
+
+static bool matches(struct sv_job *job, const struct sv_profile *profile)
+{
+	const struct sv_survey *survey = job->context;
+	for (size_t i = 0; i < job->cluster->matched_count; i++) {
+		if (job->cluster->matched_by[i] == profile)
+			return true;
+	}
+	sv_auto_error err = {0};
+	bool matched = false;
+	if (!sv_matcher_test(survey->matcher, profile, job->cluster, &matched, &err))
+		sv_report_gap(job->report, sv_place_management(), &err);
+	return matched;
+}
+
+static void judge_absentees(struct sv_job *job)
+{
+	const struct sv_survey *survey = job->context;
+	const struct sv_fleet *fleet = job->run->fleet;
+	for (size_t i = 0; !job->cluster->deleting && i < fleet->profile_count; i++) {
+		const struct sv_profile *profile = fleet->profiles[i];
+		if (!profile->selected || !profile->object || profile->deleting ||
+		    !matches(job, profile) || sv_cluster_summary_peek(job->cluster, profile))
+			continue;
+		sv_auto(sv_summary_freep) struct sv_summary *proposed =
+			sv_summary_propose(profile, job->cluster);
+		if (!is_asked_for(job->run->filter, proposed))
+			continue;
+		sv_auto_health health = {0};
+		sv_summary_judge_absent(&survey->judge, proposed, &health);
+		report_item(job, proposed, &health);
+	}
+}
+
+static void judge_drift_flag(struct sv_subject *subject, const struct sv_watches *watches)
+{
+	const struct sv_job *job = subject->job;
+	const struct sv_survey *survey = job->context;
+	if (sv_spec_sync_mode(subject->summary->spec) != SV_SYNC_DRIFT_DETECTION)
+		return;
+	if (watches->error.code != SV_OK)
+		sv_subject_unchecked(subject, "its drift reports", &watches->error);
+	const struct sv_watch *watch = sv_watches_find_peek(watches, subject->summary);
+	if (!watch || !sv_watch_is_flagged(watch))
+		return;
+
+	sv_auto_free char *why = sv_copy(sv_watch_ignored_peek(watch, survey->judge.now));
+	if (!why && !watch->in_management)
+		why = sv_watches_agent_obstacle(watches, job->run->fleet, job->cluster, job->visit);
+	if (!why) {
+		sv_health_note(&subject->health,
+			       "drift was reported, and Sveltos should repair it");
+		return;
+	}
+	json_t *cause =
+		sv_health_cause_peek(&subject->health, SV_UNHEALTHY, "DriftIgnored",
+				     "drift was reported, and Sveltos ignores the report: %s", why);
+	sv_cause_suggest_reconcile(cause, subject->summary);
+}
+
+static void judge_recorded(struct sv_subject *subject)
+{
+	const struct sv_survey *survey = subject->job->context;
+	sv_summary_judge(&survey->judge, subject->summary, subject->object, &subject->health);
+	if (subject->health.stands)
+		return;
+	sv_auto_free char *key =
+		survey->round->unsettled ? sv_ref_key(sv_summary_ref(subject->summary)) : NULL;
+	if (key && json_object_get(survey->round->unsettled, key)) {
+		sv_health_cause_peek(&subject->health, SV_PROGRESSING, "Outdated",
+				     "its status is older than its spec");
+		subject->health.unapplied = true;
+	}
+	judge_drift_flag(subject, &survey->watches);
+}
+
+/* Even a profile with no workload is not healthy on a cluster that does not answer. */
+static void connect_subject(struct sv_subject *subject)
+{
+	sv_auto_error err = {0};
+	struct sv_api *api = sv_visit_api_peek(subject->job->visit, subject->summary, &err);
+	if (api && sv_api_kind_peek(api, "v1", "Pod", &err))
+		subject->api = api;
+	else
+		sv_subject_unread(subject, "the live state", &err);
+}
+
+/* False when there was something to read, and none of it could be. */
+static bool judge_live(struct sv_job *job, struct sv_subject *subjects, size_t count)
+{
+	sv_auto_free struct sv_subject **reached = NULL;
+	size_t reached_count = 0;
+	size_t tried = 0;
+	for (size_t i = 0; i < count; i++) {
+		if (subjects[i].health.stands)
+			continue;
+		tried++;
+		connect_subject(&subjects[i]);
+		if (subjects[i].api)
+			*SV_APPEND(reached, reached_count) = &subjects[i];
+	}
+	if (!reached_count)
+		return !tried;
+
+	sv_health_of_workloads(job, reached, reached_count);
+	sv_health_of_checks(reached, reached_count);
+	sv_auto_watches watches = sv_watches_of_cluster(job->run->fleet, job->cluster, job->visit);
+	for (size_t i = 0; i < reached_count; i++)
+		judge_drift_flag(reached[i], &watches);
+	return true;
+}
+
+static void judge_cluster(struct sv_job *job)
+{
+	const struct sv_survey *survey = job->context;
+	sv_auto_free struct sv_subject *subjects = NULL;
+	size_t count = 0;
+	for (size_t i = 0; i < job->cluster->summary_count; i++) {
+		const struct sv_summary *summary = job->cluster->summaries[i];
+		if (!summary->selected || !is_asked_for(job->run->filter, summary))
+			continue;
+		struct sv_subject *subject = SV_APPEND(subjects, count);
+		*subject = (struct sv_subject){job, summary, sv_summary_object(summary)};
+		judge_recorded(subject);
+	}
+	if (count && (survey->round->shallow || judge_live(job, subjects, count)))
+		sv_job_examined(job);
+	for (size_t i = 0; i < count; i++) {
+		report_item(job, subjects[i].summary, &subjects[i].health);
+		sv_health_clear(&subjects[i].health);
+		json_decref(subjects[i].object);
+	}
+	judge_absentees(job);
+}
+
+/* Nothing here waits for a cluster, so threads would only cost memory. */
+static void judge_shallow(struct sv_run *run, struct sv_survey *survey)
+{
+	for (size_t i = 0; i < run->fleet->cluster_count; i++) {
+		struct sv_job job = {run, run->fleet->clusters[i], NULL, run->report, survey};
+		if (job.cluster->selected)
+			judge_cluster(&job);
+	}
+	sv_report_set(run->report, "shallow", json_true());
+	sv_report_note(run->report, json_object(),
+		       "only the management cluster was read: workloads, stored Helm releases and "
+		       "validateHealths are unchecked");
+}
+
+bool sv_health_of_summaries(const struct sv_round *round, struct sv_error *err)
+{
+	struct sv_run *run = round->run;
+	struct sv_store *store = run->access.store;
+	const struct sv_renderer_options options = {store, &run->fleet->install, run->request,
+						    run->secrets, run->cancelled};
+	struct sv_survey survey = {round, sv_health_judge_of(run), sv_renderer_new(&options, err)};
+	if (!survey.renderer)
+		return false;
+	survey.judge.register_secrets = register_secrets;
+	survey.judge.context = &survey;
+	survey.matcher = sv_matcher_new(run->fleet, store);
+	survey.records = sv_records_new(run->fleet, store);
+	survey.locals = sv_locals_new(run->fleet);
+	survey.watches = sv_watches_of_management(run->fleet, store);
+
+	if (round->shallow)
+		judge_shallow(run, &survey);
+	else
+		sv_run_each_cluster(run, SV_EACH_SELECTED, judge_cluster, &survey);
+
+	sv_watches_clear(&survey.watches);
+	sv_locals_free(survey.locals);
+	sv_records_free(survey.records);
+	sv_matcher_free(survey.matcher);
+	sv_renderer_free(survey.renderer);
+	return true;
+}

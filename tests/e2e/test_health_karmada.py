@@ -1,0 +1,158 @@
+import json
+
+import pytest
+
+from support import crds
+from support.api import ref
+from support.karmada import MEMBERS, Propagation, join
+from support.objects import config_map, deployment
+from support.plugin import Plugin
+from support.waiting import Relay, waiting
+
+
+@pytest.fixture
+def plugin(home, karmada):
+    for member in MEMBERS:
+        join(karmada, member)
+    return Plugin(home, karmada)
+
+
+def verdicts(item):
+    return {target["name"]: target["verdict"] for target in item["clusters"]}
+
+
+def test_fully_applied_is_not_healthy(karmada, plugin):
+    Propagation(karmada, deployment("web"))
+    Propagation(karmada, deployment("api")).report(two="Unhealthy")
+
+    result = plugin.json("health", user="viewer")
+    api = result.item("api-deployment")
+    assert result.exit == 1 and not result.gaps
+    assert api["fullyApplied"] and verdicts(api) == {"one": "Healthy", "two": "Unhealthy"}
+    assert result.item("web-deployment")["verdict"] == "Healthy"
+
+    text = plugin("health").stdout
+    assert "Unhealthy  Deployment shop/api\n  two: applied but unhealthy\n" in text
+    assert "Scheduled True, FullyApplied True, healthy in 1/2 targets" in text
+    assert "Healthy  1 binding: Deployment shop/web" in text
+    assert "FULLYAPPLIED" in plugin("health", "-o", "wide").stdout
+    names = plugin("health", "-o", "name").stdout
+    assert names == "- shop resourcebinding.work.karmada.io/api-deployment\n"
+    assert plugin("health", "--for=applied").exit == 0
+    assert plugin("health", "-c", "one").exit == 0
+    assert plugin("health", "-l", "member=two").exit == 1
+
+
+def test_edits_that_have_not_arrived(karmada, plugin):
+    role = {**ref("rbac.authorization.k8s.io/v1", "ClusterRole", "shop:reader"), "rules": []}
+    storage = {**ref("storage.k8s.io/v1", "StorageClass", "fast"), "provisioner": "example.com/x"}
+    rule = {"apiGroups": [""], "resources": ["pods"], "verbs": ["get"]}
+    edits = [
+        (Propagation(karmada, deployment("web")), {"spec": {"replicas": 5}}),
+        (Propagation(karmada, config_map("flags")), {"data": {"key": "new"}}),
+        (Propagation(karmada, role), {"rules": [rule]}),
+        (Propagation(karmada, storage), {"allowVolumeExpansion": True}),
+    ]
+    assert plugin("health").exit == 0
+    for propagation, change in edits:
+        karmada.patch(propagation.template, change)
+    assert [item["reason"] for item in plugin.json("health").items] == ["Outdated"] * 4
+    for propagation, _ in edits:
+        propagation.dispatch()
+    assert plugin("health").exit == 0
+
+
+def test_one_binding_reads_only_its_own_objects(karmada, plugin):
+    for name in ("web", "api"):
+        Propagation(karmada, deployment(name))
+    for words in (["deploy/web", "-n", "shop"], ["rb/web-deployment"]):
+        karmada.clear_audit()
+        assert len(plugin.json("health", *words).items) == 1
+        lists = [event["requestURI"] for event in karmada.audit() if event["verb"] == "list"]
+        assert len(lists) == 4
+        assert all("Selector=" in uri or "/clusters" in uri for uri in lists)
+
+
+def test_many_bindings_cost_few_requests_and_split_into_shards(karmada, plugin):
+    for number in range(10):
+        Propagation(karmada, config_map(f"c{number}"))
+    karmada.clear_audit()
+    whole = plugin.json("health").items
+    assert len([event for event in karmada.audit() if "objectRef" in event]) == 5
+    parts = [item for i in "01" for item in plugin.json("health", f"--shard={i}/2").items]
+    assert len(whole) == 10 and sorted(map(json.dumps, parts)) == sorted(map(json.dumps, whole))
+
+
+def test_selecting_nothing_is_no_all_clear(karmada, plugin, servers, home):
+    assert "no binding was found" in plugin("health").stdout
+    assert plugin("health", "--wait", "--timeout=1s").exit == 2
+    Propagation(karmada, deployment("web"))
+    for words in (["deploy/absent"], ["-c", "absent"], ["-l", "a=b"], ["-p", "web"], ["--for=x"]):
+        result = plugin("health", *words)
+        assert (result.exit, result.stdout) == (2, "") and result.stderr
+    neither = Plugin(home, servers.get("managed-1"))("health")
+    assert (neither.exit, neither.stdout) == (2, "") and "neither" in neither.stderr
+
+
+def test_a_tenant_is_told_what_went_unchecked(karmada, plugin):
+    Propagation(karmada, deployment("web"))
+    rule = {"apiGroups": ["work.karmada.io"], "resources": ["resourcebindings"], "verbs": ["list"]}
+    karmada.grant("tenant", [rule], "shop")
+    result = plugin.json("health", "-n", "shop", user="tenant")
+    assert result.exit == 2 and [gap["reason"] for gap in result.gaps] == ["Forbidden"] * 3
+    assert len(result.item("web-deployment")["unchecked"]) == 3
+    assert plugin("health", "-n", "shop", "--allow-gaps=Forbidden", user="tenant").exit == 0
+
+
+def test_a_server_with_both_systems(fleet, sveltos):
+    definitions = [each for each in crds.KARMADA if not each["spec"]["group"].startswith("policy")]
+    crds.install(fleet.api, definitions)
+    try:
+        join(fleet.api, "one")
+        join(fleet.api, "two", ready=False)
+        Propagation(fleet.api, config_map("flags"))
+        fleet.deploy(fleet.profile("base", config_map("base")), fleet.cluster("edge"))
+        found = {item["clusterType"]: item["verdict"] for item in sveltos.json("health").items}
+        assert found == {"Karmada": "Unknown", "Sveltos": "Healthy"}
+        assert sveltos("health", "-c", "one").exit == sveltos("health", "-c", "edge").exit == 0
+    finally:
+        for definition in definitions:
+            fleet.api.delete(definition)
+
+
+@pytest.mark.parametrize("user", ["admin", "viewer"])
+def test_wait_outlasts_fully_applied(karmada, plugin, user):
+    web = Propagation(karmada, deployment("web"))
+    web.report(two="Unhealthy")
+    with waiting(plugin, "deployment/web", "--kubeconfig", karmada.kubeconfig_file(user)) as waiter:
+        waiter.says("two: applied but unhealthy")
+        if user == "viewer":
+            waiter.says("polling")
+        assert waiter.keeps_waiting()
+        web.report()
+        result = waiter.result()
+    assert result.exit == 0 and result.item("web-deployment")["verdict"] == "Healthy"
+
+
+def test_wait_never_passes_on_an_old_status(karmada, plugin):
+    web = Propagation(karmada, deployment("web"))
+    karmada.patch(web.template, {"spec": {"replicas": 5}})
+    result = plugin.json("health", "--wait", "--for=applied", "--timeout=1s")
+    assert result.exit == 1 and result.report["timedOut"]
+    assert result.item("web-deployment")["reason"] == "Outdated"
+
+
+@pytest.mark.parametrize("fault", ["dropped", "expired"])
+def test_wait_survives_a_broken_watch(karmada, plugin, fault):
+    web = Propagation(karmada, deployment("web"))
+    web.report(two="Unhealthy")
+    with Relay(karmada, "resourcebindings", [fault, fault]) as relay:
+        config = plugin.home / "relay"
+        relayed = karmada.kubeconfig()
+        relayed["clusters"][0]["cluster"] = {"server": f"http://127.0.0.1:{relay.server_port}"}
+        config.write_text(json.dumps(relayed))
+        with waiting(plugin, "--kubeconfig", config) as waiter:
+            assert relay.watching.wait(60) and not relay.faults
+            assert waiter.keeps_waiting()
+            web.report()
+            assert waiter.result().exit == 0
