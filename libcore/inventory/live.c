@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "inventory/stamps.h"
+#include "kube/lists.h"
 
 /* Helm's label is on other people's releases too, so their namespaces are worth avoiding. */
 #define HELM_NAMESPACES_LISTED_APART 16
@@ -110,9 +111,8 @@ static void plan_list(struct plan *plan, struct sought *first, size_t count)
 {
 	struct span *span = SV_APPEND(plan->spans, plan->count);
 	*span = (struct span){first, count};
-	const char *name = first->lookup->ref.name;
-	if (!compare_sought(first, &first[count - 1]) && !strpbrk(name, "\\,=")) {
-		span->fields = sv_format("metadata.name=%s", name);
+	if (!compare_sought(first, &first[count - 1])) {
+		span->fields = sv_name_selector(first->lookup->ref.name);
 	} else if (first->helm) {
 		sv_auto_free char *releases = release_selector(span);
 		span->labels = sv_format(SV_HELM_MANAGED_BY_LABEL "=Helm%s%s", releases ? "," : "",
@@ -177,8 +177,8 @@ static void settle_failure(const struct span *span, const struct sv_error *error
 		plan_by_namespace(retries, span->first, span->count);
 		return;
 	}
-	/* Neither proves an object absent; the GETs will tell. */
-	if (error->code == SV_NOT_FOUND || error->code == SV_NOT_SERVED)
+	/* None proves an object absent; the GETs will tell. */
+	if (error->code == SV_NOT_FOUND || error->code == SV_NOT_SERVED || error->code == SV_NOT_IN_SNAPSHOT)
 		return;
 	for (size_t i = 0; i < span->count; i++)
 		if (!span->first[i].lookup->live)

@@ -1,0 +1,69 @@
+/* Drift's verdicts, and whether Sveltos will repair what they find. Pure. */
+#pragma once
+
+#include "doc/secrets.h"
+#include "inventory/inventory.h"
+#include "inventory/routing.h"
+#include "judge/compare/compare.h"
+
+struct sv_drift_options {
+	bool strict;
+	const json_t *ignored_managers;
+	bool show_secrets;
+	struct sv_secrets *secrets;
+	int64_t now;
+};
+
+/* What is known about one feature of one summary. */
+struct sv_drift_case {
+	const struct sv_drift_options *options;
+	const struct sv_part *part;
+	const json_t *summary_object;
+	/* Read only if sv_drift_needs_record(). NULL when there is none, or with `record_error`. */
+	const json_t *record;
+	const struct sv_error *record_error;
+	const struct sv_watch *watch; /* NULL when there is none, or with `watches_unread` */
+	const json_t *watched;        /* its details */
+	bool watches_unread;
+	const char *obstacle; /* to the whole cluster's reports; only the repair needs it */
+	json_t *undeployed_extras; /* from sv_drift_undeployed_extras() */
+};
+
+struct sv_drift_verdict {
+	const char *verdict; /* NULL: nothing to say of this object, unless there is a gap */
+	char *message;
+	json_t *notes;
+	json_t *wanted; /* what the comparison borrows from */
+	struct sv_comparison comparison;
+	struct sv_error gap; /* a verdict may come with one */
+};
+
+#define sv_auto_verdict sv_auto(sv_drift_verdict_clear) struct sv_drift_verdict
+
+/* verdict.c */
+bool sv_drift_needs_record(const struct sv_part *part);
+/* {pointer: true} for each extra label and annotation that none of several live objects has. */
+json_t *sv_drift_undeployed_extras(const struct sv_part *part);
+struct sv_drift_verdict sv_drift_judge_object(const struct sv_drift_case *facts,
+					      const struct sv_pair *pair);
+/* Has a verdict only when the release as a whole is not as its profile asks. */
+struct sv_drift_verdict sv_drift_judge_release(const struct sv_drift_case *facts,
+					       const struct sv_wanted_release *release);
+/* For a feature whose flag is raised while no object of it is seen to have drifted. */
+struct sv_drift_verdict sv_drift_judge_flag(const struct sv_drift_case *facts);
+void sv_drift_verdict_clear(struct sv_drift_verdict *verdict);
+/* Modified, Missing or Reported: those that have a repair. */
+bool sv_drift_is_repairable(const struct sv_drift_verdict *verdict);
+
+/* repair.c */
+const json_t *sv_drift_status_peek(const struct sv_drift_case *facts);
+/* Why a change to the source is still waiting, as a clause, or NULL if nothing holds it back. */
+const char *sv_drift_hold_peek(const struct sv_drift_case *facts);
+/* {automatic, reason, message, command}. `pair` is NULL for a release or a flag. */
+json_t *sv_drift_repair(const struct sv_drift_case *facts, const struct sv_pair *pair,
+			const struct sv_drift_verdict *verdict);
+
+/* item.c */
+/* The report's item, masked. `pair` is NULL for a release or a flag. */
+json_t *sv_drift_item(const struct sv_drift_case *facts, struct sv_ref ref,
+		      const struct sv_pair *pair, const struct sv_drift_verdict *verdict);

@@ -1,0 +1,195 @@
+/* Whether Sveltos will put an object back, and if not, why and what would. */
+#include "base/clock.h"
+#include "base/text.h"
+#include "doc/pointer.h"
+#include "fleet/place.h"
+#include "judge/drift/drift.h"
+#include "judge/health/feature.h"
+
+/* The agent flags an edit within seconds and the repair follows within half a minute. */
+#define REPAIR_OVERDUE_SECONDS 120
+
+const json_t *sv_drift_status_peek(const struct sv_drift_case *facts)
+{
+	return sv_feature_status_peek(facts->summary_object, facts->part->feature);
+}
+
+static bool is_failing(const struct sv_drift_case *facts)
+{
+	enum sv_feature_state state = sv_feature_state(facts->part->summary, facts->summary_object, facts->part->feature);
+	return state == SV_FEATURE_RETRYING || state == SV_FEATURE_GAVE_UP;
+}
+
+static bool is_blocked(const struct sv_drift_case *facts)
+{
+	return sv_contains(sv_text_at(facts->summary_object, "status", "dependencies"),
+			   "is a dependency");
+}
+
+static const char *pause_peek(const struct sv_summary *summary)
+{
+	return summary->cluster->paused ? "the cluster is paused" : "the ClusterSummary is paused";
+}
+
+const char *sv_drift_hold_peek(const struct sv_drift_case *facts)
+{
+	const struct sv_summary *summary = facts->part->summary;
+	enum sv_sync_mode mode = sv_spec_sync_mode(summary->spec);
+	if (summary->deleting)
+		return "the profile is being removed from the cluster";
+	if (summary->paused)
+		return pause_peek(summary);
+	if (mode == SV_SYNC_DRY_RUN)
+		return "the profile is in DryRun, which deploys nothing";
+	if (is_blocked(facts))
+		return "the profile waits for a dependency";
+	if (is_failing(facts))
+		return "its deploys are failing (see kubectl sveltos health)";
+	if (mode == SV_SYNC_ONE_TIME &&
+	    sv_equal(sv_text_at(sv_drift_status_peek(facts), "status"), "Provisioned"))
+		return "the profile is OneTime, so Sveltos will not deploy again";
+	return NULL;
+}
+
+/* The drift of one verdict, summed up. */
+struct tally {
+	size_t all;
+	size_t surviving;
+	size_t unseen; /* by the agent */
+	int64_t newest;
+};
+
+static bool agent_misses(const struct sv_pair *pair, const char *path)
+{
+	return sv_pointer_within(path, "/metadata/finalizers") ||
+	       sv_pointer_within(path, "/metadata/ownerReferences") ||
+	       (sv_pointer_within(path, "/metadata/annotations") &&
+		sv_object_is(pair->wanted->object, "", "ConfigMap"));
+}
+
+static struct tally count_drift(const struct sv_pair *pair, const struct sv_comparison *comparison)
+{
+	struct tally tally = {0};
+	for (size_t i = 0; pair && i < comparison->count; i++) {
+		const struct sv_difference *difference = &comparison->all[i];
+		if (difference->standing != SV_STANDING_DRIFT)
+			continue;
+		tally.all++;
+		tally.surviving += difference->survives;
+		tally.unseen += agent_misses(pair, difference->path);
+		int64_t time = 0;
+		if (sv_time_parse(difference->time, &time) && time > tally.newest)
+			tally.newest = time;
+	}
+	return tally;
+}
+
+static const char *why_unwatched(const struct sv_drift_case *facts, const struct sv_pair *pair,
+				 const struct tally *tally)
+{
+	if (!pair)
+		return NULL;
+	if (pair->wanted->local)
+		return "Sveltos does not watch objects in the management cluster";
+	if (tally->all && tally->unseen == tally->all)
+		return "the drift agent does not look at finalizers, owner references or a "
+		       "ConfigMap's annotations";
+	if (facts->part->summary->cluster->pull || facts->watches_unread ||
+	    sv_watch_lists(facts->watched, facts->part->feature, pair->found.ref))
+		return NULL;
+	if (is_failing(facts))
+		return "the drift agent watches nothing of a feature whose deploy failed";
+	return facts->watch ? "the drift agent was not told to watch this object"
+			    : "no ResourceSummary tells the drift agent what to watch";
+}
+
+static const char *why_detection_is_off(enum sv_sync_mode mode)
+{
+	if (mode == SV_SYNC_DRY_RUN)
+		return "the profile is in DryRun, which deploys nothing";
+	return mode == SV_SYNC_ONE_TIME
+		       ? "syncMode is OneTime, so Sveltos does not look for drift"
+		       : "syncMode is Continuous, so Sveltos does not look for drift";
+}
+
+static const char *find_obstacle(const struct sv_drift_case *facts, const struct sv_pair *pair,
+				 const struct tally *tally, struct sv_buffer *message)
+{
+	const struct sv_summary *summary = facts->part->summary;
+	enum sv_sync_mode mode = sv_spec_sync_mode(summary->spec);
+	if (summary->paused) {
+		sv_buffer_format(message, "%s, and Sveltos does nothing until it is resumed",
+				 pause_peek(summary));
+		return "Paused";
+	}
+	if (mode != SV_SYNC_DRIFT_DETECTION) {
+		sv_buffer_add(message, why_detection_is_off(mode));
+		return "DetectionOff";
+	}
+	const char *why = why_unwatched(facts, pair, tally);
+	if (why) {
+		sv_buffer_add(message, why);
+		return "NotWatched";
+	}
+	why = facts->watch ? sv_watch_ignored_peek(facts->watch, facts->options->now) : NULL;
+	if (why || facts->obstacle) {
+		sv_buffer_format(message, "the controller ignores the drift report: %s",
+				 why ? why : facts->obstacle);
+		return "ReportIgnored";
+	}
+	if (is_failing(facts) || is_blocked(facts)) {
+		sv_buffer_add(message, sv_drift_hold_peek(facts));
+		return "RepairFailing";
+	}
+	if (tally->all && tally->surviving == tally->all) {
+		sv_buffer_add(message, "deploying again leaves fields that others added");
+		return "AddedField";
+	}
+	return NULL;
+}
+
+static void describe_promise(const struct sv_drift_case *facts, const struct tally *tally,
+			     struct sv_buffer *message)
+{
+	bool flagged = facts->watch && facts->watch->flagged[facts->part->feature];
+	sv_buffer_add(message, flagged ? "the drift is flagged, and Sveltos should put it back"
+				       : "Sveltos should put it back");
+	if (tally->surviving)
+		sv_buffer_add(message, ", all but the added fields");
+	if (!flagged && tally->newest &&
+	    facts->options->now - tally->newest > REPAIR_OVERDUE_SECONDS)
+		sv_buffer_add(message,
+			      "; but the edit is old and not flagged, so it may have been missed");
+	if (facts->watches_unread)
+		sv_buffer_add(message, "; whether its agent watches this object could not be read");
+	else if (facts->watch && facts->watch->routing == SV_ROUTING_UNLABELLED)
+		sv_buffer_add(message, "; older agentless controllers ignore pull-mode reports");
+}
+
+static char *repair_command(const struct sv_drift_case *facts, const struct tally *tally,
+			    const char *reason)
+{
+	const struct sv_summary *summary = facts->part->summary;
+	if (summary->deleting || sv_spec_sync_mode(summary->spec) == SV_SYNC_DRY_RUN)
+		return NULL;
+	sv_auto_free char *flags = sv_place_flags(summary->cluster, summary->profile);
+	bool direct = tally->surviving || sv_equal(reason, "RepairFailing");
+	return sv_format("kubectl sveltos reconcile %s%s%s", flags, direct ? " --direct" : "",
+			 tally->surviving ? " --remove-added" : "");
+}
+
+json_t *sv_drift_repair(const struct sv_drift_case *facts, const struct sv_pair *pair,
+			const struct sv_drift_verdict *verdict)
+{
+	struct tally tally = count_drift(pair, &verdict->comparison);
+	sv_auto_buffer message = {0};
+	const char *reason = find_obstacle(facts, pair, &tally, &message);
+	if (!reason)
+		describe_promise(facts, &tally, &message);
+	json_t *repair = json_pack("{s:b, s:s}", "automatic", !reason, "reason",
+				   reason ? reason : "WillRepair");
+	sv_json_set_text(repair, "message", message.data);
+	sv_auto_free char *command = repair_command(facts, &tally, reason);
+	sv_json_set_text(repair, "command", command);
+	return repair;
+}

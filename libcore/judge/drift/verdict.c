@@ -1,0 +1,395 @@
+/* Tells drift from what was never deployed, or not yet. */
+#include "base/clock.h"
+#include "base/text.h"
+#include "doc/managed_fields.h"
+#include "doc/pointer.h"
+#include "inventory/records.h"
+#include "inventory/stamps.h"
+#include "judge/drift/drift.h"
+
+static bool is_dry_run(const struct sv_summary *summary)
+{
+	return sv_spec_sync_mode(summary->spec) == SV_SYNC_DRY_RUN;
+}
+
+static bool is_provisioned(const struct sv_drift_case *facts)
+{
+	return sv_equal(sv_text_at(sv_drift_status_peek(facts), "status"), "Provisioned");
+}
+
+static const char *live_hash_peek(const struct sv_pair *pair)
+{
+	return sv_object_annotation(pair->found.live, SV_KEY("hash"));
+}
+
+bool sv_drift_needs_record(const struct sv_part *part)
+{
+	for (size_t i = 0; i < part->pair_count; i++) {
+		const struct sv_pair *pair = &part->pairs[i];
+		if (pair->found.live ? !pair->wanted->release && !*live_hash_peek(pair)
+				     : sv_lookup_is_absent(&pair->found))
+			return true;
+	}
+	for (size_t i = 0; part->desired && i < part->desired->release_count; i++)
+		if (part->desired->releases[i]->action == SV_RELEASE_INSTALL ||
+		    is_dry_run(part->summary))
+			return true;
+	return false;
+}
+
+static void find_undeployed(json_t *undeployed, const struct sv_part *part, const char *extras,
+			    const char *map)
+{
+	sv_json_each_member(key, value, sv_at(part->summary->spec, extras)) {
+		size_t lacking = 0;
+		bool found = false;
+		for (size_t i = 0; !found && i < part->pair_count; i++) {
+			const json_t *live = part->pairs[i].found.live;
+			found = sv_at(live, "metadata", map, key) != NULL;
+			lacking += live != NULL;
+		}
+		if (found || lacking < 2)
+			continue;
+		sv_auto_buffer pointer = {0};
+		sv_buffer_format(&pointer, "/metadata/%s", map);
+		sv_pointer_add(&pointer, key);
+		json_object_set_new(undeployed, pointer.data, json_true());
+	}
+}
+
+json_t *sv_drift_undeployed_extras(const struct sv_part *part)
+{
+	json_t *undeployed = json_object();
+	find_undeployed(undeployed, part, "extraLabels", "labels");
+	find_undeployed(undeployed, part, "extraAnnotations", "annotations");
+	return undeployed;
+}
+
+static void decide(struct sv_drift_verdict *verdict, const char *name, const char *message)
+{
+	verdict->verdict = name;
+	verdict->message = sv_copy(message);
+}
+
+static void decide_pending(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
+			   const char *what)
+{
+	const char *hold = sv_drift_hold_peek(facts);
+	verdict->verdict = "Pending";
+	verdict->message = sv_format("%s%s%s", what, hold ? "; " : "", sv_or(hold, ""));
+}
+
+static bool records_release(const struct sv_drift_case *facts,
+			    const struct sv_wanted_release *release)
+{
+	sv_json_each(chart, sv_at(facts->record, "charts"))
+		if (sv_equal(sv_text_at(chart, "releaseName"), release->name) &&
+		    sv_equal(sv_text_at(chart, "namespace"), release->namespace))
+			return true;
+	return false;
+}
+
+/* The stored manifest of a failed or unfinished revision was applied in part, if at all. */
+static bool is_unsettled(const struct sv_wanted_release *release)
+{
+	return release && release->stored && !sv_equal(release->stored->status, "deployed");
+}
+
+/* Our render is not Sveltos' when the chart looks things up, draws lots or has new values. */
+static bool is_inexact(const struct sv_wanted_release *release)
+{
+	return release && !release->has_stored_objects &&
+	(release->inexact || release->action != SV_RELEASE_NOTHING);
+}
+
+static bool is_recorded(const struct sv_drift_case *facts, const struct sv_pair *pair)
+{
+	const struct sv_wanted_release *release = pair->wanted->release;
+	if (release && (release->has_stored_objects ||
+			(!is_inexact(release) && records_release(facts, release))))
+		return true;
+	return sv_record_lists(facts->record, pair->found.ref, pair->wanted->local) ||
+	       (!pair->wanted->local &&
+		sv_watch_lists(facts->watched, facts->part->feature, pair->found.ref));
+}
+
+static bool is_being_withdrawn(const struct sv_drift_case *facts)
+{
+	return facts->part->summary->deleting && !is_provisioned(facts);
+}
+
+static void judge_unrecorded(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
+			     const struct sv_pair *pair)
+{
+	const struct sv_part *part = facts->part;
+	if (facts->record_error) {
+		sv_auto_free char *name = sv_ref_describe(pair->found.ref);
+		sv_error_copy(&verdict->gap, facts->record_error);
+		sv_error_wrap(&verdict->gap, "%s is absent, and whether it was deployed is unknown",
+			      name);
+	} else if (is_provisioned(facts) &&
+		   (pair->wanted->release || !sv_record_is_whole(facts->record, part->summary,
+								 facts->summary_object,
+								 part->feature))) {
+		decide_pending(verdict, facts,
+			       "absent, with no record that it was deployed: it is new in its "
+			       "source, or was deleted");
+	} else {
+		decide_pending(verdict, facts, "not deployed yet");
+	}
+}
+
+static void judge_absent(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
+			 const struct sv_pair *pair)
+{
+	const struct sv_wanted_release *release = pair->wanted->release;
+	const struct sv_summary *summary = facts->part->summary;
+	/* The release's own verdict covers these. */
+	if (is_unsettled(release) ||
+	    (release && release->action == SV_RELEASE_INSTALL) ||
+	    is_being_withdrawn(facts))
+		return;
+	if (!is_recorded(facts, pair)) {
+		if (!is_dry_run(summary) && !summary->deleting)
+			judge_unrecorded(verdict, facts, pair);
+	} else if (pair->wanted->ignores_drift) {
+		decide(verdict, "Excluded", "deleted, but it is marked driftDetectionIgnore");
+	} else {
+		decide(verdict, "Missing",
+		       pair->found.error.code == SV_NOT_SERVED
+			       ? "deployed earlier, and the cluster no longer has its kind"
+			       : "deployed earlier, and now gone");
+	}
+}
+
+static void compare(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
+		    const struct sv_pair *pair)
+{
+	struct sv_compare_rules rules = {
+		.helm = pair->wanted->release != NULL,
+		.excluded = pair->wanted->excluded,
+		.ignored_managers = facts->options->ignored_managers,
+		.strict = facts->options->strict,
+	};
+	sv_time_parse(sv_text_at(sv_drift_status_peek(facts), "lastAppliedTime"),
+		      &rules.deployed_at);
+	verdict->wanted = sv_wanted_as_applied(facts->part->desired, pair->wanted, false);
+	verdict->comparison = sv_compare(verdict->wanted, pair->found.live, &rules);
+}
+
+/* Drops the drift that `doubted` picks, and says whether there was any. */
+static bool set_aside(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
+		      bool (*doubted)(const struct sv_drift_case *, const struct sv_difference *))
+{
+	struct sv_comparison *comparison = &verdict->comparison;
+	size_t kept = 0;
+	for (size_t i = 0; i < comparison->count; i++) {
+		struct sv_difference *difference = &comparison->all[i];
+		if (difference->standing == SV_STANDING_DRIFT && doubted(facts, difference)) {
+			free(difference->path);
+			free(difference->label);
+		} else {
+			comparison->all[kept++] = *difference;
+		}
+	}
+	bool any = kept < comparison->count;
+	comparison->count = kept;
+	return any;
+}
+
+static bool is_undeployed_extra(const struct sv_drift_case *facts,
+				const struct sv_difference *difference)
+{
+	return sv_at(facts->undeployed_extras, difference->path) != NULL;
+}
+
+static bool has_no_writer(const struct sv_drift_case *facts __attribute__((unused)),
+			  const struct sv_difference *difference)
+{
+	return !*difference->manager;
+}
+
+static void check_evidence(struct sv_drift_verdict *verdict, const struct sv_pair *pair)
+{
+	if (sv_object_tracks_writers(pair->found.live) && !verdict->comparison.truncated)
+		return;
+	sv_auto_free char *name = sv_ref_describe(pair->found.ref);
+	if (verdict->comparison.truncated)
+		sv_error_set(&verdict->gap, SV_LIMIT,
+			     "%s differs in too many fields to list; see it with kubectl sveltos diff",
+			     name);
+	else
+		sv_error_set(&verdict->gap, SV_NO_MANAGED_FIELDS,
+			     "%s has no managedFields, so added fields cannot be told from defaults, "
+			     "nor edits from webhooks; deploying it again starts them anew",
+			     name);
+}
+
+static void judge_fields(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
+			 const struct sv_pair *pair)
+{
+	const struct sv_comparison *comparison = &verdict->comparison;
+	compare(verdict, facts, pair);
+	if (is_unsettled(pair->wanted->release) || is_inexact(pair->wanted->release))
+		set_aside(verdict, facts, has_no_writer);
+	bool extras_wait = set_aside(verdict, facts, is_undeployed_extra);
+	bool drifted = sv_comparison_count(comparison, SV_STANDING_DRIFT);
+	if (!pair->wanted->ignores_drift)
+		check_evidence(verdict, pair);
+
+	if (drifted && pair->wanted->ignores_drift)
+		decide(verdict, "Excluded", "it differs, but is marked driftDetectionIgnore");
+	else if (drifted)
+		verdict->verdict = "Modified";
+	else if (extras_wait)
+		decide(verdict, "Pending",
+		       "the profile's extraLabels or extraAnnotations are not deployed; changing "
+		       "them alone does not make Sveltos deploy");
+	else if (sv_comparison_count(comparison, SV_STANDING_EXCLUDED))
+		decide(verdict, "Excluded", "it differs only in driftExclusions' paths");
+	else if (sv_comparison_count(comparison, SV_STANDING_IGNORED))
+		decide(verdict, "Excluded", "it differs only in what ignored managers wrote");
+	else if (!verdict->gap.code && !is_unsettled(pair->wanted->release))
+		verdict->verdict = "InSync";
+}
+
+/* Gives what has yet to happen to a live object that is not this render's, or NULL. */
+static char *describe_awaited(const struct sv_drift_case *facts, const struct sv_pair *pair,
+			      bool *own)
+{
+	const struct sv_summary *summary = facts->part->summary;
+	sv_auto_free char *holder = NULL;
+	enum sv_claim claim = sv_claim_object(summary, pair->wanted, pair->found.live, &holder);
+	struct sv_stamps stamps = sv_stamps_read(pair->found.live);
+	bool current = sv_wanted_has_hash(pair->wanted, stamps.hash);
+	*own = sv_stamps_name_profile(&stamps, summary->profile);
+	/* A source that was only renamed leaves the object as it is wanted. */
+	if (claim != SV_CLAIM_FREE && !(*own && current))
+		return sv_format(claim == SV_CLAIM_CONFLICT
+					 ? "not deployed: it conflicts with %s, which holds it"
+					 : "not yet taken over from %s",
+				 holder);
+	if (current)
+		return NULL;
+	if (*stamps.hash && !sv_stamps_fit_cluster(&stamps, summary->cluster, pair->wanted->local)) {
+		*own = false;
+		return sv_copy("last deployed with other content, for another registered cluster");
+	}
+	if (*stamps.hash)
+		return sv_copy(*own ? "its source has changed since it was deployed"
+				    : "left by an earlier owner, and not adopted yet");
+	/* No hash: it was stripped, the object was made again by hand, or it was here first. */
+	if (*own || is_recorded(facts, pair) ||
+	    (is_provisioned(facts) && !sv_record_is_whole(facts->record, summary,
+							  facts->summary_object,
+							  facts->part->feature)))
+		return NULL;
+	return sv_copy("it exists, but Sveltos has not adopted it yet");
+}
+
+static void judge_present(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
+			  const struct sv_pair *pair)
+{
+	const struct sv_summary *summary = facts->part->summary;
+	const char *version = sv_text_at(pair->found.live, "apiVersion");
+	if (!sv_equal(version, pair->found.ref.api_version)) {
+		sv_auto_free char *name = sv_ref_describe(pair->found.ref);
+		sv_error_set(&verdict->gap, SV_UNSUPPORTED,
+			     "%s is wanted as %s, which the cluster does not serve; move it to %s",
+			     name, pair->found.ref.api_version, version);
+		return;
+	}
+	bool own = true;
+	sv_auto_free char *awaited =
+		pair->wanted->release ? NULL : describe_awaited(facts, pair, &own);
+	if (!awaited) {
+		judge_fields(verdict, facts, pair);
+	} else if (own || !(is_dry_run(summary) || summary->deleting)) {
+		decide_pending(verdict, facts, awaited);
+		if (own)
+			compare(verdict, facts, pair);
+	}
+}
+
+/* A DryRun profile may preview a release that somebody else installed. */
+static bool is_only_previewed(const struct sv_drift_case *facts,
+			      const struct sv_wanted_release *release)
+{
+	return release && is_dry_run(facts->part->summary) && !facts->record_error &&
+	       !records_release(facts, release);
+}
+
+struct sv_drift_verdict sv_drift_judge_object(const struct sv_drift_case *facts,
+					      const struct sv_pair *pair)
+{
+	struct sv_drift_verdict verdict = {0};
+	if (is_only_previewed(facts, pair->wanted->release))
+		return verdict;
+	if (pair->found.live)
+		judge_present(&verdict, facts, pair);
+	else if (sv_lookup_is_absent(&pair->found))
+		judge_absent(&verdict, facts, pair);
+	else
+		sv_error_copy(&verdict.gap, &pair->found.error);
+	return verdict;
+}
+
+struct sv_drift_verdict sv_drift_judge_release(const struct sv_drift_case *facts,
+					       const struct sv_wanted_release *release)
+{
+	struct sv_drift_verdict verdict = {0};
+	const struct sv_summary *summary = facts->part->summary;
+	if (release->action == SV_RELEASE_UNKNOWN || summary->deleting ||
+	    is_only_previewed(facts, release))
+		return verdict;
+	if (release->action == SV_RELEASE_NOTHING) {
+		if (release->values_replaced)
+			decide(&verdict, "Modified",
+			       "it was upgraded outside Sveltos, with values that are not the "
+			       "profile's; kubectl sveltos diff shows them");
+		return verdict;
+	}
+	if (release->action == SV_RELEASE_INSTALL && !release->pulled && records_release(facts, release)) {
+		decide(&verdict, "Missing", "installed earlier, and Helm no longer has the release");
+		return verdict;
+	}
+	decide_pending(&verdict, facts, release->reason);
+	return verdict;
+}
+
+struct sv_drift_verdict sv_drift_judge_flag(const struct sv_drift_case *facts)
+{
+	struct sv_drift_verdict verdict = {.notes = json_array()};
+	decide(&verdict, "Reported",
+	       facts->part->api ? "Sveltos' agent reports drift, but no object is seen to differ"
+				: "Sveltos' agent reports drift; which objects cannot be seen without "
+				  "a way into the cluster");
+	sv_json_each(resource, sv_at(facts->watched, "driftedResources")) {
+		sv_auto_free char *name = sv_ref_describe(sv_ref_from_json(resource));
+		if (sv_one_of(sv_text_at(resource, "featureID"), "",
+			      sv_feature_name_peek(facts->part->feature)))
+			json_array_append_new(verdict.notes,
+					      sv_json_format("the agent names %s", name));
+	}
+	sv_json_each(chart, sv_at(facts->watched, "driftedHelmCharts"))
+		if (facts->part->feature == SV_FEATURE_HELM)
+			json_array_append_new(verdict.notes,
+					      sv_json_format("the agent names the release %s/%s",
+							     sv_text_at(chart, "releaseNamespace"),
+							     sv_text_at(chart, "releaseName")));
+	return verdict;
+}
+
+void sv_drift_verdict_clear(struct sv_drift_verdict *verdict)
+{
+	free(verdict->message);
+	json_decref(verdict->notes);
+	sv_comparison_clear(&verdict->comparison);
+	json_decref(verdict->wanted);
+	sv_error_clear(&verdict->gap);
+}
+
+bool sv_drift_is_repairable(const struct sv_drift_verdict *verdict)
+{
+	return sv_one_of(verdict->verdict, "Modified", "Missing", "Reported");
+}
