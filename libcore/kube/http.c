@@ -22,9 +22,9 @@ struct sv_http {
 	struct sv_identity identity;
 	/* Deadlines count only time spent on the network, not on parsing or at a login prompt. */
 	int64_t waited_ms;
-	int64_t heard_ms;       /* by that clock; -1 if the server never spoke */
-	int64_t first_stall_ms; /* since it last spoke; -1 if there was none */
+	int64_t first_stall_ms; /* since the server last spoke, or -1 */
 	int64_t resume_ms;      /* from Retry-After, by the monotonic clock */
+	bool heard;
 	bool multiplexes;
 	json_t *warned;
 };
@@ -204,8 +204,13 @@ static void conclude(const struct run *run, struct slot *slot)
 		settle(run, slot);
 }
 
+static bool has_answered(const struct run *run)
+{
+	return run->http->heard || run->api->discovery;
+}
+
 /* One stalled request may be a dead aggregated API; a second in a row is a dead server. */
-static void report_silence(const struct run *run, struct slot *slot)
+static void report_silence(const struct run *run, struct slot *slot, int64_t patience_ms)
 {
 	struct sv_http *http = run->http;
 	struct sv_error *err = &slot->attempt.exchange->error;
@@ -213,10 +218,10 @@ static void report_silence(const struct run *run, struct slot *slot)
 		err, SV_UNREACHABLE,
 		"no answer from %s within %g s; check the network and that the cluster is up, or "
 		"raise --request-timeout",
-		run->api->endpoint->server, (double)run->timeout_ms / 1000);
+		run->api->endpoint->server, (double)patience_ms / 1000);
 	if (http->first_stall_ms < 0)
 		http->first_stall_ms = http->waited_ms;
-	if (http->heard_ms < 0 || slot->started_ms >= http->first_stall_ms)
+	if (!has_answered(run) || slot->started_ms >= http->first_stall_ms)
 		declare_outage(run, err);
 }
 
@@ -226,10 +231,13 @@ static void check_deadlines(const struct run *run, struct slot *slot)
 	int64_t now = run->http->waited_ms;
 	int64_t grace = run->batch->until_ms && exchange->status ? SV_HTTP_WATCH_SECONDS * 1000 : 0;
 	int64_t whole = DEADLINES_PER_REPLY * (int64_t)run->timeout_ms + grace;
+	/* The default is short to be rid of dead clusters, but a live one may be busy. */
+	bool lenient = run->api->options.timeout_ms <= 0 && has_answered(run);
+	int64_t patience = run->timeout_ms * (lenient ? 2 : 1) + grace;
 	if (is_cancelled(run))
 		sv_error_set(&exchange->error, SV_CANCELLED, "interrupted");
-	else if (now - slot->heard_ms > run->timeout_ms + grace)
-		report_silence(run, slot);
+	else if (now - slot->heard_ms > patience)
+		report_silence(run, slot, patience);
 	else if (now - slot->started_ms > whole)
 		sv_error_set(&exchange->error, SV_SERVER_ERROR,
 			     "the reply did not end within %g s; raise --request-timeout",
@@ -242,7 +250,8 @@ static void tend_attempt(const struct run *run, struct slot *slot)
 	struct sv_exchange *exchange = attempt->exchange;
 	if (attempt->heard) {
 		attempt->heard = false;
-		slot->heard_ms = run->http->heard_ms = run->http->waited_ms;
+		slot->heard_ms = run->http->waited_ms;
+		run->http->heard = true;
 		run->http->first_stall_ms = -1;
 	}
 	if (exchange->stream && exchange->status / 100 == 2 && exchange->reply.length &&
@@ -321,8 +330,8 @@ void sv_http_run(struct sv_api *api, struct sv_batch *batch)
 {
 	if (!api->http) {
 		api->http = sv_alloc(1, sizeof(*api->http));
-		*api->http = (struct sv_http){curl_multi_init(), .heard_ms = -1,
-					      .first_stall_ms = -1, .warned = json_array()};
+		*api->http = (struct sv_http){curl_multi_init(), .first_stall_ms = -1,
+					      .warned = json_array()};
 	}
 	struct run run = {api, api->http, batch, .slot_count = batch->count};
 	run.timeout_ms = api->options.timeout_ms > 0 ? api->options.timeout_ms : SV_HTTP_TIMEOUT_MS;

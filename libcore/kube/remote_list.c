@@ -46,7 +46,9 @@ void sv_remote_set_list_path(struct sv_buffer *path, const struct sv_listing *li
 static void deliver(struct pager *pager, const struct pending *item)
 {
 	struct sv_error *err = &pager->listing->list->error;
-	json_auto_t *object = sv_json_parse(item->text, item->length, err);
+	const char *omitted = pager->listing->skip_managed_fields ? "managedFields" : NULL;
+	size_t offset = 0;
+	json_auto_t *object = sv_json_parse_next(item->text, item->length, &offset, omitted, err);
 	if (!*sv_object_name(object)) {
 		sv_error_set(err, SV_SERVER_ERROR, "the list of %s holds a malformed object",
 			     pager->listing->kind->resource);
@@ -176,7 +178,7 @@ void sv_remote_list(struct sv_api *api, struct sv_listing *listings, size_t coun
 	for (size_t i = 0; i < count; i++) {
 		struct pager *pager = &pagers[i];
 		*pager = (struct pager){&listings[i],
-					{listings[i].skip_managed_fields, enqueue, pager},
+					{enqueue, pager},
 					.last = &pager->first,
 					.seen = json_object()};
 		exchanges[i] = (struct sv_exchange){

@@ -216,26 +216,34 @@ static void set_pem(CURL *handle, CURLoption option, const char *pem)
 	curl_easy_setopt(handle, option, &blob);
 }
 
-static void set_trust(CURL *handle, const struct sv_server *server)
+/* libcurl has each of these once for the server and once for a proxy. */
+struct trust_options {
+	CURLoption bundle, directory, inline_bundle, verify_peer, verify_host;
+};
+
+static const struct trust_options of_server = {CURLOPT_CAINFO, CURLOPT_CAPATH, CURLOPT_CAINFO_BLOB,
+					       CURLOPT_SSL_VERIFYPEER, CURLOPT_SSL_VERIFYHOST};
+static const struct trust_options of_proxy = {
+	CURLOPT_PROXY_CAINFO, CURLOPT_PROXY_CAPATH, CURLOPT_PROXY_CAINFO_BLOB,
+	CURLOPT_PROXY_SSL_VERIFYPEER, CURLOPT_PROXY_SSL_VERIFYHOST};
+
+static void set_trust(CURL *handle, const struct trust_options *options, const char *authority,
+		      bool insecure)
 {
 	const char *directory = sv_or(sv_environment_peek("SSL_CERT_DIR"), NULL);
-	bool system = !server->authority.length && !server->insecure;
-	curl_easy_setopt(handle, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
-	curl_easy_setopt(handle, CURLOPT_CAINFO, system ? system_bundle_peek() : NULL);
-	curl_easy_setopt(handle, CURLOPT_CAPATH, system ? directory : NULL);
-	if (server->authority.length)
-		set_pem(handle, CURLOPT_CAINFO_BLOB, server->authority.data);
-	curl_easy_setopt(handle, CURLOPT_SSL_VERIFYPEER, server->insecure ? 0L : 1L);
-	curl_easy_setopt(handle, CURLOPT_SSL_VERIFYHOST, server->insecure ? 0L : 2L);
-	if (!sv_starts(server->proxy, "https:"))
-		return;
-	/* Go holds a proxy to the cluster's own TLS settings. */
-	curl_easy_setopt(handle, CURLOPT_PROXY_CAINFO, system ? system_bundle_peek() : NULL);
-	curl_easy_setopt(handle, CURLOPT_PROXY_CAPATH, system ? directory : NULL);
-	if (server->authority.length)
-		set_pem(handle, CURLOPT_PROXY_CAINFO_BLOB, server->authority.data);
-	curl_easy_setopt(handle, CURLOPT_PROXY_SSL_VERIFYPEER, server->insecure ? 0L : 1L);
-	curl_easy_setopt(handle, CURLOPT_PROXY_SSL_VERIFYHOST, server->insecure ? 0L : 2L);
+	bool system = sv_empty(authority) && !insecure;
+	curl_easy_setopt(handle, options->bundle, system ? system_bundle_peek() : NULL);
+	curl_easy_setopt(handle, options->directory, system ? directory : NULL);
+	if (!sv_empty(authority))
+		set_pem(handle, options->inline_bundle, authority);
+	curl_easy_setopt(handle, options->verify_peer, insecure ? 0L : 1L);
+	curl_easy_setopt(handle, options->verify_host, insecure ? 0L : 2L);
+}
+
+void sv_curl_trust_system(CURL *handle)
+{
+	set_trust(handle, &of_server, NULL, false);
+	set_trust(handle, &of_proxy, NULL, false);
 }
 
 CURL *sv_server_handle(const struct sv_server *server, const struct sv_identity *identity,
@@ -258,7 +266,11 @@ CURL *sv_server_handle(const struct sv_server *server, const struct sv_identity 
 		curl_easy_setopt(handle, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_2TLS);
 		curl_easy_setopt(handle, CURLOPT_PIPEWAIT, 1L);
 	}
-	set_trust(handle, server);
+	curl_easy_setopt(handle, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
+	set_trust(handle, &of_server, server->authority.data, server->insecure);
+	/* Go holds a proxy to the cluster's own TLS settings. */
+	if (sv_starts(server->proxy, "https:"))
+		set_trust(handle, &of_proxy, server->authority.data, server->insecure);
 	if (identity->certificate) {
 		set_pem(handle, CURLOPT_SSLCERT_BLOB, identity->certificate);
 		set_pem(handle, CURLOPT_SSLKEY_BLOB, identity->key);

@@ -3,14 +3,8 @@
 #include "base/text.h"
 #include "doc/json_text.h"
 
-/* How many brackets are open inside each of these. */
-enum {
-
-	ITEMS_DEPTH = 2,
-	ITEM_DEPTH,
-	METADATA_DEPTH,
-	MANAGED_FIELDS_DEPTH,
-};
+/* How many brackets are open inside the array of items. */
+#define ITEMS_DEPTH 2
 
 static const bool structural[256] = {
 	['"'] = true, ['{'] = true, ['}'] = true, ['['] = true, [']'] = true};
@@ -87,29 +81,12 @@ static size_t pass_to_bracket(struct sv_splitter_state *state, const char *bytes
 		}
 		bool opening = byte == '{' || byte == '[';
 		size_t inside = opening ? ++state->depth : state->depth--;
-		if (inside <= MANAGED_FIELDS_DEPTH) {
+		if (inside <= ITEMS_DEPTH + 1) {
 			*bracket = byte;
 			return at;
 		}
 	}
 	return length;
-}
-
-static void follow_item(struct sv_splitter *splitter, char bracket)
-{
-	struct sv_splitter_state *state = &splitter->state;
-	if (state->depth == ITEMS_DEPTH) {
-		splitter->each(splitter->context, state->item.data, state->item.length);
-		sv_buffer_set_length(&state->item, 0);
-		state->place = SV_SPLIT_AFTER_ITEM;
-	} else if (state->depth == ITEM_DEPTH) {
-		state->in_metadata = false;
-	} else if (bracket == '{' && state->depth == METADATA_DEPTH) {
-		state->in_metadata = opens(&state->item, "\"metadata\"");
-	} else if (bracket == '[' && state->depth == MANAGED_FIELDS_DEPTH && state->in_metadata &&
-		   splitter->skip_managed_fields && opens(&state->item, "\"managedFields\"")) {
-		state->place = SV_SPLIT_SKIPPING;
-	}
 }
 
 static size_t take_text(struct sv_splitter *splitter, const char *bytes, size_t length)
@@ -122,13 +99,13 @@ static size_t take_text(struct sv_splitter *splitter, const char *bytes, size_t 
 		if (bracket == '[' && state->depth == ITEMS_DEPTH &&
 		    opens(&state->envelope, "\"items\""))
 			state->place = SV_SPLIT_FIRST_ITEM;
-	} else if (state->place == SV_SPLIT_ITEM) {
-		sv_buffer_add_bytes(&state->item, bytes, taken);
-		if (bracket)
-			follow_item(splitter, bracket);
-	} else if (bracket) {
-		sv_buffer_add_char(&state->item, bracket);
-		state->place = SV_SPLIT_ITEM;
+		return taken;
+	}
+	sv_buffer_add_bytes(&state->item, bytes, taken);
+	if (state->depth == ITEMS_DEPTH) {
+		splitter->each(splitter->context, state->item.data, state->item.length);
+		sv_buffer_set_length(&state->item, 0);
+		state->place = SV_SPLIT_AFTER_ITEM;
 	}
 	return taken;
 }
@@ -156,7 +133,7 @@ bool sv_splitter_feed(struct sv_splitter *splitter, const char *bytes, size_t le
 {
 	struct sv_splitter_state *state = &splitter->state;
 	for (size_t at = 0; at < length;) {
-		if (state->place == SV_SPLIT_ENVELOPE || state->place >= SV_SPLIT_ITEM)
+		if (state->place == SV_SPLIT_ENVELOPE || state->place == SV_SPLIT_ITEM)
 			at += take_text(splitter, bytes + at, length - at);
 		else if (!take_separator(state, bytes[at++]))
 			return malformed(err);

@@ -11,7 +11,6 @@
 #define SV_SPLITTER_ITEM_LIMIT ((size_t)32 << 20)
 
 struct sv_splitter {
-	bool skip_managed_fields; /* leaves metadata.managedFields as an empty array */
 	void (*each)(void *context, const char *text, size_t length);
 	void *context;
 
@@ -25,11 +24,9 @@ struct sv_splitter {
 			SV_SPLIT_NEXT_ITEM,
 			SV_SPLIT_AFTER_ITEM,
 			SV_SPLIT_ITEM,
-			SV_SPLIT_SKIPPING,
 		} place;
 		bool in_string;
 		bool escaped;
-		bool in_metadata;
 	} state;
 };
 

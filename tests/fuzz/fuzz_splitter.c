@@ -13,11 +13,11 @@ static void collect(void *items, const char *text, size_t length)
 	json_array_append_new(items, item ? item : json_null());
 }
 
-static json_t *split(const char *text, size_t length, size_t piece, bool skip)
+static json_t *split(const char *text, size_t length, size_t piece)
 {
 	json_auto_t *items = json_array();
 	sv_auto_error err = {0};
-	sv_auto(sv_splitter_reset) struct sv_splitter splitter = {skip, collect, items};
+	sv_auto(sv_splitter_reset) struct sv_splitter splitter = {collect, items};
 	for (size_t at = 0; at < length; at += piece)
 		if (!sv_splitter_feed(&splitter, text + at,
 				      piece < length - at ? piece : length - at, &err))
@@ -29,11 +29,11 @@ static json_t *split(const char *text, size_t length, size_t piece, bool skip)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const char *text = (const char *)data;
-	json_auto_t *items = split(text, size, size, size % 2);
-	json_auto_t *pieced = split(text, size, 1 + size % 5, size % 2);
+	json_auto_t *items = split(text, size, size);
+	json_auto_t *pieced = split(text, size, 1 + size % 5);
 	if (!sv_json_equal(items, pieced))
 		abort();
-	bool valid = items != NULL && size % 2 == 0;
+	bool valid = items != NULL;
 	sv_json_each(item, items)
 		valid = valid && !json_is_null(item);
 	sv_auto_error ignored = {0};

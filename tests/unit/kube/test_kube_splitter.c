@@ -8,12 +8,11 @@ static void collect(void *items, const char *text, size_t length)
 }
 
 /* The items, each followed by "|"; NULL when the list is refused. */
-static char *split(const char *text, size_t piece, bool skip_managed_fields)
+static char *split(const char *text, size_t piece)
 {
 	sv_auto_buffer items = {0};
 	sv_auto_error err = {0};
-	sv_auto(sv_splitter_reset) struct sv_splitter splitter = {skip_managed_fields, collect,
-								  &items};
+	sv_auto(sv_splitter_reset) struct sv_splitter splitter = {collect, &items};
 	for (size_t at = 0; at < strlen(text); at += piece)
 		if (!sv_splitter_feed(&splitter, text + at, strnlen(text + at, piece), &err))
 			return NULL;
@@ -21,10 +20,10 @@ static char *split(const char *text, size_t piece, bool skip_managed_fields)
 	return envelope ? sv_buffer_take(&items) : NULL;
 }
 
-static void check_split(const char *text, bool skip_managed_fields, const char *expected)
+static void check_split(const char *text, const char *expected)
 {
 	for (size_t piece = 1; piece <= strlen(text); piece++) {
-		sv_auto_free char *items = split(text, piece, skip_managed_fields);
+		sv_auto_free char *items = split(text, piece);
 		assert_string_equal(items ? items : "refused", expected);
 	}
 }
@@ -33,18 +32,9 @@ TEST(items_are_found_wherever_the_bytes_are_cut)
 {
 	check_split("{\"a\":[{}], \"items\" : [ {\"s\":\"}]\\\"\\\\\"} ,\n{\"items\":[{}]}],"
 		    "\"metadata\":{\"items\":[{}]}}",
-		    false, "{\"s\":\"}]\\\"\\\\\"}|{\"items\":[{}]}|");
-	check_split("{\"x\\\"items\":[{}],\"items\":[]}", false, "");
-	check_split("{\"kind\":\"PartialObjectMetadataList\",\"items\":null}", false, "");
-}
-
-TEST(only_the_objects_own_managed_fields_are_skipped)
-{
-	check_split("{\"items\":[{\"spec\":{\"managedFields\":[1]},\"metadata\":{\"managedFields\":"
-		    "[{\"f\":[\"]\"]}],\"name\":\"a\"}}]}",
-		    true,
-		    "{\"spec\":{\"managedFields\":[1]},\"metadata\":{\"managedFields\":[],"
-		    "\"name\":\"a\"}}|");
+		    "{\"s\":\"}]\\\"\\\\\"}|{\"items\":[{}]}|");
+	check_split("{\"x\\\"items\":[{}],\"items\":[]}", "");
+	check_split("{\"kind\":\"PartialObjectMetadataList\",\"items\":null}", "");
 }
 
 TEST(anything_but_a_whole_list_is_refused)
@@ -56,7 +46,7 @@ TEST(anything_but_a_whole_list_is_refused)
 		"{\"kind\":\"Status\"}",
 	};
 	for (size_t i = 0; i < SV_COUNT(texts); i++)
-		check_split(texts[i], false, "refused");
+		check_split(texts[i], "refused");
 }
 
 TEST(an_endless_item_meets_the_limit)
@@ -74,7 +64,6 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(items_are_found_wherever_the_bytes_are_cut),
-		cmocka_unit_test(only_the_objects_own_managed_fields_are_skipped),
 		cmocka_unit_test(anything_but_a_whole_list_is_refused),
 		cmocka_unit_test(an_endless_item_meets_the_limit),
 	};
