@@ -1,0 +1,161 @@
+#include "template/template.h"
+
+#include "base/text.h"
+#include "template/go/convert.h"
+#include "template/syntax.h"
+
+#define MAX_FIELDS 4
+
+struct sv_template_data {
+	struct sv_go go;
+	const json_t *json;
+	struct sv_value root; /* nil until the first execution */
+};
+
+/* The structs that Sveltos hands to its templates. */
+static const struct root_type {
+	const char *name;
+	struct {
+		const char *name;
+		struct sv_value zero;
+	} fields[MAX_FIELDS];
+} ROOT_TYPES[] = {
+	[SV_TEMPLATE_CONTENT] = {"*controllers.currentClusterObjects",
+				 {{"Cluster", {.kind = SV_GO_MAP}},
+				  {"KubeadmControlPlane", {.kind = SV_GO_MAP}},
+				  {"InfrastructureProvider", {.kind = SV_GO_MAP}},
+				  {"MgmtResources", {.kind = SV_GO_MAP, .element = SV_GO_MAP}}}},
+	[SV_TEMPLATE_REFERENCE] = {"struct { Cluster map[string]interface {}; ClusterNamespace "
+				   "string; ClusterName string }",
+				   {{"Cluster", {.kind = SV_GO_MAP}},
+				    {"ClusterNamespace", {.kind = SV_GO_STRING}},
+				    {"ClusterName", {.kind = SV_GO_STRING}}}},
+};
+
+bool sv_template_has_actions(const char *text)
+{
+	return sv_contains(text, "{{");
+}
+
+struct parsing {
+	struct sv_template *template;
+	const char *name;
+	struct sv_slice text;
+};
+
+static void parse(struct sv_go *go, void *context)
+{
+	const struct parsing *parsing = context;
+	go->name = sv_go_copy(go, sv_slice_of(parsing->name)).data;
+	go->source = sv_go_copy(go, parsing->text);
+	sv_syntax_parse(parsing->template);
+}
+
+struct sv_template *sv_template_parse(const char *name, const char *text, size_t length,
+				      enum sv_template_dialect dialect, struct sv_error *err)
+{
+	struct sv_template *template = sv_alloc(1, sizeof(*template));
+	template->dialect = dialect;
+	struct parsing parsing = {template, name, {text, length}};
+	if (sv_go_try(&template->go, parse, &parsing, err))
+		return template;
+	sv_template_free(template);
+	return NULL;
+}
+
+void sv_template_free(struct sv_template *template)
+{
+	if (!template)
+		return;
+	sv_go_clear(&template->go);
+	free(template->definitions);
+	free(template);
+}
+
+bool sv_template_reads_data(const struct sv_template *template)
+{
+	return template->reads_data;
+}
+
+struct sv_template_data *sv_template_data_new(const json_t *root, struct sv_secrets *secrets)
+{
+	struct sv_template_data *data = sv_alloc(1, sizeof(*data));
+	data->json = root;
+	data->go.secrets = secrets;
+	return data;
+}
+
+void sv_template_data_free(struct sv_template_data *data)
+{
+	if (data)
+		sv_go_clear(&data->go);
+	free(data);
+}
+
+void sv_template_data_mark_secret(struct sv_template_data *data, const json_t *node)
+{
+	if (node)
+		sv_value_mark_node(&data->go, node);
+}
+
+static struct sv_value struct_of(struct sv_go *go, const struct root_type *type,
+				 struct sv_value members)
+{
+	struct sv_entry *fields = sv_go_alloc(go, MAX_FIELDS, sizeof(*fields));
+	size_t count = 0;
+	for (; count < MAX_FIELDS && type->fields[count].name; count++) {
+		struct sv_value zero = type->fields[count].zero;
+		struct sv_entry *field = &fields[count];
+		field->key = sv_slice_of(type->fields[count].name);
+		const struct sv_value *given =
+			members.kind == SV_GO_MAP ? sv_map_find(go, members, field->key) : NULL;
+		if (given && given->kind == zero.kind)
+			field->value = *given;
+		else
+			field->value = zero.kind == SV_GO_MAP ? sv_map_nil(go, zero.element)
+							      : sv_literal("");
+		field->value.element = zero.element;
+	}
+	struct sv_struct *structure = sv_go_new(go, struct sv_struct);
+	*structure = (struct sv_struct){type->name, type->name[0] == '*', {fields, count}};
+	return (struct sv_value){.kind = SV_GO_STRUCT, .structure = structure};
+}
+
+struct execution {
+	const struct sv_template *template;
+	struct sv_template_data *data;
+	struct sv_buffer *out;
+};
+
+static void execute(struct sv_go *go, void *context)
+{
+	const struct execution *execution = context;
+	struct sv_template_data *data = execution->data;
+	if (data->root.kind == SV_GO_NIL)
+		data->root = sv_value_view(go, data->json, SV_PUBLIC);
+	const struct root_type *type = &ROOT_TYPES[execution->template->dialect];
+	struct sv_writer *out = sv_writer_new(go);
+	sv_syntax_execute(execution->template,
+			  type->name ? struct_of(go, type, data->root) : data->root, out);
+	sv_buffer_add_bytes(execution->out, sv_buffer_peek(&out->bytes), out->bytes.length);
+}
+
+bool sv_template_execute(const struct sv_template *template, struct sv_template_data *data,
+			 struct sv_buffer *out, struct sv_error *err)
+{
+	data->go.name = template->go.name;
+	data->go.source = template->go.source;
+	return sv_go_try(&data->go, execute, &(struct execution){template, data, out}, err);
+}
+
+char *sv_template_render(const char *name, const char *text, enum sv_template_dialect dialect,
+			 struct sv_template_data *data, struct sv_error *err)
+{
+	if (!sv_template_has_actions(text))
+		return sv_copy(text);
+	sv_auto(sv_template_freep) struct sv_template *template =
+		sv_template_parse(name, text, strlen(text), dialect, err);
+	sv_auto_buffer out = {0};
+	return template && sv_template_execute(template, data, &out, err) ? sv_buffer_take(&out)
+									  : NULL;
+}
