@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/text.h"
 #include "doc/object.h"
 #include "template/go/secrecy.h"
 
@@ -66,7 +65,7 @@ struct sv_value sv_value_view(struct sv_go *go, const json_t *json, enum sv_secr
 void sv_value_load(struct sv_go *go, struct sv_value map, const json_t *object,
 		   enum sv_secrecy secrecy)
 {
-	if (go->secrets && sv_equal(sv_object_kind(object), "Secret")) {
+	if (go->secrets && sv_object_is_secret(object)) {
 		const json_t *parts[] = {
 			sv_at(object, "data"),
 			sv_at(object, "stringData"),

@@ -21,6 +21,7 @@ struct sv_go_deferred {
 
 void sv_go_clear(struct sv_go *go)
 {
+	sv_go_unwind(go, 0);
 	while (go->blocks) {
 		struct sv_go_block *block = go->blocks;
 		go->blocks = block->next;

@@ -1,0 +1,152 @@
+#include "lua/sandbox.h"
+
+#include <time.h>
+
+#include "base/text.h"
+
+#define INSTRUCTIONS_PER_HOOK 100
+#define STEPS_PER_CLOCK_CHECK 1000
+#define BYTES_PER_STEP 32
+
+static int64_t cpu_ms(void)
+{
+	struct timespec now = {0};
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void *allocate(void *context, void *memory, size_t old_size, size_t size)
+{
+	struct sv_sandbox *sandbox = context;
+	if (size > old_size && size - old_size > SV_LUA_MAX_MEMORY - sandbox->memory) {
+		sv_error_set(&sandbox->fatal, SV_LIMIT,
+			     "the script needs more than %zu MiB of memory",
+			     SV_LUA_MAX_MEMORY >> 20);
+		return NULL;
+	}
+	sandbox->memory += size - old_size;
+	sandbox->steps += size / BYTES_PER_STEP;
+	if (size)
+		return sv_resize(memory, size, 1);
+	free(memory);
+	return NULL;
+}
+
+struct sv_sandbox *sv_sandbox_of(lua_State *lua)
+{
+	void *sandbox = NULL;
+	lua_getallocf(lua, &sandbox);
+	return sandbox;
+}
+
+static void count_instructions(lua_State *lua, lua_Debug *event)
+{
+	(void)event;
+	sv_sandbox_charge(lua, INSTRUCTIONS_PER_HOOK);
+}
+
+/* From now on every instruction fails, so that no pcall can carry on. */
+_Noreturn static void unwind(lua_State *lua)
+{
+	lua_sethook(lua, count_instructions, LUA_MASKCOUNT, 1);
+	lua_pushnil(lua);
+	lua_error(lua);
+	__builtin_unreachable();
+}
+
+static void locate(lua_State *lua, struct sv_error *err)
+{
+	lua_Debug frame;
+	for (int level = 0; lua_getstack(lua, level, &frame); level++) {
+		if (lua_getinfo(lua, "Sl", &frame) && frame.currentline > 0) {
+			sv_error_wrap(err, "%s:%d", frame.source + 1, frame.currentline);
+			return;
+		}
+	}
+}
+
+void sv_sandbox_stop(lua_State *lua, enum sv_code code, const char *format, ...)
+{
+	struct sv_error *fatal = &sv_sandbox_of(lua)->fatal;
+	if (fatal->code == SV_OK) {
+		va_list arguments;
+		va_start(arguments, format);
+		*fatal = (struct sv_error){code, sv_vformat(format, arguments)};
+		va_end(arguments);
+		locate(lua, fatal);
+	}
+	unwind(lua);
+}
+
+void sv_sandbox_charge(lua_State *lua, size_t steps)
+{
+	struct sv_sandbox *sandbox = sv_sandbox_of(lua);
+	sandbox->steps += steps;
+	if (sandbox->fatal.code != SV_OK || sandbox->steps > SV_LUA_MAX_STEPS)
+		sv_sandbox_stop(lua, SV_LIMIT,
+				"the script takes more than %zu steps; look for a runaway loop or "
+				"pattern",
+				SV_LUA_MAX_STEPS);
+	if (sandbox->steps < sandbox->next_clock_check)
+		return;
+	/* One instruction can compare megabytes. A busy machine does not run this clock down. */
+	sandbox->next_clock_check = sandbox->steps + STEPS_PER_CLOCK_CHECK;
+	if (cpu_ms() - sandbox->started_ms > (int64_t)SV_LUA_MAX_CPU_SECONDS * 1000)
+		sv_sandbox_stop(lua, SV_LIMIT, "the script runs for more than %d seconds",
+				SV_LUA_MAX_CPU_SECONDS);
+}
+
+struct sv_go *sv_sandbox_go(lua_State *lua)
+{
+	struct sv_go *go = &sv_sandbox_of(lua)->go;
+	sv_go_clear(go);
+	*go = (struct sv_go){0};
+	return go;
+}
+
+bool sv_sandbox_run(lua_CFunction body, void *context, struct sv_error *err)
+{
+	struct sv_sandbox sandbox = {.started_ms = cpu_ms()};
+	lua_State *lua = lua_newstate(allocate, &sandbox);
+	lua_sethook(lua, count_instructions, LUA_MASKCOUNT, INSTRUCTIONS_PER_HOOK);
+	bool ran = lua_cpcall(lua, body, context) == 0 && sandbox.fatal.code == SV_OK;
+	if (sandbox.fatal.code != SV_OK)
+		sv_error_copy(err, &sandbox.fatal);
+	else if (!ran)
+		sv_error_set(err, SV_RENDER_FAILED, "%s",
+			     lua_type(lua, -1) == LUA_TSTRING
+				     ? lua_tostring(lua, -1)
+				     : "the script raised an error that is not a string");
+	lua_close(lua);
+	sv_go_clear(&sandbox.go);
+	sv_error_clear(&sandbox.fatal);
+	return ran;
+}
+
+struct sv_slice sv_lua_check_text(lua_State *lua, int index)
+{
+	struct sv_slice text;
+	text.data = luaL_checklstring(lua, index, &text.length);
+	sv_sandbox_charge(lua, 1 + text.length / BYTES_PER_STEP / 8);
+	return text;
+}
+
+void sv_lua_push_text(lua_State *lua, struct sv_slice text)
+{
+	lua_pushlstring(lua, text.data, text.length);
+}
+
+static int refuse_key(lua_State *lua)
+{
+	sv_sandbox_stop(lua, SV_UNSUPPORTED, "%s%s is not available outside the controller",
+			lua_tostring(lua, lua_upvalueindex(1)), sv_or(lua_tostring(lua, 2), "?"));
+}
+
+void sv_lua_refuse_others(lua_State *lua, const char *prefix)
+{
+	lua_createtable(lua, 0, 1);
+	lua_pushstring(lua, prefix);
+	lua_pushcclosure(lua, refuse_key, 1);
+	lua_setfield(lua, -2, "__index");
+	lua_setmetatable(lua, -2);
+}

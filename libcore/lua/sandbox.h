@@ -1,0 +1,56 @@
+/*
+ * One run of a script. Lua's errors jump, so C functions own nothing while they call Lua: what
+ * must be freed is deferred to `go`.
+ */
+#pragma once
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "template/go/value.h"
+
+#define SV_LUA_MAX_MEMORY ((size_t)128 << 20)
+/* Instructions, and as much work again in patterns and library functions. */
+#define SV_LUA_MAX_STEPS ((size_t)100000000)
+#define SV_LUA_MAX_CPU_SECONDS 5
+#define SV_LUA_MAX_DEPTH 500
+
+struct sv_sandbox {
+	size_t memory;
+	size_t steps;
+	size_t next_clock_check;
+	int64_t started_ms; /* of this thread's CPU time */
+	/* A limit or something unsupported. It ends the run, whatever pcall makes of it. */
+	struct sv_error fatal;
+	struct sv_go go; /* for the library function that is running */
+	struct sv_secrets *secrets;
+};
+
+/* Runs `body` under the limits, with `context` as its one argument, a light userdata. */
+bool sv_sandbox_run(lua_CFunction body, void *context, struct sv_error *err);
+struct sv_sandbox *sv_sandbox_of(lua_State *lua);
+_Noreturn void sv_sandbox_stop(lua_State *lua, enum sv_code code, const char *format, ...)
+	SV_PRINTF(3);
+void sv_sandbox_charge(lua_State *lua, size_t steps);
+/* Frees what the previous library function left, and gives `go` to the next. */
+struct sv_go *sv_sandbox_go(lua_State *lua);
+
+struct sv_slice sv_lua_check_text(lua_State *lua, int index);
+void sv_lua_push_text(lua_State *lua, struct sv_slice text);
+/* Makes reading an absent key of the table on top stop the run as unsupported, "PREFIXkey". */
+void sv_lua_refuse_others(lua_State *lua, const char *prefix);
+
+/* Each of these adds to the globals. */
+void sv_lua_open_standard(lua_State *lua);
+void sv_lua_open_patterns(lua_State *lua);
+void sv_lua_open_sveltos(lua_State *lua);
+/* Pushes the module's table. */
+int sv_lua_open_json(lua_State *lua);
+int sv_lua_open_strings(lua_State *lua);
+int sv_lua_open_runes(lua_State *lua);
+int sv_lua_open_sprig(lua_State *lua);
+
+/* Has the library register what it derives from the values of `object`, if that is a Secret. */
+void sv_lua_track_secret(lua_State *lua, const json_t *object);
+/* Applies that to the functions of the table on top. */
+void sv_lua_track_functions(lua_State *lua);

@@ -1,0 +1,131 @@
+#include "lua/script.h"
+
+#include <strings.h>
+
+#include "base/text.h"
+#include "lua/bridge.h"
+
+struct run {
+	const struct sv_lua_script *script;
+	const json_t *input;
+	json_t *result;
+};
+
+static void run_chunk(lua_State *lua, const char *name, const char *text)
+{
+	/* Bytecode can break out of any sandbox, and gopher-lua reads none. */
+	if (text[0] == LUA_SIGNATURE[0])
+		luaL_error(lua, "%s:1: the script is not Lua source text", name);
+	if (luaL_loadbuffer(lua, text, strlen(text), lua_pushfstring(lua, "@%s", name)) != 0) {
+		if (sv_contains(text, "goto ") && sv_contains(text, "::"))
+			sv_sandbox_stop(lua, SV_UNSUPPORTED,
+					"%s; goto is not available outside the controller",
+					lua_tostring(lua, -1));
+		lua_error(lua);
+	}
+	lua_call(lua, 0, 0);
+	lua_pop(lua, 1);
+}
+
+static struct run *start(lua_State *lua)
+{
+	struct run *run = lua_touserdata(lua, 1);
+	sv_sandbox_of(lua)->secrets = run->script->secrets;
+	sv_lua_open_standard(lua);
+	sv_lua_open_patterns(lua);
+	sv_lua_open_sveltos(lua);
+	return run;
+}
+
+/* Runs the script, then calls its evaluate() with the value on top, which also becomes `global`. */
+static void evaluate(lua_State *lua, const struct sv_lua_script *script, const char *global)
+{
+	if (!sv_empty(script->methods))
+		run_chunk(lua, "lua-methods", script->methods);
+	run_chunk(lua, script->name, script->text);
+	lua_pushvalue(lua, -1);
+	lua_setglobal(lua, global);
+	lua_getglobal(lua, "evaluate");
+	if (!lua_isfunction(lua, -1))
+		luaL_error(lua, "%s: the script defines no function evaluate", script->name);
+	lua_insert(lua, -2);
+	lua_call(lua, 1, 1);
+	if (!lua_istable(lua, -1) || lua_objlen(lua, -1))
+		luaL_error(lua, "%s: evaluate must return a table with named fields", script->name);
+}
+
+/* Go's decoder ignores the case of a key; of several, the exact one comes last and wins. */
+static void copy_field(lua_State *lua, const struct run *run, const char *name, int type)
+{
+	bool exact = false;
+	for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+		if (lua_type(lua, -2) != LUA_TSTRING ||
+		    strcasecmp(lua_tostring(lua, -2), name) != 0)
+			continue;
+		if (lua_type(lua, -1) != type)
+			luaL_error(lua, "%s: evaluate must return a %s as %s, not a %s",
+				   run->script->name, lua_typename(lua, type), name,
+				   luaL_typename(lua, -1));
+		if (exact)
+			continue;
+		exact = sv_equal(lua_tostring(lua, -2), name);
+		json_object_set_new(run->result, name,
+				    type == LUA_TSTRING ? sv_json_bytes(lua_tostring(lua, -1),
+									lua_objlen(lua, -1))
+							: json_boolean(lua_toboolean(lua, -1)));
+	}
+}
+
+static int render(lua_State *lua)
+{
+	struct run *run = start(lua);
+	lua_newtable(lua);
+	sv_json_each_member(identifier, object, run->input) {
+		sv_lua_track_secret(lua, object);
+		sv_lua_push_object(lua, object);
+		lua_setfield(lua, -2, identifier);
+	}
+	evaluate(lua, run->script, "resources");
+	copy_field(lua, run, "resources", LUA_TSTRING);
+	return 0;
+}
+
+char *sv_lua_render(const struct sv_lua_script *script, const json_t *resources,
+		    struct sv_error *err)
+{
+	json_auto_t *result = json_object();
+	if (!sv_empty(script->text) &&
+	    !sv_sandbox_run(render, &(struct run){script, resources, result}, err))
+		return NULL;
+	const json_t *text = sv_at(result, "resources");
+	if (strlen(sv_json_text_peek(text)) == json_string_length(text))
+		return sv_copy(sv_json_text_peek(text));
+	sv_error_set(err, SV_RENDER_FAILED, "%s: the resources hold a NUL byte, which YAML cannot",
+		     script->name);
+	return NULL;
+}
+
+static int check_health(lua_State *lua)
+{
+	struct run *run = start(lua);
+	lua_newtable(lua);
+	sv_lua_refuse_others(lua, "the metric ");
+	lua_setglobal(lua, "metrics");
+	sv_lua_track_secret(lua, run->input);
+	sv_lua_push_object(lua, run->input);
+	evaluate(lua, run->script, "obj");
+	copy_field(lua, run, "healthy", LUA_TBOOLEAN);
+	copy_field(lua, run, "message", LUA_TSTRING);
+	return 0;
+}
+
+json_t *sv_lua_check_health(const struct sv_lua_script *script, const json_t *object,
+			    struct sv_error *err)
+{
+	bool empty = sv_empty(script->text);
+	json_t *result = json_pack("{s:b,s:s}", "healthy", empty, "message", "");
+	if (empty || sv_sandbox_run(check_health, &(struct run){script, object, result}, err))
+		return result;
+	json_decref(result);
+	return NULL;
+}
