@@ -123,7 +123,9 @@ static void print_causes(struct cli_out *out, const json_t *item, bool alone)
 static void print_advice(struct cli_out *out, const json_t *item, bool alone)
 {
 	sv_json_each(what, sv_at(item, "unchecked")) {
-		if (!sv_contains(sv_text_at(item, "message"), sv_json_text_peek(what)))
+		sv_auto_free char *as_cause =
+			sv_format("could not check %s", sv_json_text_peek(what));
+		if (!sv_json_find_peek(sv_at(item, "causes"), "message", as_cause))
 			cli_line(out, CLI_DIM, "unchecked: %s", sv_json_text_peek(what));
 	}
 	cli_print_item_notes(out, item);
@@ -136,6 +138,15 @@ static void print_advice(struct cli_out *out, const json_t *item, bool alone)
 	if (sv_at(item, "command"))
 		cli_line(out, CLI_ACCENT, "%s: %s", alone ? "run" : "run, for the first",
 			 sv_text_at(item, "command"));
+}
+
+static void print_facts(struct cli_out *out, const json_t *item)
+{
+	if (!is_karmada(item))
+		return;
+	sv_auto_free char *healthy = healthy_targets(item);
+	cli_line(out, CLI_DIM, "Scheduled %s, FullyApplied %s, healthy in %s targets",
+		 fact(item, "scheduled"), fact(item, "fullyApplied"), healthy);
 }
 
 static void print_fold(struct cli_out *out, const json_t *members)
@@ -151,11 +162,8 @@ static void print_fold(struct cli_out *out, const json_t *members)
 
 	out->indent += DETAIL_INDENT;
 	print_causes(out, item, alone);
-	if (is_karmada(item) && alone) {
-		sv_auto_free char *healthy = healthy_targets(item);
-		cli_line(out, CLI_DIM, "Scheduled %s, FullyApplied %s, healthy in %s targets",
-			 fact(item, "scheduled"), fact(item, "fullyApplied"), healthy);
-	}
+	if (alone)
+		print_facts(out, item);
 	print_advice(out, item, alone);
 	out->indent -= DETAIL_INDENT;
 }
@@ -177,10 +185,16 @@ static void print_healthy(struct cli_out *out, const json_t *items)
 	size_t count = json_array_size(items);
 	if (!count)
 		return;
-	sv_auto_free char *subjects = subjects_text(&(struct cli_out){0}, items);
+	sv_auto_free char *subject = count == 1 ? subject_of(json_array_get(items, 0)) : NULL;
+	sv_auto_free char *clusters =
+		cli_clusters_text(&(struct cli_out){.homonyms = out->homonyms}, items);
 	cli_blank_line(out);
 	cli_print(out, CLI_GOOD, "Healthy");
-	cli_line(out, CLI_PLAIN, "  %zu binding%s: %s", count, cli_plural(count), subjects);
+	if (subject)
+		cli_print(out, CLI_BOLD, "  %s", subject);
+	else
+		cli_print(out, CLI_BOLD, "  %zu bindings", count);
+	cli_line(out, CLI_PLAIN, "%s%s", *clusters ? " in " : "", clusters);
 
 	json_auto_t *unchecked = json_object();
 	sv_json_each(item, items) {
@@ -194,8 +208,10 @@ static void print_healthy(struct cli_out *out, const json_t *items)
 	sv_json_each_member(what, times, unchecked)
 		cli_line(out, CLI_WARN, "unchecked for %lld of them: %s",
 			 (long long)json_integer_value(times), what);
-	if (count == 1)
+	if (count == 1) {
+		print_facts(out, json_array_get(items, 0));
 		cli_print_item_notes(out, json_array_get(items, 0));
+	}
 	out->indent -= DETAIL_INDENT;
 }
 

@@ -34,7 +34,7 @@ def test_fully_applied_is_not_healthy(karmada, plugin):
     text = plugin("health").stdout
     assert "Unhealthy  Deployment shop/api\n  two: applied but unhealthy\n" in text
     assert "Scheduled True, FullyApplied True, healthy in 1/2 targets" in text
-    assert "Healthy  1 binding: Deployment shop/web" in text
+    assert "Healthy  Deployment shop/web" in text
     assert "FULLYAPPLIED" in plugin("health", "-o", "wide").stdout
     names = plugin("health", "-o", "name").stdout
     assert names == "- shop resourcebinding.work.karmada.io/api-deployment\n"

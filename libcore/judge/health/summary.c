@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "fleet/place.h"
+#include "fleet/spec_copy.h"
 #include "judge/health/deletion.h"
 #include "judge/health/dependency.h"
 
@@ -137,7 +138,7 @@ static void check_spec(const struct sv_summary_judge *judge, const struct sv_sum
 				    "whether the profile has changed: it could not be read");
 		return;
 	}
-	if (check_profile_pause(profile, health) || profile->spec == summary->spec ||
+	if (check_profile_pause(profile, health) || !sv_summary_is_outdated(summary) ||
 	    check_unwritten(judge, summary, health))
 		return;
 	if (sv_spec_sync_mode(profile->spec) == SV_SYNC_ONE_TIME) {

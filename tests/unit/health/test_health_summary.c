@@ -23,8 +23,8 @@
 #define READY "status: {ready: true}"
 #define HEARTBEAT(time)                                                                            \
 	"spec: {pullMode: true}, status: {ready: true, agentLastReportTime: '1970-01-01T" time "Z" \
-											       "'" \
-											       "}"
+	"'"                                                                                        \
+	"}"
 #define CONTROLLER(shard)                                                                          \
 	"- {apiVersion: apps/v1, kind: Deployment, metadata: {namespace: p, name: c, labels: "     \
 	"{control-plane: addon-controller}}, spec: {template: {spec: {containers: "                \
@@ -73,6 +73,14 @@ static const struct row {
 	 SV_PROGRESSING, "Outdated", ""},
 	{READY, PROFILE("web", REFS ", syncMode: OneTime") SUMMARY("web", "Sveltos", "", REFS, PROVISIONED),
 	 SV_HEALTHY, "", ""},
+	{READY, PROFILE("web", REFS ", templateResourceRefs: [{resource: {name: '{{ .X }}'}}], o: {timeout: 5m}")
+	 SUMMARY("web", "Sveltos", "", REFS ", templateResourceRefs: [{resource: {name: x, namespace: fleet}}],"
+		 "clusterSelector: {}, o: {timeout: 5m0s, installOptions: {replace: true}}", PROVISIONED),
+	 SV_HEALTHY, "", ""},
+	{READY, PROFILE("web", REFS ", r: {name: '{{ .X }}'}")
+	 SUMMARY("web", "Sveltos", "", REFS ", r: {name: '{{ .Y }}'}", PROVISIONED), SV_PROGRESSING, "Outdated", ""},
+	{READY, PROFILE("web", REFS) SUMMARY("web", "Sveltos", "", REFS ", patches: [{patch: x}]", PROVISIONED),
+	 SV_PROGRESSING, "Outdated", ""},
 	{READY, SUMMARY("web", "Sveltos", "", REFS, PROVISIONED), SV_DELETING, "ProfileGone", ""},
 
 	{READY, BOUND("web", REFS ", dependsOn: [absent]", FEATURE("status: Provisioning")),
