@@ -84,25 +84,36 @@ static void add_cells(struct cli_table *table, const struct browse_feed *feeds,
 	add_count(table, feeds, listing, row, BROWSE_STALE);
 }
 
-void browse_print_rows(struct cli_out *out, const struct browse_feed *feeds,
-		       const struct browse_listing *listing, size_t columns)
+static void print_table(struct cli_out *out, const struct browse_feed *feeds,
+			const struct browse_listing *listing, size_t name_width)
 {
-	static const struct {
-		const char *headings[7];
-		size_t reserved; /* the cells that all but the name may need */
-	} layouts[BROWSE_LEVEL_COUNT] = {
-		{{"CLUSTER", "TYPE", "CONNECTION", "UNHEALTHY", "DRIFT", "STALE"}, 53},
-		{{"PROFILE", "HEALTH", "DRIFT", "STALE"}, 32},
-		{{"OBJECT", "?HEALTH", "?DRIFT", "?STALE", "?DIFF"}, 42},
+	static const char *const headings[BROWSE_LEVEL_COUNT][7] = {
+		{"CLUSTER", "TYPE", "CONNECTION", "UNHEALTHY", "DRIFT", "STALE"},
+		{"PROFILE", "HEALTH", "DRIFT", "STALE"},
+		{"OBJECT", "?HEALTH", "?DRIFT", "?STALE", "?DIFF"},
 	};
-	size_t reserved = layouts[listing->level].reserved;
-	size_t room = columns > reserved + LEAST_NAME_WIDTH ? columns - reserved : LEAST_NAME_WIDTH;
-	sv_auto_table *table = cli_table_with(layouts[listing->level].headings);
+	sv_auto_table *table = cli_table_with(headings[listing->level]);
 	for (size_t i = 0; i < listing->count; i++) {
-		add_name(table, &listing->rows[i], listing->level, room);
+		add_name(table, &listing->rows[i], listing->level, name_width);
 		add_cells(table, feeds, listing, &listing->rows[i]);
 	}
 	cli_table_print(out, table);
+}
+
+/* Names get the room that a trial with short ones leaves. */
+void browse_print_rows(struct cli_out *out, const struct browse_feed *feeds,
+		       const struct browse_listing *listing, size_t columns)
+{
+	sv_auto_out trial = {0};
+	print_table(&trial, feeds, listing, LEAST_NAME_WIDTH);
+	json_auto_t *lines = sv_json_split(sv_buffer_peek(&trial.text), '\n');
+	size_t widest = 0;
+	sv_json_each(line, lines) {
+		size_t width = cli_width(sv_json_text_peek(line));
+		widest = width > widest ? width : widest;
+	}
+	print_table(out, feeds, listing,
+		    LEAST_NAME_WIDTH + (columns > widest ? columns - widest : 0));
 }
 
 static void print_cluster(struct cli_out *out, const json_t *item)
@@ -154,11 +165,11 @@ void browse_print_detail(struct cli_out *out, const struct browse_feed *feeds,
 {
 	sv_json_each(cluster, row ? items_of(row, BROWSE_CLUSTERS) : NULL)
 		print_cluster(out, cluster);
-	print_topic(out, &feeds[BROWSE_CLUSTERS], BROWSE_CLUSTERS, NULL);
 	for (enum browse_topic topic = BROWSE_HEALTH; topic < BROWSE_TOPIC_COUNT; topic++) {
 		json_auto_t *part = part_with_shared(listing, row, topic);
 		print_topic(out, &feeds[topic], topic, part);
 	}
+	print_topic(out, &feeds[BROWSE_CLUSTERS], BROWSE_CLUSTERS, NULL);
 }
 
 void browse_print_status(struct cli_out *out, const struct browse_feed *feeds)

@@ -31,7 +31,7 @@ static size_t fitting(const struct browse_glyph *glyphs, size_t count, size_t ro
 		fit++;
 	if (fit == count)
 		return count;
-	for (size_t cut = fit; cut > fit / 2; cut--)
+	for (size_t cut = fit + 1; cut > fit / 2; cut--) /* a space may hang over the edge */
 		if (glyphs[cut - 1].rune == ' ')
 			return cut;
 	return fit ? fit : 1;

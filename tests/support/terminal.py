@@ -32,7 +32,7 @@ class Terminal:
         script = (
             f"trap : INT; before=$(stty -g); sh -c 'echo $$ >pid; exec \"$@\"' sh {command}; "
             'status=$?; [ "$(stty -g)" = "$before" ] && echo modes=restored; '
-            "echo exit=$status; read -r _"
+            "echo exit=$status; exec sleep 600"
         )
         size = ["-x", "80", "-y", str(rows)]
         self.tmux("new-session", "-d", *size, "-c", str(self.plugin.home), "sh", "-c", script)
