@@ -5,6 +5,7 @@
 #include "base/encoding.h"
 #include "desired/context.h"
 #include "desired/sources.h"
+#include "kube/server.h"
 
 #define TIMEOUT_SECONDS 30L
 #define MOST_REDIRECTS 10L
@@ -110,6 +111,7 @@ static bool authenticate(CURL *curl, const struct sv_tree *credentials, struct s
 	if (authority) {
 		struct curl_blob blob = {authority->bytes, authority->length, CURL_BLOB_COPY};
 		curl_easy_setopt(curl, CURLOPT_CAINFO_BLOB, &blob);
+		curl_easy_setopt(curl, CURLOPT_CAINFO, NULL);
 		curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
 	}
 	return true;
@@ -123,6 +125,7 @@ static void configure(CURL *curl, struct sv_download download, const atomic_bool
 #else
 	curl_easy_setopt(curl, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
 #endif
+	sv_curl_trust_system(curl);
 	curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
 	curl_easy_setopt(curl, CURLOPT_MAXREDIRS, MOST_REDIRECTS);
 	curl_easy_setopt(curl, CURLOPT_TIMEOUT, TIMEOUT_SECONDS);

@@ -5,6 +5,7 @@
 #include "desired/lint.h"
 #include "desired/remote.h"
 #include "doc/mask.h"
+#include "fleet/spec_copy.h"
 
 struct plan {
 	struct sv_rendering rendering;
@@ -106,7 +107,7 @@ static void add_summary(struct work *work, const struct sv_summary *summary)
 	sv_job_examined(job);
 
 	const struct sv_summary *present = sv_cluster_summary_peek(job->cluster, summary->profile);
-	if (!work->plan->rendering.proposal && present && present->spec != summary->spec)
+	if (!work->plan->rendering.proposal && present && sv_summary_is_outdated(present))
 		sv_report_note(
 			job->report, sv_place_summary(summary),
 			"this is the profile as it stands; the cluster still has an earlier spec");

@@ -1,0 +1,95 @@
+#include "desired/confidential.h"
+#include "desired/helm.h"
+#include "support.h"
+
+/* Unless a case says otherwise, version 1.0.0 is wanted and deployed with the values {a: 1}. */
+static const struct scene {
+	const char *stored, *version, *values, *status, *patches;
+	bool uninstall, dry_run, pulled, replaced;
+	enum sv_release_action action;
+} scenes[] = {
+	{"deployed", .status = "{valuesHash: same}", .action = SV_RELEASE_NOTHING},
+	{NULL, .action = SV_RELEASE_INSTALL},
+	{"uninstalled", .action = SV_RELEASE_INSTALL},
+	{"deployed", .uninstall = true, .action = SV_RELEASE_UNINSTALL},
+	{"uninstalled", .uninstall = true, .action = SV_RELEASE_NOTHING},
+	{"failed", .action = SV_RELEASE_UPGRADE},
+	{"deployed", "0.9.0", .action = SV_RELEASE_UPGRADE},
+	{"deployed", "1.0.0-rc.1", .action = SV_RELEASE_UPGRADE},
+	{"deployed", "v1.0+build", .action = SV_RELEASE_NOTHING},
+	{"deployed", "1.x", .action = SV_RELEASE_NOTHING},
+	{"deployed", .values = "{a: 2}", .status = "{valuesHash: old}",
+	 .action = SV_RELEASE_UPDATE},
+	{"deployed", .status = "{valuesHash: old}", .action = SV_RELEASE_NOTHING},
+	{"deployed", .values = "{a: 2}", .status = "{valuesHash: same}", .replaced = true,
+	 .action = SV_RELEASE_NOTHING},
+	{"deployed", .values = "{preset: 1}", .action = SV_RELEASE_NOTHING},
+	{"deployed", .values = "{preset: 2}", .action = SV_RELEASE_UPDATE},
+	{"deployed", .values = "{}", .dry_run = true, .action = SV_RELEASE_UPDATE},
+	{"deployed", .patches = "new", .action = SV_RELEASE_UPDATE},
+	{"deployed", .status = "{patchesHash: old}", .action = SV_RELEASE_UPDATE},
+	{.pulled = true, .action = SV_RELEASE_INSTALL},
+	{.pulled = true, .status = "{valuesHash: same}", .action = SV_RELEASE_NOTHING},
+	{.pulled = true, .status = "{valuesHash: old}", .action = SV_RELEASE_UPDATE},
+	{.pulled = true, .status = "{chartVersion: 0.9.0}", .action = SV_RELEASE_UPGRADE},
+};
+
+TEST(what_sveltos_would_do_next)
+{
+	for (size_t i = 0; i < SV_COUNT(scenes); i++) {
+		const struct scene *scene = &scenes[i];
+		json_auto_t *config = document("{a: 1}");
+		json_auto_t *defaults = document("{preset: 1}");
+		json_auto_t *values = document(sv_or(scene->values, "{a: 1}"));
+		json_auto_t *status = scene->status ? document(scene->status) : NULL;
+		struct sv_release stored = {.status = (char *)scene->stored,
+					    .version = "1.0.0",
+					    .config = config,
+					    .defaults = defaults};
+		struct sv_wanted_release release = {
+			.version = sv_or(scene->version, "1.0.0"),
+			.values = values,
+			.values_hash = "same",
+			.stored = scene->stored ? &stored : NULL,
+			.uninstall = scene->uninstall,
+			.pulled = scene->pulled,
+		};
+		sv_helm_decide(&release, (struct sv_helm_record){status, sv_or(scene->patches, ""),
+								 scene->dry_run});
+		if (release.action != scene->action || release.values_replaced != scene->replaced)
+			fail_msg("case %zu gives action %d", i, release.action);
+	}
+}
+
+TEST(stored_values_are_secret_unless_the_profile_sets_them_openly)
+{
+	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
+	sv_secrets_add(secrets, "present-phrase", strlen("present-phrase"));
+	json_auto_t *stored =
+		document("{db: {phrase: former-phrase}, gone: gone-phrase, size: 1024Mi}");
+	json_auto_t *wanted = document("{db: {phrase: present-phrase}, size: 2048Mi}");
+	sv_confide_stored_values(secrets, stored, wanted, true);
+	sv_secrets_scrub(secrets, stored);
+	assert_document(stored, "{db: {phrase: '***'}, gone: '***', size: 1024Mi}");
+}
+
+TEST(the_hash_of_before_v1_1_is_recognised)
+{
+	json_auto_t *object = document("{}");
+	struct sv_wanted wanted = {.hashed = object, .hash = "sha256:present"};
+	assert_true(sv_wanted_has_hash(&wanted, "sha256:present"));
+	assert_true(sv_wanted_has_hash(
+		&wanted,
+		"sha256:ca3d163bab055381827226140568f3bef7eaac187cebd76878e0b63e9e442356"));
+	assert_false(sv_wanted_has_hash(&wanted, "sha256:other"));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(what_sveltos_would_do_next),
+		cmocka_unit_test(stored_values_are_secret_unless_the_profile_sets_them_openly),
+		cmocka_unit_test(the_hash_of_before_v1_1_is_recognised),
+	};
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
