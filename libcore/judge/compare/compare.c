@@ -7,12 +7,13 @@
 #include "judge/compare/walk.h"
 #include "patch/list_keys.h"
 
-bool sv_value_covers(const json_t *wanted, const json_t *live)
+/* Whether all of `wanted` is in `live`, spelt the same and in the same order. */
+static bool covers(const json_t *wanted, const json_t *live)
 {
 	if (json_is_object(wanted)) {
 		sv_json_each_member(key, member, wanted)
 			if (!json_is_null(member) &&
-			    !sv_value_covers(member, json_object_get(live, key)))
+			    !covers(member, json_object_get(live, key)))
 				return false;
 		return json_is_object(live);
 	}
@@ -21,7 +22,7 @@ bool sv_value_covers(const json_t *wanted, const json_t *live)
 	if (!json_is_array(live) || json_array_size(wanted) != json_array_size(live))
 		return false;
 	for (size_t i = 0; i < json_array_size(wanted); i++)
-		if (!sv_value_covers(json_array_get(wanted, i), json_array_get(live, i)))
+		if (!covers(json_array_get(wanted, i), json_array_get(live, i)))
 			return false;
 	return true;
 }
@@ -197,7 +198,7 @@ void sv_spot_compare(const struct sv_spot *spot)
 	} else if (!spot->live || json_is_null(spot->live)) {
 		compare_absent(spot);
 	} else if (!spot->atomic && !spot->walk->rules->source_changed &&
-		   !sv_spot_has_others(spot) && sv_value_covers(spot->wanted, spot->live)) {
+		   !sv_spot_has_others(spot) && covers(spot->wanted, spot->live)) {
 		return;
 	} else if (json_is_object(spot->wanted) && json_is_object(spot->live)) {
 		if (is_atomic_map(spot))

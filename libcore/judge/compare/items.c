@@ -1,5 +1,6 @@
 /* Pairs the items of two lists. */
 #include "doc/pointer.h"
+#include "doc/quantity.h"
 #include "judge/compare/walk.h"
 #include "patch/list_keys.h"
 
@@ -94,6 +95,22 @@ static struct pairing pair_by_keys(const json_t *names, const json_t *wanted, co
 	return pairing;
 }
 
+/* Whether the server could have made one of the other. It only guides the pairing. */
+static bool resembles(const json_t *wanted, const json_t *live)
+{
+	if (!live)
+		return sv_value_is_zero(wanted);
+	sv_json_each_member(key, member, wanted)
+		if (!resembles(member, json_object_get(live, key)))
+			return false;
+	for (size_t i = 0; i < json_array_size(wanted); i++)
+		if (!resembles(json_array_get(wanted, i), json_array_get(live, i)))
+			return false;
+	if (json_is_object(wanted) || json_is_array(wanted))
+		return json_array_size(wanted) == json_array_size(live);
+	return sv_json_equal(wanted, live) || sv_quantity_equal(wanted, live);
+}
+
 /* An item put in or taken out shifts the rest, so the lists' equal ends are paired first. */
 static struct pairing pair_by_position(const json_t *wanted, const json_t *live)
 {
@@ -102,11 +119,11 @@ static struct pairing pair_by_position(const json_t *wanted, const json_t *live)
 	size_t live_end = json_array_size(live);
 	size_t start = 0;
 	for (; start < wanted_end && start < live_end &&
-	       sv_value_covers(json_array_get(wanted, start), json_array_get(live, start));
+	       resembles(json_array_get(wanted, start), json_array_get(live, start));
 	     start++)
 		pair(&pairing, start, start);
 	while (start < wanted_end && start < live_end &&
-	       sv_value_covers(json_array_get(wanted, wanted_end - 1),
+	       resembles(json_array_get(wanted, wanted_end - 1),
 			       json_array_get(live, live_end - 1)))
 		pair(&pairing, --wanted_end, --live_end);
 	for (; start < wanted_end && start < live_end; start++)

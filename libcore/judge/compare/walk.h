@@ -83,8 +83,6 @@ void sv_spot_compare_parts(const struct sv_spot *spot);
 void sv_spot_judge_addition(const struct sv_spot *spot);
 /* Settles the additions that were found, from number `first` on, within one atomic value. */
 void sv_spot_settle_doubts(const struct sv_spot *spot, size_t first);
-/* Whether all of `wanted` is in `live`, spelt the same and in the same order. */
-bool sv_value_covers(const json_t *wanted, const json_t *live);
 
 /* items.c */
 /* What identifies the items of the list here: members' names, none in a set, NULL if atomic. */

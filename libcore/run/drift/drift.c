@@ -70,8 +70,7 @@ static void add_gap(struct sv_job *job, const struct sv_part *part, const struct
 	bool shut_out = err->code == part->unreached.code &&
 			sv_equal(err->text, part->unreached.text) && !tenant;
 	sv_report_gap(job->report,
-		      shut_out || err->code == SV_UNREACHABLE
-			      ? sv_place_cluster(job->cluster)
+		      shut_out ? sv_place_cluster(job->cluster)
 			      : sv_place_feature(part->summary, part->feature),
 		      err);
 }
