@@ -1,3 +1,4 @@
+#include "base/clock.h"
 #include "command.h"
 #include "doc/object.h"
 #include "doc/unified.h"
@@ -9,18 +10,30 @@
 #define DIFF_CONTEXT 1
 #define INDENT 2
 
-static void print_writer(struct cli_out *out, const json_t *field, bool alone)
+/* Folded clusters were each written at their own time. RFC 3339 in UTC sorts as text. */
+static const char *latest_time_peek(const json_t *members, size_t field)
 {
-	const char *manager = sv_text_at(field, "manager");
-	const char *time = sv_text_at(field, "time");
-	/* Folded clusters were each written at their own time. */
-	sv_auto_free char *age = cli_age(alone ? time : "");
+	const char *latest = "";
+	sv_json_each(member, members) {
+		const char *time =
+			sv_text_at(json_array_get(sv_at(member, "fields"), field), "time");
+		if (strcmp(time, latest) > 0)
+			latest = time;
+	}
+	return latest;
+}
+
+static void print_writer(struct cli_out *out, const char *manager, const char *time, int64_t now)
+{
+	int64_t instant = 0;
 	if (*manager)
 		cli_print(out, CLI_DIM, "  by %s", manager);
-	if (*age && out->wide)
-		cli_print(out, CLI_DIM, ", last at %s", time);
-	else if (*age)
+	if (sv_time_parse(time, &instant)) {
+		sv_auto_free char *age = sv_age_format(now - instant);
 		cli_print(out, CLI_DIM, ", %s ago", age);
+		if (out->wide)
+			cli_print(out, CLI_DIM, " (%s)", time);
+	}
 	cli_newline(out);
 }
 
@@ -50,15 +63,17 @@ static void print_values(struct cli_out *out, const json_t *wanted, const json_t
 	print_value(out, CLI_BAD, "live:", live);
 }
 
-static void print_fields(struct cli_out *out, const json_t *fields, bool alone)
+static void print_fields(struct cli_out *out, const struct cli_fold *fold, int64_t now)
 {
+	const json_t *fields = sv_at(fold->item, "fields");
 	size_t count = json_array_size(fields);
 	size_t shown = out->wide || count <= FIELDS_SHOWN ? count : FIELDS_SHOWN;
 	for (size_t i = 0; i < shown; i++) {
 		const json_t *field = json_array_get(fields, i);
 		cli_print(out, CLI_WARN, "%s ", sv_text_at(field, "change"));
 		cli_print(out, CLI_PLAIN, "%s", sv_text_at(field, "label"));
-		print_writer(out, field, alone);
+		print_writer(out, sv_text_at(field, "manager"), latest_time_peek(fold->members, i),
+			     now);
 		out->indent += INDENT;
 		if (out->wide)
 			cli_line(out, CLI_DIM, "path:   %s", sv_text_at(field, "path"));
@@ -109,19 +124,20 @@ static void print_heading(struct cli_out *out, const struct cli_fold *fold)
 	cli_line(out, CLI_PLAIN, " in %s%s", clusters, fold->outlier ? " (unlike the rest)" : "");
 }
 
-static void print_fold(struct cli_out *out, const struct cli_fold *fold)
+static void print_fold(struct cli_out *out, const struct cli_fold *fold, int64_t now)
 {
 	const json_t *item = fold->item;
 	print_heading(out, fold);
 	out->indent += INDENT;
 	if (out->wide && sv_at(item, "source")) {
-		sv_auto_free char *source = sv_ref_describe(sv_ref_from_json(sv_at(item, "source")));
+		sv_auto_free char *source =
+			sv_ref_describe(sv_ref_from_json(sv_at(item, "source")));
 		cli_line(out, CLI_DIM, "from %s (%s)", source, sv_text_at(item, "feature"));
 	}
 	bool fields_say_it = sv_at(item, "fields") && sv_equal(cli_verdict_peek(item), "Modified");
 	if (sv_at(item, "message") && !fields_say_it)
 		cli_line(out, CLI_PLAIN, "%s", sv_text_at(item, "message"));
-	print_fields(out, sv_at(item, "fields"), json_array_size(fold->members) == 1);
+	print_fields(out, fold, now);
 	cli_print_item_notes(out, item);
 	print_repair(out, fold);
 	out->indent -= INDENT;
@@ -136,6 +152,8 @@ static void print_drift(struct cli_out *out, const json_t *report)
 {
 	sv_auto_folds folds =
 		cli_fold(sv_at(report, "items"), CLI_WORDS("repair/command", "fields/time"));
+	int64_t now = sv_now();
+	sv_time_parse(sv_text_at(report, "takenAt"), &now);
 	const json_t *previous = NULL;
 	for (size_t i = 0; i < folds.count; i++) {
 		const json_t *item = folds.all[i].item;
@@ -147,7 +165,7 @@ static void print_drift(struct cli_out *out, const json_t *report)
 			cli_blank_line(out);
 		}
 		out->indent += INDENT;
-		print_fold(out, &folds.all[i]);
+		print_fold(out, &folds.all[i], now);
 		out->indent -= INDENT;
 		previous = item;
 	}
@@ -162,7 +180,8 @@ const struct cli_command cli_command_drift = {
 		"Sveltos will put it back. It needs only get and list.\n\n"
 		"Modified and Missing are drift. Pending means that the source changed and is not "
 		"deployed yet. Reported means that Sveltos' agent flags drift that cannot be seen "
-		"from here. Defaults, webhooks' changes, driftExclusions and what other controllers "
+		"from here. Defaults, webhooks' changes, driftExclusions and what other "
+		"controllers "
 		"add are not drift.\n\n"
 		"Exit status: 0 no drift, 1 findings, 2 something could not be examined.",
 	.examples =
@@ -173,7 +192,8 @@ const struct cli_command cli_command_drift = {
 			 "drift -n shop deployment/web -o wide"},
 			{"Count other controllers' additions too, except one",
 			 "drift --strict --ignore-manager 'cert-manager*'"},
-			{"In CI, where a rollout may be under way", "drift --fail-on Modified,Missing"},
+			{"In CI, where a rollout may be under way",
+			 "drift --fail-on Modified,Missing"},
 			{0},
 		},
 	.groups = CLI_CONNECTION | CLI_FLEET | CLI_PROFILE | CLI_OBJECTS | CLI_SOURCES |

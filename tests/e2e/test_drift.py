@@ -1,5 +1,10 @@
 """Verdicts, repairs, scope and cost of `drift`, on real servers."""
 
+import gzip
+import json
+from base64 import b64decode
+
+from support.api import b64
 from support.model import DRIFT_MODE, Release
 from support.objects import config_map, deployment, secret, service
 
@@ -40,8 +45,39 @@ def test_modified_missing_and_pending_with_read_rights_alone(fleet, sveltos):
     assert repair["reason"] == "DetectionOff"
     assert repair["command"].startswith("kubectl sveltos reconcile -c ")
     assert verdicts(sveltos.json("drift", "-n", "shop", "cm/edited")) == {"edited": "Modified"}
-    assert sveltos("drift", "-o", "name", "cm/edited").stdout == "fleet/edge shop configmap/edited\n"
+    assert (
+        sveltos("drift", "-o", "name", "cm/edited").stdout == "fleet/edge shop configmap/edited\n"
+    )
     assert edge.api.writes() == fleet.api.writes() == []
+
+
+def test_a_rollback_by_hand_is_drift_although_it_brings_an_old_hash_back(fleet, sveltos):
+    edge = fleet.cluster("edge")
+    source = fleet.source("app", [deployment("web")])
+    deployed = fleet.deploy(fleet.profile("app", source), edge)
+    old = edge.api.get(deployment("web"))
+    fleet.edit(source, [deployment("web", image="web:2")])
+    deployed.run()
+    undo = [
+        {"op": "replace", "path": "/spec/template", "value": old["spec"]["template"]},
+        {"op": "replace", "path": "/metadata/annotations", "value": old["metadata"]["annotations"]},
+    ]
+    edge.api.patch(old, undo, "kubectl-rollout")
+    item = sveltos.json("drift").item("web", verdict="Modified")
+    assert [field["wanted"] for field in item["fields"]] == ["web:2"]
+
+
+def test_a_failed_revision_is_pending_and_its_absent_objects_are_not_missing(fleet, sveltos):
+    edge = fleet.cluster("edge")
+    front = service("front", "cache")
+    fleet.deploy(fleet.profile("cache", Release("cache", "cache", [front])), edge)
+    stored = edge.api.get(secret("sh.helm.release.v1.cache.v1", {}, "cache"))
+    release = json.loads(gzip.decompress(b64decode(b64decode(stored["data"]["release"]))))
+    release["info"]["status"] = "failed"
+    data = {"release": b64(b64(gzip.compress(json.dumps(release).encode())))}
+    edge.api.patch(stored, {"data": data, "metadata": {"labels": {"status": "failed"}}})
+    edge.api.delete(front)
+    assert verdicts(sveltos.json("drift")) == {"cache": "Pending"}
 
 
 def test_helm_objects_are_compared_with_the_stored_manifest(fleet, sveltos):
@@ -162,7 +198,9 @@ def test_a_forbidden_kind_or_namespace_is_a_gap_and_the_rest_counts(fleet, svelt
     edge = fleet.cluster("edge", user="tenant")
     maps = [config_map(f"{n}-{i}", namespace=n) for n in ("open", "shut") for i in range(2)]
     fleet.deploy(fleet.profile("app", *maps, service("front", "open")), edge)
-    edge.api.grant("tenant", [{"apiGroups": [""], "resources": ["configmaps"], "verbs": READ}], "open")
+    edge.api.grant(
+        "tenant", [{"apiGroups": [""], "resources": ["configmaps"], "verbs": READ}], "open"
+    )
     edge.api.patch(maps[0], EDITED)
     result = sveltos.json("drift")
     assert (result.exit, verdicts(result)) == (2, {"open-0": "Modified"})

@@ -5,6 +5,7 @@ import json
 import time
 
 import yaml
+
 from support import crds
 from support.api import ref
 from support.model import DRIFT_MODE
@@ -167,7 +168,13 @@ def test_objects_made_again_by_hand_differ_only_in_the_label(fleet, sveltos, hom
     for verb, chosen in (("create", objects[::2]), ("apply", objects[1::2])):
         for obj in chosen:
             api.delete(obj)
-        kubectl_with(api, home, {"apiVersion": "v1", "kind": "List", "items": chosen}, verb, "--validate=false")
+        kubectl_with(
+            api,
+            home,
+            {"apiVersion": "v1", "kind": "List", "items": chosen},
+            verb,
+            "--validate=false",
+        )
     lost = {"/metadata/labels/projectsveltos.io~1reason": "removed"}
     assert changes(sveltos.json("drift")) == {o["metadata"]["name"]: lost for o in objects}
 

@@ -25,7 +25,7 @@ struct sv_drift_case {
 	const struct sv_watch *watch; /* NULL when there is none, or with `watches_unread` */
 	const json_t *watched;        /* its details */
 	bool watches_unread;
-	const char *obstacle; /* to the whole cluster's reports; only the repair needs it */
+	const char *obstacle;      /* to the whole cluster's reports; only the repair needs it */
 	json_t *undeployed_extras; /* from sv_drift_undeployed_extras() */
 };
 
@@ -40,10 +40,12 @@ struct sv_drift_verdict {
 
 #define sv_auto_verdict sv_auto(sv_drift_verdict_clear) struct sv_drift_verdict
 
-/* verdict.c */
-bool sv_drift_needs_record(const struct sv_part *part);
+/* extras.c */
 /* {pointer: true} for each extra label and annotation that none of several live objects has. */
 json_t *sv_drift_undeployed_extras(const struct sv_part *part);
+
+/* verdict.c */
+bool sv_drift_needs_record(const struct sv_part *part);
 struct sv_drift_verdict sv_drift_judge_object(const struct sv_drift_case *facts,
 					      const struct sv_pair *pair);
 /* Has a verdict only when the release as a whole is not as its profile asks. */

@@ -2,7 +2,6 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "doc/managed_fields.h"
-#include "doc/pointer.h"
 #include "inventory/records.h"
 #include "inventory/stamps.h"
 #include "judge/drift/drift.h"
@@ -17,8 +16,15 @@ static bool is_provisioned(const struct sv_drift_case *facts)
 	return sv_equal(sv_text_at(sv_drift_status_peek(facts), "status"), "Provisioned");
 }
 
+/* `kubectl rollout undo` brings an old stamp back, which says nothing about the source. */
 static const char *live_hash_peek(const struct sv_pair *pair)
 {
+	sv_json_each(entry, sv_at(pair->found.live, "metadata", "managedFields")) {
+		struct sv_writer writer = sv_writer_of(entry);
+		if (!writer.applies && sv_starts(writer.manager, "kubectl") &&
+		    sv_at(writer.fields, "f:metadata", "f:annotations", "f:" SV_KEY("hash")))
+			return "";
+	}
 	return sv_object_annotation(pair->found.live, SV_KEY("hash"));
 }
 
@@ -35,34 +41,6 @@ bool sv_drift_needs_record(const struct sv_part *part)
 		    is_dry_run(part->summary))
 			return true;
 	return false;
-}
-
-static void find_undeployed(json_t *undeployed, const struct sv_part *part, const char *extras,
-			    const char *map)
-{
-	sv_json_each_member(key, value, sv_at(part->summary->spec, extras)) {
-		size_t lacking = 0;
-		bool found = false;
-		for (size_t i = 0; !found && i < part->pair_count; i++) {
-			const json_t *live = part->pairs[i].found.live;
-			found = sv_at(live, "metadata", map, key) != NULL;
-			lacking += live != NULL;
-		}
-		if (found || lacking < 2)
-			continue;
-		sv_auto_buffer pointer = {0};
-		sv_buffer_format(&pointer, "/metadata/%s", map);
-		sv_pointer_add(&pointer, key);
-		json_object_set_new(undeployed, pointer.data, json_true());
-	}
-}
-
-json_t *sv_drift_undeployed_extras(const struct sv_part *part)
-{
-	json_t *undeployed = json_object();
-	find_undeployed(undeployed, part, "extraLabels", "labels");
-	find_undeployed(undeployed, part, "extraAnnotations", "annotations");
-	return undeployed;
 }
 
 static void decide(struct sv_drift_verdict *verdict, const char *name, const char *message)
@@ -99,7 +77,7 @@ static bool is_unsettled(const struct sv_wanted_release *release)
 static bool is_inexact(const struct sv_wanted_release *release)
 {
 	return release && !release->has_stored_objects &&
-	(release->inexact || release->action != SV_RELEASE_NOTHING);
+	       (release->inexact || release->action != SV_RELEASE_NOTHING);
 }
 
 static bool is_recorded(const struct sv_drift_case *facts, const struct sv_pair *pair)
@@ -128,9 +106,9 @@ static void judge_unrecorded(struct sv_drift_verdict *verdict, const struct sv_d
 		sv_error_wrap(&verdict->gap, "%s is absent, and whether it was deployed is unknown",
 			      name);
 	} else if (is_provisioned(facts) &&
-		   (pair->wanted->release || !sv_record_is_whole(facts->record, part->summary,
-								 facts->summary_object,
-								 part->feature))) {
+		   (pair->wanted->release ||
+		    !sv_record_is_whole(facts->record, part->summary, facts->summary_object,
+					part->feature))) {
 		decide_pending(verdict, facts,
 			       "absent, with no record that it was deployed: it is new in its "
 			       "source, or was deleted");
@@ -145,8 +123,7 @@ static void judge_absent(struct sv_drift_verdict *verdict, const struct sv_drift
 	const struct sv_wanted_release *release = pair->wanted->release;
 	const struct sv_summary *summary = facts->part->summary;
 	/* The release's own verdict covers these. */
-	if (is_unsettled(release) ||
-	    (release && release->action == SV_RELEASE_INSTALL) ||
+	if (is_unsettled(release) || (release && release->action == SV_RELEASE_INSTALL) ||
 	    is_being_withdrawn(facts))
 		return;
 	if (!is_recorded(facts, pair)) {
@@ -215,14 +192,16 @@ static void check_evidence(struct sv_drift_verdict *verdict, const struct sv_pai
 		return;
 	sv_auto_free char *name = sv_ref_describe(pair->found.ref);
 	if (verdict->comparison.truncated)
-		sv_error_set(&verdict->gap, SV_LIMIT,
-			     "%s differs in too many fields to list; see it with kubectl sveltos diff",
-			     name);
+		sv_error_set(
+			&verdict->gap, SV_LIMIT,
+			"%s differs in too many fields to list; see it with kubectl sveltos diff",
+			name);
 	else
-		sv_error_set(&verdict->gap, SV_NO_MANAGED_FIELDS,
-			     "%s has no managedFields, so added fields cannot be told from defaults, "
-			     "nor edits from webhooks; deploying it again starts them anew",
-			     name);
+		sv_error_set(
+			&verdict->gap, SV_NO_MANAGED_FIELDS,
+			"%s has no managedFields, so added fields cannot be told from defaults, "
+			"nor edits from webhooks; deploying it again starts them anew",
+			name);
 }
 
 static void judge_fields(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
@@ -262,6 +241,7 @@ static char *describe_awaited(const struct sv_drift_case *facts, const struct sv
 	enum sv_claim claim = sv_claim_object(summary, pair->wanted, pair->found.live, &holder);
 	struct sv_stamps stamps = sv_stamps_read(pair->found.live);
 	bool current = sv_wanted_has_hash(pair->wanted, stamps.hash);
+	stamps.hash = live_hash_peek(pair);
 	*own = sv_stamps_name_profile(&stamps, summary->profile);
 	/* A source that was only renamed leaves the object as it is wanted. */
 	if (claim != SV_CLAIM_FREE && !(*own && current))
@@ -271,7 +251,8 @@ static char *describe_awaited(const struct sv_drift_case *facts, const struct sv
 				 holder);
 	if (current)
 		return NULL;
-	if (*stamps.hash && !sv_stamps_fit_cluster(&stamps, summary->cluster, pair->wanted->local)) {
+	if (*stamps.hash &&
+	    !sv_stamps_fit_cluster(&stamps, summary->cluster, pair->wanted->local)) {
 		*own = false;
 		return sv_copy("last deployed with other content, for another registered cluster");
 	}
@@ -280,9 +261,9 @@ static char *describe_awaited(const struct sv_drift_case *facts, const struct sv
 				    : "left by an earlier owner, and not adopted yet");
 	/* No hash: it was stripped, the object was made again by hand, or it was here first. */
 	if (*own || is_recorded(facts, pair) ||
-	    (is_provisioned(facts) && !sv_record_is_whole(facts->record, summary,
-							  facts->summary_object,
-							  facts->part->feature)))
+	    (is_provisioned(facts) &&
+	     !sv_record_is_whole(facts->record, summary, facts->summary_object,
+				 facts->part->feature)))
 		return NULL;
 	return sv_copy("it exists, but Sveltos has not adopted it yet");
 }
@@ -349,8 +330,10 @@ struct sv_drift_verdict sv_drift_judge_release(const struct sv_drift_case *facts
 			       "profile's; kubectl sveltos diff shows them");
 		return verdict;
 	}
-	if (release->action == SV_RELEASE_INSTALL && !release->pulled && records_release(facts, release)) {
-		decide(&verdict, "Missing", "installed earlier, and Helm no longer has the release");
+	if (release->action == SV_RELEASE_INSTALL && !release->pulled &&
+	    records_release(facts, release)) {
+		decide(&verdict, "Missing",
+		       "installed earlier, and Helm no longer has the release");
 		return verdict;
 	}
 	decide_pending(&verdict, facts, release->reason);
@@ -361,9 +344,10 @@ struct sv_drift_verdict sv_drift_judge_flag(const struct sv_drift_case *facts)
 {
 	struct sv_drift_verdict verdict = {.notes = json_array()};
 	decide(&verdict, "Reported",
-	       facts->part->api ? "Sveltos' agent reports drift, but no object is seen to differ"
-				: "Sveltos' agent reports drift; which objects cannot be seen without "
-				  "a way into the cluster");
+	       facts->part->api
+		       ? "Sveltos' agent reports drift, but no object is seen to differ"
+		       : "Sveltos' agent reports drift; which objects cannot be seen without "
+			 "a way into the cluster");
 	sv_json_each(resource, sv_at(facts->watched, "driftedResources")) {
 		sv_auto_free char *name = sv_ref_describe(sv_ref_from_json(resource));
 		if (sv_one_of(sv_text_at(resource, "featureID"), "",

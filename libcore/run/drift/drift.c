@@ -1,8 +1,10 @@
 /* `drift`: gathers what the verdicts need, one cluster a job. */
+#include "judge/drift/drift.h"
+#include "base/clock.h"
 #include "base/text.h"
+#include "fleet/spec_copy.h"
 #include "inventory/records.h"
 #include "inventory/watches.h"
-#include "judge/drift/drift.h"
 #include "run/run.h"
 
 /* Shared by all jobs. */
@@ -71,16 +73,16 @@ static void add_gap(struct sv_job *job, const struct sv_part *part, const struct
 			sv_equal(err->text, part->unreached.text) && !tenant;
 	sv_report_gap(job->report,
 		      shut_out ? sv_place_cluster(job->cluster)
-			      : sv_place_feature(part->summary, part->feature),
+			       : sv_place_feature(part->summary, part->feature),
 		      err);
 }
 
 static void read_record(struct examination *examination, struct sv_drift_case *facts)
 {
 	if (!examination->record && !examination->record_error.code)
-		examination->record =
-			sv_records_of_cluster(examination->survey->records,
-					      examination->job->cluster, &examination->record_error);
+		examination->record = sv_records_of_cluster(examination->survey->records,
+							    examination->job->cluster,
+							    &examination->record_error);
 	facts->record = sv_record_feature_peek(examination->record, facts->part->summary,
 					       facts->part->feature);
 	facts->record_error = examination->record ? NULL : &examination->record_error;
@@ -195,7 +197,8 @@ static void note_strays(struct sv_report *report, const struct sv_watches *watch
 		if (watch->routing != SV_ROUTING_STRAY || !sv_watch_is_flagged(watch) ||
 		    (watch->summary ? !watch->summary->selected : narrowed))
 			continue;
-		sv_report_note(report, found_in ? sv_place_cluster(found_in) : sv_place_management(),
+		sv_report_note(report,
+			       found_in ? sv_place_cluster(found_in) : sv_place_management(),
 			       "ResourceSummary %s/%s flags drift, and is ignored: %s",
 			       watch->namespace, watch->name, watch->why);
 	}
@@ -217,8 +220,7 @@ static void note_summary(struct sv_job *job, const struct sv_summary *summary)
 	else if (mode == SV_SYNC_DRY_RUN)
 		sv_report_note(job->report, sv_place_summary(summary),
 			       "%s is in DryRun; only what it deployed before was compared", id);
-	else if (mode != SV_SYNC_ONE_TIME && summary->profile->spec &&
-		 summary->spec != summary->profile->spec)
+	else if (mode != SV_SYNC_ONE_TIME && sv_summary_is_outdated(summary))
 		sv_report_note(job->report, sv_place_summary(summary),
 			       "%s has changed, and Sveltos has not handed the change to this "
 			       "cluster yet; kubectl sveltos diff shows it",
@@ -294,8 +296,9 @@ static bool run_drift(struct sv_run *run, struct sv_error *err)
 	note_strays(run->report, &watches, NULL, is_narrowed(run->filter));
 
 	struct survey survey = {
-		.options = {sv_true_at(run->request, "strict"), sv_at(run->request, "ignoreManager"),
-			    run->show_secrets, run->secrets, sv_run_now(run)},
+		.options = {sv_true_at(run->request, "strict"),
+			    sv_at(run->request, "ignoreManager"), run->show_secrets, run->secrets,
+			    sv_run_now(run)},
 		.all = sv_true_at(run->request, "all"),
 		.renderer = renderer,
 		.locals = locals,
@@ -303,6 +306,10 @@ static bool run_drift(struct sv_run *run, struct sv_error *err)
 		.watches = watches,
 	};
 	sv_report_count(run->report, "objects", 0);
+	if (run->access.snapshot) {
+		sv_auto_free char *taken_at = sv_time_format(survey.options.now);
+		sv_report_set(run->report, "takenAt", json_string(taken_at));
+	}
 	sv_run_each_cluster(run, SV_EACH_INVOLVED, examine, &survey);
 	return true;
 }
