@@ -131,8 +131,11 @@ static struct sv_value formatted(struct sv_go *go, lua_State *lua)
 		struct sv_slice taken = sv_slice_take(&rest, flags + (flags < rest.length));
 		struct sv_slice directive =
 			sv_go_copy(go, (struct sv_slice){taken.data - 1, taken.length + 1});
-		if (verb == 'i')
-			((char *)directive.data)[flags + 1] = 'd';
+		if (sv_byte_among(verb, "di"))
+			((char *)directive.data)[flags + 1] =
+				lua_type(lua, index) == LUA_TSTRING && lua_isnumber(lua, index)
+					? 's'
+					: 'd';
 		bool has_operand = verb != '%' && index <= lua_gettop(lua);
 		struct sv_value operand =
 			has_operand ? operand_for(go, lua, index++, verb) : SV_NIL;

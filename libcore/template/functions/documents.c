@@ -29,10 +29,16 @@ struct sv_value sv_cast_yaml(struct sv_go *go, struct sv_value value)
 {
 	struct sv_writer *out = sv_writer_new(go);
 	const json_t *json = sv_value_marshal(go, value);
-	if (json) {
-		sv_yaml_write(&out->bytes, json, SV_YAML_GO);
-		sv_buffer_set_length(&out->bytes, out->bytes.length - 1);
-	}
+	if (!json)
+		return sv_literal("");
+	/* Like Go, by way of JSON text: that replaces the bytes that are not UTF-8. */
+	sv_json_write(&out->bytes, json, SV_JSON_PLAIN);
+	json = sv_go_defer_json(go, sv_json_parse(out->bytes.data, out->bytes.length, &go->cause));
+	if (!json)
+		sv_go_rethrow(go);
+	sv_buffer_clear(&out->bytes);
+	sv_yaml_write(&out->bytes, json, SV_YAML_GO);
+	sv_buffer_set_length(&out->bytes, out->bytes.length - 1);
 	return sv_written(out);
 }
 
@@ -65,15 +71,17 @@ static struct sv_value parse_container(const struct sv_call *call)
 	struct sv_go *go = call->go;
 	bool array = call->function->variant & ARRAY;
 	const json_t *json = parse(call);
-	if (json_is_null(json))
-		return array ? sv_list_nil(SV_GO_NIL) : sv_map_nil(go, SV_GO_NIL);
+	struct sv_value result = array ? sv_list_new(SV_GO_NIL) : sv_map_new(go, SV_GO_NIL);
+	if (json_is_null(json)) {
+		result.is_nil = !(call->function->variant & YAML);
+		return result;
+	}
 	if (array ? json_is_array(json) : json_is_object(json))
 		return sv_value_unmarshal(go, json);
 	if (json)
 		sv_error_set(&go->cause, SV_INVALID, "the document is not a %s",
 			     array ? "list" : "map");
 	struct sv_value message = sv_string(sv_go_recover(go));
-	struct sv_value result = array ? sv_list_new(SV_GO_NIL) : sv_map_new(go, SV_GO_NIL);
 	if (array)
 		sv_list_add(go, &result, message);
 	else

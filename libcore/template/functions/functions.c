@@ -74,13 +74,20 @@ static void check_argument(const struct sv_call *call, size_t index)
 	sv_secrecy_expose(call->go, *argument);
 }
 
-static struct sv_value longest_string(const struct sv_call *call)
+/* The string that a function works on: a document that is not all secret, or else the longest. */
+static struct sv_value subject_of(const struct sv_call *call)
 {
 	struct sv_value longest = SV_NIL;
-	for (size_t i = 0; i < call->count; i++)
-		if (call->args[i].kind == SV_GO_STRING &&
-		    (!longest.kind || call->args[i].text.length > longest.text.length))
-			longest = call->args[i];
+	for (size_t i = 0; i < call->count; i++) {
+		struct sv_value given = call->args[i];
+		if (given.kind != SV_GO_STRING)
+			continue;
+		if (given.secrecy != SV_SECRET && given.text.length > 2 &&
+		    sv_slice_find_any(given.text, "\n") != SV_NOWHERE)
+			return given;
+		if (!longest.kind || given.text.length > longest.text.length)
+			longest = given;
+	}
 	return longest;
 }
 
@@ -89,7 +96,7 @@ static struct sv_value mark_result(const struct sv_call *call, struct sv_value r
 	enum sv_secrecy secrecy = call->go->secrecy_seen;
 	if (secrecy == SV_PUBLIC || call->function->flow == SV_SELECTS)
 		return result;
-	struct sv_value subject = longest_string(call);
+	struct sv_value subject = subject_of(call);
 	if (call->function->flow == SV_EMBEDS) {
 		bool alone = call->count == 1 && call->args[0].secrecy == SV_SECRET;
 		secrecy = alone ? SV_SECRET : SV_PARTLY_SECRET;

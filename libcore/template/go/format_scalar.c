@@ -141,8 +141,15 @@ static void write_binary_float(struct sv_writer *out, double magnitude)
 /* As C's %a, but the exponent has two digits. */
 static void write_hex_float(struct sv_writer *out, struct sv_directive directive, double magnitude)
 {
-	sv_write_format(out, directive.verb == 'x' ? "%.*a" : "%.*A",
-			directive.has_precision ? (int)directive.precision : -1, magnitude);
+	int precision = directive.has_precision ? (int)directive.precision : -1;
+	/* Rounding first keeps the leading digit 1. */
+	if (precision >= 0 && precision < 13 && magnitude != 0) {
+		int shift = precision - ilogb(magnitude);
+		magnitude = ldexp(nearbyint(ldexp(magnitude, shift)), -shift);
+	}
+	if (directive.sharp)
+		sv_go_raise(out->go, SV_UNSUPPORTED, "%%#x of a float is not implemented here");
+	sv_write_format(out, directive.verb == 'x' ? "%.*a" : "%.*A", precision, magnitude);
 	char *last = out->bytes.data + out->bytes.length - 1;
 	if (sv_byte_among(last[-1], "+-")) {
 		char digit = *last;

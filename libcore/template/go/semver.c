@@ -164,17 +164,21 @@ static bool satisfies_all(struct sv_go *go, const struct sv_semver *version, str
 	bool satisfied = true;
 	bool admitted = !version->prerelease.length;
 	bool ends_range = false;
+	bool may_start_range = true;
 	for (bool more = true; more;) {
 		skip_spaces(&rest);
 		struct constraint constraint = {.operation =
 							ends_range ? "<=" : take_operation(&rest)};
 		skip_spaces(&rest);
 		bool valid = take_version(&rest, SV_DIGITS "xX*", &constraint);
-		bool spaced = skip_spaces(&rest);
-		ends_range = spaced && !*constraint.operation && sv_slice_skip(&rest, "- ");
+		bool ended_range = ends_range;
+		bool spaced = skip_spaces(&rest) || ended_range;
+		ends_range = spaced && may_start_range && !*constraint.operation &&
+			     sv_slice_skip(&rest, "- ");
 		if (ends_range)
 			constraint.operation = ">=";
 		bool comma = !ends_range && sv_slice_skip(&rest, ",");
+		may_start_range = comma || ended_range;
 		more = ends_range || comma || rest.length;
 		if (!valid || (more && !spaced && !comma))
 			sv_go_fail(go, "improper constraint");

@@ -143,7 +143,7 @@ static void write_fraction(struct sv_writer *out, struct sv_slice form, int64_t 
 static void write_number(struct sv_writer *out, struct sv_piece piece, int64_t number)
 {
 	if (piece.type == SV_PIECE_SHORT_YEAR)
-		number = number < 0 ? 0 : number % 100;
+		number = llabs(number) % 100;
 	if (piece.type == SV_PIECE_HOUR_OF_12)
 		number = (number + 11) % 12 + 1;
 	sv_write_format(out, piece.text.data[0] == '_' ? "%*" PRId64 : "%.*" PRId64,

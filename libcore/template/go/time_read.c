@@ -13,6 +13,7 @@ struct reader {
 	struct sv_time time;
 	char half_of_day; /* 'a', 'p' or none */
 	bool has_offset;
+	bool is_utc; /* by a Z, which overrules an abbreviation */
 };
 
 static bool take_digits(struct sv_slice *rest, size_t least, size_t most, int64_t *number)
@@ -90,7 +91,8 @@ static bool read_offset(struct reader *reader, struct sv_slice form)
 	struct sv_slice *rest = &reader->rest;
 	reader->has_offset = true;
 	reader->time.offset = 0;
-	if (sv_slice_take(&form, 1).data[0] == 'Z' && sv_slice_skip(rest, "Z"))
+	reader->is_utc = sv_slice_take(&form, 1).data[0] == 'Z' && sv_slice_skip(rest, "Z");
+	if (reader->is_utc)
 		return true;
 	int64_t sign = sv_slice_skip(rest, "-") ? -1 : 1;
 	if (sign > 0 && !sv_slice_skip(rest, "+"))
@@ -201,7 +203,7 @@ static void settle_zone(struct reader *reader)
 	if (sv_slice_is(hours, "UTC"))
 		time->offset = 0;
 	time->seconds -= time->offset;
-	if (!*time->zone && !time->offset)
+	if (reader->is_utc || (!*time->zone && !time->offset))
 		memcpy(time->zone, "UTC", sizeof("UTC"));
 	/* Go takes the clock of GMT+3 for UTC, and only shows it shifted. */
 	if (!reader->has_offset && sv_slice_skip(&hours, "GMT") &&

@@ -96,7 +96,7 @@ TEST(the_standard_library_follows_gopher_lua)
 		{"return 1 / 3", "0.3333333333333333"},
 		{"return 2 ^ 53", "9007199254740992"},
 		{"return string.format('%d|%5.1f|%s|%v|%s|%q|%i%%', 2.9, 2, true, 3, nil, 'a\\n', "
-		 "7, 8)",
+		 "'7')",
 		 "2|  2.0|true|3|nil|\"a\\n\"|7%"},
 		{"return ('é'):upper() .. ('ab'):rep(2)", "Éabab"},
 		{"local t = {'b', 'c'} table.insert(t, 1, 'd') table.sort(t) return "

@@ -1,0 +1,273 @@
+#include "../support.h"
+
+#include <pthread.h>
+
+#include "template/template.h"
+#include "template_cases.h"
+
+#define THREADS 4
+#define ROOT                                                                                       \
+	"Cluster: {metadata: {name: edge, labels: {version: v1+k3s, b: c}}}\n"                     \
+	"ClusterName: edge\n"                                                                      \
+	"MgmtResources:\n"                                                                         \
+	"  App: {kind: Deployment, metadata: {name: web, uid: u1}, spec: {replicas: 2}}\n"         \
+	"  Login: {apiVersion: v1, kind: Secret, metadata: {name: login-name},\n"                  \
+	"          data: {password: Y2FuYXJ5LW9uZS9jYW5hcnktdHdv,\n"                               \
+	"                 config: dG9rZW46IGNhbmFyeS10aHJlZQ==}}\n"
+
+static char *render(const char *text, enum sv_template_dialect dialect, struct sv_secrets *secrets,
+		    struct sv_error *err)
+{
+	json_auto_t *root = document(ROOT);
+	sv_auto(sv_template_data_freep) struct sv_template_data *data =
+		sv_template_data_new(root, secrets);
+	return sv_template_render("web.yaml", text, dialect, data, err);
+}
+
+/* For a failure, the second of each pair is a part of the message. */
+static void check(enum sv_template_dialect dialect, enum sv_code code, const char *const cases[][2],
+		  size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		sv_auto_error err = {0};
+		sv_auto_free char *result = render(cases[i][0], dialect, NULL, &err);
+		if (err.code != code ||
+		    !(result ? sv_equal(result, cases[i][1]) : sv_contains(err.text, cases[i][1])))
+			fail_msg("%s\nwant: %s\ngot:  %s", cases[i][0], cases[i][1],
+				 result ? result : err.text);
+	}
+}
+
+/* The answers were recorded from Go 1.26 with Sprig 3.3.0. */
+TEST(the_language_and_its_functions_answer_as_in_go)
+{
+	json_auto_t *data = document("{s: hello, i: 42, 'n': null, l: [a, b, c], el: [],"
+				     " m: {a: 1, b: 2.5, c: x}}");
+	check_template_cases("template/go_answers.jsonl", data);
+}
+
+TEST(content_sees_the_controllers_struct_and_resources)
+{
+	static const char *const CASES[][2] = {
+		{"{{ .Cluster.metadata.name }} {{ .InfrastructureProvider }}", "edge map[]"},
+		{"{{ toJson .KubeadmControlPlane }} {{ index .MgmtResources `No` }}", "null map[]"},
+		{"{{ .MgmtResources.App.metadata.uid }} {{ (getResource `App`).metadata }}"
+		 " {{ .MgmtResources.App.metadata }}",
+		 "u1 map[name:web] map[name:web]"},
+		{"{{ getField `App` `spec.replicas` | typeOf }}{{ getField `App` `kind.x` }}",
+		 "int64"},
+		{"{{ copy `No` }}{{ setField `App` `kind.x` true }}{{ getResource `No` | len }}",
+		 "0"},
+		{"{{ $_ := removeField `App` `metadata` }}{{ setField `App` `spec.a.b` (int64 1) "
+		 "}}",
+		 "kind: Deployment\nspec:\n  a:\n    b: 1\n  replicas: 2"},
+		{"{{ chainRemoveField (chainSetField dict `a.b` `c`) `a.b` }}", "map[a:map[]]"},
+		{"{{ if false }}{{ now }}{{ end }}{{ keys .Cluster.metadata | sortAlpha }}",
+		 "[labels name]"},
+	};
+	check(SV_TEMPLATE_CONTENT, SV_OK, CASES, SV_COUNT(CASES));
+}
+
+TEST(reference_names_are_escaped_as_html)
+{
+	static const char *const CASES[][2] = {
+		{"a+{{ .Cluster.metadata.labels.version }}", "a+v1&#43;k3s"},
+		{"{{ .ClusterName }}{{ .ClusterNamespace }}{{ index .Cluster `absent` }}", "edge"},
+	};
+	static const char *const FAILURES[][2] = {
+		{"{{ getResource `App` }}", "function \"getResource\" not defined"},
+		{"{{ .MgmtResources }}", "can't evaluate field MgmtResources"},
+	};
+	static const char *const UNSUPPORTED[][2] = {{"<a {{ 1 }}", "read as HTML"}};
+	check(SV_TEMPLATE_REFERENCE, SV_OK, CASES, SV_COUNT(CASES));
+	check(SV_TEMPLATE_REFERENCE, SV_RENDER_FAILED, FAILURES, SV_COUNT(FAILURES));
+	check(SV_TEMPLATE_REFERENCE, SV_UNSUPPORTED, UNSUPPORTED, SV_COUNT(UNSUPPORTED));
+}
+
+TEST(errors_give_name_line_and_column)
+{
+	static const char *const CASES[][2] = {
+		{"a\n  {{ .Cluster.spec }}", "web.yaml:2:14: map has no entry for key \"spec\""},
+		{"\n\n{{ include `x` }}", "web.yaml:3:4: function \"include\" not defined"},
+		{"{{ if 1 }}\n", "web.yaml:1:4: this if has no {{end}}"},
+		{"{{ 1 | print | fail }}", "web.yaml:1:16: fail: 1"},
+		{"{{ indent (add 1) `a` }}", "expected int, got int64; convert it with int"},
+		{"{{ setField `App` `spec.replicas` 3 }}", "cannot deep copy int"},
+		{"{{ .Cluster.a-b }}", "with index"},
+	};
+	check(SV_TEMPLATE_CONTENT, SV_RENDER_FAILED, CASES, SV_COUNT(CASES));
+}
+
+TEST(what_cannot_be_reproduced_is_named)
+{
+	static const char *const CASES[][2] = {
+		{"{{ env `HOME` }}", "web.yaml:1:4: env: "},
+		{"{{ now | date `2006` }}", ": now: "},
+		{"{{ randAlpha 5 }}", ": randAlpha: "},
+		{"{{ toToml .Cluster }}", ": toToml: "},
+		{"{{ date `2006` `text` }}", ": date: "},
+		{"{{ toDate `` `` | durationRound }}", ": durationRound: "},
+		{"{{ keys .Cluster.metadata | uniq | join `,` }}", "sortAlpha"},
+		{"{{ range keys .Cluster.metadata }}{{ . }}{{ end }}", "sortAlpha"},
+		{"{{ values .Cluster.metadata.labels | toJson }}", "sortAlpha"},
+	};
+	check(SV_TEMPLATE_CONTENT, SV_UNSUPPORTED, CASES, SV_COUNT(CASES));
+}
+
+TEST(runaway_templates_meet_a_limit)
+{
+	sv_auto_free char *nested = sv_alloc(100000, 1);
+	memset(nested, '(', 99999);
+	nested[0] = nested[1] = '{';
+	const char *const cases[][2] = {
+		{nested, "levels deep"},
+		{"{{ define `a` }}{{ template `a` }}{{ end }}{{ template `a` }}", "levels deep"},
+		{"{{ $d := dict }}{{ set $d `self` $d }}", "levels deep"},
+		{"{{ range 9000000000 }}{{ end }}", "steps"},
+		{"{{ $l := list }}{{ range 99 }}{{ $l = list $l $l }}{{ end }}{{ toYaml $l }}",
+		 "steps"},
+		{"{{ repeat 9000000000 `ab` }}", "a text of more than"},
+		{"{{ until 9000000000 }}", "memory"},
+	};
+	check(SV_TEMPLATE_CONTENT, SV_LIMIT, cases, SV_COUNT(cases));
+}
+
+TEST(large_honest_loops_fit_the_limits)
+{
+	static const char *const CASES[][2] = {
+		{"{{ $l := list }}{{ $d := dict }}{{ range 50000 }}{{ $l = append $l (print .) }}"
+		 "{{ $_ := set $d (print .) . }}{{ end }}{{ uniq $l | len }} {{ len $d }}",
+		 "50000 50000"},
+	};
+	check(SV_TEMPLATE_CONTENT, SV_OK, CASES, SV_COUNT(CASES));
+}
+
+TEST(changes_last_across_sections_and_leave_the_json_alone)
+{
+	json_auto_t *root = document(ROOT);
+	sv_auto(sv_template_data_freep) struct sv_template_data *data =
+		sv_template_data_new(root, NULL);
+	sv_auto_error err = {0};
+	assert_null(sv_template_render("first",
+				       "{{ setField `App` `spec.note` `kept` }}{{ fail `` }}",
+				       SV_TEMPLATE_CONTENT, data, &err));
+	sv_auto_free char *second = sv_template_render("second", "{{ getField `App` `spec.note` }}",
+						       SV_TEMPLATE_CONTENT, data, &err);
+	assert_true(sv_equal(second, "kept"));
+	assert_document(root, ROOT);
+}
+
+static bool reads_data(const char *text)
+{
+	sv_auto_error err = {0};
+	sv_auto(sv_template_freep) struct sv_template *template =
+		sv_template_parse("web.yaml", text, strlen(text), SV_TEMPLATE_CONTENT, &err);
+	assert_non_null(template);
+	return sv_template_reads_data(template);
+}
+
+TEST(a_template_knows_whether_it_reads_its_data)
+{
+	assert_false(sv_template_has_actions("a: { {b} }"));
+	assert_false(
+		reads_data("{{ range until 3 }}{{ . }}{{ end }}{{ block `a` 1 }}{{ $ }}{{ end }}"));
+	assert_true(reads_data("{{ if 1 }}{{ .Cluster }}{{ end }}"));
+	assert_true(reads_data("{{ with 0 }}{{ else }}{{ . }}{{ end }}"));
+	assert_true(reads_data("{{ range 3 }}{{ $.Cluster }}{{ end }}"));
+	assert_true(reads_data("{{ define `a` }}{{ copy `App` }}{{ end }}"));
+}
+
+TEST(what_is_derived_from_a_secret_is_scrubbed)
+{
+	static const char *const CASES[][2] = {
+		{"$p | upper", "***"},
+		{"$p | trunc 10", "***"},
+		{"printf `user %.9s` $p", "user ***"},
+		{"printf `user:%s` $p | b64enc", "***"},
+		{"splitList `/` $p | last", "***"},
+		{"get (dict `k` $p) `k` | sha256sum", "***"},
+		{"(getField `Login` `data.config` | b64dec | fromYaml).token", "***"},
+		{"replace `X` $p `public line\nX`", "public line\n***"},
+		{"(copy `Login` | replace `v1` `v1` | fromYaml).metadata.name", "login-name"},
+		{"upper .MgmtResources.Login.metadata.name", "LOGIN-NAME"},
+	};
+	for (size_t i = 0; i < SV_COUNT(CASES); i++) {
+		sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
+		sv_auto_error err = {0};
+		sv_auto_free char *text = sv_format(
+			"{{ $p := (getResource `Login`).data.password | b64dec }}{{ %s }}",
+			CASES[i][0]);
+		sv_auto_free char *result = render(text, SV_TEMPLATE_CONTENT, secrets, &err);
+		assert_non_null(result);
+		sv_auto_free char *scrubbed = sv_secrets_scrub_text(secrets, result);
+		assert_string_equal(scrubbed, CASES[i][1]);
+	}
+}
+
+TEST(marked_values_count_as_secret)
+{
+	json_auto_t *root = document("{token: canary-four, region: north-west}");
+	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
+	sv_auto(sv_template_data_freep) struct sv_template_data *data =
+		sv_template_data_new(root, secrets);
+	sv_template_data_mark_secret(data, sv_at(root, "token"));
+	sv_auto_error err = {0};
+	assert_null(sv_template_render("values", "{{ fail (cat (upper .token) (upper .region)) }}",
+				       SV_TEMPLATE_MAP, data, &err));
+	sv_auto_free char *scrubbed = sv_secrets_scrub_text(secrets, err.text);
+	assert_string_equal(scrubbed, "values:1:4: fail: *** NORTH-WEST");
+}
+
+struct shared {
+	const struct sv_template *template;
+	const json_t *root;
+};
+
+static void *execute_shared(void *context)
+{
+	const struct shared *shared = context;
+	sv_auto(sv_template_data_freep) struct sv_template_data *data =
+		sv_template_data_new(shared->root, NULL);
+	sv_auto_buffer out = {0};
+	sv_auto_error err = {0};
+	for (int i = 0; i < 3; i++)
+		sv_template_execute(shared->template, data, &out, &err);
+	return sv_buffer_take(&out);
+}
+
+TEST(threads_share_a_template_and_its_json)
+{
+	const char *text = "{{ (set . `count` (add1 .count)).count }}";
+	sv_auto_error err = {0};
+	json_auto_t *root = document("count: 0");
+	sv_auto(sv_template_freep) struct sv_template *template =
+		sv_template_parse("count", text, strlen(text), SV_TEMPLATE_MAP, &err);
+	struct shared shared = {template, root};
+	pthread_t threads[THREADS];
+	for (size_t i = 0; i < THREADS; i++)
+		assert_int_equal(pthread_create(&threads[i], NULL, execute_shared, &shared), 0);
+	for (size_t i = 0; i < THREADS; i++) {
+		sv_auto_free void *result = NULL;
+		pthread_join(threads[i], &result);
+		assert_string_equal(result, "123");
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(the_language_and_its_functions_answer_as_in_go),
+		cmocka_unit_test(content_sees_the_controllers_struct_and_resources),
+		cmocka_unit_test(reference_names_are_escaped_as_html),
+		cmocka_unit_test(errors_give_name_line_and_column),
+		cmocka_unit_test(what_cannot_be_reproduced_is_named),
+		cmocka_unit_test(large_honest_loops_fit_the_limits),
+		cmocka_unit_test(changes_last_across_sections_and_leave_the_json_alone),
+		cmocka_unit_test(a_template_knows_whether_it_reads_its_data),
+		cmocka_unit_test(what_is_derived_from_a_secret_is_scrubbed),
+		cmocka_unit_test(marked_values_count_as_secret),
+		cmocka_unit_test(threads_share_a_template_and_its_json),
+		cmocka_unit_test(runaway_templates_meet_a_limit),
+	};
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
