@@ -176,7 +176,7 @@ static bool stands_as_value(const char *text, size_t length, size_t start, size_
 }
 
 static size_t longest_delimited(const struct sv_phrases *phrases, const char *text, size_t length,
-				size_t start)
+				size_t start, enum sv_reach least)
 {
 	if (!phrases->delimited_lengths || !is_word_edge(text, length, start))
 		return 0;
@@ -186,7 +186,8 @@ static size_t longest_delimited(const struct sv_phrases *phrases, const char *te
 		lengths ^= 1U << size;
 		if (end > length || !is_word_edge(text, length, end))
 			continue;
-		uint64_t reaches = look_up(phrases, DELIMITED, text + start, size);
+		uint64_t reaches =
+			look_up(phrases, DELIMITED, text + start, size) >> least << least;
 		if (reaches >> SV_REACH_WORD || (reaches && size == length) ||
 		    (reaches >> SV_REACH_VALUE && stands_as_value(text, length, start, end)))
 			return size;
@@ -195,12 +196,12 @@ static size_t longest_delimited(const struct sv_phrases *phrases, const char *te
 }
 
 bool sv_phrases_find(const struct sv_phrases *phrases, const char *text, size_t length,
-		     bool *covered)
+		     enum sv_reach least, bool *covered)
 {
 	size_t covered_until = 0;
 	for (size_t at = 0; at < length && phrases->count; at++) {
 		size_t piece = longest_piece(phrases, text + at, length - at);
-		size_t word = longest_delimited(phrases, text, length, at);
+		size_t word = longest_delimited(phrases, text, length, at, least);
 		size_t size = piece > word ? piece : word;
 		if (size && at + size > covered_until)
 			covered_until = at + size;

@@ -29,6 +29,6 @@ void sv_phrases_add(struct sv_phrases *phrases, const char *bytes, size_t length
 		    enum sv_reach reach);
 /* True the first time that it is given these bytes. They do not become a phrase. */
 bool sv_phrases_first_sight(struct sv_phrases *phrases, const char *bytes, size_t length);
-/* Sets covered[i] for each byte of each occurrence; gives whether there was one. */
+/* Sets covered[i] for each byte of each phrase that has the `least` reach; true if any does. */
 bool sv_phrases_find(const struct sv_phrases *phrases, const char *text, size_t length,
-		     bool *covered);
+		     enum sv_reach least, bool *covered);

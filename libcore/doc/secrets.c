@@ -99,7 +99,7 @@ static size_t fold_length(const char *text)
 
 /* YAML folds a long value at its spaces, so look again with each fold as one space. */
 static bool find_folded(const struct sv_phrases *phrases, const char *text, size_t length,
-			bool *covered)
+			enum sv_reach least, bool *covered)
 {
 	sv_auto_free char *joined = sv_alloc(length, 1);
 	size_t count = 0;
@@ -109,7 +109,7 @@ static bool find_folded(const struct sv_phrases *phrases, const char *text, size
 		at += fold ? fold : 1;
 	}
 	sv_auto_free bool *joined_covered = sv_alloc(count, sizeof(bool));
-	if (count == length || !sv_phrases_find(phrases, joined, count, joined_covered))
+	if (count == length || !sv_phrases_find(phrases, joined, count, least, joined_covered))
 		return false;
 	for (size_t at = 0, i = 0; at < length; i++) {
 		size_t fold = fold_length(text + at);
@@ -119,17 +119,29 @@ static bool find_folded(const struct sv_phrases *phrases, const char *text, size
 	return true;
 }
 
+static bool find(struct sv_secrets *secrets, const char *text, size_t length, enum sv_reach least,
+		 bool *covered)
+{
+	pthread_rwlock_rdlock(&secrets->lock);
+	bool found = sv_phrases_find(secrets->phrases, text, length, least, covered);
+	if (memchr(text, '\n', length))
+		found |= find_folded(secrets->phrases, text, length, least, covered);
+	pthread_rwlock_unlock(&secrets->lock);
+	return found;
+}
+
+bool sv_secrets_occur(struct sv_secrets *secrets, const char *text, size_t length)
+{
+	sv_auto_free bool *covered = sv_alloc(length, sizeof(bool));
+	return secrets && find(secrets, text, length, SV_REACH_WORD, covered);
+}
+
 /* False, with `out` untouched, when there is nothing to hide. Line breaks stay. */
 static bool scrub(struct sv_secrets *secrets, const char *text, size_t length,
 		  struct sv_buffer *out)
 {
 	sv_auto_free bool *covered = sv_alloc(length, sizeof(bool));
-	pthread_rwlock_rdlock(&secrets->lock);
-	bool found = sv_phrases_find(secrets->phrases, text, length, covered);
-	if (memchr(text, '\n', length))
-		found |= find_folded(secrets->phrases, text, length, covered);
-	pthread_rwlock_unlock(&secrets->lock);
-
+	bool found = find(secrets, text, length, SV_REACH_WHOLE, covered);
 	bool hiding = false;
 	for (size_t at = 0; found && at < length; at++) {
 		bool hidden = covered[at] && text[at] != '\n';

@@ -21,6 +21,8 @@ void sv_secrets_add_leaves(struct sv_secrets *secrets, const json_t *values);
 /* Registers the data, stringData and last-applied values of a Secret; ignores other kinds. */
 void sv_secrets_add_object(struct sv_secrets *secrets, const json_t *object);
 
+/* Whether the text holds a value that is no commonplace, as "true" and "admin" are. */
+bool sv_secrets_occur(struct sv_secrets *secrets, const char *text, size_t length);
 char *sv_secrets_scrub_text(struct sv_secrets *secrets, const char *text);
 /* Scrubs every string in a tree that the caller owns, in place. */
 void sv_secrets_scrub(struct sv_secrets *secrets, json_t *document);

@@ -72,6 +72,9 @@ static bool read_file(const char *key, const char *path, struct sv_buffer *out,
 {
 	if (!sv_file_read(path, SV_KUBECONFIG_LIMIT, out, err))
 		return sv_fail(err, SV_IO, "%s: %s", key, err->text);
+	if (strlen(sv_buffer_peek(out)) < out->length)
+		return sv_fail(err, SV_INVALID, "%s: %s is binary or UTF-16; save it as plain text",
+			       key, path);
 	return true;
 }
 
@@ -92,7 +95,9 @@ bool sv_credential_read_pem(const json_t *entry, const char *key, struct sv_buff
 
 static bool set_token(struct sv_identity *identity, const char *text, struct sv_error *err)
 {
-	sv_auto_free char *token = sv_trim(text);
+	static const char byte_order_mark[] = "\xEF\xBB\xBF";
+	sv_auto_free char *token =
+		sv_trim(sv_starts(text, byte_order_mark) ? text + strlen(byte_order_mark) : text);
 	if (!sv_header_is_safe(token))
 		return sv_fail(err, SV_INVALID,
 			       "the token holds a line break or control character; copy it again");

@@ -5,6 +5,7 @@ import os
 import select
 import socket
 import socketserver
+import subprocess
 import threading
 
 import pytest
@@ -13,6 +14,7 @@ import yaml
 from support.api import b64, ref, token
 from support.crds import LIB
 from support.objects import secret
+from support.plugin import Result
 
 EXEC_VERSION = "client.authentication.k8s.io/v1"
 
@@ -158,6 +160,29 @@ def test_missing_configuration_names_the_way_out(offline):
 def test_flags_alone_are_enough(hub, offline):
     flags = ["--server", f"127.0.0.1:{hub.port}", "--token", token("viewer")]
     assert_works(offline.json("clusters", *flags, "--certificate-authority", hub.ca_file))
+
+
+def test_a_pod_uses_its_service_account(hub, offline, home):
+    private = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
+    if subprocess.run(["sh", "-c", '"$@" true', "sh", *private], check=False).returncode:
+        pytest.skip("no mount namespace in which to pose as a pod")
+    (home / "token").write_text(token("viewer"))
+    (home / "ca.crt").write_bytes(hub.ca_file.read_bytes())
+    (home / "empty").touch()
+    account = "/var/run/secrets/kubernetes.io/serviceaccount"
+    script = f'mount -t tmpfs none /var/run; mkdir -p {account}; cp token ca.crt {account}; "$@"'
+    service = {"KUBERNETES_SERVICE_HOST": "127.0.0.1", "KUBERNETES_SERVICE_PORT": str(hub.port)}
+
+    def run(*flags):
+        command = [*private, script, "sh", offline.binary, "clusters", "-o", "json", *flags]
+        done = subprocess.run(
+            command, cwd=home, env=offline.env | service, capture_output=True, text=True
+        )
+        return Result(done.returncode, done.stdout, done.stderr)
+
+    assert_works(run())
+    assert listers(hub)[0]["user"]["username"] == "viewer"
+    assert_fatal(run("--kubeconfig", "empty"), "has no context")
 
 
 def test_impersonation_reaches_the_server(connect, hub):

@@ -15,6 +15,13 @@ static bool is_message(const char *key)
 	return sv_one_of(key, "message", "description") || sv_ends(key, "Message");
 }
 
+/* A database's user is often called like its chart. */
+static bool is_identifier(const char *key)
+{
+	return sv_one_of(key, "name", "namespace", "kind", "group", "version", "type", "status",
+			 "reason", "featureID", "releaseName", "releaseNamespace", "chartName");
+}
+
 static enum sv_loss mask_embedded(json_t *string)
 {
 	sv_auto_free char *masked = NULL;
@@ -25,12 +32,40 @@ static enum sv_loss mask_embedded(json_t *string)
 	return masked ? SV_LOST_SECRETS : SV_LOST_MEANING;
 }
 
+/*
+ * Each line of a Secret is registered, and a source shares lines such as "namespace: shop" with any
+ * Secret that holds manifests. So of a source only the values count.
+ */
+static bool source_holds_secret(const struct sv_masking *masking, const char *text)
+{
+	json_auto_t *lines = sv_json_split(text, '\n');
+	sv_json_each(line, lines) {
+		const char *whole = sv_json_text_peek(line), *colon = strstr(whole, ": ");
+		const char *value = colon ? colon + strlen(": ") : whole + strspn(whole, "- ");
+		if (!sv_ends(whole, ":") && !json_object_get(masking->names, value) &&
+		    sv_secrets_occur(masking->secrets, value, strlen(value)))
+			return true;
+	}
+	return false;
+}
+
+static bool holds_secret(const struct sv_masking *masking, const json_t *string)
+{
+	const char *text = sv_json_text_peek(string);
+	if (!sv_secrets_occur(masking->secrets, text, json_string_length(string)))
+		return false;
+	return !masking->sources || !sv_contains(text, "apiVersion: ") ||
+	       source_holds_secret(masking, text);
+}
+
 /* `*replacement` is set when `leaf` cannot stay. */
 static enum sv_loss mask_leaf(const struct sv_masking *masking, json_t *leaf, json_t **replacement)
 {
 	if (json_is_string(leaf) && json_object_get(masking->names, sv_json_text_peek(leaf)))
 		return SV_LOST_NOTHING;
 	enum sv_loss loss = mask_embedded(leaf);
+	if (json_is_string(leaf) && !holds_secret(masking, leaf))
+		return loss;
 	json_auto_t *scrubbed = json_pack("[o]", json_deep_copy(leaf));
 	sv_secrets_scrub(masking->secrets, scrubbed);
 	if (json_equal(json_array_get(scrubbed, 0), leaf))
@@ -63,6 +98,8 @@ static enum sv_loss mask_value(const struct sv_masking *masking, json_t *value, 
 static enum sv_loss mask_member(const struct sv_masking *masking, json_t *holder, const char *key,
 				bool in_status)
 {
+	if (in_status && is_identifier(key) && json_is_string(json_object_get(holder, key)))
+		return SV_LOST_NOTHING;
 	json_t *replacement = NULL;
 	enum sv_loss loss =
 		mask_value(masking, json_object_get(holder, key), in_status, &replacement);

@@ -6,6 +6,7 @@
 struct sv_masking {
 	struct sv_secrets *secrets;
 	json_t *names; /* a set of what objects are called, which is no secret */
+	bool sources;  /* the strings are manifests that people wrote, not copies that were made */
 };
 
 enum sv_loss {

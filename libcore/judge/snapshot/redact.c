@@ -30,6 +30,23 @@ static bool is_marked(const json_t *set, const char *namespace, const char *name
 	return json_object_get(set, key);
 }
 
+/* Commands list these for the whole fleet, so one that was withheld would hide all the others. */
+static bool is_record(const json_t *object)
+{
+	sv_auto_free char *group = sv_group_of(sv_text_at(object, "apiVersion"));
+	return sv_ends(group, ".projectsveltos.io") || sv_ends(group, ".karmada.io") ||
+	       sv_equal(group, "cluster.x-k8s.io");
+}
+
+/* Lists select these by their labels, and would pass over one whose label was masked. */
+static void publish_labels(const struct sv_masking *masking, const json_t *object)
+{
+	if (!is_record(object) && !sv_equal(sv_object_label(object, "owner"), "helm"))
+		return;
+	sv_json_each_member(key, value, sv_at(object, "metadata", "labels"))
+		json_object_set_new(masking->names, sv_json_text_peek(value), json_true());
+}
+
 void sv_redact_study(const struct sv_masking *masking, const json_t *member)
 {
 	sv_json_each(object, sv_at(member, "items")) {
@@ -37,6 +54,7 @@ void sv_redact_study(const struct sv_masking *masking, const json_t *member)
 		const char *const names[] = {ref.api_version, ref.kind, ref.namespace, ref.name};
 		for (size_t i = 0; i < SV_COUNT(names); i++)
 			json_object_set_new(masking->names, names[i], json_true());
+		publish_labels(masking, object);
 		sv_embedded_register(masking->secrets, object);
 		sv_helm_secret_register(masking->secrets, object);
 	}
@@ -75,14 +93,6 @@ static void redact_secret(struct redaction *redaction, json_t *secret)
 		json_object_set_new(secret, "data", json_pack("{ss}", "release", release));
 	else
 		withhold(redaction, secret);
-}
-
-/* Commands list these for the whole fleet, so one that was withheld would hide all the others. */
-static bool is_record(const json_t *object)
-{
-	sv_auto_free char *group = sv_group_of(sv_text_at(object, "apiVersion"));
-	return sv_ends(group, ".projectsveltos.io") || sv_ends(group, ".karmada.io") ||
-	       sv_equal(group, "cluster.x-k8s.io");
 }
 
 static void mask_spec(const struct redaction *redaction, json_t *spec, bool cluster_masked)
@@ -170,10 +180,11 @@ static void redact_plain(struct redaction *redaction, json_t *object)
 			sv_object_has_annotation(object, "meta.helm.sh/release-name");
 	bool from_secret =
 		sv_equal(sv_object_annotation(object, SV_KEY("reference-kind")), "Secret");
+	struct sv_masking masking = *redaction->masking;
+	masking.sources = sv_object_is(object, "", "ConfigMap") && !deployed;
 	/* A source whose Secret manifests are masked still renders all its other objects. */
-	enum sv_loss bearable = sv_object_is(object, "", "ConfigMap") && !deployed ? SV_LOST_SECRETS
-										   : SV_LOST_PROSE;
-	if (sv_masking_apply_object(redaction->masking, object) > bearable || from_secret)
+	enum sv_loss bearable = masking.sources ? SV_LOST_SECRETS : SV_LOST_PROSE;
+	if (sv_masking_apply_object(&masking, object) > bearable || from_secret)
 		withhold(redaction, object);
 }
 
