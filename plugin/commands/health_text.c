@@ -106,6 +106,23 @@ static void print_cause(struct cli_out *out, const json_t *cause, const char *le
 	cli_newline(out);
 }
 
+/* The binding's own causes, then its members', each once for all that share it. */
+static void print_member_causes(struct cli_out *out, const json_t *item)
+{
+	json_auto_t *by_message = json_object();
+	sv_json_each(cause, sv_at(item, "causes")) {
+		const char *message = sv_text_at(cause, "message");
+		sv_auto_free char *lead = sv_format("%s: ", sv_text_at(cause, "cluster"));
+		if (sv_starts(message, lead))
+			message += strlen(lead);
+		json_array_append(sv_json_ensure_array_peek(by_message, message), cause);
+	}
+	sv_json_each_member(message, causes, by_message) {
+		sv_auto_free char *members = cli_clusters_text(out, causes);
+		cli_line(out, CLI_PLAIN, "%s%s%s", members, *members ? ": " : "", message);
+	}
+}
+
 static void print_causes(struct cli_out *out, const json_t *item, bool alone)
 {
 	const json_t *causes = sv_at(item, "causes");
@@ -114,7 +131,7 @@ static void print_causes(struct cli_out *out, const json_t *item, bool alone)
 	size_t shown = 1;
 	sv_json_each(cause, causes) {
 		if (cause != root && (out->wide || shown++ < MAX_CAUSES))
-			print_cause(out, cause, is_karmada(item) ? "" : "also: ", alone);
+			print_cause(out, cause, "also: ", alone);
 	}
 	if (shown > MAX_CAUSES)
 		cli_line(out, CLI_DIM, "and %zu more; see -o wide", shown - MAX_CAUSES);
@@ -161,7 +178,10 @@ static void print_fold(struct cli_out *out, const json_t *members)
 	cli_line(out, CLI_PLAIN, "%s%s", *clusters ? " in " : "", clusters);
 
 	out->indent += DETAIL_INDENT;
-	print_causes(out, item, alone);
+	if (is_karmada(item))
+		print_member_causes(out, item);
+	else
+		print_causes(out, item, alone);
 	if (alone)
 		print_facts(out, item);
 	print_advice(out, item, alone);

@@ -59,6 +59,15 @@ def test_provisioned_is_checked_against_live_workloads(fleet, edge, sveltos):
     assert gone["reason"] == "WorkloadMissing" and "reconcile" in gone["command"]
 
 
+def test_a_missing_record_is_a_gap(fleet, edge, sveltos):
+    deployed = fleet.deploy(fleet.profile("web", deployment("web")), edge)
+    for record in fleet.api.items(deployed.summary["apiVersion"], "ClusterConfiguration"):
+        fleet.api.delete({**deployed.summary, **record, "kind": "ClusterConfiguration"})
+    result = sveltos.json("health")
+    assert result.exit == 2 and only(result)["verdict"] == "Unknown"
+    assert [gap["reason"] for gap in result.gaps] == ["NoReport"]
+
+
 def test_local_workloads_are_read_in_the_management_cluster(fleet, edge, sveltos):
     job = deployment("agent")
     fleet.deploy(fleet.profile("hub", fleet.source("hub", [job], local=True)), edge)

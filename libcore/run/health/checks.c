@@ -1,7 +1,11 @@
 #include "run/health/checks.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "lua/script.h"
+
+/* The sandbox bounds one run; this bounds all of a summary's checks on all their objects. */
+#define MAX_SCRIPT_SECONDS 30
 
 struct check {
 	struct sv_subject *subject;
@@ -33,6 +37,24 @@ static void give_up(struct check *check, const struct sv_error *err)
 	check->decided = true;
 }
 
+static json_t *run_script(const struct check *check, const json_t *object, struct sv_error *err)
+{
+	struct sv_subject *subject = check->subject;
+	if (subject->script_ms / 1000 >= MAX_SCRIPT_SECONDS) {
+		sv_error_set(err, SV_LIMIT,
+			     "its health checks ran for over %d seconds; narrow them by namespace "
+			     "or labelFilters",
+			     MAX_SCRIPT_SECONDS);
+		return NULL;
+	}
+	const struct sv_lua_script script = {check->name, check->script, check->methods,
+					     subject->job->run->secrets};
+	int64_t began = sv_monotonic_ms();
+	json_t *result = sv_lua_check_health(&script, object, err);
+	subject->script_ms += sv_monotonic_ms() - began;
+	return result;
+}
+
 /* `object` is NULL for a check that has no kind. */
 static void evaluate(void *context, json_t *object)
 {
@@ -40,10 +62,8 @@ static void evaluate(void *context, json_t *object)
 	check->seen++;
 	if (check->decided || !*check->script)
 		return;
-	const struct sv_lua_script script = {check->name, check->script, check->methods,
-					     check->subject->job->run->secrets};
 	sv_auto_error err = {0};
-	json_auto_t *result = sv_lua_check_health(&script, object, &err);
+	json_auto_t *result = run_script(check, object, &err);
 	if (sv_true_at(result, "healthy"))
 		return;
 	if (!result && err.code != SV_RENDER_FAILED) {

@@ -24,6 +24,7 @@ struct sv_subject {
 	const struct sv_summary *summary;
 	json_t *object;
 	struct sv_health health;
+	int64_t script_ms;
 	struct sv_api *api; /* the way into its cluster; NULL when its live state is not read */
 };
 

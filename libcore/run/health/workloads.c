@@ -20,17 +20,25 @@ static bool is_provisioned(const struct sv_subject *subject, enum sv_feature fea
 	       SV_FEATURE_PROVISIONED;
 }
 
-static void add_recorded(struct batch *batch, struct sv_subject *subject, enum sv_feature feature)
+/* A provisioned feature with no record is a gap, not a feature that deployed nothing. */
+static const json_t *recorded_peek(const struct batch *batch, struct sv_subject *subject,
+				   enum sv_feature feature)
 {
 	const json_t *recorded = sv_record_feature_peek(batch->record, subject->summary, feature);
-	if (batch->record && !recorded && is_provisioned(subject, feature)) {
-		sv_auto_error err = {0};
-		sv_error_set(&err, SV_NO_REPORT,
-			     "the ClusterConfiguration has no record of what %s deployed; the next "
-			     "deploy writes one, and --shallow does without",
-			     sv_feature_name_peek(feature));
-		sv_subject_unread(subject, "its workloads", &err);
-	}
+	if (recorded || !batch->record || !is_provisioned(subject, feature))
+		return recorded;
+	sv_auto_error err = {0};
+	sv_error_set(&err, SV_NO_REPORT,
+		     "the ClusterConfiguration has no record of what %s deployed; the next deploy "
+		     "writes one, and --shallow does without",
+		     sv_feature_name_peek(feature));
+	sv_subject_unread(subject, "its workloads", &err);
+	return NULL;
+}
+
+static void add_recorded(struct batch *batch, struct sv_subject *subject, enum sv_feature feature)
+{
+	const json_t *recorded = recorded_peek(batch, subject, feature);
 	sv_json_each_member(key, object, sv_at(recorded, "objects"))
 		sv_probes_add(sv_true_at(object, "local") ? batch->local : &batch->remote, subject,
 			      feature, sv_ref_from_json(object));
@@ -130,9 +138,8 @@ static void add_releases(struct batch *batch, struct sv_subject *subject)
 	}
 	/* `sveltosctl redeploy` erases the status. */
 	if (!json_array_size(listed)) {
-		sv_json_each(chart, sv_at(sv_record_feature_peek(batch->record, subject->summary,
-								 SV_FEATURE_HELM),
-					  "charts"))
+		const json_t *recorded = recorded_peek(batch, subject, SV_FEATURE_HELM);
+		sv_json_each(chart, sv_at(recorded, "charts"))
 			name_release(releases, chart, "namespace");
 	}
 	sv_json_each_member(key, release, releases)
