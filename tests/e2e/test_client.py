@@ -298,7 +298,9 @@ def store_kubeconfig(api, user, cluster=None):
     config = api.kubeconfig()
     config["users"][0]["user"] = user
     # Another spelling of the address, so that it is not taken for the caller's own cluster.
-    config["clusters"][0]["cluster"] |= {"server": f"https://localhost:{api.port}"} | (cluster or {})
+    config["clusters"][0]["cluster"] |= {"server": f"https://localhost:{api.port}"} | (
+        cluster or {}
+    )
     api.apply(secret("hub-sveltos-kubeconfig", {"kubeconfig": json.dumps(config)}, "fleet"))
 
 

@@ -59,7 +59,8 @@ def test_findings_are_the_same_as_live(troubled, fleet, sveltos, offline):
 
 
 @pytest.mark.parametrize(
-    "narrowing", [["-p", "web"], ["-c", "edge"], ["-l", "env=prod"], ["-n", "shop"], ["cm/settings"]]
+    "narrowing",
+    [["-p", "web"], ["-c", "edge"], ["-l", "env=prod"], ["-n", "shop"], ["cm/settings"]],
 )
 def test_a_whole_snapshot_answers_narrower_questions(troubled, sveltos, offline, narrowing):
     sveltos("snapshot", "saved")
