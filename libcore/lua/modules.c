@@ -150,6 +150,23 @@ static int fields(lua_State *lua)
 	return sv_lua_call_function(lua, "regexFindAll", "213");
 }
 
+/* What is not a string is left out. */
+static int join(lua_State *lua)
+{
+	luaL_checktype(lua, 1, LUA_TTABLE);
+	lua_settop(lua, 2);
+	lua_newtable(lua);
+	int count = 0;
+	for (lua_pushnil(lua); lua_next(lua, 1);) {
+		sv_sandbox_charge(lua, 1);
+		if (lua_type(lua, -1) == LUA_TSTRING)
+			lua_rawseti(lua, 3, ++count);
+		else
+			lua_pop(lua, 1);
+	}
+	return sv_lua_call_function(lua, "join", "23");
+}
+
 static int count_of(lua_State *lua)
 {
 	bool between_runes = !sv_lua_check_text(lua, 2).length;
@@ -171,7 +188,7 @@ int sv_lua_open_strings(lua_State *lua)
 		{"Contains", "21", "contains"},
 		{"HasPrefix", "21", "hasPrefix"},
 		{"HasSuffix", "21", "hasSuffix"},
-		{"Join", "21", "join"},
+
 		{"Repeat", "21", "repeat"},
 		{"ReplaceAll", "231", "replace"},
 		{"Split", "21", "splitList"},
@@ -185,8 +202,13 @@ int sv_lua_open_strings(lua_State *lua)
 		{0},
 	};
 	static const luaL_Reg FUNCTIONS[] = {
-		{"Compare", compare}, {"Count", count_of}, {"EqualFold", equal_fold},
-		{"Fields", fields},   {"Index", index_of}, {0},
+		{"Compare", compare},
+		{"Count", count_of},
+		{"EqualFold", equal_fold},
+		{"Fields", fields},
+		{"Index", index_of},
+		{"Join", join},
+		{0},
 	};
 	lua_newtable(lua);
 	sv_lua_bind(lua, BINDINGS);

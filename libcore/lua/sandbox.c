@@ -1,19 +1,10 @@
 #include "lua/sandbox.h"
 
-#include <time.h>
-
 #include "base/text.h"
 
 #define INSTRUCTIONS_PER_HOOK 100
 #define STEPS_PER_CLOCK_CHECK 1000
 #define BYTES_PER_STEP 32
-
-static int64_t cpu_ms(void)
-{
-	struct timespec now = {0};
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static void *allocate(void *context, void *memory, size_t old_size, size_t size)
 {
@@ -89,9 +80,9 @@ void sv_sandbox_charge(lua_State *lua, size_t steps)
 				SV_LUA_MAX_STEPS);
 	if (sandbox->steps < sandbox->next_clock_check)
 		return;
-	/* One instruction can compare megabytes. A busy machine does not run this clock down. */
+	/* One instruction can compare megabytes. */
 	sandbox->next_clock_check = sandbox->steps + STEPS_PER_CLOCK_CHECK;
-	if (cpu_ms() - sandbox->started_ms > (int64_t)SV_LUA_MAX_CPU_SECONDS * 1000)
+	if (sv_cpu_microseconds() - sandbox->started > (int64_t)SV_LUA_MAX_CPU_SECONDS * 1000000)
 		sv_sandbox_stop(lua, SV_LIMIT, "the script runs for more than %d seconds",
 				SV_LUA_MAX_CPU_SECONDS);
 }
@@ -106,7 +97,7 @@ struct sv_go *sv_sandbox_go(lua_State *lua)
 
 bool sv_sandbox_run(lua_CFunction body, void *context, struct sv_error *err)
 {
-	struct sv_sandbox sandbox = {.started_ms = cpu_ms()};
+	struct sv_sandbox sandbox = {.started = sv_cpu_microseconds()};
 	lua_State *lua = lua_newstate(allocate, &sandbox);
 	lua_sethook(lua, count_instructions, LUA_MASKCOUNT, INSTRUCTIONS_PER_HOOK);
 	bool ran = lua_cpcall(lua, body, context) == 0 && sandbox.fatal.code == SV_OK;

@@ -19,7 +19,7 @@ struct sv_sandbox {
 	size_t memory;
 	size_t steps;
 	size_t next_clock_check;
-	int64_t started_ms; /* of this thread's CPU time */
+	int64_t started; /* by sv_cpu_microseconds() */
 	/* A limit or something unsupported. It ends the run, whatever pcall makes of it. */
 	struct sv_error fatal;
 	struct sv_go go; /* for the library function that is running */

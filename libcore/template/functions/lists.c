@@ -160,13 +160,22 @@ static struct sv_value drop_items(const struct sv_call *call)
 	return kept;
 }
 
+static uint64_t bound_at(const struct sv_call *call, size_t index, size_t fallback)
+{
+	if (index >= call->count)
+		return fallback;
+	struct sv_value bound = call->args[index];
+	sv_go_charge(call->go, bound.kind == SV_GO_STRING ? bound.text.length : 0);
+	return (uint64_t)sv_cast_integer(bound);
+}
+
 static struct sv_value slice(const struct sv_call *call)
 {
 	struct sv_value list = ordered_list_at(call, 0);
 	if (!list.count)
 		return SV_NIL;
-	uint64_t start = call->count > 1 ? (uint64_t)sv_cast_integer(call->args[1]) : 0;
-	uint64_t end = call->count > 2 ? (uint64_t)sv_cast_integer(call->args[2]) : list.count;
+	uint64_t start = bound_at(call, 1, 0);
+	uint64_t end = bound_at(call, 2, list.count);
 	if (start > end || end > list.count)
 		sv_go_fail(call->go, "slice index out of bounds");
 	return sv_list_part(call->go, list, start, end);

@@ -4,7 +4,8 @@
 #include "template/go/strconv.h"
 #include "template/go/unicode.h"
 
-#define COMPILE_WORK (64 * SV_GO_STEP)
+/* PCRE2 does not tell how much it did, so its time is charged: about five seconds in all. */
+#define WORK_PER_MICROSECOND 64
 
 struct search {
 	struct sv_regex *regex;
@@ -32,7 +33,8 @@ static const struct search *search_for(const struct sv_call *call, int64_t most,
 		const char byte[] = {call->args[0].text.data[i], '\0'};
 		sv_write_text(pattern, byte[0] ? byte : "\\x00");
 	}
-	sv_go_charge(go, COMPILE_WORK + pattern->bytes.length * SV_GO_STEP);
+	sv_go_charge(go, (1 + pattern->bytes.length) * SV_GO_STEP);
+	int64_t started = sv_cpu_microseconds();
 	search->regex = sv_regex_compile(sv_writer_peek(pattern).data, &go->cause);
 	if (!search->regex && lenient && go->cause.code == SV_INVALID)
 		return search;
@@ -40,7 +42,7 @@ static const struct search *search_for(const struct sv_call *call, int64_t most,
 	    !sv_regex_find(search->regex, search->text.data, search->text.length,
 			   most < 0 ? SIZE_MAX : (size_t)most, &search->matches, &go->cause))
 		sv_go_rethrow(go);
-	sv_go_charge(go, search->matches.count * sv_regex_groups(search->regex) * SV_GO_STEP);
+	sv_go_charge(go, (size_t)(sv_cpu_microseconds() - started) * WORK_PER_MICROSECOND);
 	return search;
 }
 

@@ -1,3 +1,4 @@
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -138,18 +139,26 @@ static void write_binary_float(struct sv_writer *out, double magnitude)
 	sv_write_format(out, "%.0fp%+d", ldexp(magnitude, -exponent), exponent);
 }
 
+static double round_hex(double magnitude, int places)
+{
+	int shift = magnitude == 0 ? 0 : 4 * places - ilogb(magnitude);
+	return ldexp(nearbyint(ldexp(magnitude, shift)), -shift);
+}
+
 /* As C's %a, but the exponent has two digits. */
 static void write_hex_float(struct sv_writer *out, struct sv_directive directive, double magnitude)
 {
 	int precision = directive.has_precision ? (int)directive.precision : -1;
 	/* Rounding first keeps the leading digit 1. */
-	if (precision >= 0 && precision < 13 && magnitude != 0) {
-		int shift = precision - ilogb(magnitude);
-		magnitude = ldexp(nearbyint(ldexp(magnitude, shift)), -shift);
-	}
-	if (directive.sharp)
-		sv_go_raise(out->go, SV_UNSUPPORTED, "%%#x of a float is not implemented here");
-	sv_write_format(out, directive.verb == 'x' ? "%.*a" : "%.*A", precision, magnitude);
+	if (precision >= 0 && precision < 13)
+		magnitude = fmin(round_hex(magnitude, precision), DBL_MAX);
+	if (directive.sharp && directive.verb == 'x' && precision < 0 &&
+	    round_hex(magnitude, 4) == magnitude)
+		precision = 4;
+	char format[sizeof("%#.*a")];
+	snprintf(format, sizeof(format), "%%%s.*%c", directive.sharp ? "#" : "",
+		 directive.verb == 'x' ? 'a' : 'A');
+	sv_write_format(out, format, precision, magnitude);
 	char *last = out->bytes.data + out->bytes.length - 1;
 	if (sv_byte_among(last[-1], "+-")) {
 		char digit = *last;

@@ -76,6 +76,7 @@ TEST(modules_answer_as_in_the_controller)
 		{"return json.toYAML(json.fromYAML('b: [1, yes]\\na: x'))",
 		 "a: x\nb:\n- 1\n- true\n"},
 		{"return json.fromYAML('a: [')", "nil"},
+		{"return strings.Join({'a', 1, 'b'}, '')", "ab"},
 		{"return strings.Join(strings.Split('a,b', ','), '+')", "a+b"},
 		{"return strings.ReplaceAll(strings.TrimPrefix('v1.2', 'v'), '.', '-')", "1-2"},
 		{"return strings.Index('abc', 'c') .. strings.Index('a', 'z')", "2-1"},
