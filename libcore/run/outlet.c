@@ -53,7 +53,7 @@ void sv_outlet_scrub(const struct sv_outlet *outlet, json_t *document)
 			if (is_structure(key))
 				sv_outlet_scrub(outlet, value);
 			else if (!json_is_string(value) || !is_identifier(key))
-				sv_secrets_scrub(outlet->secrets, value);
+				sv_secrets_scrub_member(outlet->secrets, document, key);
 		}
 	} else {
 		sv_secrets_scrub(outlet->secrets, document);
