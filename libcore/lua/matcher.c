@@ -11,14 +11,14 @@ static bool match_rest(struct sv_matcher *matcher, size_t at, struct sv_slice pa
 static bool in_class(char byte, char letter)
 {
 	static const char *const MEMBERS[] = {
-		['a'] = LOWER UPPER,
+		['a'] = (LOWER UPPER),
 		['d'] = SV_DIGITS,
 		['l'] = LOWER,
 		['p'] = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~",
 		['s'] = " \t\n\v\f\r",
 		['u'] = UPPER,
-		['w'] = LOWER UPPER SV_DIGITS,
-		['x'] = SV_DIGITS "abcdefABCDEF",
+		['w'] = (LOWER UPPER SV_DIGITS),
+		['x'] = (SV_DIGITS "abcdefABCDEF"),
 	};
 	if (!sv_byte_among(letter, "acdlpsuwxzACDLPSUWXZ"))
 		return byte == letter;

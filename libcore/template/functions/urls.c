@@ -91,7 +91,10 @@ static void parse_authority(struct sv_go *go, struct sv_slice text, struct sv_sl
 		if (!sv_slice_cut(&port, "]", &parts[HOSTNAME]) || !is_ipv6(go, parts[HOSTNAME]))
 			sv_go_fail(go, "invalid IPv6 host");
 	} else {
-		size_t colon = sv_slice_find_last(port, ':');
+		bool strict =
+			sv_slice_is(parts[SCHEME], "http") || sv_slice_is(parts[SCHEME], "https");
+		size_t colon =
+			strict ? sv_slice_find_any(port, ":") : sv_slice_find_last(port, ':');
 		parts[HOSTNAME] = sv_slice_take(&port, colon == SV_NOWHERE ? port.length : colon);
 	}
 	if (port.length &&

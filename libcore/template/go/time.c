@@ -121,7 +121,7 @@ static void write_offset(struct sv_writer *out, struct sv_slice form, int64_t of
 	}
 	sv_write_byte(out, offset <= -60 ? '-' : '+');
 	sv_slice_take(&form, 1);
-	for (int64_t unit = 3600; form.length; unit /= 60) {
+	for (int64_t unit = 3600; unit && form.length; unit /= 60) {
 		sv_write_text(out, sv_slice_skip(&form, ":") ? ":" : "");
 		sv_write_format(out, "%02lld", llabs(offset) / unit % 60);
 		sv_slice_take(&form, 2);

@@ -91,9 +91,10 @@ static bool read_offset(struct reader *reader, struct sv_slice form)
 	struct sv_slice *rest = &reader->rest;
 	reader->has_offset = true;
 	reader->time.offset = 0;
-	reader->is_utc = sv_slice_take(&form, 1).data[0] == 'Z' && sv_slice_skip(rest, "Z");
-	if (reader->is_utc)
+	if (sv_slice_take(&form, 1).data[0] == 'Z' && sv_slice_skip(rest, "Z")) {
+		reader->is_utc = true;
 		return true;
+	}
 	int64_t sign = sv_slice_skip(rest, "-") ? -1 : 1;
 	if (sign > 0 && !sv_slice_skip(rest, "+"))
 		return false;
@@ -200,7 +201,7 @@ static void settle_zone(struct reader *reader)
 {
 	struct sv_time *time = &reader->time;
 	struct sv_slice hours = sv_slice_of(time->zone);
-	if (sv_slice_is(hours, "UTC"))
+	if (reader->is_utc || sv_slice_is(hours, "UTC"))
 		time->offset = 0;
 	time->seconds -= time->offset;
 	if (reader->is_utc || (!*time->zone && !time->offset))
