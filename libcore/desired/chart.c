@@ -4,8 +4,8 @@
 #include "desired/context.h"
 #include "desired/flux.h"
 #include "desired/helm.h"
-#include "desired/remote.h"
 #include "desired/tools.h"
+#include "desired/url.h"
 #include "doc/json_text.h"
 
 #define ARCHIVE "chart.tgz"

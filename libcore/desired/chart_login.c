@@ -2,8 +2,8 @@
 #include "base/encoding.h"
 #include "desired/context.h"
 #include "desired/helm.h"
-#include "desired/remote.h"
 #include "desired/sources.h"
+#include "desired/url.h"
 #include "doc/json_text.h"
 
 static char *host_of(const char *url)

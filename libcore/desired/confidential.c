@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "doc/object.h"
+#include "doc/spellings.h"
 #include "doc/yaml.h"
 
 /* Masking these would hide which object a report is about, wherever the word occurs. */
@@ -41,15 +42,50 @@ void sv_confide_patch(struct sv_secrets *secrets, const char *patch)
 	sv_confide_object(secrets, body);
 }
 
+static void confide_documents(struct sv_secrets *secrets, const struct sv_file *file)
+{
+	sv_auto_error ignored = {0}; /* what is no YAML has been registered line by line */
+	json_auto_t *documents =
+		sv_yaml_parse_all(file->bytes, file->length, SV_YAML_INTEGERS, NULL, &ignored);
+	sv_json_each(document, documents) {
+		if (*sv_text_at(document, "patch"))
+			sv_confide_patch(secrets, sv_text_at(document, "patch"));
+		else if (*sv_object_kind(document))
+			sv_confide_object(secrets, document);
+		else
+			sv_secrets_add_leaves(secrets, document);
+	}
+}
+
+void sv_confide_archive(struct sv_secrets *secrets, const struct sv_tree *tree)
+{
+	for (size_t i = 0; i < tree->count; i++) {
+		const struct sv_file *file = &tree->files[i];
+		sv_secrets_add(secrets, file->bytes, file->length);
+		/* Its strings are paths, which messages need. */
+		if (!sv_contains(sv_path_name_peek(file->path), "ustomization"))
+			confide_documents(secrets, file);
+	}
+}
+
+void sv_confide_data(struct sv_secrets *secrets, const struct sv_tree *data)
+{
+	for (size_t i = 0; i < data->count; i++) {
+		const struct sv_file *file = &data->files[i];
+		sv_auto_error ignored = {0};
+		sv_auto(sv_tree_freep) struct sv_tree *archive = sv_tree_new();
+		if (sv_tree_add_archive(archive, file->bytes, file->length, SV_TREE_MAX_BYTES,
+					&ignored))
+			sv_confide_archive(secrets, archive);
+		else
+			confide_documents(secrets, file);
+	}
+}
+
+/* A chart's "existingSecret" and its kin hold a name. */
 static bool sounds_secret(const char *key)
 {
-	sv_auto_free char *word = sv_lower(key);
-	if (sv_starts(word, "existing"))
-		return false;
-	return sv_ends(word, "password") || sv_ends(word, "token") || sv_ends(word, "secret") ||
-	       sv_ends(word, "credentials") || sv_ends(word, "apikey") ||
-	       sv_ends(word, "accesskey") || sv_ends(word, "secretkey") ||
-	       sv_ends(word, "privatekey");
+	return sv_names_a_credential(key) && !sv_starts(key, "existing");
 }
 
 static bool is_public(struct sv_secrets *secrets, const json_t *wanted)

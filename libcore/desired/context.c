@@ -43,6 +43,23 @@ char *sv_context_execute(struct sv_pass *pass, const char *name, const char *tex
 	return NULL;
 }
 
+/* Templates see the cluster through its Go type, which leaves out zero values. */
+static json_t *as_go_sees(const struct sv_cluster *cluster)
+{
+	static const char *const parts[] = {"spec", "status"};
+	json_t *object = json_deep_copy(cluster->object);
+	for (size_t i = 0; sv_equal(cluster->type, "Sveltos") && i < SV_COUNT(parts); i++) {
+		json_t *part = sv_json_ensure_object_peek(object, parts[i]);
+		sv_json_each_member(key, value, sv_at(cluster->object, parts[i])) {
+			if (!json_is_true(value) && !json_number_value(value) &&
+			    !json_string_length(value) && !json_array_size(value) &&
+			    !json_object_size(value))
+				json_object_del(part, key);
+		}
+	}
+	return object;
+}
+
 static json_t *root_with_cluster(struct sv_pass *pass, struct sv_error *err)
 {
 	if (!pass->cluster->object) {
@@ -51,8 +68,7 @@ static json_t *root_with_cluster(struct sv_pass *pass, struct sv_error *err)
 			     pass->cluster->id);
 		return NULL;
 	}
-	return sv_pass_keep_json(
-		pass, json_pack("{so}", "Cluster", json_deep_copy(pass->cluster->object)));
+	return sv_pass_keep_json(pass, json_pack("{so}", "Cluster", as_go_sees(pass->cluster)));
 }
 
 static const char *resolve_part(struct sv_pass *pass, const char *what, const char *text,
@@ -221,6 +237,9 @@ json_t *sv_context_render_value(struct sv_pass *pass, const char *name, const js
 	if (!sv_template_has_actions(written))
 		return json_deep_copy(value);
 	sv_auto_free char *text = sv_context_render(pass, name, written, err);
+	/* The text as the user wrote it mostly fails alike, and then gives the true position. */
+	if (!text && json_is_string(value))
+		free(sv_context_render(pass, name, json_string_value(value), err));
 	if (!text)
 		return NULL;
 	json_t *result = sv_yaml_parse(text, strlen(text), SV_YAML_INTEGERS, err);

@@ -1,11 +1,11 @@
 #include "desired/flux.h"
 
-#include <openssl/evp.h>
 #include <strings.h>
 
 #include "base/encoding.h"
-#include "desired/remote.h"
+#include "desired/download.h"
 #include "desired/sources.h"
+#include "desired/url.h"
 
 const char *sv_flux_kind_peek(const char *kind)
 {
@@ -82,7 +82,7 @@ static bool download(const struct artifact *artifact, struct sv_buffer *body, st
 		return false;
 	sv_auto_free char *path = service_proxy_path(&url);
 	if (!path)
-		return sv_remote_get(renderer, (struct sv_download){artifact->url}, body, err);
+		return sv_download_get(renderer, (struct sv_download){artifact->url}, body, err);
 	sv_auto_lease lease = sv_store_lease(renderer->options.store);
 	if (sv_api_fetch(lease.api, path, body, err))
 		return true;
@@ -91,28 +91,13 @@ static bool download(const struct artifact *artifact, struct sv_buffer *body, st
 	return sv_fail_within(err, "cannot fetch its artifact through the service proxy");
 }
 
-static bool check_digest(const char *stated, const struct sv_buffer *body, struct sv_error *err)
-{
-	size_t length = strcspn(stated, ":");
-	sv_auto_free char *algorithm = sv_copy_bytes(stated, length);
-	if (!stated[length] || !sv_one_of(algorithm, "sha1", "sha256", "sha384", "sha512"))
-		return sv_fail(err, SV_UNSUPPORTED,
-			       "its artifact's digest \"%s\" cannot be checked", stated);
-	unsigned char digest[EVP_MAX_MD_SIZE];
-	unsigned size = 0;
-	EVP_Digest(body->data, body->length, digest, &size, EVP_get_digestbyname(algorithm), NULL);
-	sv_auto_free char *actual = sv_hex(digest, size);
-	if (size && sv_equal(actual, stated + length + 1))
-		return true;
-	return sv_fail(err, SV_RENDER_FAILED, "its artifact does not have the digest %s", stated);
-}
-
 static bool make_artifact(const void *input, struct sv_made *made, struct sv_error *err)
 {
 	const struct artifact *artifact = input;
 	sv_auto_buffer body = {0};
 	sv_auto(sv_tree_freep) struct sv_tree *tree = sv_tree_new();
-	return download(artifact, &body, err) && check_digest(artifact->digest, &body, err) &&
+	return download(artifact, &body, err) &&
+	       sv_download_check_digest(artifact->digest, &body, err) &&
 	       sv_tree_add_archive(tree, body.data, body.length, SV_TREE_MAX_BYTES, err) &&
 	       sv_made_tree(made, &tree, true);
 }

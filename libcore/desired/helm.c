@@ -3,7 +3,7 @@
 
 #include "desired/confidential.h"
 #include "desired/objects.h"
-#include "desired/remote.h"
+#include "desired/url.h"
 #include "doc/manifest.h"
 
 struct charts {

@@ -63,7 +63,9 @@ static const char *capabilities(struct sv_pass *pass, struct sv_error *err)
 	/* For pull mode, Sveltos renders on its own side, knowing only its own cluster's version.
 	 */
 	if (pass->cluster->pull || !pass->target->api) {
-		const char *version = sv_text_at(pass->cluster->object, "status", "version");
+		const char *version =
+			sv_or(sv_text_at(pass->cluster->object, "status", "version"),
+			      sv_text_at(pass->cluster->object, "spec", "topology", "version"));
 		json_auto_t *own = pass->cluster->pull && pass->target->management
 					   ? fetch_json(pass->target->management, "/version", err)
 					   : NULL;

@@ -1,7 +1,7 @@
 #include "desired/kustomization.h"
 
 #include "base/text.h"
-#include "desired/remote.h"
+#include "desired/url.h"
 #include "doc/yaml.h"
 
 #define MOST_DEPTH 64

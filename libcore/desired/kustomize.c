@@ -1,6 +1,7 @@
 /* kustomizationRefs: a build by `kubectl kustomize`, then values and targetNamespace. */
 #include "base/encoding.h"
 #include "base/file.h"
+#include "desired/confidential.h"
 #include "desired/context.h"
 #include "desired/flux.h"
 #include "desired/kustomization.h"
@@ -14,15 +15,23 @@
 #define ARCHIVE_KEY "kustomize.tar.gz"
 #define SEPARATOR "\n---\n"
 
+struct unpacking {
+	const json_t *encoded;
+	struct sv_secrets *secrets; /* NULL for a ConfigMap's */
+};
+
 static bool make_archive(const void *input, struct sv_made *made, struct sv_error *err)
 {
-	const json_t *encoded = input;
+	const struct unpacking *unpacking = input;
+	const json_t *encoded = unpacking->encoded;
 	sv_auto_buffer bytes = {0};
 	sv_auto(sv_tree_freep) struct sv_tree *tree = sv_tree_new();
 	if (!sv_base64_decode(&bytes, sv_json_text_peek(encoded), json_string_length(encoded),
 			      err) ||
 	    !sv_tree_add_archive(tree, bytes.data, bytes.length, SV_TREE_MAX_BYTES, err))
 		return false;
+	if (unpacking->secrets)
+		sv_confide_archive(unpacking->secrets, tree);
 	return sv_made_tree(made, &tree, false);
 }
 
@@ -32,12 +41,14 @@ static const struct sv_tree *open_archive(struct sv_pass *pass, struct sv_ref re
 	const json_t *object = sv_source_content_peek(pass, ref, err);
 	if (!object)
 		return NULL;
-	const char *field = sv_equal(ref.kind, "Secret") ? "data" : "binaryData";
+	bool secret = sv_equal(ref.kind, "Secret");
+	const char *field = secret ? "data" : "binaryData";
 	const json_t *encoded = sv_at(object, field, ARCHIVE_KEY);
 	sv_auto_free char *address = sv_format("%p", (const void *)encoded);
+	struct unpacking unpacking = {encoded, secret ? pass->renderer->options.secrets : NULL};
 	const struct sv_tree *tree = NULL;
 	if (encoded)
-		tree = sv_pass_once(pass, SV_INPUTS("archive", address), make_archive, encoded,
+		tree = sv_pass_once(pass, SV_INPUTS("archive", address), make_archive, &unpacking,
 				    err);
 	else
 		sv_error_set(err, SV_INVALID, "its %s has no key " ARCHIVE_KEY, field);

@@ -3,7 +3,7 @@
 #include "base/encoding.h"
 #include "desired/context.h"
 #include "desired/flux.h"
-#include "desired/remote.h"
+#include "desired/url.h"
 #include "doc/yaml.h"
 
 struct sv_ref sv_source_ref(const json_t *entry)

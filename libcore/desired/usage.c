@@ -3,7 +3,6 @@
 #include "desired/context.h"
 #include "desired/flux.h"
 #include "desired/sources.h"
-#include "doc/yaml.h"
 
 static void add_ref(struct sv_pass *pass, json_t *sources, struct sv_ref ref)
 {
@@ -66,24 +65,11 @@ struct registration {
 	const struct sv_tree *data;
 };
 
-/* Reading the Secret registered its values whole and by line; this adds what YAML makes of them. */
 static bool register_leaves(const void *input, struct sv_made *made, struct sv_error *err)
 {
+	(void)err;
 	const struct registration *registration = input;
-	for (size_t i = 0; i < registration->data->count; i++) {
-		const struct sv_file *file = &registration->data->files[i];
-		json_auto_t *documents =
-			sv_yaml_parse_all(file->bytes, file->length, SV_YAML_INTEGERS, NULL, err);
-		sv_json_each(document, documents) {
-			if (*sv_text_at(document, "patch"))
-				sv_confide_patch(registration->secrets,
-						 sv_text_at(document, "patch"));
-			else if (*sv_object_kind(document))
-				sv_confide_object(registration->secrets, document);
-			else
-				sv_secrets_add_leaves(registration->secrets, document);
-		}
-	}
+	sv_confide_data(registration->secrets, registration->data);
 	return sv_made_json(made, json_true(), 1);
 }
 

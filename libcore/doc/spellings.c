@@ -108,7 +108,7 @@ static void add_forms(struct sv_phrases *phrases, const char *bytes, size_t leng
 	add_quoted(phrases, bytes, length);
 }
 
-static bool names_a_credential(const char *key)
+bool sv_names_a_credential(const char *key)
 {
 	static const char *const endings[] = {"password", "passwd", "pass",   "passphrase",
 					      "secret",   "token",  "apikey", "accesskey",
@@ -134,7 +134,7 @@ static void add_assigned_credential(struct sv_phrases *phrases, const char *line
 {
 	size_t split = strcspn(line, ":=");
 	sv_auto_free char *key = copy_without(line, split, " \"'");
-	if (!line[split] || !names_a_credential(key))
+	if (!line[split] || !sv_names_a_credential(key))
 		return;
 	sv_auto_free char *value =
 		copy_without(line + split + 1, strlen(line + split + 1), " \"',");
@@ -146,7 +146,7 @@ static void add_json_credentials(struct sv_phrases *phrases, const json_t *value
 	sv_json_each(item, value)
 		add_json_credentials(phrases, item);
 	sv_json_each_member(key, member, value) {
-		if (json_is_string(member) && names_a_credential(key))
+		if (json_is_string(member) && sv_names_a_credential(key))
 			add_forms(phrases, json_string_value(member), json_string_length(member));
 		add_json_credentials(phrases, member);
 	}

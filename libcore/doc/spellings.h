@@ -8,3 +8,5 @@
  * credentials set in them. The more commonplace a text, the shorter its reach.
  */
 void sv_spellings_add(struct sv_phrases *phrases, const char *bytes, size_t length);
+/* Whether a key, such as "dbPassword", says that its value is a credential. */
+bool sv_names_a_credential(const char *key);

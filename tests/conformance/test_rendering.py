@@ -37,10 +37,16 @@ def rendered(tmp_path_factory):
     for file in filter(Path.is_file, (SCENE / "files").rglob("*")):
         server.files[f"/{file.relative_to(SCENE / 'files')}"] = file.read_bytes()
     management = (SCENE / "mgmt.json").read_text().replace("http://lab-files", server.url)
+    objects = json.loads(management)
+    # Only its server could tell a Cluster API cluster's version; all were recorded on one release.
+    clusters = [obj for obj in objects["items"] if obj["kind"] in ("Cluster", "SveltosCluster")]
+    (version,) = {obj["status"].get("version") for obj in clusters} - {None}
+    for obj in clusters:
+        obj["status"]["version"] = version
     result = Plugin(tmp_path_factory.mktemp("home")).json(
         *("render", "--offline", "--allow-remote", "--show-secrets", "--no-stamps", "-f", "-"),
         f"--source=GitRepository/flux-system/platform={SCENE}/files/checkouts/platform",
-        stdin=management,
+        stdin=json.dumps(objects),
     )
     server.stop()
     assert not result.gaps

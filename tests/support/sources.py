@@ -48,12 +48,13 @@ def write_tree(root: Path, files: Mapping[str, str]) -> Path:
 
 
 class FileServer:
-    """Serves `files` by path, to clients that send `authorization` if that is set."""
+    """Serves `files` by path, to clients that send `authorization`; /token is open to all."""
 
     def __init__(self) -> None:
         self.files: dict[str, bytes] = {}
         self.requests: list[str] = []
         self.authorization = ""
+        self.challenge = 'Basic realm="files"'
         self.fallback: Callable[[str], tuple[int, bytes]] = lambda _: (404, b"")
         self._charts: dict[str, list[Object]] = {}
         self._one_at_a_time = threading.Lock()
@@ -67,7 +68,7 @@ class FileServer:
                 kind = OCI_MANIFEST if "/manifests/" in self.path else "application/json"
                 self.send_header("Content-Type", kind)
                 self.send_header("Docker-Content-Digest", digest(body))
-                self.send_header("WWW-Authenticate", 'Basic realm="files"')
+                self.send_header("WWW-Authenticate", owner.challenge)
                 self.end_headers()
                 self.wfile.write(body if self.command == "GET" else b"")
 
@@ -84,7 +85,7 @@ class FileServer:
 
     def _answer(self, path: str, authorization: str) -> tuple[int, bytes]:
         self.requests.append(path)
-        if self.authorization and authorization != self.authorization:
+        if self.authorization not in ("", authorization) and not path.startswith("/token"):
             return 401, b""
         with self._one_at_a_time:
             return (200, self.files[path]) if path in self.files else self.fallback(path)

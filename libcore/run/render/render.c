@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "desired/lint.h"
-#include "desired/remote.h"
+#include "desired/url.h"
 #include "doc/mask.h"
 #include "fleet/spec_copy.h"
 

@@ -145,6 +145,7 @@ def test_a_chart_that_cannot_be_reproduced_is_pointed_out(offline, entry, server
         ({"releaseName": "--help"}, "RenderFailed", "--help"),
         ({"chartName": "--help"}, "RenderFailed", "--help"),
         ({"repositoryURL": "./charts"}, "RenderFailed", "not an http or https URL"),
+        ({"values": "a: 1\nb: {{ .Cluster.nope }}"}, "RenderFailed", "values:2:"),
         ({"values": "[1]"}, "RenderFailed", "expected a YAML map"),
         ({"valuesFrom": [{"kind": "ConfigMap", "name": "x"}]}, "SourceMissing", "fleet/x"),
     ],

@@ -3,6 +3,7 @@
 import pytest
 import yaml
 
+from support.api import b64
 from support.objects import config_map, service
 from support.programs import require
 from support.sources import archive, only_gap, packed_source, pointer, profile, render, source
@@ -120,3 +121,12 @@ def test_a_missing_kubectl_is_a_gap(offline, home):
     offline.env["PATH"] = str(home)
     result = build(offline, {**BASE, "kustomization.yaml": "resources: [base]"})
     assert "kubectl" in only_gap(result, "ToolMissing")
+
+
+def test_errors_do_not_quote_an_archive_out_of_a_secret(offline):
+    require("kubectl")
+    files = {"kustomization.yaml": "resources: [a.yaml]", "a.yaml": "kind: Cup\nphrase: canary-1"}
+    held = source("held", {}, kind="Secret") | {"data": {"kustomize.tar.gz": b64(archive(files))}}
+    result = render(offline, [profile(kustomizationRefs=[pointer(held)]), held])
+    message = only_gap(result, "RenderFailed")
+    assert "phrase" in message and "canary" not in message

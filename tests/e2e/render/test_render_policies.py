@@ -1,5 +1,7 @@
 """policyRefs, from files alone."""
 
+import json
+
 import pytest
 import yaml
 
@@ -9,6 +11,7 @@ from support.objects import config_map, deployment, secret
 from support.sources import (
     archive,
     cluster,
+    digest,
     notes,
     only_gap,
     pointer,
@@ -239,3 +242,26 @@ def test_a_failed_url_is_a_gap_even_when_optional(offline, home, server):
     assert "404" in only_gap(run(f"{server.url}/absent"), "SourceMissing")
     write_tree(home, {"own.yaml": MAP})
     assert "not an http" in only_gap(run(f"file://{home}/own.yaml"), "RenderFailed")
+
+
+def test_an_oci_artifact_is_pulled_with_a_token_and_checked(offline, server):
+    layers = [archive({"a.yaml": MAP}), yaml.dump(config_map("b")).encode()]
+    manifest = {"layers": [{"digest": digest(layer)} for layer in layers]}
+    server.files = {f"/v2/team/apps/blobs/{digest(layer)}": layer for layer in layers}
+    server.files["/v2/team/apps/manifests/1"] = json.dumps(manifest).encode()
+    server.files["/token?service=files&scope=apps%3Apull"] = b'{"token": "granted"}'
+    server.challenge = f'Bearer realm="{server.url}/token",service="files",scope="apps:pull"'
+    server.authorization = "Bearer granted"
+    remote = {"url": f"oci://{server.host}/team/apps:1", "plainHTTP": True}
+    objects = [profile(policyRefs=[{"remoteURL": remote}])]
+    result = render(offline, objects, "--allow-remote")
+    assert [item["object"]["name"] for item in result.items] == ["a", "b"]
+    server.files[f"/v2/team/apps/blobs/{digest(layers[1])}"] = b"{}"
+    assert "digest" in only_gap(render(offline, objects, "--allow-remote"), "RenderFailed")
+
+
+def test_templates_see_a_sveltos_cluster_without_its_zero_values(offline):
+    edge = {**cluster(), "spec": {"pullMode": False, "kubeconfigName": "k"}}
+    text = MAP + "data:\n  v: '{{ toJson .Cluster.spec }}'\n"
+    result = render_text(offline, text, "template", others=[edge])
+    assert result.item("a")["manifest"]["data"]["v"] == '{"kubeconfigName":"k"}'
