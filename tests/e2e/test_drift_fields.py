@@ -83,7 +83,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata: {name: "a:b,c", namespace: shop}
 roleRef: {kind: ClusterRole, name: view}
-subjects: [{kind: User, name: ann}, {kind: ServiceAccount, name: bot, namespace: shop, apiGroup: ""}]
+subjects:
+- {kind: User, name: ann}
+- {kind: ServiceAccount, name: bot, namespace: shop, apiGroup: ""}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -185,17 +187,27 @@ def test_an_edit_within_an_atomic_list_is_told_from_the_defaults_beside_it(fleet
     edits = {
         "StatefulSet": [
             {"op": "add", "path": f"{POD}/tolerations/0", "value": {"operator": "Exists"}},
-            {"op": "replace", "path": f"{POD}/volumes/1/projected/sources/0/serviceAccountToken/path", "value": "u"},
-            {"op": "replace", "path": f"{POD}/containers/0/env/2/valueFrom/fieldRef/fieldPath", "value": "metadata.name"},
+            {
+                "op": "replace",
+                "path": f"{POD}/volumes/1/projected/sources/0/serviceAccountToken/path",
+                "value": "u",
+            },
+            {
+                "op": "replace",
+                "path": f"{POD}/containers/0/env/2/valueFrom/fieldRef/fieldPath",
+                "value": "metadata.name",
+            },
         ],
         "NetworkPolicy": [{"op": "remove", "path": "/spec/ingress/0/from/0/namespaceSelector"}],
         "LimitRange": [{"op": "replace", "path": "/spec/limits/0/max/cpu", "value": "3"}],
-        "RoleBinding": [{"op": "add", "path": "/subjects/2", "value": {"kind": "User", "name": "eve"}}],
+        "RoleBinding": [
+            {"op": "add", "path": "/subjects/2", "value": {"kind": "User", "name": "eve"}}
+        ],
         "ValidatingWebhookConfiguration": [
             {"op": "replace", "path": "/webhooks/0/rules/0/operations", "value": ["DELETE"]}
         ],
         "Service": [{"op": "add", "path": "/spec/selector/canary", "value": "yes"}],
-    }  # fmt: skip
+    }
     for kind, patch in edits.items():
         api.patch(kinds[kind], patch)
     words = {"add": "added", "remove": "removed", "replace": "changed"}

@@ -12,8 +12,7 @@ static bool covers(const json_t *wanted, const json_t *live)
 {
 	if (json_is_object(wanted)) {
 		sv_json_each_member(key, member, wanted)
-			if (!json_is_null(member) &&
-			    !covers(member, json_object_get(live, key)))
+			if (!json_is_null(member) && !covers(member, json_object_get(live, key)))
 				return false;
 		return json_is_object(live);
 	}
@@ -78,21 +77,24 @@ static bool is_left_open(const struct sv_spot *spot, const struct sv_author *aut
 	       !spot->walk->custom && !sv_spot_keeps_zero(spot, spot->wanted);
 }
 
+static bool is_filled_by_default(const struct sv_spot *spot, const struct sv_author *author)
+{
+	if (spot->atomic)
+		return sv_spot_is_default(spot);
+	return author->role != SV_AUTHOR_OTHER && author->role != SV_AUTHOR_HAND &&
+	       !json_is_array(spot->wanted) && !sv_spot_keeps_zero(spot, spot->wanted);
+}
+
 static void compare_whole(const struct sv_spot *spot)
 {
 	if (is_same_value(spot) || is_as_admitted(spot))
 		return;
 	const struct sv_author *author = sv_spot_author_peek(spot);
-	if (!is_left_open(spot, author)) {
-		sv_spot_record(spot, SV_CHANGED, SV_STANDING_DRIFT, author);
-	} else if (spot->atomic && sv_spot_is_default(spot)) {
+	bool open = is_left_open(spot, author);
+	if (open && is_filled_by_default(spot, author))
 		return;
-	} else if (author->role == SV_AUTHOR_OTHER) {
-		sv_spot_record(spot, SV_CHANGED, SV_STANDING_NOTE, author);
-	} else if (author->role == SV_AUTHOR_HAND || spot->atomic || json_is_array(spot->wanted) ||
-		   sv_spot_keeps_zero(spot, spot->wanted)) {
-		sv_spot_record(spot, SV_CHANGED, SV_STANDING_DRIFT, author);
-	}
+	bool filled = open && author->role == SV_AUTHOR_OTHER;
+	sv_spot_record(spot, SV_CHANGED, filled ? SV_STANDING_NOTE : SV_STANDING_DRIFT, author);
 }
 
 static void compare_member(const struct sv_spot *spot, const char *key)

@@ -15,12 +15,12 @@
 struct row {
 	const char *trap;
 	enum sv_routing routing;
+	bool in_cluster;
 	const char *argument; /* of the controller */
 	const char *cluster;  /* its spec */
 	const char *metadata; /* of the ResourceSummary */
 	const char *profile;  /* its spec */
 	const char *summary;  /* as the ResourceSummary names it */
-	bool in_cluster;
 };
 
 // clang-format off
@@ -41,20 +41,25 @@ static const char report[] =
 
 static const struct row rows[] = {
 	{"push, agent", SV_ROUTING_PROCESSED, .in_cluster = true},
-	{"push, agent, but in the management cluster", SV_ROUTING_STRAY, .metadata = LABELS("edge")},
-	{"pull, agent: labels are not read", SV_ROUTING_PROCESSED, NULL, PULL},
-	{"agentless, labelled", SV_ROUTING_PROCESSED, AGENTLESS, NULL, LABELS("edge")},
-	{"agentless, labelled for nobody", SV_ROUTING_IGNORED, AGENTLESS, NULL, LABELS("other")},
-	{"agentless, a mirror", SV_ROUTING_UNLABELLED, AGENTLESS, PULL},
-	{"agentless, a label empty", SV_ROUTING_UNLABELLED, AGENTLESS, PULL, LABELS("''")},
-	{"agentless, a mirror given labels", SV_ROUTING_PROCESSED, AGENTLESS, PULL, LABELS("edge")},
-	{"agentless, unlabelled, push", SV_ROUTING_STRAY, AGENTLESS},
-	{"no such summary", SV_ROUTING_STRAY, AGENTLESS, PULL, .summary = "gone"},
-	{"paused", SV_ROUTING_IGNORED, AGENTLESS, PULL ", paused: true"},
-	{"being deleted", SV_ROUTING_IGNORED, NULL, PULL, "deletionTimestamp: now"},
-	{"another shard", SV_ROUTING_IGNORED, "--shard-key=east", .in_cluster = true},
-	{"collection off", SV_ROUTING_IGNORED, "--report-mode=1", .in_cluster = true},
-	{"the profile left drift mode", SV_ROUTING_IGNORED, .profile = "tier: 1", .in_cluster = true},
+	{"push, agent, but in the management cluster", SV_ROUTING_STRAY,
+	 .metadata = LABELS("edge")},
+	{"pull, agent: labels are not read", SV_ROUTING_PROCESSED, .cluster = PULL},
+	{"agentless, labelled", SV_ROUTING_PROCESSED, .argument = AGENTLESS, NULL, LABELS("edge")},
+	{"agentless, labelled for nobody", SV_ROUTING_IGNORED, .argument = AGENTLESS, NULL,
+	 LABELS("other")},
+	{"agentless, a mirror", SV_ROUTING_UNLABELLED, .argument = AGENTLESS, PULL},
+	{"agentless, a label empty", SV_ROUTING_UNLABELLED, .argument = AGENTLESS, PULL,
+	 LABELS("''")},
+	{"agentless, a mirror given labels", SV_ROUTING_PROCESSED, .argument = AGENTLESS, PULL,
+	 LABELS("edge")},
+	{"agentless, unlabelled, push", SV_ROUTING_STRAY, .argument = AGENTLESS},
+	{"no such summary", SV_ROUTING_STRAY, .argument = AGENTLESS, PULL, .summary = "gone"},
+	{"paused", SV_ROUTING_IGNORED, .argument = AGENTLESS, PULL ", paused: true"},
+	{"being deleted", SV_ROUTING_IGNORED, .cluster = PULL, "deletionTimestamp: now"},
+	{"another shard", SV_ROUTING_IGNORED, .argument = "--shard-key=east", .in_cluster = true},
+	{"collection off", SV_ROUTING_IGNORED, .argument = "--report-mode=1", .in_cluster = true},
+	{"the profile left drift mode", SV_ROUTING_IGNORED, .profile = "tier: 1",
+	 .in_cluster = true},
 	{"a plain clusterRef", SV_ROUTING_PROCESSED, .profile = DRIFT ", clusterRefs: [{" EDGE "}]",
 	 .in_cluster = true},
 	{"a clusterRef with a uid", SV_ROUTING_IGNORED,
@@ -79,8 +84,8 @@ static void check_watch(const struct row *row, const struct sv_watch *watch)
 
 static void check_row(const struct row *row)
 {
-	sv_auto_free char *text = sv_format(scene, sv_or(row->argument, ""), sv_or(row->cluster, ""),
-					    sv_or(row->profile, DRIFT));
+	sv_auto_free char *text = sv_format(scene, sv_or(row->argument, ""),
+					    sv_or(row->cluster, ""), sv_or(row->profile, DRIFT));
 	json_auto_t *objects = document(text);
 	json_auto_t *request = json_object();
 	sv_auto_error err = {0};
