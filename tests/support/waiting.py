@@ -41,7 +41,15 @@ class Waiter:
 
 @contextmanager
 def waiting(plugin: Plugin, *arguments: str | Path) -> Iterator[Waiter]:
-    command = [plugin.binary, "health", "--wait", "--timeout=90s", "-o", "json", *arguments]
+    command: list[str | Path] = [
+        plugin.binary,
+        "health",
+        "--wait",
+        "--timeout=90s",
+        "-o",
+        "json",
+        *arguments,
+    ]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, env=plugin.env, stdout=pipe, stderr=pipe, text=True) as process:
         try:
