@@ -31,14 +31,15 @@ static bool is_identifier(const char *key)
 {
 	return sv_one_of(key, "apiVersion", "kind", "namespace", "name", "cluster", "clusterType",
 			 "profile", "feature", "deploymentType", "verdict", "action", "basis",
-			 "reason", "command", "path", "change", "manager", "time", "event");
+			 "reason", "command", "path", "change", "manager", "time", "event",
+			 "savedIn", "uid", "revision");
 }
 
 /* Parts of a report that have our shape. Below any other key, names mean nothing to us. */
 static bool is_structure(const char *key)
 {
 	return sv_one_of(key, "items", "gaps", "notes", "object", "fields", "repair", "clusters",
-			 "source", "owner");
+			 "source", "owner", "causes", "template");
 }
 
 void sv_outlet_scrub(const struct sv_outlet *outlet, json_t *document)

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "desired/desired.h"
 #include "doc/json_text.h"
 
 #define DEFAULT_CONCURRENCY 64
@@ -142,6 +143,13 @@ bool sv_run_load(struct sv_run *run, enum sv_extent extent, struct sv_error *err
 {
 	return sv_run_load_any(run, extent, err) &&
 	       sv_fleet_check_selection(run->fleet, run->filter, err);
+}
+
+struct sv_renderer *sv_run_renderer(struct sv_run *run, struct sv_error *err)
+{
+	struct sv_renderer_options options = {run->access.store, &run->fleet->install, run->request,
+					      run->secrets, run->cancelled};
+	return sv_renderer_new(&options, err);
 }
 
 bool sv_run_check_objects(const struct sv_run *run, struct sv_error *err)

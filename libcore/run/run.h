@@ -43,6 +43,9 @@ void sv_run_restart(struct sv_run *run);
 /* Fails when a KIND/NAME has matched nothing. Readers get this for free; writers call it first. */
 bool sv_run_check_objects(const struct sv_run *run, struct sv_error *err);
 
+/* For the fleet that is loaded. */
+struct sv_renderer *sv_run_renderer(struct sv_run *run, struct sv_error *err);
+
 struct sv_job {
 	struct sv_run *run; /* shared: only read it */
 	const struct sv_cluster *cluster;

@@ -1,0 +1,130 @@
+#include "judge/stale/leftover.h"
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "doc/json_text.h"
+
+#define REVISION_DIGITS 16
+
+static json_t *formatted(const char *format, va_list arguments)
+{
+	sv_auto_free char *text = sv_vformat(format, arguments);
+	return sv_json_string(text);
+}
+
+char *sv_leftover_revision(const json_t *object)
+{
+	static const char *const steady[] = {"uid", "generation", "labels", "annotations",
+					     "ownerReferences"};
+	const json_t *metadata = sv_at(object, "metadata");
+	sv_auto_buffer text = {0};
+	for (size_t i = 0; i < SV_COUNT(steady); i++) {
+		if (sv_at(metadata, steady[i]))
+			sv_json_write(&text, sv_at(metadata, steady[i]), SV_JSON_GO);
+	}
+	if (!sv_at(metadata, "generation"))
+		sv_buffer_add(&text, sv_text_at(metadata, "resourceVersion"));
+	char *digest = sv_sha256_hex(sv_buffer_peek(&text), text.length);
+	digest[REVISION_DIGITS] = '\0';
+	return digest;
+}
+
+json_t *sv_leftover_new(json_t *place, const json_t *object, const char *verdict,
+			const char *format, ...)
+{
+	json_object_set_new(place, "object", sv_ref_to_json(sv_ref_of(object)));
+	sv_json_set_text(place, "verdict", verdict);
+	va_list arguments;
+	va_start(arguments, format);
+	json_object_set_new(place, "message", formatted(format, arguments));
+	va_end(arguments);
+	sv_auto_free char *revision = sv_leftover_revision(object);
+	sv_json_set_text(place, "created", sv_text_at(object, "metadata", "creationTimestamp"));
+	sv_json_set_text(place, "uid", sv_text_at(object, "metadata", "uid"));
+	sv_json_set_text(place, "revision", revision);
+	json_object_set_new(place, "evidence", json_array());
+	json_object_set_new(place, "prunable", json_true());
+	if (sv_object_is_deleting(object)) {
+		sv_auto_free char *finalizers =
+			sv_json_join(sv_at(object, "metadata", "finalizers"), ", ");
+		sv_leftover_refuse(place, "it is being deleted already%s%s",
+				   *finalizers ? "; it waits for the finalizers " : "", finalizers);
+	}
+	return place;
+}
+
+void sv_leftover_evidence(json_t *item, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	json_array_append_new(sv_at(item, "evidence"), formatted(format, arguments));
+	va_end(arguments);
+}
+
+void sv_leftover_removal(json_t *item, bool automatic, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	json_object_set_new(item, "removal",
+			    json_pack("{s:b, s:o}", "automatic", automatic, "message",
+				      formatted(format, arguments)));
+	va_end(arguments);
+}
+
+void sv_leftover_refuse(json_t *item, const char *format, ...)
+{
+	if (!sv_true_at(item, "prunable"))
+		return;
+	json_object_set_new(item, "prunable", json_false());
+	va_list arguments;
+	va_start(arguments, format);
+	json_object_set_new(item, "refusal", formatted(format, arguments));
+	va_end(arguments);
+}
+
+static bool is_core(struct sv_ref ref, const char *kind)
+{
+	return sv_equal(ref.api_version, "v1") && sv_equal(ref.kind, kind);
+}
+
+bool sv_is_namespace(struct sv_ref ref)
+{
+	return is_core(ref, "Namespace");
+}
+
+bool sv_is_crd(struct sv_ref ref)
+{
+	return sv_starts(ref.api_version, "apiextensions.k8s.io/") &&
+	       sv_equal(ref.kind, "CustomResourceDefinition");
+}
+
+bool sv_may_contain(struct sv_ref container, struct sv_ref ref)
+{
+	if (sv_is_namespace(container))
+		return sv_equal(ref.namespace, container.name);
+	sv_auto_free char *group = sv_group_of(ref.api_version);
+	const char *dot = strchr(container.name, '.');
+	return sv_is_crd(container) && dot && sv_equal(dot + 1, group);
+}
+
+static bool is_volume(struct sv_ref ref)
+{
+	return is_core(ref, "PersistentVolume") || is_core(ref, "PersistentVolumeClaim") ||
+	       (sv_starts(ref.api_version, "snapshot.storage.k8s.io/") &&
+		sv_one_of(ref.kind, "VolumeSnapshot", "VolumeSnapshotContent"));
+}
+
+void sv_leftover_require_opt_in(json_t *item, const json_t *request)
+{
+	struct sv_ref ref = sv_ref_from_json(sv_at(item, "object"));
+	if (sv_is_namespace(ref) && (sv_equal(ref.name, "default") || sv_starts(ref.name, "kube-")))
+		sv_leftover_refuse(item, "Kubernetes itself needs this namespace");
+	if (sv_is_namespace(ref) && !sv_true_at(request, "includeNamespaces"))
+		sv_leftover_refuse(item, "a Namespace takes all that it holds along; add "
+					 "--include-namespaces");
+	if (sv_is_crd(ref) && !sv_true_at(request, "includeCrds"))
+		sv_leftover_refuse(item, "a CRD takes every object of its kind along; add "
+					 "--include-crds");
+	if (is_volume(ref) && !sv_true_at(request, "includeVolumes"))
+		sv_leftover_refuse(item, "its data cannot be saved first; add --include-volumes");
+}

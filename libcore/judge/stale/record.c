@@ -1,0 +1,106 @@
+#include "judge/stale/record.h"
+
+#include "base/text.h"
+#include "fleet/place.h"
+#include "judge/stale/leftover.h"
+
+#define PULL_KEY(name) "pullmode.projectsveltos.io/" name
+
+const struct sv_record_kind sv_record_kinds[] = {
+	{SV_CONFIG_API, "ClusterReport"},    {SV_LIB_API, "ClassifierReport"},
+	{SV_LIB_API, "ResourceSummary"},     {SV_LIB_API, "ConfigurationGroup", .needs_spec = true},
+	{SV_LIB_API, "ConfigurationBundle"}, {0},
+};
+
+static struct sv_record_links of_cluster_report(const json_t *record)
+{
+	const char *namespace = sv_object_namespace(record);
+	struct sv_ref owner = {SV_CONFIG_API, "ClusterProfile", "",
+			       sv_object_label(record, SV_KEY("cluster-profile-name"))};
+	if (!*owner.name)
+		owner = (struct sv_ref){SV_CONFIG_API, "Profile", namespace,
+					sv_object_label(record, SV_KEY("profile-name"))};
+	return (struct sv_record_links){owner, sv_object_label(record, SV_KEY("cluster-type")),
+					sv_object_label(record, SV_KEY("cluster-name")), namespace};
+}
+
+static struct sv_record_links of_classifier_report(const json_t *record)
+{
+	return (struct sv_record_links){
+		{SV_LIB_API, "Classifier", "", sv_object_label(record, SV_KEY("classifier-name"))},
+		sv_object_label(record, "classifier.projectsveltos.io/cluster-type"),
+		sv_object_label(record, "classifier.projectsveltos.io/cluster-name"),
+		sv_object_namespace(record),
+	};
+}
+
+static const char *annotation_or_label(const json_t *record, const char *key)
+{
+	return sv_or(sv_object_annotation(record, key), sv_object_label(record, key));
+}
+
+static struct sv_record_links of_resource_summary(const json_t *record)
+{
+	const char *namespace = annotation_or_label(record, SV_KEY("cluster-summary-namespace"));
+	const char *name = annotation_or_label(record, SV_KEY("cluster-summary-name"));
+	return (struct sv_record_links){
+		{SV_CONFIG_API, "ClusterSummary", namespace, *namespace ? name : ""},
+		sv_object_label(record, "version.projectsveltos.io/clustertype"),
+		sv_object_label(record, "version.projectsveltos.io/clustername"),
+		namespace,
+	};
+}
+
+static struct sv_record_links of_pull_mode(const json_t *record)
+{
+	const char *namespace = sv_object_namespace(record);
+	const char *kind = sv_object_label(record, PULL_KEY("requestorkind"));
+	const char *name = annotation_or_label(record, PULL_KEY("requestorname"));
+	struct sv_ref owner = {"", "", "", ""};
+	if (sv_equal(kind, "ClusterSummary"))
+		owner = (struct sv_ref){SV_CONFIG_API, kind, namespace, name};
+	else if (sv_one_of(kind, "Classifier", "ClusterHealthCheck", "EventTrigger"))
+		owner = (struct sv_ref){SV_LIB_API, kind, "", name};
+	return (struct sv_record_links){
+		owner, "Sveltos", sv_object_label(record, PULL_KEY("clustername")), namespace};
+}
+
+struct sv_record_links sv_record_links(const json_t *record)
+{
+	const char *kind = sv_object_kind(record);
+	if (sv_equal(kind, "ClusterReport"))
+		return of_cluster_report(record);
+	if (sv_equal(kind, "ClassifierReport"))
+		return of_classifier_report(record);
+	return sv_equal(kind, "ResourceSummary") ? of_resource_summary(record)
+						 : of_pull_mode(record);
+}
+
+json_t *sv_judge_record(json_t *place, const json_t *record)
+{
+	struct sv_ref owner = sv_record_links(record).owner;
+	sv_auto_free char *described = sv_ref_describe(owner);
+	json_t *item =
+		sv_leftover_new(place, record, "LeftoverRecord", "its %s is gone", owner.kind);
+	sv_leftover_evidence(item, "it belongs to %s, which the management cluster does not have",
+			     described);
+	sv_leftover_removal(item, false, "only its owner's controller would have");
+	if (sv_equal(sv_text_at(record, "spec", "action"), "Remove") &&
+	    !sv_equal(sv_text_at(record, "status", "status"), "Removed"))
+		sv_leftover_refuse(item,
+				   "it tells the cluster's applier to remove objects, and the "
+				   "applier has not finished");
+	return item;
+}
+
+json_t *sv_judge_classifier(const struct sv_cluster *cluster, const json_t *copy)
+{
+	json_t *item = sv_leftover_new(sv_place_cluster(cluster), copy, "LeftoverClassifier",
+				       "its original in the management cluster is gone");
+	sv_leftover_evidence(item, "it is annotated " SV_KEY("deployed-by-sveltos"));
+	sv_leftover_evidence(item, "the management cluster has no Classifier %s",
+			     sv_object_name(copy));
+	sv_leftover_removal(item, false,
+			    "copies are removed only while the original is being deleted");
+	return item;
+}

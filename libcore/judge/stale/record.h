@@ -1,0 +1,28 @@
+/* Sveltos' own bookkeeping objects, and the owner that each depends on. */
+#pragma once
+
+#include "fleet/fleet.h"
+
+struct sv_record_kind {
+	const char *api_version;
+	const char *kind;
+	bool needs_spec;
+};
+
+/* Those kept in the management cluster. Ends with {0}. */
+extern const struct sv_record_kind sv_record_kinds[];
+
+/* Texts are borrowed from the record, and "" when it does not say. */
+struct sv_record_links {
+	struct sv_ref owner;
+	const char *cluster_type;
+	const char *cluster_name; /* in `cluster_namespace` */
+	const char *cluster_namespace;
+};
+
+struct sv_record_links sv_record_links(const json_t *record);
+
+/* The item for a record whose owner is proved gone. Takes over `place`. */
+json_t *sv_judge_record(json_t *place, const json_t *record);
+/* The item for a managed cluster's copy of a Classifier whose original is proved gone. */
+json_t *sv_judge_classifier(const struct sv_cluster *cluster, const json_t *copy);

@@ -1,0 +1,15 @@
+/* Helm releases that Sveltos installed and that no profile asks for any more. */
+#pragma once
+
+#include "fleet/fleet.h"
+
+/* From the metadata of Helm's Secrets: each installed release's newest, by sv_ref_key(). */
+json_t *sv_newest_revisions(const json_t *secrets);
+struct sv_ref sv_release_ref(const json_t *secret);
+
+/*
+ * The item for a release that nothing wants, or NULL when nothing ties it to Sveltos. `record` is
+ * the cluster's, as sv_record_read() gives it.
+ */
+json_t *sv_judge_release(const json_t *secret, const struct sv_cluster *cluster,
+			 const json_t *record);

@@ -1,0 +1,169 @@
+#include "run/prune/targets.h"
+
+#include "base/pool.h"
+#include "base/text.h"
+#include "change/backup.h"
+#include "change/deletion.h"
+#include "doc/mask.h"
+
+/* A connection to a managed cluster or to the management cluster. */
+struct link {
+	struct sv_visit *visit;
+	struct sv_lease lease;
+	struct sv_api *api;
+	struct sv_error error;
+};
+
+static struct link link_open(struct sv_run *run, const struct sv_cluster *cluster)
+{
+	struct link link = {0};
+	if (cluster) {
+		link.visit = sv_visit_begin(&run->access, cluster);
+		link.api = sv_visit_api_peek(link.visit, NULL, &link.error);
+	} else {
+		link.lease = sv_store_lease(run->access.store);
+		link.api = link.lease.api;
+	}
+	return link;
+}
+
+static void link_close(struct link *link)
+{
+	sv_visit_end(link->visit);
+	sv_lease_return(&link->lease);
+	sv_error_clear(&link->error);
+}
+
+static const struct sv_cluster *cluster_of(const struct sv_run *run, const json_t *deletion)
+{
+	sv_auto_free char *namespace = sv_copy(sv_text_at(deletion, "cluster"));
+	char *name = strchr(namespace, '/');
+	if (!name || sv_true_at(deletion, "inManagement"))
+		return NULL;
+	*name++ = '\0';
+	return sv_fleet_cluster_peek(run->fleet, sv_text_at(deletion, "clusterType"), namespace,
+				     name);
+}
+
+struct sv_prune_targets sv_prune_targets_of(struct sv_run *run, json_t *deletions)
+{
+	struct sv_prune_targets targets = {run};
+	sv_json_each(deletion, deletions) {
+		const struct sv_cluster *cluster = cluster_of(run, deletion);
+		if (!cluster && !sv_true_at(deletion, "inManagement")) {
+			sv_deletion_settle(deletion, "Changed",
+					   "its cluster is no longer registered");
+			continue;
+		}
+		sv_auto_free char *name = cluster ? sv_format("%s_%s_%s", cluster->type,
+							      cluster->namespace, cluster->name)
+						  : sv_copy("management");
+		struct sv_prune_target *target = sv_map_get_peek(&targets.all, name);
+		if (!target) {
+			target = sv_alloc(1, sizeof(*target));
+			*target = (struct sv_prune_target){cluster, sv_copy(name), json_array()};
+			sv_map_put(&targets.all, name, target);
+		}
+		json_array_append(target->deletions, deletion);
+	}
+	return targets;
+}
+
+static void target_free(void *value)
+{
+	struct sv_prune_target *target = value;
+	json_decref(target->deletions);
+	json_decref(target->live);
+	free(target->name);
+	free(target);
+}
+
+void sv_prune_targets_clear(struct sv_prune_targets *targets)
+{
+	sv_map_clear(&targets->all, target_free);
+}
+
+/* Rechecks on the first pass, and deletes on the second. */
+static void attend(void *context, size_t index)
+{
+	const struct sv_prune_targets *targets = context;
+	struct sv_prune_target *target = targets->all.values[index];
+	sv_auto(link_close) struct link link = link_open(targets->run, target->cluster);
+	if (!link.api) {
+		sv_json_each(deletion, target->deletions) {
+			if (sv_deletion_is_open(deletion))
+				sv_deletion_settle(deletion, "Failed", "%s", link.error.text);
+		}
+	} else if (!target->live) {
+		sv_deletions_order(target->deletions);
+		target->live = sv_deletions_recheck(link.api, target->deletions);
+	} else {
+		sv_deletions_send(link.api, target->deletions, target->live,
+				  targets->run->cancelled);
+	}
+}
+
+static void deliver_events(void *context)
+{
+	sv_run_deliver(((struct sv_prune_targets *)context)->run);
+}
+
+static bool save(const struct sv_prune_target *target, char **directory, struct sv_error *err)
+{
+	json_auto_t *objects = json_array();
+	for (size_t i = json_array_size(target->live); i > 0; i--) {
+		json_t *object = json_array_get(target->live, i - 1);
+		if (!json_is_null(object))
+			json_array_append(objects, object);
+	}
+	if (!json_array_size(objects))
+		return true;
+	if (!*directory)
+		*directory = sv_backup_directory(err);
+	sv_auto_free char *path =
+		*directory ? sv_backup_write(*directory, target->name, objects, err) : NULL;
+	sv_json_each(deletion, target->deletions) {
+		if (sv_deletion_is_open(deletion))
+			sv_json_set_text(deletion, "savedIn", path);
+	}
+	return path;
+}
+
+bool sv_prune_targets_delete(struct sv_prune_targets *targets, struct sv_error *err)
+{
+	struct sv_run *run = targets->run;
+	sv_pool_run(targets->all.count, run->concurrency, attend, deliver_events, targets);
+	sv_auto_free char *directory = NULL;
+	for (size_t i = 0; i < targets->all.count; i++) {
+		if (!save(targets->all.values[i], &directory, err))
+			return sv_fail_within(
+				err,
+				"nothing was deleted, as the objects could not be saved first");
+	}
+	if (!directory)
+		return true;
+	/* At once, in case this process does not live to print its report. */
+	sv_run_notice(run, "saved what is being deleted in %s", directory);
+	sv_pool_run(targets->all.count, run->concurrency, attend, deliver_events, targets);
+	return true;
+}
+
+json_t *sv_prune_show(struct sv_run *run, const json_t *deletion)
+{
+	sv_auto(link_close) struct link link = link_open(run, cluster_of(run, deletion));
+	json_auto_t *live =
+		link.api ? sv_api_get(link.api, sv_ref_from_json(sv_at(deletion, "object")),
+				      &link.error)
+			 : NULL;
+	if (!live)
+		return NULL;
+	/* Its source is gone, so nothing has registered what came out of a Secret. */
+	bool from_secret = sv_starts(sv_text_at(deletion, "source"), "Secret ") ||
+			   sv_starts(sv_object_kind(live), "Configuration") ||
+			   sv_equal(sv_object_kind(live), "ClusterReport");
+	if (from_secret && !run->show_secrets && !sv_object_is(live, "", "Secret"))
+		return sv_json_string(
+			"its content may hold Secret values; --show-secrets shows it");
+	json_auto_t *restorable = sv_backup_restorable(live);
+	return run->show_secrets ? json_incref(restorable) : sv_mask_copy(restorable);
+}

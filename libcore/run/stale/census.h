@@ -1,0 +1,20 @@
+/*
+ * What the rest of the fleet wants in one physical cluster: other registrations of it and, in the
+ * management cluster, Local objects. That takes the whole fleet whatever is selected, so it is
+ * read only once something looks stale. Threads share a census.
+ */
+#pragma once
+
+#include "run/stale/search.h"
+
+struct sv_census *sv_census_new(struct sv_run *run, struct sv_renderer *renderer);
+void sv_census_free(struct sv_census *census);
+
+/* Whether `other`, which may be unselected, is another registration of the site's cluster. */
+bool sv_census_is_twin(struct sv_census *census, const struct sv_site *site,
+		       const struct sv_cluster *other);
+/*
+ * Adds to the site's claims, once, all that is not yet in a summary of its own cluster. A failure
+ * is left in its `claims_error`.
+ */
+void sv_census_widen_claims(struct sv_census *census, struct sv_site *site);

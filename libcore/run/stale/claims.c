@@ -1,0 +1,125 @@
+#include "run/stale/claims.h"
+
+#include "base/text.h"
+
+#define UNNAMED_RELEASE "?"
+
+static void claim(json_t *claims, const char *key, json_t *claimant)
+{
+	json_t *all = sv_json_ensure_array_peek(claims, key);
+	sv_json_each(known, all) {
+		if (json_equal(known, claimant))
+			return;
+	}
+	json_array_append(all, claimant);
+}
+
+static void claim_ref(json_t *claims, struct sv_ref ref, json_t *claimant)
+{
+	sv_auto_free char *key = sv_ref_key(ref);
+	claim(claims, key, claimant);
+}
+
+static void claim_objects(json_t *claims, const struct sv_wanted_list *objects, bool local,
+			  json_t *claimant)
+{
+	for (size_t i = 0; i < objects->count; i++) {
+		const struct sv_wanted *wanted = &objects->all[i];
+		if (wanted->local != local)
+			continue;
+		claim_ref(claims, sv_ref_of(wanted->object), claimant);
+		/* Some servers show one object under two groups; its hash is the same in both. */
+		if (*wanted->hash)
+			claim(claims, wanted->hash, claimant);
+	}
+}
+
+void sv_claims_add(json_t *claims, const struct sv_desired *desired, bool local)
+{
+	const struct sv_profile *profile = desired->summary->profile;
+	json_auto_t *claimant = json_pack("{s:s, s:s, s:s}", "profile", profile->id, "kind",
+					  profile->kind, "name", profile->name);
+	claim_objects(claims, &desired->objects, local, claimant);
+	if (local || desired->feature != SV_FEATURE_HELM)
+		return;
+	for (size_t i = 0; i < desired->release_count; i++) {
+		const struct sv_wanted_release *release = desired->releases[i];
+		claim_ref(claims,
+			  (struct sv_ref){"", "HelmRelease", release->namespace, release->name},
+			  claimant);
+		claim_objects(claims, &release->hooks, false, claimant);
+	}
+	for (size_t i = 0; i < desired->problem_count; i++) {
+		if (!desired->problems[i].release)
+			claim(claims, UNNAMED_RELEASE, claimant);
+	}
+}
+
+static bool has_local_entry(const json_t *spec, enum sv_feature feature)
+{
+	return sv_json_find_peek(sv_spec_entries_peek(spec, feature), "deploymentType", "Local");
+}
+
+bool sv_spec_deploys_locally(const json_t *spec)
+{
+	return has_local_entry(spec, SV_FEATURE_RESOURCES) ||
+	       has_local_entry(spec, SV_FEATURE_KUSTOMIZE);
+}
+
+void sv_claims_render(json_t *claims, struct sv_renderer *renderer,
+		      const struct sv_summary *summary, struct sv_api *api, bool local)
+{
+	sv_auto(sv_releases_freep) struct sv_releases *releases =
+		local ? NULL : sv_releases_new(api);
+	struct sv_target target = {local ? NULL : api, local ? api : NULL, releases};
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
+		if (local ? !has_local_entry(summary->spec, feature)
+			  : !sv_spec_entries_peek(summary->spec, feature))
+			continue;
+		sv_auto(sv_desired_freep) struct sv_desired *desired =
+			sv_desired_new(renderer, summary, feature, &target);
+		sv_claims_add(claims, desired, local);
+	}
+}
+
+void sv_claims_merge(json_t *claims, const json_t *from)
+{
+	sv_json_each_member(key, claimants, from) {
+		sv_json_each(claimant, claimants) {
+			json_auto_t *copy = json_deep_copy(claimant);
+			claim(claims, key, copy);
+		}
+	}
+}
+
+static bool includes_owner(const json_t *claimants, const struct sv_stamps *stamps)
+{
+	/* Very old stamps name a Profile as NAMESPACE/NAME. */
+	const char *slash = strchr(stamps->owner_name, '/');
+	const char *name = slash ? slash + 1 : stamps->owner_name;
+	sv_json_each(claimant, claimants) {
+		if (!*name || (sv_equal(sv_text_at(claimant, "kind"), stamps->owner_kind) &&
+			       sv_equal(sv_text_at(claimant, "name"), name)))
+			return true;
+	}
+	return false;
+}
+
+bool sv_claims_own(const json_t *claims, const json_t *object, const struct sv_stamps *stamps)
+{
+	sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
+	return includes_owner(sv_at(claims, key), stamps) ||
+	       (sv_starts(stamps->hash, "sha256:") &&
+		includes_owner(sv_at(claims, stamps->hash), stamps));
+}
+
+const char *sv_claims_holder_peek(const json_t *claims, struct sv_ref ref)
+{
+	sv_auto_free char *key = sv_ref_key(ref);
+	return json_string_value(sv_at(json_array_get(sv_at(claims, key), 0), "profile"));
+}
+
+bool sv_claims_lack_releases(const json_t *claims)
+{
+	return sv_at(claims, UNNAMED_RELEASE);
+}

@@ -1,0 +1,198 @@
+/* Which of a site's stamped objects are suspects, and the facts that their verdicts need. */
+#include "base/text.h"
+#include "judge/stale/object.h"
+#include "run/stale/census.h"
+#include "run/stale/claims.h"
+
+static const struct sv_summary *summary_of(const struct sv_cluster *cluster,
+					   const struct sv_stamps *stamps)
+{
+	for (size_t i = 0; cluster && i < cluster->summary_count; i++) {
+		if (sv_stamps_name_profile(stamps, cluster->summaries[i]->profile))
+			return cluster->summaries[i];
+	}
+	return NULL;
+}
+
+static const struct sv_part *part_of(const struct sv_inventory *inventory,
+				     const struct sv_summary *summary, enum sv_feature feature)
+{
+	for (size_t i = 0; i < inventory->part_count; i++) {
+		const struct sv_part *part = &inventory->parts[i];
+		if (part->summary == summary && part->feature == feature)
+			return part;
+	}
+	return NULL;
+}
+
+static bool is_whole(const struct sv_part *part)
+{
+	return !part || (part->desired && part->desired->complete);
+}
+
+/* With no owner to go by, any feature that failed to render may be the one that wants it. */
+static bool may_be_rendered(const struct sv_site *site, const struct sv_suspect *suspect)
+{
+	if (suspect->summary)
+		return !is_whole(
+			part_of(site->inventory, suspect->summary, suspect->stamps.feature));
+	bool ownerless = suspect->stamps.mark == SV_MARK_DAMAGED && !*suspect->stamps.owner_name;
+	for (size_t i = 0; ownerless && i < site->inventory->part_count; i++) {
+		if (!is_whole(&site->inventory->parts[i]))
+			return true;
+	}
+	return false;
+}
+
+/* Notes whose it is when it is stamped for another registration. True if that one sees to it. */
+static bool is_someone_elses(struct sv_site *site, struct sv_suspect *suspect)
+{
+	const struct sv_stamps *stamps = &suspect->stamps;
+	if (site->local || sv_stamps_fit_cluster(stamps, site->cluster, false))
+		return false;
+	if (site->has_own_sveltos)
+		return true;
+	const struct sv_cluster *other = sv_map_get_peek(&site->search->by_stamp, stamps->cluster);
+	if (other && other != site->cluster && !sv_at(site->twins, stamps->cluster))
+		json_object_set_new(
+			site->twins, stamps->cluster,
+			json_boolean(sv_census_is_twin(site->search->census, site, other)));
+	if (sv_true_at(site->twins, stamps->cluster))
+		return true;
+	suspect->foreign = true;
+	site->other_master =
+		"other objects here are stamped for a registration that is not this one";
+	return false;
+}
+
+static bool suspect_from(struct sv_site *site, const json_t *object, struct sv_suspect *suspect)
+{
+	*suspect = (struct sv_suspect){object, sv_stamps_read(object), site->cluster, site->local};
+	const struct sv_stamps *stamps = &suspect->stamps;
+	bool selected = sv_filter_object(site->search->run->filter, sv_ref_of(object));
+	if (stamps->mark == SV_MARK_COPIED || stamps->feature == SV_FEATURE_COUNT ||
+	    is_someone_elses(site, suspect) || !selected ||
+	    sv_claims_own(site->claims, object, stamps))
+		return false;
+	if (suspect->foreign)
+		return true;
+	suspect->summary = summary_of(site->cluster, stamps);
+	const struct sv_profile *profile =
+		suspect->summary
+			? suspect->summary->profile
+			: sv_fleet_profile_peek(site->search->run->fleet, stamps->owner_kind,
+						site->cluster ? site->cluster->namespace : "",
+						stamps->owner_name);
+	suspect->profile = profile && profile->object ? profile : NULL;
+	return !may_be_rendered(site, suspect);
+}
+
+static bool uses_checkout(const struct sv_search *search, const struct sv_suspect *suspect)
+{
+	json_auto_t *sources =
+		sv_summary_sources(search->renderer, suspect->summary, suspect->stamps.feature);
+	sv_json_each(source, sources) {
+		if (sv_renderer_has_checkout(search->renderer, sv_ref_from_json(source)))
+			return true;
+	}
+	return false;
+}
+
+static bool sveltos_dropped(const struct sv_search *search, const struct sv_suspect *suspect)
+{
+	enum sv_feature feature = suspect->stamps.feature;
+	sv_auto_error ignored = {0}; /* no record, no confirmation */
+	json_auto_t *record = sv_records_of_cluster(search->records, suspect->cluster, &ignored);
+	json_auto_t *summary = sv_summary_object(suspect->summary);
+	const json_t *deployed = sv_record_feature_peek(record, suspect->summary, feature);
+	return sv_record_is_whole(deployed, suspect->summary, summary, feature) &&
+	       !sv_record_lists(deployed, sv_ref_of(suspect->object), suspect->local);
+}
+
+static bool is_named(const struct sv_search *search)
+{
+	const struct sv_patterns *objects = &search->run->filter->objects;
+	for (size_t i = 0; i < objects->count; i++) {
+		if (!objects->all[i].kind)
+			return false;
+	}
+	return objects->count && search->one_cluster;
+}
+
+static void gather_facts(const struct sv_site *site, struct sv_suspect *suspect)
+{
+	const struct sv_search *search = site->search;
+	struct sv_ref source = suspect->stamps.reference;
+	sv_auto_error err = {0};
+	suspect->claimant = sv_claims_holder_peek(site->claims, sv_ref_of(suspect->object));
+	suspect->other_master = site->other_master;
+	suspect->named = is_named(search);
+	suspect->allow_empty = sv_true_at(search->run->request, "allowEmpty");
+	if (suspect->summary) {
+		suspect->rests_on_checkout =
+			uses_checkout(search, suspect) && !sveltos_dropped(search, suspect);
+	} else if (suspect->profile && site->cluster) {
+		if (!sv_matcher_test(search->matcher, suspect->profile, site->cluster,
+				     &suspect->profile_matches, &err))
+			suspect->profile_matches = true;
+	} else if (!*suspect->stamps.cluster && sv_one_of(source.kind, "ConfigMap", "Secret")) {
+		source.api_version = "v1";
+		suspect->source_exists = sv_store_get_peek(search->run->access.store, source, &err);
+	}
+}
+
+static bool is_stamped_feature(void *context, const struct sv_part *part,
+			       const struct sv_wanted *wanted)
+{
+	(void)context;
+	(void)wanted;
+	return part->feature != SV_FEATURE_HELM || part->summary->cluster->pull;
+}
+
+/* Whole objects are read only for the summaries that have something stale. */
+static struct sv_inventory pair_owners(const struct sv_site *site,
+				       const struct sv_suspect *suspects, size_t count)
+{
+	struct sv_map owners = {0};
+	for (size_t i = 0; i < count; i++) {
+		const struct sv_summary *summary = suspects[i].summary;
+		if (summary && !sv_map_get_peek(&owners, summary->name))
+			sv_map_put(&owners, summary->name, (void *)summary);
+	}
+	struct sv_inventory_options options = {site->search->renderer, site->search->locals,
+					       SV_HELM_STORED, is_stamped_feature};
+	struct sv_inventory paired =
+		sv_inventory_take(site->visit, (const struct sv_summary *const *)owners.values,
+				  owners.count, &options);
+	sv_map_clear(&owners, NULL);
+	return paired;
+}
+
+void sv_site_judge_objects(struct sv_site *site, const json_t *objects)
+{
+	sv_auto_free struct sv_suspect *suspects = NULL;
+	size_t count = 0;
+	json_auto_t *seen = json_object();
+	sv_json_each(object, objects) {
+		struct sv_suspect suspect;
+		const char *uid = sv_text_at(object, "metadata", "uid");
+		if (!suspect_from(site, object, &suspect) || (*uid && sv_at(seen, uid)))
+			continue;
+		json_object_set_new(seen, uid, json_true());
+		*SV_APPEND(suspects, count) = suspect;
+	}
+	if (!count)
+		return;
+	sv_census_widen_claims(site->search->census, site);
+	sv_auto_inventory paired = pair_owners(site, suspects, count);
+	for (size_t i = 0; i < count; i++) {
+		struct sv_suspect *suspect = &suspects[i];
+		suspect->part = part_of(&paired, suspect->summary, suspect->stamps.feature);
+		if (!is_whole(suspect->part))
+			sv_site_report_unrendered(site->report, suspect->part);
+		else if (!sv_claims_own(site->claims, suspect->object, &suspect->stamps)) {
+			gather_facts(site, suspect);
+			sv_search_offer(site->search, site->found, sv_judge_suspect(suspect));
+		}
+	}
+}

@@ -1,0 +1,159 @@
+/* Sveltos' bookkeeping whose owner is gone, in the management cluster and in managed ones. */
+#include "base/text.h"
+#include "judge/stale/leftover.h"
+#include "judge/stale/record.h"
+
+#include "run/stale/search.h"
+#include "run/stale/sweep.h"
+
+/* Only a GET proves it: the index may be narrowed, and is older than the record's list. */
+static bool is_gone(const struct sv_search *search, struct sv_ref owner, struct sv_report *report)
+{
+	const struct sv_fleet *fleet = search->run->fleet;
+	if (!*owner.name || (sv_equal(owner.kind, "ClusterSummary") &&
+			     sv_fleet_summary_peek(fleet, owner.namespace, owner.name)))
+		return false;
+	sv_auto_error err = {0};
+	if (sv_store_get_peek(search->run->access.store, owner, &err))
+		return false;
+	if (err.code != SV_NOT_FOUND && err.code != SV_NOT_SERVED)
+		sv_report_gap(report, sv_place_management(), &err);
+	return err.code == SV_NOT_FOUND || err.code == SV_NOT_SERVED;
+}
+
+/* NULL when the record's cluster is not selected. */
+static json_t *place_of(const struct sv_search *search, const json_t *record,
+			const struct sv_record_links *links)
+{
+	const struct sv_cluster *cluster =
+		sv_fleet_cluster_peek(search->run->fleet, links->cluster_type,
+				      links->cluster_namespace, links->cluster_name);
+	if (cluster ? !cluster->selected : !sv_search_covers(search, sv_object_name(record)))
+		return NULL;
+	json_t *place = cluster ? sv_place_cluster(cluster) : sv_place_management();
+	struct sv_ref owner = links->owner;
+	if (sv_ends(owner.kind, "Profile"))
+		json_object_set_new(place, "profile",
+				    sv_json_format("%s/%s%s%s", owner.kind, owner.namespace,
+						   *owner.namespace ? "/" : "", owner.name));
+	json_object_set_new(place, "inManagement", json_true());
+	return place;
+}
+
+static void judge_record(const struct sv_search *search, const json_t *record, json_t *found)
+{
+	struct sv_record_links links = sv_record_links(record);
+	json_auto_t *place = place_of(search, record, &links);
+	if (place && sv_filter_object(search->run->filter, sv_ref_of(record)) &&
+	    is_gone(search, links.owner, search->run->report))
+		sv_search_offer(search, found, sv_judge_record(json_incref(place), record));
+}
+
+/* Where -c names the namespaces, the rest of the fleet's records are not read. */
+static json_t *record_namespaces(const struct sv_search *search)
+{
+	const struct sv_run *run = search->run;
+	if (run->filter->namespace)
+		return json_pack("[o]", sv_json_string(run->filter->namespace));
+	json_t *namespaces = run->filter->clusters.count ? json_array() : NULL;
+	for (size_t i = 0; namespaces && i < run->fleet->cluster_count; i++) {
+		if (run->fleet->clusters[i]->selected)
+			sv_json_add_unique(namespaces, run->fleet->clusters[i]->namespace);
+	}
+	return namespaces;
+}
+
+void sv_search_records(const struct sv_search *search)
+{
+	struct sv_run *run = search->run;
+	json_auto_t *namespaces = record_namespaces(search);
+	sv_auto_lists lists = {0};
+	for (const struct sv_record_kind *kind = sv_record_kinds; kind->kind; kind++) {
+		struct sv_list list = {kind->api_version, kind->kind,
+				       .metadata_only = !kind->needs_spec,
+				       .skip_managed_fields = true};
+		sv_lists_add_scoped(&lists, list, namespaces);
+	}
+	sv_store_list(run->access.store, lists.all, lists.count);
+	json_auto_t *found = json_array();
+	for (size_t i = 0; i < lists.count; i++) {
+		const struct sv_list *list = &lists.all[i];
+		if (list->error.code && list->error.code != SV_NOT_SERVED)
+			sv_report_gap(run->report, sv_place_management(), &list->error);
+		sv_json_each(record, list->items)
+			judge_record(search, record, found);
+	}
+	sv_json_each(item, found)
+		sv_report_add(run->report, json_incref(item));
+}
+
+/* A credential that is confined to some namespaces is not expected to reach these. */
+static json_t *list_copies(const struct sv_site *site, const char *kind, const char *namespace)
+{
+	sv_auto(sv_list_clear) struct sv_list copies = {SV_LIB_API, kind, namespace,
+							.metadata_only = true};
+	if (sv_api_list(site->api, &copies, 1))
+		return json_incref(copies.items);
+	enum sv_code code = copies.error.code;
+	bool confined = site->cluster->namespaces && (code == SV_FORBIDDEN || code == SV_NO_ACCESS);
+	if (code != SV_NOT_SERVED && (!confined || (site->cluster->pull && !namespace)))
+		sv_report_gap(site->report, sv_site_place(site), &copies.error);
+	return NULL;
+}
+
+static void offer_copy(const struct sv_site *site, json_t *item)
+{
+	if (site->other_master)
+		sv_leftover_refuse(item, "it may belong to another management cluster: %s",
+				   site->other_master);
+	sv_search_offer(site->search, site->found, item);
+}
+
+static void judge_classifiers(const struct sv_site *site)
+{
+	json_auto_t *copies = list_copies(site, "Classifier", NULL);
+	sv_json_each(copy, copies) {
+		if (sv_filter_object(site->search->run->filter, sv_ref_of(copy)) &&
+		    sv_object_has_annotation(copy, SV_KEY("deployed-by-sveltos")) &&
+		    is_gone(site->search, sv_ref_of(copy), site->report))
+			offer_copy(site, sv_judge_classifier(site->cluster, copy));
+	}
+}
+
+static void judge_resource_summaries(const struct sv_site *site)
+{
+	const struct sv_cluster *cluster = site->cluster;
+	json_auto_t *all =
+		list_copies(site, "ResourceSummary", site->search->run->fleet->install.namespace);
+	sv_json_each(record, all) {
+		struct sv_record_links links = sv_record_links(record);
+		if (sv_filter_object(site->search->run->filter, sv_ref_of(record)) &&
+		    sv_equal(links.cluster_namespace, cluster->namespace) &&
+		    sv_one_of(links.cluster_name, "", cluster->name) &&
+		    is_gone(site->search, links.owner, site->report))
+			offer_copy(site, sv_judge_record(sv_site_place(site), record));
+	}
+}
+
+static bool has_copies(const struct sv_site *site, enum sv_role role)
+{
+	const struct sv_install *install = &site->search->run->fleet->install;
+	return site->cluster->pull ||
+	       sv_install_agent_mode(install, role, site->cluster->shard) != SV_AGENTLESS;
+}
+
+void sv_site_judge_copies(struct sv_site *site)
+{
+	/* Where Sveltos runs, the originals carry the copies' annotation. */
+	if (site->has_own_sveltos)
+		sv_report_note(site->report, sv_site_place(site),
+			       "it runs a Sveltos of its own, whose objects and Classifiers were "
+			       "left out");
+	if (site->is_management || site->has_own_sveltos ||
+	    site->search->run->filter->profiles.count)
+		return;
+	if (has_copies(site, SV_ROLE_CLASSIFIER))
+		judge_classifiers(site);
+	if (has_copies(site, SV_ROLE_ADDONS))
+		judge_resource_summaries(site);
+}

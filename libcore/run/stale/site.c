@@ -1,0 +1,289 @@
+/* One managed cluster, and the management cluster's Local objects. */
+#include "base/text.h"
+#include "judge/stale/release.h"
+#include "run/stale/census.h"
+#include "run/stale/claims.h"
+#include "run/stale/sweep.h"
+
+#define STAMPED SV_REASON_LABEL " in (Resources,Kustomize,Helm)"
+
+static bool pair_nothing(void *context, const struct sv_part *part, const struct sv_wanted *wanted)
+{
+	(void)context;
+	(void)part;
+	(void)wanted;
+	return false;
+}
+
+void sv_site_report_unrendered(struct sv_report *report, const struct sv_part *part)
+{
+	if (part->unreached.code)
+		sv_report_gap(report, sv_place_summary(part->summary), &part->unreached);
+	for (size_t i = 0; part->desired && i < part->desired->problem_count; i++) {
+		const struct sv_problem *problem = &part->desired->problems[i];
+		/* Of a release that Helm stores, the name is all that matters here. */
+		if (!problem->release || part->summary->cluster->pull)
+			sv_report_gap(report, sv_place_feature(part->summary, part->feature),
+				      &problem->error);
+	}
+}
+
+static struct sv_site site_new(const struct sv_search *search, const struct sv_job *job,
+			       const struct sv_inventory *inventory, bool local)
+{
+	struct sv_site site = {
+		.search = search,
+		.cluster = job->cluster,
+		.visit = job->visit,
+		.inventory = inventory,
+		.report = job->report,
+		.local = local,
+		.twins = json_object(),
+		.claims = json_object(),
+		.found = json_array(),
+	};
+	for (size_t i = 0; i < inventory->part_count; i++) {
+		if (inventory->parts[i].desired)
+			sv_claims_add(site.claims, inventory->parts[i].desired, local);
+	}
+	return site;
+}
+
+json_t *sv_site_place(const struct sv_site *site)
+{
+	return site->cluster ? sv_place_cluster(site->cluster) : sv_place_management();
+}
+
+static void site_clear(struct sv_site *site)
+{
+	json_decref(site->twins);
+	json_decref(site->claims);
+	json_decref(site->found);
+	sv_error_clear(&site->claims_error);
+}
+
+/* Before v1.14 only Local objects were stamped with their cluster. */
+static bool is_local_object(const json_t *object)
+{
+	const char *type = sv_object_annotation(object, SV_KEY("deploymenttype"));
+	return *type ? sv_equal(type, "Local")
+		     : *sv_object_annotation(object, SV_KEY("clustersummary"));
+}
+
+static bool identify(struct sv_site *site, struct sv_error *err)
+{
+	site->api = sv_visit_api_peek(site->visit, NULL, err);
+	if (!site->api || !sv_api_kinds_peek(site->api, err))
+		return false;
+	sv_auto_error cause = {0};
+	bool has_sveltos =
+		sv_api_kind_peek(site->api, SV_CONFIG_GROUP "/", "ClusterSummary", &cause);
+	/* Without Sveltos' kinds it is not the management cluster, and that need not be asked. */
+	if (has_sveltos && !sv_visit_is_management(site->visit, &site->is_management, err))
+		return sv_fail_within(err, "cannot tell whether it is the management cluster");
+	site->has_own_sveltos = has_sveltos && !site->is_management;
+	if (site->has_own_sveltos)
+		site->other_master = "this cluster runs a Sveltos of its own";
+	return true;
+}
+
+/* `*namespaces` is NULL for all. */
+static bool choose_scope(const struct sv_site *site, json_t **namespaces, struct sv_error *err)
+{
+	const json_t *watched = site->cluster->namespaces;
+	const char *chosen = site->search->run->filter->namespace;
+	if (chosen && watched && !sv_json_has_text(watched, chosen))
+		return sv_fail(
+			err, SV_NO_ACCESS,
+			"namespace %s is not among its watch-namespaces, so it was not searched",
+			chosen);
+	*namespaces = chosen ? json_pack("[o]", sv_json_string(chosen)) : json_deep_copy(watched);
+	if (watched) {
+		sv_auto_free char *names = sv_json_join(*namespaces, ", ");
+		sv_report_note(site->report, sv_place_cluster(site->cluster),
+			       "under watch-namespaces, namespaced kinds were searched only in %s",
+			       names);
+	}
+	return true;
+}
+
+static json_t *sweep_cluster(const struct sv_site *site, const json_t *namespaces)
+{
+	const struct sv_cluster *cluster = site->cluster;
+	const struct sv_filter *filter = site->search->run->filter;
+	json_auto_t *expected = cluster->namespaces ? json_object() : NULL;
+	for (size_t i = 0; expected && i < cluster->summary_count; i++) {
+		json_auto_t *summary = sv_summary_object(cluster->summaries[i]);
+		sv_sweep_expect(expected, summary);
+	}
+	struct sv_sweep sweep = {
+		.api = site->api,
+		.namespaces = namespaces,
+		.namespaced_only = filter->namespace && !filter->objects.count,
+		.label_selector = STAMPED,
+		.expected = expected,
+		.advice = expected ? "grant list on them"
+				   : "grant list on them or, if the credential is meant for a few "
+				     "namespaces, name those in the cluster's " SV_WATCH_NAMESPACES
+				     " annotation",
+	};
+	json_auto_t *place = sv_place_cluster(cluster);
+	json_auto_t *found = sv_sweep_run(&sweep, site->report, place);
+	json_t *remote = found ? json_array() : NULL;
+	sv_json_each(object, found) {
+		if (!is_local_object(object) || !(site->is_management || site->has_own_sveltos))
+			json_array_append(remote, object);
+	}
+	return remote;
+}
+
+static bool uses_helm(const struct sv_cluster *cluster)
+{
+	for (size_t i = 0; i < cluster->summary_count; i++) {
+		if (sv_spec_entries_peek(cluster->summaries[i]->spec, SV_FEATURE_HELM))
+			return true;
+	}
+	return false;
+}
+
+static json_t *list_releases(const struct sv_site *site, const json_t *namespaces)
+{
+	sv_auto_lists lists = {0};
+	struct sv_list secrets = {"v1", "Secret", .label_selector = "owner=helm",
+				  .metadata_only = true};
+	sv_lists_add_scoped(&lists, secrets, namespaces);
+	sv_api_list(site->api, lists.all, lists.count);
+	json_auto_t *all = json_array();
+	for (size_t i = 0; i < lists.count; i++) {
+		const struct sv_error *failure = &lists.all[i].error;
+		if (!failure->code)
+			json_array_extend(all, lists.all[i].items);
+		else if (failure->code != SV_FORBIDDEN || uses_helm(site->cluster))
+			sv_report_gap(site->report, sv_place_cluster(site->cluster), failure);
+	}
+	return sv_newest_revisions(all);
+}
+
+static void judge_releases(struct sv_site *site, const json_t *namespaces)
+{
+	const struct sv_search *search = site->search;
+	json_auto_t *releases = list_releases(site, namespaces);
+	json_auto_t *record = NULL;
+	sv_json_each_member(key, secret, releases) {
+		struct sv_ref release = sv_release_ref(secret);
+		if (!sv_filter_object(search->run->filter, release) || sv_at(site->claims, key) ||
+		    sv_claims_lack_releases(site->claims))
+			continue;
+		sv_auto_error err = {0};
+		if (!record &&
+		    !(record = sv_records_of_cluster(search->records, site->cluster, &err))) {
+			sv_report_gap(site->report, sv_place_cluster(site->cluster), &err);
+			return;
+		}
+		json_auto_t *item = sv_judge_release(secret, site->cluster, record);
+		if (!item || (site->other_master && !sv_at(item, "profile")))
+			continue;
+		sv_census_widen_claims(search->census, site);
+		if (!sv_at(site->claims, key))
+			sv_search_offer(search, site->found, json_incref(item));
+	}
+}
+
+/* False when nothing of the cluster could be read, which is then its one gap. */
+static bool search_remote(struct sv_job *job, const struct sv_inventory *inventory)
+{
+	sv_auto(site_clear) struct sv_site site = site_new(job->context, job, inventory, false);
+	sv_auto_error err = {0};
+	json_auto_t *namespaces = NULL;
+	if (!identify(&site, &err) || !choose_scope(&site, &namespaces, &err)) {
+		if (job->cluster->pull && !site.api)
+			sv_error_wrap(&err,
+				      "leftover objects and Classifiers show only in the cluster");
+		sv_report_gap(job->report, sv_place_cluster(job->cluster), &err);
+		return false;
+	}
+	json_auto_t *objects = sweep_cluster(&site, namespaces);
+	if (!objects)
+		return false;
+	sv_job_examined(job);
+	sv_report_count(job->report, "objects", (json_int_t)json_array_size(objects));
+	sv_site_judge_objects(&site, objects);
+	judge_releases(&site, namespaces);
+	sv_site_judge_copies(&site);
+	sv_site_finish(&site);
+	return true;
+}
+
+static void search_local(const struct sv_search *search, const struct sv_job *job,
+			 const struct sv_inventory *inventory, const char *stamp,
+			 struct sv_api *management)
+{
+	sv_auto(site_clear) struct sv_site site = site_new(search, job, inventory, true);
+	site.api = management;
+	json_auto_t *objects = json_deep_copy(sv_at(search->local_objects, stamp));
+	sv_site_judge_objects(&site, objects);
+	sv_site_finish(&site);
+}
+
+void sv_search_cluster(struct sv_job *job)
+{
+	const struct sv_search *search = job->context;
+	const struct sv_cluster *cluster = job->cluster;
+	struct sv_inventory_options options = {search->renderer, search->locals, SV_HELM_STORED,
+					       pair_nothing};
+	sv_auto_inventory inventory =
+		sv_inventory_take(job->visit, (const struct sv_summary *const *)cluster->summaries,
+				  cluster->summary_count, &options);
+	bool reached = search_remote(job, &inventory);
+	sv_auto_free char *stamp = sv_cluster_stamp(cluster);
+	bool has_local = sv_at(search->local_objects, stamp);
+	if (has_local)
+		search_local(search, job, &inventory, stamp, sv_visit_management_peek(job->visit));
+	for (size_t i = 0; (reached || has_local) && i < inventory.part_count; i++) {
+		if (inventory.parts[i].summary->selected)
+			sv_site_report_unrendered(job->report, &inventory.parts[i]);
+	}
+}
+
+void sv_search_local_objects(struct sv_search *search)
+{
+	struct sv_run *run = search->run;
+	json_auto_t *expected = json_object();
+	for (size_t c = 0; c < run->fleet->cluster_count; c++) {
+		const struct sv_cluster *cluster = run->fleet->clusters[c];
+		for (size_t i = 0; i < cluster->summary_count; i++) {
+			const struct sv_summary *summary = cluster->summaries[i];
+			json_auto_t *object =
+				summary->selected && sv_spec_deploys_locally(summary->spec)
+					? sv_summary_object(summary)
+					: NULL;
+			sv_sweep_expect(expected, object);
+		}
+	}
+	const char *chosen = run->filter->namespace;
+	json_auto_t *namespaces = chosen ? json_pack("[o]", sv_json_string(chosen)) : NULL;
+	sv_auto_lease lease = sv_store_lease(run->access.store);
+	struct sv_sweep sweep = {
+		lease.api, namespaces, chosen && !run->filter->objects.count,
+		STAMPED,   expected,   "grant list on them, as profiles deploy Local objects"};
+	json_auto_t *place = sv_place_management();
+	json_auto_t *found = sv_sweep_run(&sweep, run->report, place);
+	sv_json_each(object, found) {
+		const char *stamp = sv_object_annotation(object, SV_KEY("clustersummary"));
+		if (is_local_object(object))
+			json_array_append(sv_json_ensure_array_peek(search->local_objects, stamp),
+					  object);
+	}
+}
+
+void sv_search_abandoned_local_objects(const struct sv_search *search)
+{
+	struct sv_run *run = search->run;
+	sv_auto(sv_api_closep) struct sv_api *management =
+		sv_api_open(run->access.management, &run->access.options);
+	struct sv_job job = {.run = run, .report = run->report};
+	sv_json_each_member(stamp, objects, search->local_objects) {
+		if (!sv_map_get_peek(&search->by_stamp, stamp) && sv_search_covers(search, stamp))
+			search_local(search, &job, &(struct sv_inventory){0}, stamp, management);
+	}
+}
