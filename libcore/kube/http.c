@@ -192,7 +192,8 @@ static void conclude(const struct run *run, struct slot *slot)
 	curl_easy_getinfo(attempt->handle, CURLINFO_HTTP_VERSION, &version);
 	run->http->multiplexes |= version == CURL_HTTP_VERSION_2_0;
 	sv_attempt_conclude(attempt);
-	pass_on_warnings(run, attempt);
+	if (!exchange->quiet)
+		pass_on_warnings(run, attempt);
 	bool again = retry(run, slot);
 	if (!again && sv_attempt_never_connected(attempt))
 		declare_outage(run, &exchange->error);

@@ -30,6 +30,7 @@ struct sv_exchange {
 	const char *content_type;
 	char *body;
 	bool writes;  /* never repeated unless the server says that it did nothing */
+	bool quiet;   /* the server's warnings are dropped */
 	size_t limit; /* 0: SV_HTTP_REPLY_LIMIT */
 	const struct sv_stream *stream;
 	void *context;

@@ -183,6 +183,8 @@ void sv_remote_list(struct sv_api *api, struct sv_listing *listings, size_t coun
 					.seen = json_object()};
 		exchanges[i] = (struct sv_exchange){
 			.limit = SV_HTTP_DOWNLOAD_LIMIT, .stream = &paging, .context = pager};
+		/* Sweeps of every kind would be told each time which ones are deprecated. */
+		exchanges[i].quiet = listings[i].list->metadata_only;
 		if (listings[i].list->metadata_only)
 			exchanges[i].accept = SV_ACCEPT_METADATA("PartialObjectMetadataList");
 	}

@@ -85,14 +85,24 @@ def plugin_runs(folder):
 
 @pytest.fixture
 def proxy(hub):
-    """An HTTP proxy that tunnels every CONNECT to the test's server, whatever it names."""
+    """An HTTP and SOCKS proxy that tunnels to the test's server, whatever is asked for."""
 
     class Tunnel(socketserver.StreamRequestHandler):
-        def handle(self):
+        def greet_socks(self):
+            self.rfile.read(self.rfile.read(2)[1])
+            self.wfile.write(b"\5\0")
+            host = self.rfile.read(self.rfile.read(5)[4]).decode()
+            server.asked.append(f"{host}:{int.from_bytes(self.rfile.read(2), 'big')}")
+            self.wfile.write(b"\5\0\0\1" + bytes(6))
+
+        def greet_http(self):
             server.asked.append(self.rfile.readline().split()[1].decode())
             while self.rfile.readline().strip():
                 pass
             self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+
+        def handle(self):
+            (self.greet_socks if self.rfile.peek(1)[:1] == b"\5" else self.greet_http)()
             with socket.create_connection(("127.0.0.1", hub.port)) as upstream:
                 peers = {self.connection: upstream, upstream: self.connection}
                 while data := (source := select.select(list(peers), [], [])[0][0]).recv(65536):
@@ -227,6 +237,12 @@ def test_environment_proxy_is_for_all_but_loopback(connect, proxy):
     assert_works(connect(ADMIN, env=environment))
     assert not proxy.asked
     assert_works(connect(ADMIN, cluster={"server": "https://kubernetes.test"}, env=environment))
+    assert set(proxy.asked) == {"kubernetes.test:443"}
+
+
+def test_socks_proxy_resolves_the_name(connect, proxy):
+    socks = proxy.url.replace("http", "socks5")
+    assert_works(connect(ADMIN, cluster={"server": "https://kubernetes.test", "proxy-url": socks}))
     assert set(proxy.asked) == {"kubernetes.test:443"}
 
 
