@@ -11,7 +11,7 @@ static bool only_names_things(const char *key)
 	return sv_one_of(key, "apiVersion", "apiGroup", "apiGroups", "kind", "name", "namespace",
 			 "labels", "matchLabels", "selector", "resources", "verbs", "type",
 			 "protocol", "imagePullPolicy", "restartPolicy", "serviceAccountName",
-			 "secretName", "fieldPath", "op", "path", "from");
+			 "secretName", "fieldPath", "op", "path", "from", "bases", "components");
 }
 
 static void confide(struct sv_secrets *secrets, const json_t *value, const json_t *object)
@@ -50,7 +50,7 @@ static void confide_documents(struct sv_secrets *secrets, const struct sv_file *
 	sv_json_each(document, documents) {
 		if (*sv_text_at(document, "patch"))
 			sv_confide_patch(secrets, sv_text_at(document, "patch"));
-		else if (*sv_object_kind(document))
+		else if (*sv_object_kind(document) || sv_contains(file->path, "ustomization"))
 			sv_confide_object(secrets, document);
 		else
 			sv_secrets_add_leaves(secrets, document);
@@ -62,9 +62,7 @@ void sv_confide_archive(struct sv_secrets *secrets, const struct sv_tree *tree)
 	for (size_t i = 0; i < tree->count; i++) {
 		const struct sv_file *file = &tree->files[i];
 		sv_secrets_add(secrets, file->bytes, file->length);
-		/* Its strings are paths, which messages need. */
-		if (!sv_contains(sv_path_name_peek(file->path), "ustomization"))
-			confide_documents(secrets, file);
+		confide_documents(secrets, file);
 	}
 }
 

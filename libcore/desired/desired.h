@@ -118,6 +118,9 @@ struct sv_wanted_release {
 	const char *inexact;
 };
 
+/* What an upgrade would really use, by upgradeOptions and the stored release. */
+json_t *sv_helm_effective_values(const struct sv_wanted_release *release);
+
 struct sv_problem {
 	struct sv_error error; /* its code is a gap's; its text names the source */
 	const struct sv_wanted_release *release; /* the one it concerns, or NULL */

@@ -8,8 +8,6 @@ const json_t *sv_helm_entry_peek(struct sv_pass *pass, const json_t *entry, stru
 /* Sets the release's values and their hash. `*secret` is set when a Secret may have fed them. */
 bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *release, bool *secret,
 			  struct sv_error *err);
-/* What an upgrade would really use, by upgradeOptions and the stored release. */
-json_t *sv_helm_effective_values(const struct sv_wanted_release *release);
 
 struct sv_helm_record {
 	const json_t *status;     /* the release's entry of helmReleaseSummaries, or NULL */

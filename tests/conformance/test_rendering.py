@@ -17,6 +17,7 @@ from support.sources import FileServer, cluster
 MATERIAL = Path(os.environ["SVELTOS_CONFORMANCE_DIR"])
 SCENE = MATERIAL / "scenes/sveltos-clean"
 CORPUS = sorted((MATERIAL / "corpus").rglob("*.y*ml"))
+REASONS = ("SourceMissing", "ToolMissing", "RenderFailed", "Unsupported", "NoAccess")
 HASH = "projectsveltos.io/hash"
 
 
@@ -72,7 +73,10 @@ def test_hashes_equal_the_controllers_stamps(recorded, rendered):
 def test_charts_render_as_helm_stored_them(recorded, rendered):
     stored = {}
     for server, obj in recorded:
-        if obj.get("type") == "helm.sh/release.v1" and obj["metadata"]["labels"]["status"] == "deployed":
+        if (
+            obj.get("type") == "helm.sh/release.v1"
+            and obj["metadata"]["labels"]["status"] == "deployed"
+        ):
             packed = base64.b64decode(base64.b64decode(obj["data"]["release"]))
             release = json.loads(gzip.decompress(packed))
             for each in filter(None, yaml.safe_load_all(release["manifest"])):
@@ -104,13 +108,17 @@ def companions(file):
     ]
 
 
-@pytest.mark.parametrize("file", CORPUS, ids=lambda file: str(file.relative_to(MATERIAL / "corpus")))
+@pytest.mark.parametrize(
+    "file", CORPUS, ids=lambda file: str(file.relative_to(MATERIAL / "corpus"))
+)
 def test_published_file_renders_or_gets_an_accurate_message(offline, home, file):
     # The files name real addresses. With no helm, kubectl, kubeconfig or --allow-remote, nothing
     # that could contact one exists.
     offline.env["PATH"] = str(home)
     content = documents(file)
-    homes = {each["metadata"].get("namespace") for each in content or [] if each.get("kind") == "Profile"}
+    homes = {
+        each["metadata"].get("namespace") for each in content or [] if each.get("kind") == "Profile"
+    }
     target = cluster()
     target["metadata"]["namespace"] = next(iter(homes), None) or "default"
     files = [*companions(file), file]
@@ -121,7 +129,6 @@ def test_published_file_renders_or_gets_an_accurate_message(offline, home, file)
     if not result.stdout:
         assert result.exit == 2 and any(f"{each}:" in result.stderr for each in files)
         assert re.search(r"line \d+|:\d+: ", result.stderr)
-        print("refused:", result.stderr)
         return
     assert content is not None, "invalid YAML was accepted"
     assert result.exit == (2 if result.gaps else 0)
@@ -134,6 +141,4 @@ def test_published_file_renders_or_gets_an_accurate_message(offline, home, file)
     for gap in result.gaps:
         missing = re.search(r"(\w+ \S+) does not exist", gap["message"])
         assert not missing or missing[1] not in held
-        assert gap["reason"] in ("SourceMissing", "ToolMissing", "RenderFailed", "Unsupported", "NoAccess")
-        print("gap:", gap["reason"], gap["message"])
-    print("objects:", len(result.items))
+        assert gap["reason"] in REASONS

@@ -134,7 +134,7 @@ def profile(name: str = "web", **spec: object) -> Object:
 
 def source(name: str, data: dict[str, str], *marks: str, kind: str = "ConfigMap") -> Object:
     """In the clusters' namespace. `marks` are annotations, such as "template"."""
-    obj = (config_map if kind == "ConfigMap" else secret)(name, data, "fleet")
+    obj = secret(name, data, "fleet") if kind == "Secret" else config_map(name, data, "fleet")
     obj["metadata"]["annotations"] = {f"projectsveltos.io/{mark}": "ok" for mark in marks}
     if kind == "Secret":
         obj["type"] = "addons.projectsveltos.io/cluster-profile"
@@ -142,7 +142,10 @@ def source(name: str, data: dict[str, str], *marks: str, kind: str = "ConfigMap"
 
 
 def packed_source(name: str, packed: bytes) -> Object:
-    return {**ref("v1", "ConfigMap", name, "fleet"), "binaryData": {"kustomize.tar.gz": b64(packed)}}
+    return {
+        **ref("v1", "ConfigMap", name, "fleet"),
+        "binaryData": {"kustomize.tar.gz": b64(packed)},
+    }
 
 
 def pointer(obj: Object, **more: object) -> Object:

@@ -20,7 +20,9 @@ CLEAN = yaml.dump_all([WEB, CONTENT, cluster()])
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         f"---\n# nothing\n---\n{CLEAN}\n---".encode(),
-        json.dumps({"apiVersion": "v1", "kind": "List", "items": [WEB, CONTENT, cluster()]}).encode(),
+        json.dumps(
+            {"apiVersion": "v1", "kind": "List", "items": [WEB, CONTENT, cluster()]}
+        ).encode(),
         yaml.dump_all([{**WEB, "status": {"matchingClusters": []}}, CONTENT, cluster()]).encode(),
     ],
     ids=["crlf", "bom", "utf-16", "empty documents", "json list", "pasted status"],
@@ -84,7 +86,10 @@ def test_warnings(offline, objects, warning):
     ("obj", "cause"),
     [
         (profile(syncMode="Always"), 'spec.syncMode is "Always"; choose from OneTime'),
-        (profile(helmCharts=[{"chartVersion": 1.1}]), "helmCharts[0].chartVersion must be a string"),
+        (
+            profile(helmCharts=[{"chartVersion": 1.1}]),
+            "helmCharts[0].chartVersion must be a string",
+        ),
         (profile(patches=[{}]), "spec.patches[0].patch is required"),
         (config_map("c", {"port": 80}), "data.port must be a string"),
     ],

@@ -101,7 +101,9 @@ def test_secrets_stay_off_command_lines_and_disks(offline, home, entry, server, 
 
 
 def test_pull_mode_ships_crds_and_no_helm_labels(offline, entry):
-    result = render(offline, [profile(helmCharts=[entry]), {**cluster(), "spec": {"pullMode": True}}])
+    result = render(
+        offline, [profile(helmCharts=[entry]), {**cluster(), "spec": {"pullMode": True}}]
+    )
     assert result.item("cups.example.com") and len(result.items) == 2
     assert "labels" not in result.item("cache")["manifest"]["metadata"]
 
@@ -113,7 +115,10 @@ def test_a_chart_in_a_flux_source_with_a_dependency_beside_it(offline, home, ent
         write_tree(home / "git/cache", {**CHART, "Chart.yaml": yaml.dump(about)})
         top = yaml.dump({**about, "name": "top", "dependencies": needs})
         write_tree(home / "git/top", {"Chart.yaml": top})
-        chart = {"repositoryURL": "gitrepository://fleet/git/top", "options": {"dependencyUpdate": True}}
+        chart = {
+            "repositoryURL": "gitrepository://fleet/git/top",
+            "options": {"dependencyUpdate": True},
+        }
         web = profile(helmCharts=[entry | chart])
         return render(offline, [web], "--source", f"GitRepository/fleet/git={home}/git")
 

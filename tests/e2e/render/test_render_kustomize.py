@@ -125,8 +125,8 @@ def test_a_missing_kubectl_is_a_gap(offline, home):
 
 def test_errors_do_not_quote_an_archive_out_of_a_secret(offline):
     require("kubectl")
-    files = {"kustomization.yaml": "resources: [a.yaml]", "a.yaml": "kind: Cup\nphrase: canary-1"}
+    files = {"kustomization.yaml": "patches: [{patch: 'phrase: canary-1'}]"}
     held = source("held", {}, kind="Secret") | {"data": {"kustomize.tar.gz": b64(archive(files))}}
     result = render(offline, [profile(kustomizationRefs=[pointer(held)]), held])
     message = only_gap(result, "RenderFailed")
-    assert "phrase" in message and "canary" not in message
+    assert "***" in message and "canary" not in message

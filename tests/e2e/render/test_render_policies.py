@@ -91,7 +91,11 @@ def test_templates_see_each_cluster_and_its_own_resources(offline):
 def test_watch_fields_keep_only_their_paths(offline):
     facts = source("facts", {"kept": "1", "lost": "2"})
     references = [
-        {"identifier": "F", "resource": pointer(facts, apiVersion="v1"), "watchFields": ["data.kept"]}
+        {
+            "identifier": "F",
+            "resource": pointer(facts, apiVersion="v1"),
+            "watchFields": ["data.kept"],
+        }
     ]
     text = MAP + "data:\n  v: '{{ toJson .MgmtResources.F }}'\n"
     result = render_text(offline, text, "template", others=[facts], templateResourceRefs=references)
@@ -115,7 +119,10 @@ def test_lua_content(offline):
 
 def test_patches_run_inline_then_templated_then_plain(offline):
     def patch(value):
-        return {"patch": f"- {{op: add, path: /l/-, value: {value}}}", "target": {"kind": "ConfigMap"}}
+        return {
+            "patch": f"- {{op: add, path: /l/-, value: {value}}}",
+            "target": {"kind": "ConfigMap"},
+        }
 
     plain = source("plain", {"p": yaml.dump(patch("plain"))})
     templated = source("templated", {"p": yaml.dump(patch("{{.Cluster.kind}}"))}, "template")
@@ -161,7 +168,9 @@ def test_absence_is_proved_only_for_an_optional_config_map_or_secret(offline):
 
 
 def test_a_missing_template_resource_fails_the_feature_once(offline):
-    references = [{"identifier": "F", "resource": {"apiVersion": "v1", "kind": "Secret", "name": "x"}}]
+    references = [
+        {"identifier": "F", "resource": {"apiVersion": "v1", "kind": "Secret", "name": "x"}}
+    ]
     result = render_text(offline, "{{ copy `F` }}", "template", templateResourceRefs=references)
     assert "templateResourceRefs F: Secret fleet/x" in only_gap(result, "SourceMissing")
 
@@ -176,7 +185,11 @@ def test_a_profile_deploys_locally_only_in_its_namespace(offline):
 def test_secret_values_are_masked_wherever_they_flow(offline):
     held = source(
         "held",
-        {"all": yaml.dump_all([deployment("web", image="canary-1"), secret("s", {"k": "canary-2"})])},
+        {
+            "all": yaml.dump_all(
+                [deployment("web", image="canary-1"), secret("s", {"k": "canary-2"})]
+            )
+        },
         kind="Secret",
     )
     cloud = secret("cloud", {"token": "canary-3"}, "fleet")
