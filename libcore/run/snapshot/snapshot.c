@@ -8,7 +8,13 @@
 #include "run/run.h"
 #include "run/snapshot/draft.h"
 
-static const char *const readers[] = {"clusters", "drift", "stale", "health", "inventory", "diff"};
+static const struct reader {
+	const char *command;
+	const char *option; /* a switch that makes it read other things */
+} readers[] = {
+	{"clusters"},         {"drift"}, {"stale"}, {"health"}, {"inventory"}, {"diff"},
+	{"diff", "reported"},
+};
 
 /* A source that is missing or fails to render is part of the state, and is saved faithfully. */
 static bool is_failure_to_read(enum sv_code code)
@@ -32,10 +38,12 @@ static void adopt_gaps(struct sv_run *run, const json_t *report)
 	}
 }
 
-static bool run_reader(struct sv_run *run, const char *name, struct sv_error *err)
+static bool run_reader(struct sv_run *run, const struct reader *reader, struct sv_error *err)
 {
-	json_auto_t *request = sv_request_derive(run->request, name);
+	json_auto_t *request = sv_request_derive(run->request, reader->command);
 	json_object_del(request, "arguments");
+	if (reader->option)
+		json_object_set_new(request, reader->option, json_true());
 	json_auto_t *report = sv_run_nested(run, request, err);
 	adopt_gaps(run, report);
 	return report != NULL;
@@ -47,9 +55,9 @@ static bool record(struct sv_run *run, struct sv_error *err)
 	bool recorded = false;
 	for (size_t i = 0; i < SV_COUNT(readers) && !*run->cancelled; i++) {
 		sv_auto_error cause = {0};
-		if (!sv_command_find_peek(readers[i]))
+		if (!sv_command_find_peek(readers[i].command))
 			continue;
-		if (run_reader(run, readers[i], &cause)) {
+		if (run_reader(run, &readers[i], &cause)) {
 			recorded = true;
 			continue;
 		}
@@ -57,8 +65,8 @@ static bool record(struct sv_run *run, struct sv_error *err)
 			sv_error_copy(err, &cause);
 		if (!recorded && (cause.code == SV_UNREACHABLE || cause.code == SV_UNAUTHORIZED))
 			return false;
-		sv_error_wrap(&cause, "%s", readers[i]);
-		if (cause.code != SV_NOT_SERVED && cause.code != SV_NOT_FOUND)
+		sv_error_wrap(&cause, "%s", readers[i].command);
+		if (is_failure_to_read(cause.code) || cause.code == SV_LIMIT)
 			sv_report_gap(run->report, sv_place_management(), &cause);
 	}
 	if (recorded)
