@@ -1,0 +1,156 @@
+#include "judge/diff/answer.h"
+
+#include "base/text.h"
+#include "judge/diff/predict.h"
+
+#define HTTP_BAD_REQUEST 400
+#define HTTP_FORBIDDEN 403
+#define HTTP_NOT_FOUND 404
+#define HTTP_TOO_LARGE 413
+#define HTTP_INVALID 422
+#define HTTP_SERVER_ERROR 500
+
+struct sv_prospects sv_prospects_of(const struct sv_plan *plan)
+{
+	struct sv_prospects prospects = {json_object()};
+	for (size_t i = 0; i < plan->count; i++) {
+		const struct sv_step *step = plan->steps[i];
+		if (step->removes || step->action == SV_ACTION_NONE)
+			continue;
+		prospects.creates |= step->action == SV_ACTION_CREATE;
+		prospects.unforeseen |= step->whole_release || step->action == SV_ACTION_OMITTED;
+		if (!step->body || !sv_is_definition(sv_step_ref(step)))
+			continue;
+		sv_auto_free char *kind =
+			sv_format("%s/%s", sv_text_at(step->body, "spec", "group"),
+				  sv_text_at(step->body, "spec", "names", "kind"));
+		json_object_set_new(prospects.definitions, kind, json_true());
+	}
+	for (size_t i = 0; i < plan->intents.count; i++) {
+		const struct sv_intent *intent = &plan->intents.all[i];
+		for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
+			prospects.unforeseen |= intent->aim == SV_AIM_DEPLOY &&
+						!sv_intent_is_complete(intent, feature);
+	}
+	return prospects;
+}
+
+void sv_prospects_clear(struct sv_prospects *prospects)
+{
+	json_decref(prospects->definitions);
+}
+
+static bool definition_changes(const struct sv_prospects *prospects, struct sv_ref ref)
+{
+	sv_auto_free char *group = sv_group_of(ref.api_version);
+	sv_auto_free char *kind = sv_format("%s/%s", group, ref.kind);
+	return sv_at(prospects->definitions, kind) != NULL;
+}
+
+bool sv_answer_is_needed(const struct sv_prospects *prospects, struct sv_step *step)
+{
+	if (!step->suspect)
+		return false;
+	struct sv_ref ref = sv_step_ref(step);
+	if (definition_changes(prospects, ref)) {
+		if (step->live)
+			sv_step_note(step, "not tried on the server, since its CRD changes too");
+		return false;
+	}
+	if (step->wanted->unserved && prospects->unforeseen)
+		sv_step_note(step, "the cluster does not serve %s %s yet; a chart may bring it",
+			     ref.api_version, ref.kind);
+	else if (step->wanted->unserved)
+		sv_step_conclude(step, SV_ACTION_ERROR,
+				 "the cluster does not serve %s %s, and no profile defines it",
+				 ref.api_version, ref.kind);
+	return !step->wanted->unserved;
+}
+
+struct sv_call sv_answer_request(struct sv_step *step)
+{
+	struct sv_call call = {.verb = SV_APPLY,
+			       .ref = sv_step_ref(step),
+			       .body = step->body,
+			       .field_manager = sv_wanted_manager_peek(step->wanted),
+			       .dry_run = true};
+	if (sv_wanted_is_replaced(step->wanted)) {
+		call.verb = step->live ? SV_REPLACE : SV_CREATE;
+		sv_json_set_text(sv_at(step->body, "metadata"), "resourceVersion",
+				 sv_text_at(step->live, "metadata", "resourceVersion"));
+	}
+	return call;
+}
+
+static bool needs_namespace(const struct sv_plan *plan, const struct sv_step *step)
+{
+	const struct sv_wanted_release *release = step->release;
+	const char *namespace = sv_step_ref(step).namespace;
+	bool made = release ? sv_equal(namespace, release->namespace) &&
+				      !json_is_false(sv_at(release->entry, "options",
+							   "installOptions", "createNamespace"))
+			    : !step->wanted->origin->skip_namespace_creation;
+	return !made &&
+	       !sv_plan_namesakes_peek(plan, (struct sv_ref){"v1", "Namespace", "", namespace},
+				       step->local);
+}
+
+/* The rest of a 403 is admission's doing, and Sveltos would meet it too. */
+static bool is_lack_of_rights(const struct sv_call *call, const char *message)
+{
+	return call->error.code == SV_FORBIDDEN &&
+	       (!*message ||
+		(sv_contains(message, "User \"") && sv_contains(message, "\" cannot ")));
+}
+
+static bool is_refusal(const struct sv_call *call, const char *message)
+{
+	if (call->status == HTTP_SERVER_ERROR)
+		return sv_contains(message, "typed patch") || sv_contains(message, "webhook") ||
+		       sv_contains(message, "failed to convert");
+	return *message && (call->status == HTTP_BAD_REQUEST || call->status == HTTP_FORBIDDEN ||
+			    call->status == HTTP_TOO_LARGE || call->status == HTTP_INVALID);
+}
+
+static void take_refusal(const struct sv_prospects *prospects, struct sv_step *step, int status,
+			 const char *message)
+{
+	bool awaits = sv_contains(message, "not found") || sv_contains(message, "was found");
+	if (sv_contains(message, "does not support dry run") ||
+	    sv_contains(message, "attempting to grant RBAC permissions")) {
+		sv_step_note(step, "the server would not try it: %s", message);
+	} else if (awaits && prospects->creates && status == HTTP_FORBIDDEN) {
+		sv_step_note(step, "it needs something that may be created with it: %s", message);
+	} else if (status == HTTP_INVALID && step->live && step->wanted->force &&
+		   !sv_is_definition(sv_step_ref(step))) {
+		sv_step_conclude(step, SV_ACTION_UPDATE, "deleted and created again, by force: %s",
+				 message);
+	} else {
+		sv_step_conclude(step, SV_ACTION_ERROR, "%s", message);
+		step->by_server = true;
+	}
+}
+
+bool sv_answer_take(const struct sv_plan *plan, const struct sv_prospects *prospects,
+		    struct sv_step *step, const struct sv_call *call)
+{
+	const char *message = sv_text_at(call->reply, "message");
+	if (!call->error.code) {
+		step->by_server = true;
+		if (step->live)
+			sv_predict_take(step, json_incref(call->reply));
+	} else if (is_lack_of_rights(call, message)) {
+		return false;
+	} else if (call->status == HTTP_NOT_FOUND && !step->live) {
+		if (needs_namespace(plan, step))
+			sv_step_conclude(step, SV_ACTION_ERROR,
+					 "namespace %s does not exist, and nothing creates it",
+					 sv_step_ref(step).namespace);
+	} else if (is_refusal(call, message)) {
+		take_refusal(prospects, step, call->status, message);
+	} else {
+		sv_error_copy(&step->gap, &call->error);
+		sv_error_wrap(&step->gap, "a dry run failed");
+	}
+	return true;
+}

@@ -1,0 +1,22 @@
+/* Which steps to put to the server, and what its answers mean. Pure. */
+#pragma once
+
+#include "judge/diff/plan.h"
+
+/* What the plan itself brings: a dry run does not see it. */
+struct sv_prospects {
+	json_t *definitions; /* {"GROUP/Kind": true} of the CRDs that change */
+	bool unforeseen;     /* a chart or a render that failed may bring more */
+	bool creates;
+};
+
+struct sv_prospects sv_prospects_of(const struct sv_plan *plan);
+void sv_prospects_clear(struct sv_prospects *prospects);
+
+/* Whether a dry run would tell more. If not, the step may be concluded without one. */
+bool sv_answer_is_needed(const struct sv_prospects *prospects, struct sv_step *step);
+/* The dry run of a step, which borrows from it. */
+struct sv_call sv_answer_request(struct sv_step *step);
+/* False when the caller may not make dry runs; the local prediction then stands. */
+bool sv_answer_take(const struct sv_plan *plan, const struct sv_prospects *prospects,
+		    struct sv_step *step, const struct sv_call *call);

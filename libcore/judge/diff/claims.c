@@ -1,0 +1,182 @@
+#include "judge/diff/claims.h"
+
+#include "base/text.h"
+#include "inventory/stamps.h"
+
+static const char *profile_of(const struct sv_intent *intent)
+{
+	return intent->summary->profile->id;
+}
+
+static json_int_t tier_of(const struct sv_intent *intent)
+{
+	return sv_spec_tier(intent->summary->spec);
+}
+
+static bool manages(const struct sv_intent *intent, struct sv_ref release)
+{
+	sv_json_each(entry, sv_at(intent->record, "status", "helmReleaseSummaries"))
+		if (sv_equal(sv_text_at(entry, "releaseName"), release.name) &&
+		    sv_equal(sv_text_at(entry, "releaseNamespace"), release.namespace))
+			return sv_equal(sv_text_at(entry, "status"), "Managing");
+	return false;
+}
+
+const struct sv_intent *sv_claims_manager_peek(const struct sv_plan *plan, struct sv_ref release)
+{
+	for (size_t i = 0; i < plan->intents.count; i++)
+		if (manages(&plan->intents.all[i], release))
+			return &plan->intents.all[i];
+	return NULL;
+}
+
+bool sv_claims_holds(const struct sv_step *step)
+{
+	if (step->whole_release)
+		return manages(step->intent, sv_step_ref(step));
+	struct sv_stamps stamps = sv_stamps_read(step->live);
+	return stamps.feature == step->feature &&
+	       sv_stamps_name_profile(&stamps, step->intent->summary->profile);
+}
+
+/* Sveltos does not set the objects of a release against those of references. */
+static bool competes(const struct sv_step *step)
+{
+	return !step->removes && (step->whole_release || !step->release);
+}
+
+/* Of equals that both come new, Sveltos lets the quicker win; here that is the first. */
+static const struct sv_step *winner_peek(const struct sv_plan *plan, const struct sv_step *step)
+{
+	const struct sv_step *best = NULL;
+	const struct sv_step *rival = sv_plan_namesakes_peek(plan, sv_step_ref(step), step->local);
+	for (; rival; rival = rival->next_namesake) {
+		if (!competes(rival) || (rival != step && sv_intent_is_dry_run(rival->intent)))
+			continue;
+		if (!best || tier_of(rival->intent) < tier_of(best->intent) ||
+		    (tier_of(rival->intent) == tier_of(best->intent) && sv_claims_holds(rival)))
+			best = rival;
+	}
+	return best ? best : step;
+}
+
+static enum sv_title refuse(struct sv_step *step, const struct sv_intent *holder, bool has_it)
+{
+	if (holder == step->intent)
+		sv_step_conclude(
+			step, SV_ACTION_CONFLICT,
+			"both policyRefs and kustomizationRefs of %s define it; remove one",
+			profile_of(holder));
+	else
+		sv_step_conclude(step, SV_ACTION_CONFLICT,
+				 "%s %s it at tier %" JSON_INTEGER_FORMAT
+				 ", and tier %" JSON_INTEGER_FORMAT " is not lower",
+				 profile_of(holder), has_it ? "holds" : "would hold",
+				 tier_of(holder), tier_of(step->intent));
+	return SV_TITLE_REFUSED;
+}
+
+/* For a holder that is known: it lost by its tier, or it no longer wants the thing. */
+static bool gives_way(const struct sv_plan *plan, struct sv_step *step,
+		      const struct sv_intent *holder, enum sv_feature feature)
+{
+	const struct sv_step *own = sv_plan_step_peek(plan, profile_of(holder), feature,
+						      sv_step_ref(step), step->local);
+	bool wants = own && !own->removes;
+	bool known = step->whole_release ? sv_intent_knows_releases(holder)
+					 : sv_intent_is_complete(holder, feature);
+	if (wants && tier_of(step->intent) < tier_of(holder))
+		sv_step_note(step, "taken over from %s, whose tier is higher", profile_of(holder));
+	else if (!wants && known && !sv_intent_is_dry_run(holder))
+		sv_step_note(step, "moves here from %s%s", profile_of(holder),
+			     step->whole_release || holder->aim == SV_AIM_LEAVE
+				     ? ""
+				     : "; Sveltos may delete it and then create it again");
+	else
+		return false;
+	return true;
+}
+
+static enum sv_title weigh_release(const struct sv_plan *plan, struct sv_step *step)
+{
+	const struct sv_intent *holder = sv_claims_manager_peek(plan, sv_step_ref(step));
+	if (!holder || holder == step->intent)
+		return SV_TITLE_CLEAR;
+	if (gives_way(plan, step, holder, SV_FEATURE_HELM) ||
+	    tier_of(step->intent) < tier_of(holder))
+		return SV_TITLE_GAINED;
+	return refuse(step, holder, true);
+}
+
+static enum sv_title weigh_object(const struct sv_plan *plan, struct sv_step *step)
+{
+	struct sv_stamps stamps = sv_stamps_read(step->live);
+	bool own = sv_claims_holds(step);
+	for (size_t i = 0; !own && stamps.mark == SV_MARK_OWNED && i < plan->intents.count; i++) {
+		const struct sv_intent *holder = &plan->intents.all[i];
+		if (sv_stamps_belong_to(&stamps, holder->summary, stamps.feature, step->local) &&
+		    gives_way(plan, step, holder, stamps.feature))
+			return SV_TITLE_GAINED;
+	}
+	sv_auto_free char *holder = NULL;
+	enum sv_claim claim =
+		sv_claim_object(step->intent->summary, step->wanted, step->live, &holder);
+	if (claim == SV_CLAIM_FREE)
+		return SV_TITLE_CLEAR;
+	if (claim == SV_CLAIM_TAKEOVER) {
+		sv_step_note(step, "taken over from %s, whose tier is higher", holder);
+		return SV_TITLE_GAINED;
+	}
+	sv_step_conclude(step, SV_ACTION_CONFLICT, "%s holds it%s", holder,
+			 own ? ": to move it between sources, give the new reference a lower tier"
+			     : ", and only a lower tier takes it over");
+	return SV_TITLE_REFUSED;
+}
+
+enum sv_title sv_claims_weigh(const struct sv_plan *plan, struct sv_step *step)
+{
+	if (!competes(step))
+		return SV_TITLE_CLEAR;
+	const struct sv_step *winner = winner_peek(plan, step);
+	if (winner != step)
+		return refuse(step, winner->intent, sv_claims_holds(winner));
+	return step->whole_release ? weigh_release(plan, step) : weigh_object(plan, step);
+}
+
+static bool clashes(const struct sv_origin *first, const struct sv_origin *second)
+{
+	return *first->stamp.kind && second->tier >= first->tier &&
+	       !(sv_equal(first->stamp.kind, second->stamp.kind) &&
+		 sv_equal(first->stamp.namespace, second->stamp.namespace) &&
+		 sv_equal(first->stamp.name, second->stamp.name));
+}
+
+void sv_claims_find_duplicates(const struct sv_plan *plan, const struct sv_intent *intent,
+			       const struct sv_desired *desired)
+{
+	for (size_t i = 0; desired->feature != SV_FEATURE_HELM && i < desired->objects.count; i++) {
+		const struct sv_wanted *wanted = &desired->objects.all[i];
+		struct sv_step *step = sv_plan_step_peek(plan, profile_of(intent), desired->feature,
+							 sv_ref_of(wanted->object), wanted->local);
+		if (!step || !step->wanted || step->action == SV_ACTION_OMITTED)
+			continue;
+		const struct sv_wanted *first = wanted < step->wanted ? wanted : step->wanted;
+		const struct sv_wanted *second = wanted < step->wanted ? step->wanted : wanted;
+		if (!clashes(first->origin, second->origin))
+			continue;
+		sv_auto_free char *holder = sv_ref_describe(first->origin->stamp);
+		sv_step_conclude(step, SV_ACTION_CONFLICT,
+				 "%s holds it, and a later reference of %s defines it again",
+				 holder, profile_of(intent));
+	}
+}
+
+const struct sv_step *sv_claims_heir_peek(const struct sv_plan *plan, const struct sv_step *removal)
+{
+	const struct sv_step *heir =
+		sv_plan_namesakes_peek(plan, sv_step_ref(removal), removal->local);
+	while (heir && (heir->removes || sv_intent_is_dry_run(heir->intent) ||
+			heir->action == SV_ACTION_CONFLICT || heir->action == SV_ACTION_OMITTED))
+		heir = heir->next_namesake;
+	return heir;
+}

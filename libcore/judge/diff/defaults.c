@@ -1,0 +1,84 @@
+/* The API server's defaults for fields that manifests commonly state, and later drop. */
+#include <fnmatch.h>
+
+#include "base/text.h"
+#include "doc/json_text.h"
+#include "doc/pointer.h"
+#include "judge/diff/predict.h"
+#include "patch/list_keys.h"
+
+#define POD "*/template/spec/"
+#define CONTAINER "*ontainers/*/"
+#define ROLLING "\"rollingUpdate\":{\"maxSurge\":\"25%\",\"maxUnavailable\":\"25%\"}"
+
+static const struct {
+	const char *kind; /* NULL: any built-in one */
+	const char *pointer;
+	const char *value;
+} defaults[] = {
+	{"Deployment", "/spec/replicas", "1"},
+	{"Deployment", "/spec/progressDeadlineSeconds", "600"},
+	{"Deployment", "/spec/strategy", "{\"type\":\"RollingUpdate\"," ROLLING "}"},
+	{"Deployment", "/spec/strategy/type", "\"RollingUpdate\""},
+	{"Deployment", "/spec/strategy/rollingUpdate/max*", "\"25%\""},
+	{"StatefulSet", "/spec/replicas", "1"},
+	{"StatefulSet", "/spec/podManagementPolicy", "\"OrderedReady\""},
+	{"CronJob", "/spec/concurrencyPolicy", "\"Allow\""},
+	{"CronJob", "/spec/suspend", "false"},
+	{"CronJob", "/spec/successfulJobsHistoryLimit", "3"},
+	{"CronJob", "/spec/failedJobsHistoryLimit", "1"},
+	{"HorizontalPodAutoscaler", "/spec/minReplicas", "1"},
+	{"Secret", "/type", "\"Opaque\""},
+	{"Service", "/spec/type", "\"ClusterIP\""},
+	{"Service", "/spec/sessionAffinity", "\"None\""},
+	{"Service", "/spec/internalTrafficPolicy", "\"Cluster\""},
+	{NULL, "/spec/revisionHistoryLimit", "10"},
+	{NULL, "*/ports/*/protocol", "\"TCP\""},
+	{NULL, POD "dnsPolicy", "\"ClusterFirst\""},
+	{NULL, POD "restartPolicy", "\"Always\""},
+	{NULL, POD "schedulerName", "\"default-scheduler\""},
+	{NULL, POD "securityContext", "{}"},
+	{NULL, POD "terminationGracePeriodSeconds", "30"},
+	{NULL, POD "volumes/*/defaultMode", "420"},
+	{NULL, CONTAINER "resources", "{}"},
+	{NULL, CONTAINER "terminationMessagePath", "\"/dev/termination-log\""},
+	{NULL, CONTAINER "terminationMessagePolicy", "\"File\""},
+	{NULL, CONTAINER "*Probe/failureThreshold", "3"},
+	{NULL, CONTAINER "*Probe/periodSeconds", "10"},
+	{NULL, CONTAINER "*Probe/successThreshold", "1"},
+	{NULL, CONTAINER "*Probe/timeoutSeconds", "1"},
+	{NULL, CONTAINER "httpGet/scheme", "\"HTTP\""},
+};
+
+static const json_t *sibling_peek(const json_t *object, const char *pointer, const char *key)
+{
+	json_auto_t *steps = sv_pointer_split(pointer);
+	const char *last = NULL;
+	return sv_at(sv_pointer_parent_peek(object, steps, &last), key);
+}
+
+static json_t *pull_policy(const char *image)
+{
+	const char *name = sv_or(strrchr(image, '/'), image);
+	bool latest = !strpbrk(name, ":@") || sv_ends(name, ":latest");
+	return json_string(latest ? "Always" : "IfNotPresent");
+}
+
+json_t *sv_default_at(const json_t *object, const char *pointer)
+{
+	sv_auto_free char *group = sv_group_of(sv_text_at(object, "apiVersion"));
+	if (!sv_group_is_built_in(group) || sv_is_definition(sv_ref_of(object)))
+		return NULL;
+	if (fnmatch(CONTAINER "imagePullPolicy", pointer, 0) == 0)
+		return pull_policy(sv_json_text_peek(sibling_peek(object, pointer, "image")));
+	if (fnmatch("/spec/ports/*/targetPort", pointer, 0) == 0)
+		return json_deep_copy(sibling_peek(object, pointer, "port"));
+	for (size_t i = 0; i < SV_COUNT(defaults); i++) {
+		sv_auto_error ignored = {0};
+		if ((!defaults[i].kind || sv_equal(defaults[i].kind, sv_object_kind(object))) &&
+		    fnmatch(defaults[i].pointer, pointer, 0) == 0)
+			return sv_json_parse(defaults[i].value, strlen(defaults[i].value),
+					     &ignored);
+	}
+	return NULL;
+}

@@ -1,0 +1,204 @@
+#include "judge/diff/intent.h"
+
+#include "base/text.h"
+#include "doc/json_text.h"
+
+static void hold(struct sv_intent *intent, bool applies, const char *sentence)
+{
+	if (applies)
+		sv_json_add_unique(intent->holds, sentence);
+}
+
+/* Who may manage a release is decided anew, from the tiers as they would be. */
+static void forget_conflicts(struct sv_intent *intent)
+{
+	json_auto_t *object = json_deep_copy(intent->record);
+	json_t *releases = sv_at(object, "status", "helmReleaseSummaries");
+	if (!sv_json_find_peek(releases, "status", "Conflict"))
+		return;
+	for (size_t i = json_array_size(releases); i-- > 0;)
+		if (sv_equal(sv_text_at(json_array_get(releases, i), "status"), "Conflict"))
+			json_array_remove(releases, i);
+	free(intent->summary->record);
+	intent->summary->record = sv_json_dump(object, SV_JSON_PLAIN);
+}
+
+static void aim_to_deploy(struct sv_intent *intent)
+{
+	const struct sv_summary *summary = intent->summary;
+	const struct sv_summary *present = intent->present;
+	const struct sv_cluster *cluster = summary->cluster;
+	intent->aim = SV_AIM_DEPLOY;
+	if (!present)
+		intent->news = sv_format("%s starts matching", summary->profile->id);
+	hold(intent, cluster->object && !cluster->ready, "held back: the cluster is not ready");
+	hold(intent, present && sv_spec_sync_mode(summary->spec) == SV_SYNC_ONE_TIME,
+	     "held back: a OneTime profile is not deployed again");
+	hold(intent, summary->profile->paused && (!present || present->spec != summary->spec),
+	     "held back: the profile is paused");
+	forget_conflicts(intent);
+}
+
+static void aim_to_withdraw(struct sv_intent *intent, const char *why)
+{
+	const struct sv_profile *profile = intent->summary->profile;
+	/* A summary is not updated on its way out, so its own copy of the spec decides. */
+	intent->summary->spec = intent->present->spec;
+	bool leaves = sv_spec_leaves_policies(intent->present->spec);
+	intent->aim = leaves ? SV_AIM_LEAVE : SV_AIM_WITHDRAW;
+	const char *outcome = intent->local_only ? "; Sveltos removes nothing from it" : "";
+	if (leaves)
+		outcome = "; LeavePolicies leaves what it deployed";
+	intent->news = sv_format("%s %s%s", profile->id, why, outcome);
+	hold(intent, profile->paused && !intent->present->deleting,
+	     "held back: the profile is paused");
+}
+
+static void aim_present(struct sv_intent *intent, const struct sv_fleet *fleet, bool matches)
+{
+	const struct sv_cluster *cluster = intent->summary->cluster;
+	const struct sv_profile *profile = intent->summary->profile;
+	bool unread = (!profile->object && fleet->profiles_unread.code) ||
+		      (!cluster->object && fleet->clusters_unread.code);
+	intent->local_only = cluster->deleting || (!cluster->object && !unread);
+	if (intent->local_only) {
+		aim_to_withdraw(intent, "loses the cluster, which is deregistered");
+	} else if (profile->deleting || (intent->present->deleting && !matches)) {
+		aim_to_withdraw(intent, profile->deleting ? "is deleted" : "is being removed");
+	} else if (!profile->object && !unread) {
+		intent->aim = SV_AIM_NONE;
+		intent->news = sv_format("%s is gone, and Sveltos does not act on what it left; "
+					 "kubectl sveltos stale lists that",
+					 profile->id);
+	} else if (matches || unread || intent->doubt.code || !cluster->ready) {
+		aim_to_deploy(intent);
+	} else {
+		aim_to_withdraw(intent, "stops matching");
+	}
+}
+
+static void add_intent(struct sv_intents *intents, const struct sv_fleet *fleet,
+		       const struct sv_matcher *matcher, const struct sv_profile *profile,
+		       const struct sv_cluster *cluster)
+{
+	const struct sv_summary *present = sv_cluster_summary_peek(cluster, profile);
+	sv_auto_error doubt = {0};
+	bool matches = false;
+	if (cluster->object && !cluster->deleting)
+		sv_matcher_test(matcher, profile, cluster, &matches, &doubt);
+	if (!present && !matches && !doubt.code)
+		return;
+	struct sv_intent *intent = SV_APPEND(intents->all, intents->count);
+	*intent = (struct sv_intent){.aim = SV_AIM_NONE,
+				     .present = present,
+				     .summary = sv_summary_propose(profile, cluster),
+				     .record = present ? sv_summary_object(present) : NULL,
+				     .holds = json_array()};
+	if (doubt.code)
+		sv_error_copy(&intent->doubt, &doubt);
+	if (present && !profile->spec)
+		intent->summary->spec = present->spec;
+	if (present)
+		aim_present(intent, fleet, matches);
+	else if (matches)
+		aim_to_deploy(intent);
+	hold(intent, intent->summary->paused,
+	     "held back: the cluster or its ClusterSummary is paused");
+	hold(intent, sv_intent_is_dry_run(intent), "held back: the profile is in DryRun");
+}
+
+static struct sv_intent *dependency_peek(const struct sv_intents *intents,
+					 const struct sv_intent *dependent, const char *name)
+{
+	const struct sv_profile *own = dependent->summary->profile;
+	for (size_t i = 0; i < intents->count; i++) {
+		const struct sv_profile *profile = intents->all[i].summary->profile;
+		if (sv_equal(profile->name, name) && sv_equal(profile->kind, own->kind))
+			return &intents->all[i];
+	}
+	return NULL;
+}
+
+static void weigh_dependency(const struct sv_intents *intents, struct sv_intent *dependent,
+			     const char *name)
+{
+	struct sv_intent *needed = dependency_peek(intents, dependent, name);
+	if (!needed) {
+		json_array_append_new(dependent->holds,
+				      sv_json_format("held back: it depends on %s, which this "
+						     "cluster does not get",
+						     name));
+	} else if (needed->aim == SV_AIM_WITHDRAW || needed->aim == SV_AIM_LEAVE) {
+		needed->aim = SV_AIM_NONE;
+		free(needed->news);
+		needed->news = sv_format(
+			"%s should go, but Sveltos removes nothing while %s depends on it",
+			needed->summary->profile->id, dependent->summary->profile->id);
+	}
+}
+
+struct sv_intents sv_intents_find(const struct sv_fleet *fleet, const struct sv_matcher *matcher,
+				  const struct sv_cluster *cluster)
+{
+	struct sv_intents intents = {0};
+	for (size_t i = 0; i < fleet->profile_count; i++) {
+		const struct sv_profile *profile = fleet->profiles[i];
+		if (!*profile->namespace || sv_equal(profile->namespace, cluster->namespace))
+			add_intent(&intents, fleet, matcher, profile, cluster);
+	}
+	for (size_t i = 0; i < intents.count; i++) {
+		struct sv_intent *intent = &intents.all[i];
+		if (intent->aim != SV_AIM_DEPLOY)
+			continue;
+		sv_json_each(name, sv_at(intent->summary->spec, "dependsOn"))
+			weigh_dependency(&intents, intent, sv_json_text_peek(name));
+	}
+	return intents;
+}
+
+void sv_intents_clear(struct sv_intents *intents)
+{
+	for (size_t i = 0; i < intents->count; i++) {
+		struct sv_intent *intent = &intents->all[i];
+		sv_summary_free(intent->summary);
+		json_decref(intent->record);
+		json_decref(intent->holds);
+		free(intent->news);
+		sv_error_clear(&intent->doubt);
+	}
+	free(intents->all);
+	*intents = (struct sv_intents){0};
+}
+
+bool sv_intent_is_complete(const struct sv_intent *intent, enum sv_feature feature)
+{
+	if (intent->aim != SV_AIM_DEPLOY)
+		return intent->aim != SV_AIM_NONE;
+	if (intent->doubt.code)
+		return false;
+	if (!sv_spec_entries_peek(intent->summary->spec, feature))
+		return true;
+	const struct sv_part *part = intent->parts[feature];
+	return part && part->desired && part->desired->complete;
+}
+
+bool sv_intent_knows_releases(const struct sv_intent *intent)
+{
+	if (sv_intent_is_complete(intent, SV_FEATURE_HELM))
+		return true;
+	const struct sv_part *part = intent->parts[SV_FEATURE_HELM];
+	const json_t *entries = sv_spec_entries_peek(intent->summary->spec, SV_FEATURE_HELM);
+	if (!part || !part->desired || part->desired->release_count != json_array_size(entries))
+		return false;
+	for (size_t i = 0; i < part->desired->release_count; i++) {
+		const struct sv_wanted_release *release = part->desired->releases[i];
+		if (sv_contains(release->name, "{{") || sv_contains(release->namespace, "{{"))
+			return false;
+	}
+	return !intent->doubt.code;
+}
+
+bool sv_intent_is_dry_run(const struct sv_intent *intent)
+{
+	return sv_spec_sync_mode(intent->summary->spec) == SV_SYNC_DRY_RUN;
+}

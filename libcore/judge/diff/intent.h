@@ -1,0 +1,41 @@
+/* What each profile means to do on one cluster: deploy, or take back what it deployed. */
+#pragma once
+
+#include "fleet/match.h"
+#include "inventory/inventory.h"
+
+enum sv_aim {
+	SV_AIM_DEPLOY,
+	SV_AIM_WITHDRAW,
+	SV_AIM_LEAVE, /* it stops matching under LeavePolicies */
+	SV_AIM_NONE,  /* Sveltos will not act on it; `news` says why */
+};
+
+struct sv_intent {
+	enum sv_aim aim;
+	const struct sv_summary *present; /* NULL when the profile is new to the cluster */
+	struct sv_summary *summary;       /* with the spec that would be deployed */
+	json_t *record;                   /* sv_summary_object() of `present`, or NULL */
+	char *news;                       /* that it starts or stops matching, or NULL */
+	json_t *holds;                    /* sentences: what holds its changes back for now */
+	struct sv_error doubt;            /* why it is not known whether the profile matches */
+	bool local_only;                  /* the cluster is going, so Sveltos does not visit it */
+	bool touched;                     /* by the proposed files or deletions */
+	/* Each is NULL until it is rendered, and for a feature without entries or status. */
+	const struct sv_part *parts[SV_FEATURE_COUNT];
+};
+
+struct sv_intents {
+	struct sv_intent *all; /* sorted by profile */
+	size_t count;
+};
+
+struct sv_intents sv_intents_find(const struct sv_fleet *fleet, const struct sv_matcher *matcher,
+				  const struct sv_cluster *cluster);
+void sv_intents_clear(struct sv_intents *intents);
+
+/* Whether all that the feature wants is known, so that anything else is unwanted. */
+bool sv_intent_is_complete(const struct sv_intent *intent, enum sv_feature feature);
+/* Whether the names of all its releases are known, whatever became of their charts. */
+bool sv_intent_knows_releases(const struct sv_intent *intent);
+bool sv_intent_is_dry_run(const struct sv_intent *intent);

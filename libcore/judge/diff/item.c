@@ -1,0 +1,112 @@
+#include "judge/diff/item.h"
+
+#include "base/text.h"
+#include "desired/helm.h"
+#include "fleet/place.h"
+
+static bool asks_the_same(const struct sv_step *step, const struct sv_step *baseline)
+{
+	if (step->removes != baseline->removes)
+		return false;
+	if (!step->whole_release)
+		return step->removes || sv_diff_is_empty(step->body, baseline->body);
+	return sv_json_equal(step->release->values, baseline->release->values) &&
+	       sv_json_equal(step->release->entry, baseline->release->entry) &&
+	       sv_equal(step->release->reason, baseline->release->reason);
+}
+
+bool sv_step_is_unproposed(const struct sv_step *step, const struct sv_step *baseline)
+{
+	if (!baseline)
+		return false;
+	/* The two were read at different moments, so a drift may show in only one. */
+	bool compared = !step->removes && step->action <= SV_ACTION_UPDATE &&
+			baseline->action <= SV_ACTION_UPDATE;
+	if (step->action != baseline->action && !compared)
+		return false;
+	return asks_the_same(step, baseline) ||
+	       (step->after && baseline->after && sv_diff_is_empty(baseline->after, step->after));
+}
+
+static const char *release_action_peek(const struct sv_step *step)
+{
+	static const char *const names[] = {[SV_ACTION_NONE] = "none",
+					    [SV_ACTION_CREATE] = "install",
+					    [SV_ACTION_UPDATE] = "values",
+					    [SV_ACTION_DELETE] = "uninstall",
+					    [SV_ACTION_CONFLICT] = "conflict"};
+	bool upgrades =
+		step->action == SV_ACTION_UPDATE && step->release->action == SV_RELEASE_UPGRADE;
+	return upgrades ? "upgrade" : names[step->action];
+}
+
+static void describe_release(json_t *item, const struct sv_step *step,
+			     const struct sv_diff_style *style)
+{
+	const struct sv_wanted_release *release = step->release;
+	const struct sv_release *stored = step->action == SV_ACTION_CREATE ? NULL : release->stored;
+	json_t *facts = sv_json_ensure_object_peek(item, "release");
+	sv_json_set_text(facts, "action", release_action_peek(step));
+	sv_json_set_text(facts, "chart", sv_or(release->chart, stored ? stored->chart : ""));
+	sv_json_set_text(facts, "deployedVersion", stored ? stored->version : "");
+	sv_json_set_text(facts, "proposedVersion", step->removes ? "" : release->version);
+	bool shown = step->action == SV_ACTION_CREATE ? style->whole_objects
+						      : stored && step->action == SV_ACTION_UPDATE;
+	if (!shown || !release->values)
+		return;
+	json_auto_t *values = sv_helm_effective_values(release);
+	sv_auto_free char *diff = sv_diff_values(style, stored ? stored->config : NULL, values);
+	sv_json_set_text(item, "diff", diff);
+}
+
+static void describe_object(json_t *item, const struct sv_step *step,
+			    const struct sv_step *baseline, const struct sv_diff_style *style,
+			    bool confidential)
+{
+	const json_t *before = step->live;
+	if (baseline && baseline->action == SV_ACTION_UPDATE && baseline->after && step->after)
+		before = baseline->after;
+	bool whole = step->action == SV_ACTION_DELETE || (step->after && !before);
+	if (step->action == SV_ACTION_NONE || (whole ? !style->whole_objects : !step->after))
+		return;
+	/* What a release's earlier values hid is registered already. */
+	sv_auto_free char *diff =
+		sv_diff_objects(style, before, step->after, confidential && !step->release);
+	sv_json_set_text(item, "diff", diff);
+}
+
+static void add_notes(json_t *item, const struct sv_step *step)
+{
+	json_auto_t *notes = step->notes ? json_deep_copy(step->notes) : json_array();
+	const struct sv_wanted_release *release = step->whole_release ? NULL : step->release;
+	if (sv_step_changes(step)) {
+		json_array_extend(notes, step->intent->holds);
+		if (release && release->action == SV_RELEASE_NOTHING)
+			sv_json_add_unique(notes, "happens with the release's next upgrade, which "
+						  "kubectl sveltos reconcile can force");
+		if (release && release->inexact)
+			json_array_append_new(notes, sv_json_format("the chart uses %s, so Sveltos "
+								    "may render it otherwise",
+								    release->inexact));
+	}
+	if (json_array_size(notes))
+		json_object_set(item, "notes", notes);
+}
+
+json_t *sv_step_item(const struct sv_step *step, const struct sv_step *baseline,
+		     const struct sv_diff_style *style, bool confidential)
+{
+	static const char *const actions[] = {"NoAction", "Create",   "Update",
+					      "Delete",   "Conflict", "Error"};
+	json_t *item = sv_place_object(step->intent->summary, step->feature, sv_step_ref(step));
+	sv_json_set_text(item, "deploymentType", step->local ? "Local" : "");
+	sv_json_set_text(item, "action", actions[step->action]);
+	sv_json_set_text(item, "basis", step->by_server ? "server" : "local");
+	sv_json_set_text(item, "message", step->message);
+	if (step->whole_release)
+		describe_release(item, step, style);
+	else
+		describe_object(item, step, baseline, style, confidential);
+	add_notes(item, step);
+	return item;
+}

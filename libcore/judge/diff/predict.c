@@ -1,0 +1,250 @@
+#include "judge/diff/predict.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "doc/managed_fields.h"
+#include "doc/mask.h"
+#include "doc/pointer.h"
+#include "judge/compare/compare.h"
+#include "judge/diff/text.h"
+
+bool sv_is_definition(struct sv_ref ref)
+{
+	return sv_equal(ref.kind, "CustomResourceDefinition") &&
+	       sv_starts(ref.api_version, "apiextensions.k8s.io/");
+}
+
+static bool drops_exclusions(const struct sv_step *step)
+{
+	if (step->release && !step->release->pulled)
+		return step->release->action != SV_RELEASE_INSTALL;
+	enum sv_sync_mode mode = sv_spec_sync_mode(step->intent->summary->spec);
+	return step->live && (mode == SV_SYNC_DRIFT_DETECTION || mode == SV_SYNC_DRY_RUN);
+}
+
+static void copy_member(json_t *to, const json_t *from, const char *key)
+{
+	if (sv_at(from, key))
+		json_object_set_new(to, key, json_deep_copy(sv_at(from, key)));
+}
+
+/* Older controllers write fewer stamps, and some elsewhere. That is no change to show. */
+static void keep_dialect(json_t *metadata, const json_t *live)
+{
+	static const char *const later[] = {SV_KEY("clustersummary"), SV_KEY("deploymenttype"),
+					    SV_KEY("reference-tier")};
+	static const char *const moved[] = {SV_KEY("reference-kind"), SV_KEY("reference-namespace"),
+					    SV_KEY("reference-name")};
+	if (!sv_object_has_annotation(live, SV_KEY("hash")) ||
+	    sv_object_has_annotation(live, SV_KEY("deploymenttype")))
+		return;
+	json_t *annotations = sv_at(metadata, "annotations");
+	for (size_t i = 0; i < SV_COUNT(later); i++)
+		if (!sv_object_has_annotation(live, later[i]))
+			json_object_del(annotations, later[i]);
+	for (size_t i = 0; i < SV_COUNT(moved); i++) {
+		if (!sv_at(live, "metadata", "labels", moved[i]))
+			continue;
+		copy_member(sv_at(metadata, "labels"), annotations, moved[i]);
+		if (!sv_object_has_annotation(live, moved[i]))
+			json_object_del(annotations, moved[i]);
+	}
+}
+
+/* The pull-mode applier stamps what it is shipped, in ways that only its objects show. */
+static void keep_applier_stamps(json_t *metadata, const json_t *live, const char *map)
+{
+	const json_t *present = sv_at(live, "metadata", map);
+	sv_json_each_member(key, value, present)
+		if (sv_starts(key, SV_KEY("")))
+			copy_member(sv_json_ensure_object_peek(metadata, map), present, key);
+}
+
+json_t *sv_predict_body(const struct sv_step *step)
+{
+	json_t *body = sv_wanted_as_applied(step->intent->parts[step->feature]->desired,
+					    step->wanted, drops_exclusions(step));
+	json_t *metadata = sv_at(body, "metadata");
+	json_object_del(metadata, "managedFields");
+	json_object_del(metadata, "resourceVersion");
+	if (!step->release) {
+		keep_dialect(metadata, step->live);
+	} else if (step->release->pulled) {
+		keep_applier_stamps(metadata, step->live, "labels");
+		keep_applier_stamps(metadata, step->live, "annotations");
+	}
+	return body;
+}
+
+static bool source_has_changed(const struct sv_step *step)
+{
+	if (!step->release)
+		return !sv_wanted_has_hash(step->wanted,
+					   sv_object_annotation(step->live, SV_KEY("hash")));
+	if (step->release->pulled)
+		return step->release->action != SV_RELEASE_NOTHING;
+	return !sv_json_equal(step->wanted->object, step->stored) ||
+	       !sv_equal(step->release->stored->status, "deployed");
+}
+
+static bool is_excluded(const json_t *excluded, const char *map, const char *key)
+{
+	sv_auto_buffer pointer = {0};
+	sv_buffer_format(&pointer, "/metadata/%s", map);
+	sv_pointer_add(&pointer, key);
+	sv_json_each(path, excluded)
+		if (sv_pointer_within(pointer.data, sv_json_text_peek(path)))
+			return true;
+	return false;
+}
+
+/* An apply removes the keys that it alone owned and no longer sets. */
+static bool is_withdrawn(const struct sv_step *step, const char *map, const char *key)
+{
+	bool owned = false;
+	sv_json_each(entry, sv_at(step->live, "metadata", "managedFields")) {
+		struct sv_writer writer = sv_writer_of(entry);
+		const json_t *node = sv_fields_member_peek(writer.fields, "metadata");
+		if (!sv_fields_member_peek(sv_fields_member_peek(node, map), key))
+			continue;
+		if (!writer.applies ||
+		    !sv_equal(writer.manager, sv_wanted_manager_peek(step->wanted)))
+			return false;
+		owned = true;
+	}
+	return owned;
+}
+
+/* Stamps and extras are not in the hash: {key: the new value, or null}. */
+static json_t *restamping(const struct sv_step *step, const json_t *excluded, const char *map)
+{
+	json_t *edits = json_object();
+	const json_t *sent = sv_at(step->body, "metadata", map);
+	const json_t *live = sv_at(step->live, "metadata", map);
+	sv_json_each_member(key, value, sent)
+		if (json_is_string(value) && !json_equal(value, sv_at(live, key)))
+			copy_member(edits, sent, key);
+	sv_json_each_member(key, value, live)
+		if (!sv_at(sent, key) && !is_excluded(excluded, map, key) &&
+		    is_withdrawn(step, map, key))
+			json_object_set_new(edits, key, json_null());
+	return edits;
+}
+
+static void restamp(json_t *object, const char *map, const json_t *edits)
+{
+	json_t *metadata = sv_at(object, "metadata");
+	sv_json_each_member(key, value, edits) {
+		if (json_is_null(value))
+			json_object_del(sv_at(metadata, map), key);
+		else
+			copy_member(sv_json_ensure_object_peek(metadata, map), edits, key);
+	}
+	if (!json_object_size(sv_at(metadata, map)))
+		json_object_del(metadata, map);
+}
+
+/* Turns removals into resets where the server has a default. `keep` holds the values. */
+static void fall_to_defaults(struct sv_comparison *comparison, const json_t *live, json_t *keep)
+{
+	for (size_t i = 0; i < comparison->count; i++) {
+		struct sv_difference *difference = &comparison->all[i];
+		json_t *value = difference->change == SV_ADDED
+					? sv_default_at(live, difference->path)
+					: NULL;
+		if (!value)
+			continue;
+		json_array_append_new(keep, value);
+		difference->change = SV_CHANGED;
+		difference->wanted = value;
+	}
+}
+
+static bool has_undone(const struct sv_comparison *comparison)
+{
+	for (size_t i = 0; i < comparison->count; i++)
+		if (sv_difference_is_undone(&comparison->all[i]))
+			return true;
+	return false;
+}
+
+/* Leaving a path out of an apply resets it, unless someone else has written it since. */
+static bool may_reset_exclusions(const struct sv_step *step, struct sv_compare_rules rules)
+{
+	if (!rules.excluded)
+		return false;
+	rules.excluded = NULL;
+	rules.source_changed = true;
+	sv_auto_comparison comparison = sv_compare(step->body, step->live, &rules);
+	return has_undone(&comparison);
+}
+
+static struct sv_compare_rules rules_for(const struct sv_step *step)
+{
+	struct sv_compare_rules rules = {
+		.helm = step->release != NULL,
+		.excluded = drops_exclusions(step) ? step->wanted->excluded : NULL,
+		.source_changed = source_has_changed(step),
+	};
+	const json_t *status = sv_feature_status_peek(step->intent->record, step->feature);
+	sv_time_parse(sv_text_at(status, "lastAppliedTime"), &rules.deployed_at);
+	return rules;
+}
+
+static void predict_update(struct sv_step *step)
+{
+	struct sv_compare_rules rules = rules_for(step);
+	json_auto_t *whole =
+		rules.excluded ? sv_wanted_as_applied(step->intent->parts[step->feature]->desired,
+						      step->wanted, false)
+			       : json_incref(step->body);
+	sv_auto_comparison comparison = sv_compare(whole, step->live, &rules);
+	json_auto_t *labels = restamping(step, rules.excluded, "labels");
+	json_auto_t *annotations = restamping(step, rules.excluded, "annotations");
+	bool differs = has_undone(&comparison) || json_object_size(labels) ||
+		       json_object_size(annotations);
+	step->suspect = differs || rules.source_changed || comparison.truncated ||
+			sv_comparison_count(&comparison, SV_STANDING_DOUBTFUL) ||
+			may_reset_exclusions(step, rules);
+	if (comparison.truncated)
+		sv_step_note(step,
+			     "it differs in so many fields that a local diff shows only some");
+	if (!differs)
+		return;
+	json_auto_t *defaults = json_array();
+	fall_to_defaults(&comparison, step->live, defaults);
+	json_t *after = sv_comparison_predict(&comparison, step->live);
+	restamp(after, "labels", labels);
+	restamp(after, "annotations", annotations);
+	sv_predict_take(step, after);
+}
+
+/* Only a second apply, on the subresource, writes a status. */
+static void predict_status(struct sv_step *step, json_t *after)
+{
+	json_auto_t *status = json_deep_copy(sv_at(step->body, "status"));
+	if (status && sv_json_has_text(step->wanted->origin->subresources, "status"))
+		json_object_update_recursive(sv_json_ensure_object_peek(after, "status"), status);
+}
+
+void sv_predict_take(struct sv_step *step, json_t *after)
+{
+	predict_status(step, after);
+	json_decref(step->after);
+	step->after = after;
+	step->action = sv_diff_is_empty(step->live, after) ? SV_ACTION_NONE : SV_ACTION_UPDATE;
+}
+
+void sv_predict(struct sv_step *step)
+{
+	if (!step->live) {
+		step->action = SV_ACTION_CREATE;
+		step->suspect = true;
+		step->after = json_deep_copy(step->body);
+		sv_secret_fold_string_data(step->after);
+		return;
+	}
+	predict_update(step);
+	if (!step->after && step->wanted->origin->subresources)
+		sv_predict_take(step, json_deep_copy(step->live));
+}

@@ -1,0 +1,16 @@
+/* What one object would be after a deploy, as far as can be told without the server. Pure. */
+#pragma once
+
+#include "judge/diff/plan.h"
+
+/* The step's wanted object as Sveltos would send it. */
+json_t *sv_predict_body(const struct sv_step *step);
+/* Sets the step's action, `after` and `suspect` from its `body` and `live`. */
+void sv_predict(struct sv_step *step);
+/* Makes the step an Update or not, by whether `after`, which it takes over, is another object. */
+void sv_predict_take(struct sv_step *step, json_t *after);
+
+/* What the server puts at a JSON Pointer of `object` once no writer sets it; NULL for nothing. */
+json_t *sv_default_at(const json_t *object, const char *pointer);
+
+bool sv_is_definition(struct sv_ref ref);

@@ -1,0 +1,118 @@
+/*
+ * A hunk can begin anywhere in the YAML, so a line's place in the object is not known. Each line
+ * is judged by its own shape, and what is not understood is masked.
+ */
+#include "base/buffer.h"
+#include "base/text.h"
+#include "doc/mask.h"
+#include "judge/diff/reported.h"
+
+#define KEY_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._/\"'"
+
+struct line {
+	char mark;
+	char *text;  /* after the mark */
+	size_t head; /* the length of its indentation, dashes and "key: " */
+	bool keyed;
+	bool masked;
+};
+
+struct lines {
+	struct line *all;
+	size_t count;
+};
+
+static struct line read_line(const char *start, size_t length)
+{
+	struct line line = {.mark = *start, .text = sv_copy_bytes(start + 1, length - 1)};
+	line.head = strspn(line.text, " ");
+	while (sv_starts(line.text + line.head, "- "))
+		line.head += 2;
+	const char *end = line.text + line.head + strspn(line.text + line.head, KEY_BYTES);
+	line.keyed = *end == ':' && (!end[1] || end[1] == ' ');
+	if (line.keyed)
+		line.head = (size_t)(end - line.text) + (end[1] ? 2 : 1);
+	return line;
+}
+
+/* No key of a Secret's data has a slash, and its values, being base64, are not these. */
+static bool is_harmless(const struct line *line)
+{
+	const char *content = line->text + strspn(line->text, " ");
+	const char *value = line->text + line->head;
+	return !*value || (line->keyed && (sv_one_of(value, "|", "|-", "{}", "[]") ||
+					   sv_one_of(content, "apiVersion: v1", "kind: Secret",
+						     "type: Opaque", "status: \"\"") ||
+					   sv_starts(content, SV_KEY(""))));
+}
+
+/* A removed value is open when an open one takes its place. */
+static void mask_change(struct line *run, size_t count, struct sv_secrets *secrets)
+{
+	json_auto_t *successors = json_object();
+	for (size_t i = 0; i < count; i++) {
+		if (run[i].mark != '+')
+			continue;
+		run[i].masked = sv_diff_is_secret(secrets, run[i].text + run[i].head) ||
+				sv_diff_is_secret(secrets, run[i].text);
+		if (run[i].masked || !json_object_getn(successors, run[i].text, run[i].head))
+			json_object_setn_new_nocheck(successors, run[i].text, run[i].head,
+						     json_boolean(!run[i].masked));
+	}
+	for (size_t i = 0; i < count; i++)
+		if (run[i].mark == '-')
+			run[i].masked = !json_is_true(
+				json_object_getn(successors, run[i].text, run[i].head));
+}
+
+static void mask_changes(const struct lines *lines, struct sv_secrets *secrets)
+{
+	for (size_t first = 0, end = 0; first < lines->count; first = end + 1) {
+		for (end = first; end < lines->count && strchr("+-", lines->all[end].mark);)
+			end++;
+		mask_change(lines->all + first, end - first, secrets);
+	}
+}
+
+static bool is_frame(const struct line *line, size_t index)
+{
+	return (line->mark == '@' && sv_starts(line->text, "@ -")) || line->mark == '\\' ||
+	       (index == 0 && sv_starts(line->text, "-- ")) ||
+	       (index == 1 && sv_starts(line->text, "++ "));
+}
+
+static void write_line(struct sv_buffer *out, const struct line *line, bool masked)
+{
+	const char *mask = line->mark == '+' ? SV_MASK_AFTER : SV_MASK_BEFORE;
+	if (!masked)
+		sv_buffer_format(out, "%c%s\n", line->mark, line->text);
+	else if (strchr("+- ", line->mark))
+		sv_buffer_format(out, "%c%.*s%s\n", line->mark, (int)line->head, line->text,
+				 line->mark == ' ' ? SV_MASK : mask);
+	else
+		sv_buffer_add(out, SV_MASK "\n");
+}
+
+char *sv_reported_mask(const char *diff, struct sv_secrets *secrets, enum sv_exposure exposure)
+{
+	if (exposure == SV_EXPOSURE_OPEN)
+		return sv_copy(diff);
+	struct lines lines = {0};
+	for (; *diff; diff += *diff == '\n') {
+		size_t length = strcspn(diff, "\n");
+		if (length)
+			*SV_APPEND(lines.all, lines.count) = read_line(diff, length);
+		diff += length;
+	}
+	mask_changes(&lines, secrets);
+	struct sv_buffer out = {0};
+	for (size_t i = 0; i < lines.count; i++) {
+		struct line *line = &lines.all[i];
+		write_line(&out, line,
+			   (line->masked || exposure == SV_EXPOSURE_SECRET) && !is_frame(line, i) &&
+				   !is_harmless(line));
+		free(line->text);
+	}
+	free(lines.all);
+	return sv_buffer_take(&out);
+}

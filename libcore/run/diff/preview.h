@@ -1,0 +1,71 @@
+/* One `diff` under way. */
+#pragma once
+
+#include "inventory/deployed.h"
+#include "inventory/records.h"
+#include "judge/diff/plan.h"
+#include "judge/diff/text.h"
+#include "run/diff/world.h"
+
+/* Shared by all jobs. */
+struct sv_preview {
+	struct sv_diff_style style;
+	struct sv_changes changes;
+	struct sv_world world;
+	struct sv_world baseline; /* for --only-proposed; otherwise it has no fleet */
+	struct sv_locals *locals;
+	struct sv_deployed *deployed_locals;
+	struct sv_records *records;
+	json_t *reports;               /* ClusterReports by sv_reported_key(), or NULL */
+	atomic_bool management_denies; /* dry runs */
+};
+
+/* One job's: what its plan and its baseline share. */
+struct sv_site {
+	struct sv_job *job;
+	struct sv_preview *preview;
+	struct sv_deployed *deployed;
+	const struct sv_api **deniers; /* the connections that may not make dry runs */
+	size_t denier_count;
+};
+
+/* A plan, with all that its steps point into. */
+struct sv_outlook {
+	struct sv_plan plan;
+	const struct sv_world *world;
+	struct sv_inventory inventories[2]; /* of the selected profiles, and of the others */
+	struct sv_departure *departures;
+	size_t departure_count;
+	bool quiet; /* a baseline: its gaps are not reported */
+};
+
+/* Completes a plan that has its intents: reads, judges and dry-runs. */
+void sv_outlook_make(struct sv_outlook *outlook, struct sv_site *site);
+void sv_outlook_clear(struct sv_outlook *outlook);
+
+/* Adds the steps for what the selected profiles deployed and no longer want. */
+void sv_removals_add(struct sv_outlook *outlook, struct sv_site *site);
+void sv_removals_clear(struct sv_outlook *outlook);
+
+/* Puts the suspects to the server. */
+void sv_dry_run(struct sv_plan *plan, struct sv_site *site);
+
+/* Reports a plan. `baseline` is NULL unless --only-proposed. */
+void sv_publish(const struct sv_outlook *outlook, const struct sv_plan *baseline,
+		struct sv_site *site);
+/* A gap of one feature or, when it befalls the whole cluster, of that. */
+void sv_publish_gap(struct sv_report *report, const struct sv_summary *summary,
+		    enum sv_feature feature, const struct sv_error *err);
+/* Lists an item, unless the request's filters leave it out. Takes it over. */
+void sv_publish_item(struct sv_job *job, json_t *item);
+
+/* Sets preview->reports. */
+bool sv_reports_read(struct sv_preview *preview, struct sv_run *run, struct sv_error *err);
+/* Reports what Sveltos wrote for a summary. False when it wrote nothing. */
+bool sv_reports_publish(const struct sv_preview *preview, struct sv_job *job,
+			const struct sv_summary *summary);
+/* `diff --reported`. */
+bool sv_reports_run(struct sv_preview *preview, struct sv_run *run, struct sv_error *err);
+
+/* Whether any of the summary's content, values or patches come from a Secret. */
+bool sv_reads_secrets(const struct sv_world *world, const struct sv_summary *summary);

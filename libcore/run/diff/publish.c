@@ -1,0 +1,125 @@
+/* From one cluster's plan to items, gaps and notes. */
+#include "base/text.h"
+#include "judge/diff/item.h"
+#include "run/diff/preview.h"
+
+void sv_publish_gap(struct sv_report *report, const struct sv_summary *summary,
+		    enum sv_feature feature, const struct sv_error *err)
+{
+	sv_auto_free char *tenant = sv_summary_tenant(summary);
+	bool shut_out = !tenant && (err->code == SV_UNAUTHORIZED ||
+				    (err->code == SV_NO_ACCESS && !summary->cluster->namespaces));
+	sv_report_gap(report,
+		      shut_out || err->code == SV_UNREACHABLE ? sv_place_cluster(summary->cluster)
+							      : sv_place_feature(summary, feature),
+		      err);
+}
+
+void sv_publish_item(struct sv_job *job, json_t *item)
+{
+	bool selected = sv_filter_object(job->run->filter, sv_ref_from_json(sv_at(item, "object")));
+	sv_report_count(job->report, "objects", selected);
+	if (selected && (job->run->policy.all || !sv_equal(sv_text_at(item, "action"), "NoAction")))
+		sv_report_add(job->report, item);
+	else
+		json_decref(item);
+}
+
+bool sv_reads_secrets(const struct sv_world *world, const struct sv_summary *summary)
+{
+	json_auto_t *sources = sv_summary_sources(world->renderer, summary, SV_FEATURE_COUNT);
+	return sv_json_find_peek(sources, "kind", "Secret") != NULL;
+}
+
+/* The profile may be about to stop reading the Secret that the live object was made from. */
+static bool is_confidential(const struct sv_world *world, const struct sv_step *step)
+{
+	const struct sv_summary *present = step->intent->present;
+	if (!step->live || step->action == SV_ACTION_NONE)
+		return false;
+	if ((step->wanted && step->wanted->origin->secret) ||
+	    sv_equal(sv_object_annotation(step->live, SV_KEY("reference-kind")), "Secret"))
+		return true;
+	return present && (step->removes || present->spec != step->intent->summary->spec) &&
+	       sv_reads_secrets(world, present);
+}
+
+static void publish_step(const struct sv_outlook *outlook, const struct sv_plan *baseline,
+			 struct sv_site *site, const struct sv_step *step)
+{
+	struct sv_job *job = site->job;
+	const struct sv_summary *summary = step->intent->summary;
+	struct sv_ref ref = sv_step_ref(step);
+	if (!sv_filter_object(job->run->filter, ref))
+		return;
+	if (step->gap.code && (!baseline || step->intent->touched))
+		sv_publish_gap(job->report, summary, step->feature, &step->gap);
+	const struct sv_step *twin = baseline ? sv_plan_step_peek(baseline, summary->profile->id,
+								  step->feature, ref, step->local)
+					      : NULL;
+	if (step->action == SV_ACTION_OMITTED || sv_step_is_unproposed(step, twin))
+		return;
+	if (step->action == SV_ACTION_NONE && step->message) {
+		sv_auto_free char *name = sv_ref_describe(ref);
+		sv_report_note(job->report, sv_place_summary(summary), "%s of %s stays: %s", name,
+			       summary->profile->id, step->message);
+	}
+	sv_publish_item(job, sv_step_item(step, twin, &site->preview->style,
+					  is_confidential(outlook->world, step)));
+}
+
+static void publish_part(struct sv_job *job, const struct sv_part *part)
+{
+	if (part->api)
+		sv_job_examined(job);
+	else
+		sv_publish_gap(job->report, part->summary, part->feature, &part->unreached);
+	if (!part->desired)
+		return;
+	for (size_t i = 0; i < part->desired->problem_count; i++)
+		sv_report_gap(job->report, sv_place_feature(part->summary, part->feature),
+			      &part->desired->problems[i].error);
+	sv_json_each(warning, part->desired->warnings)
+		sv_report_note(job->report, sv_place_feature(part->summary, part->feature),
+			       "%s: %s", part->summary->profile->id, sv_json_text_peek(warning));
+}
+
+/* Sveltos' own report stands in where there is no way into a pull-mode cluster. */
+static bool publish_stand_in(struct sv_site *site, const struct sv_intent *intent)
+{
+	bool shut_out = false;
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
+		shut_out |= intent->parts[feature] &&
+			    intent->parts[feature]->unreached.code == SV_NO_ACCESS;
+	return shut_out && site->job->cluster->pull && intent->present && !intent->touched &&
+	       sv_intent_is_dry_run(intent) &&
+	       sv_reports_publish(site->preview, site->job, intent->present);
+}
+
+static void publish_intent(struct sv_site *site, const struct sv_intent *intent)
+{
+	struct sv_job *job = site->job;
+	if (intent->doubt.code)
+		sv_report_gap(job->report, sv_place_summary(intent->summary), &intent->doubt);
+	if (intent->news)
+		sv_report_note(job->report, sv_place_summary(intent->summary), "%s", intent->news);
+	if (publish_stand_in(site, intent))
+		return;
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
+		if (intent->parts[feature])
+			publish_part(job, intent->parts[feature]);
+}
+
+void sv_publish(const struct sv_outlook *outlook, const struct sv_plan *baseline,
+		struct sv_site *site)
+{
+	const struct sv_plan *plan = &outlook->plan;
+	for (size_t i = 0; i < plan->intents.count; i++) {
+		const struct sv_intent *intent = &plan->intents.all[i];
+		if (intent->summary->selected && (!baseline || intent->touched))
+			publish_intent(site, intent);
+	}
+	for (size_t i = 0; i < plan->count; i++)
+		if (plan->steps[i]->intent->summary->selected)
+			publish_step(outlook, baseline, site, plan->steps[i]);
+}
