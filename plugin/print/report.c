@@ -38,16 +38,22 @@ char *cli_cluster_name(const struct cli_out *out, const json_t *item)
 	return sv_copy(cluster);
 }
 
+static bool in_management(const json_t *item)
+{
+	return sv_true_at(item, "inManagement") ||
+	       sv_equal(sv_text_at(item, "deploymentType"), "Local");
+}
+
 char *cli_object_name(const json_t *item)
 {
 	sv_auto_free char *name = sv_ref_describe(sv_ref_from_json(sv_at(item, "object")));
-	bool local = sv_equal(sv_text_at(item, "deploymentType"), "Local");
+	bool local = in_management(item) && !sv_equal(sv_text_at(item, "clusterType"), "Karmada");
 	return sv_format("%s%s", name, local ? " (in the management cluster)" : "");
 }
 
 const char *cli_verdict_peek(const json_t *item)
 {
-	return sv_or(sv_text_at(item, "verdict"), sv_text_at(item, "action"));
+	return sv_or(sv_text_at(item, "action"), sv_text_at(item, "verdict"));
 }
 
 enum cli_style cli_verdict_style(const char *verdict)
@@ -159,7 +165,7 @@ void cli_print_names(struct cli_out *out, const json_t *report)
 		sv_auto_free char *kind = sv_lower(ref.kind);
 		sv_auto_free char *group = sv_group_of(ref.api_version);
 		/* A Local object is not in its managed cluster: a script must not look there. */
-		bool local = sv_equal(sv_text_at(item, "deploymentType"), "Local");
+		bool local = in_management(item);
 		sv_auto_buffer line = {0};
 		sv_buffer_add(&line, local ? "-" : sv_or(cluster, "-"));
 		if (*kind)

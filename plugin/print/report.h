@@ -9,7 +9,7 @@ void cli_out_begin(struct cli_out *out, const json_t *report);
 char *cli_cluster_name(const struct cli_out *out, const json_t *item);
 /* "Deployment shop/web", and " (in the management cluster)" for a Local object. */
 char *cli_object_name(const json_t *item);
-/* The item's verdict or action. */
+/* The item's action, or else its verdict. */
 const char *cli_verdict_peek(const json_t *item);
 enum cli_style cli_verdict_style(const char *verdict);
 /* "" or "s". */
