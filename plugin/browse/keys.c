@@ -87,7 +87,7 @@ static void open_row(struct browser *browser)
 	json_t *diff_flags = NULL;
 	if (diff && browser->level == BROWSE_BY_PROFILE)
 		diff_flags = browse_narrow(browser->flags, diff, row, browser->level);
-	json_object_set_new(diff_flags, "all", json_true());
+	json_object_update_new(diff_flags, json_pack("{s:b, s:b}", "all", true, "full", true));
 	go_to(browser, browser->level + 1, diff_flags);
 }
 

@@ -182,15 +182,20 @@ static bool refuse_command(const char *word, struct sv_error *err)
 /* Flags may precede the command, and only the command says which of them take a value. */
 bool cli_parse(const char *const *words, struct cli_invocation *invocation, struct sv_error *err)
 {
+	const struct cli_command *faulty = NULL;
 	for (const char *const *word = words; *word; word++) {
 		const struct cli_command *command = cli_command_find(*word);
-		if (command && parse_as(command, words, invocation, err) == word)
-			return !err->code;
+		if (!command || parse_as(command, words, invocation, err) != word)
+			continue;
+		if (!err->code)
+			return true;
+		faulty = faulty ? faulty : command;
 	}
 	const char *const *word = parse_as(NULL, words, invocation, err);
-	const struct cli_command *command = word ? cli_command_find(*word) : NULL;
-	if (command) /* preceded by a shared flag that it does not take */
-		parse_as(command, words, invocation, err);
+	if (!faulty && word) /* perhaps preceded by a shared flag that it does not take */
+		faulty = cli_command_find(*word);
+	if (faulty)
+		parse_as(faulty, words, invocation, err);
 	else if (word && (word == words || !err->code))
 		return refuse_command(*word, err);
 	return !err->code;

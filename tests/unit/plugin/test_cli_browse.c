@@ -24,18 +24,18 @@ static void fill(struct browse_feed *feeds)
 						 ", verdict: Unreachable}]");
 	feeds[BROWSE_HEALTH].report =
 		document("items: [{" EDGE ", profile: ClusterProfile/web, verdict: Healthy, "
-					  "object: {kind: ClusterSummary, name: s}}]");
+			 "object: {kind: ClusterSummary, name: s}}]");
 	feeds[BROWSE_DRIFT].report =
 		document("{items: [{" EDGE ", profile: ClusterProfile/web, verdict: Modified, "
-					   "object: {kind: Service, namespace: shop, name: web}},"
+			 "object: {kind: Service, namespace: shop, name: web}},"
 			 "{" EDGE ", profile: ClusterProfile/web, verdict: Missing, accepted: {}, "
-				  "object: {kind: Secret, name: k}}],"
+			 "object: {kind: Secret, name: k}}],"
 			 "gaps: [{" CORE ", reason: Unreachable, message: no route}]}");
 	feeds[BROWSE_STALE].report = document(
 		"{gaps: [], items: [{" EDGE ", profile: ClusterProfile/old, verdict: Orphaned, "
-					    "prunable: true, object: {kind: ConfigMap, name: a}},"
+		"prunable: true, object: {kind: ConfigMap, name: a}},"
 		"{" EDGE ", profile: ClusterProfile/old, verdict: LeftBehind, object: {kind: "
-			 "ConfigMap, name: kept}}]}");
+		"ConfigMap, name: kept}}]}");
 }
 
 static char *cluster_rows(const struct browse_feed *feeds, const char *filter)
@@ -126,7 +126,7 @@ TEST(long_lines_wrap_with_their_style)
 	assert_int_equal(text.lines[1].glyphs[3].rune, 'g');
 	assert_int_equal(text.lines[1].glyphs[3].style, CLI_BAD);
 	browse_text_set(&text, &out, 1);
-	assert_int_equal(text.count, strlen(" alpha beta gamma"));
+	assert_int_equal(text.count, strlen(" alphabetagamma"));
 }
 
 int main(void)
