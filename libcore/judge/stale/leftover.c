@@ -107,6 +107,16 @@ bool sv_may_contain(struct sv_ref container, struct sv_ref ref)
 	return sv_is_crd(container) && dot && sv_equal(dot + 1, group);
 }
 
+bool sv_kinds_include(const json_t *kinds, const char *api_version, const char *kind)
+{
+	sv_auto_free char *group = sv_group_of(api_version);
+	sv_json_each_member(key, known, kinds) {
+		if (sv_object_is(known, group, kind))
+			return true;
+	}
+	return false;
+}
+
 static bool is_volume(struct sv_ref ref)
 {
 	return is_core(ref, "PersistentVolume") || is_core(ref, "PersistentVolumeClaim") ||

@@ -21,3 +21,5 @@ bool sv_is_namespace(struct sv_ref ref);
 bool sv_is_crd(struct sv_ref ref);
 /* Whether deleting `container`, a Namespace or CRD, may take `ref` with it. */
 bool sv_may_contain(struct sv_ref container, struct sv_ref ref);
+/* Whether `kinds`, from sv_deployed_add_kinds(), has this one in any version. */
+bool sv_kinds_include(const json_t *kinds, const char *api_version, const char *kind);

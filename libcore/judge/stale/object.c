@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "fleet/place.h"
+#include "inventory/deployed.h"
 #include "judge/stale/leftover.h"
 
 static char *former_owner(const struct sv_suspect *suspect)
@@ -42,21 +43,6 @@ static json_t *judge_left_behind(const struct sv_suspect *suspect)
 	return item;
 }
 
-static bool is_recorded_kind(const json_t *kinds, const json_t *object)
-{
-	struct sv_ref ref = sv_ref_of(object);
-	sv_auto_free char *group = sv_group_of(ref.api_version);
-	sv_auto_free char *prefix = sv_format("%s.", ref.kind);
-	sv_json_each(kind, sv_at(kinds, "deployedGroupVersionKind")) {
-		const char *text = sv_json_text_peek(kind);
-		const char *dot =
-			sv_starts(text, prefix) ? strchr(text + strlen(prefix), '.') : NULL;
-		if (dot && sv_equal(dot + 1, group))
-			return true;
-	}
-	return false;
-}
-
 /* Why Sveltos deploys and removes nothing for this summary, or NULL. */
 static const char *hold_on(const struct sv_summary *summary)
 {
@@ -79,13 +65,13 @@ static void predict_removal(json_t *item, const struct sv_suspect *suspect)
 	enum sv_feature feature = suspect->stamps.feature;
 	json_auto_t *summary = sv_summary_object(suspect->summary);
 	const json_t *status = sv_feature_status_peek(summary, feature);
-	const json_t *kinds = sv_json_find_peek(sv_at(summary, "status", "deployedGVKs"),
-						"featureID", sv_feature_name_peek(feature));
+	json_auto_t *kinds = json_object();
+	sv_deployed_add_kinds(kinds, summary, feature);
+	struct sv_ref ref = sv_ref_of(suspect->object);
 	const char *hold = hold_on(suspect->summary);
 	if (!sv_stamps_belong_to(&suspect->stamps, suspect->summary, feature, suspect->local))
 		sv_leftover_removal(item, false, "Sveltos does not know it by these stamps");
-	else if (!is_recorded_kind(kinds, suspect->object) &&
-		 !is_recorded_kind(status, suspect->object))
+	else if (!sv_kinds_include(kinds, ref.api_version, ref.kind))
 		sv_leftover_removal(item, false,
 				    "its kind is not in the summary's deployedGVKs, so "
 				    "Sveltos does not look for it");

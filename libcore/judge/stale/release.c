@@ -6,7 +6,7 @@
 #include "fleet/place.h"
 #include "judge/stale/leftover.h"
 
-struct sv_ref sv_release_ref(const json_t *secret)
+struct sv_ref sv_revision_release(const json_t *secret)
 {
 	return (struct sv_ref){"", "HelmRelease", sv_object_namespace(secret),
 			       sv_object_label(secret, "name")};
@@ -21,7 +21,7 @@ json_t *sv_newest_revisions(const json_t *secrets)
 {
 	json_auto_t *newest = json_object();
 	sv_json_each(secret, secrets) {
-		sv_auto_free char *key = sv_ref_key(sv_release_ref(secret));
+		sv_auto_free char *key = sv_ref_key(sv_revision_release(secret));
 		if (revision_of(secret) > revision_of(sv_at(newest, key)))
 			json_object_set(newest, key, secret);
 	}
@@ -100,7 +100,7 @@ static void explain(json_t *item, const struct sv_summary *summary, const char *
 json_t *sv_judge_release(const json_t *secret, const struct sv_cluster *cluster,
 			 const json_t *record)
 {
-	struct sv_ref release = sv_release_ref(secret);
+	struct sv_ref release = sv_revision_release(secret);
 	const struct sv_summary *summary = managing_summary(cluster, release);
 	const char *owner = summary ? summary->profile->id : recorded_owner(record, release);
 	if (!owner && !sv_object_written_by(secret, SV_MANAGER_BINARY, false))

@@ -112,10 +112,8 @@ static json_t *sweep_cluster(const struct sv_site *site, const json_t *namespace
 	const struct sv_cluster *cluster = site->cluster;
 	const struct sv_filter *filter = site->search->run->filter;
 	json_auto_t *expected = cluster->namespaces ? json_object() : NULL;
-	for (size_t i = 0; expected && i < cluster->summary_count; i++) {
-		json_auto_t *summary = sv_summary_object(cluster->summaries[i]);
-		sv_sweep_expect(expected, summary);
-	}
+	for (size_t i = 0; expected && i < cluster->summary_count; i++)
+		sv_sweep_expect(expected, cluster->summaries[i]);
 	struct sv_sweep sweep = {
 		.api = site->api,
 		.namespaces = namespaces,
@@ -170,7 +168,7 @@ static void judge_releases(struct sv_site *site, const json_t *namespaces)
 	json_auto_t *releases = list_releases(site, namespaces);
 	json_auto_t *record = NULL;
 	sv_json_each_member(key, secret, releases) {
-		struct sv_ref release = sv_release_ref(secret);
+		struct sv_ref release = sv_revision_release(secret);
 		if (!sv_filter_object(search->run->filter, release) || sv_at(site->claims, key) ||
 		    sv_claims_lack_releases(site->claims))
 			continue;
@@ -253,11 +251,8 @@ void sv_search_local_objects(struct sv_search *search)
 		const struct sv_cluster *cluster = run->fleet->clusters[c];
 		for (size_t i = 0; i < cluster->summary_count; i++) {
 			const struct sv_summary *summary = cluster->summaries[i];
-			json_auto_t *object =
-				summary->selected && sv_spec_deploys_locally(summary->spec)
-					? sv_summary_object(summary)
-					: NULL;
-			sv_sweep_expect(expected, object);
+			if (summary->selected && sv_spec_deploys_locally(summary->spec))
+				sv_sweep_expect(expected, summary);
 		}
 	}
 	const char *chosen = run->filter->namespace;

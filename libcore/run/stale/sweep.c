@@ -1,6 +1,8 @@
 #include "run/stale/sweep.h"
 
 #include "base/text.h"
+#include "inventory/deployed.h"
+#include "judge/stale/leftover.h"
 
 #define KINDS_NAMED 5
 
@@ -14,26 +16,11 @@ void sv_lists_add_scoped(struct sv_lists *lists, struct sv_list list, const json
 	}
 }
 
-static void expect_all(json_t *expected, const json_t *entries)
+void sv_sweep_expect(json_t *expected, const struct sv_summary *summary)
 {
-	sv_json_each(entry, entries) {
-		sv_json_each(kind, sv_at(entry, "deployedGroupVersionKind")) {
-			const char *text = sv_json_text_peek(kind); /* Kind.version.group */
-			const char *version = strchr(text, '.');
-			const char *group = version ? strchr(version + 1, '.') : NULL;
-			if (!group)
-				continue;
-			sv_auto_free char *key =
-				sv_format("%.*s%s", (int)(version - text), text, group);
-			json_object_set_new(expected, key, json_true());
-		}
-	}
-}
-
-void sv_sweep_expect(json_t *expected, const json_t *summary_object)
-{
-	expect_all(expected, sv_at(summary_object, "status", "deployedGVKs"));
-	expect_all(expected, sv_at(summary_object, "status", "featureSummaries"));
+	json_auto_t *object = sv_summary_object(summary);
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
+		sv_deployed_add_kinds(expected, object, feature);
 }
 
 static void plan(const struct sv_sweep *sweep, const struct sv_kinds *kinds, struct sv_lists *lists)
@@ -53,9 +40,7 @@ static void plan(const struct sv_sweep *sweep, const struct sv_kinds *kinds, str
 
 static bool is_expected(const struct sv_sweep *sweep, const struct sv_list *list)
 {
-	sv_auto_free char *group = sv_group_of(list->api_version);
-	sv_auto_free char *key = sv_format("%s.%s", list->kind, group);
-	return !sweep->expected || sv_at(sweep->expected, key);
+	return !sweep->expected || sv_kinds_include(sweep->expected, list->api_version, list->kind);
 }
 
 static char *name_some(const json_t *kinds)

@@ -1,6 +1,7 @@
 /* Lists the metadata of every kind that a server has. */
 #pragma once
 
+#include "fleet/fleet.h"
 #include "kube/lists.h"
 #include "run/report.h"
 
@@ -10,7 +11,7 @@ struct sv_sweep {
 	bool namespaced_only;
 	const char *label_selector;
 	/*
-	 * With a credential that is meant to be narrow: the kinds, as "Kind.group" keys, that it
+	 * With a credential that is meant to be narrow: the kinds that it
 	 * must be able to list. Others that it cannot are out of scope. NULL: all must be.
 	 */
 	const json_t *expected;
@@ -21,6 +22,6 @@ struct sv_sweep {
 json_t *sv_sweep_run(const struct sv_sweep *sweep, struct sv_report *report, const json_t *place);
 
 /* Adds the kinds in a summary's deployedGVKs to `expected`. */
-void sv_sweep_expect(json_t *expected, const json_t *summary_object);
+void sv_sweep_expect(json_t *expected, const struct sv_summary *summary);
 /* Adds a copy of `list` for each of `namespaces`, or one for all when that is NULL. */
 void sv_lists_add_scoped(struct sv_lists *lists, struct sv_list list, const json_t *namespaces);

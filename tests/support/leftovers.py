@@ -1,0 +1,28 @@
+"""The usual ways in which objects come to be left over."""
+
+from .api import Object
+from .controller import Deployment
+from .fleet import Fleet
+from .model import Cluster
+from .objects import config_map
+from .plugin import Result
+
+
+def dropped(fleet: Fleet, cluster: Cluster, *objects: Object, syncMode: str = "") -> Deployment:
+    """Profile `web` deployed the objects with ConfigMap `kept`; now its source has only that."""
+    profile = fleet.profile("web", config_map("kept"), *objects, syncMode=syncMode or "Continuous")
+    deployed = fleet.deploy(profile, cluster)
+    fleet.edit(profile.sources[0], [config_map("kept")])
+    return deployed
+
+
+def orphaned(fleet: Fleet, cluster: Cluster, *objects: Object) -> Deployment:
+    """Profile `retired` deployed the objects, and was removed with its finalizers forced off."""
+    deployed = fleet.deploy(fleet.profile("retired", *objects), cluster)
+    fleet.api.delete(deployed.summary)
+    fleet.api.delete(deployed.profile.object)
+    return deployed
+
+
+def verdicts(result: Result, key: str = "verdict") -> dict[str, str]:
+    return {item["object"]["name"]: item[key] for item in result.items}
