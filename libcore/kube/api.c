@@ -17,7 +17,7 @@ struct sv_api *sv_api_open(struct sv_endpoint *endpoint, const struct sv_api_opt
 	api->member = sv_copy(sv_or(api->options.member, ""));
 	if (!*api->member)
 		api->options.recorder = NULL;
-	/* A snapshot cannot replay a dry run, so commands must read what they need without one. */
+	/* A snapshot cannot replay a dry run. */
 	if (api->options.recorder)
 		api->options.permit = SV_PERMIT_READ;
 	return api;

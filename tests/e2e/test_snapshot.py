@@ -10,7 +10,8 @@ from support.api import b64
 from support.model import Release
 from support.objects import config_map, deployment, secret, service
 
-READERS = [["drift", "--all"], ["stale"], ["health"], ["inventory"], ["diff"]]
+# Only the profile without a chart is diffed, as the chart has no repository to come from.
+READERS = [["drift", "--all"], ["stale"], ["health"], ["inventory"], ["diff", "-p", "web"]]
 CANARY = re.compile(r"canary|Y2FuYXJ5|test-token")
 
 

@@ -8,12 +8,12 @@
 #include "run/run.h"
 #include "run/snapshot/draft.h"
 
+/* A plain `diff` reads what `drift` and `stale` do, and would download every chart besides. */
 static const struct reader {
 	const char *command;
 	const char *option; /* a switch that makes it read other things */
 } readers[] = {
-	{"clusters"},         {"drift"}, {"stale"}, {"health"}, {"inventory"}, {"diff"},
-	{"diff", "reported"},
+	{"clusters"}, {"drift"}, {"stale"}, {"health"}, {"inventory"}, {"diff", "reported"},
 };
 
 /* A source that is missing or fails to render is part of the state, and is saved faithfully. */
