@@ -91,7 +91,7 @@ static void plan_shelf(struct sv_lists *lists, struct sv_api *api, struct sv_ref
 		return;
 	struct sv_list list = {.api_version = ref.api_version,
 			       .kind = ref.kind,
-			       .label_selector = SV_REASON_LABEL,
+			       .label_selector = SV_STAMPED_SELECTOR,
 			       .metadata_only = true,
 			       .skip_managed_fields = true,
 			       .each = shelve,

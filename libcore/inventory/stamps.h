@@ -4,6 +4,7 @@
 #include "desired/desired.h"
 
 #define SV_REASON_LABEL SV_KEY("reason")
+#define SV_STAMPED_SELECTOR SV_REASON_LABEL " in (Resources,Kustomize,Helm)"
 #define SV_HELM_MANAGED_BY_LABEL "app.kubernetes.io/managed-by"
 
 enum sv_mark {

@@ -5,8 +5,6 @@
 #include "run/stale/claims.h"
 #include "run/stale/sweep.h"
 
-#define STAMPED SV_REASON_LABEL " in (Resources,Kustomize,Helm)"
-
 static bool pair_nothing(void *context, const struct sv_part *part, const struct sv_wanted *wanted)
 {
 	(void)context;
@@ -118,7 +116,7 @@ static json_t *sweep_cluster(const struct sv_site *site, const json_t *namespace
 		.api = site->api,
 		.namespaces = namespaces,
 		.namespaced_only = filter->namespace && !filter->objects.count,
-		.label_selector = STAMPED,
+		.label_selector = SV_STAMPED_SELECTOR,
 		.expected = expected,
 		.advice = expected ? "grant list on them"
 				   : "grant list on them or, if the credential is meant for a few "
@@ -258,9 +256,12 @@ void sv_search_local_objects(struct sv_search *search)
 	const char *chosen = run->filter->namespace;
 	json_auto_t *namespaces = chosen ? json_pack("[o]", sv_json_string(chosen)) : NULL;
 	sv_auto_lease lease = sv_store_lease(run->access.store);
-	struct sv_sweep sweep = {
-		lease.api, namespaces, chosen && !run->filter->objects.count,
-		STAMPED,   expected,   "grant list on them, as profiles deploy Local objects"};
+	struct sv_sweep sweep = {lease.api,
+				 namespaces,
+				 chosen && !run->filter->objects.count,
+				 SV_STAMPED_SELECTOR,
+				 expected,
+				 "grant list on them, as profiles deploy Local objects"};
 	json_auto_t *place = sv_place_management();
 	json_auto_t *found = sv_sweep_run(&sweep, run->report, place);
 	sv_json_each(object, found) {
