@@ -27,7 +27,7 @@ def capture() -> str:
             terminal.expect(r"\A.* done")
             terminal.press("/", "modified", "Enter", "Enter")
         terminal.expect(r"\A.* > .* > .* done")
-        terminal.press("/", "Deployment", "Enter", "Escape")
+        terminal.press("/", "modified", "Enter", "Escape")
         terminal.expect(r"^Deployment .* of .*\n(.*\n)*\? help")
         return terminal.tmux("capture-pane", "-p", "-e", "-N")
 

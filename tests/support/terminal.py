@@ -51,7 +51,8 @@ class Terminal:
         """Waits until the screen matches, and gives it."""
         deadline = time.monotonic() + seconds
         while not re.search(pattern, screen := self.screen(), re.MULTILINE):
-            assert time.monotonic() < deadline, f"no {pattern!r} on the screen:\n{screen}"
+            may_change = time.monotonic() < deadline and "\nexit=" not in screen
+            assert may_change, f"no {pattern!r} on the screen:\n{screen}"
             time.sleep(0.1)
         return screen
 
