@@ -18,6 +18,17 @@ struct sv_deployed {
 	struct sv_map shelves; /* by "Kind.version.group" */
 };
 
+void sv_deployed_add_kind(json_t *kinds, struct sv_ref ref)
+{
+	sv_auto_free char *group = sv_group_of(ref.api_version);
+	sv_auto_free char *name =
+		sv_format("%s.%s.%s", ref.kind, sv_version_of_peek(ref.api_version), group);
+	if (!sv_at(kinds, name))
+		json_object_set_new(
+			kinds, name,
+			sv_ref_to_json((struct sv_ref){ref.api_version, ref.kind, "", ""}));
+}
+
 static void add_kinds(json_t *kinds, const json_t *entry)
 {
 	sv_json_each(name, sv_at(entry, "deployedGroupVersionKind")) {
@@ -29,8 +40,7 @@ static void add_kinds(json_t *kinds, const json_t *entry)
 		sv_auto_free char *kind = sv_copy_bytes(text, (size_t)(first - text));
 		sv_auto_free char *version = sv_copy_bytes(first + 1, (size_t)(second - first - 1));
 		sv_auto_free char *api_version = sv_api_version(second + 1, version);
-		json_object_set_new(kinds, text,
-				    sv_ref_to_json((struct sv_ref){api_version, kind, "", ""}));
+		sv_deployed_add_kind(kinds, (struct sv_ref){api_version, kind});
 	}
 }
 

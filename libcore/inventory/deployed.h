@@ -6,6 +6,8 @@
 /* Adds a feature's deployedGVKs to `kinds`, as {"Kind.version.group": {apiVersion, kind}}. */
 void sv_deployed_add_kinds(json_t *kinds, const json_t *summary_object, enum sv_feature feature);
 
+void sv_deployed_add_kind(json_t *kinds, struct sv_ref ref);
+
 /* The labelled objects of one server, by owner. Threads may share it. */
 struct sv_deployed;
 

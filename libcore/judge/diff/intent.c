@@ -134,6 +134,8 @@ static void weigh_dependency(const struct sv_intents *intents, struct sv_intent 
 		needed->news = sv_format(
 			"%s should go, but Sveltos removes nothing while %s depends on it",
 			needed->summary->profile->id, dependent->summary->profile->id);
+		sv_json_each(next, sv_at(needed->summary->spec, "dependsOn"))
+			weigh_dependency(intents, needed, sv_json_text_peek(next));
 	}
 }
 

@@ -1,7 +1,6 @@
 #include "judge/diff/item.h"
 
 #include "base/text.h"
-#include "desired/helm.h"
 #include "fleet/place.h"
 
 static bool asks_the_same(const struct sv_step *step, const struct sv_step *baseline)
@@ -41,7 +40,7 @@ static const char *release_action_peek(const struct sv_step *step)
 }
 
 static void describe_release(json_t *item, const struct sv_step *step,
-			     const struct sv_diff_style *style)
+			     const struct sv_diff_style *style, bool confidential)
 {
 	const struct sv_wanted_release *release = step->release;
 	const struct sv_release *stored = step->action == SV_ACTION_CREATE ? NULL : release->stored;
@@ -55,7 +54,8 @@ static void describe_release(json_t *item, const struct sv_step *step,
 	if (!shown || !release->values)
 		return;
 	json_auto_t *values = sv_helm_effective_values(release);
-	sv_auto_free char *diff = sv_diff_values(style, stored ? stored->config : NULL, values);
+	sv_auto_free char *diff =
+		sv_diff_values(style, stored ? stored->config : NULL, values, confidential);
 	sv_json_set_text(item, "diff", diff);
 }
 
@@ -103,8 +103,12 @@ json_t *sv_step_item(const struct sv_step *step, const struct sv_step *baseline,
 	sv_json_set_text(item, "action", actions[step->action]);
 	sv_json_set_text(item, "basis", step->by_server ? "server" : "local");
 	sv_json_set_text(item, "message", step->message);
+	if (step->release && !step->whole_release)
+		json_object_set_new(item, "source",
+				    sv_ref_to_json(sv_release_ref(step->release->namespace,
+								  step->release->name)));
 	if (step->whole_release)
-		describe_release(item, step, style);
+		describe_release(item, step, style, confidential);
 	else
 		describe_object(item, step, baseline, style, confidential);
 	add_notes(item, step);

@@ -1,5 +1,6 @@
 /* Gives each step of a plan its action. */
 #include "base/text.h"
+#include "doc/pointer.h"
 #include "inventory/stamps.h"
 #include "judge/diff/claims.h"
 #include "judge/diff/predict.h"
@@ -75,6 +76,19 @@ static bool helm_refuses(const struct sv_plan *plan, const struct sv_step *step)
 	       !is_let_go(plan, step);
 }
 
+/* An upgrade removes each excluded path with a patch, which fails where there is none. */
+static const char *absent_exclusion_peek(const struct sv_step *step)
+{
+	const struct sv_wanted_release *release = step->release;
+	if (!release || release->pulled ||
+	    (release->action != SV_RELEASE_UPGRADE && release->action != SV_RELEASE_UPDATE))
+		return NULL;
+	sv_json_each(path, step->wanted->excluded)
+		if (!sv_pointer_peek(step->wanted->object, sv_json_text_peek(path)))
+			return sv_json_text_peek(path);
+	return NULL;
+}
+
 static void judge_claim(const struct sv_plan *plan, struct sv_step *step)
 {
 	const struct sv_step *release = step->release ? release_step_peek(plan, step) : NULL;
@@ -83,7 +97,13 @@ static void judge_claim(const struct sv_plan *plan, struct sv_step *step)
 		return;
 	}
 	step->body = sv_predict_body(step);
-	if (helm_refuses(plan, step))
+	const char *absent = absent_exclusion_peek(step);
+	if (absent)
+		sv_step_conclude(step, SV_ACTION_ERROR,
+				 "driftExclusions names %s, which it lacks, and that fails the "
+				 "upgrade; narrow the exclusion's target",
+				 absent);
+	else if (helm_refuses(plan, step))
 		sv_step_conclude(
 			step, SV_ACTION_ERROR,
 			"it exists and is not of release %s/%s, so Helm will not adopt it; "

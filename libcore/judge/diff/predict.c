@@ -69,6 +69,11 @@ json_t *sv_predict_body(const struct sv_step *step)
 	json_object_del(metadata, "resourceVersion");
 	if (!step->release) {
 		keep_dialect(metadata, step->live);
+		/* Several clusters may share a Local object, and the last writer stamps it. */
+		if (step->local)
+			copy_member(sv_at(metadata, "annotations"),
+				    sv_at(step->live, "metadata", "annotations"),
+				    SV_KEY("clustersummary"));
 	} else if (step->release->pulled) {
 		keep_applier_stamps(metadata, step->live, "labels");
 		keep_applier_stamps(metadata, step->live, "annotations");
@@ -227,9 +232,18 @@ static void predict_status(struct sv_step *step, json_t *after)
 		json_object_update_recursive(sv_json_ensure_object_peek(after, "status"), status);
 }
 
+/* Helm 3 wrote by Update, so no apply owns what the chart has dropped. An upgrade removes it. */
+static bool predates_apply(const struct sv_step *step)
+{
+	return step->stored && !sv_object_written_by(step->live, SV_MANAGER_BINARY, true) &&
+	       !sv_json_equal(step->stored, step->wanted->object);
+}
+
 void sv_predict_take(struct sv_step *step, json_t *after)
 {
 	predict_status(step, after);
+	if (predates_apply(step))
+		sv_withdraw_dropped(after, step->stored, step->wanted->object);
 	json_decref(step->after);
 	step->after = after;
 	step->action = sv_diff_is_empty(step->live, after) ? SV_ACTION_NONE : SV_ACTION_UPDATE;
@@ -245,6 +259,6 @@ void sv_predict(struct sv_step *step)
 		return;
 	}
 	predict_update(step);
-	if (!step->after && step->wanted->origin->subresources)
+	if (!step->after && (step->wanted->origin->subresources || predates_apply(step)))
 		sv_predict_take(step, json_deep_copy(step->live));
 }

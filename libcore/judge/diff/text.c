@@ -84,11 +84,12 @@ char *sv_diff_objects(const struct sv_diff_style *style, const json_t *before, c
 	return unify(style, old, new, subject);
 }
 
-char *sv_diff_values(const struct sv_diff_style *style, const json_t *before, const json_t *after)
+char *sv_diff_values(const struct sv_diff_style *style, const json_t *before, const json_t *after,
+		     bool confidential)
 {
 	json_auto_t *old = json_object_size(before) ? json_deep_copy(before) : NULL;
 	json_auto_t *new = json_object_size(after) ? json_deep_copy(after) : NULL;
 	if (!style->show_secrets)
-		sv_diff_conceal(style->secrets, old, new, false);
+		sv_diff_conceal(style->secrets, old, new, confidential);
 	return unify(style, old, new, " values");
 }

@@ -19,7 +19,8 @@ bool sv_diff_is_empty(const json_t *before, const json_t *after);
  */
 char *sv_diff_objects(const struct sv_diff_style *style, const json_t *before, const json_t *after,
 		      bool confidential);
-char *sv_diff_values(const struct sv_diff_style *style, const json_t *before, const json_t *after);
+char *sv_diff_values(const struct sv_diff_style *style, const json_t *before, const json_t *after,
+		     bool confidential);
 
 /*
  * Masks both sides of each changed string that holds a secret on either, so that the change still

@@ -87,6 +87,9 @@ static bool predict(struct sv_preview *preview, struct sv_run *run, struct sv_er
 	bool by_status = run->filter->profiles.count && !preview->changes.all.count;
 	sv_run_each_cluster(run, by_status ? SV_EACH_INVOLVED : SV_EACH_SELECTED, preview_cluster,
 			    preview);
+	if (run->access.snapshot)
+		sv_report_note(run->report, json_object(),
+			       "a snapshot allows no dry runs, so changes are predicted locally");
 	sv_changes_note_unused(&preview->changes, run->report);
 	return true;
 }

@@ -35,12 +35,14 @@ bool sv_reads_secrets(const struct sv_world *world, const struct sv_summary *sum
 static bool is_confidential(const struct sv_world *world, const struct sv_step *step)
 {
 	const struct sv_summary *present = step->intent->present;
-	if (!step->live || step->action == SV_ACTION_NONE)
+	if (step->action == SV_ACTION_NONE || step->action == SV_ACTION_CREATE)
 		return false;
 	if ((step->wanted && step->wanted->origin->secret) ||
 	    sv_equal(sv_object_annotation(step->live, SV_KEY("reference-kind")), "Secret"))
 		return true;
-	return present && (step->removes || present->spec != step->intent->summary->spec) &&
+	return present &&
+	       (step->removes || step->whole_release ||
+		present->spec != step->intent->summary->spec) &&
 	       sv_reads_secrets(world, present);
 }
 
@@ -116,6 +118,13 @@ void sv_publish(const struct sv_outlook *outlook, const struct sv_plan *baseline
 	const struct sv_plan *plan = &outlook->plan;
 	for (size_t i = 0; i < plan->intents.count; i++) {
 		const struct sv_intent *intent = &plan->intents.all[i];
+		sv_auto_error ignored = {0}; /* is_confidential() does without */
+		/* The live objects were made from the Secrets of the spec that is being replaced.
+		 */
+		if (intent->summary->selected && intent->present &&
+		    intent->present->spec != intent->summary->spec)
+			sv_summary_register_secrets(outlook->world->renderer, intent->present,
+						    &ignored);
 		if (intent->summary->selected && (!baseline || intent->touched))
 			publish_intent(site, intent);
 	}

@@ -50,11 +50,20 @@ static bool may_have_locals(struct sv_site *site, const struct sv_intent *intent
 	return !record;
 }
 
+/* A deploy records the kinds that it writes before it prunes. */
+static void add_kinds(json_t *kinds, const struct sv_intent *intent, enum sv_feature feature)
+{
+	const struct sv_part *part = intent->parts[feature];
+	sv_deployed_add_kinds(kinds, intent->record, feature);
+	for (size_t i = 0; part && i < part->pair_count; i++)
+		sv_deployed_add_kind(kinds, part->pairs[i].found.ref);
+}
+
 static void add_unwanted(struct sv_outlook *outlook, struct sv_site *site,
 			 const struct sv_intent *intent, enum sv_feature feature, bool local)
 {
 	json_auto_t *kinds = json_object();
-	sv_deployed_add_kinds(kinds, intent->record, feature);
+	add_kinds(kinds, intent, feature);
 	if (!json_object_size(kinds) || (local && !may_have_locals(site, intent, feature)))
 		return;
 	sv_auto_error err = {0};
@@ -86,7 +95,7 @@ static void read_deployed(const struct sv_intents *intents, struct sv_site *site
 	for (size_t i = 0; i < intents->count; i++)
 		for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
 			if (prunes(&intents->all[i], feature) && !intents->all[i].local_only)
-				sv_deployed_add_kinds(kinds, intents->all[i].record, feature);
+				add_kinds(kinds, &intents->all[i], feature);
 	sv_auto_error ignored = {0};
 	struct sv_api *api = json_object_size(kinds)
 				     ? sv_visit_api_peek(site->job->visit, NULL, &ignored)
