@@ -13,7 +13,7 @@ from pathlib import Path
 from support.plugin import ROOT, Plugin
 from support.terminal import Terminal
 
-COLUMNS, ROWS = 80, 30
+COLUMNS, ROWS = 80, 39
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 8.4, 18, 12
 BACKGROUND, FOREGROUND = "#1c2128", "#d1d7e0"
 COLOURS = {31: "#f47067", 32: "#6bc46d", 33: "#daaa3f", 36: "#56d4dd"}
