@@ -18,7 +18,7 @@ from support.api import Api, Object, ref
 from support.crds import CAPI, CONFIG, LIB
 from support.fleet import Fleet
 from support.model import DRIFT_MODE, Cluster, Release, timestamp
-from support.objects import config_map, deployment, rolled_out, service
+from support.objects import config_map, deployment, owned, rolled_out, service
 from support.servers import Servers
 
 HERE = Path(__file__).parent
@@ -54,14 +54,6 @@ def storefront(web_version: str, *more: Object) -> list[Object]:
         deployment("checkout", replicas=2, image="registry.example.com/checkout:2.0.4"),
         *more,
     ]
-
-
-def owned(api_version: str, kind: str, name: str, owner: Object, labels: Object) -> Object:
-    obj = ref(api_version, kind, name, owner["metadata"]["namespace"])
-    reference = {key: owner[key] for key in ("apiVersion", "kind")}
-    reference |= {key: owner["metadata"][key] for key in ("name", "uid")}
-    obj["metadata"] |= {"labels": labels, "ownerReferences": [{**reference, "controller": True}]}
-    return obj
 
 
 def crash(api: Api, live: Object) -> None:

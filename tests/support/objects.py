@@ -43,3 +43,11 @@ def rolled_out(live: Object) -> Object:
             {"type": "Progressing", "status": "True", "reason": "NewReplicaSetAvailable"},
         ],
     }
+
+
+def owned(api_version: str, kind: str, name: str, owner: Object, labels: Object) -> Object:
+    obj = ref(api_version, kind, name, owner["metadata"]["namespace"])
+    reference = {key: owner[key] for key in ("apiVersion", "kind")}
+    reference |= {key: owner["metadata"][key] for key in ("name", "uid")}
+    obj["metadata"] |= {"labels": labels, "ownerReferences": [{**reference, "controller": True}]}
+    return obj

@@ -189,18 +189,3 @@ void sv_summary_judge_absent(const struct sv_summary_judge *judge,
 	note_idle_controller(judge, proposed->cluster, health);
 	health->unapplied = true;
 }
-
-json_t *sv_profile_owner(const struct sv_profile *profile)
-{
-	const char *trigger = sv_object_label(
-		profile->object, "eventtrigger.lib.projectsveltos.io/eventtriggername");
-	const json_t *reference =
-		json_array_get(sv_at(profile->object, "metadata", "ownerReferences"), 0);
-	if (reference) {
-		struct sv_ref owner = sv_ref_from_json(reference);
-		owner.namespace = profile->namespace;
-		return sv_ref_to_json(owner);
-	}
-	return *trigger ? sv_ref_to_json((struct sv_ref){SV_LIB_API, "EventTrigger", "", trigger})
-			: NULL;
-}

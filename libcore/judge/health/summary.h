@@ -44,5 +44,3 @@ void sv_cluster_judge(const struct sv_summary_judge *judge, const struct sv_clus
 char *sv_summary_quote(const struct sv_summary_judge *judge, const struct sv_summary *summary,
 		       const char *message);
 void sv_cause_suggest_reconcile(json_t *cause, const struct sv_summary *summary);
-/* The object that made the profile, such as a ServiceSet or an EventTrigger, or NULL. */
-json_t *sv_profile_owner(const struct sv_profile *profile);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "fleet/match.h"
+#include "inventory/owner.h"
 #include "run/health/checks.h"
 #include "run/health/workloads.h"
 
@@ -47,7 +48,7 @@ static void report_item(const struct sv_job *job, const struct sv_summary *summa
 	const struct sv_round *round = ((const struct sv_survey *)job->context)->round;
 	json_t *item = sv_health_item(sv_place_summary(summary), sv_summary_ref(summary), health,
 				      round->shallow ? "provisioned" : "provisioned and ready");
-	json_t *owner = sv_profile_owner(summary->profile);
+	json_t *owner = sv_profile_owner(summary->profile->object);
 	if (owner)
 		json_object_set_new(item, "owner", owner);
 	sv_round_report(round, job->report, item);

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "desired/lint.h"
-#include "desired/url.h"
+#include "desired/provenance.h"
 #include "doc/mask.h"
 #include "fleet/spec_copy.h"
 
@@ -21,16 +21,6 @@ struct work {
 	json_int_t order;
 };
 
-static json_t *source_of(const struct sv_wanted *wanted)
-{
-	const struct sv_origin *origin = wanted->origin;
-	sv_auto_free char *url = *origin->kind ? NULL : sv_url_describe(origin->name);
-	json_t *source = sv_ref_to_json((struct sv_ref){
-		"", sv_or(origin->kind, "URL"), origin->namespace, url ? url : origin->name});
-	sv_json_set_text(source, "key", wanted->key);
-	return source;
-}
-
 static void add_object(struct work *work, const struct sv_desired *desired,
 		       const struct sv_wanted *wanted)
 {
@@ -43,7 +33,7 @@ static void add_object(struct work *work, const struct sv_desired *desired,
 					: sv_wanted_as_applied(desired, wanted, false);
 	json_t *item = sv_place_object(desired->summary, desired->feature, ref);
 	sv_json_set_text(item, "deploymentType", wanted->local ? "Local" : "");
-	json_object_set_new(item, "source", source_of(wanted));
+	json_object_set_new(item, "source", sv_wanted_source(wanted));
 	json_object_set_new(item, "order", json_integer(work->order++));
 	sv_json_set_text(item, "hash", wanted->hash);
 	json_object_set_new(item, "manifest",

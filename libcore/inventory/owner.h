@@ -1,0 +1,10 @@
+/* Who keeps an object as it is, by the marks that controllers and GitOps tools leave. Pure. */
+#pragma once
+
+#include "doc/json.h"
+
+/* The ownerReference that is its controller, or else the first. NULL when it has none. */
+const json_t *sv_parent_reference_peek(const json_t *object);
+
+/* {apiVersion, kind, namespace, name} of what would undo an edit of the profile, or NULL. */
+json_t *sv_profile_owner(const json_t *profile);
