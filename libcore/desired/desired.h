@@ -177,6 +177,8 @@ json_t *sv_summary_sources(struct sv_renderer *renderer, const struct sv_summary
 /* Registers what the summary's Secret sources hold, for a command that renders nothing. */
 bool sv_summary_register_secrets(struct sv_renderer *renderer, const struct sv_summary *summary,
 				 struct sv_error *err);
+/* Does that, and says whether every Secret that its failure messages may quote was there. */
+bool sv_summary_can_be_quoted(struct sv_renderer *renderer, const struct sv_summary *summary);
 /* The code that the controller's --lua-methods flag puts before every script, or "". */
 char *sv_renderer_lua_methods(struct sv_renderer *renderer, const struct sv_summary *summary,
 			      struct sv_error *err);

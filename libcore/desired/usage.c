@@ -94,3 +94,19 @@ bool sv_summary_register_secrets(struct sv_renderer *renderer, const struct sv_s
 	sv_error_clear(err);
 	return true;
 }
+
+bool sv_summary_can_be_quoted(struct sv_renderer *renderer, const struct sv_summary *summary)
+{
+	sv_auto_error err = {0};
+	if (!sv_summary_register_secrets(renderer, summary, &err))
+		return false;
+	/* A message can outlive the Secret that it quotes. */
+	json_auto_t *sources = sv_summary_sources(renderer, summary, SV_FEATURE_COUNT);
+	sv_json_each(source, sources) {
+		struct sv_ref ref = sv_ref_from_json(source);
+		if (sv_equal(ref.kind, "Secret") &&
+		    !sv_store_get_peek(renderer->options.store, ref, &err))
+			return false;
+	}
+	return true;
+}

@@ -1,0 +1,183 @@
+/* Whether an object may be written from here. */
+#include "judge/reconcile/direct.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "fleet/credentials.h"
+#include "fleet/place.h"
+#include "inventory/stamps.h"
+#include "judge/reconcile/repair.h"
+#include "judge/stale/leftover.h"
+
+#define ASK_THE_CONTROLLER "; leave out --direct to have Sveltos deploy it"
+
+void sv_restoration_clear(struct sv_restoration *restoration)
+{
+	json_decref(restoration->wanted);
+	json_decref(restoration->excluded);
+	json_decref(restoration->extras);
+	json_decref(restoration->drifted);
+	free(restoration->revision);
+}
+
+static bool refuse(json_t *item, const char *reason, const char *message)
+{
+	sv_json_set_text(item, "reason", reason);
+	sv_repair_settle(item, "Refused", "%s", message);
+	return false;
+}
+
+static bool is_stamped(const struct sv_pair *pair)
+{
+	return sv_wanted_has_hash(pair->wanted,
+				  sv_object_annotation(pair->found.live, SV_KEY("hash")));
+}
+
+static bool check_summary(const struct sv_direct_case *facts, json_t *item)
+{
+	const struct sv_summary *summary = facts->part->summary;
+	if (summary->deleting)
+		return refuse(item, "Deleting", "the profile is being removed from the cluster");
+	if (sv_spec_sync_mode(summary->spec) == SV_SYNC_DRY_RUN)
+		return refuse(item, "DryRun", "the profile is in DryRun, which deploys nothing");
+	if (summary->paused)
+		sv_repair_note(item, "Sveltos is paused here; this writes all the same");
+	return true;
+}
+
+static bool check_object(const struct sv_direct_case *facts, json_t *item)
+{
+	const struct sv_pair *pair = facts->pair;
+	if (!pair)
+		return refuse(item, "NeedsController",
+			      "there is no object to apply" ASK_THE_CONTROLLER);
+	if (!pair->found.live && !sv_lookup_is_absent(&pair->found)) {
+		sv_repair_settle(item, "Failed", "%s", pair->found.error.text);
+		return false;
+	}
+	if (!pair->found.live != sv_equal(sv_text_at(facts->finding, "verdict"), "Missing")) {
+		sv_repair_settle(item, "Changed", "it changed meanwhile; run reconcile again");
+		return false;
+	}
+	if (sv_object_is_deleting(pair->found.live))
+		return refuse(item, "Deleting",
+			      "it is being deleted; run this again once it is gone");
+	sv_auto_free char *tenant = sv_summary_tenant(facts->part->summary);
+	if (tenant && pair->wanted->local)
+		return refuse(item, "Tenant",
+			      "Sveltos writes it with a tenant's rights, and this would use "
+			      "yours" ASK_THE_CONTROLLER);
+	return true;
+}
+
+static char *other_holder(const struct sv_direct_case *facts)
+{
+	const struct sv_wanted *wanted = facts->pair->wanted;
+	const json_t *live = facts->pair->found.live;
+	struct sv_stamps stamps = sv_stamps_read(live);
+	char *holder = NULL;
+	if (!wanted->release) {
+		sv_claim_object(facts->part->summary, wanted, live, &holder);
+	} else if (stamps.mark == SV_MARK_OWNED &&
+		   !sv_stamps_name_profile(&stamps, facts->part->summary->profile)) {
+		holder = sv_format("%s/%s", stamps.owner_kind, stamps.owner_name);
+	} else if (*stamps.release_name &&
+		   !(sv_equal(stamps.release_name, wanted->release->name) &&
+		     sv_equal(stamps.release_namespace, wanted->release->namespace))) {
+		holder = sv_format("the Helm release %s/%s", stamps.release_namespace,
+				   stamps.release_name);
+	}
+	return holder;
+}
+
+static bool check_holder(const struct sv_direct_case *facts, json_t *item)
+{
+	sv_auto_free char *holder = facts->pair->found.live ? other_holder(facts) : NULL;
+	if (!holder)
+		return true;
+	sv_auto_free char *message = sv_format("it is held by %s", holder);
+	return refuse(item, "Conflict", message);
+}
+
+/* That what would be written is what Sveltos deployed. */
+static bool check_proof(const struct sv_direct_case *facts, json_t *item)
+{
+	const struct sv_wanted_release *release = facts->pair->wanted->release;
+	if (release && !release->has_stored_objects)
+		return refuse(item, "Unproved",
+			      "Helm has stored no manifest of it" ASK_THE_CONTROLLER);
+	if (release && !sv_equal(release->stored->status, "deployed"))
+		return refuse(item, "Unproved",
+			      "its release's latest revision is not deployed" ASK_THE_CONTROLLER);
+	if (release && release->values_replaced)
+		return refuse(item, "Unproved",
+			      "its release was upgraded outside Sveltos" ASK_THE_CONTROLLER);
+	if (release || is_stamped(facts->pair))
+		return true;
+	/* A deleted object took its stamp along, so the rest of its source has to vouch for it. */
+	if (facts->source_in_doubt)
+		return refuse(item, "Unproved",
+			      "it has no matching hash stamp, and its source may not be what was "
+			      "deployed" ASK_THE_CONTROLLER);
+	sv_repair_note(item, "it has no hash stamp left, and is written as its source renders now");
+	return true;
+}
+
+static bool check_additions(const struct sv_direct_case *facts, json_t *item)
+{
+	size_t added = sv_finding_count_added(facts->finding);
+	if (!added || facts->remove_added)
+		return true;
+	if (added == json_array_size(sv_at(facts->finding, "fields")))
+		return refuse(item, "AddedField",
+			      "applying again leaves added fields; add --remove-added");
+	sv_repair_note(item, "its added fields stay without --remove-added");
+	return true;
+}
+
+static struct sv_restoration restoration_of(const struct sv_direct_case *facts)
+{
+	const struct sv_part *part = facts->part;
+	const struct sv_wanted *wanted = facts->pair->wanted;
+	const json_t *live = facts->pair->found.live;
+	const json_t *spec = wanted->release ? NULL : part->summary->spec;
+	struct sv_restoration restoration = {
+		.wanted = sv_wanted_as_applied(part->desired, wanted, false),
+		.excluded = json_deep_copy(wanted->excluded),
+		.extras = json_pack("{s:o*, s:o*}", "labels",
+				    json_deep_copy(sv_at(spec, "extraLabels")), "annotations",
+				    json_deep_copy(sv_at(spec, "extraAnnotations"))),
+		.drifted = json_object(),
+		.revision = live ? sv_leftover_revision(live) : NULL,
+		.manager = sv_wanted_manager_peek(wanted),
+		.helm = wanted->release != NULL,
+		.local = wanted->local,
+		.replaced = sv_wanted_is_replaced(wanted),
+		.stamped = is_stamped(facts->pair),
+		.makes_namespace = !wanted->release && !wanted->origin->skip_namespace_creation,
+	};
+	sv_json_each(field, sv_at(facts->finding, "fields"))
+		json_object_set_new(
+			restoration.drifted, sv_text_at(field, "label"),
+			json_boolean(facts->remove_added && sv_true_at(field, "survivesRedeploy")));
+	json_auto_t *object = sv_summary_object(part->summary);
+	sv_time_parse(sv_text_at(sv_feature_status_peek(object, part->feature), "lastAppliedTime"),
+		      &restoration.deployed_at);
+	return restoration;
+}
+
+json_t *sv_direct_plan(const struct sv_direct_case *facts, struct sv_restoration *restoration)
+{
+	json_t *item = sv_place_object(facts->part->summary, facts->part->feature,
+				       sv_ref_from_json(sv_at(facts->finding, "object")));
+	sv_json_set_text(item, "deploymentType", sv_text_at(facts->finding, "deploymentType"));
+	sv_json_set_text(item, "method", "Direct");
+	sv_json_set_text(item, "trigger", "Drift");
+	json_object_set_new(item, "causes", json_pack("[o]", sv_finding_brief(facts->finding)));
+	if (check_summary(facts, item) && check_object(facts, item) && check_holder(facts, item) &&
+	    check_proof(facts, item) && check_additions(facts, item))
+		*restoration = restoration_of(facts);
+	else
+		json_object_del(item, "notes");
+	return item;
+}

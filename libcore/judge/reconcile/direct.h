@@ -1,0 +1,42 @@
+/* What --direct may write in the controller's place, and the objects that it then sends. Pure. */
+#pragma once
+
+#include "inventory/inventory.h"
+
+struct sv_direct_case {
+	const struct sv_part *part;
+	const struct sv_pair *pair; /* NULL when the finding is not about one wanted object */
+	const json_t *finding;      /* a DriftReport's item */
+	bool source_in_doubt;       /* it has undeployed changes, or a checkout stands in for it */
+	bool remove_added;
+};
+
+/* All that is needed to put one object back, once its render is gone. */
+struct sv_restoration {
+	json_t *wanted; /* as Sveltos applies it */
+	json_t *excluded;
+	json_t *extras;  /* {labels, annotations} of the profile */
+	json_t *drifted; /* {label of a field that was shown: whether to remove it} */
+	char *revision;  /* of the live object that was judged; NULL when it was absent */
+	const char *manager;
+	bool helm;
+	bool local;
+	bool replaced;        /* by PUT, as a CRD is */
+	bool stamped;         /* the live hash is this render's */
+	bool makes_namespace; /* when that is absent */
+	int64_t deployed_at;
+};
+
+void sv_restoration_clear(struct sv_restoration *restoration);
+
+/* The report's item. While it is open, `restoration` is set. */
+json_t *sv_direct_plan(const struct sv_direct_case *facts, struct sv_restoration *restoration);
+
+/* What to apply over `live`, which is NULL for an absent object. */
+json_t *sv_restoration_body(const struct sv_restoration *restoration, const json_t *live);
+/*
+ * `live` less the added fields that are to go, or NULL when there are none. `mend` also undoes the
+ * other drift, for an addition that took the place of something required.
+ */
+json_t *sv_restoration_trim(const struct sv_restoration *restoration, const json_t *live,
+			    bool mend);

@@ -1,0 +1,33 @@
+/* Which features the controller is asked to deploy again, and which it would not. Pure. */
+#pragma once
+
+#include "inventory/routing.h"
+#include "judge/health/summary.h"
+
+/* What is known about one feature of one summary. */
+struct sv_redeploy_case {
+	const struct sv_summary_judge *judge;
+	const struct sv_summary *summary;
+	const json_t *object; /* from sv_summary_object() */
+	enum sv_feature feature;
+	const json_t *findings;       /* its items of a DriftReport, or NULL */
+	const struct sv_watch *watch; /* or NULL */
+	bool force;
+	/* Objects were named, and `findings` has the clean ones too: nothing else is selected. */
+	bool by_object;
+};
+
+/* The report's item, open or Refused; NULL when there is nothing to ask for. */
+json_t *sv_redeploy_plan(const struct sv_redeploy_case *facts);
+
+/* "NAMESPACE/NAME" of an entry of helmReleaseSummaries or driftedHelmCharts. */
+char *sv_release_entry_id(const json_t *entry);
+/* Adds the releases that a drift report names; as in the controller, all if it names none. */
+void sv_releases_add_reported(json_t *releases, const json_t *summary_object,
+			      const json_t *drifted_charts);
+
+/*
+ * Lists on the item what the deploy carries besides the repair. `predicted` holds a DiffReport's
+ * items for one feature of its summary.
+ */
+void sv_redeploy_add_shipment(json_t *item, const json_t *predicted);

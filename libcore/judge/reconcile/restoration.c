@@ -1,0 +1,147 @@
+/* The objects that --direct sends: they undo the drift that was shown, and change nothing else. */
+#include "base/text.h"
+#include "doc/mask.h"
+#include "doc/pointer.h"
+#include "judge/compare/compare.h"
+#include "judge/reconcile/direct.h"
+
+static const char *const stamps[] = {
+	SV_KEY("hash"),           SV_KEY("reference-kind"), SV_KEY("reference-namespace"),
+	SV_KEY("reference-name"), SV_KEY("reference-tier"), SV_KEY("owner-kind"),
+	SV_KEY("owner-name"),     SV_KEY("owner-tier"),     SV_KEY("clustersummary"),
+	SV_KEY("deploymenttype"),
+};
+
+static void mirror_member(json_t *to, const json_t *from, const char *key)
+{
+	if (sv_at(from, key))
+		json_object_set_new(to, key, json_deep_copy(sv_at(from, key)));
+	else
+		json_object_del(to, key);
+}
+
+/* Older controllers stamped with labels and an owner reference, which an apply would drop. */
+static void keep_stamps(json_t *body, const json_t *live)
+{
+	json_t *metadata = sv_at(body, "metadata");
+	for (size_t i = 0; i < SV_COUNT(stamps); i++) {
+		mirror_member(sv_at(metadata, "annotations"),
+			      sv_at(live, "metadata", "annotations"), stamps[i]);
+		if (sv_at(live, "metadata", "labels", stamps[i]))
+			mirror_member(sv_at(metadata, "labels"), sv_at(live, "metadata", "labels"),
+				      stamps[i]);
+	}
+	sv_json_each(owner, sv_at(live, "metadata", "ownerReferences"))
+		if (sv_starts(sv_text_at(owner, "apiVersion"), SV_CONFIG_GROUP "/") &&
+		    !sv_json_find_peek(sv_at(metadata, "ownerReferences"), "uid",
+				       sv_text_at(owner, "uid")))
+			json_array_append_new(
+				sv_json_ensure_array_peek(metadata, "ownerReferences"),
+				json_deep_copy(owner));
+}
+
+static struct sv_comparison compare(const struct sv_restoration *restoration, const json_t *live)
+{
+	struct sv_compare_rules rules = {.helm = restoration->helm,
+					 .deployed_at = restoration->deployed_at,
+					 .excluded = restoration->excluded};
+	return sv_compare(restoration->wanted, live, &rules);
+}
+
+/* No hash covers extraLabels and extraAnnotations, so the profile may be ahead of the cluster. */
+static void hold_back_extras(const struct sv_restoration *restoration, json_t *body,
+			     const json_t *live)
+{
+	sv_auto_comparison comparison = compare(restoration, live);
+	json_auto_t *shown = json_object();
+	for (size_t i = 0; i < comparison.count; i++)
+		if (sv_at(restoration->drifted, comparison.all[i].label))
+			json_object_set_new(shown, comparison.all[i].path, json_true());
+	sv_json_each_member(section, extras, restoration->extras) {
+		sv_json_each_member(key, value, extras) {
+			sv_auto_buffer path = {0};
+			sv_buffer_format(&path, "/metadata/%s", section);
+			sv_pointer_add(&path, key);
+			if (!sv_at(shown, path.data))
+				mirror_member(sv_at(body, "metadata", section),
+					      sv_at(live, "metadata", section), key);
+		}
+	}
+}
+
+/* A named item of a list may have moved, as behind an injected container. */
+static const json_t *twin_peek(const json_t *live, const json_t *holder, const char *step)
+{
+	const char *name = sv_text_at(sv_pointer_step_peek(holder, step), "name");
+	return json_is_array(holder) && *name ? sv_json_find_peek(live, "name", name)
+					      : sv_pointer_step_peek(live, step);
+}
+
+/* Leaving the path out would delete whatever Sveltos alone owns below it. */
+static void keep_excluded(json_t *body, const json_t *live, const char *pointer)
+{
+	json_auto_t *steps = sv_pointer_split(pointer);
+	json_t *holder = NULL;
+	json_t *value = body;
+	const char *step = "";
+	sv_json_each(next, steps) {
+		step = sv_json_text_peek(next);
+		holder = value;
+		value = sv_pointer_step_peek(holder, step);
+		live = twin_peek(live, holder, step);
+	}
+	size_t index = 0;
+	if (!holder || !value)
+		return;
+	if (!live)
+		sv_pointer_remove(body, pointer);
+	else if (json_is_array(holder) && sv_pointer_index(step, &index))
+		json_array_set_new(holder, index, json_deep_copy(live));
+	else
+		json_object_set_new(holder, step, json_deep_copy(live));
+}
+
+static void keep_exclusions(json_t *body, const json_t *live, const json_t *excluded)
+{
+	bool secret = sv_object_is_secret(body);
+	/* From the end, so that a removed list item does not shift the paths that follow. */
+	for (size_t i = json_array_size(excluded); i-- > 0;) {
+		const char *pointer = sv_json_text_peek(json_array_get(excluded, i));
+		sv_auto_free char *folded =
+			secret && sv_pointer_within(pointer, "/stringData")
+				? sv_format("/data%s", pointer + strlen("/stringData"))
+				: sv_copy(pointer);
+		if (sv_pointer_within(folded, "/data"))
+			sv_secret_fold_string_data(body);
+		keep_excluded(body, live, folded);
+	}
+}
+
+json_t *sv_restoration_body(const struct sv_restoration *restoration, const json_t *live)
+{
+	json_t *body = json_deep_copy(restoration->wanted);
+	if (!live)
+		return body;
+	hold_back_extras(restoration, body, live);
+	if (restoration->stamped)
+		keep_stamps(body, live);
+	keep_exclusions(body, live, restoration->excluded);
+	return body;
+}
+
+json_t *sv_restoration_trim(const struct sv_restoration *restoration, const json_t *live, bool mend)
+{
+	sv_auto_comparison comparison = compare(restoration, live);
+	bool any = false;
+	for (size_t i = 0; i < comparison.count; i++) {
+		struct sv_difference *difference = &comparison.all[i];
+		const json_t *shown = difference->standing == SV_STANDING_DRIFT
+					      ? sv_at(restoration->drifted, difference->label)
+					      : NULL;
+		bool goes = json_is_true(shown) && difference->survives;
+		bool mended = mend && shown && !difference->survives;
+		difference->survives = !goes && !mended;
+		any |= goes;
+	}
+	return any ? sv_comparison_predict(&comparison, live) : NULL;
+}

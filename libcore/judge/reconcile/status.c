@@ -1,0 +1,143 @@
+#include "judge/reconcile/status.h"
+
+#include "base/clock.h"
+#include "base/encoding.h"
+#include "base/text.h"
+#include "doc/managed_fields.h"
+#include "inventory/routing.h"
+#include "judge/health/failure.h"
+#include "judge/reconcile/redeploy.h"
+
+/* Not empty, for Sveltos adopts a release that has no hash; and never a digest. */
+#define SPOILT_HASH "reconcile requested"
+/* Between the clocks of the API server and the controller. */
+#define CLOCK_SKEW_SECONDS 60
+
+/* Takes over `value`; NULL removes the member. Adds nothing when the member is so already. */
+static void set_member(json_t *operations, const char *holder_path, const json_t *holder,
+		       const char *key, json_t *value)
+{
+	json_auto_t *wanted = value;
+	if (sv_json_equal(sv_at(holder, key), wanted))
+		return;
+	json_array_append_new(
+		operations, json_pack("{s:s, s:o, s:O*}", "op", wanted ? "add" : "remove", "path",
+				      sv_json_format("%s/%s", holder_path, key), "value", wanted));
+}
+
+static bool resets_entry(const struct sv_reset *reset, const json_t *entry)
+{
+	enum sv_feature feature = sv_feature_from_name(sv_text_at(entry, "featureID"));
+	return feature < SV_FEATURE_COUNT && reset->features[feature];
+}
+
+static void mark_releases(json_t *operations, const struct sv_reset *reset, const json_t *summary)
+{
+	const json_t *entries = sv_at(summary, "status", "helmReleaseSummaries");
+	/* Only in drift mode does the controller read needsRedeploy. */
+	bool spoil = sv_spec_sync_mode(sv_at(summary, "spec", "clusterProfileSpec")) !=
+		     SV_SYNC_DRIFT_DETECTION;
+	sv_auto_free char *spoilt = sv_base64_encode(SPOILT_HASH, strlen(SPOILT_HASH));
+	for (size_t i = 0; i < json_array_size(entries); i++) {
+		const json_t *entry = json_array_get(entries, i);
+		sv_auto_free char *id = sv_release_entry_id(entry);
+		if (!sv_json_has_text(reset->releases, id))
+			continue;
+		sv_auto_free char *path = sv_format("/status/helmReleaseSummaries/%zu", i);
+		set_member(operations, path, entry, "needsRedeploy", json_true());
+		if (spoil)
+			set_member(operations, path, entry, "valuesHash", json_string(spoilt));
+	}
+}
+
+json_t *sv_reset_operations(const struct sv_reset *reset, const json_t *summary)
+{
+	json_t *operations = json_array();
+	const json_t *entries = sv_at(summary, "status", "featureSummaries");
+	for (size_t i = 0; i < json_array_size(entries); i++) {
+		const json_t *entry = json_array_get(entries, i);
+		if (!resets_entry(reset, entry))
+			continue;
+		sv_auto_free char *path = sv_format("/status/featureSummaries/%zu", i);
+		set_member(operations, path, entry, "hash", NULL);
+		set_member(operations, path, entry, "status", json_string("Provisioning"));
+	}
+	if (reset->features[SV_FEATURE_HELM])
+		mark_releases(operations, reset, summary);
+	return operations;
+}
+
+bool sv_reset_wakes(const struct sv_reset *reset, const json_t *summary)
+{
+	sv_json_each(entry, sv_at(summary, "status", "featureSummaries"))
+		if (resets_entry(reset, entry) && *sv_text_at(entry, "hash"))
+			return true;
+	return false;
+}
+
+json_t *sv_reset_clear_flags(const struct sv_reset *reset, const json_t *summary,
+			     const json_t *report)
+{
+	json_t *operations = json_array();
+	const json_t *status = sv_at(report, "status");
+	bool all_lowered = true;
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
+		const char *flag = sv_watch_flag_peek(feature);
+		if (!sv_true_at(status, flag))
+			continue;
+		/* Without an entry nothing was reset, and the flag is all that tells of the drift.
+		 */
+		if (!reset->features[feature] || !sv_feature_status_peek(summary, feature)) {
+			all_lowered = false;
+			continue;
+		}
+		set_member(operations, "/status", status, flag, NULL);
+		if (feature == SV_FEATURE_HELM)
+			set_member(operations, "/status", status, "driftedHelmCharts", NULL);
+	}
+	if (all_lowered && json_array_size(operations)) {
+		set_member(operations, "/status", status, "driftedResources", NULL);
+		set_member(operations, "/status", status, "driftedResourcesTruncated", NULL);
+	}
+	return operations;
+}
+
+static int64_t applied_at(const json_t *entry)
+{
+	int64_t time = 0;
+	sv_time_parse(sv_text_at(entry, "lastAppliedTime"), &time);
+	return time;
+}
+
+int64_t sv_reset_baseline(const json_t *summary, enum sv_feature feature)
+{
+	int64_t baseline = applied_at(sv_feature_status_peek(summary, feature));
+	/* The latest write, which is the request, has the server's time; ours may be far off. */
+	sv_json_each(entry, sv_at(summary, "metadata", "managedFields")) {
+		int64_t written = 0;
+		if (sv_time_parse(sv_writer_of(entry).time, &written) &&
+		    written - CLOCK_SKEW_SECONDS > baseline)
+			baseline = written - CLOCK_SKEW_SECONDS;
+	}
+	return baseline;
+}
+
+enum sv_result sv_result_since(const json_t *summary, enum sv_feature feature, int64_t baseline,
+			       const char **message)
+{
+	const json_t *entry = sv_feature_status_peek(summary, feature);
+	const char *status = sv_text_at(entry, "status");
+	*message = sv_text_at(entry, "failureMessage");
+	if (applied_at(entry) <= baseline)
+		return SV_RESULT_NONE;
+	if (sv_equal(status, "Provisioned"))
+		return *sv_text_at(entry, "hash") ? SV_RESULT_PROVISIONED : SV_RESULT_NONE;
+	if (sv_equal(status, "FailedNonRetriable"))
+		return SV_RESULT_FAILED;
+	/* A failure reads Provisioning again as soon as its retry is queued. */
+	if (!sv_equal(status, "Failed") && !**message)
+		return SV_RESULT_NONE;
+	return sv_contains(*message, "health check") || sv_failure_is_status_conflict(*message)
+		       ? SV_RESULT_FAILING
+		       : SV_RESULT_FAILED;
+}

@@ -1,0 +1,35 @@
+/* The status writes that ask for a deploy, and the status that answers them. Pure. */
+#pragma once
+
+#include <stdint.h>
+
+#include "fleet/fleet.h"
+
+/* What one write asks of one ClusterSummary. */
+struct sv_reset {
+	bool features[SV_FEATURE_COUNT];
+	json_t *releases; /* array of "NAMESPACE/NAME" */
+};
+
+/* JSON Patch operations for the whole summary as just read; none when it is reset already. */
+json_t *sv_reset_operations(const struct sv_reset *reset, const json_t *summary);
+/* Whether that write wakes the controller, which watches only the features' hashes. */
+bool sv_reset_wakes(const struct sv_reset *reset, const json_t *summary);
+/* Operations that lower those flags of a ResourceSummary whose features `summary` has reset. */
+json_t *sv_reset_clear_flags(const struct sv_reset *reset, const json_t *summary,
+			     const json_t *report);
+
+/* The lastAppliedTime that a result must be newer than. `summary` is as the reset left it. */
+int64_t sv_reset_baseline(const json_t *summary, enum sv_feature feature);
+
+enum sv_result {
+	SV_RESULT_NONE,
+	SV_RESULT_PROVISIONED,
+	SV_RESULT_FAILING, /* in a way that the next retry often ends, as a rollout's health check
+			    */
+	SV_RESULT_FAILED,
+};
+
+/* What the controller has made of a feature since `baseline`. `*message` is a failure's. */
+enum sv_result sv_result_since(const json_t *summary, enum sv_feature feature, int64_t baseline,
+			       const char **message);

@@ -1,0 +1,168 @@
+/* The two further looks at the fleet: `diff` before the question, and `drift` after the wait. */
+#include "base/text.h"
+#include "judge/reconcile/redeploy.h"
+#include "judge/reconcile/repair.h"
+#include "run/reconcile/campaign.h"
+
+/* Each name is tried on every cluster, so past this the user's own selection is cheaper. */
+#define MOST_NAMED_CLUSTERS 100
+
+/* For whole features of the repairs that `picks` takes; NULL when it takes none. */
+static json_t *request_for(const struct sv_campaign *campaign, const char *command,
+			   bool (*picks)(const json_t *item))
+{
+	json_auto_t *clusters = json_object();
+	json_auto_t *profiles = json_object();
+	sv_each_repair(repair, campaign)
+	{
+		if (!picks(repair->item))
+			continue;
+		const struct sv_cluster *cluster = repair->summary->cluster;
+		sv_auto_free char *name = sv_format("%s/%s", cluster->type, cluster->id);
+		json_object_set_new(clusters, name, json_true());
+		json_object_set_new(profiles, repair->summary->profile->id, json_true());
+	}
+	if (!json_object_size(clusters))
+		return NULL;
+	json_t *request = sv_request_derive(campaign->run->request, command);
+	json_object_del(request, "arguments");
+	json_object_del(request, "namespace");
+	json_object_set_new(request, "profile", sv_json_sorted_keys(profiles));
+	if (json_object_size(clusters) <= MOST_NAMED_CLUSTERS)
+		json_object_set_new(request, "managedCluster", sv_json_sorted_keys(clusters));
+	return request;
+}
+
+/* A nested report by feature. One that could not be made at all is a gap over every feature. */
+struct look {
+	json_t *items;
+	json_t *gaps;
+	json_t *failure;
+};
+
+static void look_clear(struct look *look)
+{
+	json_decref(look->items);
+	json_decref(look->gaps);
+	json_decref(look->failure);
+}
+
+static struct look take_look(struct sv_run *run, const json_t *request)
+{
+	sv_auto_error err = {0};
+	json_auto_t *report = sv_run_nested(run, request, &err);
+	struct look look = {sv_entries_index(sv_at(report, "items")),
+			    sv_entries_index(sv_at(report, "gaps"))};
+	if (!report)
+		look.failure = json_pack("{s:s, s:o}", "reason", sv_code_reason_peek(err.code),
+					 "message", sv_json_string(err.text));
+	else
+		look.failure = json_incref(
+			sv_json_find_peek(sv_at(report, "gaps"), "cluster", "management"));
+	return look;
+}
+
+static const json_t *gap_peek(const struct look *look, const struct sv_repair *repair)
+{
+	const json_t *gap = sv_gap_over_peek(look->gaps, repair->summary, repair->feature);
+	return gap ? gap : look->failure;
+}
+
+static bool is_planned(const struct sv_worklist *worklist, const struct sv_summary *summary,
+		       enum sv_feature feature)
+{
+	sv_each_repair_in(repair, worklist) if (repair->summary == summary &&
+						repair->feature == feature) return true;
+	return false;
+}
+
+static void predict_repair(const struct look *look, const struct sv_worklist *worklist,
+			   const struct sv_repair *repair)
+{
+	const struct sv_summary *summary = repair->summary;
+	/* Once woken, a OneTime summary also catches up with its other features' sources. */
+	bool one_time = sv_spec_sync_mode(summary->spec) == SV_SYNC_ONE_TIME;
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
+		if (feature == repair->feature ||
+		    (one_time && !is_planned(worklist, summary, feature)))
+			sv_redeploy_add_shipment(repair->item,
+						 sv_entries_peek(look->items, summary, feature));
+	sv_json_set_text(repair->item, "unpredicted",
+			 sv_text_at(gap_peek(look, repair), "message"));
+}
+
+void sv_campaign_predict(const struct sv_campaign *campaign)
+{
+	json_auto_t *request = request_for(campaign, "diff", sv_repair_is_open);
+	if (!request)
+		return;
+	sv_auto(look_clear) struct look look = take_look(campaign->run, request);
+	for (size_t i = 0; i < campaign->count; i++)
+		sv_each_repair_in(repair,
+				  &campaign->worklists[i]) if (sv_repair_is_open(repair->item))
+			predict_repair(&look, &campaign->worklists[i], repair);
+}
+
+static bool was_carried_out(const json_t *item)
+{
+	return sv_one_of(sv_text_at(item, "action"), "Redeployed", "Applied", "TimedOut");
+}
+
+/* {sv_finding_key(): [finding]} of one feature, made once for all of its objects. */
+static const json_t *by_object_peek(json_t *indexes, const struct sv_repair *repair,
+				    const json_t *findings)
+{
+	sv_auto_free char *place = sv_format("%s/%s/%d", repair->summary->cluster->namespace,
+					     repair->summary->name, (int)repair->feature);
+	if (sv_at(indexes, place))
+		return sv_at(indexes, place);
+	json_t *index = sv_json_ensure_object_peek(indexes, place);
+	sv_json_each(finding, findings) {
+		sv_auto_free char *key = sv_finding_key(finding);
+		json_array_append(sv_json_ensure_array_peek(index, key), finding);
+	}
+	return index;
+}
+
+static json_t *remaining_of(const struct sv_campaign *campaign, const struct look *look,
+			    json_t *indexes, const struct sv_repair *repair)
+{
+	const json_t *findings = sv_entries_peek(look->items, repair->summary, repair->feature);
+	json_t *remaining = json_array();
+	if (campaign->direct) {
+		sv_auto_free char *key = sv_finding_key(repair->item);
+		json_array_extend(remaining, sv_at(by_object_peek(indexes, repair, findings), key));
+		return remaining;
+	}
+	sv_json_each(finding, findings)
+		if (sv_filter_object(campaign->run->filter,
+				     sv_ref_from_json(sv_at(finding, "object"))))
+			json_array_append(remaining, finding);
+	return remaining;
+}
+
+void sv_campaign_compare(const struct sv_campaign *campaign)
+{
+	struct sv_run *run = campaign->run;
+	json_auto_t *request = request_for(campaign, "drift", was_carried_out);
+	if (!request || *run->cancelled)
+		return;
+	sv_auto(look_clear) struct look look = take_look(run, request);
+	json_auto_t *indexes = json_object();
+	sv_each_repair(repair, campaign)
+	{
+		if (!was_carried_out(repair->item))
+			continue;
+		const json_t *gap = gap_peek(&look, repair);
+		json_auto_t *remaining = remaining_of(campaign, &look, indexes, repair);
+		sv_repair_conclude(repair->item, remaining, gap);
+		if (!gap)
+			continue;
+		sv_auto_error cause = {0};
+		sv_error_set(&cause, sv_code_from_reason(sv_text_at(gap, "reason")), "%s",
+			     sv_text_at(gap, "message"));
+		sv_report_gap(run->report,
+			      sv_at(gap, "cluster") ? json_deep_copy(gap) : sv_place_management(),
+			      &cause);
+	}
+}

@@ -1,0 +1,132 @@
+/* Finds each cluster's repairs. Nothing is written. */
+#include "base/pool.h"
+#include "base/text.h"
+#include "inventory/watches.h"
+#include "judge/reconcile/redeploy.h"
+#include "judge/reconcile/repair.h"
+#include "run/reconcile/campaign.h"
+
+struct planning {
+	const struct sv_campaign *campaign;
+	struct sv_watches watches;
+	struct sv_locals *locals;
+};
+
+/* Only the agent's report tells which releases a flag is about. */
+static bool needs_agent(const struct sv_campaign *campaign, const struct sv_cluster *cluster)
+{
+	for (size_t i = 0; i < cluster->summary_count; i++)
+		if (sv_json_find_peek(sv_entries_peek(campaign->findings, cluster->summaries[i],
+						      SV_FEATURE_HELM),
+				      "verdict", "Reported"))
+			return true;
+	return false;
+}
+
+static void plan_summary(const struct sv_campaign *campaign, struct sv_worklist *worklist,
+			 const struct sv_summary *summary, const struct sv_watch *watch)
+{
+	json_auto_t *object = sv_summary_object(summary);
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
+		struct sv_redeploy_case facts = {
+			.judge = &campaign->judge,
+			.summary = summary,
+			.object = object,
+			.feature = feature,
+			.findings = sv_entries_peek(campaign->findings, summary, feature),
+			.watch = watch,
+			.force = sv_true_at(campaign->run->request, "force"),
+			.by_object = campaign->by_object,
+		};
+		json_t *item = sv_redeploy_plan(&facts);
+		if (item)
+			*SV_APPEND(worklist->repairs, worklist->count) =
+				(struct sv_repair){summary, feature, item};
+	}
+}
+
+static void plan_redeploys(const struct planning *planning, struct sv_worklist *worklist)
+{
+	const struct sv_run *run = planning->campaign->run;
+	const struct sv_cluster *cluster = worklist->cluster;
+	sv_auto(sv_visit_endp) struct sv_visit *visit = sv_visit_begin(&run->access, cluster);
+	sv_auto_watches own = {0};
+	if (needs_agent(planning->campaign, cluster))
+		own = sv_watches_of_cluster(run->fleet, cluster, visit);
+	for (size_t i = 0; i < cluster->summary_count; i++) {
+		const struct sv_summary *summary = cluster->summaries[i];
+		const struct sv_watch *watch = sv_watches_find_peek(&own, summary);
+		if (summary->selected)
+			plan_summary(planning->campaign, worklist, summary,
+				     watch ? watch
+					   : sv_watches_find_peek(&planning->watches, summary));
+	}
+}
+
+static void plan_cluster(void *context, size_t index)
+{
+	const struct planning *planning = context;
+	struct sv_worklist *worklist = &planning->campaign->worklists[index];
+	if (planning->campaign->direct)
+		sv_restorations_plan(planning->campaign, worklist, planning->locals);
+	else
+		plan_redeploys(planning, worklist);
+}
+
+static void deliver(void *context)
+{
+	const struct planning *planning = context;
+	sv_run_deliver(planning->campaign->run);
+}
+
+/* Left unsaid, "nothing to repair" would pass for "nothing differs". */
+static void note_pending(const struct sv_campaign *campaign)
+{
+	json_auto_t *shipping = json_array();
+	sv_each_repair(repair, campaign) if (!campaign->direct)
+		json_array_append(shipping, repair->item);
+	json_auto_t *covered = sv_entries_index(shipping);
+	sv_json_each_member(key, findings, campaign->findings) {
+		const json_t *pending = sv_json_find_peek(findings, "verdict", "Pending");
+		if (!pending || sv_at(covered, key))
+			continue;
+		json_t *place = json_object();
+		sv_json_set_text(place, "cluster", sv_text_at(pending, "cluster"));
+		sv_json_set_text(place, "clusterType", sv_text_at(pending, "clusterType"));
+		sv_report_note(campaign->run->report, place,
+			       "%s has Pending changes, which are not drift and are left alone; %s",
+			       sv_text_at(pending, "profile"),
+			       campaign->direct ? "only Sveltos deploys them"
+						: "--force deploys them");
+	}
+}
+
+/* A failure is found without a way into its cluster. */
+static void count_as_examined(const struct sv_campaign *campaign)
+{
+	json_auto_t *frame = sv_report_frame(campaign->run->report);
+	if (sv_integer_at(frame, "summary", "clusters"))
+		return;
+	sv_each_repair(repair, campaign)
+		sv_report_examined(campaign->run->report, repair->summary->cluster->type,
+				   repair->summary->cluster->id);
+}
+
+void sv_campaign_plan(struct sv_campaign *campaign)
+{
+	struct sv_run *run = campaign->run;
+	for (size_t i = 0; i < run->fleet->cluster_count; i++)
+		if (run->fleet->clusters[i]->involved)
+			SV_APPEND(campaign->worklists, campaign->count)->cluster =
+				run->fleet->clusters[i];
+	sv_auto(sv_locals_freep) struct sv_locals *locals = sv_locals_new(run->fleet);
+	sv_auto_watches watches = {0};
+	if (!campaign->direct)
+		watches = sv_watches_of_management(run->fleet, run->access.store);
+	if (watches.error.code)
+		sv_report_gap(run->report, sv_place_management(), &watches.error);
+	struct planning planning = {campaign, watches, locals};
+	sv_pool_run(campaign->count, run->concurrency, plan_cluster, deliver, &planning);
+	note_pending(campaign);
+	count_as_examined(campaign);
+}
