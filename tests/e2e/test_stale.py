@@ -4,7 +4,7 @@ import pytest
 
 from support.api import ref, wait_until
 from support.crds import CONFIG, LIB
-from support.leftovers import dropped, orphaned, verdicts
+from support.leftovers import dropped, force_off, orphaned, verdicts
 from support.model import SVELTOS, Release
 from support.objects import config_map, deployment, service
 
@@ -149,9 +149,9 @@ def test_a_siblings_local_objects_are_not_stale(fleet, sveltos):
     shared = fleet.profile("records", fleet.source("records", [config_map("shared")], local=True))
     fleet.deploy(shared, first)
     last_writer = fleet.deploy(shared, second)
-    fleet.api.delete(last_writer.summary)
+    force_off(fleet, last_writer)
     own = fleet.profile("own", fleet.source("own", [config_map("old")], local=True))
-    fleet.api.delete(fleet.deploy(own, second).summary)
+    force_off(fleet, fleet.deploy(own, second))
     fleet.api.delete(own.object)
     fleet.api.delete(second.object)
     result = sveltos.json("stale")

@@ -16,10 +16,16 @@ def dropped(fleet: Fleet, cluster: Cluster, *objects: Object, syncMode: str = ""
     return deployed
 
 
+def force_off(fleet: Fleet, deployed: Deployment) -> None:
+    """Removes the summary before the controller can clean up after it."""
+    fleet.api.patch(deployed.summary, {"metadata": {"finalizers": None}})
+    fleet.api.delete(deployed.summary)
+
+
 def orphaned(fleet: Fleet, cluster: Cluster, *objects: Object) -> Deployment:
     """Profile `retired` deployed the objects, and was removed with its finalizers forced off."""
     deployed = fleet.deploy(fleet.profile("retired", *objects), cluster)
-    fleet.api.delete(deployed.summary)
+    force_off(fleet, deployed)
     fleet.api.delete(deployed.profile.object)
     return deployed
 

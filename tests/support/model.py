@@ -60,7 +60,7 @@ class Release:
     version: str = "1.0.0"
     values: Object = field(default_factory=dict)
     hooks: list[Object] = field(default_factory=list)
-    repository: str = "https://charts.example.com"
+    repository: str = "http://127.0.0.1:1/charts"  # a closed port: no test may leave this machine
     entry: Object = field(default_factory=dict)
 
     @property
