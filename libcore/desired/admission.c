@@ -160,6 +160,17 @@ static bool admit_source(json_t *object, json_t *warnings, struct sv_error *err)
 	return true;
 }
 
+/* A name that the server would refuse must not pass for a new, unused object. */
+static bool check_name(const char *name, struct sv_error *err)
+{
+	size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-.");
+	if (!name[length] && !strchr("-.", name[0]) && !strchr("-.", name[length - 1]))
+		return true;
+	return sv_fail(err, SV_INVALID,
+		       "metadata.name may hold only a-z, 0-9, '-' and '.', and must start and end "
+		       "with a letter or digit");
+}
+
 bool sv_admit(json_t *object, json_t *warnings, struct sv_error *err)
 {
 	if (!*sv_object_name(object))
@@ -173,11 +184,13 @@ bool sv_admit(json_t *object, json_t *warnings, struct sv_error *err)
 					     "deletionTimestamp"};
 	for (size_t i = 0; i < SV_COUNT(served); i++)
 		json_object_del(metadata, served[i]);
+	bool source = sv_object_is(object, "", "ConfigMap") || sv_object_is(object, "", "Secret");
+	if ((source || sv_object_is_profile(object) || sv_object_is_cluster(object)) &&
+	    !check_name(sv_object_name(object), err))
+		return false;
 	if (sv_object_is_profile(object))
 		return admit_profile(object, warnings, err);
 	if (sv_object_is_cluster(object))
 		return admit_cluster(object, warnings, err);
-	if (sv_object_is(object, "", "ConfigMap") || sv_object_is(object, "", "Secret"))
-		return admit_source(object, warnings, err);
-	return true;
+	return !source || admit_source(object, warnings, err);
 }

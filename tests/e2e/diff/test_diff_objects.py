@@ -214,3 +214,10 @@ def test_bad_requests_are_fatal(fleet, sveltos):
     ]:
         result = sveltos("diff", *arguments)
         assert (result.exit, result.stdout) == (2, "") and cause in result.stderr, arguments
+
+
+@pytest.mark.parametrize("name", ["Web", "web.", "wéb"])
+def test_a_name_that_the_server_would_refuse_is_fatal(offline, name):
+    result = propose(offline, [config_map(name)])
+    assert result.exit == 2 and "standard input:1" in result.stderr
+    assert "metadata.name may hold only" in result.stderr
