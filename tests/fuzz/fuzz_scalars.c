@@ -1,11 +1,28 @@
+/* The parsers of one short text. */
 #include <stdint.h>
 
 #include "base/clock.h"
 #include "base/encoding.h"
 #include "base/text.h"
+#include "desired/url.h"
+#include "doc/pointer.h"
 #include "doc/quantity.h"
+#include "kube/proxy.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void check_pointer(const char *text)
+{
+	json_auto_t *steps = sv_pointer_split(text);
+	sv_auto_buffer written = {0};
+	sv_json_each(step, steps) {
+		sv_pointer_add(&written, sv_json_text_peek(step));
+		sv_pointer_index(sv_json_text_peek(step), &(size_t){0});
+	}
+	json_auto_t *back = sv_pointer_split(sv_buffer_peek(&written));
+	if (steps && !sv_json_equal(steps, back))
+		abort();
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -13,9 +30,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	sv_auto_error err = {0};
 	sv_auto_buffer bytes = {0};
 	json_auto_t *quantity = sv_json_string(text);
-	sv_quantity_equal(quantity, quantity);
+	json_auto_t *other = sv_json_string("1500m");
+	if (sv_quantity_equal(quantity, other) != sv_quantity_equal(other, quantity))
+		abort();
 	sv_time_parse(text, &(int64_t){0});
 	sv_duration_parse(text, &(int64_t){0}, &err);
 	sv_base64_decode(&bytes, text, size, &err);
+	sv_proxy_bypassed("10.1.2.3", "6443", text);
+	sv_proxy_bypassed("api.example.com", "443", text);
+	sv_proxy_bypassed(text, "443", "10.0.0.0/8,.example.com,[fd00::1]:443");
+	free(sv_url_describe(text));
+	check_pointer(text);
 	return 0;
 }

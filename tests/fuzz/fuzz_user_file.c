@@ -1,0 +1,72 @@
+/* Reads the input as each kind of file that people write. A refusal must come with a message. */
+#include <stdint.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "desired/admission.h"
+#include "desired/kustomization.h"
+#include "doc/manifest.h"
+#include "fleet/routes.h"
+#include "run/accept.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static bool read_accepted(const char *text, size_t size, struct sv_error *err)
+{
+	sv_auto(sv_accepted_freep) struct sv_accepted *accepted =
+		sv_accepted_parse("input", text, size, 0, err);
+	json_auto_t *item =
+		json_pack("{s:s, s:{s:s, s:s}, s:s, s:[{s:s}]}", "cluster", "a/b", "object", "kind",
+			  "K", "name", "n", "verdict", "Modified", "fields", "path", "/spec");
+	if (accepted)
+		sv_accepted_apply(accepted, item);
+	return accepted;
+}
+
+static bool read_config(const char *text, size_t size, struct sv_error *err)
+{
+	static FILE *file;
+	if (!file)
+		file = tmpfile();
+	if (!file || ftruncate(fileno(file), 0) != 0 || pwrite(fileno(file), text, size, 0) < 0)
+		abort();
+	json_auto_t *request =
+		json_pack("{s:o}", "config", sv_json_format("/dev/fd/%d", fileno(file)));
+	sv_auto(sv_routes_freep) struct sv_routes *routes = sv_routes_load(request, err);
+	return routes;
+}
+
+static bool read_profiles(const char *text, size_t size, struct sv_error *err)
+{
+	json_auto_t *objects = sv_manifest_objects("input", text, size, err);
+	json_auto_t *warnings = json_array();
+	sv_json_each(object, objects)
+		if (!sv_admit(object, warnings, err))
+			return false;
+	return objects;
+}
+
+static bool read_kustomization(const char *text, size_t size, struct sv_error *err)
+{
+	sv_auto(sv_tree_freep) struct sv_tree *tree = sv_tree_new();
+	if (!sv_tree_add(tree, "app/kustomization.yaml", text, size, err) ||
+	    !sv_tree_add(tree, "app/a.yaml", text, size, err) ||
+	    !sv_tree_add(tree, "base/kustomization.yaml", "{}", 2, err))
+		abort();
+	sv_tree_seal(tree);
+	json_auto_t *vetted = sv_kustomization_vet(
+		(struct sv_kustomization){.tree = tree, .directory = "app"}, err);
+	return vetted;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	static bool (*const readers[])(const char *, size_t, struct sv_error *) = {
+		read_accepted, read_config, read_profiles, read_kustomization};
+	for (size_t i = 0; i < SV_COUNT(readers); i++) {
+		sv_auto_error err = {0};
+		if (!readers[i]((const char *)data, size, &err) && sv_empty(err.text))
+			abort();
+	}
+	return 0;
+}
