@@ -101,11 +101,16 @@ static void print_request(struct cli_out *out, const json_t *item)
 		cli_line(out, CLI_PLAIN, "clears its ignored drift report");
 }
 
+static bool is_direct(const json_t *item)
+{
+	return sv_equal(sv_text_at(item, "method"), "Direct");
+}
+
 static void print_heading(struct cli_out *out, const struct cli_fold *fold)
 {
 	const json_t *item = fold->item;
 	const char *action = sv_text_at(item, "action");
-	bool direct = sv_equal(sv_text_at(item, "method"), "Direct");
+	bool direct = is_direct(item);
 	sv_auto_free char *name = direct ? cli_object_name(item) : NULL;
 	sv_auto_free char *clusters = cli_clusters_text(out, fold->members);
 	cli_print(out, cli_verdict_style(action), "%-11s ",
@@ -124,7 +129,12 @@ static void print_fold(struct cli_out *out, const struct cli_fold *fold)
 	if (sv_at(item, "outcome"))
 		cli_line(out, CLI_PLAIN, "%s", sv_text_at(item, "outcome"));
 	print_findings(out, "still ", sv_at(item, "remaining"), full);
-	if (!sv_at(item, "remaining") || out->wide)
+	/* The diff says the same. */
+	bool told = sv_at(item, "remaining") || (ahead && sv_at(item, "ships"));
+	const json_t *own = json_array_get(sv_at(item, "causes"), 0);
+	if (!told && is_direct(item) && sv_at(own, "fields"))
+		print_fields(out, own, full);
+	else if (!told || out->wide || full)
 		print_findings(out, ahead ? "" : "was ", sv_at(item, "causes"), full);
 	print_request(out, item);
 	if (!sv_one_of(sv_text_at(item, "action"), "Declined", "NotStarted", "Changed"))
@@ -138,7 +148,7 @@ static json_t *foldable(const json_t *items)
 {
 	json_t *copy = json_deep_copy(items);
 	sv_json_each(item, copy)
-		if (sv_equal(sv_text_at(item, "method"), "Controller"))
+		if (!is_direct(item))
 			json_object_del(item, "object");
 	return copy;
 }

@@ -79,25 +79,35 @@ static void deliver(void *context)
 	sv_run_deliver(planning->campaign->run);
 }
 
-/* Left unsaid, "nothing to repair" would pass for "nothing differs". */
-static void note_pending(const struct sv_campaign *campaign)
+static void note_left(struct sv_report *report, const json_t *findings, const char *verdict,
+		      const char *what)
 {
-	json_auto_t *shipping = json_array();
-	sv_each_repair(repair, campaign) if (!campaign->direct)
-		json_array_append(shipping, repair->item);
-	json_auto_t *covered = sv_entries_index(shipping);
+	const json_t *finding = sv_json_find_peek(findings, "verdict", verdict);
+	if (!finding)
+		return;
+	json_t *place = json_object();
+	sv_json_set_text(place, "cluster", sv_text_at(finding, "cluster"));
+	sv_json_set_text(place, "clusterType", sv_text_at(finding, "clusterType"));
+	sv_report_note(report, place, "%s has %s", sv_text_at(finding, "profile"), what);
+}
+
+/* Left unsaid, "nothing to repair" would pass for "nothing differs". */
+static void note_what_is_left(const struct sv_campaign *campaign)
+{
+	struct sv_report *report = campaign->run->report;
+	json_auto_t *planned = json_array();
+	sv_each_repair(repair, campaign) json_array_append(planned, repair->item);
+	json_auto_t *covered = sv_entries_index(planned);
 	sv_json_each_member(key, findings, campaign->findings) {
-		const json_t *pending = sv_json_find_peek(findings, "verdict", "Pending");
-		if (!pending || sv_at(covered, key))
-			continue;
-		json_t *place = json_object();
-		sv_json_set_text(place, "cluster", sv_text_at(pending, "cluster"));
-		sv_json_set_text(place, "clusterType", sv_text_at(pending, "clusterType"));
-		sv_report_note(campaign->run->report, place,
-			       "%s has Pending changes, which are not drift and are left alone; %s",
-			       sv_text_at(pending, "profile"),
-			       campaign->direct ? "only Sveltos deploys them"
-						: "--force deploys them");
+		if (campaign->direct) {
+			note_left(report, findings, "Pending",
+				  "Pending changes, which --direct does not deploy");
+			note_left(report, findings, "Reported",
+				  "a drift flag, which stands until the controller deploys again");
+		} else if (!sv_at(covered, key)) {
+			note_left(report, findings, "Pending",
+				  "Pending changes, which are not drift; --force deploys them");
+		}
 	}
 }
 
@@ -127,6 +137,6 @@ void sv_campaign_plan(struct sv_campaign *campaign)
 		sv_report_gap(run->report, sv_place_management(), &watches.error);
 	struct planning planning = {campaign, watches, locals};
 	sv_pool_run(campaign->count, run->concurrency, plan_cluster, deliver, &planning);
-	note_pending(campaign);
+	note_what_is_left(campaign);
 	count_as_examined(campaign);
 }

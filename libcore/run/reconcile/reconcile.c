@@ -103,9 +103,6 @@ static void seek_consent(const struct sv_campaign *campaign)
 static bool run_reconcile(struct sv_run *run, struct sv_error *err)
 {
 	sv_auto(campaign_clear) struct sv_campaign campaign = {run};
-	/* They are accepted drift, for the nested runs; they must not excuse a failed repair. */
-	sv_accepted_free(run->policy.accepted);
-	run->policy.accepted = NULL;
 	if (!read_options(&campaign, err) || !find_drift(&campaign, err))
 		return false;
 	sv_campaign_plan(&campaign);

@@ -91,7 +91,10 @@ static void plan_part(const struct sv_campaign *campaign, struct sv_worklist *wo
 	}
 	json_auto_t *doubts = json_object();
 	sv_json_each(finding, findings) {
-		if (!sv_finding_needs_repair(finding))
+		/* A flag outlives a repair from here, until the controller reads it. */
+		bool only_flagged =
+			sv_equal(sv_text_at(finding, "verdict"), "Reported") && part->api;
+		if (!sv_finding_needs_repair(finding) || only_flagged)
 			continue;
 		sv_auto_free char *key = sv_finding_key(finding);
 		struct sv_direct_case facts = {
