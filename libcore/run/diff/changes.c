@@ -41,6 +41,22 @@ static void record(struct sv_changes *changes, const json_t *object, const char 
 	sv_map_put(&changes->all, key, proposed);
 }
 
+/* Other groups' kinds may arrive with the proposal; in these two, an unknown one is misspelt. */
+static bool check_kind(struct sv_store *store, struct sv_ref ref, const char *place,
+		       struct sv_error *err)
+{
+	if (!sv_one_of(ref.api_version, "v1", SV_CONFIG_API))
+		return true;
+	sv_auto_lease lease = sv_store_lease(store);
+	sv_auto_error cause = {0};
+	if (sv_api_kind_peek(lease.api, ref.api_version, ref.kind, &cause) ||
+	    cause.code != SV_NOT_SERVED)
+		return true;
+	return sv_fail(err, SV_INVALID,
+		       "%s: the management cluster has no kind %s in %s; check its spelling", place,
+		       ref.kind, ref.api_version);
+}
+
 static bool lay_files(struct sv_changes *changes, struct sv_run *run, const json_t *files,
 		      struct sv_error *err)
 {
@@ -50,7 +66,10 @@ static bool lay_files(struct sv_changes *changes, struct sv_run *run, const json
 		sv_report_note(run->report, json_object(), "%s", sv_json_text_peek(warning));
 	sv_json_each(object, proposal->objects) {
 		sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
-		record(changes, object, sv_text_at(proposal->places, key));
+		const char *place = sv_text_at(proposal->places, key);
+		if (!check_kind(run->access.store, sv_ref_of(object), place, err))
+			return false;
+		record(changes, object, place);
 	}
 	return sv_proposal_overlay(proposal, run->access.store, err);
 }
