@@ -6,29 +6,11 @@
 #include "run/health/checks.h"
 #include "run/health/workloads.h"
 
-/* A message can outlive the Secret that it quotes. */
-static bool lost_a_secret(const struct sv_survey *survey, const struct sv_summary *summary)
-{
-	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
-		json_auto_t *sources = sv_summary_sources(survey->renderer, summary, feature);
-		sv_json_each(source, sources) {
-			struct sv_ref ref = sv_ref_from_json(source);
-			sv_auto_error err = {0};
-			if (sv_equal(ref.kind, "Secret") &&
-			    !sv_store_get_peek(survey->round->run->access.store, ref, &err))
-				return true;
-		}
-	}
-	return false;
-}
-
 static bool register_secrets(void *context, const struct sv_summary *summary)
 {
 	const struct sv_survey *survey = context;
-	sv_auto_error err = {0};
 	return survey->round->run->show_secrets ||
-	       (sv_summary_register_secrets(survey->renderer, summary, &err) &&
-		!lost_a_secret(survey, summary));
+	       sv_summary_can_be_quoted(survey->renderer, summary);
 }
 
 /* KIND/NAME may name the summary or its profile; -n is the namespace of the summary. */
