@@ -152,7 +152,7 @@ def save(folder: Path, management: Api, clusters: list[Cluster]) -> None:
         "apiVersion": "kubectl-sveltos/v1",
         "kind": "Snapshot",
         "version": 1,
-        "takenAt": timestamp(),
+        "takenAt": timestamp(seconds_ago=-14 * 60),  # so that the edits have an age
         "members": dict.fromkeys(members, {"complete": True}),
     }
     (folder / "index.json").write_text(json.dumps(index, indent=2) + "\n")

@@ -72,7 +72,7 @@ static void add_definition(json_t *document, const json_t *spec)
 	}
 }
 
-json_t *sv_builtin_discovery(const json_t *objects)
+static json_t *discover(const json_t *objects, bool management)
 {
 	json_t *document = json_object();
 	/* Versions that objects come in are the best ones, so they get their places first. */
@@ -80,6 +80,8 @@ json_t *sv_builtin_discovery(const json_t *objects)
 	sv_json_each(object, objects)
 		sv_json_ensure_object_peek(served, sv_text_at(object, "apiVersion"));
 	for (size_t i = 0; i < SV_COUNT(groups); i++) {
+		if (!management && sv_starts(groups[i].api_version, "config.projectsveltos.io/"))
+			continue;
 		add_kinds(document, groups[i].api_version, groups[i].namespaced, true);
 		add_kinds(document, groups[i].api_version, groups[i].cluster_wide, false);
 	}
@@ -93,4 +95,14 @@ json_t *sv_builtin_discovery(const json_t *objects)
 			add_kind(document, ref.api_version, ref.kind, *ref.namespace != '\0');
 	}
 	return document;
+}
+
+json_t *sv_builtin_discovery(const json_t *objects)
+{
+	return discover(objects, true);
+}
+
+json_t *sv_builtin_managed_discovery(const json_t *objects)
+{
+	return discover(objects, false);
 }

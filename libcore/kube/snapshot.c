@@ -6,6 +6,7 @@
 #include "doc/json_text.h"
 #include "doc/manifest.h"
 #include "doc/yaml.h"
+#include "kube/builtin.h"
 #include "kube/path.h"
 #include "kube/read.h"
 #include "kube/store.h"
@@ -129,7 +130,9 @@ struct sv_endpoint *sv_snapshot_endpoint(const struct sv_snapshot *snapshot, con
 			     err->text);
 		return NULL;
 	}
-	return sv_store_endpoint(
-		path, objects, complete ? NULL : reads,
-		sv_at(snapshot->index, "discoveries", sv_text_at(entry, "discovery")));
+	const json_t *saved = sv_at(snapshot->index, "discoveries", sv_text_at(entry, "discovery"));
+	bool managed = !sv_equal(member, SV_SNAPSHOT_MANAGEMENT);
+	json_auto_t *implied =
+		managed && complete && !saved ? sv_builtin_managed_discovery(objects) : NULL;
+	return sv_store_endpoint(path, objects, complete ? NULL : reads, saved ? saved : implied);
 }

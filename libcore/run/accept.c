@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "doc/json_text.h"
 #include "doc/object.h"
 #include "doc/secrets.h"
 #include "doc/yaml.h"
@@ -18,9 +19,8 @@ struct sv_accepted {
 	int64_t now;
 };
 
-static char *object_key(const json_t *entry)
+static char *object_key(struct sv_ref ref)
 {
-	struct sv_ref ref = sv_ref_from_json(sv_at(entry, "object"));
 	return sv_format("%s/%s/%s", ref.kind, ref.namespace, ref.name);
 }
 
@@ -101,7 +101,7 @@ static bool add_document(struct sv_accepted *accepted, const json_t *document, s
 		json_t *entry = json_array_get(findings, i);
 		if (!check_entry(entry, err))
 			return sv_fail_within(err, "entry %zu of findings", i + 1);
-		sv_auto_free char *key = object_key(entry);
+		sv_auto_free char *key = object_key(sv_ref_from_json(sv_at(entry, "object")));
 		json_array_append(sv_json_ensure_array_peek(accepted->by_object, key), entry);
 	}
 	return true;
@@ -151,24 +151,46 @@ static bool is_about(const json_t *entry, const json_t *item)
 	       agrees(sv_at(entry, "object"), sv_at(item, "object"), "apiVersion");
 }
 
-static bool covers(const json_t *entry, const json_t *item)
+static char *mismatch(const char *what, const json_t *found, const json_t *accepted)
 {
+	sv_auto_free char *now = found ? sv_json_dump(found, SV_JSON_PLAIN) : sv_copy("absent");
+	sv_auto_free char *then = sv_json_dump(accepted, SV_JSON_PLAIN);
+	return sv_format("%s is %s, not %s", what, now, then);
+}
+
+/* The first thing about the item that the entry does not cover, or NULL. */
+static char *difference(const json_t *entry, const json_t *item)
+{
+	if (!agrees(entry, item, "verdict"))
+		return mismatch("verdict", sv_at(item, "verdict"), sv_at(entry, "verdict"));
 	sv_json_each(field, sv_at(item, "fields")) {
-		const json_t *known = sv_json_find_peek(sv_at(entry, "fields"), "path",
-							sv_text_at(field, "path"));
+		const char *path = sv_text_at(field, "path");
+		const json_t *known = sv_json_find_peek(sv_at(entry, "fields"), "path", path);
 		if (!known)
-			return false;
+			return sv_format("%s is not listed", path);
 		sv_json_each_member(key, value, known) {
-			if (!agrees(known, field, key))
-				return false;
+			if (agrees(known, field, key))
+				continue;
+			sv_auto_free char *what = sv_format("%s of %s", key, path);
+			return mismatch(what, sv_at(field, key), value);
 		}
 	}
-	return agrees(entry, item, "verdict");
+	return NULL;
+}
+
+static bool lacks_namespace(const struct sv_accepted *accepted, const json_t *item)
+{
+	struct sv_ref ref = sv_ref_from_json(sv_at(item, "object"));
+	sv_auto_free char *key = object_key((struct sv_ref){"", ref.kind, "", ref.name});
+	sv_json_each(entry, sv_at(accepted->by_object, key))
+		if (*ref.namespace && is_about(entry, item))
+			return true;
+	return false;
 }
 
 bool sv_accepted_apply(const struct sv_accepted *accepted, json_t *item)
 {
-	sv_auto_free char *key = object_key(item);
+	sv_auto_free char *key = object_key(sv_ref_from_json(sv_at(item, "object")));
 	sv_auto_free char *note = NULL;
 	sv_json_each(entry, sv_at(accepted->by_object, key)) {
 		if (!is_about(entry, item))
@@ -177,16 +199,20 @@ bool sv_accepted_apply(const struct sv_accepted *accepted, json_t *item)
 		const char *expires = sv_text_at(entry, "expires");
 		int64_t end = 0;
 		bool current = parse_expiry(expires, &end) && accepted->now < end;
-		if (current && covers(entry, item)) {
+		sv_auto_free char *change = difference(entry, item);
+		if (current && !change) {
 			json_object_set_new(
 				item, "accepted",
 				json_pack("{s:s, s:s}", "reason", reason, "expires", expires));
 			return true;
 		}
 		free(note);
-		note = current ? sv_format("it has changed since it was accepted (%s)", reason)
+		note = current ? sv_format("it has changed since it was accepted (%s): %s", reason,
+					   change)
 			       : sv_format("it was accepted until %s (%s)", expires, reason);
 	}
+	if (!note && lacks_namespace(accepted, item))
+		note = sv_copy("it is not accepted, since its entry has no namespace");
 	if (note)
 		sv_json_add_unique(sv_json_ensure_array_peek(item, "notes"), note);
 	return false;

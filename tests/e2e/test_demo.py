@@ -26,3 +26,11 @@ def test_example_drift_is_just_the_hand_edits(offline):
         ("fleet/prod-us", "cache", "Modified"),
         ("fleet/staging", "default-deny", "Missing"),
     }
+
+
+def test_example_leftover_is_the_abandoned_trial(offline):
+    result = offline.json("stale", "--from", DEMO / "fleet")
+    assert (result.gaps, result.report.get("notes")) == ([], None)
+    assert [(i["cluster"], i["object"]["name"], i["prunable"]) for i in result.items] == [
+        ("fleet/staging", "collector", True)
+    ]

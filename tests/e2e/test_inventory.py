@@ -43,7 +43,7 @@ def web(fleet, edge):
 @pytest.fixture
 def cache(fleet, edge):
     release = Release("cache", "cache", [deployment("cache", "cache")], version="2.3.1")
-    release.repository = "https://robot:canary-password@charts.example.com"
+    release.repository = release.repository.replace("://", "://robot:canary-password@")
     return fleet.deploy(fleet.profile("cache", release, namespace="fleet"), edge)
 
 
@@ -62,7 +62,7 @@ def test_lists_the_records_without_entering_a_cluster(web, cache, edge, sveltos)
         "name": "example/cache",
         "version": "2.3.1",
         "appVersion": "2.3.1",
-        "repository": "https://charts.example.com",
+        "repository": Release.repository,
     }
     assert "2.3.1" in sveltos("inventory").stdout
     for narrowing in (["--kind", "hr"], ["-p", "cache"], ["-n", "cache"], ["--recorded", "cache"]):

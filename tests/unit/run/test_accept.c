@@ -38,16 +38,30 @@ TEST(an_entry_holds_through_its_last_day)
 
 TEST(another_value_field_or_verdict_is_a_finding_again)
 {
-	static const char *const changed[] = {
-		ITEM "[{path: /spec/replicas, live: 6}]}",
-		ITEM "[{path: /spec/replicas, live: 5}, {path: /spec/paused, live: true}]}",
-		"{cluster: fleet/a, " OBJECT ", verdict: Missing}",
+	static const char *const changed[][2] = {
+		{ITEM "[{path: /spec/replicas, live: '5'}]}",
+		 "live of /spec/replicas is \"5\", not 5"},
+		{ITEM "[{path: /spec/replicas, live: 5}, {path: /spec/paused, live: true}]}",
+		 "/spec/paused is not listed"},
+		{"{cluster: fleet/a, " OBJECT ", verdict: Missing}",
+		 "verdict is \"Missing\", not \"Modified\""},
 	};
 	for (size_t i = 0; i < SV_COUNT(changed); i++) {
-		json_auto_t *item = judged(SCALED, "2030-01-01T00:00:00Z", changed[i]);
-		assert_document(sv_at(item, "notes"),
-				"[it has changed since it was accepted (sale)]");
+		json_auto_t *item = judged(SCALED, "2030-01-01T00:00:00Z", changed[i][0]);
+		sv_auto_free char *note =
+			sv_format("it has changed since it was accepted (sale): %s", changed[i][1]);
+		assert_string_equal(sv_json_text_peek(json_array_get(sv_at(item, "notes"), 0)),
+				    note);
 	}
+}
+
+TEST(an_entry_without_its_namespace_is_pointed_out)
+{
+	json_auto_t *item =
+		judged(ENTRY "verdict: Missing, object: {kind: Deployment, name: web}}",
+		       "2030-01-01T00:00:00Z", "{cluster: fleet/a, " OBJECT ", verdict: Missing}");
+	assert_document(sv_at(item, "notes"),
+			"['it is not accepted, since its entry has no namespace']");
 }
 
 TEST(other_clusters_are_untouched)
@@ -80,6 +94,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(an_entry_holds_through_its_last_day),
 		cmocka_unit_test(another_value_field_or_verdict_is_a_finding_again),
+		cmocka_unit_test(an_entry_without_its_namespace_is_pointed_out),
 		cmocka_unit_test(other_clusters_are_untouched),
 		cmocka_unit_test(mistakes_name_the_file_entry_and_cause),
 	};

@@ -1,0 +1,176 @@
+"""Runs the manual's shell blocks, as they stand, through kubectl against a real fleet."""
+
+import shlex
+import string
+import subprocess
+import time
+
+import pytest
+import yaml
+
+from support.manual import blocks
+from support.objects import config_map, deployment, rolled_out
+from support.plugin import ROOT, SANITIZER_REPORT
+from support.programs import require
+
+RECIPES = ROOT / "docs/recipes.md"
+# Keeps each status, which a pipe would hide, and answers the question of a writer.
+WRAPPER = """#!/bin/sh
+case $1 in reconcile) set -- "$@" --yes ;; esac
+"$SVELTOS_PLUGIN" "$@"
+status=$?
+echo $status >>"$HOME/statuses"
+exit $status
+"""
+# A finding is no failure of a block; any other command that fails is.
+STRICT = """trap '[[ $? == 1 && $BASH_COMMAND == "kubectl sveltos "* ]] || exit 9' ERR\n"""
+
+
+class Operator:
+    """At a shell, with one cluster whose controllers keep working meanwhile."""
+
+    def __init__(self, fleet, plugin):
+        self.fleet, self.home = fleet, plugin.home
+        self.cluster = fleet.cluster("prod-eu", labels={"env": "prod"})
+        self.source = fleet.source("storefront", [deployment("web"), config_map("banner")])
+        self.storefront = fleet.deploy(fleet.profile("storefront", self.source), self.cluster)
+        self.propose(self.source.objects)
+        self.play_controllers()
+
+        tools = self.home / "bin"
+        tools.mkdir()
+        for name, script in {"kubectl-sveltos": WRAPPER, "less": "#!/bin/sh\ncat\n"}.items():
+            (tools / name).write_text(script)
+            (tools / name).chmod(0o755)
+        (self.home / "docs").symlink_to(ROOT / "docs")
+        self.env = plugin.env | {
+            "PATH": f"{tools}:{plugin.env['PATH']}",
+            "SVELTOS_PLUGIN": str(plugin.binary),
+        }
+
+    def propose(self, objects):
+        source = config_map("storefront", {"content.yaml": yaml.dump_all(objects)}, "addons")
+        (self.home / "fleet").mkdir(exist_ok=True)
+        (self.home / "fleet/storefront.yaml").write_text(yaml.dump(source))
+
+    def play_controllers(self):
+        held = self.fleet.api.get(self.source.object)["data"]["content.yaml"]
+        wanted = list(yaml.safe_load_all(held))
+        (feature,) = self.fleet.api.get(self.storefront.summary)["status"]["featureSummaries"]
+        if wanted != self.source.objects or "hash" not in feature:
+            time.sleep(1)  # so that lastAppliedTime moves on
+            self.source.objects = wanted
+            self.storefront.run()
+        live = self.web()
+        if live["status"].get("observedGeneration") != live["metadata"]["generation"]:
+            self.cluster.api.set_status(live, rolled_out(live))
+
+    def web(self):
+        return self.cluster.api.get(deployment("web"))
+
+    def run(self, script, prelude=STRICT):
+        """The script's status and output. No run of the plugin may end in a gap or an error."""
+        log = self.home / "output"
+        (self.home / "statuses").write_text("")
+        with log.open("w") as output:
+            shell = subprocess.Popen(
+                ["timeout", "240", "bash", "-c", prelude + script],
+                cwd=self.home,
+                env=self.env,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+            while shell.poll() is None:
+                time.sleep(0.3)
+                self.play_controllers()
+        said, statuses = log.read_text(), (self.home / "statuses").read_text().split()
+        assert not SANITIZER_REPORT.search(said), said
+        assert statuses and set(statuses) <= {"0", "1"}, script + said
+        assert shell.returncode in (0, 1), script + said
+        return shell.returncode, said
+
+    def follow(self, heading):
+        (script,) = blocks(RECIPES, "sh", heading)
+        return self.run(script, prelude="")
+
+    def hotfix(self):
+        self.cluster.api.kubectl("-n", "shop", "set", "image", "deploy/web", "web=web:hotfix")
+        self.play_controllers()
+
+
+@pytest.fixture
+def operator(fleet, sveltos):
+    require("jq")
+    return Operator(fleet, sveltos)
+
+
+def test_an_incident(operator):
+    api = operator.cluster.api
+    earlier = api.audit_file.stat().st_size
+    for person, edit in {
+        "dana": ["set", "image", "deploy/web", "web=web:hotfix"],
+        "lee": ["scale", "deploy/web", "--replicas=5"],
+        "kim": ["set", "image", "deploy/web", "web=web:trial", "--dry-run=server"],
+    }.items():
+        api.kubectl("-n", "shop", f"--as={person}", "--as-group=system:masters", *edit)
+    operator.play_controllers()
+    (operator.home / "audit.log").write_bytes(api.audit_file.read_bytes()[earlier:])
+
+    steps = [operator.run(script) for script in blocks(RECIPES, "sh", "An incident")]
+    _, (_, origin), (_, drift), (_, people), (repaired, _) = steps
+    assert "ConfigMap addons/storefront, content.yaml" in origin and "kubectl-set" in drift
+    assert [line.split("\t")[1:] for line in people.splitlines()] == [
+        ["admin", "dana", "patch", "kubectl-set"],
+        ["admin", "lee", "patch", "kubectl"],
+    ]
+    assert (repaired, operator.web()["spec"]["replicas"]) == (0, 2)
+
+
+def test_the_pull_request_gate(operator):
+    operator.hotfix()
+    operator.propose([deployment("web"), config_map("banner", {"text": "sale"})])
+    assert operator.follow("A pull-request gate")[0] == 0
+    comment = (operator.home / "comment.md").read_text()
+    assert "sale" in comment and "hotfix" not in comment
+    operator.propose([deployment("web")])
+    assert operator.follow("A pull-request gate")[0] == 1
+
+
+def test_the_deploy_gate(operator):
+    operator.propose([deployment("web", replicas=4), config_map("banner")])
+    assert operator.follow("A deploy gate")[0] == 0
+    assert operator.web()["status"]["availableReplicas"] == 4
+
+
+def test_the_nightly_audit_fails_only_on_news(operator):
+    operator.hotfix()
+    (accept_todays,) = blocks(ROOT / "docs/accept.md", "sh")
+    assert operator.run(accept_todays)[0] == 0
+    assert operator.follow("A nightly audit") == (0, "")
+    operator.cluster.api.delete(config_map("banner"))
+    news = "DriftReport\tfleet/prod-eu\tMissing\tConfigMap/banner\n"
+    assert operator.follow("A nightly audit") == (1, news)
+
+
+def test_the_other_examples(operator):
+    pages = {"README.md": "Commands", "docs/inventory.md": "", "docs/rbac.md": ""}
+    for page, heading in pages.items():
+        scripts = blocks(ROOT / page, "sh", heading)
+        assert scripts and all(operator.run(script)[1] for script in scripts)
+
+
+def test_the_k9s_entries(operator):
+    plugins = yaml.safe_load((ROOT / "docs/k9s.yaml").read_text())["plugins"]
+    views = {
+        "sveltosclusters": ("fleet", "prod-eu", "No drift"),
+        "clustersummaries": ("fleet", operator.storefront.name, "Healthy"),
+        "configmaps": ("addons", "storefront", "ClusterProfile/storefront"),
+    }
+    for entry in plugins.values():
+        view = entry["scopes"][0]
+        namespace, name, expected = views[view]
+        known = {"CONTEXT": "management", "NAMESPACE": namespace, "NAME": name}
+        known["RESOURCE_NAME"] = view
+        words = [string.Template(word).safe_substitute(known) for word in entry["args"]]
+        assert expected in operator.run(shlex.join([entry["command"], *words]))[1]
