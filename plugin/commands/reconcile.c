@@ -216,6 +216,6 @@ const struct cli_command cli_command_reconcile = {
 			{0},
 		},
 	.print = print_repairs,
-	.all_clear = "Nothing left to repair",
+	.all_clear = "Nothing more to do",
 	.question = "Repair",
 };

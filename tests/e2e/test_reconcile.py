@@ -83,6 +83,7 @@ def test_a_failure_without_drift_is_retried_and_its_message_keeps_its_secret(fle
     deployed.set_feature(
         "Resources", status="FailedNonRetriable", failureMessage="refused hunter2-hunter2"
     )
+    assert "does not retry" in sveltos(*NOW, "--direct").stdout
     result = sveltos.json(*NOW)
     assert result.exit == 0 and result.item(deployed.name)["trigger"] == "Failure"
     assert "refused" in result.stdout and "hunter2" not in result.stdout
@@ -137,19 +138,22 @@ def test_named_objects_select_their_feature_alone(fleet, sveltos):
     assert is_reset(deployed) and not is_reset(other)
 
 
-@pytest.mark.parametrize(
-    ("cluster", "reason"),
-    [
-        ({"spec": {"paused": True}}, "Paused"),
-        ({"annotations": {"sharding.projectsveltos.io/key": "far"}}, "NoController"),
-    ],
-)
-def test_it_refuses_where_the_controller_will_not_act(fleet, sveltos, cluster, reason):
-    scaled(fleet, fleet.cluster("edge", **cluster))
+def test_it_refuses_where_the_controller_will_not_act(fleet, sveltos):
+    edge = fleet.cluster("edge")
+    paused = fleet.cluster("paused", api=edge.api, spec={"paused": True})
+    far = fleet.cluster("far", api=edge.api, annotations={"sharding.projectsveltos.io/key": "far"})
+    web = fleet.profile("web", WEB)
+    fleet.deploy(web, paused)
+    fleet.deploy(web, far)
+    fleet.deploy(fleet.profile("preview", config_map("preview"), syncMode="DryRun"), edge)
+    blocked = fleet.deploy(fleet.profile("late", config_map("late"), dependsOn=["absent"]), edge)
+    waits = "ClusterProfile absent is a dependency, but no ClusterSummary exists"
+    fleet.api.set_status(blocked.summary, {"dependencies": waits})
     fleet.api.clear_audit()
-    result = sveltos.json(*NOW)
-    assert result.exit == 1
-    assert [(item["action"], item["reason"]) for item in result.items] == [("Refused", reason)]
+    result = sveltos.json(*NOW, "--force")
+    assert result.exit == 1 and [item["action"] for item in result.items] == ["Refused"] * 4
+    assert {"Paused", "NoController", "DryRun"} < {item["reason"] for item in result.items}
+    assert "absent" in result.item(blocked.name)["outcome"]
     assert fleet.api.writes() == []
 
 

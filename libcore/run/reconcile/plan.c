@@ -2,6 +2,7 @@
 #include "base/pool.h"
 #include "base/text.h"
 #include "inventory/watches.h"
+#include "judge/health/feature.h"
 #include "judge/reconcile/redeploy.h"
 #include "judge/reconcile/repair.h"
 #include "run/reconcile/campaign.h"
@@ -111,6 +112,20 @@ static void note_what_is_left(const struct sv_campaign *campaign)
 	}
 }
 
+static void note_failures(struct sv_report *report, const struct sv_cluster *cluster)
+{
+	for (size_t i = 0; i < cluster->summary_count; i++) {
+		const struct sv_summary *summary = cluster->summaries[i];
+		json_auto_t *object = summary->selected ? sv_summary_object(summary) : NULL;
+		for (enum sv_feature feature = 0; object && feature < SV_FEATURE_COUNT; feature++)
+			if (sv_feature_state(summary, object, feature) >= SV_FEATURE_RETRYING)
+				sv_report_note(
+					report, sv_place_cluster(cluster),
+					"%s has a failed deploy, which --direct does not retry",
+					summary->profile->id);
+	}
+}
+
 /* A failure is found without a way into its cluster. */
 static void count_as_examined(const struct sv_campaign *campaign)
 {
@@ -138,5 +153,7 @@ void sv_campaign_plan(struct sv_campaign *campaign)
 	struct planning planning = {campaign, watches, locals};
 	sv_pool_run(campaign->count, run->concurrency, plan_cluster, deliver, &planning);
 	note_what_is_left(campaign);
+	for (size_t i = 0; campaign->direct && i < campaign->count; i++)
+		note_failures(run->report, campaign->worklists[i].cluster);
 	count_as_examined(campaign);
 }
