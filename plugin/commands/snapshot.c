@@ -16,14 +16,34 @@ static void print_members(struct cli_out *out, const json_t *report)
 	cli_table_print(out, table);
 }
 
+static void add_flag(struct sv_buffer *words, const char *flag, const json_t *value)
+{
+	if (!value)
+		return;
+	sv_auto_free char *word = sv_shell_word(sv_json_text_peek(value));
+	sv_buffer_format(words, " %s %s", flag, word);
+}
+
+/* A snapshot of some clusters answers only questions about those. */
+static char *reading_flags(const struct cli_out *out, const json_t *report)
+{
+	struct sv_buffer words = {0};
+	add_flag(&words, "--from", sv_at(report, "directory"));
+	sv_json_each(cluster, sv_at(out->flags, "managedCluster"))
+		add_flag(&words, "-c", cluster);
+	add_flag(&words, "-l", sv_at(out->flags, "selector"));
+	add_flag(&words, "--shard", sv_at(out->flags, "shard"));
+	return sv_buffer_take(&words);
+}
+
 static void print_snapshot(struct cli_out *out, const json_t *report)
 {
 	print_members(out, report);
 	if (out->no_headers)
 		return;
-	sv_auto_free char *directory = sv_shell_word(sv_text_at(report, "directory"));
+	sv_auto_free char *flags = reading_flags(out, report);
 	cli_newline(out);
-	cli_line(out, CLI_PLAIN, "Saved. Read it with: kubectl sveltos drift --from %s", directory);
+	cli_line(out, CLI_PLAIN, "Saved. Read it with: kubectl sveltos drift%s", flags);
 	if (sv_true_at(report, "holdsSecrets"))
 		cli_line(out, CLI_WARN,
 			 "It holds Secrets and the fleet's credentials: do not share it.");

@@ -118,13 +118,14 @@ def test_an_incident(operator):
     (operator.home / "audit.log").write_bytes(api.audit_file.read_bytes()[earlier:])
 
     steps = [operator.run(script) for script in blocks(RECIPES, "sh", "An incident")]
-    _, (_, origin), (_, drift), (_, people), (repaired, _) = steps
+    (_, saved), (_, origin), (_, drift), (_, people), (repaired, _) = steps
     assert "ConfigMap addons/storefront, content.yaml" in origin and "kubectl-set" in drift
     assert [line.split("\t")[1:] for line in people.splitlines()] == [
         ["admin", "dana", "patch", "kubectl-set"],
         ["admin", "lee", "patch", "kubectl"],
     ]
     assert (repaired, operator.web()["spec"]["replicas"]) == (0, 2)
+    assert "web:hotfix" in operator.run(saved.split("Read it with: ")[1].splitlines()[0])[1]
 
 
 def test_the_pull_request_gate(operator):
