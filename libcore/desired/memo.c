@@ -7,6 +7,7 @@
 #include "base/text.h"
 
 #define ENTRY_OVERHEAD 256
+#define TRIAL_SHARE 16 /* of the budget */
 
 struct sv_memo_entry {
 	unsigned char key[SV_SHA256_BYTES];
@@ -14,19 +15,26 @@ struct sv_memo_entry {
 	struct sv_error error;
 	size_t holders;
 	bool ready;
-	/* A ring: the idle entries, oldest first, or those kept for good. */
+	bool reused;
+	/* A ring: a shelf's entries, oldest first, or those kept for good. */
 	struct sv_memo_entry *previous;
 	struct sv_memo_entry *next;
+};
+
+/* Entries that nobody holds. */
+struct shelf {
+	struct sv_memo_entry ring;
+	size_t cost;
+	size_t budget;
 };
 
 struct sv_memo {
 	pthread_mutex_t lock;
 	pthread_cond_t made;
 	void *index;
-	struct sv_memo_entry idle;
+	struct shelf idle;
+	struct shelf on_trial;
 	struct sv_memo_entry kept;
-	size_t idle_cost;
-	size_t budget;
 };
 
 static int compare_keys(const void *left, const void *right)
@@ -63,14 +71,27 @@ static void destroy(struct sv_memo *memo, struct sv_memo_entry *entry)
 	free(entry);
 }
 
+static void destroy_ring(struct sv_memo *memo, struct sv_memo_entry *ring)
+{
+	while (ring->next != ring)
+		destroy(memo, ring->next);
+}
+
+static struct shelf *shelf_of(struct sv_memo *memo, const struct sv_memo_entry *entry)
+{
+	return entry->made.trial && !entry->reused ? &memo->on_trial : &memo->idle;
+}
+
 struct sv_memo *sv_memo_new(size_t budget)
 {
 	struct sv_memo *memo = sv_alloc(1, sizeof(*memo));
 	pthread_mutex_init(&memo->lock, NULL);
 	pthread_cond_init(&memo->made, NULL);
-	memo->idle.next = memo->idle.previous = &memo->idle;
-	memo->kept.next = memo->kept.previous = &memo->kept;
-	memo->budget = budget;
+	struct sv_memo_entry *rings[] = {&memo->idle.ring, &memo->on_trial.ring, &memo->kept};
+	for (size_t i = 0; i < SV_COUNT(rings); i++)
+		rings[i]->next = rings[i]->previous = rings[i];
+	memo->on_trial.budget = budget / TRIAL_SHARE;
+	memo->idle.budget = budget - memo->on_trial.budget;
 	return memo;
 }
 
@@ -78,10 +99,9 @@ void sv_memo_free(struct sv_memo *memo)
 {
 	if (!memo)
 		return;
-	while (memo->idle.next != &memo->idle)
-		destroy(memo, memo->idle.next);
-	while (memo->kept.next != &memo->kept)
-		destroy(memo, memo->kept.next);
+	destroy_ring(memo, &memo->idle.ring);
+	destroy_ring(memo, &memo->on_trial.ring);
+	destroy_ring(memo, &memo->kept);
 	pthread_cond_destroy(&memo->made);
 	pthread_mutex_destroy(&memo->lock);
 	free(memo);
@@ -121,8 +141,9 @@ static void await(struct sv_memo *memo, struct sv_memo_entry *entry)
 {
 	if (entry->holders++ == 0) {
 		ring_remove(entry);
-		memo->idle_cost -= weight(entry);
+		shelf_of(memo, entry)->cost -= weight(entry);
 	}
+	entry->reused = true;
 	while (!entry->ready)
 		pthread_cond_wait(&memo->made, &memo->lock);
 }
@@ -158,13 +179,14 @@ const void *sv_memo_value_peek(const struct sv_memo_entry *entry)
 void sv_memo_drop(struct sv_memo *memo, struct sv_memo_entry *entry)
 {
 	pthread_mutex_lock(&memo->lock);
+	struct shelf *shelf = shelf_of(memo, entry);
 	if (--entry->holders == 0) {
-		ring_append(&memo->idle, entry);
-		memo->idle_cost += weight(entry);
+		ring_append(&shelf->ring, entry);
+		shelf->cost += weight(entry);
 	}
-	while (memo->idle_cost > memo->budget) {
-		memo->idle_cost -= weight(memo->idle.next);
-		destroy(memo, memo->idle.next);
+	while (shelf->cost > shelf->budget) {
+		shelf->cost -= weight(shelf->ring.next);
+		destroy(memo, shelf->ring.next);
 	}
 	pthread_mutex_unlock(&memo->lock);
 }

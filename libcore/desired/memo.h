@@ -11,6 +11,7 @@ struct sv_made {
 	void *value;
 	void (*release)(void *value);
 	size_t cost; /* in bytes; 0 keeps it for good, as for a download */
+	bool trial; /* quick to make, and often one cluster's own: soon dropped unless used twice */
 };
 
 typedef bool sv_maker(const void *input, struct sv_made *made, struct sv_error *err);

@@ -75,7 +75,8 @@ bool sv_made_objects(struct sv_made *made, json_t *objects, struct sv_intake int
 		return false;
 	struct sv_objects *result = sv_alloc(1, sizeof(*result));
 	*result = (struct sv_objects){objects, intake.helm ? NULL : json_array(), json_array()};
-	*made = (struct sv_made){result, objects_free, (intake.text_length + 1) * SV_PARSED_COST};
+	*made = (struct sv_made){result, objects_free, (intake.text_length + 1) * SV_PARSED_COST,
+				 intake.trial};
 	sv_json_each(object, objects) {
 		if (intake.from_secret)
 			sv_confide_object(intake.secrets, object);

@@ -15,6 +15,7 @@ struct reader {
 	const char *omitted;
 	int depth;
 	struct sv_error *err;
+	json_t *empty; /* if set, stands for every {} */
 };
 
 /* Points into the input, or into `decoded` when that differs. */
@@ -288,6 +289,8 @@ static json_t *read_value(struct reader *reader, bool is_metadata)
 			       ? json_stringn_nocheck(string.bytes, string.length)
 			       : NULL;
 	}
+	if (reader->empty && take_word(reader, "{}"))
+		return json_incref(reader->empty);
 	if (peek(reader) == '{' || peek(reader) == '[')
 		return read_container(reader, is_metadata);
 	if (take_word(reader, "true"))
@@ -311,14 +314,53 @@ json_t *sv_json_parse_next(const char *text, size_t length, size_t *offset, cons
 	return value;
 }
 
-json_t *sv_json_parse(const char *text, size_t length, struct sv_error *err)
+static json_t *read_all(const char *text, size_t length, json_t *empty, struct sv_error *err)
 {
-	size_t offset = 0;
-	json_t *value = sv_json_parse_next(text, length, &offset, NULL, err);
-	if (!value || offset == length)
+	if (!text)
+		text = "";
+	struct reader reader = {text, text, text + length, .err = err, .empty = empty};
+	json_t *value = read_value(&reader, false);
+	skip_space(&reader);
+	if (!value || reader.at == reader.end)
 		return value;
 	json_decref(value);
-	complain(&(struct reader){text, text + offset, text + length, .err = err},
-		 "text follows the value");
+	complain(&reader, "text follows the value");
 	return NULL;
+}
+
+json_t *sv_json_parse(const char *text, size_t length, struct sv_error *err)
+{
+	return read_all(text, length, NULL, err);
+}
+
+json_t *sv_json_parse_compact(const char *text, size_t length, struct sv_error *err)
+{
+	json_auto_t *empty = json_object();
+	return read_all(text, length, empty, err);
+}
+
+/* Moves from the start of an object to the value of its member `name`. */
+static bool enter_member(struct reader *reader, const char *name)
+{
+	if (!take_token(reader, '{'))
+		return false;
+	do {
+		sv_auto(clear_string) struct string key = {0};
+		if (!take_token(reader, '"') || !read_string(reader, &key) ||
+		    !take_token(reader, ':'))
+			return false;
+		if (string_is(&key, name))
+			return true;
+	} while (skip_value(reader) && take(reader, ','));
+	return false;
+}
+
+json_t *sv_json_pick(const char *text, size_t length, const char *const *keys)
+{
+	sv_auto_error ignored = {0};
+	struct reader reader = {text, text, text + length, .err = &ignored};
+	for (; *keys; keys++)
+		if (!enter_member(&reader, *keys))
+			return NULL;
+	return read_value(&reader, false);
 }

@@ -15,6 +15,13 @@ json_t *sv_json_parse(const char *text, size_t length, struct sv_error *err);
  */
 json_t *sv_json_parse_next(const char *text, size_t length, size_t *offset, const char *omitted,
 			   struct sv_error *err);
+/*
+ * For a tree whose empty objects nobody will fill: they are all one value. In managedFields most
+ * values are such.
+ */
+json_t *sv_json_parse_compact(const char *text, size_t length, struct sv_error *err);
+/* The value that `keys` lead to, or NULL. The rest of the text is neither built nor checked. */
+json_t *sv_json_pick(const char *text, size_t length, const char *const *keys);
 
 enum sv_json_style {
 	SV_JSON_GO = 0,            /* encoding/json's bytes: compact, sorted, HTML-escaped */

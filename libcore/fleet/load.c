@@ -11,6 +11,7 @@ struct batch {
 	struct sv_store *store;
 	struct sv_list *lists;
 	size_t count;
+	json_t *summaries; /* {namespace or "": {label: [its values]}}, not yet in `lists` */
 };
 
 /* Takes over the selectors. */
@@ -55,8 +56,22 @@ static bool accept_outcome(struct sv_fleet *fleet, const struct sv_list *list, s
 	return false;
 }
 
+/* To select by label the server reads every summary, so all of a label's values go into one list.
+ */
+static void ask_labelled_summaries(struct batch *batch)
+{
+	sv_json_each_member(namespace, labels, batch->summaries) {
+		sv_json_each_member(label, values, labels) {
+			sv_auto_free char *joined = sv_json_join(values, ",");
+			ask(batch, SV_CONFIG_API, "ClusterSummary", sv_or(namespace, NULL),
+			    sv_format("%s in (%s)", label, joined), NULL);
+		}
+	}
+}
+
 static bool send(struct batch *batch, struct sv_error *err)
 {
+	ask_labelled_summaries(batch);
 	if (batch->count)
 		sv_store_list(batch->store, batch->lists, batch->count);
 	bool usable = true;
@@ -70,6 +85,7 @@ static bool send(struct batch *batch, struct sv_error *err)
 	free(batch->lists);
 	batch->lists = NULL;
 	batch->count = 0;
+	json_object_clear(batch->summaries);
 	sv_index_settle(batch->fleet);
 	return usable;
 }
@@ -111,8 +127,12 @@ static void ask_clusters(struct batch *batch, const char *type, const char *name
 static void ask_summaries(struct batch *batch, const char *namespace, const char *label,
 			  const char *value)
 {
-	ask(batch, SV_CONFIG_API, "ClusterSummary", namespace,
-	    label ? sv_format("%s=%s", label, value) : NULL, NULL);
+	if (!label) {
+		ask(batch, SV_CONFIG_API, "ClusterSummary", namespace, NULL, NULL);
+		return;
+	}
+	json_t *labels = sv_json_ensure_object_peek(batch->summaries, sv_or(namespace, ""));
+	sv_json_add_unique(sv_json_ensure_array_peek(labels, label), value);
 }
 
 /* Only Profiles in a cluster's own namespace can match it. */
@@ -251,7 +271,8 @@ static bool load(struct sv_fleet *fleet, struct sv_store *store, const struct sv
 	if (!fleet->installed)
 		return true;
 	sv_install_detect(&fleet->install, store);
-	struct batch batch = {fleet, store};
+	json_auto_t *summaries = json_object();
+	struct batch batch = {fleet, store, .summaries = summaries};
 	if (extent != SV_EXTENT_EVERYTHING && can_name(&filter->clusters))
 		return load_named_clusters(&batch, &filter->clusters, extent, err);
 	if ((extent == SV_EXTENT_SELECTED || extent == SV_EXTENT_NEIGHBOURS) &&

@@ -69,6 +69,7 @@ static void render_part(struct sv_inventory *inventory, struct sv_part *part,
 		pair->wanted = wanted;
 		pair->found.ref = sv_ref_of(wanted->object);
 		pair->found.feature = part->feature;
+		pair->found.stays_packed = options->packed;
 		pair->found.labels = sv_at(wanted->object, "metadata", "labels");
 		if (!wanted->local && !part->api)
 			sv_error_copy(&pair->found.error, &part->unreached);
@@ -128,6 +129,7 @@ static void drop_duplicates(struct sv_part *part)
 			continue;
 		}
 		struct sv_pair *earlier = &part->pairs[json_integer_value(place)];
+		sv_lookup_unpack(&earlier->found);
 		if (is_deployed_definition(earlier)) {
 			sv_lookup_clear(&pair.found);
 		} else {
@@ -153,13 +155,26 @@ struct sv_inventory sv_inventory_take(struct sv_visit *visit,
 	return inventory;
 }
 
+void sv_part_unpack(struct sv_part *part)
+{
+	for (size_t i = 0; i < part->pair_count; i++)
+		sv_lookup_unpack(&part->pairs[i].found);
+}
+
+void sv_part_drop_pairs(struct sv_part *part)
+{
+	for (size_t i = 0; i < part->pair_count; i++)
+		sv_lookup_clear(&part->pairs[i].found);
+	free(part->pairs);
+	part->pairs = NULL;
+	part->pair_count = 0;
+}
+
 void sv_inventory_clear(struct sv_inventory *inventory)
 {
 	for (size_t i = 0; i < inventory->part_count; i++) {
 		struct sv_part *part = &inventory->parts[i];
-		for (size_t j = 0; j < part->pair_count; j++)
-			sv_lookup_clear(&part->pairs[j].found);
-		free(part->pairs);
+		sv_part_drop_pairs(part);
 		sv_desired_free(part->desired);
 		sv_error_clear(&part->unreached);
 	}

@@ -38,6 +38,8 @@ struct sv_inventory_options {
 	/* Which wanted objects to pair. NULL: all. */
 	bool (*pairs)(void *context, const struct sv_part *part, const struct sv_wanted *wanted);
 	void *context;
+	/* For a caller that takes one part at a time: its pairs are unread until unpacked. */
+	bool packed;
 };
 
 #define sv_auto_inventory sv_auto(sv_inventory_clear) struct sv_inventory
@@ -50,3 +52,7 @@ struct sv_inventory sv_inventory_take(struct sv_visit *visit,
 				      const struct sv_summary *const *summaries, size_t count,
 				      const struct sv_inventory_options *options);
 void sv_inventory_clear(struct sv_inventory *inventory);
+
+void sv_part_unpack(struct sv_part *part);
+/* Frees the part's pairs, and their live objects, ahead of the inventory. */
+void sv_part_drop_pairs(struct sv_part *part);

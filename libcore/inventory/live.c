@@ -37,8 +37,23 @@ bool sv_lookup_is_absent(const struct sv_lookup *lookup)
 void sv_lookup_clear(struct sv_lookup *lookup)
 {
 	json_decref(lookup->live);
-	lookup->live = NULL;
+	json_decref(lookup->packed.text);
+	lookup->live = lookup->packed.text = NULL;
 	sv_error_clear(&lookup->error);
+}
+
+void sv_lookup_unpack(struct sv_lookup *lookup)
+{
+	json_auto_t *text = lookup->packed.text;
+	lookup->packed.text = NULL;
+	if (text)
+		lookup->live = sv_packed_parse(lookup->packed.kind, json_string_value(text),
+					       json_string_length(text), &lookup->error);
+}
+
+static bool is_settled(const struct sv_lookup *lookup)
+{
+	return lookup->live || lookup->packed.text || lookup->error.code;
 }
 
 static const char *namespace_of(const struct sought *sought)
@@ -67,11 +82,10 @@ static int compare_sought(const void *left, const void *right)
 	return order ? order : compare_name(left, namespace_of(other), other->lookup->ref.name);
 }
 
-static void take_object(void *context, json_t *object)
+/* Gives one of `live` and `text` to the lookups of this name. */
+static void hand_out(const struct span *span, const char *namespace, const char *name, json_t *live,
+		     json_t *text)
 {
-	const struct span *span = context;
-	const char *namespace = sv_object_namespace(object);
-	const char *name = sv_object_name(object);
 	size_t low = 0;
 	for (size_t high = span->count; low < high;) {
 		size_t middle = low + (high - low) / 2;
@@ -81,9 +95,23 @@ static void take_object(void *context, json_t *object)
 			high = middle;
 	}
 	for (; low < span->count && !compare_name(&span->first[low], namespace, name); low++) {
-		sv_lookup_clear(span->first[low].lookup);
-		span->first[low].lookup->live = json_incref(object);
+		struct sv_lookup *lookup = span->first[low].lookup;
+		sv_lookup_clear(lookup);
+		lookup->live = json_incref(live);
+		lookup->packed.text = json_incref(text);
+		lookup->packed.kind = span->first[low].kind;
 	}
+}
+
+static void take_object(void *context, json_t *object)
+{
+	hand_out(context, sv_object_namespace(object), sv_object_name(object), object, NULL);
+}
+
+static void take_packed(void *context, const struct sv_packed *object)
+{
+	json_auto_t *text = json_stringn_nocheck(object->text, object->length);
+	hand_out(context, object->namespace, object->name, NULL, text);
 }
 
 /* "KEY in (a,b)" if every object should have that label; otherwise NULL. */
@@ -178,10 +206,11 @@ static void settle_failure(const struct span *span, const struct sv_error *error
 		return;
 	}
 	/* None proves an object absent; the GETs will tell. */
-	if (error->code == SV_NOT_FOUND || error->code == SV_NOT_SERVED || error->code == SV_NOT_IN_SNAPSHOT)
+	if (error->code == SV_NOT_FOUND || error->code == SV_NOT_SERVED ||
+	    error->code == SV_NOT_IN_SNAPSHOT)
 		return;
 	for (size_t i = 0; i < span->count; i++)
-		if (!span->first[i].lookup->live)
+		if (!is_settled(span->first[i].lookup))
 			sv_error_copy(&span->first[i].lookup->error, error);
 }
 
@@ -198,6 +227,7 @@ static struct plan run_lists(struct sv_api *api, struct plan plan)
 			.label_selector = span->labels,
 			.field_selector = span->fields,
 			.each = take_object,
+			.each_packed = span->first->lookup->stays_packed ? take_packed : NULL,
 			.context = span,
 		};
 	}
@@ -212,11 +242,6 @@ static struct plan run_lists(struct sv_api *api, struct plan plan)
 	}
 	free(plan.spans);
 	return retries;
-}
-
-static bool is_settled(const struct sv_lookup *lookup)
-{
-	return lookup->live || lookup->error.code;
 }
 
 static void get_absentees(struct sv_api *api, struct sought *all, size_t count)

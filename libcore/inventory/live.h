@@ -7,12 +7,19 @@ struct sv_lookup {
 	struct sv_ref ref;       /* its namespace is "" for a cluster-scoped kind */
 	enum sv_feature feature; /* says which label the object should carry */
 	const json_t *labels;    /* others that it should carry, to narrow a list; may be NULL */
+	bool stays_packed;       /* a listed object may wait as text for sv_lookup_unpack() */
 
-	/* Results: one of the two is set. `live` is in another version if the server lacks ref's.
-	 */
+	/* Results: one is set. `live` is in another version if the server lacks ref's. */
 	json_t *live;
 	struct sv_error error;
+	struct {
+		json_t *text;
+		const struct sv_kind *kind;
+	} packed;
 };
+
+/* Turns `packed`, if that is set, into one of the other results. */
+void sv_lookup_unpack(struct sv_lookup *lookup);
 
 /* Whether a GET, or the lack of its kind, proved the object absent. Other errors prove nothing. */
 bool sv_lookup_is_absent(const struct sv_lookup *lookup);
@@ -20,7 +27,7 @@ void sv_lookup_clear(struct sv_lookup *lookup);
 
 /*
  * Lists by kind and label in one batch, then GETs what the lists lacked: the label may have been
- * removed. What cannot be read fails its own lookups alone. Equal refs share one `live`.
+ * removed. What cannot be read fails its own lookups alone. Equal refs may share one `live`.
  */
 void sv_live_find(struct sv_api *api, struct sv_lookup *const *lookups, size_t count);
 

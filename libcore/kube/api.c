@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/text.h"
+#include "doc/json_text.h"
 #include "kube/discovery.h"
 #include "kube/http.h"
 #include "kube/path.h"
@@ -120,13 +121,30 @@ static const char *scope_peek(const struct sv_api *api, const struct sv_kind *ki
 	return NULL;
 }
 
-void sv_api_admit(struct sv_api *api, const struct sv_kind *kind, json_t *object,
-		  bool metadata_only)
+static void set_type(json_t *object, const struct sv_kind *kind)
 {
 	if (!sv_equal(sv_text_at(object, "apiVersion"), kind->api_version))
 		sv_json_set_text(object, "apiVersion", kind->api_version);
 	if (!sv_equal(sv_object_kind(object), kind->kind))
 		sv_json_set_text(object, "kind", kind->kind);
+}
+
+json_t *sv_packed_parse(const struct sv_kind *kind, const char *text, size_t length,
+			struct sv_error *err)
+{
+	json_t *object = sv_json_parse_compact(text, length, err);
+	if (object)
+		set_type(object, kind);
+	else
+		sv_error_set(err, SV_SERVER_ERROR, "the list of %s holds a malformed object",
+			     kind->resource);
+	return object;
+}
+
+void sv_api_admit(struct sv_api *api, const struct sv_kind *kind, json_t *object,
+		  bool metadata_only)
+{
+	set_type(object, kind);
 	sv_secrets_add_object(api->options.secrets, object);
 	sv_recorder_add_object(api->options.recorder, api->member, object, metadata_only);
 }
@@ -151,6 +169,9 @@ static bool plan_listing(struct sv_listing *listing, struct sv_api *api, struct 
 	/* A snapshot answers other commands too, and they may want managedFields. */
 	*listing = (struct sv_listing){api, list, kind, namespace,
 				       list->skip_managed_fields && !api->options.recorder};
+	/* Secrets are registered, and a snapshot is recorded, as the objects arrive. */
+	listing->packed =
+		list->each_packed && !api->options.recorder && !sv_equal(list->kind, "Secret");
 	return namespace != NULL;
 }
 

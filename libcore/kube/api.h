@@ -68,6 +68,18 @@ struct sv_kinds {
 
 const struct sv_kinds *sv_api_kinds_peek(struct sv_api *api, struct sv_error *err);
 
+/* A listed object that is still the server's text, which is a tenth of the size of its tree. */
+struct sv_packed {
+	const char *namespace;
+	const char *name;
+	const char *text;
+	size_t length;
+};
+
+/* The object, with its true apiVersion and kind, for reading only. */
+json_t *sv_packed_parse(const struct sv_kind *kind, const char *text, size_t length,
+			struct sv_error *err);
+
 struct sv_list {
 	const char *api_version; /* as for sv_api_kind_peek() */
 	const char *kind;
@@ -81,6 +93,8 @@ struct sv_list {
 	 * reference. When NULL the objects collect in `items`.
 	 */
 	void (*each)(void *context, json_t *object);
+	/* If set, gets in place of `each` those objects that need not be parsed on arrival. */
+	void (*each_packed)(void *context, const struct sv_packed *object);
 	void *context;
 
 	/* Results. After an error the objects seen are not all there is. */

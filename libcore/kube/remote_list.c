@@ -43,26 +43,46 @@ void sv_remote_set_list_path(struct sv_buffer *path, const struct sv_listing *li
 	sv_path_add_query(path, "fieldSelector", listing->list->field_selector);
 }
 
-static void deliver(struct pager *pager, const struct pending *item)
+/* False for an object that came before, and for one that fails the list. */
+static bool is_new(struct pager *pager, const char *namespace, const char *name)
+{
+	struct sv_error *err = &pager->listing->list->error;
+	const char *resource = pager->listing->kind->resource;
+	if (!*name)
+		return sv_fail(err, SV_SERVER_ERROR, "the list of %s holds a malformed object",
+			       resource);
+	sv_auto_free char *key = sv_format("%s/%s", namespace, name);
+	if (json_object_get(pager->seen, key))
+		return false;
+	json_object_set_new_nocheck(pager->seen, key, json_true());
+	return json_object_size(pager->seen) <= OBJECTS_LIMIT ||
+	       sv_fail(err, SV_LIMIT, "there are more %s than the limit of %d", resource,
+		       OBJECTS_LIMIT);
+}
+
+static json_t *pick_metadata(const struct pending *item, const char *key)
+{
+	return sv_json_pick(item->text, item->length, (const char *const[]){"metadata", key, NULL});
+}
+
+static void deliver_packed(struct pager *pager, const struct pending *item)
+{
+	const struct sv_list *list = pager->listing->list;
+	json_auto_t *namespace = pick_metadata(item, "namespace");
+	json_auto_t *name = pick_metadata(item, "name");
+	struct sv_packed object = {sv_json_text_peek(namespace), sv_json_text_peek(name),
+				   item->text, item->length};
+	if (is_new(pager, object.namespace, object.name))
+		list->each_packed(list->context, &object);
+}
+
+static void deliver_parsed(struct pager *pager, const struct pending *item)
 {
 	struct sv_error *err = &pager->listing->list->error;
 	const char *omitted = pager->listing->skip_managed_fields ? "managedFields" : NULL;
 	size_t offset = 0;
 	json_auto_t *object = sv_json_parse_next(item->text, item->length, &offset, omitted, err);
-	if (!*sv_object_name(object)) {
-		sv_error_set(err, SV_SERVER_ERROR, "the list of %s holds a malformed object",
-			     pager->listing->kind->resource);
-		return;
-	}
-	sv_auto_free char *key =
-		sv_format("%s/%s", sv_object_namespace(object), sv_object_name(object));
-	if (json_object_get(pager->seen, key))
-		return;
-	json_object_set_new_nocheck(pager->seen, key, json_true());
-	if (json_object_size(pager->seen) > OBJECTS_LIMIT)
-		sv_error_set(err, SV_LIMIT, "there are more %s than the limit of %d",
-			     pager->listing->kind->resource, OBJECTS_LIMIT);
-	else
+	if (is_new(pager, sv_object_namespace(object), sv_object_name(object)))
 		sv_listing_deliver(pager->listing, object);
 }
 
@@ -75,7 +95,7 @@ static void parse_down_to(struct pager *pager, size_t backlog)
 			pager->last = &pager->first;
 		pager->backlog -= item->length;
 		if (!pager->listing->list->error.code)
-			deliver(pager, item);
+			(pager->listing->packed ? deliver_packed : deliver_parsed)(pager, item);
 	}
 }
 

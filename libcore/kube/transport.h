@@ -37,6 +37,7 @@ struct sv_listing {
 	const struct sv_kind *kind;
 	const char *namespace; /* "" for all, and for a cluster-wide kind */
 	bool skip_managed_fields;
+	bool packed; /* whether the list's each_packed may be used */
 };
 
 struct sv_calling {

@@ -267,11 +267,13 @@ static void examine(struct sv_job *job)
 	sv_auto(examination_clear) struct examination examination = {
 		job, survey, sv_watches_of_cluster(job->run->fleet, cluster, job->visit)};
 	struct sv_inventory_options options = {survey->renderer, survey->locals, SV_HELM_STORED,
-					       is_worth_reading, &examination};
+					       is_worth_reading, &examination,   .packed = true};
 	sv_auto_inventory inventory = sv_inventory_take(job->visit, summaries, count, &options);
 	bool entered = false;
 	for (size_t i = 0; i < inventory.part_count; i++) {
+		sv_part_unpack(&inventory.parts[i]);
 		judge_part(&examination, &inventory.parts[i]);
+		sv_part_drop_pairs(&inventory.parts[i]);
 		entered = entered || inventory.parts[i].api;
 	}
 	if (entered)

@@ -14,7 +14,8 @@ static bool make(const void *input, struct sv_made *made, struct sv_error *err)
 	const struct order *order = input;
 	++*order->makings;
 	sv_sleep_ms(2, NULL);
-	*made = (struct sv_made){sv_copy(order->text), free, order->cost};
+	*made = (struct sv_made){sv_copy(order->text), free, order->cost,
+				 sv_starts(order->text, "trial")};
 	return order->text || sv_fail(err, SV_FORBIDDEN, "refused");
 }
 
@@ -67,11 +68,26 @@ TEST(the_least_recently_used_goes_and_downloads_stay)
 	sv_memo_free(bench.memo);
 }
 
+TEST(what_is_on_trial_stays_only_if_it_is_used_twice)
+{
+	struct bench bench = {sv_memo_new(400000)};
+	const char *const texts[] = {"a", "trial 1", "trial 1", "trial 2", "trial 3", "trial 4"};
+	for (size_t i = 0; i < SV_COUNT(texts); i++)
+		use(&bench, texts[i], 10000);
+	use(&bench, "a", 10000);
+	use(&bench, "trial 1", 10000);
+	assert_int_equal(bench.makings, 5);
+	use(&bench, "trial 2", 10000);
+	assert_int_equal(bench.makings, 6);
+	sv_memo_free(bench.memo);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(threads_share_results_and_failures),
 		cmocka_unit_test(the_least_recently_used_goes_and_downloads_stay),
+		cmocka_unit_test(what_is_on_trial_stays_only_if_it_is_used_twice),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

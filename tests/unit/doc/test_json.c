@@ -152,6 +152,29 @@ TEST(quantities_are_equal_by_value)
 		assert_false(sv_quantity_equal(json_array_get(pair, 0), json_array_get(pair, 1)));
 }
 
+TEST(a_value_is_picked_by_its_keys_alone)
+{
+	static const char text[] = "{\"spec\": {\"name\": \"},\\\"\"}, \"metadata\" : "
+				   "{\"labels\": [{\"name\": 1}], \"n\\u0061me\": \"web\"}}";
+	const char *const name[] = {"metadata", "name", NULL};
+	json_auto_t *picked = sv_json_pick(text, strlen(text), name);
+	assert_string_equal(json_string_value(picked), "web");
+	assert_null(sv_json_pick(text, strlen(text), name + 1));
+	for (size_t length = 0; length < strlen(text) - strlen("}}"); length++)
+		assert_null(sv_json_pick(text, length, name));
+}
+
+TEST(a_compact_tree_equals_the_plain_one)
+{
+	static const char text[] = "{\"a\":{},\"b\":[{},{ },{\"c\":{}}]}";
+	sv_auto_error err = {0};
+	json_auto_t *plain = sv_json_parse(text, strlen(text), &err);
+	json_auto_t *compact = sv_json_parse_compact(text, strlen(text), &err);
+	assert_true(json_equal(plain, compact));
+	assert_ptr_equal(sv_at(compact, "a"), json_array_get(sv_at(compact, "b"), 0));
+	assert_ptr_not_equal(sv_at(plain, "a"), json_array_get(sv_at(plain, "b"), 0));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -160,6 +183,8 @@ int main(void)
 		cmocka_unit_test(styles_combine),
 		cmocka_unit_test(malformed_and_cut_text_is_refused),
 		cmocka_unit_test(a_member_is_omitted_from_metadata_alone),
+		cmocka_unit_test(a_value_is_picked_by_its_keys_alone),
+		cmocka_unit_test(a_compact_tree_equals_the_plain_one),
 		cmocka_unit_test(whatever_is_written_reads_back),
 		cmocka_unit_test(equality_is_by_exact_value),
 		cmocka_unit_test(sorting_is_stable),
