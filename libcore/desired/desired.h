@@ -53,6 +53,7 @@ struct sv_origin {
 	bool skip_namespace_creation;
 	const json_t *subresources; /* array of names, or NULL */
 	bool secret; /* its content or values come from a Secret, or its templates can see one */
+	int64_t written_at; /* the last write to a ConfigMap or Secret; 0 when unknown */
 };
 
 struct sv_wanted_release;
@@ -114,6 +115,7 @@ struct sv_wanted_release {
 	/* Sveltos has nothing to do, yet the stored values are not the profile's: a hand upgrade.
 	 */
 	bool values_replaced;
+	bool version_replaced; /* the upgrade ahead only undoes one that was made by hand */
 	/* A function such as lookup or randAlphaNum that makes the render inexact, or NULL. */
 	const char *inexact;
 };

@@ -1,6 +1,7 @@
 /* helmCharts: each entry's release, as Helm stored it and as it would be rendered now. */
 #include "desired/helm.h"
 
+#include "base/clock.h"
 #include "desired/confidential.h"
 #include "desired/objects.h"
 #include "desired/url.h"
@@ -10,6 +11,7 @@ struct charts {
 	struct sv_pass *pass;
 	const json_t *statuses;             /* helmReleaseSummaries by "NAMESPACE/NAME" */
 	const struct sv_patch_set *patches; /* NULL when they failed */
+	int64_t provisioned_at;
 };
 
 static struct sv_wanted_release *release_new(struct sv_pass *pass, const json_t *entry)
@@ -85,6 +87,7 @@ static bool decide(const struct charts *charts, struct sv_wanted_release *releas
 		.status = sv_at(charts->statuses, key),
 		.patches_hash = charts->patches ? charts->patches->hash : NULL,
 		.dry_run = sv_spec_sync_mode(pass->spec) == SV_SYNC_DRY_RUN,
+		.provisioned_at = charts->provisioned_at,
 	};
 	bool readable = !release->pulled && pass->target->releases;
 	sv_auto_error err = {0};
@@ -154,6 +157,9 @@ void sv_render_charts(struct sv_pass *pass)
 	sv_auto_error err = {0};
 	struct sv_patch_set patches;
 	struct charts charts = {pass, statuses, &patches};
+	const json_t *feature = sv_feature_status_peek(summary, SV_FEATURE_HELM);
+	if (sv_equal(sv_text_at(feature, "status"), "Provisioned"))
+		sv_time_parse(sv_text_at(feature, "lastAppliedTime"), &charts.provisioned_at);
 	if (!sv_patch_set_read(pass, &patches, &err)) {
 		sv_pass_problem(pass, NULL, &err);
 		charts.patches = NULL;

@@ -1,6 +1,7 @@
 /* Whether Sveltos has an install, upgrade or uninstall ahead of it for a release. */
 #include <ctype.h>
 
+#include "base/clock.h"
 #include "desired/helm.h"
 
 /* One spelling for equal versions: "v1.2+build" is "1.2.0". NULL for a range, or for nothing. */
@@ -86,6 +87,30 @@ static void decide_upgrade(struct sv_wanted_release *release, struct sv_helm_rec
 		conclude(release, SV_RELEASE_NOTHING, "");
 }
 
+/* Sveltos sets lastAppliedTime after its own revisions, by the same clock. */
+static bool is_foreign_revision(const struct sv_release *stored, struct sv_helm_record record)
+{
+	int64_t deployed_at = 0;
+	return record.provisioned_at && sv_time_parse(stored->deployed_at, &deployed_at) &&
+	       deployed_at > record.provisioned_at;
+}
+
+static void notice_hand_upgrade(struct sv_wanted_release *release, struct sv_helm_record record)
+{
+	const struct sv_release *stored = release->stored;
+	bool foreign = is_foreign_revision(stored, record);
+	const char *recorded = sv_text_at(record.status, "chartVersion");
+	release->version_replaced = foreign && release->action == SV_RELEASE_UPGRADE &&
+				    version_differs(release->version, stored->version) &&
+				    !(*recorded && version_differs(release->version, recorded));
+	/* Adopted and reused values may be more than the profile's, but not those of a later hand.
+	 */
+	release->values_replaced =
+		release->action == SV_RELEASE_NOTHING &&
+		(!is_subset(release->values, stored->config, stored->defaults) ||
+		 (foreign && !is_subset(stored->config, release->values, stored->defaults)));
+}
+
 void sv_helm_decide(struct sv_wanted_release *release, struct sv_helm_record record)
 {
 	const struct sv_release *stored = release->stored;
@@ -100,7 +125,6 @@ void sv_helm_decide(struct sv_wanted_release *release, struct sv_helm_record rec
 	else
 		decide_upgrade(release, record);
 
-	release->values_replaced = release->action == SV_RELEASE_NOTHING && stored &&
-				   !release->uninstall &&
-				   !is_subset(release->values, stored->config, stored->defaults);
+	if (stored && !release->uninstall)
+		notice_hand_upgrade(release, record);
 }

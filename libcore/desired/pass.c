@@ -1,5 +1,6 @@
 #include "desired/pass.h"
 
+#include "base/clock.h"
 struct sv_holdings {
 	struct sv_memo *memo;
 	struct sv_memo_entry **entries;
@@ -121,6 +122,22 @@ void sv_pass_add(struct sv_pass *pass, struct sv_batch batch)
 	*SV_APPEND(pass->batches, pass->batch_count) = batch;
 }
 
+static int64_t last_write(struct sv_pass *pass, struct sv_ref ref)
+{
+	if (!sv_one_of(ref.kind, "ConfigMap", "Secret"))
+		return 0;
+	ref.api_version = "v1";
+	sv_auto_error ignored = {0}; /* whoever reads its content meets the same failure */
+	const json_t *source = sv_store_get_peek(pass->renderer->options.store, ref, &ignored);
+	int64_t latest = 0;
+	sv_json_each(entry, sv_at(source, "metadata", "managedFields")) {
+		int64_t time = 0;
+		if (sv_time_parse(sv_text_at(entry, "time"), &time) && time > latest)
+			latest = time;
+	}
+	return latest;
+}
+
 struct sv_origin *sv_origin_new(struct sv_pass *pass, const json_t *entry, struct sv_ref ref)
 {
 	struct sv_origin *origin = sv_pass_keep(pass, sv_alloc(1, sizeof(*origin)));
@@ -134,6 +151,7 @@ struct sv_origin *sv_origin_new(struct sv_pass *pass, const json_t *entry, struc
 		.force = sv_true_at(entry, "force"),
 		.skip_namespace_creation = sv_true_at(entry, "skipNamespaceCreation"),
 		.secret = sv_equal(ref.kind, "Secret"),
+		.written_at = last_write(pass, ref),
 	};
 	return origin;
 }

@@ -40,6 +40,7 @@ struct sv_profile {
 	 */
 	json_t *object;
 	const json_t *spec; /* as sv_spec_of_profile(); NULL when gone */
+	bool gone;          /* a complete list lacks it, and only summaries name it */
 	bool paused;
 	bool deleting;
 	bool selected; /* by -p */

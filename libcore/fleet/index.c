@@ -260,8 +260,11 @@ void sv_index_settle(struct sv_fleet *fleet)
 
 	fleet->profile_count = index->profiles.count;
 	fleet->profiles = sv_resize(fleet->profiles, fleet->profile_count, sizeof(void *));
-	for (size_t i = 0; i < fleet->profile_count; i++)
-		fleet->profiles[i] = index->profiles.values[i];
+	for (size_t i = 0; i < fleet->profile_count; i++) {
+		struct sv_profile *profile = index->profiles.values[i];
+		profile->gone = !profile->object && !fleet->profiles_unread.code;
+		fleet->profiles[i] = profile;
+	}
 	qsort(fleet->profiles, fleet->profile_count, sizeof(void *), compare_profiles);
 }
 

@@ -68,15 +68,32 @@ static bool is_copy(const struct sv_stamps *stamps, const json_t *object)
 	return !sv_object_written_by(object, SV_MANAGER_APPLY, true);
 }
 
-static enum sv_mark classify(const struct sv_stamps *stamps, const json_t *object)
+static bool has_only_kubectl_stamps(const json_t *object)
+{
+	bool stamped = false;
+	sv_json_each(entry, sv_at(object, "metadata", "managedFields")) {
+		struct sv_writer writer = sv_writer_of(entry);
+		if (!sv_at(writer.fields, "f:metadata", "f:labels", "f:" SV_REASON_LABEL))
+			continue;
+		if (!sv_starts(writer.manager, "kubectl"))
+			return false;
+		stamped = true;
+	}
+	return stamped && !has_other_controller(object);
+}
+
+static enum sv_mark classify(struct sv_stamps *stamps, const json_t *object)
 {
 	bool labelled = *sv_object_label(object, SV_REASON_LABEL) != '\0';
 	bool owned = *stamps->owner_name != '\0';
 	if (!labelled && !owned && !*stamps->hash && !stamps->has_reference)
 		return *stamps->release_name ? SV_MARK_HELM : SV_MARK_NONE;
-	if (is_copy(stamps, object))
-		return SV_MARK_COPIED;
-	if (stamps->feature != SV_FEATURE_COUNT && owned && stamps->has_reference)
+	bool whole = stamps->feature != SV_FEATURE_COUNT && owned && stamps->has_reference;
+	if (is_copy(stamps, object)) {
+		stamps->by_hand = whole && has_only_kubectl_stamps(object);
+		return stamps->by_hand ? SV_MARK_OWNED : SV_MARK_COPIED;
+	}
+	if (whole)
 		return SV_MARK_OWNED;
 	if (labelled && *stamps->hash && !owned && !stamps->has_reference)
 		return SV_MARK_LEFT_BEHIND;

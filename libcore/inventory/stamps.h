@@ -19,6 +19,7 @@ enum sv_mark {
 /* Texts are borrowed from the object, and "" when absent. */
 struct sv_stamps {
 	enum sv_mark mark;
+	bool by_hand;            /* kubectl made it with all its stamps, as a restore does */
 	enum sv_feature feature; /* SV_FEATURE_COUNT when nothing says */
 	const char *hash;
 	/* From the annotations or, as before v0.52.1, an ownerReference. */

@@ -5,7 +5,7 @@ import pytest
 from support.api import ref, wait_until
 from support.crds import CONFIG, LIB
 from support.leftovers import dropped, force_off, orphaned, verdicts
-from support.model import SVELTOS, Release
+from support.model import DRIFT_MODE, SVELTOS, Release
 from support.objects import config_map, deployment, service
 
 WATCH = "agent.projectsveltos.io/watch-namespaces"
@@ -173,6 +173,81 @@ def test_helm_releases_are_listed_with_the_command_and_never_prunable(fleet, sve
     assert result.item("old")["command"].endswith("-n shop -- old")
 
 
+def test_a_release_that_nothing_records_was_left_on_purpose(fleet, sveltos):
+    edge = fleet.cluster("edge")
+    deployed = fleet.deploy(fleet.profile("charts", Release("old", "shop", [service("a")])), edge)
+    force_off(fleet, deployed)
+    fleet.api.delete(deployed.profile.object)
+    assert verdicts(sveltos.json("stale")) == {"old": "Orphaned"}
+    fleet.api.delete(ref(CONFIG, "ClusterConfiguration", "sveltos--edge", "fleet"))
+    # Helm writes its Secrets by update, under the name of the program that it runs in.
+    stored = ref("v1", "Secret", "sh.helm.release.v1.old.v1", "shop")
+    edge.api.patch(stored, {"metadata": {"labels": {"modifiedAt": "1"}}}, "manager")
+    result = sveltos.json("stale")
+    assert (result.exit, verdicts(result)) == (0, {"old": "LeftBehind"})
+
+
+def test_a_release_name_that_fails_to_render_is_a_gap_and_condemns_nothing(fleet, sveltos):
+    release = Release("cache", "shop", [service("cache")])
+    deployed = fleet.deploy(fleet.profile("charts", release), fleet.cluster("edge"))
+    chart = deployed.profile.spec["helmCharts"][0] | {"releaseName": "{{ .Cluster.absent }}"}
+    fleet.api.patch(deployed.profile.object, {"spec": {"helmCharts": [chart]}})
+    fleet.api.patch(deployed.summary, {"spec": {"clusterProfileSpec": {"helmCharts": [chart]}}})
+    result = sveltos.json("stale")
+    assert (result.items, [gap["reason"] for gap in result.gaps]) == ([], ["RenderFailed"])
+
+
+def test_a_summary_that_outlives_its_profile_keeps_nothing(fleet, sveltos):
+    deployed = fleet.deploy(fleet.profile("retired", config_map("old")), fleet.cluster("edge"))
+    fleet.api.delete(deployed.profile.object)
+    result = sveltos.json("stale")
+    assert verdicts(result) == {"old": "Orphaned"} and deployed.name in refusal(result)
+    fleet.api.delete(deployed.summary)
+    assert sveltos.json("stale").item("old")["prunable"]
+
+
+def test_a_sibling_that_cannot_be_rendered_may_want_a_local_object(fleet, sveltos):
+    first = fleet.cluster("first")
+    second = fleet.cluster("second", api=first.api)
+    source = fleet.source("records", [config_map("old")], local=True)
+    profile = fleet.profile("records", source, clusterSelector={})
+    fleet.deploy(profile, first)
+    force_off(fleet, fleet.deploy(profile, second))
+    fleet.source("records", [], text="{{ .Cluster.absent }}", template=True)
+    assert "cannot be rendered" in refusal(sveltos.json("stale", "-c", "second"))
+
+
+def test_a_wanted_object_that_cannot_be_read_is_a_gap(fleet, sveltos):
+    edge = fleet.cluster("edge", annotations={WATCH: "shop"})
+    source = dropped(fleet, edge, config_map("old")).profile.sources[0]
+    fleet.edit(source, [config_map("kept"), config_map("far", namespace="elsewhere")])
+    result = sveltos.json("stale")
+    assert "cannot be read" in refusal(result)
+    assert [gap["reason"] for gap in result.gaps] == ["NoAccess"]
+
+
+def test_what_kubectl_restored_is_listed_again(fleet, sveltos):
+    edge = fleet.cluster("edge")
+    restored = config_map("old")
+    orphaned(fleet, edge, restored)
+    metadata = edge.api.get(restored)["metadata"]
+    restored["metadata"] |= {key: metadata[key] for key in ("labels", "annotations")}
+    edge.api.delete(restored)
+    edge.api.apply(restored, "kubectl")
+    assert "kubectl made it" in refusal(sveltos.json("stale"))
+    assert sveltos.json("stale", "cm/old").item("old")["prunable"]
+
+
+@pytest.mark.parametrize("pull", [False, True])
+def test_a_leftover_drift_report_is_found_under_its_cluster(fleet, sveltos, pull):
+    cluster = fleet.cluster("edge", pull=True) if pull else fleet.cluster("hub", api=fleet.api)
+    deployed = fleet.deploy(fleet.profile("web", config_map("a"), syncMode=DRIFT_MODE), cluster)
+    force_off(fleet, deployed)
+    result = sveltos.json("stale", "-c", cluster.name)
+    name = deployed.resource_summary["metadata"]["name"]
+    assert result.item(name, cluster=cluster.id)["prunable"]
+
+
 def test_watch_namespaces_confine_the_search(fleet, sveltos):
     edge = fleet.cluster("edge", user="tenant", annotations={WATCH: "a, b,,a"})
     old = [config_map("old", namespace=namespace) for namespace in ("a", "b", "c")]
@@ -244,7 +319,9 @@ def test_records_whose_owner_is_gone(fleet, sveltos):
         labels = {f"{SVELTOS}cluster-profile-name": owner, f"{SVELTOS}cluster-name": "edge"}
         record(CONFIG, "ClusterReport", f"report-{owner}", labels, {})
         links = {"cluster-summary-name": summary, "cluster-summary-namespace": "fleet"}
-        record(LIB, "ResourceSummary", f"rs-{owner}", {}, {SVELTOS + k: v for k, v in links.items()})
+        record(
+            LIB, "ResourceSummary", f"rs-{owner}", {}, {SVELTOS + k: v for k, v in links.items()}
+        )
         labels = {f"{pull}clustername": "edge", f"{pull}requestorkind": "ClusterSummary"}
         requestor = {f"{pull}requestorname": summary}
         record(LIB, "ConfigurationBundle", f"bundle-{owner}", labels, requestor)
@@ -256,7 +333,7 @@ def test_records_whose_owner_is_gone(fleet, sveltos):
         "report-gone": True,
         "rs-gone": True,
         "bundle-gone": True,
-        "group-gone": False,
+        "group-gone": True,
     }
 
 
@@ -264,7 +341,9 @@ def test_karmada_works_in_clusters_that_are_no_longer_targeted(karmada, offline)
     binding = ref("work.karmada.io/v1alpha2", "ResourceBinding", "web-deployment", "shop")
     karmada.apply({**binding, "spec": {"clusters": [{"name": "one"}]}})
     for cluster, owner in (("one", "web"), ("two", "web"), ("one", "gone")):
-        work = ref("work.karmada.io/v1alpha1", "Work", f"{owner}-{cluster}", f"karmada-es-{cluster}")
+        work = ref(
+            "work.karmada.io/v1alpha1", "Work", f"{owner}-{cluster}", f"karmada-es-{cluster}"
+        )
         work["metadata"]["annotations"] = {
             "resourcebinding.karmada.io/namespace": "shop",
             "resourcebinding.karmada.io/name": f"{owner}-deployment",

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "doc/json_text.h"
+#include "fleet/spec_copy.h"
 
 static void hold(struct sv_intent *intent, bool applies, const char *sentence)
 {
@@ -34,7 +35,7 @@ static void aim_to_deploy(struct sv_intent *intent)
 	hold(intent, cluster->object && !cluster->ready, "held back: the cluster is not ready");
 	hold(intent, present && sv_spec_sync_mode(summary->spec) == SV_SYNC_ONE_TIME,
 	     "held back: a OneTime profile is not deployed again");
-	hold(intent, summary->profile->paused && (!present || present->spec != summary->spec),
+	hold(intent, summary->profile->paused && (!present || sv_summary_is_outdated(present)),
 	     "held back: the profile is paused");
 	forget_conflicts(intent);
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "fleet/place.h"
+#include "fleet/spec_copy.h"
 #include "judge/diff/plan.h"
 
 static const struct {
@@ -164,7 +165,7 @@ bool sv_reported_check(const json_t *cluster_report, const struct sv_summary *su
 		return sv_fail(err, SV_NO_REPORT,
 			       "the ClusterReport does not cover all of it yet; wait a minute, or "
 			       "leave out --reported");
-	if (summary->profile->spec && summary->profile->spec != summary->spec)
+	if (sv_summary_is_outdated(summary))
 		return sv_fail(err, SV_NO_REPORT,
 			       "the ClusterReport is of an earlier spec of the profile; wait a "
 			       "minute, or leave out --reported");

@@ -80,13 +80,31 @@ static bool is_inexact(const struct sv_wanted_release *release)
 	       (release->inexact || release->action != SV_RELEASE_NOTHING);
 }
 
+/*
+ * A pull-mode applier may keep no list. Then Provisioned is the record: all of a source was
+ * deployed, if that has not changed since.
+ */
+static bool is_vouched_for(const struct sv_drift_case *facts, const struct sv_wanted *wanted)
+{
+	const struct sv_summary *summary = facts->part->summary;
+	if (!summary->cluster->pull || !is_provisioned(facts) || summary->paused)
+		return false;
+	if (wanted->release)
+		return !is_inexact(wanted->release);
+	int64_t deployed_at = 0;
+	sv_time_parse(sv_text_at(sv_drift_status_peek(facts), "lastAppliedTime"), &deployed_at);
+	return !sv_at(facts->record, "objects") && wanted->origin->written_at &&
+	       wanted->origin->written_at <= deployed_at;
+}
+
 static bool is_recorded(const struct sv_drift_case *facts, const struct sv_pair *pair)
 {
 	const struct sv_wanted_release *release = pair->wanted->release;
 	if (release && (release->has_stored_objects ||
 			(!is_inexact(release) && records_release(facts, release))))
 		return true;
-	return sv_record_lists(facts->record, pair->found.ref, pair->wanted->local) ||
+	return is_vouched_for(facts, pair->wanted) ||
+	       sv_record_lists(facts->record, pair->found.ref, pair->wanted->local) ||
 	       (!pair->wanted->local &&
 		sv_watch_lists(facts->watched, facts->part->feature, pair->found.ref));
 }
@@ -328,6 +346,13 @@ struct sv_drift_verdict sv_drift_judge_release(const struct sv_drift_case *facts
 			decide(&verdict, "Modified",
 			       "it was upgraded outside Sveltos, with values that are not the "
 			       "profile's; kubectl sveltos diff shows them");
+		return verdict;
+	}
+	if (release->version_replaced) {
+		verdict.verdict = "Modified";
+		verdict.message = sv_format(
+			"it was moved to chart version %s outside Sveltos; the profile has %s",
+			release->stored->version, release->version);
 		return verdict;
 	}
 	if (release->action == SV_RELEASE_INSTALL && !release->pulled &&

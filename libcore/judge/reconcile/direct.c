@@ -109,7 +109,7 @@ static bool check_proof(const struct sv_direct_case *facts, json_t *item)
 	if (release && !sv_equal(release->stored->status, "deployed"))
 		return refuse(item, "Unproved",
 			      "its release's latest revision is not deployed" ASK_THE_CONTROLLER);
-	if (release && release->values_replaced)
+	if (release && (release->values_replaced || release->version_replaced))
 		return refuse(item, "Unproved",
 			      "its release was upgraded outside Sveltos" ASK_THE_CONTROLLER);
 	if (release || is_stamped(facts->pair))

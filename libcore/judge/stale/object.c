@@ -148,6 +148,19 @@ static const char *how_orphaned(const struct sv_suspect *suspect)
 				: "its profile is gone";
 }
 
+static void weigh_ownerless_summary(json_t *item, const struct sv_summary *summary)
+{
+	sv_leftover_removal(item, false, "Sveltos acts on no ClusterSummary whose profile is gone");
+	if (!summary->deleting)
+		sv_leftover_refuse(item,
+				   "ClusterSummary %s could deploy it again; delete that first",
+				   summary->name);
+	else if (sv_spec_leaves_policies(summary->spec))
+		sv_leftover_refuse(item, "its profile asked for LeavePolicies");
+	else if (hold_on(summary))
+		sv_leftover_refuse(item, "%s", hold_on(summary));
+}
+
 static json_t *judge_orphaned(const struct sv_suspect *suspect, const char *owner)
 {
 	const struct sv_cluster *cluster = suspect->cluster;
@@ -160,11 +173,7 @@ static json_t *judge_orphaned(const struct sv_suspect *suspect, const char *owne
 					     ? "its ClusterSummary is still there"
 					     : "no ClusterSummary binds it to the cluster");
 	if (suspect->summary)
-		sv_leftover_refuse(item,
-				   "ClusterSummary %s could deploy it again; delete that first",
-				   suspect->summary->name);
-	if (suspect->summary && suspect->summary->deleting)
-		predict_removal(item, suspect);
+		weigh_ownerless_summary(item, suspect->summary);
 	else
 		sv_leftover_removal(item, false, "nothing is left that would look for it");
 	if (suspect->profile_matches && !suspect->summary)
@@ -198,6 +207,9 @@ static char *whose_else(const struct sv_suspect *suspect)
 				 suspect->other_master);
 	if (suspect->claimant)
 		return sv_format("%s wants it", suspect->claimant);
+	if (suspect->sibling_unrendered)
+		return sv_copy("its profile may want it for another cluster, whose ClusterSummary "
+			       "cannot be rendered; kubectl sveltos render gives the cause");
 	if (*stamps->release_name)
 		return sv_format("Helm release %s/%s has taken it over", stamps->release_namespace,
 				 stamps->release_name);
@@ -232,6 +244,10 @@ json_t *sv_judge_suspect(const struct sv_suspect *suspect)
 	else
 		item = judge_orphaned(suspect, owner);
 	add_provenance(item, &suspect->stamps, owner);
+	if (suspect->stamps.by_hand && !suspect->named)
+		sv_leftover_refuse(item,
+				   "kubectl made it, stamps and all, as a restore or a copy; "
+				   "to delete it, name it as KIND/NAME and its cluster with -c");
 	sv_auto_free char *stronger = whose_else(suspect);
 	if (stronger) {
 		json_object_set_new(item, "prunable", json_false());

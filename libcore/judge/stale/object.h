@@ -19,6 +19,7 @@ struct sv_suspect {
 	bool rests_on_checkout;
 
 	const char *claimant;     /* another profile that wants it */
+	bool sibling_unrendered;  /* its profile's summary of another cluster may want it */
 	bool foreign;             /* it is stamped for some other registration */
 	const char *other_master; /* a sign that another management cluster deploys here */
 	bool named;               /* as KIND/NAME, with one cluster selected */

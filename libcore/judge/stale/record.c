@@ -87,9 +87,9 @@ json_t *sv_judge_record(json_t *place, const json_t *record)
 	sv_leftover_removal(item, false, "only its owner's controller would have");
 	if (sv_equal(sv_text_at(record, "spec", "action"), "Remove") &&
 	    !sv_equal(sv_text_at(record, "status", "status"), "Removed"))
-		sv_leftover_refuse(item,
-				   "it tells the cluster's applier to remove objects, and the "
-				   "applier has not finished");
+		sv_leftover_evidence(item,
+				     "it tells the cluster's applier to remove objects; those "
+				     "that it has not removed yet will stay as orphans");
 	return item;
 }
 

@@ -69,7 +69,7 @@ static bool has_summary_of(const struct sv_cluster *cluster, const char *profile
 {
 	for (size_t i = 0; i < cluster->summary_count; i++) {
 		const struct sv_profile *owner = cluster->summaries[i]->profile;
-		if (owner->object && sv_equal(owner->id, profile))
+		if (!owner->gone && sv_equal(owner->id, profile))
 			return true;
 	}
 	return false;
@@ -83,13 +83,12 @@ static void explain(json_t *item, const struct sv_summary *summary, const char *
 		sv_leftover_evidence(item, "the ClusterConfiguration records it for %s", owner);
 	else
 		sv_leftover_evidence(item, "its last revision was written by \"" SV_MANAGER_BINARY
-					   "\", as Sveltos' are; another operator or LeavePolicies "
+					   "\", as Sveltos' are; another operator "
 					   "could account for that too");
 	sv_leftover_evidence(item, "no profile of this cluster has it among its helmCharts");
 	enum sv_sync_mode mode = summary ? sv_spec_sync_mode(summary->spec) : SV_SYNC_ONE_TIME;
-	if (!summary)
-		sv_leftover_removal(item, false,
-				    "no ClusterSummary lists it, so none will uninstall it");
+	if (!summary || summary->profile->gone)
+		sv_leftover_removal(item, false, "no ClusterSummary will uninstall it");
 	else if (summary->paused || mode == SV_SYNC_DRY_RUN || mode == SV_SYNC_ONE_TIME)
 		sv_leftover_removal(item, false,
 				    "not while its profile is paused, DryRun or OneTime");
@@ -108,9 +107,15 @@ json_t *sv_judge_release(const json_t *secret, const struct sv_cluster *cluster,
 	json_t *place = sv_place_cluster(cluster);
 	sv_json_set_text(place, "profile", owner);
 	sv_json_set_text(place, "feature", sv_feature_name_peek(SV_FEATURE_HELM));
-	bool lives = has_summary_of(cluster, owner);
-	json_t *item = sv_leftover_new(place, secret, lives ? "Unwanted" : "Orphaned", "%s",
-				       lives ? "it has left its profile" : "no profile manages it");
+	json_t *item = NULL;
+	/* A profile that was forced off keeps its record; one that left in good order does not. */
+	if (!owner)
+		item = sv_leftover_new(place, secret, "LeftBehind",
+				       "no profile manages or records it, as after LeavePolicies");
+	else if (has_summary_of(cluster, owner))
+		item = sv_leftover_new(place, secret, "Unwanted", "it has left its profile");
+	else
+		item = sv_leftover_new(place, secret, "Orphaned", "no profile manages it");
 	json_object_set_new(item, "object", sv_ref_to_json(release));
 	explain(item, summary, owner);
 	sv_leftover_refuse(item, "only Helm can uninstall it, hooks and all");

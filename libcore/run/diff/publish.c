@@ -1,5 +1,6 @@
 /* From one cluster's plan to items, gaps and notes. */
 #include "base/text.h"
+#include "fleet/spec_copy.h"
 #include "judge/diff/item.h"
 #include "run/diff/preview.h"
 
@@ -41,8 +42,7 @@ static bool is_confidential(const struct sv_world *world, const struct sv_step *
 	    sv_equal(sv_object_annotation(step->live, SV_KEY("reference-kind")), "Secret"))
 		return true;
 	return present &&
-	       (step->removes || step->whole_release ||
-		present->spec != step->intent->summary->spec) &&
+	       (step->removes || step->whole_release || sv_summary_is_outdated(present)) &&
 	       sv_reads_secrets(world, present);
 }
 

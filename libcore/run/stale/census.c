@@ -207,10 +207,8 @@ void sv_census_widen_claims(struct sv_census *census, struct sv_site *site)
 			*SV_APPEND(here, count) = address->cluster;
 	}
 	if (census->fleet && (site->local || site->is_management))
-		sv_claims_merge(site->claims,
-				local_claims_peek(census, site->local ? site->api
-								      : sv_visit_management_peek(
-										site->visit)));
+		site->local_claims = local_claims_peek(
+			census, site->local ? site->api : sv_visit_management_peek(site->visit));
 	if (census->error.code)
 		sv_error_copy(&site->claims_error, &census->error);
 	pthread_mutex_unlock(&census->lock);

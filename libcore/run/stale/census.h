@@ -14,7 +14,7 @@ void sv_census_free(struct sv_census *census);
 bool sv_census_is_twin(struct sv_census *census, const struct sv_site *site,
 		       const struct sv_cluster *other);
 /*
- * Adds to the site's claims, once, all that is not yet in a summary of its own cluster. A failure
- * is left in its `claims_error`.
+ * Adds to the site's claims, once, all that is not yet in a summary of its own cluster, and sets
+ * its `local_claims`. A failure is left in its `claims_error`.
  */
 void sv_census_widen_claims(struct sv_census *census, struct sv_site *site);

@@ -1,8 +1,9 @@
 #include "run/stale/claims.h"
 
 #include "base/text.h"
+#include "template/template.h"
 
-#define UNNAMED_RELEASE "?"
+#define UNNAMED_RELEASE "?release"
 
 static void claim(json_t *claims, const char *key, json_t *claimant)
 {
@@ -34,12 +35,24 @@ static void claim_objects(json_t *claims, const struct sv_wanted_list *objects, 
 	}
 }
 
+bool sv_problem_hides_releases(const struct sv_problem *problem)
+{
+	const struct sv_wanted_release *release = problem->release;
+	return !release || sv_template_has_actions(release->name) ||
+	       sv_template_has_actions(release->namespace);
+}
+
 void sv_claims_add(json_t *claims, const struct sv_desired *desired, bool local)
 {
 	const struct sv_profile *profile = desired->summary->profile;
+	/* The controller does nothing more for such a summary, not even remove it. */
+	if (profile->gone)
+		return;
 	json_auto_t *claimant = json_pack("{s:s, s:s, s:s}", "profile", profile->id, "kind",
 					  profile->kind, "name", profile->name);
 	claim_objects(claims, &desired->objects, local, claimant);
+	if (!desired->complete && desired->feature != SV_FEATURE_HELM)
+		claim(claims, sv_feature_name_peek(desired->feature), claimant);
 	if (local || desired->feature != SV_FEATURE_HELM)
 		return;
 	for (size_t i = 0; i < desired->release_count; i++) {
@@ -50,7 +63,7 @@ void sv_claims_add(json_t *claims, const struct sv_desired *desired, bool local)
 		claim_objects(claims, &release->hooks, false, claimant);
 	}
 	for (size_t i = 0; i < desired->problem_count; i++) {
-		if (!desired->problems[i].release)
+		if (sv_problem_hides_releases(&desired->problems[i]))
 			claim(claims, UNNAMED_RELEASE, claimant);
 	}
 }
@@ -82,16 +95,6 @@ void sv_claims_render(json_t *claims, struct sv_renderer *renderer,
 	}
 }
 
-void sv_claims_merge(json_t *claims, const json_t *from)
-{
-	sv_json_each_member(key, claimants, from) {
-		sv_json_each(claimant, claimants) {
-			json_auto_t *copy = json_deep_copy(claimant);
-			claim(claims, key, copy);
-		}
-	}
-}
-
 static bool includes_owner(const json_t *claimants, const struct sv_stamps *stamps)
 {
 	/* Very old stamps name a Profile as NAMESPACE/NAME. */
@@ -111,6 +114,12 @@ bool sv_claims_own(const json_t *claims, const json_t *object, const struct sv_s
 	return includes_owner(sv_at(claims, key), stamps) ||
 	       (sv_starts(stamps->hash, "sha256:") &&
 		includes_owner(sv_at(claims, stamps->hash), stamps));
+}
+
+bool sv_claims_lack_owner(const json_t *claims, const struct sv_stamps *stamps)
+{
+	return *stamps->owner_name &&
+	       includes_owner(sv_at(claims, sv_feature_name_peek(stamps->feature)), stamps);
 }
 
 const char *sv_claims_holder_peek(const json_t *claims, struct sv_ref ref)

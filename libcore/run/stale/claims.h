@@ -1,6 +1,6 @@
 /*
  * Who wants what in one physical cluster: by an object's key or hash, an array of
- * {profile, kind, name}.
+ * {profile, kind, name}. Under a feature's name are those for which it did not render whole.
  */
 #pragma once
 
@@ -12,13 +12,16 @@ void sv_claims_add(json_t *claims, const struct sv_desired *desired, bool local)
 /* Renders the summary for the cluster behind `api` and adds that. What fails claims nothing. */
 void sv_claims_render(json_t *claims, struct sv_renderer *renderer,
 		      const struct sv_summary *summary, struct sv_api *api, bool local);
-void sv_claims_merge(json_t *claims, const json_t *from);
 
 /* Whether the owner that the object is stamped with wants it, or anyone does when it has none. */
 bool sv_claims_own(const json_t *claims, const json_t *object, const struct sv_stamps *stamps);
+/* Whether the stamped feature failed in some summary of the owner, which may want anything. */
+bool sv_claims_lack_owner(const json_t *claims, const struct sv_stamps *stamps);
 /* The id of a profile that wants it, or NULL. */
 const char *sv_claims_holder_peek(const json_t *claims, struct sv_ref ref);
 /* Whether some chart's release name could not be rendered, so that any release may be wanted. */
 bool sv_claims_lack_releases(const json_t *claims);
 
+/* Of a release that Helm stores, only its name matters here: whether that is unknown. */
+bool sv_problem_hides_releases(const struct sv_problem *problem);
 bool sv_spec_deploys_locally(const json_t *spec);

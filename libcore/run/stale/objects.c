@@ -83,7 +83,7 @@ static bool suspect_from(struct sv_site *site, const json_t *object, struct sv_s
 			: sv_fleet_profile_peek(site->search->run->fleet, stamps->owner_kind,
 						site->cluster ? site->cluster->namespace : "",
 						stamps->owner_name);
-	suspect->profile = profile && profile->object ? profile : NULL;
+	suspect->profile = profile && !profile->gone ? profile : NULL;
 	return !may_be_rendered(site, suspect);
 }
 
@@ -124,7 +124,13 @@ static void gather_facts(const struct sv_site *site, struct sv_suspect *suspect)
 	const struct sv_search *search = site->search;
 	struct sv_ref source = suspect->stamps.reference;
 	sv_auto_error err = {0};
-	suspect->claimant = sv_claims_holder_peek(site->claims, sv_ref_of(suspect->object));
+	const json_t *claims[] = {site->claims, site->local_claims};
+	for (size_t i = 0; i < SV_COUNT(claims); i++) {
+		if (!suspect->claimant)
+			suspect->claimant =
+				sv_claims_holder_peek(claims[i], sv_ref_of(suspect->object));
+		suspect->sibling_unrendered |= sv_claims_lack_owner(claims[i], &suspect->stamps);
+	}
 	suspect->other_master = site->other_master;
 	suspect->named = is_named(search);
 	suspect->allow_empty = sv_true_at(search->run->request, "allowEmpty");
@@ -168,6 +174,21 @@ static struct sv_inventory pair_owners(const struct sv_site *site,
 	return paired;
 }
 
+/* Whether the source is deployed whole is then unknown, which is more than a refusal. */
+static void report_unread(const struct sv_site *site, const struct sv_inventory *paired)
+{
+	for (size_t i = 0; i < paired->part_count; i++) {
+		const struct sv_part *part = &paired->parts[i];
+		for (size_t j = 0; part->summary->selected && j < part->pair_count; j++) {
+			const struct sv_lookup *found = &part->pairs[j].found;
+			if (part->api && !found->live && !sv_lookup_is_absent(found))
+				sv_report_gap(site->report,
+					      sv_place_feature(part->summary, part->feature),
+					      &found->error);
+		}
+	}
+}
+
 void sv_site_judge_objects(struct sv_site *site, const json_t *objects)
 {
 	sv_auto_free struct sv_suspect *suspects = NULL;
@@ -185,12 +206,14 @@ void sv_site_judge_objects(struct sv_site *site, const json_t *objects)
 		return;
 	sv_census_widen_claims(site->search->census, site);
 	sv_auto_inventory paired = pair_owners(site, suspects, count);
+	report_unread(site, &paired);
 	for (size_t i = 0; i < count; i++) {
 		struct sv_suspect *suspect = &suspects[i];
 		suspect->part = part_of(&paired, suspect->summary, suspect->stamps.feature);
 		if (!is_whole(suspect->part))
 			sv_site_report_unrendered(site->report, suspect->part);
-		else if (!sv_claims_own(site->claims, suspect->object, &suspect->stamps)) {
+		else if (!sv_claims_own(site->claims, suspect->object, &suspect->stamps) &&
+			 !sv_claims_own(site->local_claims, suspect->object, &suspect->stamps)) {
 			gather_facts(site, suspect);
 			sv_search_offer(site->search, site->found, sv_judge_suspect(suspect));
 		}

@@ -21,6 +21,26 @@ static bool is_gone(const struct sv_search *search, struct sv_ref owner, struct 
 	return err.code == SV_NOT_FOUND || err.code == SV_NOT_SERVED;
 }
 
+/*
+ * A pull-mode mirror has no labels, and its summary is gone: only that one's name is left, which
+ * is PROFILE-sveltos-CLUSTER. It places the finding, and is no part of the proof.
+ */
+static const struct sv_cluster *mirrored_cluster(const struct sv_fleet *fleet, struct sv_ref owner)
+{
+	static const char infix[] = "-sveltos-";
+	const struct sv_cluster *found = NULL;
+	for (const char *at = strstr(owner.name, infix); at; at = strstr(at + 1, infix)) {
+		const struct sv_cluster *cluster = sv_fleet_cluster_peek(
+			fleet, "Sveltos", owner.namespace, at + strlen(infix));
+		if (!cluster || !cluster->pull)
+			continue;
+		if (found)
+			return NULL;
+		found = cluster;
+	}
+	return found;
+}
+
 /* NULL when the record's cluster is not selected. */
 static json_t *place_of(const struct sv_search *search, const json_t *record,
 			const struct sv_record_links *links)
@@ -28,6 +48,8 @@ static json_t *place_of(const struct sv_search *search, const json_t *record,
 	const struct sv_cluster *cluster =
 		sv_fleet_cluster_peek(search->run->fleet, links->cluster_type,
 				      links->cluster_namespace, links->cluster_name);
+	if (!*links->cluster_name && sv_equal(links->owner.kind, "ClusterSummary"))
+		cluster = mirrored_cluster(search->run->fleet, links->owner);
 	if (cluster ? !cluster->selected : !sv_search_covers(search, sv_object_name(record)))
 		return NULL;
 	json_t *place = cluster ? sv_place_cluster(cluster) : sv_place_management();
@@ -142,6 +164,13 @@ static bool has_copies(const struct sv_site *site, enum sv_role role)
 	       sv_install_agent_mode(install, role, site->cluster->shard) != SV_AGENTLESS;
 }
 
+/* Whether sv_search_records() reads the namespace where an agent keeps its reports. */
+static bool covers_agent_namespace(const struct sv_search *search)
+{
+	json_auto_t *namespaces = record_namespaces(search);
+	return !namespaces || sv_json_has_text(namespaces, search->run->fleet->install.namespace);
+}
+
 void sv_site_judge_copies(struct sv_site *site)
 {
 	/* Where Sveltos runs, the originals carry the copies' annotation. */
@@ -149,11 +178,11 @@ void sv_site_judge_copies(struct sv_site *site)
 		sv_report_note(site->report, sv_site_place(site),
 			       "it runs a Sveltos of its own, whose objects and Classifiers were "
 			       "left out");
-	if (site->is_management || site->has_own_sveltos ||
-	    site->search->run->filter->profiles.count)
+	if (site->has_own_sveltos || site->search->run->filter->profiles.count)
 		return;
-	if (has_copies(site, SV_ROLE_CLASSIFIER))
+	if (!site->is_management && has_copies(site, SV_ROLE_CLASSIFIER))
 		judge_classifiers(site);
-	if (has_copies(site, SV_ROLE_ADDONS))
+	if (has_copies(site, SV_ROLE_ADDONS) &&
+	    !(site->is_management && covers_agent_namespace(site->search)))
 		judge_resource_summaries(site);
 }

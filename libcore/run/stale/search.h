@@ -44,6 +44,7 @@ struct sv_site {
 	const char *other_master;
 	json_t *twins;  /* by the stamp of another registration: whether it is this same cluster */
 	json_t *claims; /* see claims.h */
+	const json_t *local_claims; /* the whole fleet's, in the management cluster; shared */
 	bool claims_widened;
 	struct sv_error claims_error;
 	json_t *found;

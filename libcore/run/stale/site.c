@@ -19,8 +19,7 @@ void sv_site_report_unrendered(struct sv_report *report, const struct sv_part *p
 		sv_report_gap(report, sv_place_summary(part->summary), &part->unreached);
 	for (size_t i = 0; part->desired && i < part->desired->problem_count; i++) {
 		const struct sv_problem *problem = &part->desired->problems[i];
-		/* Of a release that Helm stores, the name is all that matters here. */
-		if (!problem->release || part->summary->cluster->pull)
+		if (sv_problem_hides_releases(problem) || part->summary->cluster->pull)
 			sv_report_gap(report, sv_place_feature(part->summary, part->feature),
 				      &problem->error);
 	}

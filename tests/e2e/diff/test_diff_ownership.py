@@ -173,3 +173,16 @@ def test_reports_are_shown_masked_and_stand_in_for_pull_mode(fleet, sveltos):
     assert [gap["reason"] for gap in sveltos.json("diff", "--reported").gaps] == ["NoReport"]
     fleet.api.delete(profile.object)
     assert actions(sveltos.json("diff", "--reported")) == []
+
+
+def test_a_reference_that_the_controller_resolved_is_no_change_of_the_profile(fleet, sveltos):
+    pulled = fleet.cluster("pulled", pull=True)
+    source = fleet.source("web", [config_map("a")], "fleet")
+    profile = fleet.profile("web", source, syncMode="DryRun")
+    fleet.deploy(profile, pulled)
+    unresolved = {**source.reference, "namespace": ""}
+    fleet.api.patch(profile.object, {"spec": {"policyRefs": [unresolved]}})
+    reports = [entry("Create", "ConfigMap", "a")]
+    fleet.api.apply(report_for(profile, pulled, resourceReports=reports))
+    result = sveltos.json("diff", "--reported")
+    assert (actions(result), result.gaps) == (["Create a"], [])

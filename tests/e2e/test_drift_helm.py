@@ -1,0 +1,99 @@
+"""`drift` where Helm's stored manifest is no guide: pull mode, and upgrades made by hand."""
+
+import time
+
+import pytest
+
+from support.api import ref
+from support.crds import CONFIG
+from support.deploy import FIELD_MANAGER
+from support.leftovers import verdicts
+from support.model import SVELTOS, Release
+from support.objects import config_map, secret
+from support.programs import output_of, require
+from support.sources import FileServer
+
+MAP = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: "
+CHART = {
+    "templates/conf.yaml": MAP + "conf\ndata: {{ toJson .Values }}",
+    "templates/fixed.yaml": MAP + "fixed\ndata: {key: value}",
+    "templates/hook.yaml": MAP + "hook\n  annotations: {helm.sh/hook: pre-install}",
+}
+VALUES = {"size": "small"}
+
+
+@pytest.fixture
+def release():
+    require("helm")
+    server = FileServer()
+    for version in ("1.0.0", "2.0.0"):
+        server.add_chart("cache", version, CHART)
+    objects = [config_map("conf", VALUES), config_map("fixed", {"key": "value"})]
+    yield Release("cache", "shop", objects, values=VALUES, repository=server.url)
+    server.stop()
+
+
+def pull(fleet, *contents):
+    """Deploys through an applier that keeps no list; also gives the flags for a way in."""
+    edge = fleet.cluster("edge", pull=True)
+    deployed = fleet.deploy(fleet.profile("app", *contents), edge)
+    fleet.api.delete(ref(CONFIG, "ClusterConfiguration", "sveltos--edge", "fleet"))
+    return deployed, ["--cluster-kubeconfig", f"fleet/edge={edge.api.kubeconfig_file()}"]
+
+
+def test_a_pulled_chart_is_compared_with_its_render(fleet, sveltos, release):
+    deployed, way_in = pull(fleet, release)
+    api = deployed.cluster.api
+    api.delete(secret("sh.helm.release.v1.cache.v1", {}))
+    for obj in release.objects:
+        api.delete(obj)
+        labelled = {**obj["metadata"], "labels": {f"{SVELTOS}reason": "Helm"}}
+        api.apply({**obj, "metadata": labelled}, FIELD_MANAGER)
+    result = sveltos.json("drift", "--all", *way_in)
+    assert (result.exit, verdicts(result)) == (0, {"conf": "InSync", "fixed": "InSync"})
+
+    conf, fixed = release.objects
+    api.patch(conf, {"data": {"size": "large"}})
+    api.delete(fixed)
+    result = sveltos.json("drift", *way_in)
+    assert verdicts(result) == {"conf": "Modified", "fixed": "Missing"}
+    assert [field["wanted"] for field in result.item("conf")["fields"]] == ["small"]
+
+    chart = deployed.profile.spec["helmCharts"][0] | {"values": "size: medium"}
+    fleet.api.patch(deployed.summary, {"spec": {"clusterProfileSpec": {"helmCharts": [chart]}}})
+    result = sveltos.json("drift", *way_in)
+    assert result.item("cache")["verdict"] == result.item("fixed")["verdict"] == "Pending"
+
+
+def test_a_pulled_object_is_missing_until_its_source_changes(fleet, sveltos):
+    gone = config_map("gone")
+    deployed, way_in = pull(fleet, gone)
+    deployed.cluster.api.delete(gone)
+    assert verdicts(sveltos.json("drift", *way_in)) == {"gone": "Missing"}
+    time.sleep(1)  # times are recorded in seconds
+    fleet.edit(deployed.profile.sources[0], [config_map("new")])
+    assert verdicts(sveltos.json("drift", *way_in)) == {"new": "Pending"}
+
+
+@pytest.mark.parametrize(
+    ("version", "values", "said"),
+    [
+        ("1.0.0", "size=large", "values"),
+        ("1.0.0", "size=small,debug=on", "values"),
+        ("2.0.0", "size=small", "version 2.0.0"),
+        ("1.0.0", "size=small", None),
+    ],
+)
+def test_an_upgrade_by_hand_modifies_the_release(
+    fleet, sveltos, home, release, version, values, said
+):
+    edge = fleet.cluster("edge")
+    fleet.deploy(fleet.profile("app", release), edge)
+    time.sleep(1)  # times are recorded in seconds
+    upgrade = ["upgrade", "cache", "cache", "-n", "shop", "--repo", release.repository]
+    upgrade += ["--version", version, "--set", values, "--force-conflicts"]
+    environment = {"HOME": str(home), "KUBECONFIG": str(edge.api.kubeconfig_file())}
+    output_of("helm", *upgrade, env=environment)
+    result = sveltos.json("drift")
+    assert (verdicts(result), result.gaps) == ({"cache": "Modified"} if said else {}, [])
+    assert all(said in item["message"] for item in result.items)
