@@ -1,11 +1,9 @@
 #include "command.h"
 
-#define WEAK __attribute__((weak))
-extern const struct cli_command cli_command_drift WEAK, cli_command_diff WEAK,
-	cli_command_stale WEAK, cli_command_health WEAK, cli_command_reconcile WEAK,
-	cli_command_prune WEAK, cli_command_render WEAK, cli_command_inventory WEAK,
-	cli_command_clusters WEAK, cli_command_snapshot WEAK, cli_command_browse WEAK,
-	cli_command_version WEAK;
+extern const struct cli_command cli_command_drift, cli_command_diff, cli_command_stale,
+	cli_command_health, cli_command_reconcile, cli_command_prune, cli_command_render,
+	cli_command_inventory, cli_command_clusters, cli_command_snapshot, cli_command_browse,
+	cli_command_version;
 
 static const struct cli_command *const commands[] = {
 	&cli_command_drift,     &cli_command_diff,     &cli_command_stale,  &cli_command_health,
@@ -15,10 +13,7 @@ static const struct cli_command *const commands[] = {
 
 const struct cli_command *cli_command_at(size_t index)
 {
-	for (size_t i = 0; i < SV_COUNT(commands); i++)
-		if (commands[i] && index-- == 0)
-			return commands[i];
-	return NULL;
+	return index < SV_COUNT(commands) ? commands[index] : NULL;
 }
 
 const struct cli_command *cli_command_find(const char *name)

@@ -14,7 +14,7 @@ cli_static = static_library('cli', plugin_sources,
   dependencies: [core_internal_dep, curses],
   pic: true)
 cli_dep = declare_dependency(
-  link_whole: [cli_static, core_static],
+  link_with: cli_static,
   include_directories: include_directories('.'),
   dependencies: [core_internal_dep, curses])
 

@@ -170,6 +170,10 @@ static bool gather(struct sv_run *run, bool *doubtful, struct sv_error *err)
 {
 	if (!prepare(run, err) || !run->command->run(run, err))
 		return false;
+	if (run->access.snapshot) {
+		sv_auto_free char *taken_at = sv_time_format(sv_run_now(run));
+		sv_report_set(run->report, "takenAt", json_string(taken_at));
+	}
 	*doubtful = *run->cancelled;
 	if (*doubtful && !sv_report_gap_count(run->report)) {
 		sv_auto_error interrupted = {0};

@@ -85,7 +85,7 @@ static void open_row(struct browser *browser)
 
 	const struct cli_command *diff = cli_command_find("diff");
 	json_t *diff_flags = NULL;
-	if (diff && browser->level == BROWSE_BY_PROFILE)
+	if (browser->level == BROWSE_BY_PROFILE)
 		diff_flags = browse_narrow(browser->flags, diff, row, browser->level);
 	json_object_update_new(diff_flags, json_pack("{s:b, s:b}", "all", true, "full", true));
 	go_to(browser, browser->level + 1, diff_flags);
@@ -112,7 +112,7 @@ static void start_writer(struct browser *browser, const char *name)
 		return;
 	}
 	json_auto_t *flags =
-		command && row ? browse_narrow(browser->flags, command, row, browser->level) : NULL;
+		row ? browse_narrow(browser->flags, command, row, browser->level) : NULL;
 	if (!flags) {
 		browser->message =
 			"Nothing to do for this row as a whole; open it and choose an object.";

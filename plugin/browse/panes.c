@@ -146,7 +146,7 @@ static void print_topic(struct cli_out *out, const struct browse_feed *feed,
 {
 	const struct cli_command *command = cli_command_find(browse_topic_name_peek(topic));
 	sv_auto_out body = {.flags = out->flags, .color = out->color};
-	if (command && json_array_size(sv_at(part, "items")))
+	if (json_array_size(sv_at(part, "items")))
 		command->print(&body, part);
 	body.indent = 0;
 	cli_print_gaps(&body, part);

@@ -13,10 +13,10 @@ static void add_state(struct cli_table *table, const json_t *item)
 	cli_cell(table, sv_equal(state.data, "Ready") ? CLI_PLAIN : CLI_WARN, "%s", state.data);
 }
 
-static void add_row(struct cli_table *table, const json_t *item)
+static void add_row(const struct cli_out *out, struct cli_table *table, const json_t *item)
 {
 	sv_auto_free char *namespaces = sv_json_join(sv_at(item, "namespaces"), ",");
-	sv_auto_free char *heartbeat = cli_age(sv_text_at(item, "heartbeat"));
+	sv_auto_free char *heartbeat = cli_age(out, sv_text_at(item, "heartbeat"));
 	const char *verdict = cli_verdict_peek(item);
 	cli_cell(table, CLI_PLAIN, "%s", sv_text_at(item, "cluster"));
 	cli_cell(table, CLI_PLAIN, "%s", sv_text_at(item, "clusterType"));
@@ -41,7 +41,7 @@ static void print_clusters(struct cli_out *out, const json_t *report)
 		"CLUSTER", "TYPE", "MODE", "AGENT", "STATE", "PROFILES", "CONNECTION", "?VERSION",
 		"?NAMESPACES", "?SHARD", "?HEARTBEAT", "+ACCESS", "+SERVER", "+MESSAGE");
 	sv_json_each(item, sv_at(report, "items"))
-		add_row(table, item);
+		add_row(out, table, item);
 	cli_table_print(out, table);
 	if (!json_array_size(sv_at(report, "items")) && !out->no_headers)
 		cli_line(out, CLI_PLAIN, "No clusters found.");

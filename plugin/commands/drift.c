@@ -1,4 +1,3 @@
-#include "base/clock.h"
 #include "command.h"
 #include "doc/object.h"
 #include "doc/unified.h"
@@ -23,13 +22,12 @@ static const char *latest_time_peek(const json_t *members, size_t field)
 	return latest;
 }
 
-static void print_writer(struct cli_out *out, const char *manager, const char *time, int64_t now)
+static void print_writer(struct cli_out *out, const char *manager, const char *time)
 {
-	int64_t instant = 0;
+	sv_auto_free char *age = cli_age(out, time);
 	if (*manager)
 		cli_print(out, CLI_DIM, "  by %s", manager);
-	if (sv_time_parse(time, &instant)) {
-		sv_auto_free char *age = sv_age_format(now - instant);
+	if (*age) {
 		cli_print(out, CLI_DIM, ", %s ago", age);
 		if (out->wide)
 			cli_print(out, CLI_DIM, " (%s)", time);
@@ -63,7 +61,7 @@ static void print_values(struct cli_out *out, const json_t *wanted, const json_t
 	print_value(out, CLI_BAD, "live:", live);
 }
 
-static void print_fields(struct cli_out *out, const struct cli_fold *fold, int64_t now)
+static void print_fields(struct cli_out *out, const struct cli_fold *fold)
 {
 	const json_t *fields = sv_at(fold->item, "fields");
 	size_t count = json_array_size(fields);
@@ -72,8 +70,7 @@ static void print_fields(struct cli_out *out, const struct cli_fold *fold, int64
 		const json_t *field = json_array_get(fields, i);
 		cli_print(out, CLI_WARN, "%s ", sv_text_at(field, "change"));
 		cli_print(out, CLI_PLAIN, "%s", sv_text_at(field, "label"));
-		print_writer(out, sv_text_at(field, "manager"), latest_time_peek(fold->members, i),
-			     now);
+		print_writer(out, sv_text_at(field, "manager"), latest_time_peek(fold->members, i));
 		out->indent += INDENT;
 		if (out->wide)
 			cli_line(out, CLI_DIM, "path:   %s", sv_text_at(field, "path"));
@@ -124,7 +121,7 @@ static void print_heading(struct cli_out *out, const struct cli_fold *fold)
 	cli_line(out, CLI_PLAIN, " in %s%s", clusters, fold->outlier ? " (unlike the rest)" : "");
 }
 
-static void print_fold(struct cli_out *out, const struct cli_fold *fold, int64_t now)
+static void print_fold(struct cli_out *out, const struct cli_fold *fold)
 {
 	const json_t *item = fold->item;
 	print_heading(out, fold);
@@ -137,7 +134,7 @@ static void print_fold(struct cli_out *out, const struct cli_fold *fold, int64_t
 	bool fields_say_it = sv_at(item, "fields") && sv_equal(cli_verdict_peek(item), "Modified");
 	if (sv_at(item, "message") && !fields_say_it)
 		cli_line(out, CLI_PLAIN, "%s", sv_text_at(item, "message"));
-	print_fields(out, fold, now);
+	print_fields(out, fold);
 	cli_print_item_notes(out, item);
 	print_repair(out, fold);
 	out->indent -= INDENT;
@@ -152,8 +149,6 @@ static void print_drift(struct cli_out *out, const json_t *report)
 {
 	sv_auto_folds folds =
 		cli_fold(sv_at(report, "items"), CLI_WORDS("repair/command", "fields/time"));
-	int64_t now = sv_now();
-	sv_time_parse(sv_text_at(report, "takenAt"), &now);
 	const json_t *previous = NULL;
 	for (size_t i = 0; i < folds.count; i++) {
 		const json_t *item = folds.all[i].item;
@@ -165,7 +160,7 @@ static void print_drift(struct cli_out *out, const json_t *report)
 			cli_blank_line(out);
 		}
 		out->indent += INDENT;
-		print_fold(out, &folds.all[i], now);
+		print_fold(out, &folds.all[i]);
 		out->indent -= INDENT;
 		previous = item;
 	}

@@ -15,7 +15,7 @@ const struct cli_flag cli_stale_flags[] = {
 void cli_print_leftover_heading(struct cli_out *out, const json_t *item)
 {
 	const char *verdict = sv_text_at(item, "verdict");
-	sv_auto_free char *age = cli_age(sv_text_at(item, "created"));
+	sv_auto_free char *age = cli_age(out, sv_text_at(item, "created"));
 	cli_print(out, CLI_BOLD, "%s %s  ", sv_text_at(item, "object", "kind"),
 		  sv_text_at(item, "object", "name"));
 	cli_print(out, cli_verdict_style(verdict), "%s", verdict);

@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/buffer.h"
 #include "base/text.h"
 #include "doc/json.h"
@@ -24,6 +26,7 @@ struct cli_out {
 	struct sv_buffer text;
 	const json_t *flags; /* all that was typed, local flags too, keyed as in a request */
 	json_t *homonyms;    /* cluster names that the report has under two types */
+	int64_t taken_at;    /* of the snapshot that the report is from, or 0 */
 	int indent;          /* spaces before each line; printers add and take back */
 	bool color;
 	bool wide;

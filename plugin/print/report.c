@@ -24,6 +24,7 @@ static void find_homonyms(json_t *homonyms, json_t *types, const json_t *entries
 void cli_out_begin(struct cli_out *out, const json_t *report)
 {
 	json_auto_t *types = json_object();
+	sv_time_parse(sv_text_at(report, "takenAt"), &out->taken_at);
 	json_decref(out->homonyms);
 	out->homonyms = json_object();
 	find_homonyms(out->homonyms, types, sv_at(report, "items"));
@@ -82,10 +83,11 @@ char *cli_value_text(const struct cli_out *out, const json_t *value)
 	return sv_format("%.*s%s", (int)length, text, text[length] ? "..." : "");
 }
 
-char *cli_age(const char *time)
+char *cli_age(const struct cli_out *out, const char *time)
 {
 	int64_t instant;
-	return sv_time_parse(time, &instant) ? sv_age_format(sv_now() - instant) : sv_copy("");
+	int64_t now = out->taken_at ? out->taken_at : sv_now();
+	return sv_time_parse(time, &instant) ? sv_age_format(now - instant) : sv_copy("");
 }
 
 void cli_print_item_notes(struct cli_out *out, const json_t *item)

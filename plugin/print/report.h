@@ -16,8 +16,8 @@ enum cli_style cli_verdict_style(const char *verdict);
 const char *cli_plural(size_t count);
 /* A value on one line, as JSON; long ones are cut short unless -o wide. */
 char *cli_value_text(const struct cli_out *out, const json_t *value);
-/* "5m" or "3d" since an RFC 3339 time; "" if it is none. */
-char *cli_age(const char *time);
+/* "5m" or "3d" from an RFC 3339 time to now, or to the snapshot; "" if it is none. */
+char *cli_age(const struct cli_out *out, const char *time);
 
 /* The lines for an item's "accepted" and "notes". */
 void cli_print_item_notes(struct cli_out *out, const json_t *item);
