@@ -96,6 +96,16 @@ def test_two_registrations_of_one_cluster_are_judged_together(fleet, sveltos):
     assert refusal(result) == "ClusterProfile/other wants it"
 
 
+def test_a_second_registration_in_pull_mode_may_own_what_looks_orphaned(fleet, sveltos):
+    pushed = fleet.cluster("pushed")
+    pulled = fleet.cluster("pulled", pull=True, api=pushed.api)
+    fleet.deploy(fleet.profile("web", config_map("old")), pulled)
+    annotate(pushed.api, config_map("old"), clustersummary=None, deploymenttype=None)
+    assert "pull-mode" in refusal(sveltos.json("stale", "-c", "pushed"))
+    way_in = f"fleet/pulled={pushed.api.kubeconfig_file()}"
+    assert sveltos("stale", "--cluster-kubeconfig", way_in).exit == 0
+
+
 def test_another_management_clusters_objects_are_never_prunable(fleet, sveltos):
     edge = fleet.cluster("edge")
     theirs, unstamped = config_map("theirs"), config_map("unstamped")

@@ -178,6 +178,10 @@ static json_t *judge_orphaned(const struct sv_suspect *suspect, const char *owne
 		sv_leftover_removal(item, false, "nothing is left that would look for it");
 	if (suspect->profile_matches && !suspect->summary)
 		sv_leftover_refuse(item, "its profile matches this cluster and may take it back");
+	if (suspect->maybe_pulled && !suspect->named)
+		sv_leftover_refuse(item,
+				   "its profile is on a pull-mode cluster that may be this "
+				   "one; if not, name it as KIND/NAME and its cluster with -c");
 	/* This is how a cluster looks while it moves to another management cluster. */
 	if (cluster && (cluster->paused || !cluster->ready) && !suspect->local)
 		sv_leftover_refuse(item, "its cluster is %s, so its summaries may not be here yet",

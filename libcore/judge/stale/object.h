@@ -14,6 +14,7 @@ struct sv_suspect {
 	const struct sv_summary *summary; /* its owner's on this cluster, or NULL */
 	const struct sv_part *part;       /* its feature, paired; NULL when that has no entries */
 	bool profile_matches;             /* or may: a summary is then on its way */
+	bool maybe_pulled; /* by an applier, which stamps no cluster, under another registration */
 	bool source_exists;
 	/* Rendered from --source, and Sveltos' own record does not confirm that it is dropped. */
 	bool rests_on_checkout;

@@ -24,6 +24,7 @@ struct sv_census {
 	struct sv_matcher *matcher;
 	struct address *addresses; /* as the fleet's clusters */
 	json_t *local_claims;
+	json_t *unplaced; /* as keys, the profiles on pull-mode clusters that were not identified */
 };
 
 struct sv_census *sv_census_new(struct sv_run *run, struct sv_renderer *renderer)
@@ -31,6 +32,7 @@ struct sv_census *sv_census_new(struct sv_run *run, struct sv_renderer *renderer
 	struct sv_census *census = sv_alloc(1, sizeof(*census));
 	census->run = run;
 	census->renderer = renderer;
+	census->unplaced = json_object();
 	pthread_mutex_init(&census->lock, NULL);
 	return census;
 }
@@ -44,6 +46,7 @@ void sv_census_free(struct sv_census *census)
 	}
 	free(census->addresses);
 	json_decref(census->local_claims);
+	json_decref(census->unplaced);
 	sv_matcher_free(census->matcher);
 	sv_fleet_free(census->fleet);
 	sv_filter_free(census->everything);
@@ -79,6 +82,14 @@ static void find_address(void *context, size_t index)
 		probe(address, visit);
 }
 
+static void note_unplaced(struct sv_census *census, const struct address *address)
+{
+	const struct sv_cluster *cluster = address->cluster;
+	for (size_t i = 0; cluster->pull && !address->identity && i < cluster->summary_count; i++)
+		json_object_set_new(census->unplaced, cluster->summaries[i]->profile->id,
+				    json_true());
+}
+
 /* With the lock held. */
 static void take(struct sv_census *census)
 {
@@ -96,6 +107,7 @@ static void take(struct sv_census *census)
 	census->addresses = sv_alloc(count, sizeof(*census->addresses));
 	sv_pool_run(count, census->run->concurrency, find_address, NULL, census);
 	for (size_t i = 0; i < count; i++) {
+		note_unplaced(census, &census->addresses[i]);
 		if (census->addresses[i].fault.code)
 			sv_error_copy(&census->error, &census->addresses[i].fault);
 	}
@@ -104,6 +116,11 @@ static void take(struct sv_census *census)
 						: &census->fleet->profiles_unread;
 	if (unread->code)
 		sv_error_copy(&census->error, unread);
+}
+
+bool sv_census_is_unplaced(const struct sv_census *census, const struct sv_profile *profile)
+{
+	return sv_at(census->unplaced, profile->id);
 }
 
 static bool is_same_registration(const struct sv_cluster *left, const struct sv_cluster *right)

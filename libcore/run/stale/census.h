@@ -18,3 +18,5 @@ bool sv_census_is_twin(struct sv_census *census, const struct sv_site *site,
  * its `local_claims`. A failure is left in its `claims_error`.
  */
 void sv_census_widen_claims(struct sv_census *census, struct sv_site *site);
+/* After that: whether the profile is on a pull-mode cluster that could be any cluster at all. */
+bool sv_census_is_unplaced(const struct sv_census *census, const struct sv_profile *profile);

@@ -138,6 +138,8 @@ static void gather_facts(const struct sv_site *site, struct sv_suspect *suspect)
 		suspect->rests_on_checkout =
 			uses_checkout(search, suspect) && !sveltos_dropped(search, suspect);
 	} else if (suspect->profile && site->cluster) {
+		suspect->maybe_pulled = !*suspect->stamps.cluster && !site->cluster->pull &&
+					sv_census_is_unplaced(search->census, suspect->profile);
 		if (!sv_matcher_test(search->matcher, suspect->profile, site->cluster,
 				     &suspect->profile_matches, &err))
 			suspect->profile_matches = true;
