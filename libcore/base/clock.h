@@ -9,6 +9,8 @@
 /* Never goes back; for deadlines. */
 int64_t sv_monotonic_ms(void);
 int64_t sv_now(void);
+/* The processor time that this thread has used; for limits that a busy machine must not trip. */
+int64_t sv_cpu_microseconds(void);
 /* False as soon as `*cancelled` is set. `cancelled` may be NULL. */
 bool sv_sleep_ms(int64_t duration, const atomic_bool *cancelled);
 

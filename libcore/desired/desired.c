@@ -142,6 +142,10 @@ static void add_batch(struct assembly *assembly, const struct sv_batch *batch)
 			.local = batch->origin->local,
 		};
 		sv_auto_error err = {0};
+		if ((i == 0 || assembly->exclusions) && !sv_pass_check_limits(pass, &err)) {
+			sv_pass_problem(pass, batch->release, &err);
+			return;
+		}
 		if (!fit(assembly, &wanted, &err)) {
 			sv_auto_free char *source = sv_origin_describe(batch->origin);
 			sv_error_wrap(&err, "%s", source);

@@ -176,6 +176,11 @@ const void *sv_memo_value_peek(const struct sv_memo_entry *entry)
 	return entry->made.value;
 }
 
+size_t sv_memo_cost(const struct sv_memo_entry *entry)
+{
+	return entry->made.cost;
+}
+
 void sv_memo_drop(struct sv_memo *memo, struct sv_memo_entry *entry)
 {
 	pthread_mutex_lock(&memo->lock);

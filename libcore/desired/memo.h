@@ -30,4 +30,5 @@ void sv_memo_free(struct sv_memo *memo);
 struct sv_memo_entry *sv_memo_hold(struct sv_memo *memo, const char *const *inputs, sv_maker *make,
 				   const void *input, struct sv_error *err);
 const void *sv_memo_value_peek(const struct sv_memo_entry *entry);
+size_t sv_memo_cost(const struct sv_memo_entry *entry);
 void sv_memo_drop(struct sv_memo *memo, struct sv_memo_entry *entry);

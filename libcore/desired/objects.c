@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "desired/confidential.h"
 #include "doc/json_text.h"
+#include "doc/weight.h"
 
 char *sv_object_hash(const json_t *object, bool final_newline)
 {
@@ -77,6 +78,12 @@ bool sv_made_objects(struct sv_made *made, json_t *objects, struct sv_intake int
 	*result = (struct sv_objects){objects, intake.helm ? NULL : json_array(), json_array()};
 	*made = (struct sv_made){result, objects_free, (intake.text_length + 1) * SV_PARSED_COST,
 				 intake.trial};
+	size_t budget = SV_MAX_WEIGHT;
+	if (!sv_weight_spend(objects, &budget, err))
+		return false;
+	result->weight = SV_MAX_WEIGHT - budget;
+	if (made->cost < result->weight)
+		made->cost = result->weight;
 	sv_json_each(object, objects) {
 		if (intake.from_secret)
 			sv_confide_object(intake.secrets, object);

@@ -1,6 +1,7 @@
 #include "desired/pass.h"
 
 #include "base/clock.h"
+
 struct sv_holdings {
 	struct sv_memo *memo;
 	struct sv_memo_entry **entries;
@@ -24,6 +25,8 @@ struct sv_pass sv_pass_begin(struct sv_renderer *renderer, const struct sv_summa
 		.cluster = summary->cluster,
 		.spec = summary->spec,
 		.desired = desired,
+		.started = sv_cpu_microseconds(),
+		.held = json_object(),
 	};
 }
 
@@ -33,6 +36,7 @@ void sv_pass_clear(struct sv_pass *pass)
 	sv_template_data_free(pass->name_data);
 	sv_error_clear(&pass->resources_error);
 	free(pass->batches);
+	json_decref(pass->held);
 	sv_desired_free(pass->desired);
 }
 
@@ -67,14 +71,40 @@ void sv_desired_free(struct sv_desired *desired)
 	free(desired);
 }
 
+bool sv_pass_check_limits(const struct sv_pass *pass, struct sv_error *err)
+{
+	if (pass->held_bytes > SV_PASS_MAX_BYTES || pass->batch_weight > SV_PASS_MAX_BYTES)
+		return sv_fail(err, SV_LIMIT,
+			       "rendering needs more than %zu MiB; split the profile",
+			       SV_PASS_MAX_BYTES >> 20);
+	return sv_cpu_microseconds() - pass->started <=
+		       SV_PASS_MAX_CPU_SECONDS * INT64_C(1000000) ||
+	       sv_fail(err, SV_LIMIT,
+		       "rendering takes more than %d s of CPU time; split the profile",
+		       SV_PASS_MAX_CPU_SECONDS);
+}
+
+static void count_held(struct sv_pass *pass, const struct sv_memo_entry *entry)
+{
+	uintptr_t address = (uintptr_t)entry;
+	size_t before = json_object_size(pass->held);
+	json_object_setn_new_nocheck(pass->held, (const char *)&address, sizeof(address),
+				     json_true());
+	if (json_object_size(pass->held) > before)
+		pass->held_bytes += sv_memo_cost(entry);
+}
+
 const void *sv_pass_once(struct sv_pass *pass, const char *const *inputs, sv_maker *make,
 			 const void *input, struct sv_error *err)
 {
+	if (!sv_pass_check_limits(pass, err))
+		return NULL;
 	struct sv_holdings *holdings = pass->desired->holdings;
 	struct sv_memo_entry *entry = sv_memo_hold(holdings->memo, inputs, make, input, err);
 	if (!entry)
 		return NULL;
 	*SV_APPEND(holdings->entries, holdings->entry_count) = entry;
+	count_held(pass, entry);
 	return sv_memo_value_peek(entry);
 }
 
@@ -120,6 +150,7 @@ void sv_pass_problem(struct sv_pass *pass, const struct sv_wanted_release *relea
 void sv_pass_add(struct sv_pass *pass, struct sv_batch batch)
 {
 	*SV_APPEND(pass->batches, pass->batch_count) = batch;
+	pass->batch_weight += batch.objects->weight;
 }
 
 static int64_t last_write(struct sv_pass *pass, struct sv_ref ref)

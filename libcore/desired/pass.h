@@ -10,6 +10,9 @@
 
 /* Parsed JSON takes about this many times the bytes of its text. */
 #define SV_PARSED_COST 12
+/* Each text has limits of its own, but a profile may name thousands. These are for them all. */
+#define SV_PASS_MAX_BYTES ((size_t)512 << 20)
+#define SV_PASS_MAX_CPU_SECONDS 30
 
 struct sv_renderer {
 	struct sv_renderer_options options;
@@ -24,6 +27,7 @@ struct sv_objects {
 	json_t *all;
 	json_t *hashes; /* of each as it stands; NULL for Helm's */
 	json_t *warnings;
+	size_t weight;
 };
 
 struct sv_batch {
@@ -44,6 +48,11 @@ struct sv_pass {
 	struct sv_batch *batches;
 	size_t batch_count;
 
+	int64_t started; /* by sv_cpu_microseconds() */
+	json_t *held;    /* the shared results in use, keyed by address */
+	size_t held_bytes;
+	size_t batch_weight; /* a result counts as often as it is used */
+
 	json_t *resources; /* templateResourceRefs by identifier; see sv_context_resources_peek() */
 	bool sees_secret;
 	struct sv_error resources_error;
@@ -57,6 +66,7 @@ struct sv_pass {
 /* Its `desired` is freed with it, unless the caller takes that. */
 struct sv_pass sv_pass_begin(struct sv_renderer *renderer, const struct sv_summary *summary);
 void sv_pass_clear(struct sv_pass *pass);
+bool sv_pass_check_limits(const struct sv_pass *pass, struct sv_error *err);
 
 /* What these give lasts as long as the wanted set. The keep functions take over their argument. */
 const void *sv_pass_once(struct sv_pass *pass, const char *const *inputs, sv_maker *make,

@@ -7,6 +7,7 @@
 #include "desired/sources.h"
 #include "doc/json_text.h"
 #include "doc/manifest.h"
+#include "doc/weight.h"
 #include "lua/script.h"
 #include "patch/patch.h"
 
@@ -18,6 +19,7 @@ struct source {
 };
 
 struct parsing {
+	const struct sv_pass *pass;
 	const char *text;
 	const struct sv_patches *patches;
 	struct sv_intake intake;
@@ -28,12 +30,16 @@ static bool make_objects(const void *input, struct sv_made *made, struct sv_erro
 	const struct parsing *parsing = input;
 	json_auto_t *objects =
 		sv_manifest_split_section(parsing->text, parsing->intake.text_length, err);
+	size_t budget = SV_MAX_WEIGHT;
 	for (size_t i = 0; parsing->patches && i < json_array_size(objects); i++) {
 		json_t *patched =
 			sv_patches_apply_object(parsing->patches, json_array_get(objects, i), err);
 		if (!patched)
 			return false;
 		json_array_set_new(objects, i, patched);
+		if (!sv_weight_spend(patched, &budget, err) ||
+		    !sv_pass_check_limits(parsing->pass, err))
+			return false;
 	}
 	return sv_made_objects(made, json_incref(objects), parsing->intake, err);
 }
@@ -128,11 +134,13 @@ static bool add_section(struct sv_pass *pass, const struct source *source,
 				     : "remoteURL.template is not set");
 	}
 	bool from_secret = sv_equal(source->origin->kind, "Secret");
-	struct parsing parsing = {text,
+	struct parsing parsing = {pass,
+				  text,
 				  patches->parsed,
 				  {.secrets = pass->renderer->options.secrets,
 				   .text_length = as_written ? section->length : strlen(text),
-				   .from_secret = from_secret}};
+				   .from_secret = from_secret,
+				   .trial = !as_written}};
 	const struct sv_objects *objects =
 		sv_pass_once(pass,
 			     SV_INPUTS(from_secret ? "secret section" : "section", patches->hash,

@@ -4,6 +4,7 @@
 #include "doc/json_text.h"
 #include "doc/number.h"
 #include "doc/object.h"
+#include "doc/weight.h"
 #include "doc/yaml.h"
 
 #define SEPARATOR "---"
@@ -64,23 +65,28 @@ static bool check_is_object(const json_t *value, struct sv_error *err)
 	       sv_fail(err, SV_INVALID, "a document has no kind, so it is not a Kubernetes object");
 }
 
-static bool add_section_object(json_t *objects, json_t *value, struct sv_error *err)
+struct intake {
+	json_t *objects;
+	size_t budget; /* of weight, for all the documents of a section */
+};
+
+static bool add_section_object(struct intake *intake, json_t *value, struct sv_error *err)
 {
-	if (!value || !check_is_object(value, err))
+	if (!value || !check_is_object(value, err) || !sv_weight_spend(value, &intake->budget, err))
 		return false;
 	sv_number_restore_integers(value);
-	return json_array_append(objects, value) == 0;
+	return json_array_append(intake->objects, value) == 0;
 }
 
-static bool add_section_document(json_t *objects, json_t *document, struct sv_error *err)
+static bool add_section_document(struct intake *intake, json_t *document, struct sv_error *err)
 {
 	if (!json_is_string(json_array_get(document, 0)))
-		return add_section_object(objects, document, err);
+		return add_section_object(intake, document, err);
 	sv_json_each(manifest, document) {
 		json_auto_t *value =
 			sv_yaml_parse(sv_json_text_peek(manifest), json_string_length(manifest),
 				      SV_YAML_DOUBLES, err);
-		if (!add_section_object(objects, value, err))
+		if (!add_section_object(intake, value, err))
 			return sv_fail_within(err, "in a list of manifests");
 	}
 	return true;
@@ -99,11 +105,11 @@ static bool has_only_comments(const char *text, size_t length)
 }
 
 /* The document lies between the offsets `start` and `end`. */
-static bool add_part(json_t *objects, const char *text, size_t start, size_t end,
+static bool add_part(struct intake *intake, const char *text, size_t start, size_t end,
 		     struct sv_error *err)
 {
 	json_auto_t *document = sv_yaml_parse(text + start, end - start, SV_YAML_DOUBLES, err);
-	if (json_is_null(document) || (document && add_section_document(objects, document, err)))
+	if (json_is_null(document) || (document && add_section_document(intake, document, err)))
 		return true;
 	size_t lines_before = count_lines(text, start);
 	if (document)
@@ -117,7 +123,8 @@ static bool add_part(json_t *objects, const char *text, size_t start, size_t end
 	return false;
 }
 
-static bool add_parts(json_t *objects, const char *section, size_t length, struct sv_error *err)
+static bool add_parts(struct intake *intake, const char *section, size_t length,
+		      struct sv_error *err)
 {
 	sv_auto_buffer text = {0};
 	sv_buffer_add_bytes(&text, section, length);
@@ -133,28 +140,33 @@ static bool add_parts(json_t *objects, const char *section, size_t length, struc
 			return sv_fail(err, SV_INVALID,
 				       "line %zu: only a comment may follow the separator ---",
 				       count_lines(text.data, at) + 1);
-		if (!add_part(objects, text.data, start, at, err))
+		if (!add_part(intake, text.data, start, at, err))
 			return false;
 		start = at + line_length(text.data + at, text.length - at);
 	}
-	return add_part(objects, text.data, start, text.length, err);
+	return add_part(intake, text.data, start, text.length, err);
 }
 
-static bool add_section(json_t *objects, const char *text, size_t length, struct sv_error *err)
+static bool add_section(struct intake *intake, const char *text, size_t length,
+			struct sv_error *err)
 {
 	if (has_only_comments(text, length))
 		return true;
 	if (!memmem(text, length, SEPARATOR, strlen(SEPARATOR))) {
 		json_auto_t *first = sv_yaml_parse(text, length, SV_YAML_DOUBLES, err);
-		return add_section_document(objects, first, err);
+		return add_section_document(intake, first, err);
 	}
+	if (!sv_weight_check_json(text, length, err))
+		return false;
 	json_auto_t *values = read_json_stream(text, length, NULL);
 	if (!values)
-		return add_parts(objects, text, length, err);
+		return add_parts(intake, text, length, err);
 	/* As in Sveltos, each goes through YAML, which makes doubles of its numbers. */
 	sv_json_each(value, values) {
+		if (!sv_weight_spend(value, &(size_t){intake->budget}, err))
+			return false;
 		sv_auto_free char *yaml = sv_yaml_dump(value, SV_YAML_IN_ORDER);
-		if (!add_part(objects, yaml, 0, strlen(yaml), err))
+		if (!add_part(intake, yaml, 0, strlen(yaml), err))
 			return false;
 	}
 	return true;
@@ -163,7 +175,8 @@ static bool add_section(json_t *objects, const char *text, size_t length, struct
 json_t *sv_manifest_split_section(const char *text, size_t length, struct sv_error *err)
 {
 	json_auto_t *objects = json_array();
-	return add_section(objects, text, length, err) ? json_incref(objects) : NULL;
+	struct intake intake = {objects, SV_MAX_WEIGHT};
+	return add_section(&intake, text, length, err) ? json_incref(objects) : NULL;
 }
 
 static bool add_file_document(json_t *objects, json_t *document, struct sv_error *err)

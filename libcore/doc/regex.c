@@ -10,6 +10,8 @@
 /* Go matches in linear time; PCRE2 backtracks, so one search gets a budget of steps. */
 #define BASE_STEPS 20000000
 #define STEPS_PER_BYTE 100
+#define MAX_STEPS 400000000
+#define MAX_SPANS 4000000
 #define MAX_HEAP_KIB (128 << 10)
 #define MAX_REPEAT 1000
 #define DIGITS "0123456789"
@@ -241,6 +243,8 @@ static void begin_search(struct search *search, const struct sv_regex *regex, si
 	search->data = pcre2_match_data_create_from_pattern(regex->code, NULL);
 	search->context = pcre2_match_context_create(NULL);
 	search->steps_left = BASE_STEPS + STEPS_PER_BYTE * (int64_t)length;
+	if (search->steps_left > MAX_STEPS)
+		search->steps_left = MAX_STEPS;
 	if (!search->data || !search->context)
 		abort();
 	pcre2_set_heap_limit(search->context, MAX_HEAP_KIB);
@@ -280,6 +284,12 @@ bool sv_regex_find(const struct sv_regex *regex, const char *text, size_t length
 				       "a regular expression takes too much work on a text of %zu "
 				       "bytes; simplify its nested or leading repetitions",
 				       length);
+		}
+		if (span_count + regex->groups > MAX_SPANS) {
+			sv_matches_clear(matches);
+			return sv_fail(err, SV_LIMIT,
+				       "a regular expression finds more than %d matches and groups",
+				       MAX_SPANS);
 		}
 		const PCRE2_SIZE *found = pcre2_get_ovector_pointer(search.data);
 		/* An empty match right after another one does not count. */

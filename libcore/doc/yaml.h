@@ -6,8 +6,6 @@
 #include "doc/json.h"
 
 #define SV_YAML_MAX_DEPTH 500
-/* What aliases may add to one text: a value counts its bytes and a fixed overhead. */
-#define SV_YAML_MAX_ALIAS_BYTES ((size_t)64 << 20)
 
 enum sv_yaml_numbers {
 	SV_YAML_INTEGERS, /* whole numbers that fit int64 are integers, 1.0 and 1e3 too */

@@ -7,17 +7,21 @@
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "doc/number.h"
+#include "doc/weight.h"
 #include "doc/yaml.h"
 #include "doc/yaml_scalar.h"
 
 #define CORE_TAG "tag:yaml.org,2002:"
-/* About what one value takes in memory, besides its text. */
-#define VALUE_OVERHEAD 100
+#define NO_BREAK_SPACE "\xC2\xA0"
+/* What aliases may add. In proportion too, or many short texts would each take the most. */
+#define MAX_ALIAS_WEIGHT ((size_t)64 << 20)
+#define MAX_ALIAS_RATIO 500
 
 struct reader {
 	yaml_parser_t parser;
 	yaml_event_t event;
 	const char *text;
+	size_t length;
 	enum sv_yaml_numbers numbers;
 	json_t *anchors; /* name: [value, weight, height] */
 	size_t weight;   /* of all values so far */
@@ -38,6 +42,7 @@ static void open_reader(struct reader *reader, const char *text, size_t length)
 	if (!yaml_parser_initialize(&reader->parser))
 		abort();
 	reader->text = length ? text : "";
+	reader->length = length;
 	yaml_parser_set_input_string(&reader->parser, (const unsigned char *)reader->text, length);
 	reader->anchors = json_object();
 }
@@ -47,6 +52,20 @@ static void close_reader(struct reader *reader)
 	yaml_event_delete(&reader->event);
 	yaml_parser_delete(&reader->parser);
 	json_decref(reader->anchors);
+}
+
+/* Slips of typing and pasting that libyaml's messages do not name. */
+static const char *hint_peek(const struct reader *reader)
+{
+	const yaml_char_t *at = reader->parser.buffer.pointer;
+	if (at && *at == '\t')
+		return "; indent with spaces, not tabs";
+	if (memmem(reader->text, reader->length, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)))
+		return "; the text has no-break spaces (U+00A0), which YAML does not take for "
+		       "spaces";
+	if ((at && *at == '`') || memmem(reader->text, reader->length, "\n```", strlen("\n```")))
+		return "; remove any Markdown fence (```) that was pasted with it";
+	return "";
 }
 
 static bool advance(struct reader *reader)
@@ -64,13 +83,11 @@ static bool advance(struct reader *reader)
 			       line, problem);
 	}
 	if (!parser->context)
-		return sv_fail(reader->err, SV_INVALID, "line %zu: %s",
-			       parser->problem_mark.line + 1, problem);
-	bool at_tab = parser->buffer.pointer && *parser->buffer.pointer == '\t';
+		return sv_fail(reader->err, SV_INVALID, "line %zu: %s%s",
+			       parser->problem_mark.line + 1, problem, hint_peek(reader));
 	return sv_fail(reader->err, SV_INVALID, "line %zu: %s (%s from line %zu)%s",
 		       parser->problem_mark.line + 1, problem, parser->context,
-		       parser->context_mark.line + 1,
-		       at_tab ? "; indent with spaces, not tabs" : "");
+		       parser->context_mark.line + 1, hint_peek(reader));
 }
 
 static const char *scalar_text(const struct reader *reader)
@@ -249,9 +266,10 @@ static json_t *read_alias(struct reader *reader)
 	size_t height = (size_t)json_integer_value(json_array_get(anchor, 2));
 	reader->weight += weight;
 	reader->alias_weight += weight;
-	if (reader->alias_weight > SV_YAML_MAX_ALIAS_BYTES) {
-		refuse(reader, SV_LIMIT, "aliases expand to more than %zu MiB",
-		       SV_YAML_MAX_ALIAS_BYTES >> 20);
+	if (reader->alias_weight > MAX_ALIAS_WEIGHT ||
+	    reader->alias_weight / MAX_ALIAS_RATIO > reader->length) {
+		refuse(reader, SV_LIMIT, "aliases expand to more than %zu MiB or %d times the text",
+		       MAX_ALIAS_WEIGHT >> 20, MAX_ALIAS_RATIO);
 		return NULL;
 	}
 	if (!reach_depth(reader, reader->depth + height))
@@ -278,7 +296,12 @@ static json_t *read_value(struct reader *reader)
 	size_t weight_before = reader->weight;
 	size_t deepest_before = reader->deepest;
 	reader->deepest = reader->depth;
-	reader->weight += VALUE_OVERHEAD + (is_scalar ? reader->event.data.scalar.length : 0);
+	reader->weight += SV_VALUE_WEIGHT + (is_scalar ? reader->event.data.scalar.length : 0);
+	if (reader->weight > SV_MAX_WEIGHT) {
+		sv_weight_refuse(reader->err);
+		sv_error_wrap(reader->err, "line %zu", reader->event.start_mark.line + 1);
+		return NULL;
+	}
 
 	json_t *value = is_scalar ? read_scalar(reader) : read_container(reader);
 	if (value && anchor)

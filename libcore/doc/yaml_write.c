@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "doc/number.h"
+#include "doc/utf8.h"
 #include "doc/yaml.h"
 #include "doc/yaml_scalar.h"
 
@@ -84,6 +85,12 @@ static void write_scalar(yaml_emitter_t *emitter, const char *text, size_t lengt
 
 static void write_string(yaml_emitter_t *emitter, const char *text, size_t length)
 {
+	/* libyaml refuses bytes that are not UTF-8; Go's JSON step has replaced them by now. */
+	json_auto_t *repaired = sv_utf8_is_valid(text, length) ? NULL : sv_json_bytes(text, length);
+	if (repaired) {
+		text = json_string_value(repaired);
+		length = json_string_length(repaired);
+	}
 	yaml_scalar_style_t style = YAML_PLAIN_SCALAR_STYLE;
 	/* Some releases of libyaml take a tab or U+0085 for printable; Go does not. */
 	if (strchr(text, '\t') || strstr(text, "\xC2\x85") || sv_scalar_is_look_alike(text))

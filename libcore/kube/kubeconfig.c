@@ -154,9 +154,11 @@ static bool index_document(json_t *config, const json_t *document, const char *f
 
 json_t *sv_kubeconfig_parse(const char *text, size_t length, const char *file, struct sv_error *err)
 {
-	json_auto_t *document = sv_yaml_parse(text, length, SV_YAML_INTEGERS, err);
+	json_auto_t *documents = sv_yaml_parse_all(text, length, SV_YAML_INTEGERS, NULL, err);
+	json_t *document = json_array_size(documents) ? json_array_get(documents, 0) : json_null();
 	json_auto_t *config = json_object();
-	return document && index_document(config, document, file, err) ? json_incref(config) : NULL;
+	return documents && index_document(config, document, file, err) ? json_incref(config)
+									: NULL;
 }
 
 static bool merge_file(json_t *merged, const char *file, struct sv_error *err)

@@ -1,5 +1,6 @@
 #include "lua/sandbox.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 
 #define INSTRUCTIONS_PER_HOOK 100

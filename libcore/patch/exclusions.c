@@ -16,6 +16,8 @@ struct sv_exclusions {
 
 struct sv_exclusions *sv_exclusions_parse(const json_t *drift_exclusions, struct sv_error *err)
 {
+	if (!sv_target_check_count(drift_exclusions, "driftExclusions", err))
+		return NULL;
 	struct sv_exclusions *exclusions = sv_alloc(1, sizeof(*exclusions));
 	sv_json_each(source, drift_exclusions) {
 		struct exclusion *item = SV_APPEND(exclusions->items, exclusions->count);

@@ -3,8 +3,7 @@
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "doc/pointer.h"
-
-#define VALUE_COST 100
+#include "doc/weight.h"
 
 struct place {
 	json_t *steps;
@@ -56,29 +55,18 @@ static bool remove_value(const struct place *place, struct sv_error *err)
 }
 
 /* Copies can double an object with each operation, and moves can nest it ever deeper. */
-static bool afford(const json_t *value, size_t depth, size_t *budget)
+bool sv_patch_afford(const json_t *value, size_t depth, size_t *budget, struct sv_error *err)
 {
-	size_t cost = VALUE_COST + json_string_length(value);
-	if (cost > *budget || depth > SV_JSON_MAX_DEPTH)
-		return false;
-	*budget -= cost;
-	sv_json_each(item, value)
-		if (!afford(item, depth + 1, budget))
-			return false;
-	sv_json_each_member(key, member, value) {
-		*budget -= strnlen(key, *budget);
-		if (!afford(member, depth + 1, budget))
-			return false;
-	}
-	return true;
+	return sv_weight_afford(value, depth, budget) ||
+	       sv_fail(err, SV_LIMIT, "the patches add more than %zu MiB or %d levels",
+		       SV_PATCH_BUDGET >> 20, SV_JSON_MAX_DEPTH);
 }
 
 static bool put_value(const struct place *place, const json_t *value, bool inserts, size_t *budget,
 		      struct sv_error *err)
 {
-	if (!afford(value, json_array_size(place->steps), budget))
-		return sv_fail(err, SV_LIMIT, "the patches add more than %zu MiB or %d levels",
-			       SV_JSON_PATCH_BUDGET >> 20, SV_JSON_MAX_DEPTH);
+	if (!sv_patch_afford(value, json_array_size(place->steps), budget, err))
+		return false;
 	if (json_is_object(place->parent))
 		return json_object_set_new(place->parent, place->key, json_deep_copy(value)) == 0;
 	size_t size = json_array_size(place->parent);

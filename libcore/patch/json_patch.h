@@ -4,8 +4,11 @@
 #include "base/error.h"
 #include "doc/json.h"
 
-/* What all its patches may put into one object: bytes of text, and 100 for each value. */
-#define SV_JSON_PATCH_BUDGET ((size_t)64 << 20)
+/* The weight that all patches may put into one object, or into one manifest. */
+#define SV_PATCH_BUDGET ((size_t)64 << 20)
+
+/* Takes a value that is put in at `depth` from `*budget`. */
+bool sv_patch_afford(const json_t *value, size_t depth, size_t *budget, struct sv_error *err);
 
 /*
  * Applies one operation in place and takes its cost from `*budget`. Replacing a missing member

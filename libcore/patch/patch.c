@@ -1,15 +1,18 @@
 #include "patch/patch.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "doc/object.h"
 #include "doc/pointer.h"
+#include "doc/weight.h"
 #include "doc/yaml.h"
 #include "patch/json_patch.h"
 #include "patch/strategic.h"
 #include "patch/target.h"
 
 #define LOCAL_CONFIG "config.kubernetes.io/local-config"
+#define MAX_CPU_SECONDS 10
 
 struct patch {
 	struct sv_target *target; /* may be NULL */
@@ -28,13 +31,14 @@ struct sv_patches {
 struct subject {
 	const json_t *original;
 	json_t *current; /* JSON null once deleted */
-	size_t budget;
 };
 
 struct run {
 	struct subject *subjects;
 	size_t count;
 	bool alone; /* as for a policyRef */
+	size_t budget;
+	int64_t started; /* by sv_cpu_microseconds() */
 };
 
 static bool parse_body(struct patch *patch, const char *body, struct sv_error *err)
@@ -62,19 +66,33 @@ static bool parse_body(struct patch *patch, const char *body, struct sv_error *e
 	return true;
 }
 
+static bool parse_patch(struct patch *patch, const json_t *source, size_t *budget,
+			struct sv_error *err)
+{
+	const json_t *target = sv_at(source, "target");
+	patch->target = json_is_object(target) ? sv_target_parse(target, err) : NULL;
+	if (json_is_object(target) && !patch->target)
+		return false;
+	parse_body(patch, sv_text_at(source, "patch"), &patch->flaw);
+	if (patch->flaw.code != SV_LIMIT)
+		return sv_weight_spend(patch->operations ? patch->operations : patch->merges,
+				       budget, err);
+	sv_error_copy(err, &patch->flaw);
+	return false;
+}
+
 struct sv_patches *sv_patches_parse(const json_t *patches, struct sv_error *err)
 {
+	if (!sv_target_check_count(patches, "patches", err))
+		return NULL;
 	struct sv_patches *parsed = sv_alloc(1, sizeof(*parsed));
+	size_t budget = SV_MAX_WEIGHT;
 	sv_json_each(source, patches) {
-		struct patch *patch = SV_APPEND(parsed->items, parsed->count);
-		const json_t *target = sv_at(source, "target");
-		patch->target = json_is_object(target) ? sv_target_parse(target, err) : NULL;
-		if (json_is_object(target) && !patch->target) {
+		if (!parse_patch(SV_APPEND(parsed->items, parsed->count), source, &budget, err)) {
 			sv_error_wrap(err, "patch %zu", parsed->count);
 			sv_patches_free(parsed);
 			return NULL;
 		}
-		parse_body(patch, sv_text_at(source, "patch"), &patch->flaw);
 	}
 	return parsed;
 }
@@ -93,6 +111,22 @@ void sv_patches_free(struct sv_patches *patches)
 	free(patches);
 }
 
+static struct run begin_run(bool alone)
+{
+	return (struct run){
+		.alone = alone, .budget = SV_PATCH_BUDGET, .started = sv_cpu_microseconds()};
+}
+
+/* Every patch may try its patterns on every object, and copy it. */
+static bool is_in_time(const struct run *run, struct sv_error *err)
+{
+	return sv_cpu_microseconds() - run->started <= MAX_CPU_SECONDS * INT64_C(1000000) ||
+	       sv_fail(err, SV_LIMIT,
+		       "patching takes more than %d s of CPU time; use fewer patches or simpler "
+		       "targets",
+		       MAX_CPU_SECONDS);
+}
+
 static void clear_run(struct run *run)
 {
 	for (size_t i = 0; i < run->count; i++)
@@ -102,8 +136,7 @@ static void clear_run(struct run *run)
 
 static void add_subject(struct run *run, const json_t *object)
 {
-	*SV_APPEND(run->subjects, run->count) =
-		(struct subject){object, json_deep_copy(object), SV_JSON_PATCH_BUDGET};
+	*SV_APPEND(run->subjects, run->count) = (struct subject){object, json_deep_copy(object)};
 }
 
 static bool fail_on(const struct subject *subject, struct sv_error *err)
@@ -119,21 +152,24 @@ static bool is_dropped(const struct patch *patch, const json_t *operation, const
 	       !sv_pointer_peek(original, sv_text_at(operation, "path"));
 }
 
-static bool apply_operations(const struct patch *patch, struct subject *subject, bool alone,
+static bool apply_operations(const struct patch *patch, struct subject *subject, struct run *run,
 			     struct sv_error *err)
 {
 	/* Kustomize keeps notes of its own there meanwhile, so a patch always finds the map. */
 	sv_json_ensure_object_peek(sv_json_ensure_object_peek(subject->current, "metadata"),
 				   "annotations");
 	sv_json_each(operation, patch->operations)
-		if (!(alone && is_dropped(patch, operation, subject->original)) &&
-		    !sv_json_patch_apply(subject->current, operation, &subject->budget, err))
+		if (!(run->alone && is_dropped(patch, operation, subject->original)) &&
+		    !sv_json_patch_apply(subject->current, operation, &run->budget, err))
 			return false;
 	return true;
 }
 
-static bool apply_merge(const json_t *merge, struct subject *subject, struct sv_error *err)
+static bool apply_merge(const json_t *merge, struct subject *subject, struct run *run,
+			struct sv_error *err)
 {
+	if (!is_in_time(run, err) || !sv_patch_afford(merge, 0, &run->budget, err))
+		return false;
 	json_t *merged = sv_strategic_merge(subject->current, merge, err);
 	if (!merged)
 		return false;
@@ -142,14 +178,14 @@ static bool apply_merge(const json_t *merge, struct subject *subject, struct sv_
 	return true;
 }
 
-static bool apply_to_named(const json_t *merge, const struct run *run, struct sv_error *err)
+static bool apply_to_named(const json_t *merge, struct run *run, struct sv_error *err)
 {
 	for (size_t i = 0; i < run->count; i++) {
 		struct subject *subject = &run->subjects[i];
 		if (!json_is_null(subject->current) &&
 		    (sv_target_is_named_by(merge, subject->current) ||
 		     sv_target_is_named_by(merge, subject->original)))
-			return apply_merge(merge, subject, err) || fail_on(subject, err);
+			return apply_merge(merge, subject, run, err) || fail_on(subject, err);
 	}
 	sv_auto_free char *name = sv_ref_describe(sv_ref_of(merge));
 	return sv_fail(err, SV_INVALID, "it is for %s, %s", name,
@@ -157,7 +193,7 @@ static bool apply_to_named(const json_t *merge, const struct run *run, struct sv
 				  : "which the manifest does not hold");
 }
 
-static bool apply_if_selected(const struct patch *patch, struct subject *subject, bool alone,
+static bool apply_if_selected(const struct patch *patch, struct subject *subject, struct run *run,
 			      struct sv_error *err)
 {
 	bool selected = false;
@@ -166,11 +202,11 @@ static bool apply_if_selected(const struct patch *patch, struct subject *subject
 		return false;
 	if (!selected)
 		return true;
-	return patch->operations ? apply_operations(patch, subject, alone, err)
-				 : apply_merge(json_array_get(patch->merges, 0), subject, err);
+	return patch->operations ? apply_operations(patch, subject, run, err)
+				 : apply_merge(json_array_get(patch->merges, 0), subject, run, err);
 }
 
-static bool apply(const struct patch *patch, const struct run *run, struct sv_error *err)
+static bool apply(const struct patch *patch, struct run *run, struct sv_error *err)
 {
 	if (patch->flaw.code != SV_OK) {
 		sv_error_copy(err, &patch->flaw);
@@ -178,7 +214,8 @@ static bool apply(const struct patch *patch, const struct run *run, struct sv_er
 	}
 	if (patch->target) {
 		for (size_t i = 0; i < run->count; i++)
-			if (!apply_if_selected(patch, &run->subjects[i], run->alone, err))
+			if (!is_in_time(run, err) ||
+			    !apply_if_selected(patch, &run->subjects[i], run, err))
 				return fail_on(&run->subjects[i], err);
 		return true;
 	}
@@ -219,7 +256,7 @@ static bool has_work(const struct patch *patch, const json_t *object)
 json_t *sv_patches_apply_object(const struct sv_patches *patches, const json_t *object,
 				struct sv_error *err)
 {
-	sv_auto(clear_run) struct run run = {.alone = true};
+	sv_auto(clear_run) struct run run = begin_run(true);
 	for (size_t i = 0; i < patches->count; i++) {
 		const struct patch *patch = &patches->items[i];
 		bool admitted = has_work(patch, object);
@@ -227,7 +264,7 @@ json_t *sv_patches_apply_object(const struct sv_patches *patches, const json_t *
 			    sv_target_admits(patch->target, object, &admitted, err);
 		if (admitted && !run.count)
 			add_subject(&run, object);
-		if (!fine || (admitted && !apply(patch, &run, err))) {
+		if (!fine || !is_in_time(&run, err) || (admitted && !apply(patch, &run, err))) {
 			sv_error_wrap(err, "patch %zu", i + 1);
 			return NULL;
 		}
@@ -242,7 +279,7 @@ json_t *sv_patches_apply_manifest(const struct sv_patches *patches, const json_t
 {
 	if (!patches->count)
 		return json_deep_copy(objects);
-	sv_auto(clear_run) struct run run = {0};
+	sv_auto(clear_run) struct run run = begin_run(false);
 	sv_json_each(object, objects)
 		add_subject(&run, object);
 	for (size_t i = 0; i < patches->count; i++) {

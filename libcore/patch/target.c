@@ -6,6 +6,9 @@
 #include "doc/selector.h"
 #include "patch/list_keys.h"
 
+/* Each holds up to ten compiled patterns, and is tried on every object. */
+#define MAX_TARGETS 1000
+
 enum field {
 	KIND,
 	GROUP,
@@ -38,6 +41,13 @@ static bool compile_fields(struct sv_target *target, const json_t *source, struc
 	target->labels = sv_selector_parse(sv_text_at(source, "labelSelector"), err);
 	target->annotations = sv_selector_parse(sv_text_at(source, "annotationSelector"), err);
 	return target->labels && target->annotations;
+}
+
+bool sv_target_check_count(const json_t *entries, const char *what, struct sv_error *err)
+{
+	return json_array_size(entries) <= MAX_TARGETS ||
+	       sv_fail(err, SV_LIMIT, "there are more than %d %s; join those with one target",
+		       MAX_TARGETS, what);
 }
 
 struct sv_target *sv_target_parse(const json_t *source, struct sv_error *err)

@@ -6,6 +6,9 @@
 
 struct sv_target;
 
+/* Refuses a list, such as "patches", with more entries than may each have a target. */
+bool sv_target_check_count(const json_t *entries, const char *what, struct sv_error *err);
+
 /* From {group, version, kind, name, namespace, labelSelector, annotationSelector}. */
 struct sv_target *sv_target_parse(const json_t *source, struct sv_error *err);
 void sv_target_free(struct sv_target *target);

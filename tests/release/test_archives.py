@@ -1,6 +1,7 @@
 """krew's rules for a manifest and its archives, and what the binaries in them are made of."""
 
 import hashlib
+import json
 import re
 import shutil
 import tarfile
@@ -81,4 +82,14 @@ def test_binary_is_static_stripped_and_hardened(unpacked, arch):
     assert MACHINES[arch] in elf
     assert not re.search(r"INTERP|NEEDED|\.symtab|\.debug_", elf)
     assert re.search(r"Type: +DYN", elf) and "GNU_RELRO" in elf
-    assert re.search(r"GNU_STACK .* RW +0x", elf)
+    assert re.search(r"GNU_STACK .* RW +0x", elf) and "BIND_NOW" in elf
+
+
+@pytest.mark.parametrize("arch", MACHINES)
+def test_every_file_was_compiled_with_hardening(arch):
+    commands = (ROOT / "build/release" / arch / "meson/compile_commands.json").read_text()
+    assert json.loads(commands)
+    for entry in json.loads(commands):
+        assert {"-D_FORTIFY_SOURCE=2", "-fstack-protector-strong", "-O2"} <= {
+            *entry["command"].split()
+        }

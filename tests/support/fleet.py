@@ -27,7 +27,7 @@ CONTROLLERS = (
 )
 
 
-def _chart_entry(release: Release) -> Object:
+def chart_entry(release: Release) -> Object:
     return {
         "repositoryURL": release.repository,
         "repositoryName": "example",
@@ -150,7 +150,7 @@ class Fleet:
             "kustomizationRefs": [
                 each.reference for each in sources if each.feature == "Kustomize"
             ],
-            "helmCharts": [_chart_entry(release) for release in releases],
+            "helmCharts": [chart_entry(release) for release in releases],
         }
         obj = ref(CONFIG, "Profile" if namespace else "ClusterProfile", name, namespace)
         obj["metadata"] |= metadata or {}

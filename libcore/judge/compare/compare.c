@@ -99,6 +99,8 @@ static void compare_whole(const struct sv_spot *spot)
 
 static void compare_member(const struct sv_spot *spot, const char *key)
 {
+	if (!sv_walk_afford(spot->walk, spot->owner_count))
+		return;
 	sv_auto_spot member = sv_spot_member(spot, key);
 	if (sv_spot_is_compared(&member))
 		sv_spot_compare(&member);

@@ -7,6 +7,8 @@
 
 /* What one object's differences may take up: several thousand fields. */
 #define SV_COMPARISON_MAX_BYTES ((size_t)4 << 20)
+/* A step is one value held against one entry of managedFields, one list key or one exclusion. */
+#define SV_COMPARISON_MAX_STEPS ((size_t)20000000)
 
 enum sv_change {
 	SV_CHANGED,
@@ -54,7 +56,7 @@ struct sv_compare_rules {
 struct sv_comparison {
 	struct sv_difference *all; /* in the order of the wanted object's fields */
 	size_t count;
-	bool truncated; /* past SV_COMPARISON_MAX_BYTES; there may be more */
+	bool truncated; /* past a limit; there may be more */
 	json_t *folded; /* a wanted Secret with its stringData moved into data */
 };
 

@@ -124,7 +124,7 @@ static struct pairing pair_by_position(const json_t *wanted, const json_t *live)
 		pair(&pairing, start, start);
 	while (start < wanted_end && start < live_end &&
 	       resembles(json_array_get(wanted, wanted_end - 1),
-			       json_array_get(live, live_end - 1)))
+			 json_array_get(live, live_end - 1)))
 		pair(&pairing, --wanted_end, --live_end);
 	for (; start < wanted_end && start < live_end; start++)
 		pair(&pairing, start, start);
@@ -199,8 +199,20 @@ static void compare_item(const struct listing *listing, size_t wanted_index, siz
 	sv_spot_compare(&item);
 }
 
+static size_t steps_to_pair(const struct sv_spot *spot, const json_t *key_names)
+{
+	size_t items = json_array_size(spot->wanted) + json_array_size(spot->live) +
+		       json_array_size(spot->applied);
+	size_t owned = 0;
+	for (size_t i = 0; i < spot->owner_count; i++)
+		owned += json_object_size(spot->owners[i].node);
+	return items * spot->owner_count + (items + owned) * json_array_size(key_names);
+}
+
 void sv_spot_compare_items(const struct sv_spot *spot, const json_t *key_names)
 {
+	if (!sv_walk_afford(spot->walk, steps_to_pair(spot, key_names)))
+		return;
 	auto_pairing pairing = key_names ? pair_by_keys(key_names, spot->wanted, spot->live)
 					 : pair_by_position(spot->wanted, spot->live);
 	auto_pairing applied = key_names ? pair_by_keys(key_names, spot->applied, spot->live)

@@ -7,6 +7,13 @@
 
 #define PLAIN_KEY_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 
+bool sv_walk_afford(struct sv_walk *walk, size_t steps)
+{
+	walk->steps += steps;
+	walk->result->truncated |= walk->steps > SV_COMPARISON_MAX_STEPS;
+	return walk->steps <= SV_COMPARISON_MAX_STEPS;
+}
+
 static void inherit_owners(struct sv_spot *spot, const char *key)
 {
 	for (size_t i = 0; i < spot->parent->owner_count; i++) {
@@ -162,7 +169,8 @@ void sv_spot_record(const struct sv_spot *spot, enum sv_change change, enum sv_s
 		    const struct sv_author *author)
 {
 	struct sv_walk *walk = spot->walk;
-	if (walk->spent > SV_COMPARISON_MAX_BYTES) {
+	if (walk->spent > SV_COMPARISON_MAX_BYTES ||
+	    !sv_walk_afford(walk, json_array_size(walk->rules->excluded))) {
 		walk->result->truncated = true;
 		return;
 	}

@@ -32,6 +32,7 @@ struct sv_walk {
 	struct sv_author *authors;
 	size_t author_count;
 	size_t spent;
+	size_t steps;
 	bool secret;
 	bool custom;    /* not a kind of Kubernetes' own */
 	bool replaced;  /* Sveltos writes it with PUT */
@@ -57,6 +58,9 @@ struct sv_spot {
 };
 
 #define sv_auto_spot sv_auto(sv_spot_clear) struct sv_spot
+
+/* Counts steps. Past the limit it marks the result as truncated, and gives false. */
+bool sv_walk_afford(struct sv_walk *walk, size_t steps);
 
 /* authors.c */
 extern const struct sv_author sv_author_deployer;

@@ -1,4 +1,5 @@
 /* Regular expressions. */
+#include "base/clock.h"
 #include "doc/regex.h"
 #include "template/functions/functions.h"
 #include "template/go/strconv.h"

@@ -1,7 +1,6 @@
 #include "template/go/runtime.h"
 
 #include <stdalign.h>
-#include <time.h>
 
 #include "base/text.h"
 #include "doc/utf8.h"
@@ -98,13 +97,6 @@ void sv_go_charge(struct sv_go *go, size_t work)
 		sv_go_raise(go, SV_LIMIT, "takes more than %zu steps; look for a runaway loop",
 			    SV_GO_MAX_WORK / SV_GO_STEP);
 	go->work += work;
-}
-
-int64_t sv_cpu_microseconds(void)
-{
-	struct timespec now = {0};
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-	return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
 void sv_go_enter(struct sv_go *go)

@@ -62,8 +62,6 @@ _Noreturn void sv_go_rethrow(struct sv_go *go);
 struct sv_slice sv_go_recover(struct sv_go *go);
 
 void sv_go_charge(struct sv_go *go, size_t work);
-/* This thread's, which a busy machine does not run down. For work that cannot be counted. */
-int64_t sv_cpu_microseconds(void);
 /* Brackets one level of any recursion, and charges a step. */
 void sv_go_enter(struct sv_go *go);
 void sv_go_leave(struct sv_go *go);

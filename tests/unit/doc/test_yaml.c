@@ -110,6 +110,14 @@ TEST(long_lines_fold_unless_told_not_to)
 	assert_contains(whole, words);
 }
 
+TEST(bytes_that_are_not_utf8_are_replaced)
+{
+	json_auto_t *value = json_object();
+	json_object_set_new_nocheck(value, "k\xFF", json_string_nocheck("v\xC3"));
+	sv_auto_free char *text = sv_yaml_dump(value, SV_YAML_GO);
+	assert_string_equal(text, "k\uFFFD: v\uFFFD\n");
+}
+
 TEST(whatever_is_written_reads_back)
 {
 	uint64_t seed = 2;
@@ -131,6 +139,7 @@ int main(void)
 		cmocka_unit_test(depth_and_aliases_are_bounded),
 		cmocka_unit_test(the_writer_orders_and_quotes_as_go_does),
 		cmocka_unit_test(long_lines_fold_unless_told_not_to),
+		cmocka_unit_test(bytes_that_are_not_utf8_are_replaced),
 		cmocka_unit_test(whatever_is_written_reads_back),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
