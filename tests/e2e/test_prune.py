@@ -151,7 +151,10 @@ def test_each_dangerous_kind_needs_its_own_flag_and_must_hold_nothing_else(fleet
     edge = fleet.cluster("edge")
     definition = crds.crd("example.com/v1", "Widget")
     claim = ref("v1", "PersistentVolumeClaim", "data", "retired")
-    claim["spec"] = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
+    claim["spec"] = {
+        "accessModes": ["ReadWriteOnce"],
+        "resources": {"requests": {"storage": "1Gi"}},
+    }
     orphaned(fleet, edge, ref("v1", "Namespace", "retired"), definition, claim)
     crds.wait_served(edge.api, definition)
     bystander = ref("example.com/v1", "Widget", "theirs", "retired")
@@ -175,7 +178,9 @@ def test_each_dangerous_kind_needs_its_own_flag_and_must_hold_nothing_else(fleet
 def test_accepted_leftovers_are_kept(fleet, sveltos, home):
     edge = fleet.cluster("edge")
     dropped(fleet, edge, OLD)
-    entry = {key: sveltos.json("stale").item("old")[key] for key in ("cluster", "object", "verdict")}
+    entry = {
+        key: sveltos.json("stale").item("old")[key] for key in ("cluster", "object", "verdict")
+    }
     entry |= {"reason": "until the audit", "expires": "2999-01-01"}
     (home / "known.json").write_text(json.dumps({"findings": [entry]}))
     assert sveltos("stale", "--accept", "known.json").exit == 0
