@@ -1,5 +1,8 @@
 #include <signal.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "cli/complete.h"
 #include "cli/help.h"
@@ -38,8 +41,20 @@ static int dispatch(const char *const *words, bool wants_help)
 	return command->run ? command->run(&invocation) : cli_run(&invocation);
 }
 
+/* JSON trees are very many small blocks, which are freed together. */
+static void tune_allocator(void)
+{
+#ifdef __GLIBC__
+	/* Fast bins only put off merging them until they have left the processor's cache. */
+	mallopt(M_MXFAST, 0); // NOLINT(concurrency-mt-unsafe): there is one thread yet
+	/* Otherwise a thread's heap grows by one page for each system call. */
+	mallopt(M_TOP_PAD, 16 << 20); // NOLINT(concurrency-mt-unsafe)
+#endif
+}
+
 int main(int argc, char **argv)
 {
+	tune_allocator();
 	signal(SIGPIPE, SIG_IGN);
 	const char *const *words = (const char *const *)argv + (argc > 0);
 	if (sv_equal(words[0], "__complete")) {

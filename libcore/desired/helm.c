@@ -52,7 +52,7 @@ static bool make_stored_objects(const void *input, struct sv_made *made, struct 
 	size_t length = strlen(manifest->text);
 	return sv_made_objects(made,
 			       sv_manifest_objects("stored manifest", manifest->text, length, err),
-			       (struct sv_intake){manifest->secrets, length, .helm = true}, err);
+			       (struct sv_intake){manifest->secrets, length, .helm = true, .trial = true}, err);
 }
 
 static bool read_stored(struct sv_pass *pass, struct sv_wanted_release *release,

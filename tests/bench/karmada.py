@@ -33,8 +33,8 @@ def _model(servers: BulkServers, api: Api, name: str, health: str) -> Model:
     status = {**rolled_out(propagation.template), "generation": 1, "resourceTemplateGeneration": 1}
     del status["conditions"]
     applied = {"type": "Applied", "status": "True", "lastTransitionTime": timestamp()}
-    identifier = {"group": "apps", "version": "v1", "kind": "Deployment", "name": name}
-    reported = {"health": health, "status": status}
+    identifier: Object = {"group": "apps", "version": "v1", "kind": "Deployment", "name": name}
+    reported: Object = {"health": health, "status": status}
     works = [ref(WORK, "Work", propagation.name, f"karmada-es-{member}") for member in MEMBERS]
     for work in works:
         manifests = [{"identifier": identifier, **reported}]

@@ -23,6 +23,14 @@ class Cost:
     megabytes: float
 
 
+def _median(costs: list[Cost]) -> Cost:
+    return Cost(
+        statistics.median(cost.wall for cost in costs),
+        statistics.median(cost.cpu for cost in costs),
+        statistics.median(cost.megabytes for cost in costs),
+    )
+
+
 @dataclass
 class Job:
     """`read` turns the standard output into what must equal `answer`."""
@@ -97,5 +105,4 @@ class Bench:
                     taken.append(self.once(job))
                     figures = "{:.3f} s, {:.3f} s of CPU, {:.0f} MB".format(*astuple(taken[-1]))
                     say(f"{row}, {job.name}: {figures}")
-        columns = (zip(*map(astuple, taken), strict=True) for taken in costs)
-        return [Cost(*map(statistics.median, each)) for each in columns]
+        return list(map(_median, costs))

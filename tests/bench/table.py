@@ -70,7 +70,8 @@ def _line(row: Row) -> str:
 
 def _version(*command: str) -> str:
     output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    return f"{command[0]} " + re.findall(r"\d+\.\d+[.\d]*", output)[0]
+    numbers = re.findall(r"\d+\.\d+[.\d]*", output)
+    return f"{command[0]} {numbers[0]}"
 
 
 def _machine() -> str:

@@ -1,6 +1,5 @@
 /* `drift`: gathers what the verdicts need, one cluster a job. */
 #include "judge/drift/drift.h"
-#include "base/clock.h"
 #include "base/text.h"
 #include "fleet/spec_copy.h"
 #include "inventory/records.h"
@@ -308,10 +307,6 @@ static bool run_drift(struct sv_run *run, struct sv_error *err)
 		.watches = watches,
 	};
 	sv_report_count(run->report, "objects", 0);
-	if (run->access.snapshot) {
-		sv_auto_free char *taken_at = sv_time_format(survey.options.now);
-		sv_report_set(run->report, "takenAt", json_string(taken_at));
-	}
 	sv_run_each_cluster(run, SV_EACH_INVOLVED, examine, &survey);
 	return true;
 }
