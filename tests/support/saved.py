@@ -11,7 +11,7 @@ from .fleet import chart_entry
 from .model import SVELTOS, Release, timestamp
 from .sources import cluster, pointer, profile
 
-EDITOR = {"manager": "kubectl-edit", "operation": "Update", "time": timestamp()}
+EDITOR: Object = {"manager": "kubectl-edit", "operation": "Update", "time": timestamp()}
 
 
 def deployed(wanted: Object, source: Object, *writers: Object, **changes: object) -> Object:
@@ -78,7 +78,9 @@ def write_snapshot(
 ) -> Path:
     """One profile, web, on every cluster. `live` gives the objects of the cluster of that name."""
     charts = [chart_entry(release) for release in releases]
-    web = profile(policyRefs=[pointer(each) for each in sources], helmCharts=charts, **more_spec)
+    web = profile(
+        "web", policyRefs=[pointer(each) for each in sources], helmCharts=charts, **more_spec
+    )
     web["spec"]["syncMode"] = "Continuous"
     members = {"management": [web, *sources]}
     matches: list[Object] = []

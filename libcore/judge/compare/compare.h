@@ -8,7 +8,7 @@
 /* What one object's differences may take up: several thousand fields. */
 #define SV_COMPARISON_MAX_BYTES ((size_t)4 << 20)
 /* A step is one value held against one entry of managedFields, one list key or one exclusion. */
-#define SV_COMPARISON_MAX_STEPS ((size_t)20000000)
+#define SV_COMPARISON_MAX_STEPS ((size_t)5000000)
 
 enum sv_change {
 	SV_CHANGED,
