@@ -39,9 +39,3 @@ void sv_releases_expect(struct sv_releases *releases, const struct sv_summary *s
 /* The latest revision, or SV_NOT_FOUND. One metadata list serves the whole cluster. */
 const struct sv_release *sv_releases_get_peek(struct sv_releases *releases, const char *namespace,
 					      const char *name, struct sv_error *err);
-
-/*
- * Every release in reach, from metadata alone, keyed by "NAMESPACE/NAME": {namespace, name,
- * revision, status, secret, created}. Fails when some namespace could not be listed.
- */
-const json_t *sv_releases_index_peek(struct sv_releases *releases, struct sv_error *err);

@@ -81,12 +81,9 @@ static void note_revision(void *context, json_t *secret)
 	sv_auto_free char *key = sv_format("%s/%s", namespace, name);
 	if (!*name || revision <= sv_integer_at(index, key, "revision"))
 		return;
-	json_object_set_new(index, key,
-			    json_pack("{sssssIssssss}", "namespace", namespace, "name", name,
-				      "revision", revision, "status",
-				      sv_object_label(secret, "status"), "secret",
-				      sv_object_name(secret), "created",
-				      sv_text_at(secret, "metadata", "creationTimestamp")));
+	json_object_set_new(
+		index, key,
+		json_pack("{sIss}", "revision", revision, "secret", sv_object_name(secret)));
 }
 
 static struct sv_list revisions_in(struct sv_releases *releases, const char *namespace)
@@ -119,16 +116,6 @@ static void list_all(struct sv_releases *releases)
 			sv_error_copy(&releases->list_error, &lists[i].error);
 		sv_list_clear(&lists[i]);
 	}
-}
-
-const json_t *sv_releases_index_peek(struct sv_releases *releases, struct sv_error *err)
-{
-	list_all(releases);
-	if (releases->list_error.code == SV_OK)
-		return releases->index;
-	sv_error_copy(err, &releases->list_error);
-	sv_error_wrap(err, "cannot list Helm releases");
-	return NULL;
 }
 
 static bool is_covered(const struct sv_releases *releases, const struct slot *slot)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "doc/json_text.h"
+#include "fleet/identity.h"
 #include "fleet/index.h"
 
 void sv_fleet_free(struct sv_fleet *fleet)
@@ -91,7 +92,7 @@ const struct sv_cluster *sv_fleet_cluster_by_ref_peek(const struct sv_fleet *fle
 const struct sv_profile *sv_fleet_profile_peek(const struct sv_fleet *fleet, const char *kind,
 					       const char *namespace, const char *name)
 {
-	sv_auto_free char *id = sv_index_profile_id(kind, namespace, name);
+	sv_auto_free char *id = sv_profile_id(kind, namespace, name);
 	return sv_map_get_peek(&fleet->index->profiles, id);
 }
 

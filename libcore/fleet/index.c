@@ -5,6 +5,7 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "doc/json_text.h"
+#include "fleet/identity.h"
 
 /* Labels spell the type in lower case, specs with a capital. */
 static const char *canonical_type(const char *type)
@@ -28,13 +29,6 @@ char *sv_index_cluster_key_of_ref(const json_t *reference)
 	return sv_index_cluster_key(type_of_api(ref.api_version), ref.namespace, ref.name);
 }
 
-char *sv_index_profile_id(const char *kind, const char *namespace, const char *name)
-{
-	if (sv_equal(kind, "Profile"))
-		return sv_format("Profile/%s/%s", namespace, name);
-	return sv_format("ClusterProfile/%s", name);
-}
-
 static struct sv_cluster *ensure_cluster(struct sv_fleet_index *index, const char *type,
 					 const char *namespace, const char *name)
 {
@@ -55,7 +49,7 @@ static struct sv_cluster *ensure_cluster(struct sv_fleet_index *index, const cha
 static struct sv_profile *ensure_profile(struct sv_fleet_index *index, const char *kind,
 					 const char *namespace, const char *name)
 {
-	sv_auto_free char *id = sv_index_profile_id(kind, namespace, name);
+	sv_auto_free char *id = sv_profile_id(kind, namespace, name);
 	struct sv_profile *profile = sv_map_get_peek(&index->profiles, id);
 	if (profile)
 		return profile;

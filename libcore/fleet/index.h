@@ -24,4 +24,3 @@ void sv_index_free(struct sv_fleet_index *index);
 
 char *sv_index_cluster_key(const char *type, const char *namespace, const char *name);
 char *sv_index_cluster_key_of_ref(const json_t *reference);
-char *sv_index_profile_id(const char *kind, const char *namespace, const char *name);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "doc/selector.h"
+#include "fleet/identity.h"
 #include "fleet/index.h"
 
 struct rule {
@@ -73,8 +74,8 @@ static void link_dependencies(struct sv_matcher *matcher, struct rule *rule)
 {
 	const struct sv_profile *profile = rule->profile;
 	sv_json_each(name, sv_at(profile->spec, "dependsOn")) {
-		sv_auto_free char *id = sv_index_profile_id(profile->kind, profile->namespace,
-							    sv_json_text_peek(name));
+		sv_auto_free char *id =
+			sv_profile_id(profile->kind, profile->namespace, sv_json_text_peek(name));
 		struct rule *dependency = sv_map_get_peek(&matcher->rules, id);
 		if (dependency)
 			*SV_APPEND(dependency->dependents, dependency->dependent_count) = rule;

@@ -1,6 +1,7 @@
 #include "inventory/inventory.h"
 
 #include "base/text.h"
+#include "fleet/identity.h"
 #include "inventory/stamps.h"
 
 /* The cluster as one credential sees it. */
@@ -120,8 +121,7 @@ static void drop_duplicates(struct sv_part *part)
 	size_t kept = 0;
 	for (size_t i = 0; i < part->pair_count; i++) {
 		struct sv_pair pair = part->pairs[i];
-		sv_auto_free char *identity = sv_ref_key(pair.found.ref);
-		sv_auto_free char *key = sv_format("%d%s", pair.wanted->local, identity);
+		sv_auto_free char *key = sv_located_key(pair.found.ref, pair.wanted->local);
 		const json_t *place = json_object_get(places, key);
 		if (!place) {
 			json_object_set_new(places, key, json_integer((json_int_t)kept));

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "doc/json_text.h"
+#include "fleet/identity.h"
 
 /* A fleet without findings needs few records or none, and the list of all is long. */
 #define GETS_BEFORE_LISTING 8
@@ -55,14 +56,14 @@ json_t *sv_record_read(const json_t *cluster_configuration)
 {
 	json_t *record = json_object();
 	sv_json_each(section, sv_at(cluster_configuration, "status", "clusterProfileResources")) {
-		sv_auto_free char *id =
-			sv_format("ClusterProfile/%s", sv_text_at(section, "clusterProfileName"));
+		sv_auto_free char *id = sv_profile_id("ClusterProfile", "",
+						      sv_text_at(section, "clusterProfileName"));
 		read_section(record, id, section);
 	}
 	sv_json_each(section, sv_at(cluster_configuration, "status", "profileResources")) {
 		sv_auto_free char *id =
-			sv_format("Profile/%s/%s", sv_object_namespace(cluster_configuration),
-				  sv_text_at(section, "profileName"));
+			sv_profile_id("Profile", sv_object_namespace(cluster_configuration),
+				      sv_text_at(section, "profileName"));
 		read_section(record, id, section);
 	}
 	return record;

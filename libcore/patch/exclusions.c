@@ -1,7 +1,6 @@
 #include "patch/exclusions.h"
 
 #include "base/text.h"
-#include "doc/pointer.h"
 #include "patch/target.h"
 
 struct exclusion {
@@ -65,13 +64,4 @@ json_t *sv_exclusions_paths(const struct sv_exclusions *exclusions, const json_t
 		}
 	}
 	return json_incref(paths);
-}
-
-bool sv_exclusions_remove(const struct sv_exclusions *exclusions, json_t *object,
-			  struct sv_error *err)
-{
-	json_auto_t *paths = sv_exclusions_paths(exclusions, object, err);
-	sv_json_each(path, paths)
-		sv_pointer_remove(object, json_string_value(path));
-	return paths != NULL;
 }

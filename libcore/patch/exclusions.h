@@ -15,6 +15,3 @@ SV_DEFINE_CLEANUP(struct sv_exclusions, sv_exclusions_free)
 /* The array of JSON Pointers that are excluded for this object, present in it or not. */
 json_t *sv_exclusions_paths(const struct sv_exclusions *exclusions, const json_t *object,
 			    struct sv_error *err);
-/* Removes those paths from `object`, as Sveltos does before it applies. */
-bool sv_exclusions_remove(const struct sv_exclusions *exclusions, json_t *object,
-			  struct sv_error *err);

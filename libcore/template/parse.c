@@ -49,11 +49,9 @@ static struct sv_statement *parse_branch(struct sv_parser *parser, enum sv_state
 	struct sv_statement *statement = new_statement(parser, type);
 	statement->pipeline = parse_head(parser, keyword);
 	parser->scope.in_range |= type == SV_STATEMENT_RANGE;
-	parser->scope.dot_is_root &= type == SV_STATEMENT_IF;
 	enum ending ending = ENDED_BY_INPUT;
 	statement->body = parse_list(parser, &ending);
 	parser->scope.in_range = outer.in_range;
-	parser->scope.dot_is_root = outer.dot_is_root;
 
 	if (ending == ENDED_BY_ELSE && type != SV_STATEMENT_RANGE &&
 	    sv_parser_accept(parser, keyword)) {
@@ -208,7 +206,6 @@ void sv_syntax_parse(struct sv_template *template)
 		.go = &template->go,
 		.template = template,
 		.lexer = {.go = &template->go, .rest = template->go.source},
-		.scope = {.dot_is_root = true, .dollar_is_root = true},
 	};
 	sv_parser_take(&parser);
 	enum ending ending = ENDED_BY_INPUT;

@@ -109,10 +109,8 @@ static void parse_word(struct sv_parser *parser, struct sv_term *term)
 		return;
 	term->type = SV_TERM_FUNCTION;
 	term->function = sv_function_find(word);
-	if (!term->function && parser->template->dialect == SV_TEMPLATE_CONTENT) {
+	if (!term->function && parser->template->dialect == SV_TEMPLATE_CONTENT)
 		term->function = sv_function_find_in(sv_resource_functions, word);
-		parser->template->reads_data = true;
-	}
 	if (!term->function)
 		sv_go_fail(parser->go, "function \"%.*s\" not defined", SV_SLICE_ARGS(word));
 }
@@ -121,10 +119,8 @@ static void parse_variable(struct sv_parser *parser, struct sv_term *term)
 {
 	term->type = SV_TERM_VARIABLE;
 	term->name = sv_parser_take(parser).text;
-	if (sv_slice_is(term->name, "$")) {
-		parser->template->reads_data |= parser->scope.dollar_is_root;
+	if (sv_slice_is(term->name, "$"))
 		return;
-	}
 	for (const struct sv_declared *at = parser->scope.variables; at; at = at->earlier) {
 		sv_go_charge(parser->go, 1 + term->name.length);
 		if (sv_slice_equal(at->name, term->name))
@@ -167,7 +163,6 @@ static struct sv_term *parse_term(struct sv_parser *parser)
 		break;
 	case SV_TOKEN_FIELD:
 		term->type = SV_TERM_DOT;
-		parser->template->reads_data |= parser->scope.dot_is_root;
 		if (parser->token.text.length > 1)
 			return add_field(parser, term);
 		sv_parser_take(parser);

@@ -8,8 +8,6 @@
 struct sv_scope {
 	const struct sv_declared *variables;
 	bool in_range;
-	bool dot_is_root;
-	bool dollar_is_root;
 };
 
 struct sv_parser {

@@ -72,7 +72,6 @@ struct sv_template {
 	const struct sv_statement *body;
 	struct sv_definition *definitions;
 	size_t definition_count;
-	bool reads_data;
 };
 
 /* Fills in `template` from `template->go.source`. */

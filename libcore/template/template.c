@@ -72,11 +72,6 @@ void sv_template_free(struct sv_template *template)
 	free(template);
 }
 
-bool sv_template_reads_data(const struct sv_template *template)
-{
-	return template->reads_data;
-}
-
 struct sv_template_data *sv_template_data_new(const json_t *root, struct sv_secrets *secrets)
 {
 	struct sv_template_data *data = sv_alloc(1, sizeof(*data));
@@ -146,16 +141,4 @@ bool sv_template_execute(const struct sv_template *template, struct sv_template_
 	data->go.name = template->go.name;
 	data->go.source = template->go.source;
 	return sv_go_try(&data->go, execute, &(struct execution){template, data, out}, err);
-}
-
-char *sv_template_render(const char *name, const char *text, enum sv_template_dialect dialect,
-			 struct sv_template_data *data, struct sv_error *err)
-{
-	if (!sv_template_has_actions(text))
-		return sv_copy(text);
-	sv_auto(sv_template_freep) struct sv_template *template =
-		sv_template_parse(name, text, strlen(text), dialect, err);
-	sv_auto_buffer out = {0};
-	return template && sv_template_execute(template, data, &out, err) ? sv_buffer_take(&out)
-									  : NULL;
 }

@@ -43,9 +43,6 @@ struct sv_template *sv_template_parse(const char *name, const char *text, size_t
 void sv_template_free(struct sv_template *template);
 SV_DEFINE_CLEANUP(struct sv_template, sv_template_free)
 
-/* False when the result is the same for any data, and leaves it unchanged. */
-bool sv_template_reads_data(const struct sv_template *template);
-
 /*
  * Cheap: `root` is read on demand, never changed or incref'd, and must outlive the result.
  * Integers are Go's int64 and reals float64. Whatever functions derive from the values of a Secret
@@ -62,7 +59,3 @@ void sv_template_data_mark_secret(struct sv_template_data *data, const json_t *n
 /* Appends the result to `out`, or nothing on failure. */
 bool sv_template_execute(const struct sv_template *template, struct sv_template_data *data,
 			 struct sv_buffer *out, struct sv_error *err);
-
-/* Parses and executes, for text that is used once. */
-char *sv_template_render(const char *name, const char *text, enum sv_template_dialect dialect,
-			 struct sv_template_data *data, struct sv_error *err);

@@ -1,7 +1,5 @@
 #include "print/markdown.h"
 
-#include "print/report.h"
-
 #define ZERO_WIDTH_SPACE "&#8203;"
 
 /* GitHub finds mentions, issue numbers, emoji and bare links after it has undone escapes. */
@@ -42,20 +40,4 @@ void cli_markdown_fence(struct cli_out *out, const char *language, const char *t
 	cli_line(out, CLI_PLAIN, "%s%s", fence.data, language);
 	cli_block(out, CLI_PLAIN, text);
 	cli_line(out, CLI_PLAIN, "%s", fence.data);
-}
-
-void cli_markdown_closing(struct cli_out *out, const json_t *report, const char *all_clear)
-{
-	sv_auto_out remarks = {.wide = out->wide};
-	cli_out_begin(&remarks, report);
-	cli_print_notes(&remarks, report);
-	cli_print_gaps(&remarks, report);
-	if (remarks.text.length) {
-		cli_blank_line(out);
-		cli_markdown_fence(out, "text", remarks.text.data);
-	}
-	sv_auto_free char *summary = cli_summary_text(report, all_clear);
-	sv_auto_free char *escaped = cli_markdown_text(summary);
-	cli_blank_line(out);
-	cli_line(out, CLI_PLAIN, "**%s**", escaped);
 }

@@ -7,5 +7,3 @@
 char *cli_markdown_text(const char *text);
 /* A code block, fenced with more backticks than `text` has in a row. */
 void cli_markdown_fence(struct cli_out *out, const char *language, const char *text);
-/* A report's notes, gaps and closing summary. */
-void cli_markdown_closing(struct cli_out *out, const json_t *report, const char *all_clear);

@@ -69,7 +69,7 @@ enum cli_style cli_verdict_style(const char *verdict)
 	return CLI_WARN;
 }
 
-const char *cli_plural(size_t count)
+static const char *plural(size_t count)
 {
 	return count == 1 ? "" : "s";
 }
@@ -125,7 +125,7 @@ static char *summary_details(const json_t *summary)
 	size_t clusters = (size_t)sv_integer_at(summary, "clusters");
 	if (sv_at(summary, "clusters"))
 		sv_buffer_format(&details, "%s%zu cluster%s examined", details.length ? "; " : "",
-				 clusters, cli_plural(clusters));
+				 clusters, plural(clusters));
 	return sv_buffer_take(&details);
 }
 
@@ -137,9 +137,9 @@ char *cli_summary_text(const json_t *report, const char *all_clear)
 	struct sv_buffer text = {0};
 	if (gaps)
 		sv_buffer_format(&text, "Incomplete: %zu gap%s, and %zu finding%s in the rest",
-				 gaps, cli_plural(gaps), findings, cli_plural(findings));
+				 gaps, plural(gaps), findings, plural(findings));
 	else if (findings)
-		sv_buffer_format(&text, "%zu finding%s", findings, cli_plural(findings));
+		sv_buffer_format(&text, "%zu finding%s", findings, plural(findings));
 	else if (sv_integer_at(summary, "accepted"))
 		sv_buffer_add(&text, "Only accepted findings");
 	else

@@ -12,8 +12,6 @@ char *cli_object_name(const json_t *item);
 /* The item's action, or else its verdict. */
 const char *cli_verdict_peek(const json_t *item);
 enum cli_style cli_verdict_style(const char *verdict);
-/* "" or "s". */
-const char *cli_plural(size_t count);
 /* A value on one line, as JSON; long ones are cut short unless -o wide. */
 char *cli_value_text(const struct cli_out *out, const json_t *value);
 /* "5m" or "3d" from an RFC 3339 time to now, or to the snapshot; "" if it is none. */

@@ -23,6 +23,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	sv_auto(sv_exclusions_freep) struct sv_exclusions *exclusions =
 		sv_exclusions_parse(sv_at(input, "exclusions"), &err);
 	if (exclusions)
-		sv_exclusions_remove(exclusions, object, &err);
+		json_decref(sv_exclusions_paths(exclusions, object, &err));
 	return 0;
 }

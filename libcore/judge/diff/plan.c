@@ -21,15 +21,9 @@ void sv_plan_clear(struct sv_plan *plan)
 	*plan = (struct sv_plan){0};
 }
 
-static char *object_key(struct sv_ref ref, bool local)
-{
-	sv_auto_free char *identity = sv_ref_key(ref);
-	return sv_format("%d%s", local, identity);
-}
-
 struct sv_step *sv_plan_namesakes_peek(const struct sv_plan *plan, struct sv_ref ref, bool local)
 {
-	sv_auto_free char *key = object_key(ref, local);
+	sv_auto_free char *key = sv_located_key(ref, local);
 	return sv_map_get_peek(&plan->namesakes, key);
 }
 
@@ -49,7 +43,7 @@ struct sv_step *sv_plan_add(struct sv_plan *plan, const struct sv_intent *intent
 	struct sv_step *step = sv_alloc(1, sizeof(*step));
 	*step = (struct sv_step){intent, feature, sv_ref_to_json(ref), local};
 	*SV_APPEND(plan->steps, plan->count) = step;
-	sv_auto_free char *key = object_key(ref, local);
+	sv_auto_free char *key = sv_located_key(ref, local);
 	struct sv_step *last = sv_map_get_peek(&plan->namesakes, key);
 	while (last && last->next_namesake)
 		last = last->next_namesake;
@@ -58,11 +52,6 @@ struct sv_step *sv_plan_add(struct sv_plan *plan, const struct sv_intent *intent
 	else
 		sv_map_put(&plan->namesakes, key, step);
 	return step;
-}
-
-struct sv_ref sv_release_ref(const char *namespace, const char *name)
-{
-	return (struct sv_ref){"", "HelmRelease", namespace, name};
 }
 
 struct sv_ref sv_step_ref(const struct sv_step *step)

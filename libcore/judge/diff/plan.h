@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "fleet/identity.h"
 #include "judge/diff/intent.h"
 
 enum sv_action {
@@ -61,7 +62,6 @@ struct sv_step *sv_plan_namesakes_peek(const struct sv_plan *plan, struct sv_ref
 struct sv_step *sv_plan_step_peek(const struct sv_plan *plan, const char *profile,
 				  enum sv_feature feature, struct sv_ref ref, bool local);
 
-struct sv_ref sv_release_ref(const char *namespace, const char *name);
 struct sv_ref sv_step_ref(const struct sv_step *step);
 void sv_step_conclude(struct sv_step *step, enum sv_action action, const char *format, ...)
 	SV_PRINTF(3);

@@ -1,6 +1,7 @@
 #include "judge/stale/object.h"
 
 #include "base/text.h"
+#include "fleet/identity.h"
 #include "fleet/place.h"
 #include "inventory/deployed.h"
 #include "judge/stale/leftover.h"
@@ -12,7 +13,7 @@ static char *former_owner(const struct sv_suspect *suspect)
 		return NULL;
 	bool qualify = sv_equal(stamps->owner_kind, "Profile") && !strchr(stamps->owner_name, '/');
 	if (qualify && suspect->cluster)
-		return sv_format("Profile/%s/%s", suspect->cluster->namespace, stamps->owner_name);
+		return sv_profile_id("Profile", suspect->cluster->namespace, stamps->owner_name);
 	return sv_format("%s/%s", stamps->owner_kind, stamps->owner_name);
 }
 

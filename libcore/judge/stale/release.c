@@ -3,13 +3,13 @@
 #include "base/text.h"
 #include "desired/desired.h"
 #include "doc/managed_fields.h"
+#include "fleet/identity.h"
 #include "fleet/place.h"
 #include "judge/stale/leftover.h"
 
 struct sv_ref sv_revision_release(const json_t *secret)
 {
-	return (struct sv_ref){"", "HelmRelease", sv_object_namespace(secret),
-			       sv_object_label(secret, "name")};
+	return sv_release_ref(sv_object_namespace(secret), sv_object_label(secret, "name"));
 }
 
 static long revision_of(const json_t *secret)

@@ -188,9 +188,7 @@ bool sv_health_of_summaries(const struct sv_round *round, struct sv_error *err)
 {
 	struct sv_run *run = round->run;
 	struct sv_store *store = run->access.store;
-	const struct sv_renderer_options options = {store, &run->fleet->install, run->request,
-						    run->secrets, run->cancelled};
-	struct sv_survey survey = {round, sv_health_judge_of(run), sv_renderer_new(&options, err)};
+	struct sv_survey survey = {round, sv_health_judge_of(run), sv_run_renderer(run, err)};
 	if (!survey.renderer)
 		return false;
 	survey.judge.register_secrets = register_secrets;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "doc/manifest.h"
+#include "fleet/identity.h"
 #include "judge/health/feature.h"
 #include "run/health/probes.h"
 
@@ -122,8 +123,8 @@ static void add_release(struct batch *batch, struct sv_subject *subject, struct 
 
 static void name_release(json_t *releases, const json_t *entry, const char *namespace_key)
 {
-	struct sv_ref ref = {"", "HelmRelease", sv_text_at(entry, namespace_key),
-			     sv_text_at(entry, "releaseName")};
+	struct sv_ref ref =
+		sv_release_ref(sv_text_at(entry, namespace_key), sv_text_at(entry, "releaseName"));
 	sv_auto_free char *key = sv_ref_key(ref);
 	json_object_set_new(releases, key, sv_ref_to_json(ref));
 }

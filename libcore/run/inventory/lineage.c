@@ -2,24 +2,19 @@
 
 #include "base/text.h"
 #include "desired/provenance.h"
+#include "fleet/identity.h"
 #include "inventory/owner.h"
 #include "inventory/stamps.h"
 
 /* ownerReferences can form a loop. */
 #define MAX_PARENTS 16
 
-char *sv_lineage_key(struct sv_ref ref, bool local)
-{
-	sv_auto_free char *key = sv_ref_key(ref);
-	return sv_format("%d%s", local, key);
-}
-
 struct sv_lineage sv_lineage_begin(struct sv_job *job)
 {
 	struct sv_lineage lineage = {job, json_object(), json_object()};
 	json_auto_t *items = sv_survey_recorded(job, false);
 	sv_json_each(item, items) {
-		sv_auto_free char *key = sv_lineage_key(sv_ref_from_json(sv_at(item, "object")),
+		sv_auto_free char *key = sv_located_key(sv_ref_from_json(sv_at(item, "object")),
 							sv_at(item, "deploymentType"));
 		json_object_set(lineage.recorded, key, item);
 	}
@@ -105,7 +100,7 @@ static json_t *render_sources(struct sv_job *job, const struct sv_summary *summa
 	json_t *sources = json_object();
 	for (size_t i = 0; i < desired->objects.count; i++) {
 		const struct sv_wanted *wanted = &desired->objects.all[i];
-		sv_auto_free char *key = sv_lineage_key(sv_ref_of(wanted->object), wanted->local);
+		sv_auto_free char *key = sv_located_key(sv_ref_of(wanted->object), wanted->local);
 		json_object_set_new(sources, key, sv_wanted_source(wanted));
 	}
 	for (size_t i = 0; summary->selected && i < desired->problem_count; i++)
@@ -122,7 +117,7 @@ static void find_key(struct sv_lineage *lineage, const struct sv_summary *summar
 	if (!sv_at(lineage->renders, name))
 		json_object_set_new(lineage->renders, name,
 				    render_sources(lineage->job, summary, feature));
-	sv_auto_free char *key = sv_lineage_key(sv_ref_of(deployed), sv_at(item, "deploymentType"));
+	sv_auto_free char *key = sv_located_key(sv_ref_of(deployed), sv_at(item, "deploymentType"));
 	json_t *source = sv_at(lineage->renders, name, "sources", key);
 	if (source)
 		json_object_set(item, "source", source);
@@ -177,10 +172,9 @@ static const struct sv_summary *manager_peek(const struct sv_cluster *cluster,
 
 static void trace_release(struct sv_lineage *lineage, const struct sv_stamps *stamps, json_t *item)
 {
-	struct sv_ref release = {"", "HelmRelease", stamps->release_namespace,
-				 stamps->release_name};
+	struct sv_ref release = sv_release_ref(stamps->release_namespace, stamps->release_name);
 	json_object_set_new(item, "source", sv_ref_to_json(release));
-	sv_auto_free char *key = sv_lineage_key(release, false);
+	sv_auto_free char *key = sv_located_key(release, false);
 	const json_t *recorded = sv_at(lineage->recorded, key);
 	if (recorded)
 		json_object_set(item, "chart", sv_at(recorded, "chart"));

@@ -6,14 +6,12 @@
 /* For one job. */
 struct sv_lineage {
 	struct sv_job *job;
-	json_t *recorded; /* the cluster's recorded items, by sv_lineage_key() */
+	json_t *recorded; /* the cluster's recorded items, by sv_located_key() */
 	json_t *renders;  /* by profile and feature: {complete, sources: {key: source}} */
 };
 
 struct sv_lineage sv_lineage_begin(struct sv_job *job);
 void sv_lineage_clear(struct sv_lineage *lineage);
-
-char *sv_lineage_key(struct sv_ref ref, bool local);
 
 /* The report's item for `live`, which was read from `api`. */
 json_t *sv_lineage_of(struct sv_lineage *lineage, struct sv_api *api, const json_t *live,

@@ -1,6 +1,7 @@
 /* What the management cluster records as deployed, and how far that can be trusted. */
 #include "base/text.h"
 #include "desired/url.h"
+#include "fleet/identity.h"
 #include "run/inventory/survey.h"
 
 /* One feature of one profile in a ClusterConfiguration. */
@@ -33,8 +34,8 @@ static const char *chart_name_peek(const json_t *entries, struct sv_ref release)
 
 static void add_chart(const struct section *section, const json_t *entry)
 {
-	struct sv_ref ref = {"", "HelmRelease", sv_text_at(entry, "namespace"),
-			     sv_text_at(entry, "releaseName")};
+	struct sv_ref ref =
+		sv_release_ref(sv_text_at(entry, "namespace"), sv_text_at(entry, "releaseName"));
 	json_t *item = add_item_peek(section, ref, sv_text_at(entry, "lastAppliedTime"));
 	json_t *chart = sv_json_ensure_object_peek(item, "chart");
 	const char *name = chart_name_peek(sv_at(section->status, "helmReleaseSummaries"), ref);

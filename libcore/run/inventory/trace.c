@@ -1,5 +1,6 @@
 /* Finds the objects that KIND/NAME arguments name: in the cluster, and then in its record. */
 #include "base/text.h"
+#include "fleet/identity.h"
 #include "fleet/kind_names.h"
 #include "inventory/owner.h"
 #include "kube/lists.h"
@@ -8,7 +9,7 @@
 struct search {
 	struct sv_lineage lineage;
 	struct sv_api *api; /* NULL when the cluster does not answer */
-	json_t *found;      /* live objects, by sv_lineage_key() */
+	json_t *found;      /* live objects, by sv_located_key() */
 };
 
 static void report(struct sv_job *job, json_t *item)
@@ -30,7 +31,7 @@ static void report(struct sv_job *job, json_t *item)
 static void keep(void *context, json_t *object)
 {
 	struct search *search = context;
-	sv_auto_free char *key = sv_lineage_key(sv_ref_of(object), false);
+	sv_auto_free char *key = sv_located_key(sv_ref_of(object), false);
 	if (sv_filter_object(search->lineage.job->run->filter, sv_ref_of(object)))
 		json_object_set(search->found, key, object);
 }

@@ -33,9 +33,7 @@ bool sv_rendering_names(const struct sv_rendering *rendering, const struct sv_ru
 static bool equip(struct sv_rendering *rendering, struct sv_run *run, struct sv_error *err)
 {
 	rendering->matcher = sv_matcher_new(run->fleet, run->access.store);
-	struct sv_renderer_options options = {run->access.store, &run->fleet->install, run->request,
-					      run->secrets, run->cancelled};
-	rendering->renderer = sv_renderer_new(&options, err);
+	rendering->renderer = sv_run_renderer(run, err);
 	return rendering->renderer != NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "run/stale/claims.h"
 
 #include "base/text.h"
+#include "fleet/identity.h"
 #include "template/template.h"
 
 #define UNNAMED_RELEASE "?release"
@@ -57,9 +58,7 @@ void sv_claims_add(json_t *claims, const struct sv_desired *desired, bool local)
 		return;
 	for (size_t i = 0; i < desired->release_count; i++) {
 		const struct sv_wanted_release *release = desired->releases[i];
-		claim_ref(claims,
-			  (struct sv_ref){"", "HelmRelease", release->namespace, release->name},
-			  claimant);
+		claim_ref(claims, sv_release_ref(release->namespace, release->name), claimant);
 		claim_objects(claims, &release->hooks, false, claimant);
 	}
 	for (size_t i = 0; i < desired->problem_count; i++) {

@@ -178,7 +178,7 @@ TEST(list_keys_depend_on_kind_and_place)
 	assert_null(sv_list_keys_peek(custom, "/metadata/finalizers")->first);
 }
 
-TEST(exclusions_remove_the_paths_of_matching_targets)
+TEST(exclusions_give_the_paths_of_matching_targets)
 {
 	json_auto_t *source =
 		document("[{paths: [/spec/a, /spec/absent, ''], target: {kind: Pod}},"
@@ -189,8 +189,6 @@ TEST(exclusions_remove_the_paths_of_matching_targets)
 		sv_exclusions_parse(source, &err);
 	json_auto_t *paths = sv_exclusions_paths(exclusions, pod, &err);
 	assert_document(paths, "[/spec/a, /spec/absent, /spec/c]");
-	assert_true(sv_exclusions_remove(exclusions, pod, &err));
-	assert_document(pod, POD("{b: 2}"));
 }
 
 int main(void)
@@ -208,7 +206,7 @@ int main(void)
 		cmocka_unit_test(only_helm_deletes_a_whole_object),
 		cmocka_unit_test(copies_cannot_blow_an_object_up),
 		cmocka_unit_test(list_keys_depend_on_kind_and_place),
-		cmocka_unit_test(exclusions_remove_the_paths_of_matching_targets),
+		cmocka_unit_test(exclusions_give_the_paths_of_matching_targets),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 #include "../support.h"
+#include "commands/diff_print.h"
 #include "print/fold.h"
 #include "print/markdown.h"
 #include "print/report.h"
@@ -189,9 +190,9 @@ TEST(markdown_shows_gaps)
 {
 	json_auto_t *report = document("gaps: [{cluster: f/a, reason: NoReport, message: '```'}]");
 	sv_auto_out out = {0};
-	cli_markdown_closing(&out, report, "No changes");
+	diff_print_markdown(&out, report);
 	assert_contains(out.text.data, "````text\nGap: NoReport\n");
-	assert_contains(out.text.data, "**Incomplete: 1 gap");
+	assert_contains(out.text.data, "### Sveltos diff: Incomplete: 1 gap");
 }
 
 int main(void)

@@ -15,13 +15,24 @@
 	"          data: {password: Y2FuYXJ5LW9uZS9jYW5hcnktdHdv,\n"                               \
 	"                 config: dG9rZW46IGNhbmFyeS10aHJlZQ==}}\n"
 
+static char *render_once(const char *name, const char *text, enum sv_template_dialect dialect,
+			 struct sv_template_data *data, struct sv_error *err)
+{
+	sv_auto(sv_template_freep) struct sv_template *template =
+		sv_template_parse(name, text, strlen(text), dialect, err);
+	sv_auto_buffer out = {0};
+	if (!template || !sv_template_execute(template, data, &out, err))
+		return NULL;
+	return sv_buffer_take(&out);
+}
+
 static char *render(const char *text, enum sv_template_dialect dialect, struct sv_secrets *secrets,
 		    struct sv_error *err)
 {
 	json_auto_t *root = document(ROOT);
 	sv_auto(sv_template_data_freep) struct sv_template_data *data =
 		sv_template_data_new(root, secrets);
-	return sv_template_render("web.yaml", text, dialect, data, err);
+	return render_once("web.yaml", text, dialect, data, err);
 }
 
 /* For a failure, the second of each pair is a part of the message. */
@@ -148,33 +159,18 @@ TEST(changes_last_across_sections_and_leave_the_json_alone)
 	sv_auto(sv_template_data_freep) struct sv_template_data *data =
 		sv_template_data_new(root, NULL);
 	sv_auto_error err = {0};
-	assert_null(sv_template_render("first",
-				       "{{ setField `App` `spec.note` `kept` }}{{ fail `` }}",
-				       SV_TEMPLATE_CONTENT, data, &err));
-	sv_auto_free char *second = sv_template_render("second", "{{ getField `App` `spec.note` }}",
-						       SV_TEMPLATE_CONTENT, data, &err);
+	assert_null(render_once("first", "{{ setField `App` `spec.note` `kept` }}{{ fail `` }}",
+				SV_TEMPLATE_CONTENT, data, &err));
+	sv_auto_free char *second = render_once("second", "{{ getField `App` `spec.note` }}",
+						SV_TEMPLATE_CONTENT, data, &err);
 	assert_true(sv_equal(second, "kept"));
 	assert_document(root, ROOT);
 }
 
-static bool reads_data(const char *text)
-{
-	sv_auto_error err = {0};
-	sv_auto(sv_template_freep) struct sv_template *template =
-		sv_template_parse("web.yaml", text, strlen(text), SV_TEMPLATE_CONTENT, &err);
-	assert_non_null(template);
-	return sv_template_reads_data(template);
-}
-
-TEST(a_template_knows_whether_it_reads_its_data)
+TEST(only_double_braces_start_an_action)
 {
 	assert_false(sv_template_has_actions("a: { {b} }"));
-	assert_false(
-		reads_data("{{ range until 3 }}{{ . }}{{ end }}{{ block `a` 1 }}{{ $ }}{{ end }}"));
-	assert_true(reads_data("{{ if 1 }}{{ .Cluster }}{{ end }}"));
-	assert_true(reads_data("{{ with 0 }}{{ else }}{{ . }}{{ end }}"));
-	assert_true(reads_data("{{ range 3 }}{{ $.Cluster }}{{ end }}"));
-	assert_true(reads_data("{{ define `a` }}{{ copy `App` }}{{ end }}"));
+	assert_true(sv_template_has_actions("a: {{ b }}"));
 }
 
 TEST(what_is_derived_from_a_secret_is_scrubbed)
@@ -212,8 +208,8 @@ TEST(marked_values_count_as_secret)
 		sv_template_data_new(root, secrets);
 	sv_template_data_mark_secret(data, sv_at(root, "token"));
 	sv_auto_error err = {0};
-	assert_null(sv_template_render("values", "{{ fail (cat (upper .token) (upper .region)) }}",
-				       SV_TEMPLATE_MAP, data, &err));
+	assert_null(render_once("values", "{{ fail (cat (upper .token) (upper .region)) }}",
+				SV_TEMPLATE_MAP, data, &err));
 	sv_auto_free char *scrubbed = sv_secrets_scrub_text(secrets, err.text);
 	assert_string_equal(scrubbed, "values:1:4: fail: *** NORTH-WEST");
 }
@@ -263,7 +259,7 @@ int main(void)
 		cmocka_unit_test(what_cannot_be_reproduced_is_named),
 		cmocka_unit_test(large_honest_loops_fit_the_limits),
 		cmocka_unit_test(changes_last_across_sections_and_leave_the_json_alone),
-		cmocka_unit_test(a_template_knows_whether_it_reads_its_data),
+		cmocka_unit_test(only_double_braces_start_an_action),
 		cmocka_unit_test(what_is_derived_from_a_secret_is_scrubbed),
 		cmocka_unit_test(marked_values_count_as_secret),
 		cmocka_unit_test(threads_share_a_template_and_its_json),
