@@ -154,6 +154,25 @@ def test_an_edit_at_the_last_moment_is_not_overwritten(fleet, sveltos):
     assert edge.api.get(WEB)["spec"]["replicas"] == 9
 
 
+def test_a_cluster_that_fails_after_the_first_look_is_a_failure(fleet, sveltos):
+    edge = fleet.cluster("edge")
+    fleet.deploy(fleet.profile("web", WEB), edge)
+    edge.api.patch(WEB, {"spec": {"replicas": 5}})
+    looks = []
+
+    def shut(request):
+        if request.path.partition("?")[0] == "/api":
+            looks.append(request.path)
+        if len(looks) > 1:
+            request.reply(403, b"{}")
+        return len(looks) > 1
+
+    with Proxy(edge.api, shut) as proxy:
+        proxy.stand_before(fleet, edge)
+        result = sveltos.json(*DIRECT)
+    assert (result.exit, actions(result)) == (2, {"web": "Failed"})
+
+
 def test_a_tenants_objects_are_written_as_the_tenant_or_not_at_all(fleet, sveltos):
     edge = fleet.cluster("edge")
     account = {f"{SVELTOS}serviceaccount-name": "ci", f"{SVELTOS}serviceaccount-namespace": "team"}

@@ -45,16 +45,33 @@ static bool check_summary(const struct sv_direct_case *facts, json_t *item)
 	return true;
 }
 
+/* Why what `drift` saw could not be read or rendered again, or NULL. */
+static const struct sv_error *unread_peek(const struct sv_direct_case *facts)
+{
+	const struct sv_part *part = facts->part;
+	if (facts->pair)
+		return facts->pair->found.live || sv_lookup_is_absent(&facts->pair->found)
+			       ? NULL
+			       : &facts->pair->found.error;
+	if (sv_equal(sv_text_at(facts->finding, "verdict"), "Reported"))
+		return NULL;
+	if (part->unreached.code)
+		return &part->unreached;
+	return part->desired && part->desired->problem_count ? &part->desired->problems->error
+							     : NULL;
+}
+
 static bool check_object(const struct sv_direct_case *facts, json_t *item)
 {
 	const struct sv_pair *pair = facts->pair;
+	const struct sv_error *unread = unread_peek(facts);
+	if (unread) {
+		sv_repair_settle(item, "Failed", "it could not be read again: %s", unread->text);
+		return false;
+	}
 	if (!pair)
 		return refuse(item, "NeedsController",
 			      "there is no object to apply" ASK_THE_CONTROLLER);
-	if (!pair->found.live && !sv_lookup_is_absent(&pair->found)) {
-		sv_repair_settle(item, "Failed", "%s", pair->found.error.text);
-		return false;
-	}
 	if (!pair->found.live != sv_equal(sv_text_at(facts->finding, "verdict"), "Missing")) {
 		sv_repair_settle(item, "Changed", "it changed meanwhile; run reconcile again");
 		return false;
