@@ -6,6 +6,7 @@
 #include "desired/objects.h"
 #include "desired/url.h"
 #include "doc/manifest.h"
+#include "fleet/identity.h"
 
 struct charts {
 	struct sv_pass *pass;
@@ -50,9 +51,9 @@ static bool make_stored_objects(const void *input, struct sv_made *made, struct 
 {
 	const struct stored_manifest *manifest = input;
 	size_t length = strlen(manifest->text);
-	return sv_made_objects(made,
-			       sv_manifest_objects("stored manifest", manifest->text, length, err),
-			       (struct sv_intake){manifest->secrets, length, .helm = true, .trial = true}, err);
+	return sv_made_objects(
+		made, sv_manifest_objects("stored manifest", manifest->text, length, err),
+		(struct sv_intake){manifest->secrets, length, .helm = true, .trial = true}, err);
 }
 
 static bool read_stored(struct sv_pass *pass, struct sv_wanted_release *release,
@@ -127,8 +128,8 @@ static void add_chart(const struct charts *charts, const json_t *written)
 	sv_auto_error err = {0};
 	const json_t *entry = sv_helm_entry_peek(pass, written, &err);
 	struct sv_wanted_release *release = release_new(pass, entry ? entry : written);
-	struct sv_origin *origin = sv_origin_new(
-		pass, NULL, (struct sv_ref){"", "HelmRelease", release->namespace, release->name});
+	struct sv_origin *origin =
+		sv_origin_new(pass, NULL, sv_release_ref(release->namespace, release->name));
 	release->origin = origin;
 	bool secret = true;
 	if (!entry || (!release->uninstall && !sv_helm_merge_values(pass, release, &secret, &err)))

@@ -108,7 +108,7 @@ static void read_live(struct sv_inventory *inventory, struct sv_visit *visit,
 		sv_locals_find(locals, sv_visit_management_peek(visit), lookups, count);
 }
 
-static bool is_deployed_definition(const struct sv_pair *pair)
+bool sv_pair_is_stamped(const struct sv_pair *pair)
 {
 	return sv_wanted_has_hash(pair->wanted,
 				  sv_object_annotation(pair->found.live, SV_KEY("hash")));
@@ -130,7 +130,7 @@ static void drop_duplicates(struct sv_part *part)
 		}
 		struct sv_pair *earlier = &part->pairs[json_integer_value(place)];
 		sv_lookup_unpack(&earlier->found);
-		if (is_deployed_definition(earlier)) {
+		if (sv_pair_is_stamped(earlier)) {
 			sv_lookup_clear(&pair.found);
 		} else {
 			sv_lookup_clear(&earlier->found);

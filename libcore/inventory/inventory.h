@@ -10,6 +10,9 @@ struct sv_pair {
 	struct sv_lookup found; /* `ref` names it; `live` is NULL when it is absent or unread */
 };
 
+/* Whether the live hash stamp stands for the wanted object. */
+bool sv_pair_is_stamped(const struct sv_pair *pair);
+
 /* One feature of one summary. */
 struct sv_part {
 	const struct sv_summary *summary;

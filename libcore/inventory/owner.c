@@ -1,6 +1,7 @@
 #include "inventory/owner.h"
 
 #include "base/text.h"
+#include "fleet/identity.h"
 #include "inventory/stamps.h"
 
 static const struct owner_label {
@@ -61,7 +62,7 @@ json_t *sv_profile_owner(const json_t *profile)
 		return sv_ref_to_json(
 			(struct sv_ref){"argoproj.io/v1alpha1", "Application", "", application});
 	if (*stamps.release_name)
-		return sv_ref_to_json((struct sv_ref){"", "HelmRelease", stamps.release_namespace,
-						      stamps.release_name});
+		return sv_ref_to_json(
+			sv_release_ref(stamps.release_namespace, stamps.release_name));
 	return NULL;
 }

@@ -17,12 +17,6 @@ struct sv_records {
 	json_t *texts; /* by "NAMESPACE/NAME"; NULL until a list has succeeded, then unchanged */
 };
 
-static char *entry_key(struct sv_ref ref, bool local)
-{
-	sv_auto_free char *key = sv_ref_key(ref);
-	return sv_format("%s%s", local ? "Local:" : "", key);
-}
-
 static json_t *read_feature(const json_t *feature)
 {
 	json_t *record = json_object();
@@ -36,7 +30,7 @@ static json_t *read_feature(const json_t *feature)
 		sv_json_set_text(entry, "time", sv_text_at(resource, "lastAppliedTime"));
 		if (local)
 			json_object_set_new(entry, "local", json_true());
-		sv_auto_free char *key = entry_key(ref, local);
+		sv_auto_free char *key = sv_located_key(ref, local);
 		json_object_set_new(sv_json_ensure_object_peek(record, "objects"), key, entry);
 	}
 	if (json_array_size(sv_at(feature, "charts")))
@@ -77,7 +71,7 @@ const json_t *sv_record_feature_peek(const json_t *record, const struct sv_summa
 
 bool sv_record_lists(const json_t *feature_record, struct sv_ref ref, bool local)
 {
-	sv_auto_free char *key = entry_key(ref, local);
+	sv_auto_free char *key = sv_located_key(ref, local);
 	if (sv_at(feature_record, "objects", key))
 		return true;
 	/* Records without a deploymentType have both passes in one list. */

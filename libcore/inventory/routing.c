@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "doc/selector.h"
+#include "inventory/stamps.h"
 
 #define CLUSTER_NAME_LABEL "version.projectsveltos.io/clustername"
 #define CLUSTER_TYPE_LABEL "version.projectsveltos.io/clustertype"
@@ -162,11 +163,6 @@ static void route_watch(struct sv_watch *watch, const json_t *object, const stru
 }
 
 /* These keys were labels before v0.56. */
-static const char *annotation_or_label(const json_t *object, const char *key)
-{
-	return sv_or(sv_object_annotation(object, key), sv_object_label(object, key));
-}
-
 /* The oldest write that owns a raised flag. A later write of the same manager moves it on. */
 static int64_t flag_time(const struct sv_watch *watch, const json_t *object)
 {
@@ -235,9 +231,8 @@ void sv_watch_read(struct sv_watch *watch, const json_t *resource_summary,
 		.namespace = sv_copy(sv_object_namespace(resource_summary)),
 		.name = sv_copy(sv_object_name(resource_summary)),
 		.summary = sv_fleet_summary_peek(
-			fleet,
-			annotation_or_label(resource_summary, SV_KEY("cluster-summary-namespace")),
-			annotation_or_label(resource_summary, SV_KEY("cluster-summary-name"))),
+			fleet, sv_stamp_peek(resource_summary, SV_KEY("cluster-summary-namespace")),
+			sv_stamp_peek(resource_summary, SV_KEY("cluster-summary-name"))),
 		.in_management = !found_in,
 		.details = details_text(resource_summary),
 	};

@@ -100,6 +100,11 @@ static enum sv_mark classify(struct sv_stamps *stamps, const json_t *object)
 	return SV_MARK_DAMAGED;
 }
 
+const char *sv_stamp_peek(const json_t *object, const char *key)
+{
+	return sv_or(sv_object_annotation(object, key), sv_object_label(object, key));
+}
+
 struct sv_stamps sv_stamps_read(const json_t *object)
 {
 	struct sv_stamps stamps = {

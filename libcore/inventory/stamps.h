@@ -37,6 +37,8 @@ struct sv_stamps {
 	const char *release_namespace;
 };
 
+/* The annotation `key`, or else the label. */
+const char *sv_stamp_peek(const json_t *object, const char *key);
 /* Read the object with its managedFields where you can: they tell a copy from its original. */
 struct sv_stamps sv_stamps_read(const json_t *object);
 

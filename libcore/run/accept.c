@@ -9,6 +9,7 @@
 #include "doc/object.h"
 #include "doc/secrets.h"
 #include "doc/yaml.h"
+#include "judge/note.h"
 
 #define ACCEPT_API "kubectl-sveltos/v1"
 #define MAX_ACCEPT_BYTES ((size_t)16 << 20)
@@ -214,6 +215,6 @@ bool sv_accepted_apply(const struct sv_accepted *accepted, json_t *item)
 	if (!note && lacks_namespace(accepted, item))
 		note = sv_copy("it is not accepted, since its entry has no namespace");
 	if (note)
-		sv_json_add_unique(sv_json_ensure_array_peek(item, "notes"), note);
+		sv_item_note(item, "%s", note);
 	return false;
 }

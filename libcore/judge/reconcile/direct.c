@@ -6,6 +6,7 @@
 #include "fleet/credentials.h"
 #include "fleet/place.h"
 #include "inventory/stamps.h"
+#include "judge/note.h"
 #include "judge/reconcile/repair.h"
 #include "judge/stale/leftover.h"
 
@@ -27,12 +28,6 @@ static bool refuse(json_t *item, const char *reason, const char *message)
 	return false;
 }
 
-static bool is_stamped(const struct sv_pair *pair)
-{
-	return sv_wanted_has_hash(pair->wanted,
-				  sv_object_annotation(pair->found.live, SV_KEY("hash")));
-}
-
 static bool check_summary(const struct sv_direct_case *facts, json_t *item)
 {
 	const struct sv_summary *summary = facts->part->summary;
@@ -41,7 +36,7 @@ static bool check_summary(const struct sv_direct_case *facts, json_t *item)
 	if (sv_spec_sync_mode(summary->spec) == SV_SYNC_DRY_RUN)
 		return refuse(item, "DryRun", "the profile is in DryRun, which deploys nothing");
 	if (summary->paused)
-		sv_repair_note(item, "Sveltos is paused here; this writes all the same");
+		sv_item_note(item, "Sveltos is paused here; this writes all the same");
 	return true;
 }
 
@@ -129,14 +124,14 @@ static bool check_proof(const struct sv_direct_case *facts, json_t *item)
 	if (release && (release->values_replaced || release->version_replaced))
 		return refuse(item, "Unproved",
 			      "its release was upgraded outside Sveltos" ASK_THE_CONTROLLER);
-	if (release || is_stamped(facts->pair))
+	if (release || sv_pair_is_stamped(facts->pair))
 		return true;
 	/* A deleted object took its stamp along, so the rest of its source has to vouch for it. */
 	if (facts->source_in_doubt)
 		return refuse(item, "Unproved",
 			      "it has no matching hash stamp, and its source may not be what was "
 			      "deployed" ASK_THE_CONTROLLER);
-	sv_repair_note(item, "it has no hash stamp left, and is written as its source renders now");
+	sv_item_note(item, "it has no hash stamp left, and is written as its source renders now");
 	return true;
 }
 
@@ -148,7 +143,7 @@ static bool check_additions(const struct sv_direct_case *facts, json_t *item)
 	if (added == json_array_size(sv_at(facts->finding, "fields")))
 		return refuse(item, "AddedField",
 			      "applying again leaves added fields; add --remove-added");
-	sv_repair_note(item, "its added fields stay without --remove-added");
+	sv_item_note(item, "its added fields stay without --remove-added");
 	return true;
 }
 
@@ -170,7 +165,7 @@ static struct sv_restoration restoration_of(const struct sv_direct_case *facts)
 		.helm = wanted->release != NULL,
 		.local = wanted->local,
 		.replaced = sv_wanted_is_replaced(wanted),
-		.stamped = is_stamped(facts->pair),
+		.stamped = sv_pair_is_stamped(facts->pair),
 		.makes_namespace = !wanted->release && !wanted->origin->skip_namespace_creation,
 	};
 	sv_json_each(field, sv_at(facts->finding, "fields"))

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "fleet/place.h"
 #include "judge/health/feature.h"
+#include "judge/note.h"
 #include "judge/reconcile/repair.h"
 
 char *sv_release_entry_id(const json_t *entry)
@@ -132,17 +133,17 @@ static void add_cautions(const struct sv_redeploy_case *facts, json_t *item)
 	sv_auto_health health = {0};
 	sv_cluster_judge(facts->judge, cluster, &health);
 	if (health.root)
-		sv_repair_note(item, "%s", sv_text_at(health.root, "message"));
+		sv_item_note(item, "%s", sv_text_at(health.root, "message"));
 	if (controller && !controller->running)
-		sv_repair_note(item, "the controller %s/%s has no available pod",
-			       controller->namespace, controller->name);
+		sv_item_note(item, "the controller %s/%s has no available pod",
+			     controller->namespace, controller->name);
 	sv_json_each(cause, sv_at(item, "causes"))
 		if (sv_finding_count_added(cause))
-			sv_repair_note(item, "Sveltos leaves fields that were added by hand; "
-					     "--direct --remove-added removes them");
+			sv_item_note(item, "Sveltos leaves fields that were added by hand; "
+					   "--direct --remove-added removes them");
 	if (sv_spec_sync_mode(facts->summary->spec) == SV_SYNC_ONE_TIME)
-		sv_repair_note(item, "although the profile is OneTime, all of its features are "
-				     "deployed with today's sources");
+		sv_item_note(item, "although the profile is OneTime, all of its features are "
+				   "deployed with today's sources");
 }
 
 /* The first of Drift, Failure, Forced and Unanswered that holds, or NULL. */

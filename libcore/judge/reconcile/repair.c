@@ -1,6 +1,7 @@
 #include "judge/reconcile/repair.h"
 
 #include "base/text.h"
+#include "judge/note.h"
 
 bool sv_repair_is_open(const json_t *item)
 {
@@ -21,15 +22,6 @@ void sv_repair_settle(json_t *item, const char *action, const char *format, ...)
 	json_object_del(item, "outcome");
 	sv_json_set_text(item, "action", action);
 	sv_json_set_text(item, "outcome", outcome);
-}
-
-void sv_repair_note(json_t *item, const char *format, ...)
-{
-	va_list arguments;
-	va_start(arguments, format);
-	sv_auto_free char *note = sv_vformat(format, arguments);
-	va_end(arguments);
-	sv_json_add_unique(sv_json_ensure_array_peek(item, "notes"), note);
 }
 
 static char *place_key(const char *type, const char *cluster, const char *profile,
@@ -150,8 +142,8 @@ void sv_repair_conclude(json_t *item, const json_t *remaining, const json_t *gap
 	if (sv_at(item, "remaining"))
 		settle_different(item);
 	else if (gap)
-		sv_repair_note(item, "it could not be compared again: %s",
-			       sv_text_at(gap, "message"));
+		sv_item_note(item, "it could not be compared again: %s",
+			     sv_text_at(gap, "message"));
 	else
 		sv_repair_settle(item, "Repaired", "%s", "");
 }

@@ -7,7 +7,6 @@
 bool sv_repair_is_open(const json_t *item);
 bool sv_repair_is(const json_t *item, const char *action);
 void sv_repair_settle(json_t *item, const char *action, const char *format, ...) SV_PRINTF(3);
-void sv_repair_note(json_t *item, const char *format, ...) SV_PRINTF(2);
 
 /* Groups a report's items, or its gaps, for sv_entries_peek(). */
 json_t *sv_entries_index(const json_t *entries);

@@ -94,8 +94,7 @@ static void require_complete_deploy(json_t *item, const struct sv_part *part)
 	for (size_t i = 0; i < part->pair_count; i++) {
 		const struct sv_pair *pair = &part->pairs[i];
 		const json_t *live = pair->found.live;
-		if (live && !sv_object_is_deleting(live) &&
-		    sv_wanted_has_hash(pair->wanted, sv_object_annotation(live, SV_KEY("hash"))))
+		if (live && !sv_object_is_deleting(live) && sv_pair_is_stamped(pair))
 			continue;
 		const char *state =
 			sv_lookup_is_absent(&pair->found) ? "is not there" : "cannot be read";

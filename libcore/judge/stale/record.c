@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "fleet/place.h"
+#include "inventory/stamps.h"
 #include "judge/stale/leftover.h"
 
 #define PULL_KEY(name) "pullmode.projectsveltos.io/" name
@@ -34,15 +35,10 @@ static struct sv_record_links of_classifier_report(const json_t *record)
 	};
 }
 
-static const char *annotation_or_label(const json_t *record, const char *key)
-{
-	return sv_or(sv_object_annotation(record, key), sv_object_label(record, key));
-}
-
 static struct sv_record_links of_resource_summary(const json_t *record)
 {
-	const char *namespace = annotation_or_label(record, SV_KEY("cluster-summary-namespace"));
-	const char *name = annotation_or_label(record, SV_KEY("cluster-summary-name"));
+	const char *namespace = sv_stamp_peek(record, SV_KEY("cluster-summary-namespace"));
+	const char *name = sv_stamp_peek(record, SV_KEY("cluster-summary-name"));
 	return (struct sv_record_links){
 		{SV_CONFIG_API, "ClusterSummary", namespace, *namespace ? name : ""},
 		sv_object_label(record, "version.projectsveltos.io/clustertype"),
@@ -55,7 +51,7 @@ static struct sv_record_links of_pull_mode(const json_t *record)
 {
 	const char *namespace = sv_object_namespace(record);
 	const char *kind = sv_object_label(record, PULL_KEY("requestorkind"));
-	const char *name = annotation_or_label(record, PULL_KEY("requestorname"));
+	const char *name = sv_stamp_peek(record, PULL_KEY("requestorname"));
 	struct sv_ref owner = {"", "", "", ""};
 	if (sv_equal(kind, "ClusterSummary"))
 		owner = (struct sv_ref){SV_CONFIG_API, kind, namespace, name};

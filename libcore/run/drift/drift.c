@@ -1,6 +1,7 @@
 /* `drift`: gathers what the verdicts need, one cluster a job. */
 #include "judge/drift/drift.h"
 #include "base/text.h"
+#include "fleet/identity.h"
 #include "fleet/spec_copy.h"
 #include "inventory/records.h"
 #include "inventory/watches.h"
@@ -146,8 +147,7 @@ static bool judge_objects(struct examination *examination, struct sv_drift_case 
 		const struct sv_wanted_release *release = part->desired->releases[i];
 		sv_auto_verdict verdict = sv_drift_judge_release(facts, release);
 		drifted = drifted || sv_drift_is_repairable(&verdict);
-		publish(examination, facts,
-			(struct sv_ref){"", "HelmRelease", release->namespace, release->name}, NULL,
+		publish(examination, facts, sv_release_ref(release->namespace, release->name), NULL,
 			&verdict);
 	}
 	for (size_t i = 0; i < part->pair_count; i++) {
@@ -284,9 +284,7 @@ static bool run_drift(struct sv_run *run, struct sv_error *err)
 	if (!sv_run_load(run, SV_EXTENT_SELECTED, err))
 		return false;
 	struct sv_store *store = run->access.store;
-	struct sv_renderer_options rendering = {store, &run->fleet->install, run->request,
-						run->secrets, run->cancelled};
-	sv_auto(sv_renderer_freep) struct sv_renderer *renderer = sv_renderer_new(&rendering, err);
+	sv_auto(sv_renderer_freep) struct sv_renderer *renderer = sv_run_renderer(run, err);
 	if (!renderer)
 		return false;
 	sv_auto(sv_locals_freep) struct sv_locals *locals = sv_locals_new(run->fleet);

@@ -5,6 +5,7 @@
 #include "fleet/identity.h"
 #include "inventory/owner.h"
 #include "inventory/stamps.h"
+#include "judge/note.h"
 
 /* ownerReferences can form a loop. */
 #define MAX_PARENTS 16
@@ -122,7 +123,7 @@ static void find_key(struct sv_lineage *lineage, const struct sv_summary *summar
 	if (source)
 		json_object_set(item, "source", source);
 	else if (sv_true_at(lineage->renders, name, "complete"))
-		sv_survey_note(item, "the profile no longer gives it; see `kubectl sveltos stale`");
+		sv_item_note(item, "the profile no longer gives it; see `kubectl sveltos stale`");
 }
 
 static void trace_stamps(struct sv_lineage *lineage, const struct sv_stamps *stamps,
@@ -149,8 +150,8 @@ static void trace_stamps(struct sv_lineage *lineage, const struct sv_stamps *sta
 	const struct sv_summary *summary =
 		profile ? sv_cluster_summary_peek(job->cluster, profile) : NULL;
 	if (!summary)
-		sv_survey_note(item, "that profile no longer manages this cluster; see `kubectl "
-				     "sveltos stale`");
+		sv_item_note(item, "that profile no longer manages this cluster; see `kubectl "
+				   "sveltos stale`");
 	else if (stamps->feature == SV_FEATURE_RESOURCES || stamps->feature == SV_FEATURE_KUSTOMIZE)
 		find_key(lineage, summary, stamps->feature, deployed, item);
 }

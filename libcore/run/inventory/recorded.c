@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "desired/url.h"
 #include "fleet/identity.h"
+#include "judge/note.h"
 #include "run/inventory/survey.h"
 
 /* One feature of one profile in a ClusterConfiguration. */
@@ -18,7 +19,7 @@ static json_t *add_item_peek(const struct section *section, struct sv_ref ref, c
 	json_object_set_new(item, "object", sv_ref_to_json(ref));
 	sv_json_set_text(item, "time", time);
 	if (!section->summary)
-		sv_survey_note(item, "its ClusterSummary is gone");
+		sv_item_note(item, "its ClusterSummary is gone");
 	json_array_append_new(section->items, item);
 	return item;
 }

@@ -21,12 +21,3 @@ const struct sv_profile *sv_survey_profile_peek(const struct sv_job *job, const 
 				     sv_starts(id, "Profile/") ? "Profile" : "ClusterProfile",
 				     job->cluster->namespace, slash + 1);
 }
-
-void sv_survey_note(json_t *item, const char *format, ...)
-{
-	va_list arguments;
-	va_start(arguments, format);
-	sv_auto_free char *note = sv_vformat(format, arguments);
-	va_end(arguments);
-	sv_json_add_unique(sv_json_ensure_array_peek(item, "notes"), note);
-}

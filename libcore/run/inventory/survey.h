@@ -27,4 +27,3 @@ void sv_survey_trace(struct sv_job *job);
 bool sv_survey_takes_kind(const struct sv_run *run, struct sv_ref ref);
 /* `id` as a report's "profile" has it. NULL when the fleet does not know it. */
 const struct sv_profile *sv_survey_profile_peek(const struct sv_job *job, const char *id);
-void sv_survey_note(json_t *item, const char *format, ...) SV_PRINTF(2);

@@ -3,6 +3,7 @@
 #include "fleet/identity.h"
 #include "fleet/kind_names.h"
 #include "inventory/owner.h"
+#include "judge/note.h"
 #include "kube/lists.h"
 #include "run/inventory/lineage.h"
 
@@ -108,8 +109,8 @@ static json_t *trace_recorded(struct search *search, const json_t *recorded)
 	} else {
 		bool absent = call.error.code == SV_NOT_FOUND || call.error.code == SV_NOT_SERVED;
 		item = json_deep_copy(recorded);
-		sv_survey_note(item, "recorded as deployed, but %s",
-			       absent ? "missing; see `kubectl sveltos drift`" : "not read");
+		sv_item_note(item, "recorded as deployed, but %s",
+			     absent ? "missing; see `kubectl sveltos drift`" : "not read");
 		if (call.error.code && !absent)
 			sv_report_gap(job->report, sv_place_cluster(job->cluster), &call.error);
 	}

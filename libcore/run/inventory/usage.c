@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "fleet/kind_names.h"
 #include "fleet/spec_copy.h"
+#include "judge/note.h"
 #include "kube/lists.h"
 #include "run/inventory/survey.h"
 
@@ -29,7 +30,7 @@ static void add_source(const struct usage *usage, const struct sv_summary *summa
 		json_object_del(item, "clusterType");
 	}
 	if (usage->note)
-		sv_survey_note(item, "%s", usage->note);
+		sv_item_note(item, "%s", usage->note);
 	sv_report_add(usage->report, item);
 }
 
