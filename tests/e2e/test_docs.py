@@ -10,7 +10,7 @@ from support.plugin import ROOT, Plugin
 
 FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]*[a-z]")
 # Named in prose, but Sveltos', Helm's or the test tools'.
-OF_OTHER_PROGRAMS = {"--lua-methods"}
+OF_OTHER_PROGRAMS = {"--hold", "--lua-methods"}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
