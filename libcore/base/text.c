@@ -63,6 +63,8 @@ char *sv_shell_word(const char *text)
 	for (; *text; text++) {
 		if (*text == '\'')
 			sv_buffer_add(&word, "'\\''");
+		else if (*text == '\\') /* fish reads it as an escape even in single quotes */
+			sv_buffer_add(&word, "'\\\\'");
 		else
 			sv_buffer_add_char(&word, *text);
 	}

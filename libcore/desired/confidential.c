@@ -80,6 +80,19 @@ void sv_confide_data(struct sv_secrets *secrets, const struct sv_tree *data)
 	}
 }
 
+/* They are not registered for the whole run, as most of them are only keys and formats. */
+void sv_confide_literals(struct sv_error *err, const char *program)
+{
+	sv_auto(sv_secrets_freep) struct sv_secrets *literals = sv_secrets_new();
+	for (const char *quote = "\"'`"; *quote; quote++) {
+		for (const char *at = strchr(program, *quote); at; at = strchr(at + 1, *quote))
+			sv_secrets_add(literals, at + 1,
+				       strcspn(at + 1, (char[]){*quote, '\n', 0}));
+	}
+	sv_auto_free char *scrubbed = sv_secrets_scrub_text(literals, err->text);
+	sv_error_set(err, err->code, "%s", scrubbed);
+}
+
 /* A chart's "existingSecret" and its kin hold a name. */
 static bool sounds_secret(const char *key)
 {

@@ -12,6 +12,8 @@ void sv_confide_patch(struct sv_secrets *secrets, const char *patch);
 void sv_confide_archive(struct sv_secrets *secrets, const struct sv_tree *tree);
 /* All that a Secret's decoded data can turn into, whatever it is used for. */
 void sv_confide_data(struct sv_secrets *secrets, const struct sv_tree *data);
+/* Hides the string literals of a template or script that came out of a Secret, in its error. */
+void sv_confide_literals(struct sv_error *err, const char *program);
 
 /*
  * The values of a stored release, which may have come from a Secret that has changed or gone.

@@ -7,12 +7,19 @@
 #include "doc/manifest.h"
 #include "patch/patch.h"
 
-static json_t *fetch_json(struct sv_api *api, const char *path, struct sv_error *err)
+/* Every server has both paths, so a 404 or a reply without `key` is a fault, not an answer. */
+static json_t *fetch_json(struct sv_api *api, const char *path, const char *key,
+			  struct sv_error *err)
 {
 	sv_auto_buffer body = {0};
-	if (!sv_api_fetch(api, path, &body, err))
+	if (!sv_api_fetch(api, path, &body, err) && err->code != SV_NOT_FOUND)
 		return NULL;
-	return sv_json_parse(sv_buffer_peek(&body), body.length, err);
+	json_auto_t *reply = sv_json_parse(sv_buffer_peek(&body), body.length, err);
+	if (sv_at(reply, key))
+		return json_incref(reply);
+	sv_error_set(err, SV_SERVER_ERROR,
+		     "the reply to %s is not an API server's; check for a proxy in between", path);
+	return NULL;
 }
 
 static void add_api(json_t *apis, const char *name)
@@ -29,11 +36,11 @@ static bool make_capabilities(const void *input, struct sv_made *made, struct sv
 	if (!kinds)
 		return false;
 	/* A snapshot has kinds and may have no more; helm then assumes its own version. */
-	json_auto_t *version = fetch_json(api, "/version", err);
-	if (!version && err->code != SV_NOT_IN_SNAPSHOT && err->code != SV_NOT_FOUND)
+	json_auto_t *version = fetch_json(api, "/version", "gitVersion", err);
+	if (!version && err->code != SV_NOT_IN_SNAPSHOT)
 		return false;
-	json_auto_t *groups = fetch_json(api, "/apis", err);
-	if (!groups && err->code != SV_NOT_IN_SNAPSHOT && err->code != SV_NOT_FOUND)
+	json_auto_t *groups = fetch_json(api, "/apis", "groups", err);
+	if (!groups && err->code != SV_NOT_IN_SNAPSHOT)
 		return false;
 
 	json_auto_t *apis = json_object();
@@ -66,9 +73,12 @@ static const char *capabilities(struct sv_pass *pass, struct sv_error *err)
 		const char *version =
 			sv_or(sv_text_at(pass->cluster->object, "status", "version"),
 			      sv_text_at(pass->cluster->object, "spec", "topology", "version"));
-		json_auto_t *own = pass->cluster->pull && pass->target->management
-					   ? fetch_json(pass->target->management, "/version", err)
-					   : NULL;
+		struct sv_api *hub = pass->cluster->pull ? pass->target->management : NULL;
+		json_auto_t *own = hub ? fetch_json(hub, "/version", "gitVersion", err) : NULL;
+		if (hub && !own && err->code != SV_NOT_IN_SNAPSHOT) {
+			sv_error_wrap(err, "cannot read the management cluster's version");
+			return NULL;
+		}
 		version = sv_or(sv_text_at(own, "gitVersion"), version);
 		if (!*version || strchr(version, '\n'))
 			return "";

@@ -1,4 +1,5 @@
 /* policyRefs: each section of each source is instantiated, split, parsed and patched. */
+#include "desired/confidential.h"
 #include "desired/context.h"
 #include "desired/flux.h"
 #include "desired/objects.h"
@@ -120,6 +121,9 @@ static bool add_section(struct sv_pass *pass, const struct source *source,
 		text = run_script(pass, section, err);
 	else if (source->templated && sv_template_has_actions(text))
 		text = rendered = sv_context_render(pass, section->path, text, err);
+	bool from_secret = sv_equal(source->origin->kind, "Secret");
+	if (!text && from_secret && pass->renderer->options.secrets)
+		sv_confide_literals(err, section->bytes);
 	if (!text)
 		return false;
 
@@ -133,7 +137,6 @@ static bool add_section(struct sv_pass *pass, const struct source *source,
 				     ? "its source lacks the annotation " SV_KEY("template")
 				     : "remoteURL.template is not set");
 	}
-	bool from_secret = sv_equal(source->origin->kind, "Secret");
 	struct parsing parsing = {pass,
 				  text,
 				  patches->parsed,

@@ -258,8 +258,8 @@ static json_t *read_alias(struct reader *reader)
 	const char *name = (const char *)reader->event.data.alias.anchor;
 	const json_t *anchor = json_object_get(reader->anchors, name);
 	if (!anchor) {
-		refuse(reader, SV_INVALID, "unknown anchor '%s'; quote a text that starts with *",
-		       name);
+		/* Not named: it may be a password that happens to start with a star. */
+		refuse(reader, SV_INVALID, "unknown anchor; quote a text that starts with *");
 		return NULL;
 	}
 	size_t weight = (size_t)json_integer_value(json_array_get(anchor, 1));

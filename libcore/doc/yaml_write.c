@@ -83,7 +83,18 @@ static void write_scalar(yaml_emitter_t *emitter, const char *text, size_t lengt
 						  (int)length, true, true, style));
 }
 
-static void write_string(yaml_emitter_t *emitter, const char *text, size_t length)
+static bool has_controls(const char *text, size_t length)
+{
+	for (size_t at = 0; at < length;) {
+		uint32_t rune;
+		at += sv_utf8_decode(text + at, length - at, &rune);
+		if (rune != '\n' && sv_rune_is_control(rune))
+			return true;
+	}
+	return false;
+}
+
+static void write_string(yaml_emitter_t *emitter, const char *text, size_t length, unsigned layout)
 {
 	/* libyaml refuses bytes that are not UTF-8; Go's JSON step has replaced them by now. */
 	json_auto_t *repaired = sv_utf8_is_valid(text, length) ? NULL : sv_json_bytes(text, length);
@@ -97,6 +108,10 @@ static void write_string(yaml_emitter_t *emitter, const char *text, size_t lengt
 		style = YAML_DOUBLE_QUOTED_SCALAR_STYLE;
 	else if (memchr(text, '\n', length))
 		style = YAML_LITERAL_SCALAR_STYLE;
+	/* A printer escapes bidirectional marks, and only here does an escape keep their meaning.
+	 */
+	if (layout != SV_YAML_GO && has_controls(text, length))
+		style = YAML_DOUBLE_QUOTED_SCALAR_STYLE;
 	write_scalar(emitter, text, length, style);
 }
 
@@ -133,7 +148,7 @@ static void write_object(yaml_emitter_t *emitter, const json_t *object, unsigned
 	     yaml_mapping_start_event_initialize(&event, NULL, NULL, true,
 						 YAML_BLOCK_MAPPING_STYLE));
 	for (size_t i = 0; i < count; i++) {
-		write_string(emitter, members[i].key, members[i].length);
+		write_string(emitter, members[i].key, members[i].length, style);
 		write_value(emitter, members[i].value, style);
 	}
 	emit(emitter, &event, yaml_mapping_end_event_initialize(&event));
@@ -146,7 +161,7 @@ static void write_value(yaml_emitter_t *emitter, const json_t *value, unsigned s
 	} else if (json_is_array(value)) {
 		write_array(emitter, value, style);
 	} else if (json_is_string(value)) {
-		write_string(emitter, json_string_value(value), json_string_length(value));
+		write_string(emitter, json_string_value(value), json_string_length(value), style);
 	} else if (json_is_real(value)) {
 		write_real(emitter, json_real_value(value));
 	} else {

@@ -192,7 +192,7 @@ static bool fetch(struct sv_api *api, const char *path, struct sv_buffer *body,
 	const struct store *store = api->endpoint->backend;
 	/* Asked for to see whether a cluster answers. */
 	if (store->complete && sv_equal(path, "/version")) {
-		sv_buffer_add(body, "{}");
+		sv_buffer_add(body, "{\"gitVersion\":\"\"}");
 		return true;
 	}
 	json_auto_t *wanted = sv_read_of_path(path, NULL);

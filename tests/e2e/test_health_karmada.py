@@ -3,11 +3,12 @@ import json
 import pytest
 
 from support import crds
-from support.api import ref
+from support.api import ref, wait_until
 from support.karmada import MEMBERS, Propagation, join
 from support.objects import config_map, deployment
 from support.plugin import Plugin
-from support.waiting import Relay, waiting
+from support.proxy import Proxy
+from support.waiting import waiting
 
 
 @pytest.fixture
@@ -147,13 +148,25 @@ def test_wait_never_passes_on_an_old_status(karmada, plugin):
 def test_wait_survives_a_broken_watch(karmada, plugin, fault):
     web = Propagation(karmada, deployment("web"))
     web.report(two="Unhealthy")
-    with Relay(karmada, "resourcebindings", [fault, fault]) as relay:
-        config = plugin.home / "relay"
-        relayed = karmada.kubeconfig()
-        relayed["clusters"][0]["cluster"] = {"server": f"http://127.0.0.1:{relay.server_port}"}
-        config.write_text(json.dumps(relayed))
-        with waiting(plugin, "--kubeconfig", config) as waiter:
-            assert relay.watching.wait(60) and not relay.faults
+    faults = [fault, fault]
+
+    def spoil(request):
+        if not (faults and "/resourcebindings?" in request.path and "watch=true" in request.path):
+            return False
+        if faults.pop() == "dropped":
+            request.begin(200, "application/json", {"Content-Length": 1000})
+            request.wfile.write(b'{"type":"MODIFIED","obj')
+            request.close_connection = True
+        else:
+            event = {"type": "ERROR", "object": {"kind": "Status", "code": 410}}
+            request.reply(200, json.dumps(event).encode() + b"\n")
+        return True
+
+    with Proxy(karmada, spoil) as proxy:
+        with waiting(plugin, "--kubeconfig", proxy.kubeconfig_file()) as waiter:
+            wait_until(lambda: not faults, "both faults")
+            proxy.watching.clear()
+            assert proxy.watching.wait(60)
             assert waiter.keeps_waiting()
             web.report()
             assert waiter.result().exit == 0

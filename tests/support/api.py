@@ -3,6 +3,7 @@
 import base64
 import http.client
 import json
+import re
 import ssl
 import subprocess
 import time
@@ -23,6 +24,12 @@ class ApiError(Exception):
 
 def b64(value: str | bytes) -> str:
     return base64.b64encode(value.encode() if isinstance(value, str) else value).decode()
+
+
+def _encode(body: object) -> bytes:
+    """An apply is read as YAML, which takes neither raw control characters nor surrogates."""
+    text = json.dumps(body, ensure_ascii=False)
+    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda c: f"\\u{ord(c[0]):04x}", text).encode()
 
 
 def token(user: str) -> str:
@@ -83,7 +90,7 @@ class Api:
             "User-Agent": "harness",
         }
         try:
-            payload = None if body is None else json.dumps(body, ensure_ascii=False).encode()
+            payload = None if body is None else _encode(body)
             self._connection.request(method, path, payload, headers)
             response = self._connection.getresponse()
             return response.status, response.read()

@@ -4,45 +4,77 @@ import http.client
 import json
 import ssl
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 from .api import Api, Object, token
 from .fleet import Fleet
 from .model import Cluster
 from .objects import secret
 
+Reply = tuple[int, bytes, str]
+
 
 class Request(BaseHTTPRequestHandler):
     server: "Proxy"
     protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
 
-    def reply(self, status: int, body: bytes, content_type: str = "application/json") -> None:
+    def begin(self, status: int, content_type: str, headers: Mapping[str, object]) -> None:
+        """Without a Content-Length, the body lasts until the connection is closed."""
         self.send_response(status)
-        self.send_header("Content-Type", content_type)
-        self.send_header("Content-Length", str(len(body)))
+        for key, value in (("Content-Type", content_type), *headers.items()):
+            self.send_header(key, str(value))
         self.end_headers()
+        self.close_connection = "Content-Length" not in headers
+
+    def reply(
+        self,
+        status: int,
+        body: bytes,
+        content_type: str = "application/json",
+        headers: Mapping[str, object] | None = None,
+    ) -> None:
+        self.begin(status, content_type, {"Content-Length": len(body), **(headers or {})})
         self.wfile.write(body)
 
-    def forward(self) -> tuple[int, bytes, str]:
-        headers = {key: self.headers[key] for key in ("Accept", "Content-Type") if self.headers[key]}
+    @contextmanager
+    def _upstream(self) -> Iterator[http.client.HTTPResponse]:
+        passed = ("Accept", "Content-Type")
+        headers = {key: self.headers[key] for key in passed if self.headers[key]}
         headers["Authorization"] = f"Bearer {token('admin')}"
         upstream = http.client.HTTPSConnection(
             "127.0.0.1", self.server.api.port, context=self.server.trust, timeout=120
         )
-        try:
+        with closing(upstream):
             upstream.request(self.command, self.path, self.body, headers)
-            answer = upstream.getresponse()
+            yield upstream.getresponse()
+
+    def forward(self) -> Reply:
+        with self._upstream() as answer:
             return answer.status, answer.read(), answer.headers["Content-Type"]
-        finally:
-            upstream.close()
+
+    def relay_watch(self) -> None:
+        with self._upstream() as answer:
+            self.begin(answer.status, answer.headers["Content-Type"], {})
+            self.server.watching.set()
+            while chunk := answer.read1():
+                self.wfile.write(chunk)
 
     def serve(self) -> None:
         self.body = self.rfile.read(int(self.headers["Content-Length"] or 0))
-        with suppress(ConnectionError):
-            if not self.server.intercept(self):
-                self.reply(*self.forward())
+        if self.server.intercept(self):
+            return
+        if "watch=true" in self.path:
+            self.relay_watch()
+        else:
+            self.reply(*self.forward())
+
+    def handle(self) -> None:
+        with suppress(ConnectionError, TimeoutError, http.client.IncompleteRead):
+            super().handle()
 
     do_GET = do_PUT = do_POST = do_PATCH = do_DELETE = serve
 
@@ -61,12 +93,22 @@ class Proxy(ThreadingHTTPServer):
         self.api = api
         self.intercept = intercept
         self.trust = ssl.create_default_context(cafile=api.ca_file)
-        threading.Thread(target=self.serve_forever, daemon=True).start()
+        self.watching = threading.Event()
+        threading.Thread(target=self.serve_forever, args=(0.1,), daemon=True).start()
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.server_port}"
 
     def kubeconfig(self) -> Object:
         kubeconfig = self.api.kubeconfig()
-        kubeconfig["clusters"][0]["cluster"] = {"server": f"http://127.0.0.1:{self.server_port}"}
+        kubeconfig["clusters"][0]["cluster"] = {"server": self.url}
         return kubeconfig
+
+    def kubeconfig_file(self) -> Path:
+        path = self.api.folder / f"proxy-{self.server_port}.kubeconfig"
+        path.write_text(json.dumps(self.kubeconfig()))
+        return path
 
     def stand_before(self, fleet: Fleet, cluster: Cluster) -> None:
         """Points the cluster's kubeconfig Secret here."""

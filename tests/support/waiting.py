@@ -1,16 +1,10 @@
-"""For tests of --wait: the plugin in the background, and a relay that spoils its watches."""
+"""For tests of --wait: the plugin in the background."""
 
-import http.client
-import json
-import ssl
 import subprocess
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from .api import Api, token
 from .plugin import SANITIZER_REPORT, Plugin, Result
 
 
@@ -56,61 +50,3 @@ def waiting(plugin: Plugin, *arguments: str | Path) -> Iterator[Waiter]:
             yield Waiter(process)
         finally:
             process.kill()
-
-
-class Relay(ThreadingHTTPServer):
-    """Passes GETs on to a real server. `faults` spoils that many watches of `resource` first."""
-
-    daemon_threads = True
-    request_queue_size = 64
-
-    def __init__(self, api: Api, resource: str, faults: list[str]) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.api = api
-        self.resource = resource
-        self.faults = faults
-        self.watching = threading.Event()
-        threading.Thread(target=self.serve_forever, daemon=True).start()
-
-    def server_close(self) -> None:
-        self.shutdown()
-        super().server_close()
-
-
-class _Handler(BaseHTTPRequestHandler):
-    server: Relay
-
-    def do_GET(self) -> None:
-        target = f"/{self.server.resource}?" in self.path and "watch=true" in self.path
-        if target and self.server.faults:
-            self.spoil(self.server.faults.pop(0))
-            return
-        api = self.server.api
-        trust = ssl.create_default_context(cafile=api.ca_file)
-        upstream = http.client.HTTPSConnection("127.0.0.1", api.port, context=trust, timeout=30)
-        headers = {"Authorization": f"Bearer {token('admin')}", "Accept": self.headers["Accept"]}
-        with suppress(OSError, http.client.HTTPException):
-            upstream.request("GET", self.path, headers=headers)
-            reply = upstream.getresponse()
-            self.send_response(reply.status)
-            self.send_header("Content-Type", reply.headers["Content-Type"])
-            self.end_headers()
-            if target:
-                self.server.watching.set()
-            while chunk := reply.read1():
-                self.wfile.write(chunk)
-        upstream.close()
-
-    def spoil(self, fault: str) -> None:
-        self.send_response(200)
-        self.send_header("Content-Type", "application/json")
-        if fault == "dropped":
-            self.send_header("Content-Length", "1000")
-            body = '{"type":"MODIFIED","obj'
-        else:
-            body = json.dumps({"type": "ERROR", "object": {"kind": "Status", "code": 410}}) + "\n"
-        self.end_headers()
-        self.wfile.write(body.encode())
-
-    def log_message(self, format: str, *arguments: object) -> None:
-        pass

@@ -5,10 +5,10 @@
 TEST(shell_words_are_quoted_only_where_needed)
 {
 	sv_auto_free char *plain = sv_shell_word("fleet/edge-1");
-	sv_auto_free char *hostile = sv_shell_word("a'; $(id)");
+	sv_auto_free char *hostile = sv_shell_word("a'; $(id)\\");
 	sv_auto_free char *empty = sv_shell_word("");
 	assert_string_equal(plain, "fleet/edge-1");
-	assert_string_equal(hostile, "'a'\\''; $(id)'");
+	assert_string_equal(hostile, "'a'\\''; $(id)'\\\\''");
 	assert_string_equal(empty, "''");
 }
 

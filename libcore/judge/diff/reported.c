@@ -1,6 +1,7 @@
 #include "judge/diff/reported.h"
 
 #include "base/text.h"
+#include "doc/quoted.h"
 #include "fleet/place.h"
 #include "fleet/spec_copy.h"
 #include "judge/diff/plan.h"
@@ -97,7 +98,9 @@ static void set_message(json_t *item, const char *message, const struct sv_diff_
 				 "Sveltos' message may quote a secret; --show-secrets shows it");
 	} else {
 		sv_auto_free char *trimmed = sv_trim(message);
-		sv_json_set_text(item, "message", trimmed);
+		sv_auto_free char *unquoted = sv_mask_quoted_values(trimmed);
+		sv_json_set_text(item, "message",
+				 exposure == SV_EXPOSURE_OPEN ? trimmed : unquoted);
 	}
 }
 

@@ -1,5 +1,7 @@
 #include "base/text.h"
+#include "doc/quoted.h"
 #include "fleet/place.h"
+#include "fleet/spec_secrets.h"
 #include "judge/health/failure.h"
 #include "judge/health/feature.h"
 #include "judge/health/summary.h"
@@ -14,8 +16,12 @@ struct deploys {
 char *sv_summary_quote(const struct sv_summary_judge *judge, const struct sv_summary *summary,
 		       const char *message)
 {
-	return sv_failure_text(message, judge->register_secrets &&
-						judge->register_secrets(judge->context, summary));
+	bool registered =
+		judge->register_secrets && judge->register_secrets(judge->context, summary);
+	sv_auto_free char *text = sv_failure_text(message, registered);
+	/* The Secret may have been edited since it failed, and its old values are not known. */
+	bool open = judge->show_secrets || !sv_spec_reads_secrets(summary->spec);
+	return open ? sv_copy(text) : sv_mask_quoted_values(text);
 }
 
 void sv_cause_suggest_reconcile(json_t *cause, const struct sv_summary *summary)

@@ -31,7 +31,7 @@ static const char *after_quotation(const char *quotation)
 	return latest ? latest : "";
 }
 
-static char *without_quotations(const char *message)
+char *sv_failure_without_source(const char *message)
 {
 	struct sv_buffer text = {0};
 	const char *failed = strstr(message, "failed to ");
@@ -71,7 +71,7 @@ static bool quotes_nothing(const char *message)
 
 char *sv_failure_text(const char *message, bool registered)
 {
-	sv_auto_free char *unquoted = without_quotations(message);
+	sv_auto_free char *unquoted = sv_failure_without_source(message);
 	sv_auto_free char *line = on_one_line(unquoted);
 	if (registered || quotes_nothing(line))
 		return sv_copy(line);

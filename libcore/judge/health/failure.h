@@ -3,10 +3,11 @@
 
 #include <stdbool.h>
 
+/* The quotation of a source is cut at an arbitrary byte, where scrubbing would not know a value. */
+char *sv_failure_without_source(const char *message);
 /*
- * The message on one line, less the text of the source: that quotation is cut at an arbitrary
- * byte, where scrubbing would not know a value. Unless the summary's Secrets are `registered` for
- * scrubbing, only what Sveltos itself wrote is kept.
+ * That, on one line. Unless the summary's Secrets are `registered` for scrubbing, only what Sveltos
+ * itself wrote is kept.
  */
 char *sv_failure_text(const char *message, bool registered);
 

@@ -16,6 +16,7 @@ struct sv_summary_judge {
 	 */
 	bool (*register_secrets)(void *context, const struct sv_summary *summary);
 	void *context;
+	bool show_secrets;
 };
 
 /*

@@ -1,8 +1,10 @@
 #include "judge/snapshot/masking.h"
+#include "judge/health/failure.h"
 
 #include "base/text.h"
 #include "doc/mask.h"
 #include "doc/object.h"
+#include "doc/quoted.h"
 #include "judge/snapshot/embedded.h"
 
 static enum sv_loss worse(enum sv_loss left, enum sv_loss right)
@@ -133,7 +135,22 @@ void sv_masking_blank_messages(json_t *value)
 		sv_masking_blank_messages(item);
 	sv_json_each_member(key, member, value) {
 		if (is_message(key) && json_string_length(member))
-			json_string_set(member, SV_MASK " (withheld: it may quote a Secret)");
+			json_string_set(member, SV_MASKING_WITHHELD);
 		sv_masking_blank_messages(member);
+	}
+}
+
+void sv_masking_blank_quotations(json_t *value)
+{
+	sv_json_each(item, value)
+		sv_masking_blank_quotations(item);
+	sv_json_each_member(key, member, value) {
+		if (is_message(key) && json_is_string(member)) {
+			sv_auto_free char *unquoted =
+				sv_failure_without_source(sv_json_text_peek(member));
+			sv_auto_free char *masked = sv_mask_quoted_values(unquoted);
+			json_string_set(member, masked);
+		}
+		sv_masking_blank_quotations(member);
 	}
 }

@@ -6,6 +6,7 @@
 #include "doc/mask.h"
 #include "fleet/names.h"
 #include "fleet/spec.h"
+#include "fleet/spec_secrets.h"
 #include "judge/snapshot/embedded.h"
 #include "judge/snapshot/helm.h"
 #include "kube/read.h"
@@ -38,6 +39,11 @@ static bool is_record(const json_t *object)
 	       sv_equal(group, "cluster.x-k8s.io");
 }
 
+static bool is_summary(const json_t *object)
+{
+	return sv_object_is(object, "config.projectsveltos.io", "ClusterSummary");
+}
+
 /* Lists select these by their labels, and would pass over one whose label was masked. */
 static void publish_labels(const struct sv_masking *masking, const json_t *object)
 {
@@ -45,6 +51,41 @@ static void publish_labels(const struct sv_masking *masking, const json_t *objec
 		return;
 	sv_json_each_member(key, value, sv_at(object, "metadata", "labels"))
 		json_object_set_new(masking->names, sv_json_text_peek(value), json_true());
+}
+
+/* Where values of a profile's Secrets may be, past ones too, which no comparison would find. */
+enum reach {
+	REACH_UNKNOWN,
+	REACH_NOWHERE,
+	REACH_MESSAGES,
+	REACH_OBJECTS,
+};
+
+static char *owner_of(const json_t *object)
+{
+	sv_json_each(owner, sv_at(object, "metadata", "ownerReferences")) {
+		if (sv_one_of(sv_object_kind(owner), "ClusterProfile", "Profile"))
+			return sv_format("%s/%s", sv_object_kind(owner), sv_text_at(owner, "name"));
+	}
+	return sv_format("%s/%s", sv_object_annotation(object, SV_KEY("owner-kind")),
+			 sv_object_annotation(object, SV_KEY("owner-name")));
+}
+
+static enum reach reach_of(const struct sv_masking *masking, const json_t *owned)
+{
+	sv_auto_free char *owner = owner_of(owned);
+	return (enum reach)json_integer_value(json_object_get(masking->specs, owner));
+}
+
+static void study_summary(const struct sv_masking *masking, const json_t *summary)
+{
+	const json_t *spec = sv_at(summary, "spec", "clusterProfileSpec");
+	enum reach reach = sv_spec_reads_secrets(spec) ? REACH_MESSAGES : REACH_NOWHERE;
+	if (sv_spec_spreads_secrets(spec))
+		reach = REACH_OBJECTS;
+	sv_auto_free char *owner = owner_of(summary);
+	if (reach > reach_of(masking, summary) && !sv_equal(owner, "/"))
+		json_object_set_new(masking->specs, owner, json_integer(reach));
 }
 
 void sv_redact_study(const struct sv_masking *masking, const json_t *member)
@@ -55,6 +96,8 @@ void sv_redact_study(const struct sv_masking *masking, const json_t *member)
 		for (size_t i = 0; i < SV_COUNT(names); i++)
 			json_object_set_new(masking->names, names[i], json_true());
 		publish_labels(masking, object);
+		if (is_summary(object))
+			study_summary(masking, object);
 		sv_embedded_register(masking->secrets, object);
 		sv_helm_secret_register(masking->secrets, object);
 	}
@@ -142,8 +185,14 @@ static void redact_summary(const struct redaction *redaction, json_t *summary)
 		if (!dry_run && refers_to_unread_secret(redaction, spec, namespace))
 			sv_masking_blank_messages(feature);
 	}
-	if (refers_to_unread_secret(redaction, spec, namespace))
-		sv_masking_blank_messages(sv_at(summary, "status", "helmReleaseSummaries"));
+	if (refers_to_unread_secret(redaction, spec, namespace)) {
+		json_t *status = sv_at(summary, "status");
+		sv_masking_blank_messages(sv_at(status, "helmReleaseSummaries"));
+		if (*sv_text_at(status, "failureMessage"))
+			sv_json_set_text(status, "failureMessage", SV_MASKING_WITHHELD);
+	}
+	if (sv_spec_reads_secrets(spec))
+		sv_masking_blank_quotations(sv_at(summary, "status"));
 	mask_spec(redaction, spec,
 		  is_marked(redaction->masked, namespace,
 			    sv_text_at(summary, "spec", "clusterName")));
@@ -151,13 +200,29 @@ static void redact_summary(const struct redaction *redaction, json_t *summary)
 }
 
 /* A dry run's diffs hold values that exist in no Secret yet, or no longer. */
-static void blank_diffs(json_t *report)
+static void blank_diffs(const struct sv_masking *masking, json_t *report)
 {
+	bool open = reach_of(masking, report) == REACH_NOWHERE;
 	sv_json_each_member(key, entries, sv_at(report, "status")) {
 		sv_json_each(entry, entries) {
 			const char *kind = sv_or(sv_text_at(entry, "resource", "kind"), "Secret");
-			if (sv_equal(kind, "Secret") && strchr(sv_text_at(entry, "message"), '\n'))
+			const char *action = sv_text_at(entry, "action");
+			bool quotes = strchr(sv_text_at(entry, "message"), '\n') ||
+				      sv_equal(action, "Error");
+			if (quotes && !sv_equal(action, "Conflict") &&
+			    (!open || sv_equal(kind, "Secret")))
 				sv_masking_blank_messages(entry);
+		}
+	}
+}
+
+/* These repeat the failure messages of the cluster's summaries. */
+static void blank_addon_conditions(json_t *check)
+{
+	sv_json_each(result, sv_at(check, "status", "clusterCondition")) {
+		sv_json_each(condition, sv_at(result, "conditions")) {
+			if (sv_starts(sv_text_at(condition, "type"), "Addons"))
+				sv_masking_blank_messages(condition);
 		}
 	}
 }
@@ -168,7 +233,9 @@ static void redact_record(const struct redaction *redaction, json_t *record)
 	if (sv_one_of(kind, "ClusterProfile", "Profile"))
 		mask_spec(redaction, sv_at(record, "spec"), false);
 	if (sv_equal(kind, "ClusterReport"))
-		blank_diffs(record);
+		blank_diffs(redaction->masking, record);
+	if (sv_equal(kind, "ClusterHealthCheck"))
+		blank_addon_conditions(record);
 	if (sv_masking_apply_object(redaction->masking, record) > SV_LOST_PROSE &&
 	    sv_one_of(kind, "SveltosCluster", "Cluster"))
 		mark(redaction->masked, sv_object_namespace(record), sv_object_name(record));
@@ -179,7 +246,8 @@ static void redact_plain(struct redaction *redaction, json_t *object)
 	bool deployed = *sv_object_label(object, SV_KEY("reason")) ||
 			sv_object_has_annotation(object, "meta.helm.sh/release-name");
 	bool from_secret =
-		sv_equal(sv_object_annotation(object, SV_KEY("reference-kind")), "Secret");
+		sv_equal(sv_object_annotation(object, SV_KEY("reference-kind")), "Secret") ||
+		(deployed && reach_of(redaction->masking, object) == REACH_OBJECTS);
 	struct sv_masking masking = *redaction->masking;
 	masking.sources = sv_object_is(object, "", "ConfigMap") && !deployed;
 	/* A source whose Secret manifests are masked still renders all its other objects. */
@@ -216,11 +284,6 @@ static void redact_read(const struct sv_masking *masking, json_t *read)
 		     "the download holds a Secret; take the snapshot with --show-secrets");
 	json_object_del(read, "body");
 	json_object_set_new(read, "error", sv_read_error_to_json(&withheld));
-}
-
-static bool is_summary(const json_t *object)
-{
-	return sv_object_is(object, "config.projectsveltos.io", "ClusterSummary");
 }
 
 static void redact_object(struct redaction *redaction, json_t *object)

@@ -41,7 +41,8 @@ bool sv_subject_leads_batch(struct sv_subject *const *subjects, size_t index)
 
 struct sv_summary_judge sv_health_judge_of(const struct sv_run *run)
 {
-	return (struct sv_summary_judge){run->fleet, sv_run_now(run)};
+	return (struct sv_summary_judge){run->fleet, sv_run_now(run),
+					 .show_secrets = run->show_secrets};
 }
 
 json_t *sv_health_item(json_t *place, struct sv_ref binding, const struct sv_health *health,

@@ -5,6 +5,7 @@
 #include "change/backup.h"
 #include "change/deletion.h"
 #include "doc/mask.h"
+#include "fleet/spec_secrets.h"
 
 /* A connection to a managed cluster or to the management cluster. */
 struct link {
@@ -148,6 +149,15 @@ bool sv_prune_targets_delete(struct sv_prune_targets *targets, struct sv_error *
 	return true;
 }
 
+static bool may_hold_copies(const struct sv_fleet *fleet, const json_t *deletion)
+{
+	for (size_t i = 0; i < fleet->profile_count; i++) {
+		if (sv_equal(fleet->profiles[i]->id, sv_text_at(deletion, "profile")))
+			return sv_spec_spreads_secrets(fleet->profiles[i]->spec);
+	}
+	return false;
+}
+
 json_t *sv_prune_show(struct sv_run *run, const json_t *deletion)
 {
 	sv_auto(link_close) struct link link = link_open(run, cluster_of(run, deletion));
@@ -159,6 +169,7 @@ json_t *sv_prune_show(struct sv_run *run, const json_t *deletion)
 		return NULL;
 	/* Its source is gone, so nothing has registered what came out of a Secret. */
 	bool from_secret = sv_starts(sv_text_at(deletion, "source"), "Secret ") ||
+			   may_hold_copies(run->fleet, deletion) ||
 			   sv_starts(sv_object_kind(live), "Configuration") ||
 			   sv_equal(sv_object_kind(live), "ClusterReport");
 	if (from_secret && !run->show_secrets && !sv_object_is(live, "", "Secret"))

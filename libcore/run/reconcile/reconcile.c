@@ -74,8 +74,8 @@ static bool find_drift(struct sv_campaign *campaign, struct sv_error *err)
 	if (!sv_run_load_any(run, SV_EXTENT_NEIGHBOURS, err))
 		return false;
 	campaign->renderer = sv_run_renderer(run, err);
-	campaign->judge =
-		(struct sv_summary_judge){run->fleet, sv_run_now(run), register_secrets, campaign};
+	campaign->judge = (struct sv_summary_judge){run->fleet, sv_run_now(run), register_secrets,
+						    campaign, run->show_secrets};
 	return campaign->renderer;
 }
 

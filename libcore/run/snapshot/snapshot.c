@@ -105,7 +105,8 @@ static bool save(struct sv_run *run, const struct sv_recorder *recorder, struct 
 {
 	json_auto_t *members = sv_recorder_members(recorder);
 	json_auto_t *names = json_object();
-	const struct sv_masking masking = {run->secrets, names};
+	json_auto_t *specs = json_object();
+	const struct sv_masking masking = {run->secrets, names, specs};
 	for (size_t i = 0; i < json_array_size(members) && !run->show_secrets; i++) {
 		json_auto_t *content =
 			sv_recorder_member(recorder, sv_json_text_peek(json_array_get(members, i)));

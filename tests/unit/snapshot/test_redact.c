@@ -19,7 +19,8 @@ static json_t *redacted(const char *object)
 	json_auto_t *member = document(text);
 	json_auto_t *names = json_object();
 	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
-	struct sv_masking masking = {secrets, names};
+	json_auto_t *specs = json_object();
+	struct sv_masking masking = {secrets, names, specs};
 	sv_redact_study(&masking, member);
 	sv_redact_member(&masking, member);
 	sv_auto_free char *saved = sv_json_dump(member, SV_JSON_PLAIN);
