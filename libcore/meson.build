@@ -10,7 +10,13 @@ core_dependencies = [
   cc.find_library('m', required: false),
 ]
 core_includes = include_directories('.', 'include')
-core_sources = files(run_command('find', '.', '-name', '*.c', check: true).stdout().split())
+
+# Each layer uses only those before it.
+core_sources = []
+foreach layer : ['base', 'doc', 'template', 'patch', 'lua', 'kube', 'fleet', 'karmada',
+                 'desired', 'inventory', 'judge', 'change', 'run']
+  subdir(layer)
+endforeach
 
 core_static = static_library('sveltos', core_sources,
   include_directories: core_includes,

@@ -218,3 +218,15 @@ def test_what_is_wanted_again_while_the_question_waits_survives(fleet, sveltos):
         terminal.press("y", "Enter")
         assert "did not find it stale" in terminal.expect("exit=1")
     assert edge.api.find(OLD)
+
+
+def test_an_orphan_that_a_template_made_is_not_put_on_view(fleet, sveltos):
+    edge = fleet.cluster("edge")
+    copied = config_map("old", {"password": "hunter2-hunter2"})
+    orphaned(fleet, edge, copied)
+    fleet.source("retired", [], text="{{ .MgmtResources }}", template=True)
+    with closing(Terminal(sveltos)) as terminal:
+        terminal.start("prune", rows=100)
+        terminal.expect(r"Delete this\?")
+        terminal.press("o", "Enter")
+        assert "hunter2" not in terminal.expect(r"may hold Secret(.|\n)*Delete this\?")

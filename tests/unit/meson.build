@@ -3,14 +3,64 @@ if not cmocka.found()
   subdir_done()
 endif
 
-support = run_command('find', '.', '-name', '*.c', '!', '-name', 'test_*', check: true).stdout().split()
+support = [
+  'support.c',
+  'doc/samples.c',
+  'kube/scripted_server.c',
+  'template/template_cases.c',
+]
 unit_support = static_library('support', support,
   include_directories: include_directories('../../plugin'),
   dependencies: [core_internal_dep, cmocka])
 
-foreach source : run_command('find', '.', '-name', 'test_*.c', check: true).stdout().split()
+programs = [
+  'test_encoding.c',
+  'test_text.c',
+  'base/test_system.c',
+  'desired/test_memo.c',
+  'desired/test_release_action.c',
+  'diff/test_diff_answers.c',
+  'diff/test_diff_text.c',
+  'doc/test_json.c',
+  'doc/test_line_diff.c',
+  'doc/test_manifest.c',
+  'doc/test_quoted.c',
+  'doc/test_regex.c',
+  'doc/test_secrets.c',
+  'doc/test_selector.c',
+  'doc/test_yaml.c',
+  'drift/test_compare.c',
+  'fleet/test_filter.c',
+  'fleet/test_fleet.c',
+  'health/test_health_binding.c',
+  'health/test_health_summary.c',
+  'health/test_health_workload.c',
+  'inventory/test_routing.c',
+  'inventory/test_stamps.c',
+  'kube/test_kube_config.c',
+  'kube/test_kube_credential.c',
+  'kube/test_kube_http.c',
+  'kube/test_kube_splitter.c',
+  'kube/test_kube_store.c',
+  'lua/test_lua.c',
+  'patch/test_patches.c',
+  'plugin/test_cli_browse.c',
+  'plugin/test_cli_diff.c',
+  'plugin/test_cli_print.c',
+  'plugin/test_cli_words.c',
+  'reconcile/test_reconcile_repair.c',
+  'reconcile/test_reconcile_status.c',
+  'run/test_accept.c',
+  'run/test_conclusion.c',
+  'run/test_leftovers.c',
+  'snapshot/test_redact.c',
+  'template/test_template.c',
+  'template/test_template_conformance.c',
+]
+
+foreach source : programs
   name = source.split('test_')[1].split('.')[0].replace('_', '-')
-  tested = source.startswith('./plugin/') ? cli_dep : core_internal_dep
+  tested = source.startswith('plugin/') ? cli_dep : core_internal_dep
   test(name, executable('test-' + name, source, link_with: unit_support,
       dependencies: [tested, cmocka]),
     suite: 'unit', workdir: meson.current_source_dir(), timeout: 300)

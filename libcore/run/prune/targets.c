@@ -6,6 +6,7 @@
 #include "change/deletion.h"
 #include "doc/mask.h"
 #include "fleet/spec_secrets.h"
+#include "inventory/stamps.h"
 
 /* A connection to a managed cluster or to the management cluster. */
 struct link {
@@ -149,13 +150,33 @@ bool sv_prune_targets_delete(struct sv_prune_targets *targets, struct sv_error *
 	return true;
 }
 
-static bool may_hold_copies(const struct sv_fleet *fleet, const json_t *deletion)
+/* With its profile gone, only a source that is still there, and plain, rules copies out. */
+static bool has_plain_source(struct sv_store *store, const json_t *live)
 {
-	for (size_t i = 0; i < fleet->profile_count; i++) {
-		if (sv_equal(fleet->profiles[i]->id, sv_text_at(deletion, "profile")))
-			return sv_spec_spreads_secrets(fleet->profiles[i]->spec);
+	struct sv_ref reference = sv_stamps_read(live).reference;
+	if (!sv_equal(reference.kind, "ConfigMap"))
+		return false;
+	reference.api_version = "v1";
+	sv_auto_error ignored = {0};
+	const json_t *source = sv_store_get_peek(store, reference, &ignored);
+	return source && !sv_object_has_annotation(source, SV_KEY("template")) &&
+	       !sv_object_has_annotation(source, SV_KEY("lua"));
+}
+
+/* No longer rendered, so nothing has registered what it took from a Secret. */
+static bool may_hold_copies(struct sv_run *run, const json_t *deletion, const json_t *live)
+{
+	if (sv_equal(sv_object_kind(live), "Classifier"))
+		return false;
+	if (sv_equal(sv_text_at(deletion, "verdict"), "LeftoverRecord") ||
+	    sv_starts(sv_text_at(deletion, "source"), "Secret "))
+		return true;
+	for (size_t i = 0; i < run->fleet->profile_count; i++) {
+		const struct sv_profile *profile = run->fleet->profiles[i];
+		if (profile->object && sv_equal(profile->id, sv_text_at(deletion, "profile")))
+			return sv_spec_spreads_secrets(profile->spec);
 	}
-	return false;
+	return !has_plain_source(run->access.store, live);
 }
 
 json_t *sv_prune_show(struct sv_run *run, const json_t *deletion)
@@ -167,12 +188,8 @@ json_t *sv_prune_show(struct sv_run *run, const json_t *deletion)
 			 : NULL;
 	if (!live)
 		return NULL;
-	/* Its source is gone, so nothing has registered what came out of a Secret. */
-	bool from_secret = sv_starts(sv_text_at(deletion, "source"), "Secret ") ||
-			   may_hold_copies(run->fleet, deletion) ||
-			   sv_starts(sv_object_kind(live), "Configuration") ||
-			   sv_equal(sv_object_kind(live), "ClusterReport");
-	if (from_secret && !run->show_secrets && !sv_object_is(live, "", "Secret"))
+	if (!run->show_secrets && !sv_object_is(live, "", "Secret") &&
+	    may_hold_copies(run, deletion, live))
 		return sv_json_string(
 			"its content may hold Secret values; --show-secrets shows it");
 	json_auto_t *restorable = sv_backup_restorable(live);

@@ -1,0 +1,12 @@
+core_sources += files(
+  'buffer.c',
+  'clock.c',
+  'encoding.c',
+  'error.c',
+  'file.c',
+  'map.c',
+  'memory.c',
+  'pool.c',
+  'process.c',
+  'text.c',
+)

@@ -1,0 +1,7 @@
+core_sources += files(
+  'attempts.c',
+  'backup.c',
+  'deletion.c',
+  'redeploy.c',
+  'restore.c',
+)

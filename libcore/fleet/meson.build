@@ -1,0 +1,18 @@
+core_sources += files(
+  'credentials.c',
+  'filter.c',
+  'fleet.c',
+  'identity.c',
+  'index.c',
+  'install.c',
+  'kind_names.c',
+  'load.c',
+  'match.c',
+  'place.c',
+  'routes.c',
+  'spec.c',
+  'spec_copy.c',
+  'spec_secrets.c',
+  'store.c',
+  'visit.c',
+)

@@ -1,0 +1,5 @@
+core_sources += files(
+  'binding.c',
+  'plane.c',
+  'revision.c',
+)

@@ -1,0 +1,10 @@
+core_sources += files(
+  'bridge.c',
+  'matcher.c',
+  'modules.c',
+  'patterns.c',
+  'sandbox.c',
+  'script.c',
+  'secrecy.c',
+  'standard.c',
+)
