@@ -193,9 +193,11 @@ static json_t *read_object(const struct substitution *substitution, const char *
 			   struct sv_template_data *data, struct sv_error *err)
 {
 	sv_auto_free char *text = NULL;
-	if (json_object_size(substitution->values) && sv_template_has_actions(document))
-		document = text = sv_context_execute(substitution->pass, "built object", document,
-						     SV_TEMPLATE_MAP, data, err);
+	if (json_object_size(substitution->values) && sv_template_has_actions(document)) {
+		text = sv_context_execute(substitution->pass, "built object", document,
+					  SV_TEMPLATE_MAP, data, err);
+		document = text;
+	}
 	json_t *object =
 		document ? sv_yaml_parse(document, strlen(document), SV_YAML_INTEGERS, err) : NULL;
 	if (json_is_object(object) && *substitution->namespace)

@@ -117,10 +117,12 @@ static bool add_section(struct sv_pass *pass, const struct source *source,
 		return sv_fail(err, SV_INVALID, "%s is not UTF-8 text", section->path);
 	const char *text = section->bytes;
 	sv_auto_free char *rendered = NULL;
-	if (is_scripted(source))
+	if (is_scripted(source)) {
 		text = run_script(pass, section, err);
-	else if (source->templated && sv_template_has_actions(text))
-		text = rendered = sv_context_render(pass, section->path, text, err);
+	} else if (source->templated && sv_template_has_actions(text)) {
+		rendered = sv_context_render(pass, section->path, text, err);
+		text = rendered;
+	}
 	bool from_secret = sv_equal(source->origin->kind, "Secret");
 	if (!text && from_secret && pass->renderer->options.secrets)
 		sv_confide_literals(err, section->bytes);

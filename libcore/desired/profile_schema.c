@@ -19,9 +19,9 @@ struct field {
 	const char *name;
 	enum type type;
 	const struct field *members;
-	bool required;
 	const char *preset;  /* the default; a FLAG has false unless `bare` */
 	const char *choices; /* parted by commas */
+	bool required;
 	bool bare;
 };
 

@@ -1,6 +1,5 @@
 """What a run may ask of the servers, however large the fleet."""
 
-import json
 import threading
 import time
 from collections import Counter
@@ -11,7 +10,7 @@ import pytest
 from support.deploy import install_release
 from support.model import DRIFT_MODE, Release
 from support.objects import config_map, deployment
-from support.waiting import Relay
+from support.proxy import Proxy
 
 READERS = ("drift", "diff", "stale", "health")
 
@@ -27,23 +26,21 @@ def lists_by_resource(events):
     return Counter(event["objectRef"]["resource"] for event in events if event["verb"] == "list")
 
 
-class CountingRelay(Relay):
+class Counting:
     """Holds each request for a moment, to see how many come at once."""
 
-    def __init__(self, api):
+    def __init__(self):
         self.lock = threading.Lock()
         self.held = self.most = self.total = 0
-        super().__init__(api, "", [])
 
-    def finish_request(self, request, address):
+    def __call__(self, request):
         with self.lock:
             self.held += 1
             self.total += 1
             self.most = max(self.most, self.held)
-        time.sleep(0.1)
+        time.sleep(0.05)
         with self.lock:
             self.held -= 1
-        super().finish_request(request, address)
 
 
 def test_more_objects_take_no_more_requests(fleet, sveltos):
@@ -89,21 +86,19 @@ def test_only_our_objects_and_the_latest_helm_revision_are_downloaded(fleet, sve
     assert names == ["api", "main", "replica", "web"], list(map(unquote, uris))
 
 
-def test_requests_in_flight_are_bounded(fleet, sveltos, home):
+def test_requests_in_flight_are_bounded(fleet, sveltos):
     api = fleet.servers.get("managed-1")
-    with CountingRelay(api) as relay:
-        kubeconfig = api.kubeconfig()
-        kubeconfig["clusters"][0]["cluster"] = {"server": f"http://127.0.0.1:{relay.server_port}"}
-        (home / "relay").write_text(json.dumps(kubeconfig))
+    counted = Counting()
+    with Proxy(api, counted) as proxy:
         routes = []
         for name in ("one", "two", "three"):
             maps = [config_map(f"{name}-{number}") for number in range(20)]
             fleet.deploy(fleet.profile(name, *maps), fleet.cluster(name, api=api))
-            routes.append(f"--cluster-kubeconfig=fleet/{name}=relay")
+            routes.append(f"--cluster-kubeconfig=fleet/{name}={proxy.kubeconfig_file()}")
         api.request("DELETE", api.collection("v1", "ConfigMap", "shop"))
         result = sveltos.json("drift", "--concurrency=2", *routes)
     assert result.report["summary"]["counts"] == {"Missing": 60}
-    assert relay.total > 60 and relay.most <= 2 * 8  # connections to a server without HTTP/2
+    assert counted.total > 60 and counted.most <= 2 * 8  # connections to a server without HTTP/2
 
 
 def test_named_clusters_share_one_list_of_summaries(fleet, sveltos):

@@ -107,7 +107,7 @@ json_t *sv_step_item(const struct sv_step *step, const struct sv_step *baseline,
 		json_object_set_new(item, "source",
 				    sv_ref_to_json(sv_release_ref(step->release->namespace,
 								  step->release->name)));
-	if (step->whole_release)
+	if (step->release && step->whole_release)
 		describe_release(item, step, style, confidential);
 	else
 		describe_object(item, step, baseline, style, confidential);

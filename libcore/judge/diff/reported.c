@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "doc/quoted.h"
+#include "fleet/identity.h"
 #include "fleet/place.h"
 #include "fleet/spec_copy.h"
 #include "judge/diff/plan.h"
@@ -41,9 +42,7 @@ static char *profile_of(const json_t *report)
 			name = sv_text_at(owner, "name");
 		}
 	}
-	if (sv_equal(kind, "Profile"))
-		return sv_format("Profile/%s/%s", sv_object_namespace(report), name);
-	return sv_format("ClusterProfile/%s", name);
+	return sv_profile_id(kind, sv_object_namespace(report), name);
 }
 
 char *sv_reported_key(const json_t *cluster_report)

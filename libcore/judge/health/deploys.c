@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "doc/quoted.h"
+#include "fleet/identity.h"
 #include "fleet/place.h"
 #include "fleet/spec_secrets.h"
 #include "judge/health/failure.h"
@@ -135,8 +136,8 @@ static void judge_release(const struct deploys *deploys, const json_t *entry)
 	    (*message && sv_contains(told, message)))
 		return;
 
-	struct sv_ref release = {"", "HelmRelease", sv_text_at(entry, "releaseNamespace"),
-				 sv_text_at(entry, "releaseName")};
+	struct sv_ref release = sv_release_ref(sv_text_at(entry, "releaseNamespace"),
+					       sv_text_at(entry, "releaseName"));
 	bool conflict = sv_equal(sv_text_at(entry, "status"), "Conflict");
 	sv_auto_free char *holder = conflict ? conflict_holder(deploys, message) : NULL;
 	sv_auto_free char *text =

@@ -25,8 +25,10 @@ static bool mark_touched(const struct sv_preview *preview, struct sv_intents *in
 		if (preview->changes.all.count || baseline)
 			intent->touched =
 				sv_changes_touch(&preview->changes, &preview->world, intent);
-		const struct sv_intent *twin = baseline ? twin_peek(baseline, intent) : intent;
-		intent->touched |= !twin || twin->aim != intent->aim;
+		if (baseline) {
+			const struct sv_intent *twin = twin_peek(baseline, intent);
+			intent->touched |= !twin || twin->aim != intent->aim;
+		}
 		selected |= intent->summary->selected;
 		touched |= intent->touched;
 	}
