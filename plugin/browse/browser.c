@@ -101,6 +101,8 @@ static void take_arrivals(struct browser *browser)
 	if (!browse_writer_poll(&browser->writer))
 		return;
 	browse_repage(browser);
+	if (!browser->writer.job)
+		browser->message = NULL;
 	if (browser->writer.change_set && !was_asking) {
 		/* A key that was typed before the question appeared is no answer to it. */
 		browser->page_top = 0;

@@ -16,11 +16,12 @@ static const struct {
 	{"SourceMissing", "for a Flux source, --source takes a local checkout"},
 };
 
-/* A message that already names a flag needs no hint. */
-static bool names_a_flag(const json_t *gaps)
+/* A message that already names a flag needs no hint, and ours are for managed clusters. */
+static bool needs_no_hint(const json_t *gaps)
 {
 	sv_json_each(gap, gaps) {
-		if (!sv_contains(sv_text_at(gap, "message"), " --"))
+		if (!sv_contains(sv_text_at(gap, "message"), " --") &&
+		    !sv_equal(sv_text_at(gap, "cluster"), "management"))
 			return false;
 	}
 	return true;
@@ -105,7 +106,7 @@ static void print_reason(struct cli_out *out, const char *reason, const json_t *
 		cli_line(out, CLI_PLAIN, "and %zu more in %s; -o wide lists them",
 			 json_array_size(rest), sv_or(clusters, "the management cluster"));
 	}
-	if (!names_a_flag(gaps))
+	if (!needs_no_hint(gaps))
 		print_way_out(out, reason);
 	out->indent -= 2;
 }

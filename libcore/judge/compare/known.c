@@ -22,7 +22,8 @@ bool sv_spot_is_compared(const struct sv_spot *spot)
 				 "ownerReferences");
 	if (sv_spot_is(spot->parent, "metadata", "annotations") && is_bookkeeping(spot->key))
 		return false;
-	return spot->wanted || !sv_one_of(spot->key, "kubectl.kubernetes.io/restartedAt", "kubernetes.io/metadata.name");
+	return spot->wanted || !sv_one_of(spot->key, "kubectl.kubernetes.io/restartedAt",
+					  "kubernetes.io/metadata.name");
 }
 
 /* A map whose keys and values are the user's own strings. */

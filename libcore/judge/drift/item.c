@@ -67,7 +67,8 @@ static json_t *note_on(const struct sv_difference *difference, bool pending)
 			       : NULL;
 	if (difference->standing == SV_STANDING_NOTE)
 		return sv_json_format("%s %s %s", manager,
-				      difference->change == SV_ADDED ? "added" : "filled in", label);
+				      difference->change == SV_ADDED ? "added" : "filled in",
+				      label);
 	if (difference->standing == SV_STANDING_DOUBTFUL)
 		return sv_json_format("%s is not in the source; it may be a default", label);
 	if (difference->standing == SV_STANDING_DRIFT && difference->by_scale)
@@ -135,10 +136,10 @@ json_t *sv_drift_item(const struct sv_drift_case *facts, struct sv_ref ref,
 		const struct sv_origin *origin = pair->wanted->origin;
 		/* A remoteURL has no kind, and its address may hold a token. */
 		if (*origin->kind)
-			json_object_set_new(item, "source",
-					    sv_ref_to_json((struct sv_ref){"", origin->kind,
-									   origin->namespace,
-									   origin->name}));
+			json_object_set_new(
+				item, "source",
+				sv_ref_to_json((struct sv_ref){"", origin->kind, origin->namespace,
+							       origin->name}));
 		add_fields(item, facts, pair, verdict);
 	}
 	add_notes(item, verdict);

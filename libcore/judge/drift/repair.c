@@ -16,7 +16,8 @@ const json_t *sv_drift_status_peek(const struct sv_drift_case *facts)
 
 static bool is_failing(const struct sv_drift_case *facts)
 {
-	enum sv_feature_state state = sv_feature_state(facts->part->summary, facts->summary_object, facts->part->feature);
+	enum sv_feature_state state =
+		sv_feature_state(facts->part->summary, facts->summary_object, facts->part->feature);
 	return state == SV_FEATURE_RETRYING || state == SV_FEATURE_GAVE_UP;
 }
 

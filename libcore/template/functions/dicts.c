@@ -98,13 +98,15 @@ static struct sv_value dig(const struct sv_call *call)
 		if (call->args[i].kind != SV_GO_STRING)
 			sv_go_fail(call->go, "key %zu is not a string", i + 1);
 	const struct sv_value *at = &call->args[keys + 1];
-	for (size_t i = 0; at && i < keys; i++) {
+	for (size_t i = 0; i < keys; i++) {
 		if (at->kind != SV_GO_MAP || at->element != SV_GO_NIL)
 			sv_go_fail(call->go, "cannot look for key %zu in %s", i + 1,
 				   sv_value_type_peek(*at));
 		at = sv_map_find(call->go, *at, call->args[i].text);
+		if (!at)
+			return call->args[keys];
 	}
-	return at ? *at : call->args[keys];
+	return *at;
 }
 
 /* As mergo: an empty value gives way to any other, and nil is copied only when overwriting. */

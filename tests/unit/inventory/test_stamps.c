@@ -7,7 +7,8 @@
 #define HASH P "hash: 'sha256:0'"
 #define OWNER(name) P "owner-kind: ClusterProfile, " P "owner-name: " name
 #define FROM(name)                                                                                 \
-	P "reference-kind: ConfigMap, " P "reference-namespace: addons, " P "reference-name: " name
+	P "reference-kind: ConfigMap, " P "reference-namespace: addons, " P "reference-name:"      \
+	  " " name
 #define STAMPS HASH ", " OWNER("web") ", " FROM("web")
 #define BY(manager, operation)                                                                     \
 	"managedFields: [{manager: " manager ", operation: " operation ", fieldsV1: {f:a: {}}}]"
@@ -22,8 +23,8 @@ static struct sv_summary summary = {&cluster, &profile};
 
 static json_t *object_with(const char *labels, const char *annotations, const char *rest)
 {
-	sv_auto_free char *text =
-		sv_format("metadata: {labels: {%s}, annotations: {%s}, %s}", labels, annotations, rest);
+	sv_auto_free char *text = sv_format("metadata: {labels: {%s}, annotations: {%s}, %s}",
+					    labels, annotations, rest);
 	return document(text);
 }
 
@@ -47,18 +48,19 @@ TEST(only_what_sveltos_wrote_and_fully_stamped_is_owned)
 		 SV_MARK_OWNED, false},
 		{"LeavePolicies", REASON, HASH, APPLIED, SV_MARK_LEFT_BEHIND, false},
 		{"label removed", "", STAMPS, APPLIED, SV_MARK_DAMAGED, false},
-		{"a ReplicaSet", "", STAMPS, BY("kube-controller-manager", "Update"), SV_MARK_COPIED,
-		 false},
+		{"a ReplicaSet", "", STAMPS, BY("kube-controller-manager", "Update"),
+		 SV_MARK_COPIED, false},
 		{"Endpoints, read without owners", REASON, "", "", SV_MARK_COPIED, false},
-		{"an operator's whole copy", REASON, STAMPS, BY("manager", "Update"), SV_MARK_COPIED,
-		 false},
+		{"an operator's whole copy", REASON, STAMPS, BY("manager", "Update"),
+		 SV_MARK_COPIED, false},
 		{"a child, read without owners", REASON, STAMPS,
 		 "ownerReferences: [{apiVersion: a/v1, controller: true}]", SV_MARK_COPIED, false},
 		{"Helm's", "", "meta.helm.sh/release-name: cache", "", SV_MARK_HELM, false},
 		{"unmarked", "", "", "", SV_MARK_NONE, false},
 	};
 	for (size_t i = 0; i < SV_COUNT(rows); i++) {
-		json_auto_t *object = object_with(rows[i].labels, rows[i].annotations, rows[i].rest);
+		json_auto_t *object =
+			object_with(rows[i].labels, rows[i].annotations, rows[i].rest);
 		struct sv_stamps stamps = sv_stamps_read(object);
 		if (stamps.mark != rows[i].mark ||
 		    sv_stamps_belong_to(&stamps, &summary, SV_FEATURE_RESOURCES, false) !=
@@ -78,8 +80,8 @@ TEST(conflicts_follow_references_owners_and_tiers)
 		{"an equal tier", OWNER("api") ", " P "owner-tier: '100'", "", SV_CLAIM_CONFLICT},
 		{"a higher tier", OWNER("api") ", " P "owner-tier: '101'", "", SV_CLAIM_TAKEOVER},
 		{"an unreadable tier", OWNER("api") ", " P "owner-tier: 1x", "", SV_CLAIM_TAKEOVER},
-		{"moved between our sources", OWNER("web") ", " FROM("old") ", " P "owner-tier: '100'",
-		 "", SV_CLAIM_CONFLICT},
+		{"moved between our sources",
+		 OWNER("web") ", " FROM("old") ", " P "owner-tier: '100'", "", SV_CLAIM_CONFLICT},
 		{"from a source of a higher tier",
 		 OWNER("web") ", " FROM("old") ", " P "reference-tier: '200'", "", SV_CLAIM_FREE},
 		{"an old owner", P "owner-tier: '100'", OLD_OWNER("api"), SV_CLAIM_CONFLICT},
@@ -97,7 +99,8 @@ TEST(conflicts_follow_references_owners_and_tiers)
 TEST(a_record_ignores_versions_and_is_whole_only_once_provisioned)
 {
 	json_auto_t *configuration = document(
-		"status: {clusterProfileResources: [{clusterProfileName: web, Features: [{featureID: "
+		"status: {clusterProfileResources: [{clusterProfileName: web, Features: "
+		"[{featureID: "
 		"Resources, resources: [{group: apps, version: v1, kind: Deployment, namespace: a, "
 		"name: b, deploymentType: Local}]}]}]}");
 	json_auto_t *record = sv_record_read(configuration);
@@ -106,8 +109,8 @@ TEST(a_record_ignores_versions_and_is_whole_only_once_provisioned)
 	assert_true(sv_record_lists(feature, ref, true));
 	assert_false(sv_record_lists(feature, ref, false));
 
-	json_auto_t *done =
-		document("status: {featureSummaries: [{featureID: Resources, status: Provisioned}]}");
+	json_auto_t *done = document(
+		"status: {featureSummaries: [{featureID: Resources, status: Provisioned}]}");
 	json_auto_t *failed =
 		document("status: {featureSummaries: [{featureID: Resources, status: Failed}]}");
 	assert_true(sv_record_is_whole(feature, &summary, done, SV_FEATURE_RESOURCES));

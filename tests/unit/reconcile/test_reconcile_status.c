@@ -11,7 +11,7 @@ static json_t *patched(const json_t *object, json_t *operations)
 {
 	sv_auto_error err = {0};
 	json_t *result = json_deep_copy(object);
-	size_t budget = SV_JSON_PATCH_BUDGET;
+	size_t budget = SV_PATCH_BUDGET;
 	sv_json_each(operation, operations)
 		assert_true(sv_json_patch_apply(result, operation, &budget, &err));
 	json_decref(operations);
