@@ -145,7 +145,7 @@ def test_failure_messages_keep_secrets(fleet, edge, sveltos):
         assert result.exit == 1 and "canary" not in result.stdout + result.stderr
         return only(result)["message"]
 
-    assert 'Invalid value: "***"' in shown("admin")
+    assert "Invalid value: ***" in shown("admin")
     assert "withheld" in shown("tenant")
     assert "canary-value" in sveltos("health", "--shallow", "--show-secrets").stdout
     fleet.api.delete(source.object)

@@ -190,6 +190,7 @@ def sweep(stage, command, expected, faults=FAULTS, only="", replays=()):
         ("inventory --usage", {None}),
         ("prune --yes", {"Deleted"}),
         ("reconcile -p api --yes --no-wait", {"Requested"}),
+        ("reconcile -p api --yes --no-wait --direct", {"Applied"}),
     ],
 )
 def test_each_request_fails(stage, command, expected):
