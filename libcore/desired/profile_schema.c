@@ -15,6 +15,8 @@ enum type {
 	RECORDS,
 };
 
+/* The tables give the first three by position. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 struct field {
 	const char *name;
 	enum type type;
