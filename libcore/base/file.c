@@ -48,10 +48,15 @@ static bool read_all(int descriptor, const char *name, size_t limit, struct sv_b
 	return sv_fail(err, SV_LIMIT, "%s is larger than the limit of %zu bytes", name, limit);
 }
 
+const char *sv_file_name_peek(const char *path)
+{
+	return sv_equal(path, "-") ? "standard input" : path;
+}
+
 bool sv_file_read(const char *path, size_t limit, struct sv_buffer *out, struct sv_error *err)
 {
 	if (sv_equal(path, "-"))
-		return read_all(STDIN_FILENO, "standard input", limit, out, err);
+		return read_all(STDIN_FILENO, sv_file_name_peek(path), limit, out, err);
 	int descriptor = open(path, O_RDONLY | O_CLOEXEC);
 	if (descriptor < 0)
 		return fail(err, "read", path);

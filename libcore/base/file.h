@@ -10,6 +10,8 @@
 
 /* Appends the whole file to `out`; "-" is standard input. Past `limit` bytes it is SV_LIMIT. */
 bool sv_file_read(const char *path, size_t limit, struct sv_buffer *out, struct sv_error *err);
+/* What a message calls `path`. */
+const char *sv_file_name_peek(const char *path);
 /* Readers see the old content or all of the new, even after a crash. */
 bool sv_file_write(const char *path, const void *bytes, size_t length, mode_t mode,
 		   struct sv_error *err);

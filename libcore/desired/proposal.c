@@ -1,11 +1,11 @@
 #include "desired/proposal.h"
 
-#include "base/file.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "desired/admission.h"
 #include "desired/scope.h"
 #include "doc/manifest.h"
+#include "doc/manifest_files.h"
 #include "fleet/names.h"
 
 bool sv_object_is_profile(const json_t *object)
@@ -23,7 +23,6 @@ bool sv_object_is_cluster(const json_t *object)
 struct reading {
 	json_t *entries; /* of {object, place, warnings} */
 	struct sv_secrets *secrets;
-	bool recursive;
 };
 
 static bool add_entry(struct reading *reading, const json_t *entry, struct sv_error *err)
@@ -44,34 +43,20 @@ static bool add_entry(struct reading *reading, const json_t *entry, struct sv_er
 	return true;
 }
 
-static bool add_text(struct reading *reading, const char *name, const struct sv_buffer *text,
-		     struct sv_error *err)
+/* Takes over `entries`, which is NULL when they could not be read. */
+static bool add_entries(struct reading *reading, json_t *entries, struct sv_error *err)
 {
-	json_auto_t *entries = sv_manifest_read(name, sv_buffer_peek(text), text->length, err);
-	sv_json_each(entry, entries) {
+	json_auto_t *owned = entries;
+	sv_json_each(entry, owned) {
 		if (!add_entry(reading, entry, err))
 			return false;
 	}
-	return entries != NULL;
+	return owned != NULL;
 }
 
-static bool add_file(struct reading *reading, const char *path, struct sv_error *err)
+static bool add_file(void *reading, const char *path, struct sv_error *err)
 {
-	sv_auto_buffer text = {0};
-	return sv_file_read(path, SV_FILE_LIMIT, &text, err) &&
-	       add_text(reading, sv_equal(path, "-") ? "standard input" : path, &text, err);
-}
-
-static bool visit(void *context, struct sv_walk_entry *entry, struct sv_error *err)
-{
-	struct reading *reading = context;
-	sv_auto_free char *name = sv_lower(entry->name);
-	entry->skip = !reading->recursive || *name == '.';
-	bool manifest = sv_ends(name, ".yaml") || sv_ends(name, ".yml") || sv_ends(name, ".json");
-	if (!manifest || *name == '.' || sv_starts(name, "kustomization.") ||
-	    entry->type == SV_WALK_OTHER || sv_file_is_directory(entry->path))
-		return true;
-	return add_file(reading, entry->path, err);
+	return add_entries(reading, sv_manifest_read(path, SV_DOCUMENT_MANIFEST, err), err);
 }
 
 static bool add_kustomization(struct reading *reading, const char *directory,
@@ -84,7 +69,10 @@ static bool add_kustomization(struct reading *reading, const char *directory,
 	if (!sv_process_run(&process, err))
 		return sv_fail_within(err, "-k %s", directory);
 	if (process.status == 0)
-		return add_text(reading, directory, &process.output, err);
+		return add_entries(reading,
+				   sv_manifest_parse(directory, sv_buffer_peek(&process.output),
+						     process.output.length, err),
+				   err);
 	sv_auto_free char *cause = sv_trim(sv_buffer_peek(&process.errors));
 	return sv_fail(err, SV_INVALID, "kubectl kustomize %s: %s", directory, cause);
 }
@@ -93,9 +81,9 @@ static bool read_all(struct reading *reading, const json_t *request, const atomi
 		     struct sv_error *err)
 {
 	sv_json_each(name, sv_at(request, "filename")) {
-		const char *path = sv_json_text_peek(name);
-		if (sv_file_is_directory(path) ? !sv_directory_walk(path, visit, reading, err)
-					       : !add_file(reading, path, err))
+		if (!sv_manifest_files_each(sv_json_text_peek(name),
+					    sv_true_at(request, "recursive"), add_file, reading,
+					    err))
 			return false;
 	}
 	const char *directory = sv_text_at(request, "kustomize");
@@ -115,7 +103,7 @@ json_t *sv_proposal_read(const json_t *request, struct sv_secrets *secrets,
 			 const atomic_bool *cancelled, struct sv_error *err)
 {
 	json_auto_t *entries = json_array();
-	struct reading reading = {entries, secrets, sv_true_at(request, "recursive")};
+	struct reading reading = {entries, secrets};
 	return read_all(&reading, request, cancelled, err) ? json_incref(entries) : NULL;
 }
 

@@ -3,7 +3,6 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "doc/json_text.h"
-#include "doc/weight.h"
 
 static json_t *unpack(const char *data, size_t length, struct sv_error *err)
 {
@@ -16,8 +15,7 @@ static json_t *unpack(const char *data, size_t length, struct sv_error *err)
 	if (!sv_is_gzip(inner.data, inner.length))
 		return sv_json_parse(sv_buffer_peek(&inner), inner.length, err);
 	sv_auto_buffer text = {0};
-	if (!sv_gunzip(&text, inner.data, inner.length, SV_RELEASE_LIMIT, err) ||
-	    !sv_weight_check_json(text.data, text.length, err))
+	if (!sv_gunzip(&text, inner.data, inner.length, SV_RELEASE_LIMIT, err))
 		return NULL;
 	return sv_json_parse(sv_buffer_peek(&text), text.length, err);
 }

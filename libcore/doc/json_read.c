@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "doc/utf8.h"
+#include "doc/weight.h"
 
 struct reader {
 	const char *start;
@@ -16,6 +17,9 @@ struct reader {
 	int depth;
 	struct sv_error *err;
 	json_t *empty; /* if set, stands for every {} */
+	struct sv_parse_rules rules;
+	size_t weight; /* of all values so far */
+	bool unlimited;
 };
 
 /* Points into the input, or into `decoded` when that differs. */
@@ -33,12 +37,31 @@ static void clear_string(struct string *string)
 
 static json_t *read_value(struct reader *reader, bool is_metadata);
 
+static size_t count_lines(const char *start, const char *end)
+{
+	size_t count = 0;
+	for (const char *at = start; at < end; at++)
+		count += *at == '\n';
+	return count;
+}
+
+static size_t current_line(const struct reader *reader)
+{
+	return 1 + count_lines(reader->start, reader->at);
+}
+
+static bool add_weight(struct reader *reader, size_t weight)
+{
+	reader->weight += weight;
+	if (reader->weight <= SV_MAX_WEIGHT || reader->unlimited)
+		return true;
+	sv_weight_refuse(reader->err);
+	return sv_fail_within(reader->err, "line %zu", current_line(reader));
+}
+
 static void complain(const struct reader *reader, const char *problem)
 {
-	size_t line = 1;
-	for (const char *at = reader->start; at < reader->at; at++)
-		line += *at == '\n';
-	sv_error_set(reader->err, SV_INVALID, "line %zu: invalid JSON: %s", line,
+	sv_error_set(reader->err, SV_INVALID, "line %zu: invalid JSON: %s", current_line(reader),
 		     reader->at < reader->end ? problem : "it ends too early");
 }
 
@@ -237,6 +260,10 @@ static bool read_member(struct reader *reader, json_t *object, bool is_metadata)
 		return refuse(reader, "expected ':' after a key");
 	if (is_metadata && string_is(&key, reader->omitted))
 		return skip_value(reader);
+	if (reader->rules.unique_keys && json_object_getn(object, key.bytes, key.length))
+		return sv_fail(reader->err, SV_CONFLICT, "line %zu: " SV_REPEATED_KEY,
+			       current_line(reader), (int)key.length, key.bytes);
+	reader->weight += key.length;
 	json_t *value = read_value(reader, reader->omitted && string_is(&key, "metadata"));
 	return value && json_object_setn_new_nocheck(object, key.bytes, key.length, value) == 0;
 }
@@ -270,11 +297,13 @@ static json_t *read_container(struct reader *reader, bool is_metadata)
 			     SV_JSON_MAX_DEPTH);
 		return NULL;
 	}
+	size_t weight_before = reader->weight;
 	bool is_object = *reader->at++ == '{';
 	json_t *container = is_object ? json_object() : json_array();
 	bool complete = is_object ? read_members(reader, container, is_metadata)
 				  : read_elements(reader, container);
-	reader->depth--;
+	if (--reader->depth == SV_ITEM_DEPTH && reader->rules.weigh_items)
+		reader->weight = weight_before;
 	if (complete)
 		return container;
 	json_decref(container);
@@ -283,9 +312,11 @@ static json_t *read_container(struct reader *reader, bool is_metadata)
 
 static json_t *read_value(struct reader *reader, bool is_metadata)
 {
+	if (!add_weight(reader, SV_VALUE_WEIGHT))
+		return NULL;
 	if (take_token(reader, '"')) {
 		sv_auto(clear_string) struct string string = {0};
-		return read_string(reader, &string)
+		return read_string(reader, &string) && add_weight(reader, string.length)
 			       ? json_stringn_nocheck(string.bytes, string.length)
 			       : NULL;
 	}
@@ -314,11 +345,34 @@ json_t *sv_json_parse_next(const char *text, size_t length, size_t *offset, cons
 	return value;
 }
 
-static json_t *read_all(const char *text, size_t length, json_t *empty, struct sv_error *err)
+json_t *sv_json_parse_stream(const char *text, size_t length, struct sv_parse_rules rules,
+			     json_t *lines, struct sv_error *err)
 {
-	if (!text)
-		text = "";
-	struct reader reader = {text, text, text + length, .err = err, .empty = empty};
+	struct reader reader = {text, text, text + length, .err = err, .rules = rules};
+	skip_space(&reader);
+	if (peek(&reader) != '{') {
+		complain(&reader, "expected an object");
+		return NULL;
+	}
+	json_auto_t *values = json_array();
+	json_auto_t *starts = json_array();
+	size_t line = 1;
+	for (const char *counted = text; reader.at < reader.end; skip_space(&reader)) {
+		line += count_lines(counted, reader.at);
+		counted = reader.at;
+		if (json_array_append_new(values, read_value(&reader, false)) != 0)
+			return NULL;
+		json_array_append_new(starts, json_integer((json_int_t)line));
+	}
+	if (lines)
+		json_array_extend(lines, starts);
+	return json_incref(values);
+}
+
+static json_t *read_all(const char *text, size_t length, struct reader reader)
+{
+	reader.start = reader.at = text ? text : "";
+	reader.end = reader.start + length;
 	json_t *value = read_value(&reader, false);
 	skip_space(&reader);
 	if (!value || reader.at == reader.end)
@@ -330,13 +384,18 @@ static json_t *read_all(const char *text, size_t length, json_t *empty, struct s
 
 json_t *sv_json_parse(const char *text, size_t length, struct sv_error *err)
 {
-	return read_all(text, length, NULL, err);
+	return read_all(text, length, (struct reader){.err = err});
+}
+
+json_t *sv_json_parse_own(const char *text, size_t length, struct sv_error *err)
+{
+	return read_all(text, length, (struct reader){.err = err, .unlimited = true});
 }
 
 json_t *sv_json_parse_compact(const char *text, size_t length, struct sv_error *err)
 {
 	json_auto_t *empty = json_object();
-	return read_all(text, length, empty, err);
+	return read_all(text, length, (struct reader){.err = err, .empty = empty});
 }
 
 /* Moves from the start of an object to the value of its member `name`. */

@@ -4,11 +4,22 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "doc/json.h"
+#include "doc/parse_rules.h"
 
 #define SV_JSON_MAX_DEPTH 1000
 
-/* Any JSON value. Strings may hold NUL; an integer past int64 becomes a real. */
+/*
+ * Any JSON value, up to SV_MAX_WEIGHT. Strings may hold NUL; an integer past int64 becomes a real.
+ */
 json_t *sv_json_parse(const char *text, size_t length, struct sv_error *err);
+/* For a text that we wrote, such as the report on a whole fleet: it may weigh anything. */
+json_t *sv_json_parse_own(const char *text, size_t length, struct sv_error *err);
+/*
+ * An array of the values in a row, of which the first is an object; any other text is SV_INVALID.
+ * `lines`, if given, gains the first line of each.
+ */
+json_t *sv_json_parse_stream(const char *text, size_t length, struct sv_parse_rules rules,
+			     json_t *lines, struct sv_error *err);
 /*
  * Parses the value at `*offset`, and moves that past it and any white space. Members named
  * `omitted` (or NULL) are left out of every "metadata" object, without being built.

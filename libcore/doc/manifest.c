@@ -1,5 +1,6 @@
 #include "doc/manifest.h"
 
+#include "base/file.h"
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "doc/number.h"
@@ -8,7 +9,6 @@
 #include "doc/yaml.h"
 
 #define SEPARATOR "---"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 static size_t count_lines(const char *text, size_t length)
 {
@@ -31,29 +31,6 @@ static size_t line_length(const char *text, size_t length)
 {
 	const char *end = memchr(text, '\n', length);
 	return end ? (size_t)(end - text) + 1 : length;
-}
-
-/* NULL unless the text is nothing but JSON values, the first of them an object. */
-static json_t *read_json_stream(const char *text, size_t length, json_t *lines)
-{
-	size_t offset = blank_length(text, length);
-	if (offset == length || text[offset] != '{')
-		return NULL;
-	json_auto_t *values = json_array();
-	sv_auto_error ignored = {0};
-	size_t line = 1;
-	for (size_t counted = 0; offset < length;) {
-		line += count_lines(text + counted, offset - counted);
-		counted = offset;
-		json_t *value = sv_json_parse_next(text, length, &offset, NULL, &ignored);
-		if (!value) {
-			json_array_clear(lines);
-			return NULL;
-		}
-		json_array_append_new(values, value);
-		json_array_append_new(lines, json_integer((json_int_t)line));
-	}
-	return json_incref(values);
 }
 
 static bool check_is_object(const json_t *value, struct sv_error *err)
@@ -156,9 +133,13 @@ static bool add_section(struct intake *intake, const char *text, size_t length,
 		json_auto_t *first = sv_yaml_parse(text, length, SV_YAML_DOUBLES, err);
 		return add_section_document(intake, first, err);
 	}
-	if (!sv_weight_check_json(text, length, err))
+	sv_auto_error cause = {0};
+	json_auto_t *values =
+		sv_json_parse_stream(text, length, (struct sv_parse_rules){0}, NULL, &cause);
+	if (cause.code == SV_LIMIT) {
+		sv_error_copy(err, &cause);
 		return false;
-	json_auto_t *values = read_json_stream(text, length, NULL);
+	}
 	if (!values)
 		return add_parts(intake, text, length, err);
 	/* As in Sveltos, each goes through YAML, which makes doubles of its numbers. */
@@ -208,21 +189,9 @@ static bool add_file_document(json_t *objects, json_t *document, struct sv_error
 	return true;
 }
 
-json_t *sv_manifest_read(const char *name, const char *text, size_t length, struct sv_error *err)
+static json_t *entries_of(const char *name, const json_t *documents, const json_t *lines,
+			  struct sv_error *err)
 {
-	size_t mark = strlen(BYTE_ORDER_MARK);
-	if (length >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0) {
-		text += mark;
-		length -= mark;
-	}
-	json_auto_t *lines = json_array();
-	json_auto_t *documents = read_json_stream(text, length, lines);
-	if (!documents)
-		documents = sv_yaml_parse_all(text, length, SV_YAML_INTEGERS, lines, err);
-	if (!documents) {
-		sv_error_wrap(err, "%s", name);
-		return NULL;
-	}
 	json_auto_t *entries = json_array();
 	for (size_t i = 0; i < json_array_size(documents); i++) {
 		json_int_t line = json_integer_value(json_array_get(lines, i));
@@ -239,11 +208,38 @@ json_t *sv_manifest_read(const char *name, const char *text, size_t length, stru
 	return json_incref(entries);
 }
 
-json_t *sv_manifest_objects(const char *name, const char *text, size_t length, struct sv_error *err)
+json_t *sv_manifest_read(const char *path, enum sv_document_kind kind, struct sv_error *err)
 {
-	json_auto_t *entries = sv_manifest_read(name, text, length, err);
+	json_auto_t *lines = json_array();
+	json_auto_t *documents = sv_document_read(path, kind, lines, err);
+	if (documents && !json_array_size(documents) && kind == SV_DOCUMENT_SNAPSHOT) {
+		sv_error_set(err, SV_INVALID, "%s is empty, where an empty cluster has a List",
+			     path);
+		return NULL;
+	}
+	return documents ? entries_of(sv_file_name_peek(path), documents, lines, err) : NULL;
+}
+
+json_t *sv_manifest_parse(const char *name, const char *text, size_t length, struct sv_error *err)
+{
+	json_auto_t *lines = json_array();
+	json_auto_t *documents = sv_document_parse(text, length, SV_DOCUMENT_MANIFEST, lines, err);
+	if (documents)
+		return entries_of(name, documents, lines, err);
+	sv_error_wrap(err, "%s", name);
+	return NULL;
+}
+
+json_t *sv_manifest_objects_of(const json_t *entries)
+{
 	json_t *objects = entries ? json_array() : NULL;
 	sv_json_each(entry, entries)
 		json_array_append(objects, sv_at(entry, "object"));
 	return objects;
+}
+
+json_t *sv_manifest_objects(const char *name, const char *text, size_t length, struct sv_error *err)
+{
+	json_auto_t *entries = sv_manifest_parse(name, text, length, err);
+	return sv_manifest_objects_of(entries);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "doc/json.h"
+#include "doc/document.h"
 
 /*
  * The array of objects that Sveltos makes of one section of a source, its quirks included. Each
@@ -14,9 +14,13 @@ json_t *sv_manifest_split_section(const char *text, size_t length, struct sv_err
 /*
  * Reads a file as kubectl would: YAML documents or a stream of JSON values, Lists expanded, empty
  * documents skipped. Gives an array of {"object": {...}, "file": name, "line": N}. Every object
- * has an apiVersion and a kind. Errors start with `name`.
+ * has an apiVersion and a kind. Errors name the file.
  */
-json_t *sv_manifest_read(const char *name, const char *text, size_t length, struct sv_error *err);
-/* The same, giving an array of just the objects. For Helm's and Kustomize's output. */
+json_t *sv_manifest_read(const char *path, enum sv_document_kind kind, struct sv_error *err);
+/* The same for a text at hand. */
+json_t *sv_manifest_parse(const char *name, const char *text, size_t length, struct sv_error *err);
+/* An array of just the objects; NULL for NULL. */
+json_t *sv_manifest_objects_of(const json_t *entries);
+/* Both steps. For Helm's and Kustomize's output. */
 json_t *sv_manifest_objects(const char *name, const char *text, size_t length,
 			    struct sv_error *err);

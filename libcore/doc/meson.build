@@ -1,9 +1,11 @@
 core_sources += files(
+  'document.c',
   'json.c',
   'json_read.c',
   'json_write.c',
   'managed_fields.c',
   'manifest.c',
+  'manifest_files.c',
   'mask.c',
   'myers.c',
   'number.c',

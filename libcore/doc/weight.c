@@ -31,22 +31,6 @@ bool sv_weight_spend(const json_t *value, size_t *budget, struct sv_error *err)
 	return sv_weight_afford(value, 0, budget) || sv_weight_refuse(err);
 }
 
-bool sv_weight_check_json(const char *text, size_t length, struct sv_error *err)
-{
-	const size_t most = SV_MAX_WEIGHT / SV_VALUE_WEIGHT;
-	size_t values = 0;
-	bool quoted = false;
-	for (size_t at = 0; length > most && at < length; at++) {
-		if (text[at] == '"')
-			quoted = !quoted;
-		else if (quoted)
-			at += text[at] == '\\';
-		else
-			values += text[at] == ',' || text[at] == '[' || text[at] == '{';
-	}
-	return values <= most || sv_weight_refuse(err);
-}
-
 bool sv_weight_refuse(struct sv_error *err)
 {
 	return sv_fail(err, SV_LIMIT, "the values would take more than %zu MiB; split the text",

@@ -9,14 +9,12 @@
 
 /* Of one value, besides its text. */
 #define SV_VALUE_WEIGHT 100
-/* Of all that is parsed from one text. */
+/* Of all that is parsed from one text. An API server takes 3 MiB an object: 150 MiB at most. */
 #define SV_MAX_WEIGHT ((size_t)256 << 20)
 
 /* Takes the weight from `*budget`. False when it is too heavy, or too deep to put at `depth`. */
 bool sv_weight_afford(const json_t *value, size_t depth, size_t *budget);
 /* The same for a budget that began as SV_MAX_WEIGHT. */
 bool sv_weight_spend(const json_t *value, size_t *budget, struct sv_error *err);
-/* Weighs JSON text that others wrote, before it is parsed. */
-bool sv_weight_check_json(const char *text, size_t length, struct sv_error *err);
 /* Sets the error for passing SV_MAX_WEIGHT, and gives false. */
 bool sv_weight_refuse(struct sv_error *err);

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "doc/json.h"
+#include "doc/parse_rules.h"
 
 #define SV_YAML_MAX_DEPTH 500
 
@@ -21,6 +22,9 @@ json_t *sv_yaml_parse(const char *text, size_t length, enum sv_yaml_numbers numb
 /* An array of the documents that are not null. `lines`, if given, gains the first line of each. */
 json_t *sv_yaml_parse_all(const char *text, size_t length, enum sv_yaml_numbers numbers,
 			  json_t *lines, struct sv_error *err);
+/* The same under other rules, with SV_YAML_INTEGERS. */
+json_t *sv_yaml_parse_stream(const char *text, size_t length, struct sv_parse_rules rules,
+			     json_t *lines, struct sv_error *err);
 
 enum sv_yaml_style {
 	SV_YAML_GO = 0,            /* the bytes of yaml.Marshal: keys sorted, long lines folded */

@@ -23,6 +23,7 @@ struct reader {
 	const char *text;
 	size_t length;
 	enum sv_yaml_numbers numbers;
+	struct sv_parse_rules rules;
 	json_t *anchors; /* name: [value, weight, height] */
 	size_t weight;   /* of all values so far */
 	size_t alias_weight;
@@ -188,7 +189,10 @@ static json_t *spell_real_key(double value)
 static json_t *read_key(struct reader *reader)
 {
 	json_auto_t *key = read_value(reader);
-	if (!key || json_is_string(key))
+	if (!key)
+		return NULL;
+	reader->weight -= SV_VALUE_WEIGHT; /* a key weighs only its text */
+	if (json_is_string(key))
 		return json_incref(key);
 	if (json_is_real(key))
 		return spell_real_key(json_real_value(key));
@@ -201,28 +205,47 @@ static json_t *read_key(struct reader *reader)
 	return NULL;
 }
 
-static bool merge(const struct reader *reader, json_t *object, json_t *source)
+static bool merge(const struct reader *reader, json_t *object, const json_t *written,
+		  json_t *source)
 {
-	bool merged = json_is_array(source) || json_object_update(object, source) == 0;
+	json_auto_t *members = json_object();
+	bool merged = json_is_array(source) || json_object_update(members, source) == 0;
 	/* Backwards, because the earlier maps of a list win. */
 	for (size_t i = json_array_size(source); merged && i > 0; i--)
-		merged = json_object_update(object, json_array_get(source, i - 1)) == 0;
+		merged = json_object_update(members, json_array_get(source, i - 1)) == 0;
 	if (!merged)
 		refuse(reader, SV_INVALID, "<< needs a map or a list of maps");
+	sv_json_each_member(key, value, members) {
+		if (!json_object_get(written, key))
+			json_object_set_nocheck(object, key, value);
+	}
 	return merged;
 }
 
-static bool read_member(struct reader *reader, json_t *object)
+static bool note_key(const struct reader *reader, json_t *written, const json_t *key)
+{
+	const char *text = json_string_value(key);
+	size_t length = json_string_length(key);
+	if (!json_object_getn(written, text, length))
+		return json_object_setn_nocheck(written, text, length, json_null()) == 0;
+	refuse(reader, SV_CONFLICT, SV_REPEATED_KEY, (int)length, text);
+	return false;
+}
+
+/* `written` is NULL unless keys must be unique; then << does not replace them either. */
+static bool read_member(struct reader *reader, json_t *object, json_t *written)
 {
 	bool merges = reader->event.type == YAML_SCALAR_EVENT &&
 		      sv_equal(scalar_text(reader), "<<") &&
 		      (is_untagged_plain(reader) || sv_equal(core_tag(reader), "merge"));
 	json_auto_t *key = read_key(reader);
+	if (key && written && !merges && !note_key(reader, written, key))
+		return false;
 	json_auto_t *value = key && advance(reader) ? read_content(reader) : NULL;
 	if (!value)
 		return false;
 	if (merges)
-		return merge(reader, object, value);
+		return merge(reader, object, written, value);
 	return json_object_setn_nocheck(object, json_string_value(key), json_string_length(key),
 					value) == 0;
 }
@@ -241,13 +264,14 @@ static json_t *read_container(struct reader *reader)
 	bool is_object = reader->event.type == YAML_MAPPING_START_EVENT;
 	yaml_event_type_t end = is_object ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT;
 	json_auto_t *container = is_object ? json_object() : json_array();
+	json_auto_t *written = is_object && reader->rules.unique_keys ? json_object() : NULL;
 	bool going = reach_depth(reader, ++reader->depth);
 	while (going && advance(reader)) {
 		if (reader->event.type == end) {
 			reader->depth--;
 			return json_incref(container);
 		}
-		going = is_object ? read_member(reader, container)
+		going = is_object ? read_member(reader, container, written)
 				  : json_array_append_new(container, read_content(reader)) == 0;
 	}
 	return NULL;
@@ -309,6 +333,8 @@ static json_t *read_value(struct reader *reader)
 				    json_pack("[OII]", value,
 					      (json_int_t)(reader->weight - weight_before),
 					      (json_int_t)(reader->deepest - reader->depth)));
+	if (!is_scalar && reader->depth == SV_ITEM_DEPTH && reader->rules.weigh_items)
+		reader->weight = weight_before + SV_VALUE_WEIGHT;
 	if (deepest_before > reader->deepest)
 		reader->deepest = deepest_before;
 	return value;
@@ -339,15 +365,12 @@ json_t *sv_yaml_parse(const char *text, size_t length, enum sv_yaml_numbers numb
 	return document && advance(&reader) ? json_incref(document) : NULL;
 }
 
-json_t *sv_yaml_parse_all(const char *text, size_t length, enum sv_yaml_numbers numbers,
-			  json_t *lines, struct sv_error *err)
+static json_t *read_documents(struct reader *reader, json_t *lines)
 {
-	sv_auto(close_reader) struct reader reader = {.numbers = numbers, .err = err};
-	open_reader(&reader, text, length);
 	json_auto_t *documents = json_array();
-	while (reader.event.type != YAML_STREAM_END_EVENT) {
+	while (reader->event.type != YAML_STREAM_END_EVENT) {
 		size_t line = 0;
-		json_t *document = read_document(&reader, &line);
+		json_t *document = read_document(reader, &line);
 		if (!document)
 			return NULL;
 		if (json_is_null(document))
@@ -357,4 +380,20 @@ json_t *sv_yaml_parse_all(const char *text, size_t length, enum sv_yaml_numbers 
 			json_array_append_new(lines, json_integer((json_int_t)line));
 	}
 	return json_incref(documents);
+}
+
+json_t *sv_yaml_parse_all(const char *text, size_t length, enum sv_yaml_numbers numbers,
+			  json_t *lines, struct sv_error *err)
+{
+	sv_auto(close_reader) struct reader reader = {.numbers = numbers, .err = err};
+	open_reader(&reader, text, length);
+	return read_documents(&reader, lines);
+}
+
+json_t *sv_yaml_parse_stream(const char *text, size_t length, struct sv_parse_rules rules,
+			     json_t *lines, struct sv_error *err)
+{
+	sv_auto(close_reader) struct reader reader = {.rules = rules, .err = err};
+	open_reader(&reader, text, length);
+	return read_documents(&reader, lines);
 }

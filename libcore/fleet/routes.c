@@ -2,10 +2,9 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "doc/yaml.h"
+#include "doc/document.h"
 
 #define CONFIG_API "kubectl-sveltos/v1"
-#define MAX_CONFIG_BYTES ((size_t)16 << 20)
 
 struct route {
 	struct sv_pattern cluster;
@@ -128,13 +127,9 @@ static bool add_document(struct sv_routes *routes, const char *path, const json_
 
 static bool add_file(struct sv_routes *routes, const char *path, struct sv_error *err)
 {
-	sv_auto_buffer text = {0};
-	if (!sv_file_read(path, MAX_CONFIG_BYTES, &text, err))
-		return false;
-	json_auto_t *documents =
-		sv_yaml_parse_all(sv_buffer_peek(&text), text.length, SV_YAML_INTEGERS, NULL, err);
+	json_auto_t *documents = sv_document_read(path, SV_DOCUMENT_SETTINGS, NULL, err);
 	if (!documents)
-		return sv_fail_within(err, "%s", path);
+		return false;
 	sv_json_each(config, documents) {
 		if (!add_document(routes, path, config, err))
 			return sv_fail_within(err, "%s", path);

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "doc/yaml.h"
+#include "doc/document.h"
 
 enum trait {
 	PATH = 1 << 0,  /* relative to the defining file */
@@ -152,23 +152,31 @@ static bool index_document(json_t *config, const json_t *document, const char *f
 	return true;
 }
 
-json_t *sv_kubeconfig_parse(const char *text, size_t length, const char *file, struct sv_error *err)
+/* As under kubectl, only the first document counts. */
+static json_t *index_first(const json_t *documents, const char *file, struct sv_error *err)
 {
-	json_auto_t *documents = sv_yaml_parse_all(text, length, SV_YAML_INTEGERS, NULL, err);
 	json_t *document = json_array_size(documents) ? json_array_get(documents, 0) : json_null();
 	json_auto_t *config = json_object();
-	return documents && index_document(config, document, file, err) ? json_incref(config)
-									: NULL;
+	return index_document(config, document, file, err) ? json_incref(config) : NULL;
+}
+
+json_t *sv_kubeconfig_parse(const char *text, size_t length, const char *file, struct sv_error *err)
+{
+	json_auto_t *documents = sv_document_parse(text, length, SV_DOCUMENT_KUBECONFIG, NULL, err);
+	return documents ? index_first(documents, file, err) : NULL;
 }
 
 static bool merge_file(json_t *merged, const char *file, struct sv_error *err)
 {
-	sv_auto_buffer text = {0};
-	if (!sv_file_read(file, SV_KUBECONFIG_LIMIT, &text, err))
+	json_auto_t *documents = sv_document_read(file, SV_DOCUMENT_KUBECONFIG, NULL, err);
+	if (!documents) {
+		if (err->code == SV_INVALID)
+			sv_error_set(err, SV_INVALID, "kubeconfig %s", err->text);
 		return false;
+	}
 	/* With a directory part, an exec command of "./login" is not looked up on PATH. */
 	sv_auto_free char *place = sv_format("%s%s", strchr(file, '/') ? "" : "./", file);
-	json_auto_t *config = sv_kubeconfig_parse(sv_buffer_peek(&text), text.length, place, err);
+	json_auto_t *config = index_first(documents, place, err);
 	if (!config)
 		return sv_fail_within(err, "kubeconfig %s", file);
 	for (size_t i = 0; i < SV_COUNT(sections); i++)

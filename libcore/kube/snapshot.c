@@ -1,17 +1,12 @@
 #include "kube/snapshot.h"
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/text.h"
-#include "doc/json_text.h"
 #include "doc/manifest.h"
-#include "doc/yaml.h"
 #include "kube/builtin.h"
 #include "kube/path.h"
 #include "kube/read.h"
 #include "kube/store.h"
-
-#define FILE_LIMIT ((size_t)2 << 30)
 
 struct sv_snapshot {
 	char *directory;
@@ -30,20 +25,17 @@ char *sv_snapshot_member_path(const char *directory, const char *member)
 
 static json_t *read_index(const char *path, struct sv_error *err)
 {
-	sv_auto_buffer text = {0};
-	if (!sv_file_read(path, FILE_LIMIT, &text, err)) {
+	json_auto_t *documents = sv_document_read(path, SV_DOCUMENT_SNAPSHOT, NULL, err);
+	if (json_array_size(documents) == 1)
+		return json_incref(json_array_get(documents, 0));
+	if (documents)
+		sv_error_set(err, SV_INVALID,
+			     "%s holds %zu documents, and a snapshot's index is one", path,
+			     json_array_size(documents));
+	else if (err->code == SV_NOT_FOUND || err->code == SV_IO)
 		sv_error_set(err, SV_IO, "%s; `kubectl sveltos snapshot DIR` takes a snapshot",
 			     err->text);
-		return NULL;
-	}
-	/* The YAML reader is slower, but takes what an editor may have made of the file. */
-	sv_auto_error ignored = {0};
-	json_t *index = sv_json_parse(sv_buffer_peek(&text), text.length, &ignored);
-	if (!index)
-		index = sv_yaml_parse(sv_buffer_peek(&text), text.length, SV_YAML_INTEGERS, err);
-	if (!index)
-		sv_error_wrap(err, "%s", path);
-	return index;
+	return NULL;
 }
 
 static bool check_index(const json_t *index, const char *path, struct sv_error *err)
@@ -92,16 +84,13 @@ int64_t sv_snapshot_time(const struct sv_snapshot *snapshot)
 	return sv_time_parse(sv_text_at(snapshot->index, "takenAt"), &instant) ? instant : sv_now();
 }
 
-/* An empty file must not pass for an empty cluster. */
 static json_t *read_objects(const char *path, const json_t *entry, struct sv_error *err)
 {
-	sv_auto_buffer text = {0};
-	if (!sv_file_read(path, FILE_LIMIT, &text, err))
-		return NULL;
-	json_auto_t *objects = sv_manifest_objects(path, sv_buffer_peek(&text), text.length, err);
+	json_auto_t *entries = sv_manifest_read(path, SV_DOCUMENT_SNAPSHOT, err);
+	json_auto_t *objects = sv_manifest_objects_of(entries);
 	bool miscounted = sv_at(entry, "objects") &&
 			  sv_integer_at(entry, "objects") != (json_int_t)json_array_size(objects);
-	if (objects && (miscounted || !text.length)) {
+	if (objects && miscounted) {
 		sv_error_set(err, SV_INVALID, "%s does not hold the objects that were saved", path);
 		return NULL;
 	}

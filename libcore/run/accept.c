@@ -3,16 +3,14 @@
 #include <fnmatch.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/text.h"
+#include "doc/document.h"
 #include "doc/json_text.h"
 #include "doc/object.h"
 #include "doc/secrets.h"
-#include "doc/yaml.h"
 #include "judge/note.h"
 
 #define ACCEPT_API "kubectl-sveltos/v1"
-#define MAX_ACCEPT_BYTES ((size_t)16 << 20)
 #define DAY_SECONDS 86400
 
 struct sv_accepted {
@@ -108,28 +106,26 @@ static bool add_document(struct sv_accepted *accepted, const json_t *document, s
 	return true;
 }
 
-struct sv_accepted *sv_accepted_parse(const char *name, const char *text, size_t length,
-				      int64_t now, struct sv_error *err)
+struct sv_accepted *sv_accepted_new(const json_t *documents, int64_t now, struct sv_error *err)
 {
 	struct sv_accepted *accepted = sv_alloc(1, sizeof(*accepted));
 	*accepted = (struct sv_accepted){json_object(), now};
-	json_auto_t *documents = sv_yaml_parse_all(text, length, SV_YAML_INTEGERS, NULL, err);
-	bool valid = documents;
+	bool valid = true;
 	sv_json_each(document, documents)
 		valid = valid && add_document(accepted, document, err);
 	if (valid)
 		return accepted;
-	sv_error_wrap(err, "%s", name);
 	sv_accepted_free(accepted);
 	return NULL;
 }
 
 struct sv_accepted *sv_accepted_load(const char *path, int64_t now, struct sv_error *err)
 {
-	sv_auto_buffer text = {0};
-	if (!sv_file_read(path, MAX_ACCEPT_BYTES, &text, err))
-		return NULL;
-	return sv_accepted_parse(path, sv_buffer_peek(&text), text.length, now, err);
+	json_auto_t *documents = sv_document_read(path, SV_DOCUMENT_SETTINGS, NULL, err);
+	struct sv_accepted *accepted = documents ? sv_accepted_new(documents, now, err) : NULL;
+	if (documents && !accepted)
+		sv_error_wrap(err, "%s", path);
+	return accepted;
 }
 
 void sv_accepted_free(struct sv_accepted *accepted)

@@ -10,8 +10,7 @@ struct sv_accepted;
 
 /* Entries expire by `now`, in Unix seconds. Threads may share the result. */
 struct sv_accepted *sv_accepted_load(const char *path, int64_t now, struct sv_error *err);
-struct sv_accepted *sv_accepted_parse(const char *name, const char *text, size_t length,
-				      int64_t now, struct sv_error *err);
+struct sv_accepted *sv_accepted_new(const json_t *documents, int64_t now, struct sv_error *err);
 void sv_accepted_free(struct sv_accepted *accepted);
 SV_DEFINE_CLEANUP(struct sv_accepted, sv_accepted_free)
 

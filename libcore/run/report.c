@@ -159,7 +159,7 @@ json_t *sv_report_item(const struct sv_report *report, size_t index)
 {
 	sv_auto_error ignored = {0}; /* we wrote this text ourselves */
 	const char *text = report->entries[index].text;
-	return sv_json_parse(text, strlen(text), &ignored);
+	return sv_json_parse_own(text, strlen(text), &ignored);
 }
 
 static json_t *in_order(const json_t *remarks)

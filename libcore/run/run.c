@@ -223,7 +223,7 @@ json_t *sv_run_nested(struct sv_run *run, const json_t *request, struct sv_error
 	sv_auto_free char *text = NULL;
 	sv_auto_error cause = {0};
 	if (sv_run_execute(run->outlet, run, request, &text, &cause) != SVELTOS_FATAL)
-		return sv_json_parse(text, strlen(text), err);
+		return sv_json_parse_own(text, strlen(text), err);
 	sv_error_copy(err, &cause);
 	return NULL;
 }

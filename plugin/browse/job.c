@@ -25,7 +25,7 @@ struct browse_job {
 static json_t *parse(const char *text)
 {
 	sv_auto_error err = {0};
-	return text ? sv_json_parse(text, strlen(text), &err) : NULL;
+	return text ? sv_json_parse_own(text, strlen(text), &err) : NULL;
 }
 
 static void post(struct browse_job *job, json_t *event)

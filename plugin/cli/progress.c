@@ -48,7 +48,7 @@ void cli_progress_event(const char *text, void *user_data)
 {
 	struct cli_progress *progress = user_data;
 	sv_auto_error err = {0};
-	json_auto_t *event = sv_json_parse(text, strlen(text), &err);
+	json_auto_t *event = sv_json_parse_own(text, strlen(text), &err);
 	const char *kind = sv_text_at(event, "event");
 	if (sv_equal(kind, "progress")) {
 		draw(progress, event);

@@ -19,7 +19,7 @@ static enum sveltos_answer confirm(const char *text, void *user_data)
 	struct dialogue *dialogue = user_data;
 	cli_progress_erase(&dialogue->progress);
 	sv_auto_error err = {0};
-	json_auto_t *change_set = sv_json_parse(text, strlen(text), &err);
+	json_auto_t *change_set = sv_json_parse_own(text, strlen(text), &err);
 	if (!change_set) {
 		cli_complain("cannot show the changes: %s", err.text);
 		return SVELTOS_STOP;
@@ -80,7 +80,7 @@ int cli_present(const struct cli_invocation *invocation, const char *text,
 		return shown ? (int)status : CLI_EXIT_TROUBLE;
 	}
 	sv_auto_error err = {0};
-	json_auto_t *report = sv_json_parse(text, strlen(text), &err);
+	json_auto_t *report = sv_json_parse_own(text, strlen(text), &err);
 	if (!report) {
 		cli_complain("cannot show the report: %s; -o json prints it as it is", err.text);
 		return CLI_EXIT_TROUBLE;
@@ -129,8 +129,8 @@ json_t *cli_ask_names(const char *what, const json_t *flags, struct sv_error *er
 	if (sveltos_run(context, text) == SVELTOS_FATAL)
 		sv_error_set(err, SV_INVALID, "%s", sveltos_error(context));
 	else
-		names = sv_json_parse(sveltos_report(context), strlen(sveltos_report(context)),
-				      err);
+		names = sv_json_parse_own(sveltos_report(context), strlen(sveltos_report(context)),
+					  err);
 	sveltos_context_free(context);
 	return names;
 }

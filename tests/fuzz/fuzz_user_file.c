@@ -13,8 +13,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static bool read_accepted(const char *text, size_t size, struct sv_error *err)
 {
+	json_auto_t *documents = sv_document_parse(text, size, SV_DOCUMENT_SETTINGS, NULL, err);
 	sv_auto(sv_accepted_freep) struct sv_accepted *accepted =
-		sv_accepted_parse("input", text, size, 0, err);
+		documents ? sv_accepted_new(documents, 0, err) : NULL;
 	json_auto_t *item =
 		json_pack("{s:s, s:{s:s, s:s}, s:s, s:[{s:s}]}", "cluster", "a/b", "object", "kind",
 			  "K", "name", "n", "verdict", "Modified", "fields", "path", "/spec");

@@ -1,6 +1,5 @@
 /* JSON and YAML. The forms without "must" swallow errors, as in Sveltos. */
 #include "doc/json_text.h"
-#include "doc/weight.h"
 #include "doc/yaml.h"
 #include "template/functions/functions.h"
 #include "template/go/convert.h"
@@ -53,8 +52,6 @@ static const json_t *parse(const struct sv_call *call)
 	struct sv_slice text = call->args[0].text;
 	struct sv_error *cause = &call->go->cause;
 	sv_go_charge(call->go, 32 * SV_GO_STEP + text.length * PARSE_WORK_PER_BYTE);
-	if (!sv_weight_check_json(text.data, text.length, cause))
-		sv_go_rethrow(call->go);
 	return sv_go_defer_json(
 		call->go, call->function->variant & YAML
 				  ? sv_yaml_parse(text.data, text.length, SV_YAML_DOUBLES, cause)

@@ -88,9 +88,9 @@ TEST(objects_and_errors_carry_their_file_and_line)
 	static const char good[] = "# note\n---\n{apiVersion: v1, kind: AList, items: [{k: 1}]}\n";
 	static const char bad[] = "apiVersion: v1\nkind: A\n---\nkind: B\n";
 	sv_auto_error err = {0};
-	json_auto_t *entries = sv_manifest_read("f", good, strlen(good), &err);
+	json_auto_t *entries = sv_manifest_parse("f", good, strlen(good), &err);
 	assert_document(entries, "[{file: f, line: 3, object: {apiVersion: v1, kind: A, k: 1}}]");
-	assert_null(sv_manifest_read("f", bad, strlen(bad), &err));
+	assert_null(sv_manifest_parse("f", bad, strlen(bad), &err));
 	assert_string_equal(err.text, "f: line 4: this B has no apiVersion");
 }
 

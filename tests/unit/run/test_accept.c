@@ -12,8 +12,9 @@ static struct sv_accepted *parse(const char *entry, const char *time, struct sv_
 {
 	int64_t now = 0;
 	assert_true(sv_time_parse(time, &now));
-	sv_auto_free char *text = sv_format("findings: [%s]", entry);
-	return sv_accepted_parse("known.yaml", text, strlen(text), now, err);
+	sv_auto_free char *text = sv_format("[{findings: [%s]}]", entry);
+	json_auto_t *documents = document(text);
+	return sv_accepted_new(documents, now, err);
 }
 
 static json_t *judged(const char *entry, const char *time, const char *item_text)
@@ -71,7 +72,7 @@ TEST(other_clusters_are_untouched)
 	assert_document(item, finding);
 }
 
-TEST(mistakes_name_the_file_entry_and_cause)
+TEST(mistakes_name_the_entry_and_cause)
 {
 	static const char *const cases[][2] = {
 		{ENTRY "verdict: Modified}", "needs the list of fields"},
@@ -84,7 +85,7 @@ TEST(mistakes_name_the_file_entry_and_cause)
 	for (size_t i = 0; i < SV_COUNT(cases); i++) {
 		sv_auto_error err = {0};
 		assert_null(parse(cases[i][0], "2030-01-01T00:00:00Z", &err));
-		assert_contains(err.text, "known.yaml: entry 1 of findings: ");
+		assert_contains(err.text, "entry 1 of findings: ");
 		assert_contains(err.text, cases[i][1]);
 	}
 }
@@ -96,7 +97,7 @@ int main(void)
 		cmocka_unit_test(another_value_field_or_verdict_is_a_finding_again),
 		cmocka_unit_test(an_entry_without_its_namespace_is_pointed_out),
 		cmocka_unit_test(other_clusters_are_untouched),
-		cmocka_unit_test(mistakes_name_the_file_entry_and_cause),
+		cmocka_unit_test(mistakes_name_the_entry_and_cause),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
