@@ -1,26 +1,35 @@
 #include "run/accept.h"
 
-#include <fnmatch.h>
+#include <strings.h>
 
 #include "base/clock.h"
+#include "base/map.h"
 #include "base/text.h"
 #include "doc/document.h"
 #include "doc/json_text.h"
 #include "doc/object.h"
 #include "doc/secrets.h"
 #include "judge/note.h"
+#include "run/accept_subject.h"
 
 #define ACCEPT_API "kubectl-sveltos/v1"
 #define DAY_SECONDS 86400
 
+/* The entries whose objects have one name. */
+struct namesakes {
+	struct sv_accept_subject *all;
+	size_t count;
+};
+
 struct sv_accepted {
-	json_t *by_object; /* arrays of entries */
+	json_t *entries;
+	struct sv_map by_name;
 	int64_t now;
 };
 
-static char *object_key(struct sv_ref ref)
+static bool has_verdict(const json_t *entry, const char *verdict)
 {
-	return sv_format("%s/%s/%s", ref.kind, ref.namespace, ref.name);
+	return strcasecmp(sv_text_at(entry, "verdict"), verdict) == 0;
 }
 
 /* A date lasts through its last second, in UTC. */
@@ -68,7 +77,7 @@ static bool check_entry(const json_t *entry, struct sv_error *err)
 		return sv_fail(err, SV_INVALID, "expires \"%s\" is not a date; write YYYY-MM-DD",
 			       sv_text_at(entry, "expires"));
 	const json_t *fields = sv_at(entry, "fields");
-	if (sv_equal(sv_text_at(entry, "verdict"), "Modified") && !json_array_size(fields))
+	if (has_verdict(entry, "Modified") && !json_array_size(fields))
 		return sv_fail(
 			err, SV_INVALID,
 			"it needs the list of fields that are accepted, as -o yaml shows them");
@@ -87,6 +96,18 @@ static bool check_entry(const json_t *entry, struct sv_error *err)
 	return true;
 }
 
+static bool add_entry(struct sv_accepted *accepted, json_t *entry, struct sv_error *err)
+{
+	json_array_append(accepted->entries, entry);
+	const char *name = sv_text_at(entry, "object", "name");
+	struct namesakes *namesakes = sv_map_get_peek(&accepted->by_name, name);
+	if (!namesakes) {
+		namesakes = sv_alloc(1, sizeof(*namesakes));
+		sv_map_put(&accepted->by_name, name, namesakes);
+	}
+	return sv_accept_subject_read(SV_APPEND(namesakes->all, namesakes->count), entry, err);
+}
+
 static bool add_document(struct sv_accepted *accepted, const json_t *document, struct sv_error *err)
 {
 	const json_t *findings = sv_at(document, "findings");
@@ -98,10 +119,8 @@ static bool add_document(struct sv_accepted *accepted, const json_t *document, s
 			       "apiVersion is \"%s\", but this release reads " ACCEPT_API, version);
 	for (size_t i = 0; i < json_array_size(findings); i++) {
 		json_t *entry = json_array_get(findings, i);
-		if (!check_entry(entry, err))
+		if (!check_entry(entry, err) || !add_entry(accepted, entry, err))
 			return sv_fail_within(err, "entry %zu of findings", i + 1);
-		sv_auto_free char *key = object_key(sv_ref_from_json(sv_at(entry, "object")));
-		json_array_append(sv_json_ensure_array_peek(accepted->by_object, key), entry);
 	}
 	return true;
 }
@@ -109,7 +128,7 @@ static bool add_document(struct sv_accepted *accepted, const json_t *document, s
 struct sv_accepted *sv_accepted_new(const json_t *documents, int64_t now, struct sv_error *err)
 {
 	struct sv_accepted *accepted = sv_alloc(1, sizeof(*accepted));
-	*accepted = (struct sv_accepted){json_object(), now};
+	*accepted = (struct sv_accepted){json_array(), .now = now};
 	bool valid = true;
 	sv_json_each(document, documents)
 		valid = valid && add_document(accepted, document, err);
@@ -128,24 +147,27 @@ struct sv_accepted *sv_accepted_load(const char *path, int64_t now, struct sv_er
 	return accepted;
 }
 
+static void namesakes_free(void *value)
+{
+	struct namesakes *namesakes = value;
+	for (size_t i = 0; i < namesakes->count; i++)
+		sv_accept_subject_clear(&namesakes->all[i]);
+	free(namesakes->all);
+	free(namesakes);
+}
+
 void sv_accepted_free(struct sv_accepted *accepted)
 {
-	if (accepted)
-		json_decref(accepted->by_object);
+	if (!accepted)
+		return;
+	sv_map_clear(&accepted->by_name, namesakes_free);
+	json_decref(accepted->entries);
 	free(accepted);
 }
 
 static bool agrees(const json_t *entry, const json_t *item, const char *key)
 {
 	return !sv_at(entry, key) || sv_json_equal(sv_at(entry, key), sv_at(item, key));
-}
-
-static bool is_about(const json_t *entry, const json_t *item)
-{
-	return fnmatch(sv_text_at(entry, "cluster"), sv_text_at(item, "cluster"), 0) == 0 &&
-	       agrees(entry, item, "clusterType") && agrees(entry, item, "profile") &&
-	       agrees(entry, item, "feature") &&
-	       agrees(sv_at(entry, "object"), sv_at(item, "object"), "apiVersion");
 }
 
 static char *mismatch(const char *what, const json_t *found, const json_t *accepted)
@@ -158,7 +180,7 @@ static char *mismatch(const char *what, const json_t *found, const json_t *accep
 /* The first thing about the item that the entry does not cover, or NULL. */
 static char *difference(const json_t *entry, const json_t *item)
 {
-	if (!agrees(entry, item, "verdict"))
+	if (!has_verdict(entry, sv_text_at(item, "verdict")))
 		return mismatch("verdict", sv_at(item, "verdict"), sv_at(entry, "verdict"));
 	sv_json_each(field, sv_at(item, "fields")) {
 		const char *path = sv_text_at(field, "path");
@@ -175,42 +197,65 @@ static char *difference(const json_t *entry, const json_t *item)
 	return NULL;
 }
 
-static bool lacks_namespace(const struct sv_accepted *accepted, const json_t *item)
+static bool is_current(const struct sv_accepted *accepted, const json_t *entry)
 {
-	struct sv_ref ref = sv_ref_from_json(sv_at(item, "object"));
-	sv_auto_free char *key = object_key((struct sv_ref){"", ref.kind, "", ref.name});
-	sv_json_each(entry, sv_at(accepted->by_object, key))
-		if (*ref.namespace && is_about(entry, item))
-			return true;
-	return false;
+	int64_t end = 0;
+	return parse_expiry(sv_text_at(entry, "expires"), &end) && accepted->now < end;
+}
+
+/* Why an entry that is about the item does not accept it, or NULL. */
+static char *objection(const struct sv_accepted *accepted, const json_t *entry, const json_t *item)
+{
+	const char *reason = sv_text_at(entry, "reason");
+	if (*sv_text_at(item, "object", "namespace") && !*sv_text_at(entry, "object", "namespace"))
+		return sv_copy("it is not accepted, since its entry has no namespace");
+	if (!is_current(accepted, entry))
+		return sv_format("it was accepted until %s (%s)", sv_text_at(entry, "expires"),
+				 reason);
+	sv_auto_free char *change = difference(entry, item);
+	return change ? sv_format("it has changed since it was accepted (%s): %s", reason, change)
+		      : NULL;
+}
+
+static const struct namesakes *namesakes_of(const struct sv_accepted *accepted, const json_t *item)
+{
+	static const struct namesakes none = {0};
+	const struct namesakes *found =
+		sv_map_get_peek(&accepted->by_name, sv_text_at(item, "object", "name"));
+	return found ? found : &none;
 }
 
 bool sv_accepted_apply(const struct sv_accepted *accepted, json_t *item)
 {
-	sv_auto_free char *key = object_key(sv_ref_from_json(sv_at(item, "object")));
+	const struct namesakes *namesakes = namesakes_of(accepted, item);
 	sv_auto_free char *note = NULL;
-	sv_json_each(entry, sv_at(accepted->by_object, key)) {
-		if (!is_about(entry, item))
+	for (size_t i = 0; i < namesakes->count; i++) {
+		const struct sv_accept_subject *subject = &namesakes->all[i];
+		if (!sv_accept_subject_names(subject, item) ||
+		    !sv_accept_subject_has_owner(subject, item))
 			continue;
-		const char *reason = sv_text_at(entry, "reason");
-		const char *expires = sv_text_at(entry, "expires");
-		int64_t end = 0;
-		bool current = parse_expiry(expires, &end) && accepted->now < end;
-		sv_auto_free char *change = difference(entry, item);
-		if (current && !change) {
-			json_object_set_new(
-				item, "accepted",
-				json_pack("{s:s, s:s}", "reason", reason, "expires", expires));
-			return true;
-		}
 		free(note);
-		note = current ? sv_format("it has changed since it was accepted (%s): %s", reason,
-					   change)
-			       : sv_format("it was accepted until %s (%s)", expires, reason);
+		note = objection(accepted, subject->entry, item);
+		if (note)
+			continue;
+		json_object_set_new(item, "accepted",
+				    json_pack("{s:s, s:s}", "reason",
+					      sv_text_at(subject->entry, "reason"), "expires",
+					      sv_text_at(subject->entry, "expires")));
+		return true;
 	}
-	if (!note && lacks_namespace(accepted, item))
-		note = sv_copy("it is not accepted, since its entry has no namespace");
 	if (note)
 		sv_item_note(item, "%s", note);
+	return false;
+}
+
+bool sv_accepted_protects(const struct sv_accepted *accepted, const json_t *item)
+{
+	const struct namesakes *namesakes = namesakes_of(accepted, item);
+	for (size_t i = 0; i < namesakes->count; i++) {
+		if (sv_accept_subject_names(&namesakes->all[i], item) &&
+		    is_current(accepted, namesakes->all[i].entry))
+			return true;
+	}
 	return false;
 }

@@ -16,3 +16,8 @@ SV_DEFINE_CLEANUP(struct sv_accepted, sv_accepted_free)
 
 /* Marks an accepted item. One whose entry has expired, or no longer fits, gets a note instead. */
 bool sv_accepted_apply(const struct sv_accepted *accepted, json_t *item);
+/*
+ * Whether an entry that has not expired names the item's cluster and object, whatever it says of
+ * the verdict, profile or fields. Somebody wants such an object kept.
+ */
+bool sv_accepted_protects(const struct sv_accepted *accepted, const json_t *item);

@@ -1,5 +1,6 @@
 core_sources += files(
   'accept.c',
+  'accept_subject.c',
   'clusters.c',
   'commands.c',
   'conclusion.c',

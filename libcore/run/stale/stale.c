@@ -1,5 +1,6 @@
 /* `stale`: what is left over, with the evidence and whether `prune` may delete it. */
 #include "base/text.h"
+#include "fleet/identity.h"
 #include "judge/stale/leftover.h"
 #include "run/stale/census.h"
 
@@ -17,26 +18,14 @@ bool sv_search_covers(const struct sv_search *search, const char *key)
 	return !filter->clusters.count && !filter->labels && sv_filter_shard(filter, key);
 }
 
-/* A former owner may be named with -p although it no longer exists. */
-static bool is_selected_owner(struct sv_filter *filter, const char *id)
-{
-	json_auto_t *parts = sv_json_split(id, '/');
-	size_t count = json_array_size(parts);
-	if (count < 2)
-		return !filter->profiles.count;
-	return sv_filter_profile(filter, sv_json_text_peek(json_array_get(parts, 0)),
-				 count > 2 ? sv_json_text_peek(json_array_get(parts, 1)) : "",
-				 sv_json_text_peek(json_array_get(parts, count - 1)));
-}
-
 void sv_search_offer(const struct sv_search *search, json_t *found, json_t *item)
 {
 	const struct sv_run *run = search->run;
-	if (!is_selected_owner(run->filter, sv_text_at(item, "profile"))) {
+	if (!sv_profile_id_is_selected(run->filter, sv_text_at(item, "profile"))) {
 		json_decref(item);
 		return;
 	}
-	if (run->policy.accepted && sv_accepted_apply(run->policy.accepted, item))
+	if (run->policy.accepted && sv_accepted_protects(run->policy.accepted, item))
 		sv_leftover_refuse(item, "it is accepted");
 	sv_leftover_require_opt_in(item, run->request);
 	json_array_append_new(found, item);

@@ -72,10 +72,87 @@ TEST(other_clusters_are_untouched)
 	assert_document(item, finding);
 }
 
+#define LEFTOVER                                                                                   \
+	"{cluster: fleet/a, clusterType: Sveltos, profile: Profile/fleet/old, feature: "           \
+	"Resources, verdict: Orphaned, object: {apiVersion: apps/v1, kind: Deployment, "           \
+	"namespace: shop, name: web}}"
+
+/* How an entry for LEFTOVER that has these keys in place of its own bears on it. */
+static const char *bearing(const char *keys)
+{
+	sv_auto_free char *entry = sv_format(ENTRY "verdict: Orphaned, %s}", keys);
+	sv_auto_error err = {0};
+	sv_auto(sv_accepted_freep) struct sv_accepted *accepted =
+		parse(entry, "2030-01-01T00:00:00Z", &err);
+	assert_non_null(accepted);
+	json_auto_t *item = document(LEFTOVER);
+	bool protects = sv_accepted_protects(accepted, item);
+	if (sv_accepted_apply(accepted, item))
+		return protects ? "accepts" : "accepts without protecting";
+	return protects ? "protects" : "none";
+}
+
+TEST(an_entry_may_be_spelt_as_the_selection_is)
+{
+	static const char *const cases[][2] = {
+		{"cluster: a", "accepts"},
+		{"cluster: Fleet/A", "accepts"},
+		{"cluster: 'fl*'", "accepts"},
+		{"cluster: SveltosCluster/fleet/a", "accepts"},
+		{"cluster: 'sveltos/*/a'", "accepts"},
+		{"clusterType: sveltoscluster", "accepts"},
+		{"profile: old", "accepts"},
+		{"profile: fleet/old", "accepts"},
+		{"profile: null, feature: resources, verdict: orphaned", "accepts"},
+		{"object: {kind: deploy, namespace: shop, name: web}", "accepts"},
+		{"object: {kind: Deployments.v1.apps, namespace: shop, name: web}", "accepts"},
+		{"object: {apiVersion: apps/v2, kind: deployment, namespace: shop, name: web}",
+		 "accepts"},
+		{"object: {kind: Deployment, name: web}", "protects"},
+		{"verdict: Unwanted", "protects"},
+		{"profile: ClusterProfile/old", "protects"},
+		{"feature: Kustomize", "protects"},
+		{"expires: 2029-12-31", "none"},
+		{"cluster: b", "none"},
+		{"cluster: fleet", "none"},
+		{"cluster: management", "none"},
+		{"cluster: capi/fleet/a", "none"},
+		{"clusterType: Capi", "none"},
+		{"object: {kind: deploy.example.com, namespace: shop, name: web}", "none"},
+		{"object: {apiVersion: v1, kind: Deployment, namespace: shop, name: web}", "none"},
+		{"object: {kind: Service, namespace: shop, name: web}", "none"},
+		{"object: {kind: Deployment, namespace: till, name: web}", "none"},
+	};
+	for (size_t i = 0; i < SV_COUNT(cases); i++) {
+		if (!sv_equal(bearing(cases[i][0]), cases[i][1]))
+			fail_msg("%s: %s", cases[i][0], bearing(cases[i][0]));
+	}
+}
+
+TEST(the_management_cluster_and_karmada_members_can_be_named)
+{
+	static const char *const cases[][2] = {
+		{"management", "cluster: fleet/a, clusterType: Capi, inManagement: true"},
+		{"karmada/one", "cluster: one, clusterType: Karmada"},
+	};
+	for (size_t i = 0; i < SV_COUNT(cases); i++) {
+		sv_auto_free char *entry =
+			sv_format(ENTRY "verdict: Missing, cluster: %s}", cases[i][0]);
+		sv_auto_free char *text =
+			sv_format("{%s, " OBJECT ", verdict: Missing}", cases[i][1]);
+		json_auto_t *item = judged(entry, "2030-01-01T00:00:00Z", text);
+		assert_non_null(sv_at(item, "accepted"));
+	}
+}
+
 TEST(mistakes_name_the_entry_and_cause)
 {
 	static const char *const cases[][2] = {
 		{ENTRY "verdict: Modified}", "needs the list of fields"},
+		{ENTRY "verdict: modified}", "needs the list of fields"},
+		{ENTRY "verdict: Missing, cluster: eks/fleet/a}", "does not name a cluster"},
+		{ENTRY "verdict: Missing, clusterType: eks}", "write Sveltos, Capi or Karmada"},
+		{ENTRY "verdict: Missing, object: {kind: cm, name: shop/a}}", "apart"},
 		{ENTRY "verdict: Missing, until: x}", "unknown key \"until\""},
 		{ENTRY "verdict: Missing, expires: 31/01/2030}", "YYYY-MM-DD"},
 		{ENTRY "verdict: Missing, reason: ''}", "needs reason"},
@@ -97,6 +174,8 @@ int main(void)
 		cmocka_unit_test(another_value_field_or_verdict_is_a_finding_again),
 		cmocka_unit_test(an_entry_without_its_namespace_is_pointed_out),
 		cmocka_unit_test(other_clusters_are_untouched),
+		cmocka_unit_test(an_entry_may_be_spelt_as_the_selection_is),
+		cmocka_unit_test(the_management_cluster_and_karmada_members_can_be_named),
 		cmocka_unit_test(mistakes_name_the_entry_and_cause),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
