@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -10,14 +11,38 @@ from support.fleet import Fleet
 from support.plugin import Plugin
 from support.programs import require
 from support.servers import PROGRAMS, Servers
+from support.standing import borrowed
+from sweeps.counts import COUNTS
+
+
+def pytest_itemcollected(item: pytest.Function) -> None:
+    if "running_servers" in item.fixturenames:
+        item.add_marker("servers")
+
+
+def pytest_sessionfinish(session: pytest.Session) -> None:
+    if hasattr(session.config, "workeroutput"):
+        session.config.workeroutput["counts"] = dict(COUNTS)
+
+
+def pytest_testnodedown(node: Any) -> None:
+    """Adds up what xdist's workers counted. One that crashed has no output."""
+    COUNTS.update(getattr(node, "workeroutput", {}).get("counts", {}))
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    for what, count in COUNTS.items():
+        terminalreporter.write_line(f"{count} {what}")
 
 
 @pytest.fixture(scope="session")
 def running_servers(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Servers]:
     require(*PROGRAMS)
-    started = Servers(tmp_path_factory.mktemp("servers"))
-    yield started
-    started.stop()
+    with borrowed() as standing:
+        started = standing or Servers(tmp_path_factory.mktemp("servers"))
+        started.reset()
+        yield started
+        started.stop()
 
 
 @pytest.fixture

@@ -53,13 +53,13 @@ need_programs() {
 }
 
 need_build_packages() {
-	need_packages gcc libc6-dev meson ninja-build pkg-config libcurl4-openssl-dev libjansson-dev \
-		libyaml-dev libssl-dev zlib1g-dev libpcre2-dev liblua5.1-0-dev libncurses-dev
+	need_packages gcc libc6-dev ccache meson ninja-build pkg-config libcurl4-openssl-dev \
+		libjansson-dev libyaml-dev libssl-dev zlib1g-dev libpcre2-dev liblua5.1-0-dev libncurses-dev
 }
 
 need_test_tools() {
-	need_packages libcmocka-dev python3-pytest python3-yaml python3-jsonschema etcd-server openssl \
-		ca-certificates g++ git jq man-db patch tmux xz-utils
+	need_packages libcmocka-dev python3-pytest python3-pytest-xdist python3-yaml \
+		python3-jsonschema etcd-server openssl ca-certificates g++ git jq man-db patch tmux xz-utils
 	need_programs etcd:etcd kube-apiserver:kubernetes-server=1.34 kubectl:kubernetes-client=1.34 \
 		helm:kubernetes-helm
 }
@@ -68,12 +68,12 @@ need_test_tools() {
 test_python() {
 	local python
 	for python in /usr/bin/python3 python3; do
-		if "$python" -c 'import pytest, yaml, jsonschema' 2>/dev/null; then
+		if "$python" -c 'import pytest, xdist, yaml, jsonschema' 2>/dev/null; then
 			echo "$python"
 			return
 		fi
 	done
-	warn "No Python 3 with pytest, PyYAML and jsonschema was found"
+	warn "No Python 3 with pytest, pytest-xdist, PyYAML and jsonschema was found"
 	return 1
 }
 

@@ -1,16 +1,40 @@
 """The other tests are only as good as the harness's likeness to Sveltos and its isolation."""
 
+import json
+
+import jsonschema
+import pytest
+
 from support import crds
 from support.api import ref
 from support.deploy import content_hash
 from support.model import DRIFT_MODE, Release
 from support.objects import config_map, deployment, service
+from support.plugin import SCHEMAS, validate
 
 
 def test_hash_equals_that_of_sveltos():
     obj = config_map("a", {"k": "a<b & é"}, "default")
     digest = "a67dd0b349fb7d3300c6055d0cdb4fede0bcf6cbae42949f50f316196950ab4c"
     assert content_hash(obj) == f"sha256:{digest}"
+
+
+def test_the_schemas_are_valid():
+    files = list(SCHEMAS.glob("*.json"))
+    assert files
+    for file in files:
+        jsonschema.Draft7Validator.check_schema(json.loads(file.read_text()))
+
+
+@pytest.mark.parametrize("report", [{}, {"kind": "DriftReprot"}, {"kind": "common"}])
+def test_a_report_of_unknown_kind_fails(report):
+    with pytest.raises(AssertionError, match="no schema"):
+        validate(report)
+
+
+def test_a_report_that_breaks_its_schema_fails():
+    with pytest.raises(jsonschema.ValidationError):
+        validate({"kind": "DriftReport"})
 
 
 def test_deploy_stamps_and_records(fleet):

@@ -66,6 +66,9 @@ class Api:
             "127.0.0.1", port, context=ssl.create_default_context(cafile=self.ca_file), timeout=60
         )
 
+    def __reduce__(self) -> tuple[type["Api"], tuple[str, int, Path]]:
+        return Api, (self.name, self.port, self.folder)
+
     def request(
         self, method: str, path: str, body: object = None, content_type: str = "application/json"
     ) -> Object:
@@ -228,7 +231,7 @@ class Api:
         }
 
     def kubeconfig_file(self, user: str = "admin") -> Path:
-        path = self.folder / f"{self.name}.{user}.kubeconfig"
+        path = self.folder / f"{self.name}-{self.port}.{user}.kubeconfig"
         if not path.exists():
             path.write_text(json.dumps(self.kubeconfig(user)))
         return path

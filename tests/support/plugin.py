@@ -4,9 +4,11 @@ import json
 import os
 import re
 import subprocess
+import threading
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import jsonschema
 
@@ -19,16 +21,24 @@ SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|:\d+:\d+: runtime 
 INHERITED = re.compile(r"PATH|TMPDIR|\w+SAN_OPTIONS|GCOV_\w+")
 
 
-def validate(report: Object) -> None:
-    """Checks a report against its kind's JSON Schema, where it has one."""
-    path = SCHEMAS / f"{report.get('kind')}.json"
-    if not path.exists():
-        return
+@cache
+def _validators(thread: int) -> dict[str, Any]:
+    """By kind of report. A resolver keeps its place in a schema, so each thread has its own."""
     schemas = {file.as_uri(): json.loads(file.read_text()) for file in SCHEMAS.glob("*.json")}
-    schema = schemas[path.as_uri()]
-    by_id = {each["$id"]: each for each in schemas.values() if "$id" in each}
-    resolver = jsonschema.RefResolver(path.as_uri(), schema, store={**schemas, **by_id})
-    jsonschema.validate(report, schema, resolver=resolver)
+    return {
+        Path(uri).stem: jsonschema.Draft7Validator(
+            schema, resolver=jsonschema.RefResolver(uri, schema, store=schemas)
+        )
+        for uri, schema in schemas.items()
+        if uri.endswith("Report.json")
+    }
+
+
+def validate(report: Object) -> None:
+    """Checks a report against its kind's JSON Schema."""
+    validators = _validators(threading.get_ident())
+    assert report.get("kind") in validators, f"no schema for a report of kind {report.get('kind')}"
+    validators[report["kind"]].validate(report)
 
 
 @dataclass

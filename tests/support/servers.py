@@ -24,8 +24,11 @@ AUDIT_POLICY = {
 # Parts of etcd keys whose first contents are put back after a test changes or deletes them.
 RESTORED = (b"/customresourcedefinitions/", b"/namespaces/", b"/clusterrole")
 
-# Below the range from which the kernel picks the ports of outgoing connections.
-_ports = iter(random.sample(range(10000, 20000), 10000))
+# Below the range from which the kernel picks the ports of outgoing connections. Each worker has
+# its own share, so that a port which one counts on being closed is not opened by another.
+_worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_share = range(10000 + _worker, 20000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1)))
+_ports = iter(random.sample(_share, len(_share)))
 
 
 def free_port() -> int:
@@ -40,6 +43,10 @@ def free_port() -> int:
     raise OSError("no free port")
 
 
+def _span(name: str) -> Object:
+    return {"key": b64(f"/{name}/"), "range_end": b64(f"/{name}0")}
+
+
 class Servers:
     """Starts each server when it is first asked for. All share one etcd and one CA."""
 
@@ -49,15 +56,23 @@ class Servers:
         self._apis: dict[str, Api] = {}
         self._baselines: dict[str, dict[str, Object]] = {}
         self._etcd_port = free_port()
+        self._owns_etcd = True
         self._certificate("ca", "/CN=test-ca")
         self._certificate("server", "/CN=server", "IP:127.0.0.1,DNS:localhost,DNS:kubernetes.test")
         tokens = [f"{token(user)},{user},{user},{group}\n" for user, group in USERS.items()]
         (folder / "tokens.csv").write_text("".join(tokens))
         (folder / "audit-policy.json").write_text(json.dumps(AUDIT_POLICY))
 
+    def __getstate__(self) -> Object:
+        """A copy in another process uses these servers, but only stops those that it starts."""
+        return {**vars(self), "_processes": [], "_owns_etcd": False}
+
+    def are_up(self) -> bool:
+        return all(api.answers("/readyz") for api in self._apis.values())
+
     def _certificate(self, name: str, subject: str, hosts: str = "") -> tuple[Path, Path]:
         certificate, key = self.folder / f"{name}.crt", self.folder / f"{name}.key"
-        command = ["openssl", "req", "-x509", "-nodes", "-days", "2", "-subj", subject]
+        command = ["openssl", "req", "-x509", "-nodes", "-days", "90", "-subj", subject]
         command += ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1"]
         command += ["-out", str(certificate), "-keyout", str(key)]
         if name == "ca":
@@ -101,8 +116,10 @@ class Servers:
         self._spawn("etcd", "etcd", options)
 
     def _start(self, name: str) -> Api:
-        if not self._processes:
+        if not self._processes and not self._apis:
             self._start_etcd()
+        if not self._owns_etcd:  # an interrupted run may have left a server's objects behind
+            self._etcd("deleterange", _span(name))
         api = Api(name, free_port(), self.folder)
         options = {
             "etcd-servers": f"http://127.0.0.1:{self._etcd_port}",
@@ -157,7 +174,7 @@ class Servers:
         return reply
 
     def _stored(self, name: str, keys_only: bool = True) -> dict[str, Object]:
-        span = {"key": b64(f"/{name}/"), "range_end": b64(f"/{name}0"), "keys_only": keys_only}
+        span = {**_span(name), "keys_only": keys_only}
         return {entry["key"]: entry for entry in self._etcd("range", span)["kvs"]}
 
     def overwrite(self, api: Api, live: Object) -> None:
@@ -192,4 +209,5 @@ class Servers:
         for process in self._processes:
             process.kill()
             process.wait()
-        shutil.rmtree(self.folder / "etcd", ignore_errors=True)
+        if self._owns_etcd:
+            shutil.rmtree(self.folder / "etcd", ignore_errors=True)

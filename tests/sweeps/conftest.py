@@ -1,7 +1,6 @@
-"""Fleets that last for a whole file, and the counts that close a run."""
+"""Fleets that last for a whole file."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import pytest
 
@@ -9,7 +8,6 @@ from support.fleet import Fleet
 from support.programs import require
 from support.servers import Servers
 from support.sources import FileServer
-from sweeps.counts import COUNTS
 
 
 @pytest.fixture(scope="module")
@@ -26,8 +24,3 @@ def charts() -> Iterator[FileServer]:
     started = FileServer()
     yield started
     started.stop()
-
-
-def pytest_terminal_summary(terminalreporter: Any) -> None:
-    for what, count in COUNTS.items():
-        terminalreporter.write_line(f"{count} {what}")
