@@ -79,6 +79,7 @@ struct sv_fleet {
 	/* Set when a kind was Forbidden: a NULL `object` then proves nothing. Each is a gap. */
 	struct sv_error clusters_unread;
 	struct sv_error profiles_unread;
+	bool lacks_neighbours; /* only the summaries of the selected profiles were read */
 	struct sv_fleet_index *index;
 };
 

@@ -35,6 +35,14 @@ static char *version_of(const json_t *flags, const char *image)
 	return sv_copy(tag && !strchr(tag, '/') ? tag + 1 : "");
 }
 
+static bool is_stopped(const json_t *deployment)
+{
+	const json_t *replicas = sv_at(deployment, "spec", "replicas");
+	const json_t *status = sv_at(deployment, "status");
+	return (replicas && !json_integer_value(replicas)) ||
+	       (json_object_size(status) && sv_integer_at(status, "availableReplicas") <= 0);
+}
+
 void sv_install_add(struct sv_install *install, const json_t *deployment)
 {
 	bool addons = sv_equal(sv_object_label(deployment, "control-plane"), "addon-controller");
@@ -53,7 +61,7 @@ void sv_install_add(struct sv_install *install, const json_t *deployment)
 		.flags = flags,
 		.agentless = sv_one_of(sv_text_at(flags, "agent-in-mgmt-cluster"), "true", "True",
 				       "TRUE", "t", "T", "1"),
-		.running = sv_integer_at(deployment, "status", "availableReplicas") > 0,
+		.stopped = is_stopped(deployment),
 	};
 	if (addons)
 		install->namespace = install->controllers[install->controller_count - 1].namespace;
@@ -120,12 +128,14 @@ void sv_install_clear(struct sv_install *install)
 const struct sv_controller *sv_install_controller_peek(const struct sv_install *install,
 						       enum sv_role role, const char *shard)
 {
+	const struct sv_controller *found = NULL;
 	for (size_t i = 0; i < install->controller_count; i++) {
 		const struct sv_controller *controller = &install->controllers[i];
-		if (controller->role == role && sv_equal(controller->shard, shard))
-			return controller;
+		if (controller->role == role && sv_equal(controller->shard, shard) &&
+		    (!found || found->stopped))
+			found = controller;
 	}
-	return NULL;
+	return found;
 }
 
 static const struct sv_controller *any_in_role(const struct sv_install *install, enum sv_role role)
@@ -147,7 +157,7 @@ static const struct sv_controller *nearest(const struct sv_install *install, enu
 
 bool sv_install_lacks_shard(const struct sv_install *install, const char *shard)
 {
-	return any_in_role(install, SV_ROLE_ADDONS) &&
+	return install->controller_count &&
 	       !sv_install_controller_peek(install, SV_ROLE_ADDONS, shard);
 }
 

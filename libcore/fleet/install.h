@@ -22,7 +22,7 @@ struct sv_controller {
 	char *version;
 	json_t *flags; /* by name without dashes; a bare flag is "true" */
 	bool agentless;
-	bool running; /* it has an available replica */
+	bool stopped; /* scaled to zero, or its status shows no available pod */
 };
 
 struct sv_install {
@@ -40,10 +40,10 @@ void sv_install_detect(struct sv_install *install, struct sv_store *store);
 void sv_install_add(struct sv_install *install, const json_t *deployment);
 void sv_install_clear(struct sv_install *install);
 
-/* The controller that serves `shard` ("" for the default one), or NULL. */
+/* The controller that serves `shard` ("" for the default one), a running one first, or NULL. */
 const struct sv_controller *sv_install_controller_peek(const struct sv_install *install,
 						       enum sv_role role, const char *shard);
-/* True only on evidence: add-on controllers were seen, and none serves `shard`. */
+/* True only on evidence: Sveltos' controllers were seen, and no add-on one serves `shard`. */
 bool sv_install_lacks_shard(const struct sv_install *install, const char *shard);
 enum sv_agent_mode sv_install_agent_mode(const struct sv_install *install, enum sv_role role,
 					 const char *shard);

@@ -225,6 +225,7 @@ static bool load_named_profiles(struct batch *batch, const struct sv_filter *fil
 {
 	ask_profiles(batch, NULL);
 	ask_summaries_of_profiles(batch, &filter->profiles);
+	batch->fleet->lacks_neighbours = extent != SV_EXTENT_NEIGHBOURS;
 	bool select_clusters = filter->labels || filter->clusters.count;
 	if (select_clusters)
 		ask_clusters(batch, NULL, NULL, NULL, NULL);

@@ -2,6 +2,7 @@ core_sources += files(
   'credentials.c',
   'filter.c',
   'fleet.c',
+  'holds.c',
   'identity.c',
   'index.c',
   'install.c',
@@ -13,6 +14,7 @@ core_sources += files(
   'spec.c',
   'spec_copy.c',
   'spec_secrets.c',
+  'status.c',
   'store.c',
   'visit.c',
 )

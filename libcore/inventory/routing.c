@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "doc/selector.h"
+#include "fleet/holds.h"
 #include "inventory/stamps.h"
 
 #define CLUSTER_NAME_LABEL "version.projectsveltos.io/clustername"
@@ -61,8 +62,6 @@ static const char *match_obstacle(const struct sv_fleet *fleet, const struct sv_
 static const char *install_obstacle(const struct sv_install *install,
 				    const struct sv_cluster *cluster)
 {
-	if (sv_install_lacks_shard(install, cluster->shard))
-		return "no add-on controller serves the cluster's shard";
 	if (!sv_one_of(sv_install_flag_peek(install, cluster->shard, "report-mode"), "", "0"))
 		return "the controller's --report-mode turns collection off";
 	const char *onboard =
@@ -75,14 +74,10 @@ static const char *install_obstacle(const struct sv_install *install,
 
 const char *sv_routing_obstacle_peek(const struct sv_fleet *fleet, const struct sv_cluster *cluster)
 {
-	if (!cluster->object)
-		return fleet->clusters_unread.code ? NULL : "the cluster is no longer registered";
-	if (cluster->deleting)
-		return "the cluster is being deleted";
-	if (cluster->paused)
-		return "the cluster is paused";
-	if (!cluster->ready)
-		return "the cluster is not ready";
+	/* A stopped controller ignores nothing: it reads the reports once it runs again. */
+	unsigned holds = sv_cluster_holds(fleet, cluster) & ~SV_HOLD_STOPPED;
+	if (holds || !cluster->object)
+		return sv_holds_clause_peek(holds);
 	const char *obstacle = install_obstacle(&fleet->install, cluster);
 	return obstacle ? obstacle : match_obstacle(fleet, cluster);
 }
@@ -162,7 +157,6 @@ static void route_watch(struct sv_watch *watch, const json_t *object, const stru
 		route_unless(watch, "the ClusterSummary is being deleted");
 }
 
-/* These keys were labels before v0.56. */
 /* The oldest write that owns a raised flag. A later write of the same manager moves it on. */
 static int64_t flag_time(const struct sv_watch *watch, const json_t *object)
 {

@@ -30,7 +30,6 @@ core_sources += files(
   'health/dependency.c',
   'health/deploys.c',
   'health/failure.c',
-  'health/feature.c',
   'health/freshness.c',
   'health/liveness.c',
   'health/summary.c',

@@ -1,6 +1,7 @@
 /* `clusters`: each cluster's mode, scope and reachability. */
 #include "base/text.h"
 #include "doc/json_text.h"
+#include "fleet/holds.h"
 #include "run/run.h"
 
 static json_t *describe(struct sv_job *job)
@@ -23,8 +24,11 @@ static json_t *describe(struct sv_job *job)
 	sv_json_set_text(item, "heartbeat", sv_text_at(status, "agentLastReportTime"));
 	sv_json_set_text(item, "version", sv_text_at(status, "version"));
 	sv_json_set_text(item, "server", sv_visit_server_peek(job->visit));
-	if (sv_install_lacks_shard(&job->run->fleet->install, cluster->shard))
+	unsigned holds = sv_cluster_holds(job->run->fleet, cluster);
+	if (holds & SV_HOLD_UNSERVED)
 		sv_json_set_text(item, "message", "no add-on controller serves its shard");
+	else if (holds & SV_HOLD_STOPPED)
+		sv_json_set_text(item, "message", "its add-on controller is not running");
 	return item;
 }
 

@@ -2,13 +2,8 @@
 
 #include "base/text.h"
 #include "doc/json_text.h"
+#include "fleet/holds.h"
 #include "fleet/spec_copy.h"
-
-static void hold(struct sv_intent *intent, bool applies, const char *sentence)
-{
-	if (applies)
-		sv_json_add_unique(intent->holds, sentence);
-}
 
 /* Who may manage a release is decided anew, from the tiers as they would be. */
 static void forget_conflicts(struct sv_intent *intent)
@@ -26,17 +21,9 @@ static void forget_conflicts(struct sv_intent *intent)
 
 static void aim_to_deploy(struct sv_intent *intent)
 {
-	const struct sv_summary *summary = intent->summary;
-	const struct sv_summary *present = intent->present;
-	const struct sv_cluster *cluster = summary->cluster;
 	intent->aim = SV_AIM_DEPLOY;
-	if (!present)
-		intent->news = sv_format("%s starts matching", summary->profile->id);
-	hold(intent, cluster->object && !cluster->ready, "held back: the cluster is not ready");
-	hold(intent, present && sv_spec_sync_mode(summary->spec) == SV_SYNC_ONE_TIME,
-	     "held back: a OneTime profile is not deployed again");
-	hold(intent, summary->profile->paused && (!present || sv_summary_is_outdated(present)),
-	     "held back: the profile is paused");
+	if (!intent->present)
+		intent->news = sv_format("%s starts matching", intent->summary->profile->id);
 	forget_conflicts(intent);
 }
 
@@ -51,8 +38,6 @@ static void aim_to_withdraw(struct sv_intent *intent, const char *why)
 	if (leaves)
 		outcome = "; LeavePolicies leaves what it deployed";
 	intent->news = sv_format("%s %s%s", profile->id, why, outcome);
-	hold(intent, profile->paused && !intent->present->deleting,
-	     "held back: the profile is paused");
 }
 
 static void aim_present(struct sv_intent *intent, const struct sv_fleet *fleet, bool matches)
@@ -76,6 +61,32 @@ static void aim_present(struct sv_intent *intent, const struct sv_fleet *fleet, 
 	} else {
 		aim_to_withdraw(intent, "stops matching");
 	}
+}
+
+static void hold(struct sv_intent *intent, bool applies, const char *sentence)
+{
+	if (applies)
+		sv_json_add_unique(intent->holds, sentence);
+}
+
+/* Dependencies are weighed later, as they would be; a failure may be what the change cures. */
+static void add_holds(struct sv_intent *intent, const struct sv_fleet *fleet)
+{
+	const struct sv_summary *present = intent->present;
+	unsigned holds = sv_summary_holds(fleet, intent->summary, intent->record, SV_FEATURE_COUNT);
+	bool deploys = intent->aim == SV_AIM_DEPLOY;
+	bool needs_profile = deploys ? !present || sv_summary_is_outdated(present)
+				     : intent->aim != SV_AIM_NONE && !present->deleting;
+	hold(intent, deploys && (holds & SV_HOLD_NOT_READY), "held back: the cluster is not ready");
+	hold(intent, deploys && present && (holds & SV_HOLD_ONE_TIME),
+	     "held back: a OneTime profile is not deployed again");
+	hold(intent, needs_profile && (holds & SV_HOLD_PROFILE_PAUSED),
+	     "held back: the profile is paused");
+	hold(intent, holds & SV_HOLD_PAUSED,
+	     "held back: the cluster or its ClusterSummary is paused");
+	hold(intent, holds & SV_HOLD_DRY_RUN, "held back: the profile is in DryRun");
+	hold(intent, holds & SV_HOLD_NO_CONTROLLER,
+	     "held back: no add-on controller is running for the cluster");
 }
 
 static void add_intent(struct sv_intents *intents, const struct sv_fleet *fleet,
@@ -103,9 +114,7 @@ static void add_intent(struct sv_intents *intents, const struct sv_fleet *fleet,
 		aim_present(intent, fleet, matches);
 	else if (matches)
 		aim_to_deploy(intent);
-	hold(intent, intent->summary->paused,
-	     "held back: the cluster or its ClusterSummary is paused");
-	hold(intent, sv_intent_is_dry_run(intent), "held back: the profile is in DryRun");
+	add_holds(intent, fleet);
 }
 
 static struct sv_intent *dependency_peek(const struct sv_intents *intents,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "doc/secrets.h"
+#include "fleet/holds.h"
 #include "inventory/inventory.h"
 #include "inventory/routing.h"
 #include "judge/compare/compare.h"
@@ -19,6 +20,7 @@ struct sv_drift_case {
 	const struct sv_drift_options *options;
 	const struct sv_part *part;
 	const json_t *summary_object;
+	unsigned holds; /* sv_summary_holds() for this feature */
 	/* Read only if sv_drift_needs_record(). NULL when there is none, or with `record_error`. */
 	const json_t *record;
 	const struct sv_error *record_error;

@@ -4,7 +4,6 @@
 #include "doc/pointer.h"
 #include "fleet/place.h"
 #include "judge/drift/drift.h"
-#include "judge/health/feature.h"
 
 /* The agent flags an edit within seconds and the repair follows within half a minute. */
 #define REPAIR_OVERDUE_SECONDS 120
@@ -14,42 +13,13 @@ const json_t *sv_drift_status_peek(const struct sv_drift_case *facts)
 	return sv_feature_status_peek(facts->summary_object, facts->part->feature);
 }
 
-static bool is_failing(const struct sv_drift_case *facts)
-{
-	enum sv_feature_state state =
-		sv_feature_state(facts->part->summary, facts->summary_object, facts->part->feature);
-	return state == SV_FEATURE_RETRYING || state == SV_FEATURE_GAVE_UP;
-}
-
-static bool is_blocked(const struct sv_drift_case *facts)
-{
-	return sv_contains(sv_text_at(facts->summary_object, "status", "dependencies"),
-			   "is a dependency");
-}
-
-static const char *pause_peek(const struct sv_summary *summary)
-{
-	return summary->cluster->paused ? "the cluster is paused" : "the ClusterSummary is paused";
-}
-
 const char *sv_drift_hold_peek(const struct sv_drift_case *facts)
 {
-	const struct sv_summary *summary = facts->part->summary;
-	enum sv_sync_mode mode = sv_spec_sync_mode(summary->spec);
-	if (summary->deleting)
-		return "the profile is being removed from the cluster";
-	if (summary->paused)
-		return pause_peek(summary);
-	if (mode == SV_SYNC_DRY_RUN)
-		return "the profile is in DryRun, which deploys nothing";
-	if (is_blocked(facts))
-		return "the profile waits for a dependency";
-	if (is_failing(facts))
-		return "its deploys are failing (see kubectl sveltos health)";
-	if (mode == SV_SYNC_ONE_TIME &&
-	    sv_equal(sv_text_at(sv_drift_status_peek(facts), "status"), "Provisioned"))
-		return "the profile is OneTime, so Sveltos will not deploy again";
-	return NULL;
+	/* A source's edit reaches a paused profile, and a OneTime one that has yet to deploy. */
+	unsigned holds = facts->holds & ~SV_HOLD_PROFILE_PAUSED;
+	if (!sv_equal(sv_text_at(sv_drift_status_peek(facts), "status"), "Provisioned"))
+		holds &= ~SV_HOLD_ONE_TIME;
+	return sv_holds_clause_peek(holds);
 }
 
 /* The drift of one verdict, summed up. */
@@ -98,7 +68,7 @@ static const char *why_unwatched(const struct sv_drift_case *facts, const struct
 	if (facts->part->summary->cluster->pull || facts->watches_unread ||
 	    sv_watch_lists(facts->watched, facts->part->feature, pair->found.ref))
 		return NULL;
-	if (is_failing(facts))
+	if (facts->holds & SV_HOLD_FAILING)
 		return "the drift agent watches nothing of a feature whose deploy failed";
 	return facts->watch ? "the drift agent was not told to watch this object"
 			    : "no ResourceSummary tells the drift agent what to watch";
@@ -116,11 +86,10 @@ static const char *why_detection_is_off(enum sv_sync_mode mode)
 static const char *find_obstacle(const struct sv_drift_case *facts, const struct sv_pair *pair,
 				 const struct tally *tally, struct sv_buffer *message)
 {
-	const struct sv_summary *summary = facts->part->summary;
-	enum sv_sync_mode mode = sv_spec_sync_mode(summary->spec);
-	if (summary->paused) {
+	enum sv_sync_mode mode = sv_spec_sync_mode(facts->part->summary->spec);
+	if (facts->holds & SV_HOLD_PAUSED) {
 		sv_buffer_format(message, "%s, and Sveltos does nothing until it is resumed",
-				 pause_peek(summary));
+				 sv_holds_clause_peek(facts->holds & SV_HOLD_PAUSED));
 		return "Paused";
 	}
 	if (mode != SV_SYNC_DRIFT_DETECTION) {
@@ -138,8 +107,9 @@ static const char *find_obstacle(const struct sv_drift_case *facts, const struct
 				 why ? why : facts->obstacle);
 		return "ReportIgnored";
 	}
-	if (is_failing(facts) || is_blocked(facts)) {
-		sv_buffer_add(message, sv_drift_hold_peek(facts));
+	why = sv_holds_clause_peek(facts->holds & ~SV_HOLD_PROFILE_PAUSED);
+	if (why) {
+		sv_buffer_add(message, why);
 		return "RepairFailing";
 	}
 	if (tally->all && tally->surviving == tally->all) {
@@ -171,7 +141,7 @@ static char *repair_command(const struct sv_drift_case *facts, const struct tall
 			    const char *reason)
 {
 	const struct sv_summary *summary = facts->part->summary;
-	if (summary->deleting || sv_spec_sync_mode(summary->spec) == SV_SYNC_DRY_RUN)
+	if (facts->holds & (SV_HOLD_DELETING | SV_HOLD_DRY_RUN))
 		return NULL;
 	sv_auto_free char *flags = sv_place_flags(summary->cluster, summary->profile);
 	bool direct = tally->surviving || sv_equal(reason, "RepairFailing");

@@ -1,6 +1,7 @@
 #include "judge/health/deletion.h"
 
 #include "base/text.h"
+#include "fleet/holds.h"
 #include "judge/health/dependency.h"
 
 struct deletion {
@@ -20,15 +21,16 @@ static json_t *held(const struct deletion *deletion, const char *why, const char
 
 static json_t *held_by_controller(const struct deletion *deletion)
 {
-	const struct sv_summary *summary = deletion->summary;
-	if (summary->paused)
-		return held(deletion,
-			    summary->cluster->paused ? "the cluster is paused" : "it is paused",
-			    "unpause it");
-	if (sv_install_lacks_shard(&deletion->judge->fleet->install, summary->cluster->shard))
-		return held(deletion, "no controller serves the cluster's shard",
+	unsigned holds = sv_summary_holds(deletion->judge->fleet, deletion->summary,
+					  deletion->object, SV_FEATURE_COUNT);
+	if (holds & SV_HOLD_PAUSED)
+		return held(deletion, sv_holds_clause_peek(holds & SV_HOLD_PAUSED), "unpause it");
+	if (holds & SV_HOLD_UNSERVED)
+		return held(deletion, sv_holds_clause_peek(SV_HOLD_UNSERVED),
 			    "start one, or move the cluster to another shard");
-	if (sv_spec_sync_mode(summary->spec) == SV_SYNC_DRY_RUN)
+	if (holds & SV_HOLD_STOPPED)
+		return held(deletion, sv_holds_clause_peek(SV_HOLD_STOPPED), "start it");
+	if (holds & SV_HOLD_DRY_RUN)
 		return held(
 			deletion, "a profile in DryRun never finishes deleting",
 			"set its syncMode to Continuous, which also withdraws what it deployed");

@@ -3,8 +3,8 @@
 
 #include "judge/health/summary.h"
 
-/* Adds a Blocked cause that names the root of the chain, if the summary waits for a dependency. */
-bool sv_dependency_blocks(const struct sv_summary_judge *judge, const struct sv_summary *summary,
-			  const json_t *object, struct sv_health *health);
+/* For a summary under SV_HOLD_DEPENDENCY: adds a Blocked cause that names the root of the chain. */
+void sv_dependency_blame(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+			 const json_t *object, struct sv_health *health);
 /* The profiles on the summary's cluster that depend on it, for a sentence; "" when none does. */
 char *sv_dependency_dependents(const struct sv_summary *summary);

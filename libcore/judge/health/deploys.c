@@ -3,8 +3,8 @@
 #include "fleet/identity.h"
 #include "fleet/place.h"
 #include "fleet/spec_secrets.h"
+#include "fleet/status.h"
 #include "judge/health/failure.h"
-#include "judge/health/feature.h"
 #include "judge/health/summary.h"
 
 struct deploys {

@@ -86,11 +86,6 @@ char *sv_failure_text(const char *message, bool registered)
 	return sv_copy(WITHHELD);
 }
 
-bool sv_failure_is_dry_run(const char *message)
-{
-	return sv_starts(message, "mode is DryRun");
-}
-
 bool sv_failure_is_status_conflict(const char *message)
 {
 	return sv_contains(message, "the object has been modified") &&

@@ -11,8 +11,6 @@ char *sv_failure_without_source(const char *message);
  */
 char *sv_failure_text(const char *message, bool registered);
 
-/* What a DryRun leaves on a Helm feature, which is no failure. */
-bool sv_failure_is_dry_run(const char *message);
 /* Whether it was only Sveltos' write of its own records that failed. */
 bool sv_failure_is_status_conflict(const char *message);
 /* The word after `lead` in the message, up to one of `ends`, or NULL. */

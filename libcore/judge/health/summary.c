@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "fleet/holds.h"
 #include "fleet/place.h"
 #include "fleet/spec_copy.h"
 #include "judge/health/deletion.h"
@@ -53,10 +54,10 @@ void sv_cluster_judge(const struct sv_summary_judge *judge, const struct sv_clus
 		sv_health_note(health, "Sveltos' latest probe of the cluster failed");
 }
 
-static bool check_pause(const struct sv_summary *summary, struct sv_health *health)
+static bool check_pause(const struct sv_summary *summary, unsigned holds, struct sv_health *health)
 {
 	const struct sv_cluster *cluster = summary->cluster;
-	if (!summary->paused && !cluster->paused)
+	if (!(holds & SV_HOLD_PAUSED))
 		return false;
 	json_t *cause = sv_health_cause_peek(
 		health, SV_SUSPENDED, "Paused", "%s is paused: nothing is deployed or repaired",
@@ -70,9 +71,10 @@ static bool check_pause(const struct sv_summary *summary, struct sv_health *heal
 	return true;
 }
 
-static bool check_dry_run(const struct sv_summary *summary, struct sv_health *health)
+static bool check_dry_run(const struct sv_summary *summary, unsigned holds,
+			  struct sv_health *health)
 {
-	if (sv_spec_sync_mode(summary->spec) != SV_SYNC_DRY_RUN)
+	if (!(holds & SV_HOLD_DRY_RUN))
 		return false;
 	json_t *cause = sv_health_cause_peek(health, SV_SUSPENDED, "DryRun",
 					     "the profile is in DryRun: nothing is deployed");
@@ -81,10 +83,9 @@ static bool check_dry_run(const struct sv_summary *summary, struct sv_health *he
 	return true;
 }
 
-static bool check_shard(const struct sv_summary_judge *judge, const struct sv_cluster *cluster,
-			struct sv_health *health)
+static bool check_shard(const struct sv_cluster *cluster, unsigned holds, struct sv_health *health)
 {
-	if (!sv_install_lacks_shard(&judge->fleet->install, cluster->shard))
+	if (!(holds & SV_HOLD_UNSERVED))
 		return false;
 	json_t *cause = sv_health_cause_peek(
 		health, SV_BLOCKED, "NoController",
@@ -97,10 +98,13 @@ static bool check_shard(const struct sv_summary_judge *judge, const struct sv_cl
 bool sv_summary_judge_hold(const struct sv_summary_judge *judge, const struct sv_summary *summary,
 			   const json_t *object, struct sv_health *health)
 {
-	health->stands = sv_deletion_judge(judge, summary, object, health) ||
-			 check_pause(summary, health) || check_dry_run(summary, health) ||
-			 check_shard(judge, summary->cluster, health) ||
-			 sv_dependency_blocks(judge, summary, object, health);
+	unsigned holds = sv_summary_holds(judge->fleet, summary, object, SV_FEATURE_COUNT);
+	bool held = sv_deletion_judge(judge, summary, object, health) ||
+		    check_pause(summary, holds, health) || check_dry_run(summary, holds, health) ||
+		    check_shard(summary->cluster, holds, health);
+	if (!held && (holds & SV_HOLD_DEPENDENCY))
+		sv_dependency_blame(judge, summary, object, health);
+	health->stands = held || (holds & SV_HOLD_DEPENDENCY);
 	return health->stands;
 }
 
@@ -154,14 +158,28 @@ static void check_spec(const struct sv_summary_judge *judge, const struct sv_sum
 				"maxUpdate holds it back until earlier clusters are provisioned");
 }
 
-static void note_idle_controller(const struct sv_summary_judge *judge,
-				 const struct sv_cluster *cluster, struct sv_health *health)
+/*
+ * A stopped controller freezes every status. Its verdict does not stand, so that an outage of the
+ * controller does not silence an alert on a workload that crashes.
+ */
+static void check_controller(const struct sv_summary_judge *judge, const struct sv_cluster *cluster,
+			     struct sv_health *health)
 {
 	const struct sv_controller *controller =
 		sv_install_controller_peek(&judge->fleet->install, SV_ROLE_ADDONS, cluster->shard);
-	if (health->root && controller && !controller->running)
-		sv_health_note(health, "the controller %s/%s has no available pod",
-			       controller->namespace, controller->name);
+	unsigned holds = sv_cluster_holds(judge->fleet, cluster);
+	if (holds & SV_HOLD_STOPPED) {
+		json_t *cause = sv_health_cause_peek(
+			health, SV_BLOCKED, "NoController",
+			"the add-on controller %s/%s has no available pod: nothing is deployed or "
+			"repaired",
+			controller->namespace, controller->name);
+		sv_cause_advise(cause,
+				"scale its Deployment up, or find out why its pod is not ready");
+	} else if (!controller && !(holds & SV_HOLD_UNSERVED)) {
+		sv_health_unchecked(health, "whether the add-on controller runs: its Deployment "
+					    "could not be seen");
+	}
 }
 
 void sv_summary_judge(const struct sv_summary_judge *judge, const struct sv_summary *summary,
@@ -172,20 +190,21 @@ void sv_summary_judge(const struct sv_summary_judge *judge, const struct sv_summ
 		sv_summary_judge_deploys(judge, summary, object, health);
 		check_spec(judge, summary, health);
 	}
-	note_idle_controller(judge, summary->cluster, health);
+	check_controller(judge, summary->cluster, health);
 	health->unapplied = health->root != NULL;
 }
 
 void sv_summary_judge_absent(const struct sv_summary_judge *judge,
 			     const struct sv_summary *proposed, struct sv_health *health)
 {
-	health->stands = check_pause(proposed, health) ||
+	unsigned holds = sv_summary_holds(judge->fleet, proposed, NULL, SV_FEATURE_COUNT);
+	health->stands = check_pause(proposed, holds, health) ||
 			 check_profile_pause(proposed->profile, health) ||
-			 check_shard(judge, proposed->cluster, health);
+			 check_shard(proposed->cluster, holds, health);
 	if (!health->stands && !check_unwritten(judge, proposed, health))
 		sv_cluster_judge(judge, proposed->cluster, health);
 	sv_health_cause_peek(health, SV_PROGRESSING, "NoSummary",
 			     "the cluster matches the profile, but has no ClusterSummary yet");
-	note_idle_controller(judge, proposed->cluster, health);
+	check_controller(judge, proposed->cluster, health);
 	health->unapplied = true;
 }

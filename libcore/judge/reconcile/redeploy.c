@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "fleet/place.h"
-#include "judge/health/feature.h"
+#include "fleet/status.h"
 #include "judge/note.h"
 #include "judge/reconcile/repair.h"
 
@@ -134,7 +134,7 @@ static void add_cautions(const struct sv_redeploy_case *facts, json_t *item)
 	sv_cluster_judge(facts->judge, cluster, &health);
 	if (health.root)
 		sv_item_note(item, "%s", sv_text_at(health.root, "message"));
-	if (controller && !controller->running)
+	if (controller && controller->stopped)
 		sv_item_note(item, "the controller %s/%s has no available pod",
 			     controller->namespace, controller->name);
 	sv_json_each(cause, sv_at(item, "causes"))

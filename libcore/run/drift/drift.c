@@ -169,6 +169,8 @@ static void judge_part(struct examination *examination, const struct sv_part *pa
 		.options = &examination->survey->options,
 		.part = part,
 		.summary_object = summary_object,
+		.holds = sv_summary_holds(examination->job->run->fleet, part->summary,
+					  summary_object, part->feature),
 		.watch = watch,
 		.watched = watched,
 		.watches_unread = !watch && (examination->watches.error.code ||

@@ -1,7 +1,7 @@
 #include "run/health/probes.h"
 
 #include "base/text.h"
-#include "judge/health/feature.h"
+#include "fleet/status.h"
 #include "judge/health/workload.h"
 #include "run/health/pods.h"
 

@@ -1,8 +1,8 @@
 #include "run/health/round.h"
 
 #include "base/text.h"
+#include "fleet/status.h"
 #include "judge/health/binding.h"
-#include "judge/health/feature.h"
 #include "run/health/liveness.h"
 #include "run/health/summaries.h"
 

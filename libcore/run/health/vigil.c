@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "fleet/holds.h"
 #include "judge/health/freshness.h"
 
 /* No object has this name, so a list by it yields just a version to watch from. */
@@ -132,12 +133,11 @@ void sv_vigil_mark(struct sv_vigil *vigil)
 
 static void weigh(struct sv_vigil *vigil, const struct sv_summary *summary)
 {
-	const struct sv_controller *controller = sv_install_controller_peek(
-		&vigil->run->fleet->install, SV_ROLE_ADDONS, summary->cluster->shard);
+	unsigned holds = sv_cluster_holds(vigil->run->fleet, summary->cluster);
 	sv_auto_free char *key = sv_ref_key(sv_summary_ref(summary));
 	json_auto_t *object = sv_summary_object(summary);
 	if (sv_freshness_is_unsettled(sv_json_ensure_object_peek(vigil->histories, key), object,
-				      sv_now(), controller && !controller->running))
+				      sv_now(), holds & SV_HOLD_NO_CONTROLLER))
 		json_object_set_new(vigil->unsettled, key, json_true());
 }
 

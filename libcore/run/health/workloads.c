@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "doc/manifest.h"
 #include "fleet/identity.h"
-#include "judge/health/feature.h"
+#include "fleet/status.h"
 #include "run/health/probes.h"
 
 /* What is read through one way into the cluster: the admin's, or a tenant's. */

@@ -1,8 +1,8 @@
 /* Finds each cluster's repairs. Nothing is written. */
 #include "base/pool.h"
 #include "base/text.h"
+#include "fleet/status.h"
 #include "inventory/watches.h"
-#include "judge/health/feature.h"
 #include "judge/reconcile/redeploy.h"
 #include "judge/reconcile/repair.h"
 #include "run/reconcile/campaign.h"

@@ -29,6 +29,10 @@
 	"- {apiVersion: apps/v1, kind: Deployment, metadata: {namespace: p, name: c, labels: "     \
 	"{control-plane: addon-controller}}, spec: {template: {spec: {containers: "                \
 	"[{args: [--shard-key=" shard "]}]}}}}\n"
+#define CONTROLLER_WITH(replicas, status)                                                          \
+	"- {apiVersion: apps/v1, kind: Deployment, metadata: {namespace: p, name: c" replicas ", " \
+	"labels: {control-plane: addon-controller}}, spec: {replicas: " replicas "}, "             \
+	"status: {observedGeneration: 1, " status "}}\n"
 #define CHARTS "helmCharts: [{releaseName: r}]"
 
 // clang-format off
@@ -68,6 +72,17 @@ static const struct row {
 	{READY, BOUND("web", REFS ", syncMode: DryRun", FEATURE("status: Failed")), SV_SUSPENDED, "DryRun", ""},
 	{READY, WEB(PROVISIONED) CONTROLLER("other"), SV_BLOCKED, "NoController", "shard"},
 	{READY, WEB(PROVISIONED) CONTROLLER(""), SV_HEALTHY, "", ""},
+	{READY, WEB(PROVISIONED) CONTROLLER_WITH("1", "availableReplicas: 1"), SV_HEALTHY, "", ""},
+	{READY, WEB(PROVISIONED) CONTROLLER_WITH("1", "unavailableReplicas: 1"), SV_BLOCKED, "NoController", "p/c1"},
+	{READY, WEB(PROVISIONED) CONTROLLER_WITH("0", "availableReplicas: 1"), SV_BLOCKED, "NoController", "p/c0"},
+	{READY, WEB(PROVISIONED) CONTROLLER_WITH("0", "") CONTROLLER_WITH("1", "availableReplicas: 1"),
+	 SV_HEALTHY, "", ""},
+	{READY, WEB(PROVISIONED) CONTROLLER_WITH("1", "availableReplicas: 1") CONTROLLER("other"), SV_HEALTHY, "", ""},
+	{READY, WEB(PROVISIONED) CONTROLLER_WITH("0", "") CONTROLLER("other"), SV_BLOCKED, "NoController", "p/c0"},
+	{READY, WEB(PROVISIONED) "- {apiVersion: apps/v1, kind: Deployment, metadata: {namespace: p, name: k, "
+	 "labels: {control-plane: classifier}}}\n", SV_BLOCKED, "NoController", "shard"},
+	{READY, WEB(FEATURE("status: Failed")) CONTROLLER_WITH("0", ""), SV_FAILED, "DeployFailed", ""},
+	{READY, DELETED(REFS, "") CONTROLLER_WITH("0", ""), SV_DELETING, "DeletionBlocked", "not running"},
 
 	{READY, PROFILE("web", REFS ", tier: 1") SUMMARY("web", "Sveltos", "", REFS, PROVISIONED),
 	 SV_PROGRESSING, "Outdated", ""},

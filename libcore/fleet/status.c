@@ -1,7 +1,12 @@
-#include "judge/health/feature.h"
+#include "fleet/status.h"
 
 #include "base/text.h"
-#include "judge/health/failure.h"
+
+/* What a DryRun leaves on a Helm feature, which is no failure. */
+static bool is_dry_run_notice(const char *message)
+{
+	return sv_starts(message, "mode is DryRun");
+}
 
 enum sv_feature_state sv_feature_state(const struct sv_summary *summary, const json_t *object,
 				       enum sv_feature feature)
@@ -12,7 +17,7 @@ enum sv_feature_state sv_feature_state(const struct sv_summary *summary, const j
 	bool wanted = sv_spec_entries_peek(summary->spec, feature) != NULL;
 	if (!entry || sv_equal(status, "Removed"))
 		return wanted ? SV_FEATURE_PENDING : SV_FEATURE_UNUSED;
-	if (sv_failure_is_dry_run(message))
+	if (is_dry_run_notice(message))
 		return SV_FEATURE_PENDING;
 	if (sv_equal(status, "FailedNonRetriable"))
 		return SV_FEATURE_GAVE_UP;
@@ -36,5 +41,5 @@ bool sv_release_entry_fails(const json_t *entry)
 {
 	const char *message = sv_text_at(entry, "failureMessage");
 	return sv_equal(sv_text_at(entry, "status"), "Conflict") ||
-	       (*message && !sv_failure_is_dry_run(message));
+	       (*message && !is_dry_run_notice(message));
 }
