@@ -1,6 +1,8 @@
-"""The #include lines keep to the layers of docs/architecture.md. Needs no server."""
+"""The #include lines keep to the layers of docs/architecture.md, and make no new cycle."""
 
 import re
+from collections import defaultdict
+from functools import cache
 
 import pytest
 
@@ -8,6 +10,7 @@ from support.plugin import ROOT
 
 CORE = ROOT / "libcore"
 PLUGIN = ROOT / "plugin"
+KNOWN_CYCLES = ROOT / "tests/e2e/include_cycles.txt"
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 
 
@@ -52,3 +55,55 @@ def test_the_public_header_needs_no_other_of_ours():
 
 def test_a_use_of_a_lower_layer_is_noticed():
     assert "libcore/doc/object.h includes doc/json.h" in trespasses(CORE / "doc", ["base"])
+
+
+def included_files(source):
+    for header in INCLUDE.findall(source.read_text()):
+        places = (folder / header for folder in (source.parent, CORE, CORE / "include", PLUGIN))
+        yield from [place for place in places if place.is_file()][:1]
+
+
+def uses(unit_of):
+    """Pairs of a unit and another that it includes, where `unit_of` says which a file is in."""
+    pairs = {
+        tuple(str(unit_of(file.relative_to(ROOT))) for file in (source, header))
+        for top in (CORE, PLUGIN)
+        for source in top.rglob("*.[ch]")
+        for header in included_files(source)
+    }
+    return {(user, used) for user, used in pairs if user != used}
+
+
+def on_cycles(pairs):
+    used_by = defaultdict(set)
+    for user, used in pairs:
+        used_by[user].add(used)
+
+    @cache
+    def reachable(start):
+        found, pending = set(), {start}
+        while pending:
+            found |= pending
+            pending = set().union(*(used_by[unit] for unit in pending)) - found
+        return found
+
+    return {(user, used) for user, used in pairs if user in reachable(used)}
+
+
+def test_a_cycle_is_noticed():
+    ring = {("a", "b"), ("b", "c"), ("c", "a")}
+    assert on_cycles(ring | {("before", "a"), ("c", "after")}) == ring
+
+
+def test_sub_folders_are_seen():
+    assert ("libcore/judge/drift", "libcore/judge/compare") in uses(lambda file: file.parent)
+
+
+def test_the_only_cycles_are_the_known_ones():
+    """Among folders at any depth, and among modules: a .c file with its header."""
+    folders = on_cycles(uses(lambda file: f"{file.parent}/"))
+    found = folders | on_cycles(uses(lambda file: file.with_suffix("")))
+    lines = KNOWN_CYCLES.read_text().splitlines()
+    known = {tuple(line.split(" -> ")) for line in lines if line and not line.startswith("#")}
+    assert not found - known, f"these includes are on a new cycle: {sorted(found - known)}"
+    assert not known - found, f"take these off {KNOWN_CYCLES.name}: {sorted(known - found)}"
