@@ -1,5 +1,5 @@
 core_dependencies = [
-  dependency('libcurl', version: '>= 7.77'),
+  dependency('libcurl', version: '>= 7.80'),
   dependency('jansson', version: '>= 2.14'),
   dependency('yaml-0.1'),
   dependency('openssl'),
@@ -35,7 +35,9 @@ version_script = meson.current_source_dir() / 'libsveltos.map'
 core_shared = shared_library('sveltos',
   objects: core_static.extract_all_objects(recursive: false),
   dependencies: core_dependencies,
-  link_args: host_machine.system() == 'darwin' ? [] : '-Wl,--version-script=' + version_script,
+  link_args: host_machine.system() == 'darwin' ? [] : [
+    # jansson, libcurl and OpenSSL go on calling our allocators after a dlclose().
+    '-Wl,-z,nodelete', '-Wl,--version-script=' + version_script],
   link_depends: version_script,
   version: meson.project_version(),
   soversion: 0,

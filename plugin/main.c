@@ -1,4 +1,4 @@
-#include <signal.h>
+#include <fcntl.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -8,7 +8,9 @@
 #include "cli/help.h"
 #include "cli/manual.h"
 #include "cli/run.h"
+#include "cli/signals.h"
 #include "cli/terminal.h"
+#include "kube/allocators.h"
 
 static int show(const struct cli_out *out)
 {
@@ -52,10 +54,22 @@ static void tune_allocator(void)
 #endif
 }
 
+/* Otherwise a socket or file would take a closed one's number, and be sent our output. */
+static bool open_standard_descriptors(void)
+{
+	for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+		if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDWR) != descriptor)
+			return false;
+	return true;
+}
+
 int main(int argc, char **argv)
 {
+	if (!open_standard_descriptors())
+		return CLI_EXIT_TROUBLE;
+	cli_guard_exits();
 	tune_allocator();
-	signal(SIGPIPE, SIG_IGN);
+	sv_allocators_guard();
 	const char *const *words = (const char *const *)argv + (argc > 0);
 	if (sv_equal(words[0], "__complete")) {
 		sv_auto_out out = {0};

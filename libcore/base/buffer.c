@@ -51,7 +51,7 @@ void sv_buffer_vformat(struct sv_buffer *buffer, const char *format, va_list arg
 	char *text = NULL;
 	int length = vasprintf(&text, format, arguments);
 	if (length < 0)
-		abort();
+		sv_out_of_memory();
 	sv_buffer_add_bytes(buffer, text, (size_t)length);
 	free(text);
 }

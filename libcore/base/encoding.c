@@ -64,7 +64,7 @@ char *sv_hex(const void *bytes, size_t length)
 void sv_sha256(const void *bytes, size_t length, unsigned char digest[SV_SHA256_BYTES])
 {
 	if (!SHA256(bytes, length, digest))
-		abort();
+		sv_out_of_memory();
 }
 
 char *sv_sha256_hex(const void *bytes, size_t length)
@@ -99,12 +99,14 @@ bool sv_gunzip(struct sv_buffer *out, const void *bytes, size_t length, size_t l
 		return sv_fail(err, SV_LIMIT, "gzip data is larger than 4 GiB");
 	sv_auto(inflateEnd) z_stream stream = {.next_in = bytes, .avail_in = (uInt)length};
 	if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK)
-		abort();
+		sv_out_of_memory();
 	size_t start = out->length;
 	for (;;) {
 		stream.next_out = (Bytef *)sv_buffer_reserve(out, INFLATE_CHUNK);
 		stream.avail_out = INFLATE_CHUNK;
 		int status = inflate(&stream, Z_NO_FLUSH);
+		if (status == Z_MEM_ERROR)
+			sv_out_of_memory();
 		sv_buffer_set_length(out, out->length + INFLATE_CHUNK - stream.avail_out);
 		if (out->length - start > limit)
 			return sv_fail(err, SV_LIMIT, "gzip data expands to more than %zu bytes",

@@ -3,22 +3,23 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/process.h"
+#include "base/teardown.h"
 #include "base/text.h"
 
 enum {
 	READ_CHUNK = 64 << 10,
 	WALK_DEPTH_LIMIT = 256,
-	REMOVE_DESCRIPTORS = 16,
 };
 
 void sv_file_error(struct sv_error *err, const char *action, const char *path)
 {
+	if (errno == ENOMEM)
+		sv_out_of_memory();
 	/* NOLINTNEXTLINE(concurrency-mt-unsafe): constant text for every number that errno takes */
 	const char *cause = strerror(errno);
 	sv_error_set(err, errno == ENOENT ? SV_NOT_FOUND : SV_IO, "cannot %s %s: %s", action, path,
@@ -81,7 +82,12 @@ bool sv_file_write(const char *path, const void *bytes, size_t length, mode_t mo
 		   struct sv_error *err)
 {
 	sv_auto_free char *draft = sv_file_beside(path, ".sveltos-XXXXXX");
+	struct sv_teardown_entry entry = {draft};
+	sv_teardown_hold();
 	int descriptor = mkostemp(draft, O_CLOEXEC);
+	if (descriptor >= 0)
+		sv_teardown_add(&entry);
+	sv_teardown_release();
 	if (descriptor < 0)
 		return fail(err, "write", path);
 	bool ok = write_all(descriptor, bytes, length) && fchmod(descriptor, mode) == 0 &&
@@ -91,6 +97,9 @@ bool sv_file_write(const char *path, const void *bytes, size_t length, mode_t mo
 		unlink(draft);
 	}
 	close(descriptor);
+	sv_teardown_hold();
+	sv_teardown_drop(&entry);
+	sv_teardown_release();
 	return ok;
 }
 
@@ -118,7 +127,11 @@ bool sv_directory_make(const char *path, struct sv_error *err)
 	sv_auto_free char *partial = sv_format("%s/", path);
 	for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
 		*slash = '\0';
-		if (mkdir(partial, 0700) != 0) {
+		/* Otherwise this could bring back a directory that a teardown has removed. */
+		sv_teardown_hold();
+		bool made = mkdir(partial, 0700) == 0;
+		sv_teardown_release();
+		if (!made) {
 			int cause = errno;
 			if (!sv_file_is_directory(partial)) {
 				errno = cause;
@@ -130,38 +143,63 @@ bool sv_directory_make(const char *path, struct sv_error *err)
 	return true;
 }
 
+char *sv_directory_draft(const char *pattern)
+{
+	sv_auto_free char *path = sv_copy(pattern);
+	/* The entry and its copy of the name are one block. */
+	struct sv_teardown_entry *entry = sv_alloc(1, sizeof(*entry) + strlen(path) + 1);
+	sv_teardown_hold();
+	bool made = mkdtemp(path);
+	entry->path = memcpy(entry + 1, path, strlen(path) + 1);
+	if (made)
+		sv_teardown_add(entry);
+	sv_teardown_release();
+	if (made)
+		return sv_copy(path);
+	free(entry);
+	return NULL;
+}
+
 char *sv_directory_temporary(struct sv_error *err)
 {
 	const char *parent = sv_or(sv_environment_peek("TMPDIR"), "/tmp");
-	sv_auto_free char *path = sv_format("%s/kubectl-sveltos-XXXXXX", parent);
-	if (mkdtemp(path))
-		return sv_copy(path);
+	sv_auto_free char *pattern = sv_format("%s/kubectl-sveltos-XXXXXX", parent);
+	char *path = sv_directory_draft(pattern);
+	if (path)
+		return path;
 	sv_file_error(err, "make a temporary directory in", parent);
 	sv_error_set(err, SV_IO, "%s; set TMPDIR to a writable directory", err->text);
 	return NULL;
 }
 
-void sv_directory_discard(char **path)
+static void forget_directory(char **path)
 {
-	sv_auto_error ignored = {0};
-	if (*path)
-		sv_directory_remove(*path, &ignored);
+	sv_teardown_hold();
+	struct sv_teardown_entry *entry = sv_teardown_find_peek(*path);
+	sv_teardown_drop(entry);
+	sv_teardown_release();
+	free(entry);
 	free(*path);
 	*path = NULL;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+bool sv_directory_publish(char **path, const char *destination, struct sv_error *err)
 {
-	(void)status, (void)type, (void)place;
-	return remove(path);
+	/* Never one that a teardown is emptying. */
+	sv_teardown_hold();
+	bool moved = rename(*path, destination) == 0;
+	sv_teardown_release();
+	if (moved)
+		forget_directory(path);
+	return moved || fail(err, "write", destination);
 }
 
-bool sv_directory_remove(const char *path, struct sv_error *err)
+void sv_directory_discard(char **path)
 {
-	/* NOLINTNEXTLINE(concurrency-mt-unsafe): only FTW_CHDIR is */
-	if (nftw(path, remove_entry, REMOVE_DESCRIPTORS, FTW_DEPTH | FTW_PHYS) == 0)
-		return true;
-	return errno == ENOENT || fail(err, "remove", path);
+	if (!*path)
+		return;
+	sv_remove_tree(*path);
+	forget_directory(path);
 }
 
 struct walk {

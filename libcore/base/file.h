@@ -26,12 +26,17 @@ char *sv_file_beside(const char *sibling, const char *path);
 
 /* Like mkdir -p; what it makes, only the user can enter. */
 bool sv_directory_make(const char *path, struct sv_error *err);
-/* A new private directory under $TMPDIR. Hold it in `sv_auto(sv_directory_discard) char *`. */
+/*
+ * A new private directory under $TMPDIR, which an abrupt end of the process removes too. Hold it in
+ * `sv_auto(sv_directory_discard) char *`.
+ */
 char *sv_directory_temporary(struct sv_error *err);
+/* The same at a `pattern` that ends in XXXXXX. NULL sets errno. */
+char *sv_directory_draft(const char *pattern);
+/* Moves it to where it stays, and frees the name. */
+bool sv_directory_publish(char **path, const char *destination, struct sv_error *err);
 /* Removes the tree, if any, and frees the name. */
 void sv_directory_discard(char **path);
-/* Like rm -rf; never follows a link. */
-bool sv_directory_remove(const char *path, struct sv_error *err);
 
 struct sv_walk_entry {
 	const char *path;

@@ -3,29 +3,42 @@
 #include <stdio.h>
 #include <string.h>
 
-static _Noreturn void out_of_memory(void)
+#include "base/teardown.h"
+
+static void (*program_end)(void);
+
+void sv_out_of_memory(void)
 {
+	sv_teardown();
+	if (program_end)
+		program_end();
 	fputs("sveltos: out of memory\n", stderr);
 	abort();
 }
 
+void sv_on_out_of_memory(void (*end)(void))
+{
+	program_end = end;
+}
+
+void *sv_need(void *memory)
+{
+	if (!memory)
+		sv_out_of_memory();
+	return memory;
+}
+
 void *sv_alloc(size_t count, size_t size)
 {
-	void *memory = calloc(count ? count : 1, size ? size : 1);
-	if (!memory)
-		out_of_memory();
-	return memory;
+	return sv_need(calloc(count ? count : 1, size ? size : 1));
 }
 
 void *sv_resize(void *memory, size_t count, size_t size)
 {
 	size_t bytes = 0;
 	if (__builtin_mul_overflow(count, size, &bytes))
-		out_of_memory();
-	void *resized = realloc(memory, bytes ? bytes : 1);
-	if (!resized)
-		out_of_memory();
-	return resized;
+		sv_out_of_memory();
+	return sv_need(realloc(memory, bytes ? bytes : 1));
 }
 
 void *sv_grow(void *array, size_t count, size_t size)

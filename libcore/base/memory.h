@@ -1,6 +1,6 @@
 /*
  * Ownership, throughout the library: arguments are borrowed, and results belong to the caller
- * unless the name ends in _peek. Running out of memory aborts.
+ * unless the name ends in _peek. Running out of memory ends the process.
  */
 #pragma once
 
@@ -23,6 +23,13 @@ static inline void sv_freep(void *pointer)
 {
 	free(*(void **)pointer);
 }
+
+/* Removes private files and kills child programs; then aborts, with a message. */
+_Noreturn void sv_out_of_memory(void);
+/* Gives the program's own `end`, which must not return or allocate, in place of the abort. */
+void sv_on_out_of_memory(void (*end)(void));
+/* `memory`, from another library, for which NULL means that there was none. */
+__attribute__((returns_nonnull)) void *sv_need(void *memory);
 
 /* Zeroed. */
 __attribute__((returns_nonnull)) void *sv_alloc(size_t count, size_t size);

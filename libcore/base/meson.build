@@ -8,5 +8,6 @@ core_sources += files(
   'memory.c',
   'pool.c',
   'process.c',
+  'teardown.c',
   'text.c',
 )

@@ -11,6 +11,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/teardown.h"
 #include "base/text.h"
 
 extern char **environ;
@@ -27,6 +28,7 @@ enum {
 struct child {
 	struct sv_process *process;
 	pid_t pid;
+	struct sv_teardown_entry victim;
 	struct pollfd ours[STREAMS]; /* by the child's descriptor number; -1 once closed */
 	size_t written;
 	int64_t started_ms;
@@ -98,9 +100,17 @@ static int spawn_with(struct child *child, const posix_spawn_file_actions_t *act
 	posix_spawnattr_setsigmask(&attributes, &signals);
 	sigaddset(&signals, SIGPIPE);
 	posix_spawnattr_setsigdefault(&attributes, &signals);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+	/* A session of its own lets us kill what it starts in turn, but has no terminal. */
+	bool apart = !process->inherit_input && !process->inherit_errors;
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+						      (apart ? POSIX_SPAWN_SETSID : 0));
+	sv_teardown_hold();
 	int failure = posix_spawnp(&child->pid, process->argv[0], actions, &attributes,
 				   (char *const *)process->argv, (char *const *)environment);
+	child->victim.process = apart ? -child->pid : child->pid;
+	if (!failure)
+		sv_teardown_add(&child->victim);
+	sv_teardown_release();
 	posix_spawnattr_destroy(&attributes);
 	return failure;
 }
@@ -183,6 +193,17 @@ static bool within_limits(const struct child *child, struct sv_error *err)
 	return true;
 }
 
+/* 0 while the child runs. Once it is reaped, its number may be another process's. */
+static pid_t reap(struct child *child, int *status)
+{
+	sv_teardown_hold();
+	pid_t ended = waitpid(child->pid, status, WNOHANG);
+	if (ended != 0)
+		sv_teardown_drop(&child->victim);
+	sv_teardown_release();
+	return ended;
+}
+
 /* Ends when the child does: a daemon that it left behind may hold the pipes open for ever. */
 static bool supervise(struct child *child, struct sv_error *err)
 {
@@ -191,12 +212,12 @@ static bool supervise(struct child *child, struct sv_error *err)
 	while (ended == 0) {
 		exchange(child, child->ours[STDOUT_FILENO].fd < 0 ? EXIT_POLL_MS : POLL_MS);
 		if (!within_limits(child, err)) {
-			kill(child->pid, SIGKILL);
-			while (waitpid(child->pid, NULL, 0) < 0 && errno == EINTR)
-				continue;
+			kill(child->victim.process, SIGKILL);
+			while (reap(child, NULL) == 0)
+				sv_sleep_ms(EXIT_POLL_MS, NULL);
 			return false;
 		}
-		ended = waitpid(child->pid, &status, WNOHANG);
+		ended = reap(child, &status);
 	}
 	if (ended < 0) {
 		sv_file_error(err, "wait for", child->process->argv[0]);

@@ -28,7 +28,8 @@ struct sv_process {
 
 /*
  * True when the program ran to its end, whatever its status. Otherwise SV_TOOL_MISSING, SV_LIMIT
- * (time or output), SV_CANCELLED or SV_IO, and the child is dead.
+ * (time or output), SV_CANCELLED or SV_IO, and the child is dead; so are its own children,
+ * unless it shared our terminal.
  */
 bool sv_process_run(struct sv_process *process, struct sv_error *err);
 void sv_process_clear(struct sv_process *process);

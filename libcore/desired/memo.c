@@ -155,7 +155,7 @@ struct sv_memo_entry *sv_memo_hold(struct sv_memo *memo, const char *const *inpu
 	pthread_mutex_lock(&memo->lock);
 	struct sv_memo_entry **slot = tsearch(fresh, &memo->index, compare_keys);
 	if (!slot)
-		abort();
+		sv_out_of_memory();
 	struct sv_memo_entry *entry = *slot;
 	if (entry == fresh) {
 		produce(memo, entry, make, input);

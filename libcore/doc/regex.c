@@ -159,7 +159,7 @@ static pcre2_code *compile(const struct sv_buffer *pattern, int *status)
 {
 	pcre2_compile_context *context = pcre2_compile_context_create(NULL);
 	if (!context)
-		abort();
+		sv_out_of_memory();
 	pcre2_set_newline(context, PCRE2_NEWLINE_LF);
 	/* Callouts count the steps: PCRE2's own limit starts afresh at each position. */
 	uint32_t options = PCRE2_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_ALT_CIRCUMFLEX |
@@ -167,6 +167,8 @@ static pcre2_code *compile(const struct sv_buffer *pattern, int *status)
 	pcre2_code *code = pcre2_compile((PCRE2_SPTR)sv_buffer_peek(pattern), pattern->length,
 					 options, status, &(PCRE2_SIZE){0}, context);
 	pcre2_compile_context_free(context);
+	if (!code && *status == PCRE2_ERROR_HEAP_FAILED)
+		sv_out_of_memory();
 	return code;
 }
 
@@ -246,7 +248,7 @@ static void begin_search(struct search *search, const struct sv_regex *regex, si
 	if (search->steps_left > MAX_STEPS)
 		search->steps_left = MAX_STEPS;
 	if (!search->data || !search->context)
-		abort();
+		sv_out_of_memory();
 	pcre2_set_heap_limit(search->context, MAX_HEAP_KIB);
 	pcre2_set_callout(search->context, count_step, search);
 }
@@ -278,6 +280,8 @@ bool sv_regex_find(const struct sv_regex *regex, const char *text, size_t length
 					 PCRE2_NO_UTF_CHECK, search.data, search.context);
 		if (status == PCRE2_ERROR_NOMATCH)
 			break;
+		if (status == PCRE2_ERROR_NOMEMORY)
+			sv_out_of_memory();
 		if (status < 0) {
 			sv_matches_clear(matches);
 			return sv_fail(err, SV_LIMIT,

@@ -41,7 +41,7 @@ static json_t *read_value(struct reader *reader);
 static void open_reader(struct reader *reader, const char *text, size_t length)
 {
 	if (!yaml_parser_initialize(&reader->parser))
-		abort();
+		sv_out_of_memory();
 	reader->text = length ? text : "";
 	reader->length = length;
 	yaml_parser_set_input_string(&reader->parser, (const unsigned char *)reader->text, length);
@@ -75,7 +75,8 @@ static bool advance(struct reader *reader)
 	yaml_event_delete(&reader->event);
 	if (yaml_parser_parse(&reader->parser, &reader->event))
 		return true;
-	const char *problem = sv_or(parser->problem, "invalid YAML");
+	/* Only a failed allocation comes without a description. */
+	const char *problem = sv_need((void *)parser->problem);
 	if (parser->error == YAML_READER_ERROR) {
 		size_t line = 1;
 		for (size_t i = 0; i < parser->problem_offset; i++)

@@ -70,7 +70,7 @@ static int compare_naturally(const void *left_member, const void *right_member)
 static void emit(yaml_emitter_t *emitter, yaml_event_t *event, int initialized)
 {
 	if (!initialized || !yaml_emitter_emit(emitter, event))
-		abort();
+		sv_out_of_memory();
 }
 
 static void write_scalar(yaml_emitter_t *emitter, const char *text, size_t length,
@@ -181,7 +181,7 @@ void sv_yaml_write(struct sv_buffer *out, const json_t *value, unsigned style)
 	yaml_emitter_t emitter;
 	yaml_event_t event;
 	if (!yaml_emitter_initialize(&emitter))
-		abort();
+		sv_out_of_memory();
 	yaml_emitter_set_output(&emitter, add_output, out);
 	yaml_emitter_set_unicode(&emitter, true);
 	yaml_emitter_set_width(&emitter, style & SV_YAML_UNFOLDED ? -1 : FOLD_COLUMN);

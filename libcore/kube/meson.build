@@ -1,4 +1,5 @@
 core_sources += files(
+  'allocators.c',
   'api.c',
   'attempt.c',
   'builtin.c',

@@ -1,13 +1,15 @@
 #include "kube/startup.h"
 
-#include <curl/curl.h>
 #include <jansson.h>
 #include <pthread.h>
 #include <signal.h>
 
+#include "kube/allocators.h"
+
 static void start(void)
 {
-	curl_global_init(CURL_GLOBAL_DEFAULT);
+	sv_allocators_guard();
+	sv_allocators_start_curl();
 	json_object_seed(0);
 
 	struct sigaction action;

@@ -5,15 +5,12 @@
 #include <fcntl.h>
 #include <langinfo.h>
 #include <locale.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <termios.h>
 #include <unistd.h>
 
-#define ESCAPE_WAIT_MS 50
+#include "cli/signals.h"
 
-static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
-static const int fatal_signals[] = {SIGQUIT, SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+#define ESCAPE_WAIT_MS 50
 
 static const struct {
 	short color; /* -1: the terminal's own */
@@ -30,7 +27,7 @@ static const struct {
 	[CLI_BAD_MARKED] = {COLOR_RED, A_REVERSE, A_REVERSE},
 };
 
-/* Global, as the terminal and signals are. */
+/* Global, as the terminal is. */
 static struct {
 	SCREEN *curses;
 	FILE *keyboard; /* stdin as it was */
@@ -38,43 +35,23 @@ static struct {
 	bool color;
 	struct termios modes;
 	struct sv_buffer leave; /* what endwin() would send, ready for a signal handler */
-	struct sigaction earlier[SV_COUNT(stop_signals) + SV_COUNT(fatal_signals)];
-	atomic_bool stopped;
 } terminal;
 
-static void on_fatal_signal(int number)
+static void restore_at_once(void)
 {
 	tcsetattr(STDOUT_FILENO, TCSANOW, &terminal.modes);
 	ssize_t written = write(STDOUT_FILENO, terminal.leave.data, terminal.leave.length);
 	(void)written;
-	signal(number, SIG_DFL);
-	raise(number);
+	dup2(terminal.errors, STDERR_FILENO);
 }
 
-static void on_stop_signal(int number)
-{
-	if (atomic_exchange(&terminal.stopped, true))
-		on_fatal_signal(number);
-}
-
-static int signal_at(size_t index)
-{
-	return index < SV_COUNT(stop_signals) ? stop_signals[index]
-					      : fatal_signals[index - SV_COUNT(stop_signals)];
-}
-
-static void catch_signals(void)
+static void prepare_to_restore(void)
 {
 	for (const char *const *name =
 		     (const char *const[]){"sgr0", "cnorm", "rmkx", "rmcup", NULL};
 	     *name; name++)
 		sv_buffer_add(&terminal.leave, sv_or(tigetstr(*name), ""));
-	for (size_t i = 0; i < SV_COUNT(terminal.earlier); i++) {
-		struct sigaction action = {.sa_flags = SA_RESTART};
-		action.sa_handler = i < SV_COUNT(stop_signals) ? on_stop_signal : on_fatal_signal;
-		sigemptyset(&action.sa_mask);
-		sigaction(signal_at(i), &action, &terminal.earlier[i]);
-	}
+	cli_guard_screen(restore_at_once);
 }
 
 /* NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs yet */
@@ -106,8 +83,8 @@ bool browse_screen_open(bool color, struct sv_error *err)
 	terminal.curses = terminal.keyboard ? newterm(NULL, stdout, terminal.keyboard) : NULL;
 	if (!terminal.curses)
 		return sv_fail(err, SV_IO, "cannot drive a terminal of this type; try TERM=xterm");
-	catch_signals();
 	silence_children();
+	prepare_to_restore();
 	cbreak();
 	noecho();
 	keypad(stdscr, TRUE);
@@ -122,8 +99,7 @@ bool browse_screen_open(bool color, struct sv_error *err)
 void browse_screen_close(void)
 {
 	endwin();
-	for (size_t i = 0; i < SV_COUNT(terminal.earlier); i++)
-		sigaction(signal_at(i), &terminal.earlier[i], NULL);
+	cli_guard_screen(NULL);
 	delscreen(terminal.curses);
 	dup2(terminal.errors, STDERR_FILENO);
 	close(terminal.errors);
@@ -163,7 +139,7 @@ int browse_screen_key(int wait_ms)
 	wint_t key;
 	timeout(wait_ms);
 	int got = get_wch(&key);
-	if (terminal.stopped || (got == ERR && !isatty(fileno(terminal.keyboard))))
+	if (cli_interrupted() || (got == ERR && !isatty(fileno(terminal.keyboard))))
 		return BROWSE_KEY_QUIT;
 	if (got == ERR)
 		return BROWSE_KEY_NONE;

@@ -1,9 +1,21 @@
-/* SIGINT and SIGTERM cancel the run, so that it can say what it did. A second one kills. */
+/*
+ * The ways out of the process. SIGINT, SIGTERM and SIGHUP ask the work to stop, so that it can say
+ * what it did. A second one, any other deadly signal and a lack of memory end the process at once,
+ * without its private files and child programs.
+ */
 #pragma once
 
 #include <stdbool.h>
 #include <sveltos/sveltos.h>
 
-/* NULL gives the signals their usual effect back. */
+/* Call it first in main(). */
+void cli_guard_exits(void);
+
+/* With NULL, there is no work to ask, and the first signal ends the process. */
 void cli_cancel_on_signal(struct sveltos_context *context);
+/*
+ * For a screen that watches cli_interrupted() itself. `restore` runs before an abrupt end, perhaps
+ * in a signal handler. NULL undoes this.
+ */
+void cli_guard_screen(void (*restore)(void));
 bool cli_interrupted(void);

@@ -1,6 +1,6 @@
 #include "run/snapshot/draft.h"
 
-#include <stdio.h>
+#include <errno.h>
 
 #include "base/encoding.h"
 #include "base/file.h"
@@ -24,6 +24,8 @@ static char *resolve(const char *destination)
 	char *path = realpath(destination, NULL);
 	if (path)
 		return path;
+	if (errno == ENOMEM)
+		sv_out_of_memory();
 	size_t length = strlen(destination);
 	while (length > 1 && destination[length - 1] == '/')
 		length--;
@@ -37,14 +39,14 @@ bool sv_draft_begin(struct sv_draft *draft, const char *destination, struct sv_e
 	    !sv_directory_walk(destination, refuse_content, (void *)destination, err))
 		return false;
 	sv_auto_free char *parent = sv_file_beside(draft->destination, ".");
-	sv_auto_free char *directory = sv_file_beside(draft->destination, ".snapshot-XXXXXX");
+	sv_auto_free char *pattern = sv_file_beside(draft->destination, ".snapshot-XXXXXX");
 	if (!sv_directory_make(parent, err))
 		return false;
-	if (!mkdtemp(directory)) {
+	draft->directory = sv_directory_draft(pattern);
+	if (!draft->directory) {
 		sv_file_error(err, "write", destination);
 		return false;
 	}
-	draft->directory = sv_copy(directory);
 	draft->index = json_pack("{ss ss si}", "apiVersion", "kubectl-sveltos/v1", "kind",
 				 "Snapshot", "version", SV_SNAPSHOT_VERSION);
 	return true;
@@ -98,15 +100,8 @@ bool sv_draft_publish(struct sv_draft *draft, struct sv_error *err)
 	sv_auto_buffer text = {0};
 	sv_json_write(&text, draft->index, SV_JSON_PLAIN | SV_JSON_INERT | SV_JSON_INDENTED);
 	sv_buffer_add_char(&text, '\n');
-	if (!sv_file_write(path, text.data, text.length, PRIVATE_FILE, err))
-		return false;
-	if (rename(draft->directory, draft->destination) != 0) {
-		sv_file_error(err, "write", draft->destination);
-		return false;
-	}
-	free(draft->directory);
-	draft->directory = NULL;
-	return true;
+	return sv_file_write(path, text.data, text.length, PRIVATE_FILE, err) &&
+	       sv_directory_publish(&draft->directory, draft->destination, err);
 }
 
 void sv_draft_clear(struct sv_draft *draft)

@@ -37,10 +37,12 @@ static bool matches(enum sv_rune_class group, uint32_t rune)
 {
 	sv_auto_buffer text = {0};
 	sv_utf8_add(&text, rune);
-	pcre2_match_data *match = pcre2_match_data_create(1, NULL);
+	pcre2_match_data *match = sv_need(pcre2_match_data_create(1, NULL));
 	int found =
 		pcre2_match(classes[group], (PCRE2_SPTR)text.data, text.length, 0, 0, match, NULL);
 	pcre2_match_data_free(match);
+	if (found == PCRE2_ERROR_NOMEMORY)
+		sv_out_of_memory();
 	return found >= 0;
 }
 
@@ -49,8 +51,9 @@ static void compile_classes(void)
 	for (enum sv_rune_class group = 0; group < SV_RUNE_CLASSES; group++) {
 		int code = 0;
 		PCRE2_SIZE offset = 0;
-		classes[group] = pcre2_compile((PCRE2_SPTR)PATTERNS[group], PCRE2_ZERO_TERMINATED,
-					       PCRE2_UTF | PCRE2_UCP, &code, &offset, NULL);
+		classes[group] =
+			sv_need(pcre2_compile((PCRE2_SPTR)PATTERNS[group], PCRE2_ZERO_TERMINATED,
+					      PCRE2_UTF | PCRE2_UCP, &code, &offset, NULL));
 		for (uint32_t rune = 0; rune < ASCII_END; rune++)
 			ascii[rune][group] = matches(group, rune);
 	}

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/pool.h"
 #include "base/process.h"
+#include "base/teardown.h"
 #include "kube/startup.h"
 #include "support.h"
 
@@ -50,7 +51,7 @@ TEST(walking_and_removing_do_not_follow_links)
 	sv_auto_buffer seen = {0};
 	assert_true(sv_directory_walk(root, note_entry, &seen, &err));
 	assert_string_equal(seen.data, "a:1 a/link:2 b:1 b/hidden:1 ");
-	assert_true(sv_directory_remove(holder, &err));
+	assert_true(sv_remove_tree(holder));
 	assert_true(sv_file_is_directory(deep) && !sv_file_exists(holder));
 }
 
