@@ -5,33 +5,36 @@
 #define SHOWN_CAUSES 10
 
 /* What the command line adds to the way out in the library's message. */
-static const struct {
-	const char *reason, *way_out;
+static const struct way_out {
+	const char *reason, *hint;
+	/* A profile's own gap may come from a chart repository or any other address. */
+	bool for_whole_cluster;
 } ways_out[] = {
-	{"Unreachable", "if you know another way in, give it with --cluster-context"},
-	{"NoAccess", "give a way in with --cluster-context or --cluster-kubeconfig"},
-	{"Unauthorized", "your own credentials can stand in, with --cluster-context"},
+	{"Unreachable", "if you know another way in, give it with --cluster-context", true},
+	{"NoAccess", "give a way in with --cluster-context or --cluster-kubeconfig", true},
+	{"Unauthorized", "your own credentials can stand in, with --cluster-context", true},
 	{"Forbidden", "-c, -p or -n narrow the question to what you may read"},
-	{"ServerError", "-v 6 shows each request"},
+	{"ServerError", "-v 6 shows each request to a cluster"},
 	{"SourceMissing", "for a Flux source, --source takes a local checkout"},
 };
 
 /* A message that already names a flag needs no hint, and ours are for managed clusters. */
-static bool needs_no_hint(const json_t *gaps)
+static bool helps_any(const struct way_out *way_out, const json_t *gaps)
 {
 	sv_json_each(gap, gaps) {
 		if (!sv_contains(sv_text_at(gap, "message"), " --") &&
-		    !sv_equal(sv_text_at(gap, "cluster"), "management"))
-			return false;
+		    !sv_equal(sv_text_at(gap, "cluster"), "management") &&
+		    !(way_out->for_whole_cluster && sv_at(gap, "profile")))
+			return true;
 	}
-	return true;
+	return false;
 }
 
-static void print_way_out(struct cli_out *out, const char *reason)
+static void print_way_out(struct cli_out *out, const char *reason, const json_t *gaps)
 {
 	for (size_t i = 0; i < SV_COUNT(ways_out); i++)
-		if (sv_equal(reason, ways_out[i].reason))
-			cli_line(out, CLI_DIM, "hint: %s", ways_out[i].way_out);
+		if (sv_equal(reason, ways_out[i].reason) && helps_any(&ways_out[i], gaps))
+			cli_line(out, CLI_DIM, "hint: %s", ways_out[i].hint);
 }
 
 /* Messages that differ only in the cluster's name and address have one cause. */
@@ -106,8 +109,7 @@ static void print_reason(struct cli_out *out, const char *reason, const json_t *
 		cli_line(out, CLI_PLAIN, "and %zu more in %s; -o wide lists them",
 			 json_array_size(rest), sv_or(clusters, "the management cluster"));
 	}
-	if (!needs_no_hint(gaps))
-		print_way_out(out, reason);
+	print_way_out(out, reason, gaps);
 	out->indent -= 2;
 }
 
