@@ -3,13 +3,14 @@
 #include <openssl/evp.h>
 #include <strings.h>
 
+#include "base/clock.h"
 #include "base/encoding.h"
 #include "desired/sources.h"
 #include "desired/url.h"
 #include "kube/server.h"
 
-#define TIMEOUT_SECONDS 30L
-#define MOST_REDIRECTS 10L
+#define TIMEOUT_MS 30000L
+#define MOST_REDIRECTS 10
 
 SV_DEFINE_CLEANUP(CURL, curl_easy_cleanup)
 SV_DEFINE_CLEANUP(struct curl_slist, curl_slist_free_all)
@@ -69,16 +70,14 @@ static bool authenticate(CURL *curl, struct sv_download download, struct sv_erro
 
 static void configure(CURL *curl, struct sv_download download, const atomic_bool *cancelled)
 {
-	curl_easy_setopt(curl, CURLOPT_URL, download.url);
 #if LIBCURL_VERSION_NUM >= 0x075500
 	curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
 #else
 	curl_easy_setopt(curl, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
 #endif
 	sv_curl_trust_system(curl);
-	curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
-	curl_easy_setopt(curl, CURLOPT_MAXREDIRS, MOST_REDIRECTS);
-	curl_easy_setopt(curl, CURLOPT_TIMEOUT, TIMEOUT_SECONDS);
+	/* One request gains nothing from HTTP/2, whose end an older libcurl can miss. */
+	curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
 	curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
 	curl_easy_setopt(curl, CURLOPT_USERAGENT, "kubectl-sveltos/" SV_VERSION);
 	curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
@@ -115,6 +114,54 @@ static bool check_status(long status, struct sv_error *err)
 	return sv_fail(err, code, "the server answered with status %ld", status);
 }
 
+static bool check_result(CURLcode result, struct sv_error *err)
+{
+	if (result == CURLE_WRITE_ERROR)
+		return sv_fail(err, SV_LIMIT, "the reply is larger than %zu MB",
+			       SV_DOWNLOAD_LIMIT >> 20);
+	if (result == CURLE_ABORTED_BY_CALLBACK)
+		return sv_fail(err, SV_CANCELLED, "interrupted");
+	return result == CURLE_OK ||
+	       sv_fail(err, SV_UNREACHABLE,
+		       "%s; check that address, and that this machine can reach it",
+		       curl_easy_strerror(result));
+}
+
+static void confine_login(CURL *curl, const struct sv_url *first, const struct sv_url *next)
+{
+	if (sv_equal(first->scheme, next->scheme) && strcasecmp(first->host, next->host) == 0 &&
+	    sv_equal(first->port, next->port))
+		return;
+	curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BASIC);
+	curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, NULL);
+	curl_easy_setopt(curl, CURLOPT_USERNAME, NULL);
+	curl_easy_setopt(curl, CURLOPT_PASSWORD, NULL);
+}
+
+/* libcurl would keep one proxy through all redirects, and each address may need another. */
+static bool follow(CURL *curl, const struct sv_renderer *renderer, const char *address,
+		   const struct sv_url *first, struct sv_buffer *body, struct sv_error *err)
+{
+	int64_t end_ms = sv_monotonic_ms() + TIMEOUT_MS;
+	size_t start = body->length;
+	for (int redirects = 0; address; redirects++) {
+		sv_auto_url url = {0};
+		long left_ms = (long)(end_ms - sv_monotonic_ms());
+		if (redirects > MOST_REDIRECTS)
+			return check_result(CURLE_TOO_MANY_REDIRECTS, err);
+		if (!sv_url_parse(&url, address, err) ||
+		    !sv_curl_aim(curl, address, renderer->options.secrets, err))
+			return false;
+		confine_login(curl, first, &url);
+		sv_buffer_set_length(body, start);
+		curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, left_ms > 0 ? left_ms : 1L);
+		if (!check_result(curl_easy_perform(curl), err))
+			return false;
+		curl_easy_getinfo(curl, CURLINFO_REDIRECT_URL, &address);
+	}
+	return true;
+}
+
 bool sv_download_get(const struct sv_renderer *renderer, struct sv_download download,
 		     struct sv_buffer *body, struct sv_error *err)
 {
@@ -128,16 +175,9 @@ bool sv_download_get(const struct sv_renderer *renderer, struct sv_download down
 	if (download.accept)
 		sv_headers_add(&headers, "Accept", download.accept);
 	curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
-	if (!authenticate(curl, download, err))
+	if (!authenticate(curl, download, err) ||
+	    !follow(curl, renderer, download.url, &url, body, err))
 		return false;
-	CURLcode result = curl_easy_perform(curl);
-	if (result == CURLE_WRITE_ERROR)
-		return sv_fail(err, SV_LIMIT, "the reply is larger than %zu MB",
-			       SV_DOWNLOAD_LIMIT >> 20);
-	if (result != CURLE_OK)
-		return sv_fail(err,
-			       result == CURLE_ABORTED_BY_CALLBACK ? SV_CANCELLED : SV_UNREACHABLE,
-			       "%s", curl_easy_strerror(result));
 	long status = 0;
 	curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
 	return check_status(status, err);

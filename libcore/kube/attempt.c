@@ -55,6 +55,15 @@ static size_t take_body(char *bytes, size_t size, size_t length, void *context)
 	return size * length;
 }
 
+/* libcurl sends any request again when a reused connection closes unanswered. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): libcurl's type */
+static int send_only_once(void *context, char *address, char *own_address, int port, int own_port)
+{
+	(void)address, (void)own_address, (void)port, (void)own_port;
+	struct sv_attempt *attempt = context;
+	return attempt->sendings++ ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+}
+
 static void set_headers(struct sv_attempt *attempt, const struct sv_server *server,
 			const struct sv_identity *identity)
 {
@@ -85,6 +94,10 @@ void sv_attempt_open(struct sv_attempt *attempt, const struct sv_identity *ident
 	set_headers(attempt, server, identity);
 	if (exchange->body)
 		curl_easy_setopt(handle, CURLOPT_POSTFIELDS, exchange->body);
+	if (exchange->writes) {
+		curl_easy_setopt(handle, CURLOPT_PREREQFUNCTION, send_only_once);
+		curl_easy_setopt(handle, CURLOPT_PREREQDATA, attempt);
+	}
 	curl_easy_setopt(handle, CURLOPT_CUSTOMREQUEST, exchange->method);
 	curl_easy_setopt(handle, CURLOPT_PRIVATE, attempt);
 	curl_easy_setopt(handle, CURLOPT_ERRORBUFFER, attempt->detail);
@@ -174,7 +187,12 @@ static void explain_failure(struct sv_attempt *attempt)
 	const char *cause = attempt->result == CURLE_COULDNT_CONNECT
 				    ? "no connection could be made"
 				    : sv_or(attempt->detail, curl_easy_strerror(attempt->result));
-	if (exchange->status)
+	if (attempt->sendings > 1)
+		sv_error_set(&exchange->error, SV_UNREACHABLE,
+			     "the connection to %s closed without an answer; run the command again "
+			     "to see what is left to do",
+			     server->url);
+	else if (exchange->status)
 		sv_error_set(&exchange->error, SV_SERVER_ERROR, "the reply from %s broke off: %s",
 			     server->url, cause);
 	else

@@ -9,8 +9,9 @@ struct sv_attempt {
 	struct sv_exchange *exchange;
 	CURL *handle; /* NULL when nothing is in flight */
 	struct curl_slist *headers;
-	unsigned issue; /* of the credential */
-	bool heard;     /* set whenever bytes arrive */
+	unsigned issue;    /* of the credential */
+	bool heard;        /* set whenever bytes arrive */
+	unsigned sendings; /* that libcurl has begun, of a write */
 	bool ended;
 	CURLcode result;
 	size_t received;

@@ -11,7 +11,7 @@ SV_DEFINE_CLEANUP(CURLU, curl_url_cleanup)
 void sv_headers_add(struct curl_slist **headers, const char *name, const char *value)
 {
 	sv_auto_free char *line = sv_format("%s: %s", name, value);
-	*headers = curl_slist_append(*headers, line);
+	*headers = sv_need(curl_slist_append(*headers, line));
 }
 
 /* "" when the URL has no such part. */
@@ -47,30 +47,50 @@ static CURLU *parse_url(const char *text, const char *default_scheme, struct sv_
 	return url;
 }
 
-static bool choose_proxy(struct sv_server *server, CURLU *address, const char *configured,
-			 struct sv_secrets *secrets, struct sv_error *err)
+/* "" for none. */
+static char *choose_proxy(CURLU *address, const char *configured, struct sv_secrets *secrets,
+			  struct sv_error *err)
 {
+	sv_auto_free char *protocol = url_part(address, CURLUPART_SCHEME, 0);
 	sv_auto_free char *host = url_part(address, CURLUPART_HOST, 0);
 	sv_auto_free char *port = url_part(address, CURLUPART_PORT, CURLU_DEFAULT_PORT);
 	host[strcspn(host, "]")] = '\0';
 	const char *proxy =
-		sv_or(configured, sv_proxy_from_environment_peek(sv_starts(server->url, "https:"),
+		sv_or(configured, sv_proxy_from_environment_peek(sv_equal(protocol, "https"),
 								 host + (*host == '['), port));
-	if (!*proxy) {
-		server->proxy = sv_copy("");
-		return true;
-	}
+	if (!*proxy)
+		return sv_copy("");
 	sv_auto(curl_url_cleanupp) CURLU *url = parse_url(proxy, "http", secrets);
 	sv_auto_free char *scheme = url_part(url, CURLUPART_SCHEME, 0);
-	if (!sv_one_of(scheme, "http", "https", "socks5", "socks5h"))
-		return sv_fail(err, SV_INVALID, "%s is not an http, https or socks5 URL",
-			       *configured ? "proxy-url" : "the proxy in the environment");
+	if (!sv_one_of(scheme, "http", "https", "socks5", "socks5h")) {
+		sv_error_set(err, SV_INVALID, "%s is not an http, https or socks5 URL",
+			     *configured ? "proxy-url" : "the proxy in the environment");
+		return NULL;
+	}
 	/* Go lets a SOCKS proxy resolve names, and takes port 80 where libcurl takes 1080. */
 	if (sv_starts(scheme, "socks"))
 		curl_url_set(url, CURLUPART_SCHEME, "socks5h", CURLU_NON_SUPPORT_SCHEME);
 	sv_auto_free char *proxy_port = url_part(url, CURLUPART_PORT, CURLU_DEFAULT_PORT);
 	curl_url_set(url, CURLUPART_PORT, sv_or(proxy_port, "1080"), 0);
-	server->proxy = url_text(url);
+	return url_text(url);
+}
+
+static void set_proxy(CURL *handle, const char *proxy)
+{
+	curl_easy_setopt(handle, CURLOPT_PROXY, proxy);
+	curl_easy_setopt(handle, CURLOPT_NOPROXY, "");
+	curl_easy_setopt(handle, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+}
+
+bool sv_curl_aim(CURL *handle, const char *address, struct sv_secrets *secrets,
+		 struct sv_error *err)
+{
+	sv_auto(curl_url_cleanupp) CURLU *url = parse_url(address, "http", secrets);
+	sv_auto_free char *proxy = choose_proxy(url, "", secrets, err);
+	if (!proxy)
+		return false;
+	curl_easy_setopt(handle, CURLOPT_URL, address);
+	set_proxy(handle, proxy);
 	return true;
 }
 
@@ -107,7 +127,8 @@ static bool locate(struct sv_server *server, const json_t *selection, struct sv_
 	for (size_t i = 0; i < SV_COUNT(unused); i++)
 		curl_url_set(url, unused[i], NULL, 0);
 	server->url = url_text(url);
-	if (!choose_proxy(server, url, sv_text_at(cluster, "proxy-url"), secrets, err))
+	server->proxy = choose_proxy(url, sv_text_at(cluster, "proxy-url"), secrets, err);
+	if (!server->proxy)
 		return false;
 	const char *name = sv_text_at(cluster, "tls-server-name");
 	if (*name && sv_equal(scheme, "https") && !apply_server_name(server, url, name, err))
@@ -246,6 +267,12 @@ void sv_curl_trust_system(CURL *handle)
 	set_trust(handle, &of_proxy, NULL, false);
 }
 
+/* Before 8.1, libcurl can miss the end of an HTTP/2 reply, and then waits for it in vain. */
+static bool has_sound_http2(void)
+{
+	return curl_version_info(CURLVERSION_NOW)->version_num >= CURL_VERSION_BITS(8, 1, 0);
+}
+
 CURL *sv_server_handle(const struct sv_server *server, const struct sv_identity *identity,
 		       const char *path)
 {
@@ -254,18 +281,16 @@ CURL *sv_server_handle(const struct sv_server *server, const struct sv_identity 
 	curl_easy_setopt(handle, CURLOPT_URL, url);
 	curl_easy_setopt(handle, CURLOPT_PATH_AS_IS, 1L);
 	curl_easy_setopt(handle, CURLOPT_CONNECT_TO, server->route);
-	curl_easy_setopt(handle, CURLOPT_PROXY, server->proxy);
-	curl_easy_setopt(handle, CURLOPT_NOPROXY, "");
-	curl_easy_setopt(handle, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+	set_proxy(handle, server->proxy);
 	curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
 	curl_easy_setopt(handle, CURLOPT_TCP_KEEPALIVE, 1L);
 	curl_easy_setopt(handle, CURLOPT_USERAGENT, "kubectl-sveltos/" SV_VERSION);
 	if (!server->uncompressed)
 		curl_easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, "gzip");
-	if (sv_starts(server->url, "https:")) {
-		curl_easy_setopt(handle, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_2TLS);
-		curl_easy_setopt(handle, CURLOPT_PIPEWAIT, 1L);
-	}
+	bool multiplex = sv_starts(server->url, "https:") && has_sound_http2();
+	curl_easy_setopt(handle, CURLOPT_HTTP_VERSION,
+			 (long)(multiplex ? CURL_HTTP_VERSION_2TLS : CURL_HTTP_VERSION_1_1));
+	curl_easy_setopt(handle, CURLOPT_PIPEWAIT, (long)multiplex);
 	curl_easy_setopt(handle, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
 	set_trust(handle, &of_server, server->authority.data, server->insecure);
 	/* Go holds a proxy to the cluster's own TLS settings. */

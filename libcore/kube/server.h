@@ -25,6 +25,9 @@ void sv_server_free(struct sv_server *server);
 /* A handle for `path` with all set but the method, headers and callbacks. */
 CURL *sv_server_handle(const struct sv_server *server, const struct sv_identity *identity,
 		       const char *path);
+/* Sets the URL, and the proxy that the environment gives it by the rules for a cluster. */
+bool sv_curl_aim(CURL *handle, const char *address, struct sv_secrets *secrets,
+		 struct sv_error *err);
 /* Trusts $SSL_CERT_FILE, $SSL_CERT_DIR or the bundle that this machine has. */
 void sv_curl_trust_system(CURL *handle);
 void sv_headers_add(struct curl_slist **headers, const char *name, const char *value);
