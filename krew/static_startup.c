@@ -2,7 +2,7 @@
 #include <nss.h>
 #include <openssl/crypto.h>
 
-#include "kube/allocators.h"
+#include "base/allocators.h"
 
 __attribute__((constructor)) static void ignore_host_modules(void)
 {

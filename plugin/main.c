@@ -4,13 +4,13 @@
 #include <malloc.h>
 #endif
 
+#include "base/allocators.h"
 #include "cli/complete.h"
 #include "cli/help.h"
 #include "cli/manual.h"
 #include "cli/run.h"
 #include "cli/signals.h"
 #include "cli/terminal.h"
-#include "kube/allocators.h"
 
 static int show(const struct cli_out *out)
 {

@@ -1,4 +1,5 @@
 core_sources += files(
+  'allocators.c',
   'buffer.c',
   'clock.c',
   'encoding.c',

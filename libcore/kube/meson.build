@@ -1,5 +1,4 @@
 core_sources += files(
-  'allocators.c',
   'api.c',
   'attempt.c',
   'builtin.c',

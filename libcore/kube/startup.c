@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <signal.h>
 
-#include "kube/allocators.h"
+#include "base/allocators.h"
 
 static void start(void)
 {

@@ -1,4 +1,4 @@
-#include "kube/allocators.h"
+#include "base/allocators.h"
 
 #include <curl/curl.h>
 #include <jansson.h>
