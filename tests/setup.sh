@@ -13,10 +13,13 @@ apt_install() {
 	local as_root=(env DEBIAN_FRONTEND=noninteractive)
 	[[ $(id -u) == 0 ]] || as_root=(sudo "${as_root[@]}")
 	echo "Installing $*" >&2
+	local install=("${as_root[@]}" apt-get -qq -o DPkg::Lock::Timeout=300 install -y
+		--no-install-recommends "$@")
+	# Fetching the lists takes longer than most installs, so it waits until one fails.
+	! "${install[@]}" &>/dev/null || return 0
 	# One broken third-party source fails the update, yet leaves the other lists fresh.
 	"${as_root[@]}" apt-get -qq update >&2 || true
-	"${as_root[@]}" apt-get -qq -o DPkg::Lock::Timeout=300 install -y --no-install-recommends \
-		"$@" >/dev/null
+	"${install[@]}" >/dev/null
 }
 
 # Installs those of these Debian packages that are missing. Where it cannot, it names them and

@@ -60,7 +60,7 @@ class BulkServers(Servers):
 
     def entries(self, api: Api, objects: list[Object]) -> list[Entry]:
         """The keys and values under which etcd holds objects that were just read."""
-        keys = {entry["mod_revision"]: key for key, entry in self._stored(api.name).items()}
+        keys = {entry["mod_revision"]: key for key, entry in self._etcd.stored(api.name).items()}
         entries = []
         for live in objects:
             metadata = dict(live["metadata"])
@@ -73,11 +73,11 @@ class BulkServers(Servers):
         size = 0
         for key, value in entries:
             if len(steps) == BATCH_STEPS or (steps and size + len(value) > BATCH_BYTES):
-                self._etcd("txn", {"success": steps})
+                self._etcd.call("txn", {"success": steps})
                 steps, size = [], 0
             steps.append({"request_put": {"key": b64(key), "value": b64(value)}})
             size += len(value)
-        self._etcd("txn", {"success": steps})
+        self._etcd.call("txn", {"success": steps})
 
 
 @contextlib.contextmanager

@@ -5,12 +5,13 @@ import gzip
 import json
 import os
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
 import yaml
 
-from support.plugin import Plugin
+from support.plugin import BINARIES, Plugin
 from support.programs import require
 from support.sources import FileServer, cluster
 
@@ -31,8 +32,13 @@ def recorded():
     return [(file.stem, obj) for file in files for obj in json.loads(file.read_text())["items"]]
 
 
+@pytest.fixture(scope="module", params=BINARIES)
+def binary(request):
+    return BINARIES[request.param]
+
+
 @pytest.fixture(scope="module")
-def rendered(tmp_path_factory):
+def rendered(binary, tmp_path_factory):
     require("helm", "kubectl")
     server = FileServer()
     for file in filter(Path.is_file, (SCENE / "files").rglob("*")):
@@ -44,7 +50,9 @@ def rendered(tmp_path_factory):
     (version,) = {obj["status"].get("version") for obj in clusters} - {None}
     for obj in clusters:
         obj["status"]["version"] = version
-    result = Plugin(tmp_path_factory.mktemp("home")).json(
+    plugin = Plugin(tmp_path_factory.mktemp("home"))
+    plugin.binary = binary
+    result = plugin.json(
         *("render", "--offline", "--allow-remote", "--show-secrets", "--no-stamps", "-f", "-"),
         f"--source=GitRepository/flux-system/platform={SCENE}/files/checkouts/platform",
         stdin=json.dumps(objects),
@@ -88,6 +96,7 @@ def test_charts_render_as_helm_stored_them(recorded, rendered):
     print(f"{len(stored)} objects of charts")
 
 
+@cache
 def documents(file):
     try:
         return [each for each in yaml.safe_load_all(file.read_text()) if each]
@@ -111,10 +120,11 @@ def companions(file):
 @pytest.mark.parametrize(
     "file", CORPUS, ids=lambda file: str(file.relative_to(MATERIAL / "corpus"))
 )
-def test_published_file_renders_or_gets_an_accurate_message(offline, home, file):
+def test_published_file_renders_or_gets_an_accurate_message(binary, offline, home, file):
     # The files name real addresses. With no helm, kubectl, kubeconfig or --allow-remote, nothing
     # that could contact one exists.
     offline.env["PATH"] = str(home)
+    offline.binary = binary
     content = documents(file)
     homes = {
         each["metadata"].get("namespace") for each in content or [] if each.get("kind") == "Profile"

@@ -6,14 +6,14 @@ SVELTOS_CONFORMANCE_DIR holds lab/verify and scenes/NAME/truth.json.
 import json
 import os
 import re
-import subprocess
-import sys
+import tempfile
 from functools import cache
 from pathlib import Path
 
 import pytest
 
-from support.plugin import BINARY
+from conformance.replay import replayed
+from support.plugin import BINARIES
 from support.programs import require
 from support.servers import PROGRAMS
 
@@ -34,22 +34,29 @@ def check_names(scene: str, user: str) -> list[str]:
     ]
 
 
+RUNS = [(binary, user) for binary in BINARIES for user in ("viewer", "admin")]
+
+
 @cache
-def verify(scene: str, user: str) -> str:
-    """One replay serves all of a scene's checks."""
-    command = [sys.executable, f"{MATERIAL}/lab/verify", str(BINARY), f"{MATERIAL}/scenes/{scene}"]
-    command += ["--viewer"] if user == "viewer" else []
-    done = subprocess.run(command + check_names(scene, user), capture_output=True, text=True)
-    return done.stdout + done.stderr
+def outputs(scene: str) -> dict[tuple[str, str], str]:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        replayed(MATERIAL, MATERIAL / "scenes" / scene, Path(folder)) as replay,
+    ):
+        return {
+            (binary, user): replay.verify(BINARIES[binary], user, check_names(scene, user))
+            for binary, user in RUNS
+        }
 
 
+@pytest.mark.servers
 @pytest.mark.parametrize(
-    ("scene", "user", "check"),
-    [(s, user, c) for s in SCENES for user in ("admin", "viewer") for c in check_names(s, user)],
+    ("scene", "binary", "user", "check"),
+    [(s, binary, user, c) for s in SCENES for binary, user in RUNS for c in check_names(s, user)],
 )
-def test_scene(scene, user, check):
+def test_scene(scene, binary, user, check):
     require(*PROGRAMS)
-    output = verify(scene, user)
+    output = outputs(scene)[binary, user]
     verdict = re.search(rf"^(ok|FAIL) +{re.escape(check)}: .*(\n {{7}}.*)*", output, re.M)
     if not verdict or verdict[1] != "ok":
         pytest.fail(verdict[0] if verdict else output, pytrace=False)

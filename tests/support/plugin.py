@@ -16,6 +16,10 @@ from .api import Api, Object
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("SVELTOS_PLUGIN", ROOT / "build/plugin/kubectl-sveltos")).absolute()
+# Those that must give the recorded answers: the static release too, when it is named.
+BINARIES = {"built": BINARY}
+if "SVELTOS_RELEASE_PLUGIN" in os.environ:
+    BINARIES["release"] = Path(os.environ["SVELTOS_RELEASE_PLUGIN"]).absolute()
 SCHEMAS = ROOT / "docs/schemas"
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|:\d+:\d+: runtime error: ")
 INHERITED = re.compile(r"PATH|TMPDIR|\w+SAN_OPTIONS|GCOV_\w+")

@@ -1,7 +1,5 @@
 """etcd and kube-apiservers on loopback. No controller runs, so objects stay as they are written."""
 
-import base64
-import http.client
 import json
 import os
 import random
@@ -12,6 +10,7 @@ from pathlib import Path
 
 from . import crds
 from .api import USERS, Api, Object, b64, token, wait_until
+from .etcd import Entries, Etcd
 
 PROGRAMS = ("etcd", "kube-apiserver", "kubectl", "openssl")
 CRDS = {"management": crds.MANAGEMENT, "karmada": crds.KARMADA}
@@ -43,10 +42,6 @@ def free_port() -> int:
     raise OSError("no free port")
 
 
-def _span(name: str) -> Object:
-    return {"key": b64(f"/{name}/"), "range_end": b64(f"/{name}0")}
-
-
 class Servers:
     """Starts each server when it is first asked for. All share one etcd and one CA."""
 
@@ -54,8 +49,8 @@ class Servers:
         self.folder = folder
         self._processes: list[subprocess.Popen[bytes]] = []
         self._apis: dict[str, Api] = {}
-        self._baselines: dict[str, dict[str, Object]] = {}
-        self._etcd_port = free_port()
+        self._baselines: dict[str, Entries] = {}
+        self._etcd = Etcd(free_port())
         self._owns_etcd = True
         self._certificate("ca", "/CN=test-ca")
         self._certificate("server", "/CN=server", "IP:127.0.0.1,DNS:localhost,DNS:kubernetes.test")
@@ -104,7 +99,7 @@ class Servers:
             )
 
     def _start_etcd(self) -> None:
-        client, peer = (f"http://127.0.0.1:{port}" for port in (self._etcd_port, free_port()))
+        client, peer = (f"http://127.0.0.1:{port}" for port in (self._etcd.port, free_port()))
         options: dict[str, object] = {
             "data-dir": "etcd",
             "listen-client-urls": client,
@@ -119,10 +114,10 @@ class Servers:
         if not self._processes and not self._apis:
             self._start_etcd()
         if not self._owns_etcd:  # an interrupted run may have left a server's objects behind
-            self._etcd("deleterange", _span(name))
+            self._etcd.clear(name)
         api = Api(name, free_port(), self.folder)
         options = {
-            "etcd-servers": f"http://127.0.0.1:{self._etcd_port}",
+            "etcd-servers": f"http://127.0.0.1:{self._etcd.port}",
             "etcd-prefix": f"/{name}",
             "bind-address": "127.0.0.1",
             "advertise-address": "127.0.0.1",
@@ -154,7 +149,7 @@ class Servers:
         wait_until(ready, f"{name} to start; see {self.folder}/{name}.log")
         crds.install(api, CRDS.get(name, crds.MANAGED))
         api.grant("viewer", [{"apiGroups": ["*"], "resources": ["*"], "verbs": ["get", "list"]}])
-        self._baselines[name] = self._stored(name, keys_only=False)
+        self._baselines[name] = self._etcd.stored(name, keys_only=False)
         api.clear_audit()
         return api
 
@@ -164,44 +159,22 @@ class Servers:
             self._apis[name] = self._start(name)
         return self._apis[name]
 
-    def _etcd(self, verb: str, body: Object) -> Object:
-        connection = http.client.HTTPConnection("127.0.0.1", self._etcd_port, timeout=60)
-        connection.request("POST", f"/v3/kv/{verb}", json.dumps(body))
-        response = connection.getresponse()
-        reply: Object = json.load(response)
-        connection.close()
-        assert response.status == 200, reply
-        return reply
-
-    def _stored(self, name: str, keys_only: bool = True) -> dict[str, Object]:
-        span = {**_span(name), "keys_only": keys_only}
-        return {entry["key"]: entry for entry in self._etcd("range", span)["kvs"]}
-
     def overwrite(self, api: Api, live: Object) -> None:
         """Stores an edited copy of an object just read, with what the API will not take from a
         client: old timestamps, a chosen uid, a loopback endpoint."""
         metadata = dict(live["metadata"])
         revision = metadata.pop("resourceVersion")
-        (key,) = (k for k, e in self._stored(api.name).items() if e["mod_revision"] == revision)
-        self._etcd("put", {"key": key, "value": b64(json.dumps({**live, "metadata": metadata}))})
+        (key,) = (
+            k for k, e in self._etcd.stored(api.name).items() if e["mod_revision"] == revision
+        )
+        self._etcd.call(
+            "put", {"key": key, "value": b64(json.dumps({**live, "metadata": metadata}))}
+        )
 
     def reset(self) -> None:
         """Undoes a test in etcd itself, where no finalizer or missing controller is in the way."""
         for name, baseline in self._baselines.items():
-            stored = self._stored(name)
-            steps = [{"request_delete_range": {"key": k}} for k in stored.keys() - baseline.keys()]
-            changed = [
-                entry
-                for key, entry in baseline.items()
-                if stored.get(key, {}).get("mod_revision") != entry["mod_revision"]
-                and any(part in base64.b64decode(key) for part in RESTORED)
-            ]
-            for start in range(0, len(steps), 100):  # etcd takes 128 steps a transaction
-                self._etcd("txn", {"success": steps[start : start + 100]})
-            for entry in changed:
-                reply = self._etcd("put", {"key": entry["key"], "value": entry["value"]})
-                entry["mod_revision"] = reply["header"]["revision"]
-            if changed:
+            if self._etcd.restore(name, baseline, RESTORED):
                 crds.install(self._apis[name], CRDS.get(name, crds.MANAGED))
             self._apis[name].clear_audit()
 
