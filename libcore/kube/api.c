@@ -135,7 +135,7 @@ json_t *sv_packed_parse(const struct sv_kind *kind, const char *text, size_t len
 	json_t *object = sv_json_parse_compact(text, length, err);
 	if (object)
 		set_type(object, kind);
-	else
+	else if (err->code != SV_LIMIT)
 		sv_error_set(err, SV_SERVER_ERROR, "the list of %s holds a malformed object",
 			     kind->resource);
 	return object;

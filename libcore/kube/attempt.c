@@ -82,11 +82,13 @@ static void set_headers(struct sv_attempt *attempt, const struct sv_server *serv
 	curl_easy_setopt(attempt->handle, CURLOPT_HTTPHEADER, attempt->headers);
 }
 
-void sv_attempt_open(struct sv_attempt *attempt, const struct sv_identity *identity)
+void sv_attempt_open(struct sv_attempt *attempt, const struct sv_identity *identity,
+		     bool only_http1)
 {
 	const struct sv_server *server = attempt->api->endpoint->backend;
 	const struct sv_exchange *exchange = attempt->exchange;
-	CURL *handle = sv_server_handle(server, identity, sv_buffer_peek(&exchange->path));
+	CURL *handle =
+		sv_server_handle(server, identity, sv_buffer_peek(&exchange->path), only_http1);
 	attempt->handle = handle;
 	attempt->issue = identity->issue;
 	attempt->sent_ms = sv_monotonic_ms();
@@ -187,7 +189,10 @@ static void explain_failure(struct sv_attempt *attempt)
 	const char *cause = attempt->result == CURLE_COULDNT_CONNECT
 				    ? "no connection could be made"
 				    : sv_or(attempt->detail, curl_easy_strerror(attempt->result));
-	if (attempt->sendings > 1)
+	if (sv_contains(cause, "thread failed to start"))
+		sv_error_set(&exchange->error, SV_LIMIT,
+			     "out of memory or threads for looking up a name; lower --concurrency");
+	else if (attempt->sendings > 1)
 		sv_error_set(&exchange->error, SV_UNREACHABLE,
 			     "the connection to %s closed without an answer; run the command again "
 			     "to see what is left to do",
@@ -212,6 +217,13 @@ void sv_attempt_conclude(struct sv_attempt *attempt)
 		   sv_or(exchange->method, "GET"), attempt->api->endpoint->server,
 		   sv_buffer_peek(&exchange->path), exchange->status, attempt->received,
 		   (long long)(sv_monotonic_ms() - attempt->sent_ms));
+}
+
+bool sv_attempt_is_http2(const struct sv_attempt *attempt)
+{
+	long version = 0;
+	curl_easy_getinfo(attempt->handle, CURLINFO_HTTP_VERSION, &version);
+	return version == CURL_HTTP_VERSION_2_0;
 }
 
 bool sv_attempt_never_connected(const struct sv_attempt *attempt)
@@ -259,9 +271,10 @@ json_t *sv_exchange_object(struct sv_exchange *exchange)
 	json_auto_t *object = sv_json_parse(sv_buffer_peek(reply), reply->length, &exchange->error);
 	if (json_is_object(object))
 		return json_incref(object);
-	sv_error_set(&exchange->error, SV_SERVER_ERROR,
-		     "the reply is not a whole JSON object; check the server's URL and for a proxy "
-		     "in between");
+	if (exchange->error.code != SV_LIMIT)
+		sv_error_set(&exchange->error, SV_SERVER_ERROR,
+			     "the reply is not a whole JSON object; check the server's URL and for "
+			     "a proxy in between");
 	return NULL;
 }
 

@@ -21,11 +21,13 @@ struct sv_attempt {
 };
 
 /* Prepares `handle`; `api` and `exchange` must be set. */
-void sv_attempt_open(struct sv_attempt *attempt, const struct sv_identity *identity);
+void sv_attempt_open(struct sv_attempt *attempt, const struct sv_identity *identity,
+		     bool only_http1);
 /* Sets the exchange's error from how the transfer ended, unless it has one, and logs it. */
 void sv_attempt_conclude(struct sv_attempt *attempt);
 /* Whether the failure is of a kind that often passes by itself. */
 bool sv_attempt_is_transient(const struct sv_attempt *attempt);
+bool sv_attempt_is_http2(const struct sv_attempt *attempt);
 /* Whether no connection could be made at all. */
 bool sv_attempt_never_connected(const struct sv_attempt *attempt);
 void sv_attempt_close(struct sv_attempt *attempt);

@@ -8,6 +8,7 @@ enum {
 	STREAMS_IN_FLIGHT = 32,    /* over HTTP/2 */
 	CONNECTIONS_IN_FLIGHT = 8, /* over HTTP/1 */
 	POLL_MS = 100,
+	LOST_END_MS = 1000,
 	DEADLINES_PER_REPLY = 4, /* for a reply that trickles, or is put off again and again */
 	RETRIES = 2,
 	BACKOFF_MS = 100,
@@ -26,6 +27,7 @@ struct sv_http {
 	int64_t resume_ms;      /* from Retry-After, by the monotonic clock */
 	bool heard;
 	bool multiplexes;
+	bool only_http1;
 	json_t *warned;
 };
 
@@ -33,6 +35,7 @@ struct sv_http {
 struct slot {
 	struct sv_attempt attempt;
 	bool settled;
+	bool lost_end;
 	int64_t started_ms, heard_ms; /* by the waiting clock */
 	int64_t resume_ms;
 	struct tries {
@@ -70,6 +73,24 @@ static struct sv_credential *credential_peek(const struct run *run)
 static bool is_cancelled(const struct run *run)
 {
 	return run->api->options.cancelled && *run->api->options.cancelled;
+}
+
+/*
+ * Before 8.1, libcurl can miss the mark that ends an HTTP/2 reply, and then waits for it in vain.
+ * That is rare, and HTTP/1.1 takes far more round trips. So a connection changes to it only when a
+ * reply pauses, which is asked for again, or before a write, which cannot be.
+ */
+static bool curl_loses_ends(void)
+{
+	return curl_version_info(CURLVERSION_NOW)->version_num < CURL_VERSION_BITS(8, 1, 0);
+}
+
+static bool may_have_lost_end(const struct run *run, const struct slot *slot)
+{
+	int64_t silence = run->http->waited_ms - slot->heard_ms;
+	return (silence > LOST_END_MS || silence > run->timeout_ms / 2) &&
+	       slot->attempt.exchange->status && !run->batch->until_ms &&
+	       sv_attempt_is_http2(&slot->attempt) && curl_loses_ends();
 }
 
 /* It lapses, so that a command that waits sees the server come back. */
@@ -119,7 +140,9 @@ static void send_attempt(const struct run *run, struct slot *slot)
 		return;
 	}
 	slot->started_ms = slot->heard_ms = run->http->waited_ms;
-	sv_attempt_open(&slot->attempt, &run->http->identity);
+	run->http->only_http1 |= slot->lost_end || (exchange->writes && curl_loses_ends());
+	slot->lost_end = false;
+	sv_attempt_open(&slot->attempt, &run->http->identity, run->http->only_http1);
 	if (curl_multi_add_handle(run->http->multi, slot->attempt.handle) != CURLM_OK) {
 		slot->attempt.ended = true;
 		slot->attempt.result = CURLE_FAILED_INIT;
@@ -163,7 +186,7 @@ static bool retry(const struct run *run, struct slot *slot)
 		return slot->tries.reauthenticated = true;
 	if (!exchange->error.code || exchange->error.code == SV_CANCELLED)
 		return false;
-	if (postpone(run, slot))
+	if (slot->lost_end || postpone(run, slot))
 		return true;
 	if (exchange->writes || !sv_attempt_is_transient(attempt) ||
 	    slot->tries.failures == RETRIES)
@@ -188,9 +211,7 @@ static void conclude(const struct run *run, struct slot *slot)
 {
 	struct sv_attempt *attempt = &slot->attempt;
 	const struct sv_exchange *exchange = attempt->exchange;
-	long version = 0;
-	curl_easy_getinfo(attempt->handle, CURLINFO_HTTP_VERSION, &version);
-	run->http->multiplexes |= version == CURL_HTTP_VERSION_2_0;
+	run->http->multiplexes |= sv_attempt_is_http2(attempt);
 	sv_attempt_conclude(attempt);
 	if (!exchange->quiet)
 		pass_on_warnings(run, attempt);
@@ -235,8 +256,12 @@ static void check_deadlines(const struct run *run, struct slot *slot)
 	/* The default is short to be rid of dead clusters, but a live one may be busy. */
 	bool lenient = run->api->options.timeout_ms <= 0 && has_answered(run);
 	int64_t patience = run->timeout_ms * (lenient ? 2 : 1) + grace;
+	slot->lost_end = !exchange->writes && may_have_lost_end(run, slot);
 	if (is_cancelled(run))
 		sv_error_set(&exchange->error, SV_CANCELLED, "interrupted");
+	else if (slot->lost_end)
+		sv_error_set(&exchange->error, SV_SERVER_ERROR,
+			     "its HTTP/2 reply did not end, so HTTP/1.1 is used from now on");
 	else if (now - slot->heard_ms > patience)
 		report_silence(run, slot, patience);
 	else if (now - slot->started_ms > whole)
@@ -317,10 +342,11 @@ static void transfer(struct sv_http *http, bool idle)
 static bool step(struct run *run)
 {
 	const struct sv_batch *batch = run->batch;
-	bool wide = batch->until_ms || run->http->multiplexes;
+	bool wide = batch->until_ms || (run->http->multiplexes && !run->http->only_http1);
 	bool active = false, idle = true;
-	for (size_t i = 0; i < run->slot_count && (wide || i < CONNECTIONS_IN_FLIGHT); i++)
-		active |= !batch->stop && tend(run, &run->slots[i], &idle);
+	for (size_t i = 0; i < run->slot_count; i++)
+		if (wide || i < CONNECTIONS_IN_FLIGHT || run->slots[i].attempt.exchange)
+			active |= !batch->stop && tend(run, &run->slots[i], &idle);
 	if (!active || batch->stop || (batch->until_ms && sv_monotonic_ms() >= batch->until_ms))
 		return false;
 	transfer(run->http, idle);

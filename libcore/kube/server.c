@@ -267,14 +267,8 @@ void sv_curl_trust_system(CURL *handle)
 	set_trust(handle, &of_proxy, NULL, false);
 }
 
-/* Before 8.1, libcurl can miss the end of an HTTP/2 reply, and then waits for it in vain. */
-static bool has_sound_http2(void)
-{
-	return curl_version_info(CURLVERSION_NOW)->version_num >= CURL_VERSION_BITS(8, 1, 0);
-}
-
 CURL *sv_server_handle(const struct sv_server *server, const struct sv_identity *identity,
-		       const char *path)
+		       const char *path, bool only_http1)
 {
 	CURL *handle = curl_easy_init();
 	sv_auto_free char *url = sv_format("%s%s", server->base, path);
@@ -287,7 +281,7 @@ CURL *sv_server_handle(const struct sv_server *server, const struct sv_identity 
 	curl_easy_setopt(handle, CURLOPT_USERAGENT, "kubectl-sveltos/" SV_VERSION);
 	if (!server->uncompressed)
 		curl_easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, "gzip");
-	bool multiplex = sv_starts(server->url, "https:") && has_sound_http2();
+	bool multiplex = sv_starts(server->url, "https:") && !only_http1;
 	curl_easy_setopt(handle, CURLOPT_HTTP_VERSION,
 			 (long)(multiplex ? CURL_HTTP_VERSION_2TLS : CURL_HTTP_VERSION_1_1));
 	curl_easy_setopt(handle, CURLOPT_PIPEWAIT, (long)multiplex);
