@@ -48,10 +48,16 @@ plugin_sources = files(
   'print/width.c',
 )
 plugin_main = files('main.c')
+plugin_c_args = []
 plugin_link_args = []
+# clang links a sanitizer's malloc into the program, where ours would replace it.
+if get_option('b_sanitize') == 'none' or cc.get_id() == 'gcc'
+  plugin_main += files('checked_malloc.c')
+endif
 if get_option('static_plugin')
   plugin_main += files('../krew/static_startup.c')
-  plugin_link_args += '-static-pie'
+  plugin_c_args += '-DSV_WRAPPED_MALLOC'
+  plugin_link_args += ['-static-pie', '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc']
 endif
 
 # The ncurses of macOS handles wide characters under its plain name.
@@ -67,8 +73,9 @@ cli_dep = declare_dependency(
   dependencies: [core_internal_dep, curses])
 
 plugin = executable('kubectl-sveltos', plugin_main,
+  c_args: plugin_c_args,
   link_args: plugin_link_args,
-  dependencies: cli_dep,
+  dependencies: [cli_dep, cc.find_library('dl', required: false)],
   install: true)
 
 install_data('kubectl_complete-sveltos',

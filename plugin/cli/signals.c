@@ -37,6 +37,12 @@ static void end_for_memory(void)
 	_exit(CLI_EXIT_TROUBLE);
 }
 
+void cli_end_for_memory(void)
+{
+	sv_on_out_of_memory(end_for_memory);
+	sv_out_of_memory();
+}
+
 static void end_by_signal(int number)
 {
 	sv_teardown();

@@ -10,6 +10,8 @@
 
 /* Call it first in main(). */
 void cli_guard_exits(void);
+/* sv_out_of_memory(), even before that. */
+_Noreturn void cli_end_for_memory(void);
 
 /* With NULL, there is no work to ask, and the first signal ends the process. */
 void cli_cancel_on_signal(struct sveltos_context *context);

@@ -152,6 +152,11 @@ def test_stored_releases(capped, home, megabyte, count, cause):
     assert_refused(capped("drift", "--from", "saved"), cause)
 
 
+def test_dense_json_in_a_file(capped, home):
+    (home / "dense.json").write_text('{"a": [' + "{}," * 20_000_000 + "{}]}")
+    assert_refused(capped("render", "--offline", "-f", "dense.json"), "more than 256 MiB")
+
+
 def many_writers():
     writers = [{**EDITOR, "fieldsV1": {"f:data": {"f:a": {}}}}] * 5000
     return writers, {str(number): "" for number in range(50_000)}

@@ -8,7 +8,7 @@ import yaml
 from support.objects import config_map
 from support.saved import deployed, write_snapshot
 from support.servers import free_port
-from support.sources import cluster, pointer, profile, source
+from support.sources import cluster, pointer, profile, source, write_tree
 
 WANTED = config_map("a", {"text": "two\nlines\n"})
 CONTENT = source("content", {"a.yaml": yaml.dump(WANTED)})
@@ -65,6 +65,7 @@ SAVINGS = {
     "empty documents": lambda d: f"---\n# nothing\n---\n{yaml.dump(d)}---\n...\n".encode(),
     "no final newline": lambda d: yaml.dump(d).rstrip().encode(),
     "json": lambda d: json.dumps(d, indent="\t").encode(),
+    "joined on windows": lambda d: f"\ufeff# a\n---\n\ufeff{yaml.dump(d)}\ufeff---\n".encode(),
     "json with a bom": lambda d: json.dumps(d, indent=2).encode("utf-8-sig"),
     "json from powershell": lambda d: windows(json.dumps(d, indent=4)).encode("utf-16"),
 }
@@ -107,3 +108,33 @@ def test_slips_are_named_with_file_and_line(kind):
     for name, (saved, cause) in SLIPS.items():
         status, text = run(saved)
         assert status == 2 and "file.yaml: line " in text and cause in text, f"{name}: {text}"
+
+
+@pytest.mark.parametrize("kind", ["config", "accept"], indirect=True)
+def test_joining_our_own_files_loses_no_entry(kind):
+    document, run, proof = kind
+    (key,) = document
+    first, second = yaml.dump(document), yaml.dump({key: []})
+    status, text = run((first + second).encode())
+    assert status == 2 and f'file.yaml: line {len(first.splitlines()) + 1}: the key "{key}"' in text
+    assert proof in run(f"{first}---\n{second}".encode())[1]
+
+
+def test_a_snapshots_index_may_not_repeat_a_key(offline, home):
+    index = write_snapshot(home / "saved", [], lambda _: []) / "index.json"
+    index.write_text(index.read_text()[:-1] + ', "members": {}}')
+    result = offline("drift", "--from", "saved")
+    assert result.exit == 2 and 'index.json: line 1: the key "members" is rep' in result.stderr
+
+
+def test_linked_directories_are_read_once(offline, home):
+    write_tree(home, {"top/a.yaml": yaml.dump(PROFILE), "top/sub/b.yaml": yaml.dump(cluster())})
+    write_tree(home, {"shared/c.yaml": yaml.dump(CONTENT)})
+    links = {"top/one": "../shared", "top/two": "../shared", "shared/back": "../top"}
+    for name, target in (links | {"top/self": "self", "top/gone": "absent"}).items():
+        (home / name).symlink_to(target)
+    result = offline.json("render", "--offline", "-R", "-f", "top")
+    assert (result.exit, len(result.items), "replaces" in result.stdout) == (0, 1, False)
+    (home / "top/lost.yaml").symlink_to("absent")
+    result = offline("render", "--offline", "-R", "-f", "top")
+    assert result.exit == 2 and "cannot read top/lost.yaml" in result.stderr

@@ -21,6 +21,7 @@ programs = [
   'desired/test_release_action.c',
   'diff/test_diff_answers.c',
   'diff/test_diff_text.c',
+  'doc/test_document.c',
   'doc/test_json.c',
   'doc/test_line_diff.c',
   'doc/test_manifest.c',

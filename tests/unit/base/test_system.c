@@ -1,8 +1,11 @@
 /* Files, child processes and the worker pool. */
 #include <pthread.h>
+#include <signal.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/allocators.h"
 #include "base/file.h"
 #include "base/pool.h"
 #include "base/process.h"
@@ -53,6 +56,32 @@ TEST(walking_and_removing_do_not_follow_links)
 	assert_string_equal(seen.data, "a:1 a/link:2 b:1 b/hidden:1 ");
 	assert_true(sv_remove_tree(holder));
 	assert_true(sv_file_is_directory(deep) && !sv_file_exists(holder));
+}
+
+static void *no_memory(size_t size)
+{
+	(void)size;
+	return NULL;
+}
+
+/* As in a program that links the library, and has none of the plugin's guards. */
+TEST(a_failed_allocation_in_jansson_aborts_and_leaves_no_files)
+{
+	sv_auto_error err = {0};
+	sv_auto(sv_directory_discard) char *root = sv_directory_temporary(&err);
+	sv_auto_free char *path = sv_format("%s/password", root);
+	assert_true(sv_file_write(path, "x", 1, 0600, &err));
+	pid_t child = fork();
+	if (child == 0) {
+		signal(SIGABRT, SIG_DFL);
+		json_set_alloc_funcs(no_memory, free);
+		sv_allocators_guard();
+		_exit(json_object() != NULL);
+	}
+	int status = 0;
+	assert_int_equal(waitpid(child, &status, 0), child);
+	assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
+	assert_false(sv_file_exists(root));
 }
 
 TEST(a_child_gets_input_and_environment)
@@ -132,6 +161,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(files_are_replaced_whole_and_read_within_a_limit),
 		cmocka_unit_test(walking_and_removing_do_not_follow_links),
+		cmocka_unit_test(a_failed_allocation_in_jansson_aborts_and_leaves_no_files),
 		cmocka_unit_test(a_child_gets_input_and_environment),
 		cmocka_unit_test(a_child_is_kept_within_bounds),
 		cmocka_unit_test(the_pool_runs_each_job_once_and_ticks_after_the_last),
