@@ -48,6 +48,8 @@ core_sources += files(
   'stale/contents.c',
   'stale/leftover.c',
   'stale/object.c',
+  'stale/proofs.c',
+  'stale/prunable.c',
   'stale/record.c',
   'stale/release.c',
 )

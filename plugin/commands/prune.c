@@ -41,12 +41,27 @@ static void print_prune(struct cli_out *out, const json_t *report)
 	json_object_del(by_file, "");
 	if (json_object_size(by_file)) {
 		cli_blank_line(out);
+		cli_line(out, CLI_WARN,
+			 "The backup holds any Secrets unmasked; remove it once you no longer need "
+			 "it.");
 		cli_line(out, CLI_PLAIN, "To restore, in each cluster's own context:");
 	}
 	sv_json_each_member(file, items, by_file) {
 		sv_auto_free char *word = sv_shell_word(file);
-		cli_line(out, CLI_PLAIN, "  kubectl apply -f %s", word);
+		/* A client-side apply copies the object into an annotation, which holds 256 KiB. */
+		cli_line(out, CLI_PLAIN, "  kubectl apply --server-side -f %s", word);
 	}
+}
+
+/* These names get piped into other commands, so what stays is not among them. */
+static void print_deleted_names(struct cli_out *out, const json_t *report)
+{
+	json_auto_t *deleted = json_object();
+	sv_json_each(item, sv_at(report, "items")) {
+		if (sv_one_of(sv_text_at(item, "action"), "Deleted", "Deleting", "Planned"))
+			json_array_append(sv_json_ensure_array_peek(deleted, "items"), item);
+	}
+	cli_print_names(out, deleted);
 }
 
 const struct cli_command cli_command_prune = {
@@ -73,6 +88,7 @@ const struct cli_command cli_command_prune = {
 		  CLI_ACCEPT | CLI_WRITER,
 	.flags = cli_stale_flags,
 	.print = print_prune,
+	.formats = (const struct cli_format[]){{"name", print_deleted_names}, {0}},
 	.all_clear = "Nothing left to prune",
 	.print_changes = print_changes,
 	.question = "Delete",

@@ -1,6 +1,7 @@
 """`prune` deletes what was shown, as it was shown, after saving it; and nothing else."""
 
 import json
+import shlex
 import signal
 import subprocess
 from contextlib import closing
@@ -41,10 +42,31 @@ def test_a_second_prune_finds_nothing_and_the_saved_file_restores(fleet, sveltos
     (saved,) = {Path(item["savedIn"]) for item in result.items}
     assert saved.is_relative_to(sveltos.home / ".local/state")
     assert saved.stat().st_mode & 0o777 == 0o600
-    edge.api.kubectl("apply", "-f", str(saved))
+    edge.api.kubectl("apply", "--server-side", "-f", str(saved))
     after = [edge.api.get(obj) for obj in objects]
     for part, index in (("spec", 0), ("spec", 1), ("data", 2)):
         assert after[index][part] == before[index][part]
+
+
+def test_the_printed_command_restores_an_object_too_large_for_an_annotation(fleet, sveltos):
+    edge = fleet.cluster("edge")
+    large = config_map("old", {"panels": "x" * 300_000})
+    orphaned(fleet, edge, large)
+    result = sveltos("prune", "--yes")
+    assert result.exit == 0 and not edge.api.find(large)
+    (command,) = (shlex.split(line) for line in result.stdout.splitlines() if "kubectl " in line)
+    assert str(Path(command[-1]).parent) in result.stderr
+    assert "Secrets unmasked" in result.stdout and "Secrets unmasked" in result.stderr
+    edge.api.kubectl(*command[1:])
+    assert edge.api.get(large)["data"] == large["data"]
+
+
+def test_names_are_printed_only_for_what_is_deleted(fleet, sveltos):
+    orphaned(fleet, fleet.cluster("edge"), ref("v1", "Namespace", "shop"), OLD)
+    assert len(sveltos("stale", "-o", "name").stdout.splitlines()) == 2
+    assert sveltos("prune", "-o", "name").stdout == ""
+    for consent in ("--dry-run", "--yes"):
+        assert sveltos("prune", consent, "-o", "name").stdout == "fleet/edge shop configmap/old\n"
 
 
 @pytest.mark.parametrize(

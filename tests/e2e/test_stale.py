@@ -4,7 +4,7 @@ import pytest
 
 from support.api import ref, wait_until
 from support.crds import CONFIG, LIB
-from support.leftovers import dropped, force_off, orphaned, verdicts
+from support.leftovers import annotate, dropped, force_off, orphaned, refusal, verdicts
 from support.model import DRIFT_MODE, SVELTOS, Release
 from support.objects import config_map, deployment, service
 
@@ -12,15 +12,8 @@ WATCH = "agent.projectsveltos.io/watch-namespaces"
 ROLE = {**ref("rbac.authorization.k8s.io/v1", "Role", "old", "shop"), "rules": []}
 
 
-def refusal(result, name="old"):
-    item = result.item(name)
-    assert not item["prunable"]
-    return item["refusal"]
-
-
-def annotate(api, obj, **stamps):
-    annotations = {f"{SVELTOS}{key.replace('_', '-')}": value for key, value in stamps.items()}
-    api.patch(obj, {"metadata": {"annotations": annotations}})
+def groups(api, word):
+    return [group for group in api.request("GET", "/apis")["groups"] if word in group["name"]]
 
 
 def test_an_unwanted_object_comes_with_its_history_and_fate(fleet, sveltos):
@@ -67,6 +60,7 @@ def test_the_new_source_must_be_deployed_whole(fleet, sveltos):
 def test_an_empty_wanted_set_needs_its_own_flag(fleet, sveltos):
     deployed = fleet.deploy(fleet.profile("web", config_map("old")), fleet.cluster("edge"))
     fleet.edit(deployed.profile.sources[0], [])
+    deployed.run()
     assert "--allow-empty" in refusal(sveltos.json("stale"))
     assert sveltos.json("stale", "--allow-empty").item("old")["prunable"]
 
@@ -207,6 +201,28 @@ def test_a_release_name_that_fails_to_render_is_a_gap_and_condemns_nothing(fleet
     assert (result.items, [gap["reason"] for gap in result.gaps]) == ([], ["RenderFailed"])
 
 
+def test_a_profile_filter_keeps_the_gap_that_hides_its_release(fleet, sveltos):
+    edge = fleet.cluster("edge")
+    fleet.deploy(fleet.profile("web", config_map("kept")), edge)
+    for name in ("left", "broken"):
+        deployed = fleet.deploy(fleet.profile(name, Release(name, "shop", [service(name)])), edge)
+        chart = deployed.profile.spec["helmCharts"][0] | {"releaseName": "{{ .Cluster.absent }}"}
+        charts = {"helmCharts": [chart] if name == "broken" else None}
+        fleet.api.patch(deployed.profile.object, {"spec": charts})
+        fleet.api.patch(deployed.summary, {"spec": {"clusterProfileSpec": charts}})
+    result = sveltos.json("stale", "-p", "left")
+    assert (result.exit, [gap["profile"] for gap in result.gaps]) == (2, ["ClusterProfile/broken"])
+    assert sveltos("stale", "-p", "web").exit == 0
+
+
+def test_nothing_goes_by_itself_behind_an_unmet_dependency(fleet, sveltos):
+    deployed = dropped(fleet, fleet.cluster("edge"), config_map("old"))
+    waits = "ClusterProfile absent is a dependency, but no ClusterSummary exists"
+    fleet.api.set_status(deployed.summary, {"dependencies": waits})
+    removal = sveltos.json("stale").item("old")["removal"]
+    assert not removal["automatic"] and "dependency" in removal["message"]
+
+
 def test_a_summary_that_outlives_its_profile_keeps_nothing(fleet, sveltos):
     deployed = fleet.deploy(fleet.profile("retired", config_map("old")), fleet.cluster("edge"))
     fleet.api.delete(deployed.profile.object)
@@ -284,19 +300,25 @@ def test_a_cluster_wide_refusal_suggests_the_annotation(fleet, sveltos):
     assert result.exit == 2 and WATCH in result.gaps[0]["message"]
 
 
-def test_kinds_behind_a_dead_aggregated_api_are_a_gap(fleet, sveltos):
+def test_kinds_behind_a_dead_aggregated_api_are_a_gap_but_metrics_are_not(fleet, sveltos):
     edge = fleet.cluster("edge")
-    spec = {"group": "dead.example.com", "version": "v1", "insecureSkipTLSVerify": True}
-    spec |= {"groupPriorityMinimum": 100, "versionPriority": 100}
-    spec["service"] = {"namespace": "default", "name": "absent"}
-    dead = ref("apiregistration.k8s.io/v1", "APIService", "v1.dead.example.com")
-    edge.api.apply({**dead, "spec": spec})
+    dead = []
     try:
-        wait_until(lambda: sveltos.json("stale").gaps, "discovery to list the group")
-        assert "dead.example.com/v1" in sveltos.json("stale").gaps[0]["message"]
+        for group in ("metrics.k8s.io", "external.metrics.k8s.io", "metrics.example.com"):
+            spec = {"group": group, "version": "v1", "insecureSkipTLSVerify": True}
+            spec |= {"groupPriorityMinimum": 100, "versionPriority": 100}
+            spec["service"] = {"namespace": "default", "name": "absent"}
+            dead.append(ref("apiregistration.k8s.io/v1", "APIService", f"v1.{group}"))
+            edge.api.apply({**dead[-1], "spec": spec})
+        wait_until(lambda: len(groups(edge.api, "metrics")) == 3, "discovery to list the groups")
+        wait_until(lambda: sveltos.json("stale").gaps, "discovery to fail")
+        (gap,) = sveltos.json("stale").gaps
+        assert "metrics.example.com/v1" in gap["message"]
     finally:
-        edge.api.delete(dead)
-        wait_until(lambda: not sveltos.json("stale").gaps, "discovery to drop the group")
+        for each in dead:
+            edge.api.delete(each)
+        wait_until(lambda: not groups(edge.api, "metrics"), "discovery to drop the groups")
+        wait_until(lambda: not sveltos.json("stale").gaps, "discovery to work again")
 
 
 def test_classifier_copies_are_judged_by_mode(fleet, sveltos):

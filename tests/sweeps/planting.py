@@ -116,6 +116,7 @@ class Planter:
         profile = self.fleet.profile("shrunk", kept, dropped, templateResourceRefs=_reads("copied"))
         self.fleet.deploy(profile, self.edge)
         self.fleet.edit(profile.sources[0], [kept])
+        self.fleet.deploy(profile, self.edge)
 
     def helm(self) -> None:
         canary = self.canary

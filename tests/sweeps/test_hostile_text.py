@@ -42,6 +42,7 @@ def plant_objects(fleet, edge):
     profile = fleet.profile("web", *kept, role("dropped"))
     fleet.deploy(profile, edge)
     fleet.edit(profile.sources[0], kept)
+    fleet.deploy(profile, edge)
     edge.api.delete(role("missing"))
     edge.api.patch(role("edited"), {"rules": []}, "kubectl" + SHELL)
     edge.api.patch(values, {"data": {"a": "x" + HOSTILE, "b": HOSTILE}})

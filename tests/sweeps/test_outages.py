@@ -31,6 +31,7 @@ def test_an_aggregated_api_that_answers_503(fleet, sveltos):
     profile = fleet.profile("web", cup, old)
     fleet.deploy(profile, edge)
     fleet.edit(profile.sources[0], [cup])
+    fleet.deploy(profile, edge)
     right = {name: sveltos.json(name) for name in ("drift", "diff", "stale", "health")}
     assert right["stale"].item("old")["prunable"]
 

@@ -8,7 +8,6 @@ static bool is_furniture(const json_t *object, const json_t *services)
 	const char *name = sv_object_name(object);
 	return sv_object_is(object, "", "Event") ||
 	       sv_object_is(object, "events.k8s.io", "Event") ||
-	       sv_object_is(object, "metrics.k8s.io", "PodMetrics") ||
 	       (sv_object_is(object, "", "ServiceAccount") && sv_equal(name, "default") &&
 		!sv_at(object, "metadata", "labels")) ||
 	       (sv_object_is(object, "", "ConfigMap") && sv_equal(name, "kube-root-ca.crt")) ||

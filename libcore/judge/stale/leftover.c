@@ -29,8 +29,17 @@ char *sv_leftover_revision(const json_t *object)
 	return digest;
 }
 
-json_t *sv_leftover_new(json_t *place, const json_t *object, const char *verdict,
-			const char *format, ...)
+static char *doubt_not_deleting(const json_t *object)
+{
+	if (!sv_object_is_deleting(object))
+		return NULL;
+	sv_auto_free char *finalizers = sv_json_join(sv_at(object, "metadata", "finalizers"), ", ");
+	return sv_format("it is being deleted already%s%s",
+			 *finalizers ? "; it waits for the finalizers " : "", finalizers);
+}
+
+struct sv_leftover *sv_leftover_new(json_t *place, const json_t *object, const char *verdict,
+				    const char *format, ...)
 {
 	json_object_set_new(place, "object", sv_ref_to_json(sv_ref_of(object)));
 	sv_json_set_text(place, "verdict", verdict);
@@ -43,14 +52,24 @@ json_t *sv_leftover_new(json_t *place, const json_t *object, const char *verdict
 	sv_json_set_text(place, "uid", sv_text_at(object, "metadata", "uid"));
 	sv_json_set_text(place, "revision", revision);
 	json_object_set_new(place, "evidence", json_array());
-	json_object_set_new(place, "prunable", json_true());
-	if (sv_object_is_deleting(object)) {
-		sv_auto_free char *finalizers =
-			sv_json_join(sv_at(object, "metadata", "finalizers"), ", ");
-		sv_leftover_refuse(place, "it is being deleted already%s%s",
-				   *finalizers ? "; it waits for the finalizers " : "", finalizers);
-	}
-	return place;
+	struct sv_leftover *leftover = sv_alloc(1, sizeof(*leftover));
+	leftover->item = place;
+	sv_proofs_settle(&leftover->proofs, SV_PROOF_NOT_DELETING, doubt_not_deleting(object));
+	return leftover;
+}
+
+void sv_leftover_free(struct sv_leftover *leftover)
+{
+	if (!leftover)
+		return;
+	json_decref(leftover->item);
+	sv_proofs_clear(&leftover->proofs);
+	free(leftover);
+}
+
+struct sv_ref sv_leftover_ref(const struct sv_leftover *leftover)
+{
+	return sv_ref_from_json(sv_at(leftover->item, "object"));
 }
 
 void sv_leftover_evidence(json_t *item, const char *format, ...)
@@ -71,25 +90,9 @@ void sv_leftover_removal(json_t *item, bool automatic, const char *format, ...)
 	va_end(arguments);
 }
 
-void sv_leftover_refuse(json_t *item, const char *format, ...)
-{
-	if (!sv_true_at(item, "prunable"))
-		return;
-	json_object_set_new(item, "prunable", json_false());
-	va_list arguments;
-	va_start(arguments, format);
-	json_object_set_new(item, "refusal", formatted(format, arguments));
-	va_end(arguments);
-}
-
-static bool is_core(struct sv_ref ref, const char *kind)
-{
-	return sv_equal(ref.api_version, "v1") && sv_equal(ref.kind, kind);
-}
-
 bool sv_is_namespace(struct sv_ref ref)
 {
-	return is_core(ref, "Namespace");
+	return sv_equal(ref.api_version, "v1") && sv_equal(ref.kind, "Namespace");
 }
 
 bool sv_is_crd(struct sv_ref ref)
@@ -115,26 +118,4 @@ bool sv_kinds_include(const json_t *kinds, const char *api_version, const char *
 			return true;
 	}
 	return false;
-}
-
-static bool is_volume(struct sv_ref ref)
-{
-	return is_core(ref, "PersistentVolume") || is_core(ref, "PersistentVolumeClaim") ||
-	       (sv_starts(ref.api_version, "snapshot.storage.k8s.io/") &&
-		sv_one_of(ref.kind, "VolumeSnapshot", "VolumeSnapshotContent"));
-}
-
-void sv_leftover_require_opt_in(json_t *item, const json_t *request)
-{
-	struct sv_ref ref = sv_ref_from_json(sv_at(item, "object"));
-	if (sv_is_namespace(ref) && (sv_equal(ref.name, "default") || sv_starts(ref.name, "kube-")))
-		sv_leftover_refuse(item, "Kubernetes itself needs this namespace");
-	if (sv_is_namespace(ref) && !sv_true_at(request, "includeNamespaces"))
-		sv_leftover_refuse(item, "a Namespace takes all that it holds along; add "
-					 "--include-namespaces");
-	if (sv_is_crd(ref) && !sv_true_at(request, "includeCrds"))
-		sv_leftover_refuse(item, "a CRD takes every object of its kind along; add "
-					 "--include-crds");
-	if (is_volume(ref) && !sv_true_at(request, "includeVolumes"))
-		sv_leftover_refuse(item, "its data cannot be saved first; add --include-volumes");
 }

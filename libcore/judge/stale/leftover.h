@@ -1,18 +1,24 @@
-/* An item of a StaleReport. It starts out prunable, and any one reason takes that away. */
+/* An item of a StaleReport, and the proofs that are gathered for it. */
 #pragma once
 
 #include "doc/object.h"
+#include "judge/stale/prunable.h"
 
-/* Takes over `place`. `object` is the live object's metadata. */
-json_t *sv_leftover_new(json_t *place, const json_t *object, const char *verdict,
-			const char *format, ...) SV_PRINTF(4);
+struct sv_leftover {
+	json_t *item;
+	struct sv_proofs proofs;
+};
+
+/* Takes over `place`. `object` is the live object's metadata. Settles SV_PROOF_NOT_DELETING. */
+struct sv_leftover *sv_leftover_new(json_t *place, const json_t *object, const char *verdict,
+				    const char *format, ...) SV_PRINTF(4);
+void sv_leftover_free(struct sv_leftover *leftover);
+SV_DEFINE_CLEANUP(struct sv_leftover, sv_leftover_free)
+struct sv_ref sv_leftover_ref(const struct sv_leftover *leftover);
+
 void sv_leftover_evidence(json_t *item, const char *format, ...) SV_PRINTF(2);
 /* Whether Sveltos, or Karmada, will remove it by itself. */
 void sv_leftover_removal(json_t *item, bool automatic, const char *format, ...) SV_PRINTF(3);
-/* The first reason is the one given. */
-void sv_leftover_refuse(json_t *item, const char *format, ...) SV_PRINTF(2);
-/* Refuses the kinds whose deletion takes data along, unless `request` opts in. */
-void sv_leftover_require_opt_in(json_t *item, const json_t *request);
 
 /* Changes when the object is replaced or edited, but not when a controller updates its status. */
 char *sv_leftover_revision(const json_t *object);

@@ -3,28 +3,41 @@
 
 #include "inventory/inventory.h"
 #include "inventory/stamps.h"
+#include "judge/stale/leftover.h"
 
 struct sv_suspect {
 	const json_t *object;
 	struct sv_stamps stamps;
 	const struct sv_cluster *cluster; /* NULL for a Local object of a cluster that is gone */
 	bool local;
+	bool in_management; /* its cluster is the management cluster itself */
 
 	const struct sv_profile *profile; /* its owner, if that exists */
 	const struct sv_summary *summary; /* its owner's on this cluster, or NULL */
 	const struct sv_part *part;       /* its feature, paired; NULL when that has no entries */
+	unsigned holds;                   /* on that summary; see sv_stale_holds() */
 	bool profile_matches;             /* or may: a summary is then on its way */
 	bool maybe_pulled; /* by an applier, which stamps no cluster, under another registration */
 	bool source_exists;
 	/* Rendered from --source, and Sveltos' own record does not confirm that it is dropped. */
 	bool rests_on_checkout;
 
-	const char *claimant;     /* another profile that wants it */
-	bool sibling_unrendered;  /* its profile's summary of another cluster may want it */
+	const char *claimant;    /* another profile that wants it */
+	bool sibling_unrendered; /* its profile's summary of another cluster may want it */
+	/* A registration that wants it, and that could not be told from this cluster. */
+	const struct sv_cluster *maybe_twin;
+	const char *recorder; /* a profile that exists, and whose record lists it */
+	bool record_unread;
 	bool foreign;             /* it is stamped for some other registration */
 	const char *other_master; /* a sign that another management cluster deploys here */
 	bool named;               /* as KIND/NAME, with one cluster selected */
 	bool allow_empty;
 };
 
-json_t *sv_judge_suspect(const struct sv_suspect *suspect);
+/* Whether its profile exists and has a ClusterSummary on its cluster. */
+bool sv_suspect_has_owner(const struct sv_suspect *suspect);
+/* As sv_summary_holds(), with a DryRun or OneTime that has yet to reach the summary. */
+unsigned sv_stale_holds(const struct sv_fleet *fleet, const struct sv_summary *summary,
+			enum sv_feature feature);
+/* The verdict alone; sv_prove_object() gives the proofs. */
+struct sv_leftover *sv_judge_suspect(const struct sv_suspect *suspect);

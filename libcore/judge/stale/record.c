@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "fleet/place.h"
 #include "inventory/stamps.h"
-#include "judge/stale/leftover.h"
 
 #define PULL_KEY(name) "pullmode.projectsveltos.io/" name
 
@@ -72,12 +71,27 @@ struct sv_record_links sv_record_links(const json_t *record)
 						 : of_pull_mode(record);
 }
 
-json_t *sv_judge_record(json_t *place, const json_t *record)
+bool sv_record_may_be_agents(const json_t *record, const struct sv_fleet *fleet)
+{
+	if (!sv_one_of(sv_object_kind(record), "ResourceSummary", "ClassifierReport"))
+		return false;
+	struct sv_record_links links = sv_record_links(record);
+	const char *namespace = sv_object_namespace(record);
+	/* The controller keeps its own in the namespace of their cluster. */
+	if (!sv_equal(namespace, links.cluster_namespace))
+		return true;
+	if (sv_fleet_cluster_peek(fleet, links.cluster_type, namespace, links.cluster_name))
+		return false;
+	return sv_one_of(namespace, fleet->install.namespace, "projectsveltos");
+}
+
+struct sv_leftover *sv_judge_record(json_t *place, const json_t *record)
 {
 	struct sv_ref owner = sv_record_links(record).owner;
 	sv_auto_free char *described = sv_ref_describe(owner);
-	json_t *item =
+	struct sv_leftover *leftover =
 		sv_leftover_new(place, record, "LeftoverRecord", "its %s is gone", owner.kind);
+	json_t *item = leftover->item;
 	sv_leftover_evidence(item, "it belongs to %s, which the management cluster does not have",
 			     described);
 	sv_leftover_removal(item, false, "only its owner's controller would have");
@@ -86,17 +100,19 @@ json_t *sv_judge_record(json_t *place, const json_t *record)
 		sv_leftover_evidence(item,
 				     "it tells the cluster's applier to remove objects; those "
 				     "that it has not removed yet will stay as orphans");
-	return item;
+	return leftover;
 }
 
-json_t *sv_judge_classifier(const struct sv_cluster *cluster, const json_t *copy)
+struct sv_leftover *sv_judge_classifier(const struct sv_cluster *cluster, const json_t *copy)
 {
-	json_t *item = sv_leftover_new(sv_place_cluster(cluster), copy, "LeftoverClassifier",
-				       "its original in the management cluster is gone");
+	struct sv_leftover *leftover =
+		sv_leftover_new(sv_place_cluster(cluster), copy, "LeftoverClassifier",
+				"its original in the management cluster is gone");
+	json_t *item = leftover->item;
 	sv_leftover_evidence(item, "it is annotated " SV_KEY("deployed-by-sveltos"));
 	sv_leftover_evidence(item, "the management cluster has no Classifier %s",
 			     sv_object_name(copy));
 	sv_leftover_removal(item, false,
 			    "copies are removed only while the original is being deleted");
-	return item;
+	return leftover;
 }

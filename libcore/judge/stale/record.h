@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fleet/fleet.h"
+#include "judge/stale/leftover.h"
 
 struct sv_record_kind {
 	const char *api_version;
@@ -21,8 +22,13 @@ struct sv_record_links {
 };
 
 struct sv_record_links sv_record_links(const json_t *record);
+/*
+ * Whether a record in the management cluster may be an agent's own: one about this very cluster,
+ * kept for whichever Sveltos manages it. Its owner may then be in a parent management cluster.
+ */
+bool sv_record_may_be_agents(const json_t *record, const struct sv_fleet *fleet);
 
 /* The item for a record whose owner is proved gone. Takes over `place`. */
-json_t *sv_judge_record(json_t *place, const json_t *record);
+struct sv_leftover *sv_judge_record(json_t *place, const json_t *record);
 /* The item for a managed cluster's copy of a Classifier whose original is proved gone. */
-json_t *sv_judge_classifier(const struct sv_cluster *cluster, const json_t *copy);
+struct sv_leftover *sv_judge_classifier(const struct sv_cluster *cluster, const json_t *copy);

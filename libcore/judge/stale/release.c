@@ -3,9 +3,10 @@
 #include "base/text.h"
 #include "desired/desired.h"
 #include "doc/managed_fields.h"
+#include "fleet/holds.h"
 #include "fleet/identity.h"
 #include "fleet/place.h"
-#include "judge/stale/leftover.h"
+#include "judge/stale/proofs.h"
 
 struct sv_ref sv_revision_release(const json_t *secret)
 {
@@ -75,7 +76,8 @@ static bool has_summary_of(const struct sv_cluster *cluster, const char *profile
 	return false;
 }
 
-static void explain(json_t *item, const struct sv_summary *summary, const char *owner)
+static void explain(json_t *item, const struct sv_fleet *fleet, const struct sv_summary *summary,
+		    const char *owner)
 {
 	if (summary)
 		sv_leftover_evidence(item, "ClusterSummary %s lists it as managed", summary->name);
@@ -86,18 +88,20 @@ static void explain(json_t *item, const struct sv_summary *summary, const char *
 					   "\", as Sveltos' are; another operator "
 					   "could account for that too");
 	sv_leftover_evidence(item, "no profile of this cluster has it among its helmCharts");
-	enum sv_sync_mode mode = summary ? sv_spec_sync_mode(summary->spec) : SV_SYNC_ONE_TIME;
+	/* Sveltos uninstalls a release that has left the spec even after another chart failed. */
+	unsigned holds = summary ? sv_stale_holds(fleet, summary, SV_FEATURE_HELM) : 0;
+	const char *hold = sv_holds_clause_peek(
+		holds & ~(SV_HOLD_DELETING | SV_HOLD_FAILING | SV_HOLD_PROFILE_PAUSED));
 	if (!summary || summary->profile->gone)
 		sv_leftover_removal(item, false, "no ClusterSummary will uninstall it");
-	else if (summary->paused || mode == SV_SYNC_DRY_RUN || mode == SV_SYNC_ONE_TIME)
-		sv_leftover_removal(item, false,
-				    "not while its profile is paused, DryRun or OneTime");
+	else if (hold)
+		sv_leftover_removal(item, false, "not while %s", hold);
 	else
 		sv_leftover_removal(item, true, "at the next deploy");
 }
 
-json_t *sv_judge_release(const json_t *secret, const struct sv_cluster *cluster,
-			 const json_t *record)
+struct sv_leftover *sv_judge_release(const json_t *secret, const struct sv_fleet *fleet,
+				     const struct sv_cluster *cluster, const json_t *record)
 {
 	struct sv_ref release = sv_revision_release(secret);
 	const struct sv_summary *summary = managing_summary(cluster, release);
@@ -107,23 +111,25 @@ json_t *sv_judge_release(const json_t *secret, const struct sv_cluster *cluster,
 	json_t *place = sv_place_cluster(cluster);
 	sv_json_set_text(place, "profile", owner);
 	sv_json_set_text(place, "feature", sv_feature_name_peek(SV_FEATURE_HELM));
-	json_t *item = NULL;
+	struct sv_leftover *leftover = NULL;
 	/* A profile that was forced off keeps its record; one that left in good order does not. */
 	if (!owner)
-		item = sv_leftover_new(place, secret, "LeftBehind",
-				       "no profile manages or records it, as after LeavePolicies");
+		leftover =
+			sv_leftover_new(place, secret, "LeftBehind",
+					"no profile manages or records it, as after LeavePolicies");
 	else if (has_summary_of(cluster, owner))
-		item = sv_leftover_new(place, secret, "Unwanted", "it has left its profile");
+		leftover = sv_leftover_new(place, secret, "Unwanted", "it has left its profile");
 	else
-		item = sv_leftover_new(place, secret, "Orphaned", "no profile manages it");
+		leftover = sv_leftover_new(place, secret, "Orphaned", "no profile manages it");
+	json_t *item = leftover->item;
 	json_object_set_new(item, "object", sv_ref_to_json(release));
-	explain(item, summary, owner);
-	sv_leftover_refuse(item, "only Helm can uninstall it, hooks and all");
+	explain(item, fleet, summary, owner);
+	sv_prove_unprunable(leftover, "only Helm can uninstall it, hooks and all");
 	sv_auto_free char *name = sv_shell_word(release.name);
 	sv_auto_free char *namespace = sv_shell_word(release.namespace);
 	json_object_set_new(
 		item, "command",
 		sv_json_format("helm uninstall --kube-context \"${CLUSTER_CONTEXT:?}\" -n %s -- %s",
 			       namespace, name));
-	return item;
+	return leftover;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fleet/fleet.h"
+#include "judge/stale/leftover.h"
 
 /* From the metadata of Helm's Secrets: each installed release's newest, by sv_ref_key(). */
 json_t *sv_newest_revisions(const json_t *secrets);
@@ -11,5 +12,5 @@ struct sv_ref sv_revision_release(const json_t *secret);
  * The item for a release that nothing wants, or NULL when nothing ties it to Sveltos. `record` is
  * the cluster's, as sv_record_read() gives it.
  */
-json_t *sv_judge_release(const json_t *secret, const struct sv_cluster *cluster,
-			 const json_t *record);
+struct sv_leftover *sv_judge_release(const json_t *secret, const struct sv_fleet *fleet,
+				     const struct sv_cluster *cluster, const json_t *record);

@@ -27,29 +27,10 @@ static bool seek_consent(struct sv_run *run, json_t *deletions)
 	return any;
 }
 
-/* The clusters that have deletions, or NULL when the search cannot be narrowed to them. */
-static json_t *clusters_concerned(const struct sv_run *run, const json_t *deletions)
-{
-	if (run->filter->profiles.count || run->filter->objects.count)
-		return NULL;
-	json_auto_t *clusters = json_object();
-	sv_json_each(deletion, deletions) {
-		if (!sv_at(deletion, "clusterType"))
-			return NULL;
-		sv_auto_free char *name = sv_format("%s/%s", sv_text_at(deletion, "clusterType"),
-						    sv_text_at(deletion, "cluster"));
-		json_object_set_new(clusters, name, json_true());
-	}
-	return sv_json_sorted_keys(clusters);
-}
-
-/* The fleet moves on while a search runs or a person reads, so the proof is made again. */
-static bool prove_again(struct sv_run *run, json_t *request, json_t *deletions,
+/* The fleet moves on while a search runs or a person reads, so all of it is proved again. */
+static bool prove_again(struct sv_run *run, const json_t *request, json_t *deletions,
 			struct sv_error *err)
 {
-	json_t *clusters = clusters_concerned(run, deletions);
-	if (clusters)
-		json_object_set_new(request, "managedCluster", clusters);
 	json_auto_t *again = sv_run_nested(run, request, err);
 	if (!again)
 		return sv_fail_within(err, "nothing was deleted, as the last check failed");
@@ -68,7 +49,8 @@ static bool prove_again(struct sv_run *run, json_t *request, json_t *deletions,
 	return true;
 }
 
-static bool carry_out(struct sv_run *run, json_t *request, json_t *deletions, struct sv_error *err)
+static bool carry_out(struct sv_run *run, const json_t *request, json_t *deletions,
+		      struct sv_error *err)
 {
 	if (!sv_run_load_any(run, SV_EXTENT_NO_SUMMARIES, err))
 		return false;

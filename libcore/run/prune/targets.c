@@ -145,7 +145,8 @@ bool sv_prune_targets_delete(struct sv_prune_targets *targets, struct sv_error *
 	if (!directory)
 		return true;
 	/* At once, in case this process does not live to print its report. */
-	sv_run_notice(run, "saved what is being deleted in %s", directory);
+	sv_run_notice(run, "saved what is being deleted in %s; it holds any Secrets unmasked",
+		      directory);
 	sv_pool_run(targets->all.count, run->concurrency, attend, deliver_events, targets);
 	return true;
 }

@@ -11,6 +11,8 @@ struct address {
 	char *identity; /* NULL until a probe succeeds */
 	bool probed;
 	struct sv_error fault;
+	json_t *wishes; /* claims made without its server; NULL until they are needed */
+	bool record_unread;
 };
 
 struct sv_census {
@@ -22,8 +24,10 @@ struct sv_census {
 	struct sv_filter *everything;
 	struct sv_fleet *fleet;
 	struct sv_matcher *matcher;
+	struct sv_records *records;
 	struct address *addresses; /* as the fleet's clusters */
 	json_t *local_claims;
+	struct sv_error local_record_error;
 	json_t *unplaced; /* as keys, the profiles on pull-mode clusters that were not identified */
 };
 
@@ -43,10 +47,13 @@ void sv_census_free(struct sv_census *census)
 		free(census->addresses[i].server);
 		free(census->addresses[i].identity);
 		sv_error_clear(&census->addresses[i].fault);
+		json_decref(census->addresses[i].wishes);
 	}
 	free(census->addresses);
 	json_decref(census->local_claims);
 	json_decref(census->unplaced);
+	sv_error_clear(&census->local_record_error);
+	sv_records_free(census->records);
 	sv_matcher_free(census->matcher);
 	sv_fleet_free(census->fleet);
 	sv_filter_free(census->everything);
@@ -62,7 +69,7 @@ static void probe(struct address *address, struct sv_visit *visit)
 	address->probed = true;
 }
 
-/* Clusters that the user did not select are not contacted: their kubeconfigs give the address. */
+/* A cluster that is not selected is contacted only later, and only if it has a say. */
 static void find_address(void *context, size_t index)
 {
 	struct sv_census *census = context;
@@ -104,6 +111,7 @@ static void take(struct sv_census *census)
 		return;
 	size_t count = census->fleet->cluster_count;
 	census->matcher = sv_matcher_new(census->fleet, store);
+	census->records = sv_records_new(census->fleet, store);
 	census->addresses = sv_alloc(count, sizeof(*census->addresses));
 	sv_pool_run(count, census->run->concurrency, find_address, NULL, census);
 	for (size_t i = 0; i < count; i++) {
@@ -152,6 +160,28 @@ static bool is_at(const struct address *address, struct place place)
 	       (!sv_empty(place.identity) && sv_equal(address->identity, place.identity));
 }
 
+/* Whether it is proved neither to be at the place nor to be elsewhere. */
+static bool may_be_at(const struct address *address, struct place place)
+{
+	return address->cluster->object && !is_at(address, place) &&
+	       (!address->identity || sv_empty(place.identity));
+}
+
+/* Some of the census' addresses, for a pool to work through. */
+struct addresses {
+	const struct sv_census *census;
+	struct address **all;
+	size_t count;
+};
+
+static void probe_one(void *context, size_t index)
+{
+	const struct addresses *chosen = context;
+	sv_auto(sv_visit_endp) struct sv_visit *visit =
+		sv_visit_begin(&chosen->census->run->access, chosen->all[index]->cluster);
+	probe(chosen->all[index], visit);
+}
+
 bool sv_census_is_twin(struct sv_census *census, const struct sv_site *site,
 		       const struct sv_cluster *other)
 {
@@ -163,11 +193,8 @@ bool sv_census_is_twin(struct sv_census *census, const struct sv_site *site,
 		struct address *address = &census->addresses[i];
 		if (!is_same_registration(other, address->cluster))
 			continue;
-		if (!is_at(address, place) && !address->probed) {
-			sv_auto(sv_visit_endp) struct sv_visit *visit =
-				sv_visit_begin(&census->run->access, address->cluster);
-			probe(address, visit);
-		}
+		if (!is_at(address, place) && !address->probed)
+			probe_one(&(struct addresses){census, &address, 1}, 0);
 		twin = is_at(address, place);
 	}
 	pthread_mutex_unlock(&census->lock);
@@ -195,40 +222,152 @@ static void claim_for(const struct sv_census *census, const struct sv_cluster *c
 	}
 }
 
+static bool claim_record(const struct sv_census *census, const struct sv_cluster *cluster,
+			 bool local, json_t *claims, struct sv_error *err)
+{
+	sv_auto_error cause = {0};
+	json_auto_t *record = sv_records_of_cluster(census->records, cluster, &cause);
+	if (record)
+		sv_claims_add_record(claims, record, census->fleet, local);
+	else
+		sv_error_copy(err, &cause);
+	return record;
+}
+
+static bool deploys_locally(const struct sv_cluster *cluster)
+{
+	for (size_t i = 0; i < cluster->summary_count; i++) {
+		if (sv_spec_deploys_locally(cluster->summaries[i]->spec))
+			return true;
+	}
+	return false;
+}
+
 /* With the lock held. */
 static const json_t *local_claims_peek(struct sv_census *census, struct sv_api *management)
 {
 	if (census->local_claims)
 		return census->local_claims;
 	census->local_claims = json_object();
-	for (size_t i = 0; i < census->fleet->cluster_count; i++)
-		claim_for(census, census->fleet->clusters[i], management, true,
-			  census->local_claims);
+	for (size_t i = 0; i < census->fleet->cluster_count; i++) {
+		const struct sv_cluster *cluster = census->fleet->clusters[i];
+		claim_for(census, cluster, management, true, census->local_claims);
+		if (deploys_locally(cluster))
+			claim_record(census, cluster, true, census->local_claims,
+				     &census->local_record_error);
+	}
 	return census->local_claims;
 }
 
-void sv_census_widen_claims(struct sv_census *census, struct sv_site *site)
+static void gather_wishes(void *context, size_t index)
 {
-	if (site->claims_widened)
-		return;
-	site->claims_widened = true;
+	const struct addresses *chosen = context;
+	struct address *address = chosen->all[index];
+	sv_auto_error ignored = {0}; /* it is probed then, and asked again if it is a twin */
+	address->wishes = json_object();
+	claim_for(chosen->census, address->cluster, NULL, false, address->wishes);
+	address->record_unread =
+		!claim_record(chosen->census, address->cluster, false, address->wishes, &ignored);
+}
+
+static bool has_a_say(const struct sv_site *site, const struct address *address,
+		      const json_t *objects)
+{
+	sv_json_each(object, objects) {
+		struct sv_stamps stamps = sv_stamps_read(object);
+		if (sv_claims_may_include(address->wishes, object) ||
+		    sv_claims_recorder_peek(address->wishes, sv_ref_of(object), &stamps) ||
+		    sv_search_is_kept_for(site->search, address->cluster, sv_ref_of(object)))
+			return true;
+	}
+	return address->record_unread;
+}
+
+static bool is_own(const struct sv_site *site, const struct address *address)
+{
+	return !site->local && is_same_registration(site->cluster, address->cluster);
+}
+
+/* Reads the identity of each registration that has a say in `objects`. With the lock held. */
+static void identify_rivals(struct sv_census *census, const struct sv_site *site,
+			    struct place place, const json_t *objects)
+{
+	struct addresses unasked = {census};
+	struct addresses rivals = {census};
+	for (size_t i = 0; i < census->fleet->cluster_count; i++) {
+		struct address *address = &census->addresses[i];
+		if (!address->wishes && !is_own(site, address) && may_be_at(address, place))
+			*SV_APPEND(unasked.all, unasked.count) = address;
+	}
+	sv_pool_run(unasked.count, census->run->concurrency, gather_wishes, NULL, &unasked);
+	for (size_t i = 0; !sv_empty(place.identity) && i < census->fleet->cluster_count; i++) {
+		struct address *address = &census->addresses[i];
+		if (!address->probed && !is_own(site, address) && may_be_at(address, place) &&
+		    has_a_say(site, address, objects))
+			*SV_APPEND(rivals.all, rivals.count) = address;
+	}
+	sv_pool_run(rivals.count, census->run->concurrency, probe_one, NULL, &rivals);
+	free(unasked.all);
+	free(rivals.all);
+}
+
+/* With the lock held. */
+static void enrol_registrations(const struct sv_census *census, struct sv_site *site,
+				struct place place)
+{
+	for (size_t i = 0; i < census->fleet->cluster_count; i++) {
+		const struct address *address = &census->addresses[i];
+		if (!is_at(address, place) && !is_own(site, address))
+			continue;
+		const struct sv_cluster *cluster = address->cluster;
+		sv_auto_free char *key = sv_format("%s/%s", cluster->type, cluster->id);
+		if (!sv_map_get_peek(&site->registrations, key))
+			sv_map_put(&site->registrations, key, (void *)cluster);
+	}
+}
+
+void sv_census_widen_claims(struct sv_census *census, struct sv_site *site, const json_t *objects)
+{
 	struct place place = place_of(census, site);
-	sv_auto_free const struct sv_cluster **here = NULL;
-	size_t count = 0;
+	site->server = place.server;
+	site->identity = place.identity;
+	size_t claimed = site->registrations.count;
 	pthread_mutex_lock(&census->lock);
 	take(census);
-	for (size_t i = 0; census->addresses && i < census->fleet->cluster_count; i++) {
-		const struct address *address = &census->addresses[i];
-		if (is_at(address, place) ||
-		    (!site->local && is_same_registration(site->cluster, address->cluster)))
-			*SV_APPEND(here, count) = address->cluster;
+	if (census->fleet) {
+		identify_rivals(census, site, place, objects);
+		enrol_registrations(census, site, place);
 	}
-	if (census->fleet && (site->local || site->is_management))
+	if (census->fleet && (site->local || site->is_management)) {
 		site->local_claims = local_claims_peek(
 			census, site->local ? site->api : sv_visit_management_peek(site->visit));
+		if (census->local_record_error.code)
+			sv_error_copy(&site->record_error, &census->local_record_error);
+	}
 	if (census->error.code)
 		sv_error_copy(&site->claims_error, &census->error);
 	pthread_mutex_unlock(&census->lock);
-	for (size_t i = 0; i < count; i++)
-		claim_for(census, here[i], site->api, false, site->claims);
+	for (; claimed < site->registrations.count; claimed++) {
+		const struct sv_cluster *cluster = site->registrations.values[claimed];
+		claim_for(census, cluster, site->api, false, site->claims);
+		claim_record(census, cluster, false, site->claims, &site->record_error);
+	}
+	if (census->fleet && site->local && site->cluster)
+		claim_record(census, site->cluster, true, site->claims, &site->record_error);
+}
+
+const struct sv_cluster *sv_census_maybe_twin_peek(struct sv_census *census,
+						   const struct sv_site *site, const json_t *object)
+{
+	struct place place = {site->server, site->identity};
+	const struct sv_cluster *rival = NULL;
+	pthread_mutex_lock(&census->lock);
+	for (size_t i = 0; census->fleet && !rival && i < census->fleet->cluster_count; i++) {
+		const struct address *address = &census->addresses[i];
+		if (!is_own(site, address) && may_be_at(address, place) &&
+		    sv_claims_may_include(address->wishes, object))
+			rival = address->cluster;
+	}
+	pthread_mutex_unlock(&census->lock);
+	return rival;
 }

@@ -14,9 +14,14 @@ void sv_census_free(struct sv_census *census);
 bool sv_census_is_twin(struct sv_census *census, const struct sv_site *site,
 		       const struct sv_cluster *other);
 /*
- * Adds to the site's claims, once, all that is not yet in a summary of its own cluster, and sets
- * its `local_claims`. A failure is left in its `claims_error`.
+ * Finds the registrations of the site's cluster that have a say in `objects`, adds them to its
+ * `registrations` and their wishes to its claims, and sets its `local_claims`. A failure is left
+ * in its `claims_error`.
  */
-void sv_census_widen_claims(struct sv_census *census, struct sv_site *site);
+void sv_census_widen_claims(struct sv_census *census, struct sv_site *site, const json_t *objects);
+/* After that: a registration that wants the object and could not be told from the site, or NULL. */
+const struct sv_cluster *sv_census_maybe_twin_peek(struct sv_census *census,
+						   const struct sv_site *site,
+						   const json_t *object);
 /* After that: whether the profile is on a pull-mode cluster that could be any cluster at all. */
 bool sv_census_is_unplaced(const struct sv_census *census, const struct sv_profile *profile);

@@ -1,9 +1,40 @@
-/* The last checks on a site's items, which need all of them at once. */
+/* The proofs that all of a site's leftovers need, whatever their verdict. */
 #include "base/text.h"
-#include "judge/stale/contents.h"
-#include "judge/stale/leftover.h"
+#include "fleet/identity.h"
+#include "judge/stale/proofs.h"
 #include "run/stale/search.h"
 #include "run/stale/sweep.h"
+
+bool sv_search_is_kept_for(const struct sv_search *search, const struct sv_cluster *cluster,
+			   struct sv_ref ref)
+{
+	const struct sv_accepted *accepted = search->run->policy.accepted;
+	if (!accepted)
+		return false;
+	json_auto_t *place = sv_place_cluster(cluster);
+	json_object_set_new(place, "object", sv_ref_to_json(ref));
+	return sv_accepted_protects(accepted, place);
+}
+
+static bool is_kept(const struct sv_site *site, const struct sv_leftover *leftover)
+{
+	for (size_t i = 0; i < site->registrations.count; i++) {
+		if (sv_search_is_kept_for(site->search, site->registrations.values[i],
+					  sv_leftover_ref(leftover)))
+			return true;
+	}
+	const struct sv_accepted *accepted = site->search->run->policy.accepted;
+	return accepted && sv_accepted_protects(accepted, leftover->item);
+}
+
+void sv_site_offer(struct sv_site *site, struct sv_leftover *leftover)
+{
+	if (sv_profile_id_is_selected(site->search->run->filter,
+				      sv_text_at(leftover->item, "profile")))
+		*SV_APPEND(site->found, site->found_count) = leftover;
+	else
+		sv_leftover_free(leftover);
+}
 
 static json_t *namespace_contents(struct sv_api *api, const char *name, struct sv_error *err)
 {
@@ -14,10 +45,15 @@ static json_t *namespace_contents(struct sv_api *api, const char *name, struct s
 		&(struct sv_sweep){api, namespaces, .namespaced_only = true}, failures, place);
 	json_auto_t *frame = sv_report_frame(failures);
 	const json_t *gap = json_array_get(sv_at(frame, "gaps"), 0);
-	if (!gap && contents)
+	const struct sv_kinds *kinds = sv_api_kinds_peek(api, err);
+	if (gap || !contents || !kinds)
+		sv_error_set(err, sv_code_from_reason(sv_text_at(gap, "reason")), "%s",
+			     sv_text_at(gap, "message"));
+	else if (json_object_size(kinds->unknown))
+		sv_error_set(err, SV_NO_ACCESS,
+			     "a metrics API is down, and Kubernetes would wait for it to answer");
+	else
 		return json_incref(contents);
-	sv_error_set(err, sv_code_from_reason(sv_text_at(gap, "reason")), "%s",
-		     sv_text_at(gap, "message"));
 	return NULL;
 }
 
@@ -41,42 +77,44 @@ static json_t *instances(struct sv_api *api, const char *crd, struct sv_error *e
 	return NULL;
 }
 
-static void weigh_contents(const struct sv_site *site, json_t *item, const json_t *doomed)
+static void weigh_contents(const struct sv_site *site, struct sv_leftover *leftover,
+			   const json_t *to_delete)
 {
-	struct sv_ref ref = sv_ref_from_json(sv_at(item, "object"));
-	if (!sv_true_at(item, "prunable") || (!sv_is_namespace(ref) && !sv_is_crd(ref)))
-		return;
+	struct sv_ref ref = sv_leftover_ref(leftover);
 	sv_auto_error err = {0};
-	json_auto_t *contents = sv_is_crd(ref) ? instances(site->api, ref.name, &err)
-					       : namespace_contents(site->api, ref.name, &err);
-	const json_t *bystander = sv_first_bystander_peek(contents, doomed);
-	if (!contents) {
-		sv_leftover_refuse(item, "what it holds could not be listed: %s", err.text);
-		if (err.code != SV_NO_ACCESS && err.code != SV_FORBIDDEN)
-			sv_report_gap(site->report, sv_site_place(site), &err);
-	} else if (bystander) {
-		sv_auto_free char *name = sv_ref_describe(sv_ref_of(bystander));
-		sv_leftover_refuse(item, "it holds %s, which is not being pruned", name);
-	} else {
-		sv_leftover_evidence(item, "it holds nothing but what is pruned with it");
-	}
+	json_auto_t *contents = NULL;
+	if (sv_is_crd(ref))
+		contents = instances(site->api, ref.name, &err);
+	else if (sv_is_namespace(ref))
+		contents = namespace_contents(site->api, ref.name, &err);
+	if (err.code && err.code != SV_NO_ACCESS && err.code != SV_FORBIDDEN)
+		sv_report_gap(site->report, sv_site_place(site), &err);
+	sv_prove_empty(leftover, contents, &err, to_delete);
+}
+
+static bool lacks_only_contents(const struct sv_leftover *leftover)
+{
+	return sv_proofs_first_missing(&leftover->proofs) == SV_PROOF_EMPTY;
 }
 
 void sv_site_finish(struct sv_site *site)
 {
 	if (site->claims_error.code)
 		sv_report_gap(site->report, sv_site_place(site), &site->claims_error);
-	json_auto_t *doomed = json_object();
-	sv_json_each(item, site->found) {
-		if (site->claims_error.code)
-			sv_leftover_refuse(
-				item,
-				"the rest of the fleet, which may want it, could not be read");
-		if (sv_true_at(item, "prunable"))
-			json_object_set_new(doomed, sv_text_at(item, "uid"), json_true());
+	json_auto_t *to_delete = json_object();
+	for (size_t i = 0; i < site->found_count; i++) {
+		struct sv_leftover *leftover = site->found[i];
+		sv_prove_allowed(leftover, is_kept(site, leftover), site->search->run->request);
+		sv_prove_fleet_read(leftover, &site->claims_error);
+		if (lacks_only_contents(leftover))
+			json_object_set_new(to_delete, sv_text_at(leftover->item, "uid"),
+					    json_true());
 	}
-	sv_json_each(item, site->found) {
-		weigh_contents(site, item, doomed);
-		sv_report_add(site->report, json_incref(item));
+	for (size_t i = 0; i < site->found_count; i++) {
+		struct sv_leftover *leftover = site->found[i];
+		if (lacks_only_contents(leftover))
+			weigh_contents(site, leftover, to_delete);
+		sv_judge_prunable(&leftover->proofs, leftover->item);
+		sv_report_add(site->report, json_incref(leftover->item));
 	}
 }

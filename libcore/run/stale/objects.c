@@ -1,6 +1,6 @@
 /* Which of a site's stamped objects are suspects, and the facts that their verdicts need. */
 #include "base/text.h"
-#include "judge/stale/object.h"
+#include "judge/stale/proofs.h"
 #include "run/stale/census.h"
 #include "run/stale/claims.h"
 
@@ -44,36 +44,18 @@ static bool may_be_rendered(const struct sv_site *site, const struct sv_suspect 
 	return false;
 }
 
-/* Notes whose it is when it is stamped for another registration. True if that one sees to it. */
-static bool is_someone_elses(struct sv_site *site, struct sv_suspect *suspect)
-{
-	const struct sv_stamps *stamps = &suspect->stamps;
-	if (site->local || sv_stamps_fit_cluster(stamps, site->cluster, false))
-		return false;
-	if (site->has_own_sveltos)
-		return true;
-	const struct sv_cluster *other = sv_map_get_peek(&site->search->by_stamp, stamps->cluster);
-	if (other && other != site->cluster && !sv_at(site->twins, stamps->cluster))
-		json_object_set_new(
-			site->twins, stamps->cluster,
-			json_boolean(sv_census_is_twin(site->search->census, site, other)));
-	if (sv_true_at(site->twins, stamps->cluster))
-		return true;
-	suspect->foreign = true;
-	site->other_master =
-		"other objects here are stamped for a registration that is not this one";
-	return false;
-}
-
 static bool suspect_from(struct sv_site *site, const json_t *object, struct sv_suspect *suspect)
 {
 	*suspect = (struct sv_suspect){object, sv_stamps_read(object), site->cluster, site->local};
 	const struct sv_stamps *stamps = &suspect->stamps;
 	bool selected = sv_filter_object(site->search->run->filter, sv_ref_of(object));
-	if (stamps->mark == SV_MARK_COPIED || stamps->feature == SV_FEATURE_COUNT ||
-	    is_someone_elses(site, suspect) || !selected ||
+	if (stamps->mark == SV_MARK_COPIED || stamps->feature == SV_FEATURE_COUNT)
+		return false;
+	enum sv_stamped_for stamped_for = sv_site_stamped_for(site, stamps);
+	if (stamped_for == SV_STAMPED_FOR_NEIGHBOUR || !selected ||
 	    sv_claims_own(site->claims, object, stamps))
 		return false;
+	suspect->foreign = stamped_for == SV_STAMPED_FOR_STRANGER;
 	if (suspect->foreign)
 		return true;
 	suspect->summary = summary_of(site->cluster, stamps);
@@ -119,22 +101,42 @@ static bool is_named(const struct sv_search *search)
 	return objects->count && search->one_cluster;
 }
 
+/* Who else wants it, records it or may own it. */
+static void gather_rivals(struct sv_site *site, struct sv_suspect *suspect)
+{
+	const struct sv_stamps *stamps = &suspect->stamps;
+	struct sv_ref ref = sv_ref_of(suspect->object);
+	const json_t *claims[] = {site->claims, site->local_claims};
+	for (size_t i = 0; i < SV_COUNT(claims); i++) {
+		if (!suspect->claimant)
+			suspect->claimant = sv_claims_holder_peek(claims[i], ref);
+		if (!suspect->recorder)
+			suspect->recorder = sv_claims_recorder_peek(claims[i], ref, stamps);
+		suspect->sibling_unrendered |= sv_claims_lack_owner(claims[i], stamps);
+	}
+	suspect->record_unread =
+		site->record_error.code && (suspect->profile || !*stamps->owner_name);
+	/* A snapshot that an earlier release saved may lack the record, and is whole all the same.
+	 */
+	if (suspect->record_unread && site->record_error.code != SV_NOT_IN_SNAPSHOT)
+		sv_report_gap(site->report, sv_site_place(site), &site->record_error);
+	suspect->maybe_twin =
+		sv_census_maybe_twin_peek(site->search->census, site, suspect->object);
+	if (!*stamps->cluster)
+		suspect->other_master = sv_site_other_master_peek(site, false);
+}
+
 static void gather_facts(const struct sv_site *site, struct sv_suspect *suspect)
 {
 	const struct sv_search *search = site->search;
 	struct sv_ref source = suspect->stamps.reference;
 	sv_auto_error err = {0};
-	const json_t *claims[] = {site->claims, site->local_claims};
-	for (size_t i = 0; i < SV_COUNT(claims); i++) {
-		if (!suspect->claimant)
-			suspect->claimant =
-				sv_claims_holder_peek(claims[i], sv_ref_of(suspect->object));
-		suspect->sibling_unrendered |= sv_claims_lack_owner(claims[i], &suspect->stamps);
-	}
-	suspect->other_master = site->other_master;
+	suspect->in_management = site->is_management;
 	suspect->named = is_named(search);
 	suspect->allow_empty = sv_true_at(search->run->request, "allowEmpty");
 	if (suspect->summary) {
+		suspect->holds = sv_stale_holds(search->run->fleet, suspect->summary,
+						suspect->stamps.feature);
 		suspect->rests_on_checkout =
 			uses_checkout(search, suspect) && !sveltos_dropped(search, suspect);
 	} else if (suspect->profile && site->cluster) {
@@ -196,6 +198,7 @@ void sv_site_judge_objects(struct sv_site *site, const json_t *objects)
 	sv_auto_free struct sv_suspect *suspects = NULL;
 	size_t count = 0;
 	json_auto_t *seen = json_object();
+	json_auto_t *suspected = json_array();
 	sv_json_each(object, objects) {
 		struct sv_suspect suspect;
 		const char *uid = sv_text_at(object, "metadata", "uid");
@@ -203,10 +206,11 @@ void sv_site_judge_objects(struct sv_site *site, const json_t *objects)
 			continue;
 		json_object_set_new(seen, uid, json_true());
 		*SV_APPEND(suspects, count) = suspect;
+		json_array_append(suspected, object);
 	}
 	if (!count)
 		return;
-	sv_census_widen_claims(site->search->census, site);
+	sv_census_widen_claims(site->search->census, site, suspected);
 	sv_auto_inventory paired = pair_owners(site, suspects, count);
 	report_unread(site, &paired);
 	for (size_t i = 0; i < count; i++) {
@@ -216,8 +220,11 @@ void sv_site_judge_objects(struct sv_site *site, const json_t *objects)
 			sv_site_report_unrendered(site->report, suspect->part);
 		else if (!sv_claims_own(site->claims, suspect->object, &suspect->stamps) &&
 			 !sv_claims_own(site->local_claims, suspect->object, &suspect->stamps)) {
+			gather_rivals(site, suspect);
 			gather_facts(site, suspect);
-			sv_search_offer(site->search, site->found, sv_judge_suspect(suspect));
+			struct sv_leftover *leftover = sv_judge_suspect(suspect);
+			sv_prove_object(leftover, suspect);
+			sv_site_offer(site, leftover);
 		}
 	}
 }

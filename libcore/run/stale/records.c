@@ -1,8 +1,8 @@
 /* Sveltos' bookkeeping whose owner is gone, in the management cluster and in managed ones. */
 #include "base/text.h"
-#include "judge/stale/leftover.h"
+#include "judge/stale/proofs.h"
 #include "judge/stale/record.h"
-
+#include "run/stale/claims.h"
 #include "run/stale/search.h"
 #include "run/stale/sweep.h"
 
@@ -62,13 +62,58 @@ static json_t *place_of(const struct sv_search *search, const json_t *record,
 	return place;
 }
 
-static void judge_record(const struct sv_search *search, const json_t *record, json_t *found)
+/* Old agents' ResourceSummaries name only their ClusterSummary, which is PROFILE-TYPE-CLUSTER. */
+static bool is_about(const struct sv_record_links *links, const struct sv_cluster *cluster)
 {
+	sv_auto_free char *type = sv_lower(cluster->type);
+	sv_auto_free char *suffix = sv_format("-%s-%s", type, cluster->name);
+	return sv_equal(links->cluster_namespace, cluster->namespace) &&
+	       (*links->cluster_name ? sv_equal(links->cluster_name, cluster->name)
+				     : sv_ends(links->owner.name, suffix));
+}
+
+/* Whether the record is about a registration of the management cluster; if unknown, sets `err`. */
+static bool is_about_management(const struct sv_run *run, const struct sv_record_links *links,
+				struct sv_error *err)
+{
+	bool same = false;
+	for (size_t i = 0; !same && i < run->fleet->cluster_count; i++) {
+		if (!is_about(links, run->fleet->clusters[i]))
+			continue;
+		sv_auto(sv_visit_endp) struct sv_visit *visit =
+			sv_visit_begin(&run->access, run->fleet->clusters[i]);
+		sv_visit_is_management(visit, &same, err);
+	}
+	return same;
+}
+
+static void judge_record(struct sv_site *site, const json_t *record)
+{
+	const struct sv_run *run = site->search->run;
 	struct sv_record_links links = sv_record_links(record);
-	json_auto_t *place = place_of(search, record, &links);
-	if (place && sv_filter_object(search->run->filter, sv_ref_of(record)) &&
-	    is_gone(search, links.owner, search->run->report))
-		sv_search_offer(search, found, sv_judge_record(json_incref(place), record));
+	json_auto_t *place = place_of(site->search, record, &links);
+	if (!place || !sv_filter_object(run->filter, sv_ref_of(record)) ||
+	    !is_gone(site->search, links.owner, site->report))
+		return;
+	sv_auto_error unknown = {0};
+	bool doubted = sv_record_may_be_agents(record, run->fleet) &&
+		       !is_about_management(run, &links, &unknown);
+	/* That its owner is not here says nothing: it is in the parent. */
+	if (doubted && !unknown.code && sv_equal(links.owner.kind, "ClusterSummary")) {
+		if (!run->filter->profiles.count)
+			sv_report_note(
+				site->report, sv_site_place(site),
+				"the ResourceSummaries in %s that another management cluster "
+				"keeps here were left out",
+				sv_object_namespace(record));
+		return;
+	}
+	struct sv_leftover *leftover = sv_judge_record(json_incref(place), record);
+	sv_prove_record(leftover,
+			doubted ? "an agent keeps it, and nothing shows that the agent is ours"
+				: NULL,
+			NULL);
+	sv_site_offer(site, leftover);
 }
 
 /* Where -c names the namespaces, the rest of the fleet's records are not read. */
@@ -97,16 +142,15 @@ void sv_search_records(const struct sv_search *search)
 		sv_lists_add_scoped(&lists, list, namespaces);
 	}
 	sv_store_list(run->access.store, lists.all, lists.count);
-	json_auto_t *found = json_array();
+	sv_auto(sv_site_clear) struct sv_site site = {search, .report = run->report, .local = true};
 	for (size_t i = 0; i < lists.count; i++) {
 		const struct sv_list *list = &lists.all[i];
 		if (list->error.code && list->error.code != SV_NOT_SERVED)
 			sv_report_gap(run->report, sv_place_management(), &list->error);
 		sv_json_each(record, list->items)
-			judge_record(search, record, found);
+			judge_record(&site, record);
 	}
-	sv_json_each(item, found)
-		sv_report_add(run->report, json_incref(item));
+	sv_site_finish(&site);
 }
 
 /* A credential that is confined to some namespaces is not expected to reach these. */
@@ -123,26 +167,25 @@ static json_t *list_copies(const struct sv_site *site, const char *kind, const c
 	return NULL;
 }
 
-static void offer_copy(const struct sv_site *site, json_t *item)
+static void offer_copy(struct sv_site *site, struct sv_leftover *leftover, bool names_its_cluster)
 {
-	if (site->other_master)
-		sv_leftover_refuse(item, "it may belong to another management cluster: %s",
-				   site->other_master);
-	sv_search_offer(site->search, site->found, item);
+	sv_prove_record(leftover, sv_site_other_master_peek(site, names_its_cluster),
+			sv_claims_holder_peek(site->claims, sv_leftover_ref(leftover)));
+	sv_site_offer(site, leftover);
 }
 
-static void judge_classifiers(const struct sv_site *site)
+static void judge_classifiers(struct sv_site *site)
 {
 	json_auto_t *copies = list_copies(site, "Classifier", NULL);
 	sv_json_each(copy, copies) {
 		if (sv_filter_object(site->search->run->filter, sv_ref_of(copy)) &&
 		    sv_object_has_annotation(copy, SV_KEY("deployed-by-sveltos")) &&
 		    is_gone(site->search, sv_ref_of(copy), site->report))
-			offer_copy(site, sv_judge_classifier(site->cluster, copy));
+			offer_copy(site, sv_judge_classifier(site->cluster, copy), false);
 	}
 }
 
-static void judge_resource_summaries(const struct sv_site *site)
+static void judge_resource_summaries(struct sv_site *site)
 {
 	const struct sv_cluster *cluster = site->cluster;
 	json_auto_t *all =
@@ -150,10 +193,8 @@ static void judge_resource_summaries(const struct sv_site *site)
 	sv_json_each(record, all) {
 		struct sv_record_links links = sv_record_links(record);
 		if (sv_filter_object(site->search->run->filter, sv_ref_of(record)) &&
-		    sv_equal(links.cluster_namespace, cluster->namespace) &&
-		    sv_one_of(links.cluster_name, "", cluster->name) &&
-		    is_gone(site->search, links.owner, site->report))
-			offer_copy(site, sv_judge_record(sv_site_place(site), record));
+		    is_about(&links, cluster) && is_gone(site->search, links.owner, site->report))
+			offer_copy(site, sv_judge_record(sv_site_place(site), record), true);
 	}
 }
 

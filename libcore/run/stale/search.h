@@ -5,6 +5,8 @@
 #include "fleet/match.h"
 #include "inventory/inventory.h"
 #include "inventory/records.h"
+#include "inventory/stamps.h"
+#include "judge/stale/leftover.h"
 #include "run/run.h"
 
 /* The flags that widen what is prunable; `stale` and `prune` both take them. */
@@ -24,11 +26,6 @@ struct sv_search {
 
 /* Whether no -c or -l limits the run, and its shard owns `key`: for what belongs to no cluster. */
 bool sv_search_covers(const struct sv_search *search, const char *key);
-/*
- * Appends the item to `found` if the filters select it, after the refusals that hold for all
- * leftovers. Takes it over.
- */
-void sv_search_offer(const struct sv_search *search, json_t *found, json_t *item);
 
 /* Where stamped objects were found, and what is known about that place. */
 struct sv_site {
@@ -41,20 +38,47 @@ struct sv_site {
 	bool local;
 	bool is_management;
 	bool has_own_sveltos;
-	const char *other_master;
+	const char *other_master; /* see sv_site_other_master_peek() */
+	bool has_strange_agent;
+	bool masters_sought;
 	json_t *twins;  /* by the stamp of another registration: whether it is this same cluster */
 	json_t *claims; /* see claims.h */
-	const json_t *local_claims; /* the whole fleet's, in the management cluster; shared */
-	bool claims_widened;
+	const json_t *local_claims;  /* the whole fleet's, in the management cluster; shared */
+	struct sv_map registrations; /* of this cluster, whose wishes are among the claims */
+	const char *server;          /* these two are set once the census is asked */
+	const char *identity;
 	struct sv_error claims_error;
-	json_t *found;
+	struct sv_error record_error;
+	struct sv_leftover **found;
+	size_t found_count;
 };
 
+void sv_site_clear(struct sv_site *site);
 json_t *sv_site_place(const struct sv_site *site);
+/* The stamped objects of a managed cluster, or NULL. `namespaces` is NULL for all. */
+json_t *sv_site_sweep(const struct sv_site *site, const json_t *namespaces, bool namespaced_only,
+		      struct sv_report *report);
+
+enum sv_stamped_for {
+	SV_STAMPED_FOR_SITE,
+	SV_STAMPED_FOR_NEIGHBOUR, /* another registration of it, or its own Sveltos, sees to it */
+	SV_STAMPED_FOR_STRANGER,
+};
+
+enum sv_stamped_for sv_site_stamped_for(struct sv_site *site, const struct sv_stamps *stamps);
+/* A sign that another management cluster may own a leftover here, as a clause; or NULL. */
+const char *sv_site_other_master_peek(struct sv_site *site, bool names_its_cluster);
+
+/* Whether an --accept entry keeps the object in the cluster that this registration stands for. */
+bool sv_search_is_kept_for(const struct sv_search *search, const struct sv_cluster *cluster,
+			   struct sv_ref ref);
+/* Keeps the leftover if -p selects it. Takes it over. */
+void sv_site_offer(struct sv_site *site, struct sv_leftover *leftover);
 void sv_site_judge_objects(struct sv_site *site, const json_t *objects);
+void sv_site_judge_releases(struct sv_site *site, const json_t *namespaces);
 /* Classifiers and ResourceSummaries that Sveltos put into the cluster. */
 void sv_site_judge_copies(struct sv_site *site);
-/* Weighs what Namespaces and CRDs hold, and moves the items to the report. */
+/* Gathers the last proofs, and reports each leftover with whether it is prunable. */
 void sv_site_finish(struct sv_site *site);
 
 /* A feature that cannot be rendered is a gap, and has no stale objects. */

@@ -1,6 +1,5 @@
 /* One managed cluster, and the management cluster's Local objects. */
 #include "base/text.h"
-#include "judge/stale/release.h"
 #include "run/stale/census.h"
 #include "run/stale/claims.h"
 #include "run/stale/sweep.h"
@@ -37,7 +36,6 @@ static struct sv_site site_new(const struct sv_search *search, const struct sv_j
 		.local = local,
 		.twins = json_object(),
 		.claims = json_object(),
-		.found = json_array(),
 	};
 	for (size_t i = 0; i < inventory->part_count; i++) {
 		if (inventory->parts[i].desired)
@@ -51,12 +49,16 @@ json_t *sv_site_place(const struct sv_site *site)
 	return site->cluster ? sv_place_cluster(site->cluster) : sv_place_management();
 }
 
-static void site_clear(struct sv_site *site)
+void sv_site_clear(struct sv_site *site)
 {
 	json_decref(site->twins);
 	json_decref(site->claims);
-	json_decref(site->found);
+	sv_map_clear(&site->registrations, NULL);
+	for (size_t i = 0; i < site->found_count; i++)
+		sv_leftover_free(site->found[i]);
+	free(site->found);
 	sv_error_clear(&site->claims_error);
+	sv_error_clear(&site->record_error);
 }
 
 /* Before v1.14 only Local objects were stamped with their cluster. */
@@ -104,17 +106,17 @@ static bool choose_scope(const struct sv_site *site, json_t **namespaces, struct
 	return true;
 }
 
-static json_t *sweep_cluster(const struct sv_site *site, const json_t *namespaces)
+json_t *sv_site_sweep(const struct sv_site *site, const json_t *namespaces, bool namespaced_only,
+		      struct sv_report *report)
 {
 	const struct sv_cluster *cluster = site->cluster;
-	const struct sv_filter *filter = site->search->run->filter;
 	json_auto_t *expected = cluster->namespaces ? json_object() : NULL;
 	for (size_t i = 0; expected && i < cluster->summary_count; i++)
 		sv_sweep_expect(expected, cluster->summaries[i]);
 	struct sv_sweep sweep = {
 		.api = site->api,
 		.namespaces = namespaces,
-		.namespaced_only = filter->namespace && !filter->objects.count,
+		.namespaced_only = namespaced_only,
 		.label_selector = SV_STAMPED_SELECTOR,
 		.expected = expected,
 		.advice = expected ? "grant list on them"
@@ -123,7 +125,7 @@ static json_t *sweep_cluster(const struct sv_site *site, const json_t *namespace
 				     " annotation",
 	};
 	json_auto_t *place = sv_place_cluster(cluster);
-	json_auto_t *found = sv_sweep_run(&sweep, site->report, place);
+	json_auto_t *found = sv_sweep_run(&sweep, report, place);
 	json_t *remote = found ? json_array() : NULL;
 	sv_json_each(object, found) {
 		if (!is_local_object(object) || !(site->is_management || site->has_own_sveltos))
@@ -132,62 +134,10 @@ static json_t *sweep_cluster(const struct sv_site *site, const json_t *namespace
 	return remote;
 }
 
-static bool uses_helm(const struct sv_cluster *cluster)
-{
-	for (size_t i = 0; i < cluster->summary_count; i++) {
-		if (sv_spec_entries_peek(cluster->summaries[i]->spec, SV_FEATURE_HELM))
-			return true;
-	}
-	return false;
-}
-
-static json_t *list_releases(const struct sv_site *site, const json_t *namespaces)
-{
-	sv_auto_lists lists = {0};
-	struct sv_list secrets = {"v1", "Secret", .label_selector = "owner=helm",
-				  .metadata_only = true};
-	sv_lists_add_scoped(&lists, secrets, namespaces);
-	sv_api_list(site->api, lists.all, lists.count);
-	json_auto_t *all = json_array();
-	for (size_t i = 0; i < lists.count; i++) {
-		const struct sv_error *failure = &lists.all[i].error;
-		if (!failure->code)
-			json_array_extend(all, lists.all[i].items);
-		else if (failure->code != SV_FORBIDDEN || uses_helm(site->cluster))
-			sv_report_gap(site->report, sv_place_cluster(site->cluster), failure);
-	}
-	return sv_newest_revisions(all);
-}
-
-static void judge_releases(struct sv_site *site, const json_t *namespaces)
-{
-	const struct sv_search *search = site->search;
-	json_auto_t *releases = list_releases(site, namespaces);
-	json_auto_t *record = NULL;
-	sv_json_each_member(key, secret, releases) {
-		struct sv_ref release = sv_revision_release(secret);
-		if (!sv_filter_object(search->run->filter, release) || sv_at(site->claims, key) ||
-		    sv_claims_lack_releases(site->claims))
-			continue;
-		sv_auto_error err = {0};
-		if (!record &&
-		    !(record = sv_records_of_cluster(search->records, site->cluster, &err))) {
-			sv_report_gap(site->report, sv_place_cluster(site->cluster), &err);
-			return;
-		}
-		json_auto_t *item = sv_judge_release(secret, site->cluster, record);
-		if (!item || (site->other_master && !sv_at(item, "profile")))
-			continue;
-		sv_census_widen_claims(search->census, site);
-		if (!sv_at(site->claims, key))
-			sv_search_offer(search, site->found, json_incref(item));
-	}
-}
-
 /* False when nothing of the cluster could be read, which is then its one gap. */
 static bool search_remote(struct sv_job *job, const struct sv_inventory *inventory)
 {
-	sv_auto(site_clear) struct sv_site site = site_new(job->context, job, inventory, false);
+	sv_auto(sv_site_clear) struct sv_site site = site_new(job->context, job, inventory, false);
 	sv_auto_error err = {0};
 	json_auto_t *namespaces = NULL;
 	if (!identify(&site, &err) || !choose_scope(&site, &namespaces, &err)) {
@@ -197,13 +147,15 @@ static bool search_remote(struct sv_job *job, const struct sv_inventory *invento
 		sv_report_gap(job->report, sv_place_cluster(job->cluster), &err);
 		return false;
 	}
-	json_auto_t *objects = sweep_cluster(&site, namespaces);
+	const struct sv_filter *filter = job->run->filter;
+	json_auto_t *objects = sv_site_sweep(
+		&site, namespaces, filter->namespace && !filter->objects.count, job->report);
 	if (!objects)
 		return false;
 	sv_job_examined(job);
 	sv_report_count(job->report, "objects", (json_int_t)json_array_size(objects));
 	sv_site_judge_objects(&site, objects);
-	judge_releases(&site, namespaces);
+	sv_site_judge_releases(&site, namespaces);
 	sv_site_judge_copies(&site);
 	sv_site_finish(&site);
 	return true;
@@ -213,7 +165,7 @@ static void search_local(const struct sv_search *search, const struct sv_job *jo
 			 const struct sv_inventory *inventory, const char *stamp,
 			 struct sv_api *management)
 {
-	sv_auto(site_clear) struct sv_site site = site_new(search, job, inventory, true);
+	sv_auto(sv_site_clear) struct sv_site site = site_new(search, job, inventory, true);
 	site.api = management;
 	json_auto_t *objects = json_deep_copy(sv_at(search->local_objects, stamp));
 	sv_site_judge_objects(&site, objects);

@@ -1,7 +1,5 @@
 /* `stale`: what is left over, with the evidence and whether `prune` may delete it. */
 #include "base/text.h"
-#include "fleet/identity.h"
-#include "judge/stale/leftover.h"
 #include "run/stale/census.h"
 
 const struct sv_option sv_stale_options[] = {
@@ -16,19 +14,6 @@ bool sv_search_covers(const struct sv_search *search, const char *key)
 {
 	const struct sv_filter *filter = search->run->filter;
 	return !filter->clusters.count && !filter->labels && sv_filter_shard(filter, key);
-}
-
-void sv_search_offer(const struct sv_search *search, json_t *found, json_t *item)
-{
-	const struct sv_run *run = search->run;
-	if (!sv_profile_id_is_selected(run->filter, sv_text_at(item, "profile"))) {
-		json_decref(item);
-		return;
-	}
-	if (run->policy.accepted && sv_accepted_protects(run->policy.accepted, item))
-		sv_leftover_refuse(item, "it is accepted");
-	sv_leftover_require_opt_in(item, run->request);
-	json_array_append_new(found, item);
 }
 
 static void index_clusters(struct sv_search *search)

@@ -23,12 +23,21 @@ void sv_sweep_expect(json_t *expected, const struct sv_summary *summary)
 		sv_deployed_add_kinds(expected, object, feature);
 }
 
+/* These serve measurements and store nothing, so one that is down hides no leftover. */
+static bool is_metrics_api(const char *api_version)
+{
+	sv_auto_free char *group = sv_group_of(api_version);
+	return sv_one_of(group, "metrics.k8s.io", "custom.metrics.k8s.io",
+			 "external.metrics.k8s.io");
+}
+
 static void plan(const struct sv_sweep *sweep, const struct sv_kinds *kinds, struct sv_lists *lists)
 {
 	for (size_t i = 0; i < kinds->count; i++) {
 		const struct sv_kind *kind = &kinds->kinds[i];
 		/* A ComponentStatus is not stored: listing them probes the control plane. */
 		if (!kind->listable || sv_equal(kind->kind, "ComponentStatus") ||
+		    is_metrics_api(kind->api_version) ||
 		    (!kind->namespaced && sweep->namespaced_only))
 			continue;
 		struct sv_list list = {kind->api_version, kind->kind,
@@ -113,6 +122,8 @@ json_t *sv_sweep_run(const struct sv_sweep *sweep, struct sv_report *report, con
 		return NULL;
 	}
 	sv_json_each_member(version, cause, kinds->unknown) {
+		if (is_metrics_api(version))
+			continue;
 		sv_error_set(&err, SV_SERVER_ERROR, "the kinds of %s could not be searched: %s",
 			     version, sv_json_text_peek(cause));
 		sv_report_gap(report, json_deep_copy(place), &err);

@@ -1,6 +1,6 @@
 /* Karmada's Works in clusters that their binding no longer targets. */
 #include "base/text.h"
-#include "judge/stale/leftover.h"
+#include "judge/stale/proofs.h"
 #include "karmada/binding.h"
 #include "kube/lists.h"
 #include "run/stale/search.h"
@@ -34,9 +34,10 @@ static void report_work(const struct sv_search *search, const json_t *work, bool
 	json_t *place =
 		json_pack("{s:o, s:s, s:b}", "cluster", sv_json_string(sv_work_cluster_peek(work)),
 			  "clusterType", "Karmada", "inManagement", true);
-	json_t *item =
+	sv_auto(sv_leftover_freep) struct sv_leftover *leftover =
 		sv_leftover_new(place, work, "LeftoverRecord", "its binding %s",
 				binding_exists ? "no longer targets this cluster" : "is gone");
+	json_t *item = leftover->item;
 	sv_auto_free char *described = sv_ref_describe(binding);
 	sv_leftover_evidence(item, "it was made for %s, which %s", described,
 			     binding_exists ? "neither schedules, requires nor is evicting it here"
@@ -45,13 +46,14 @@ static void report_work(const struct sv_search *search, const json_t *work, bool
 	sv_leftover_removal(item, deleting, "%s",
 			    deleting ? "Karmada is deleting it, which needs the member to answer"
 				     : "Karmada has not begun to");
-	sv_leftover_refuse(item, "deleting a Work removes the workload from the member");
+	sv_prove_unprunable(leftover, "deleting a Work removes the workload from the member");
 	sv_auto_free char *namespace = sv_shell_word(ref.namespace);
 	sv_auto_free char *name = sv_shell_word(ref.name);
 	json_object_set_new(
 		item, "command",
 		sv_json_format("kubectl delete works.work.karmada.io -n %s %s", namespace, name));
-	sv_report_add(search->run->report, item);
+	sv_judge_prunable(&leftover->proofs, item);
+	sv_report_add(search->run->report, json_incref(item));
 }
 
 static void account_for(void *context, json_t *binding)

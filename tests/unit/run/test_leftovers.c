@@ -3,7 +3,7 @@
 #include "change/backup.h"
 #include "change/deletion.h"
 #include "judge/stale/contents.h"
-#include "judge/stale/leftover.h"
+#include "judge/stale/proofs.h"
 #include "judge/stale/release.h"
 
 static bool same_revision(const char *before_text, const char *after_text)
@@ -70,13 +70,17 @@ TEST(a_release_installed_by_hand_is_nobodys_leftover)
 	json_auto_t *secret =
 		document("metadata: {namespace: a, labels: {name: up}, managedFields: "
 			 "[{manager: Helm, operation: Update, fieldsV1: {f:data: {}}}]}");
-	assert_null(sv_judge_release(secret, &cluster, NULL));
+	struct sv_fleet fleet = {0};
+	assert_null(sv_judge_release(secret, &fleet, &cluster, NULL));
 	json_auto_t *record = document(
 		"ClusterProfile/gone: {Helm: {charts: [{releaseName: up, namespace: a}]}}");
-	json_auto_t *item = sv_judge_release(secret, &cluster, record);
+	sv_auto(sv_leftover_freep) struct sv_leftover *leftover =
+		sv_judge_release(secret, &fleet, &cluster, record);
+	json_t *item = leftover->item;
 	assert_string_equal(sv_text_at(item, "verdict"), "Orphaned");
 	assert_string_equal(sv_text_at(item, "profile"), "ClusterProfile/gone");
-	assert_false(sv_true_at(item, "prunable"));
+	assert_false(sv_judge_prunable(&leftover->proofs, item));
+	assert_contains(sv_text_at(item, "refusal"), "only Helm");
 }
 
 TEST(no_flag_makes_a_system_namespace_prunable)
@@ -84,9 +88,100 @@ TEST(no_flag_makes_a_system_namespace_prunable)
 	json_auto_t *request = document("includeNamespaces: true");
 	json_auto_t *object =
 		document("{apiVersion: v1, kind: Namespace, metadata: {name: kube-system}}");
-	json_auto_t *item = sv_leftover_new(json_object(), object, "Orphaned", "gone");
-	sv_leftover_require_opt_in(item, request);
-	assert_contains(sv_text_at(item, "refusal"), "Kubernetes itself");
+	sv_auto(sv_leftover_freep) struct sv_leftover *leftover =
+		sv_leftover_new(json_object(), object, "Orphaned", "gone");
+	sv_prove_record(leftover, NULL, NULL);
+	sv_prove_allowed(leftover, false, request);
+	assert_false(sv_judge_prunable(&leftover->proofs, leftover->item));
+	assert_contains(sv_text_at(leftover->item, "refusal"), "Kubernetes itself");
+}
+
+TEST(a_proof_that_nobody_gave_is_a_refusal)
+{
+	for (enum sv_proof omitted = 0; omitted <= SV_PROOF_COUNT; omitted++) {
+		sv_auto(sv_proofs_clear) struct sv_proofs proofs = {0};
+		for (enum sv_proof proof = 0; proof < SV_PROOF_COUNT; proof++) {
+			if (proof != omitted)
+				sv_proofs_settle(&proofs, proof, NULL);
+		}
+		json_auto_t *item = json_object();
+		bool whole = omitted == SV_PROOF_COUNT;
+		assert_int_equal(sv_judge_prunable(&proofs, item), whole);
+		assert_int_equal(sv_true_at(item, "prunable"), whole);
+		assert_int_equal(sv_starts(sv_text_at(item, "refusal"), "nothing proves that "),
+				 !whole);
+	}
+}
+
+TEST(a_doubt_outlasts_a_later_proof)
+{
+	sv_auto(sv_proofs_clear) struct sv_proofs proofs = {0};
+	sv_proofs_settle(&proofs, SV_PROOF_EMPTY, sv_copy("first"));
+	sv_proofs_settle(&proofs, SV_PROOF_EMPTY, sv_copy("second"));
+	for (enum sv_proof proof = 0; proof < SV_PROOF_COUNT; proof++)
+		sv_proofs_settle(&proofs, proof, NULL);
+	json_auto_t *item = json_object();
+	sv_judge_prunable(&proofs, item);
+	assert_document(item, "{prunable: false, refusal: first}");
+}
+
+/* The refusal of a ConfigMap whose profile is gone, given these facts; "" when it is prunable. */
+static char *refusal_of_orphan(struct sv_suspect suspect, const char *cluster_stamp)
+{
+	static const struct sv_cluster edge = {"Sveltos", "fleet", "edge", "fleet/edge",
+					       .ready = true};
+	json_auto_t *object = document(
+		"{apiVersion: v1, kind: ConfigMap, metadata: {name: old, namespace: shop, labels: "
+		"{projectsveltos.io/reason: Resources}, annotations: "
+		"{projectsveltos.io/owner-kind: "
+		"ClusterProfile, projectsveltos.io/owner-name: gone, "
+		"projectsveltos.io/reference-name: gone}}}");
+	suspect.object = object;
+	suspect.stamps = sv_stamps_read(object);
+	suspect.stamps.cluster = cluster_stamp;
+	suspect.cluster = &edge;
+	sv_auto(sv_leftover_freep) struct sv_leftover *leftover = sv_judge_suspect(&suspect);
+	sv_prove_object(leftover, &suspect);
+	sv_prove_allowed(leftover, false, NULL);
+	sv_prove_fleet_read(leftover, &(struct sv_error){0});
+	sv_prove_empty(leftover, NULL, NULL, NULL);
+	sv_judge_prunable(&leftover->proofs, leftover->item);
+	return sv_copy(sv_text_at(leftover->item, "refusal"));
+}
+
+TEST(each_fact_against_an_orphan_refuses_it)
+{
+	static const struct sv_cluster other = {.id = "fleet/other"};
+	static const char here[] = "sveltos-fleet-edge";
+	static const struct {
+		struct sv_suspect facts;
+		const char *stamp;
+		const char *refusal;
+		bool yields_to_name;
+	} cases[] = {
+		{{.foreign = true}, here, "another management cluster"},
+		{{.other_master = "a sign", .source_exists = true}, "", "a sign"},
+		{{.claimant = "ClusterProfile/next"}, here, "ClusterProfile/next wants it"},
+		{{.sibling_unrendered = true}, here, "cannot be rendered"},
+		{{.profile_matches = true}, here, "may take it back"},
+		{{.recorder = "ClusterProfile/web"}, here, "still records it"},
+		{{.record_unread = true}, here, "could not be read"},
+		{{.maybe_twin = &other}, here, "fleet/other may want it", true},
+		{{.maybe_pulled = true}, here, "pull-mode", true},
+		{{.source_exists = false}, "", "nothing shows", true},
+		{{.source_exists = true, .in_management = true}, "", "nothing shows", true},
+		{{.source_exists = true}, "", "", true},
+		{{.in_management = true, .other_master = "a sign"}, here, "", true},
+	};
+	for (size_t i = 0; i < SV_COUNT(cases); i++) {
+		struct sv_suspect facts = cases[i].facts;
+		sv_auto_free char *refusal = refusal_of_orphan(facts, cases[i].stamp);
+		assert_contains(refusal, cases[i].refusal);
+		assert_int_equal(!*refusal, !*cases[i].refusal);
+		facts.named = true;
+		sv_auto_free char *when_named = refusal_of_orphan(facts, cases[i].stamp);
+		assert_string_equal(when_named, cases[i].yields_to_name ? "" : refusal);
+	}
 }
 
 TEST(containers_are_deleted_last)
@@ -121,6 +216,9 @@ int main(void)
 		cmocka_unit_test(the_newest_revision_decides_whether_a_release_is_installed),
 		cmocka_unit_test(a_release_installed_by_hand_is_nobodys_leftover),
 		cmocka_unit_test(no_flag_makes_a_system_namespace_prunable),
+		cmocka_unit_test(a_proof_that_nobody_gave_is_a_refusal),
+		cmocka_unit_test(a_doubt_outlasts_a_later_proof),
+		cmocka_unit_test(each_fact_against_an_orphan_refuses_it),
 		cmocka_unit_test(containers_are_deleted_last),
 		cmocka_unit_test(a_restored_volume_can_bind_to_its_restored_claim),
 	};
