@@ -73,6 +73,9 @@ static bool reset_summary(const struct request *request, const json_t *report, s
 	const char *change = sv_summary_change_peek(request->summary, summary);
 	if (change)
 		return sv_fail(err, SV_EXPIRED, "%s", change);
+	json_auto_t *judged = sv_summary_object(request->summary);
+	if (sv_reset_is_unsafe(request->reset, judged, summary))
+		return sv_fail(err, SV_EXPIRED, "a Helm deploy of its profile failed meanwhile");
 	if (sv_true_at(report, "status", sv_watch_flag_peek(SV_FEATURE_HELM)))
 		sv_releases_add_reported(request->reset->releases, summary,
 					 sv_at(report, "status", "driftedHelmCharts"));

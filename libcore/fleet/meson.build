@@ -1,4 +1,5 @@
 core_sources += files(
+  'compat.c',
   'credentials.c',
   'filter.c',
   'fleet.c',

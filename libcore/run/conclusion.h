@@ -19,6 +19,13 @@ bool sv_policy_read(struct sv_policy *policy, const struct sv_command *command,
 		    const json_t *request, struct sv_error *err);
 void sv_policy_clear(struct sv_policy *policy);
 
+/* Whether --allow-gaps covers a gap with this reason. */
+static inline bool sv_policy_allows_gap(const struct sv_policy *policy, const char *reason)
+{
+	const json_t *allowed = policy->allowed_gaps;
+	return allowed && (!json_array_size(allowed) || sv_json_has_text(allowed, reason));
+}
+
 /* `outlet` scrubs the text; it is NULL for a report that stays inside the library. */
 enum sveltos_status sv_conclude(const struct sv_policy *policy, struct sv_report *report,
 				const struct sv_outlet *outlet, struct sv_buffer *text);

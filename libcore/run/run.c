@@ -165,8 +165,19 @@ bool sv_run_check_objects(const struct sv_run *run, struct sv_error *err)
 		sv_or(run->filter->namespace, ""));
 }
 
+/* A writer's own exit status would let --allow-gaps excuse a mistyped name. */
+static bool refuse_unmatched(const struct sv_run *run, struct sv_error *err)
+{
+	json_auto_t *frame = sv_report_frame(run->report);
+	const json_t *gap = json_array_get(sv_at(frame, "gaps"), 0);
+	if (gap)
+		sv_error_set(err, err->code, "%s, or this gap in %s: %s", err->text,
+			     sv_text_at(gap, "cluster"), sv_text_at(gap, "message"));
+	return false;
+}
+
 /* False is fatal. `*doubtful`: there is a report, but no flag may make it an all-clear. */
-static bool gather(struct sv_run *run, bool *doubtful, struct sv_error *err)
+static bool gather(struct sv_run *run, bool for_writer, bool *doubtful, struct sv_error *err)
 {
 	if (!prepare(run, err) || !run->command->run(run, err))
 		return false;
@@ -182,6 +193,8 @@ static bool gather(struct sv_run *run, bool *doubtful, struct sv_error *err)
 	}
 	if (run->command->permit == SV_PERMIT_WRITE || sv_run_check_objects(run, err))
 		return true;
+	if (for_writer)
+		return refuse_unmatched(run, err);
 	/* The object may lie behind a gap, and the gap is then the better answer. */
 	sv_report_note(run->report, json_object(), "%s", err->text);
 	*doubtful = true;
@@ -201,7 +214,8 @@ enum sveltos_status sv_run_execute(struct sv_outlet *outlet, const struct sv_run
 		.access.options.recorder = parent ? parent->access.options.recorder : NULL,
 	};
 	bool doubtful = false;
-	bool gathered = gather(&run, &doubtful, err);
+	bool for_writer = parent && parent->command->permit == SV_PERMIT_WRITE;
+	bool gathered = gather(&run, for_writer, &doubtful, err);
 	forget_reads(&run);
 	enum sveltos_status status = SVELTOS_FATAL;
 	if (gathered) {

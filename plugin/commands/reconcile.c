@@ -60,7 +60,21 @@ static void print_findings(struct cli_out *out, const char *lead, const json_t *
 	print_rest(out, findings, shown);
 }
 
-/* Never cut short: this is what nobody asked for. */
+/* This and the shipment are never cut short: they are what nobody asked for. */
+static void print_overwrites(struct cli_out *out, const json_t *item)
+{
+	sv_json_each(edit, sv_at(item, "overwrites")) {
+		sv_auto_free char *name = cli_object_name(edit);
+		sv_auto_free char *why = sv_lower(sv_text_at(edit, "why"));
+		cli_line(out, CLI_WARN, "overwrites an %s edit: %s", why, name);
+		out->indent += INDENT;
+		if (sv_at(edit, "message"))
+			cli_line(out, CLI_PLAIN, "%s", sv_text_at(edit, "message"));
+		print_fields(out, edit, true);
+		out->indent -= INDENT;
+	}
+}
+
 static void print_shipment(struct cli_out *out, const json_t *item, bool with_diffs)
 {
 	sv_json_each(change, sv_at(item, "ships")) {
@@ -93,9 +107,16 @@ static void print_request(struct cli_out *out, const json_t *item)
 			 sv_or(sv_text_at(item, "failure"), "Sveltos recorded no message"));
 	if (sv_equal(trigger, "Unanswered"))
 		cli_line(out, CLI_PLAIN, "an earlier request was not taken up");
+	if (sv_equal(sv_text_at(item, "action"), "Refused"))
+		return;
 	if (sv_at(item, "releases")) {
 		sv_auto_free char *releases = sv_json_join(sv_at(item, "releases"), ", ");
 		cli_line(out, CLI_PLAIN, "upgrades, with their hooks: %s", releases);
+	}
+	if (sv_at(item, "mayUninstall")) {
+		sv_auto_free char *releases = sv_json_join(sv_at(item, "mayUninstall"), ", ");
+		cli_line(out, CLI_BAD, "this Sveltos may first UNINSTALL, as it retries: %s",
+			 releases);
 	}
 	if (sv_at(item, "report"))
 		cli_line(out, CLI_PLAIN, "clears its ignored drift report");
@@ -137,8 +158,11 @@ static void print_fold(struct cli_out *out, const struct cli_fold *fold)
 	else if (!told || out->wide || full)
 		print_findings(out, ahead ? "" : "was ", sv_at(item, "causes"), full);
 	print_request(out, item);
-	if (!sv_one_of(sv_text_at(item, "action"), "Declined", "NotStarted", "Changed"))
+	if (!sv_one_of(sv_text_at(item, "action"), "Declined", "NotStarted", "Changed",
+		       "Refused")) {
+		print_overwrites(out, item);
 		print_shipment(out, item, ahead || out->wide);
+	}
 	cli_print_item_notes(out, item);
 	out->indent -= INDENT;
 }
@@ -158,7 +182,7 @@ static void print_repairs(struct cli_out *out, const json_t *report)
 	json_auto_t *items = foldable(sv_at(report, "items"));
 	sv_auto_folds folds =
 		cli_fold(items, CLI_WORDS("causes/fields/time", "report/name", "report/namespace",
-					  "remaining/fields/time"));
+					  "remaining/fields/time", "overwrites/fields/time"));
 	const char *previous = "";
 	for (size_t i = 0; i < folds.count; i++) {
 		const char *profile = sv_text_at(folds.all[i].item, "profile");
@@ -200,7 +224,9 @@ const struct cli_command cli_command_reconcile = {
 		  CLI_ACCEPT | CLI_WRITER,
 	.flags =
 		(const struct cli_flag[]){
-			{"force", .help = "Deploy all that is selected, drifted or not"},
+			{"force",
+			 .help = "Deploy all that is selected, drifted or not, even if what ships "
+				 "is unknown or a failed release may be uninstalled"},
 			{"direct",
 			 .help = "Write drifted objects from here, without the controller"},
 			{"remove-added",

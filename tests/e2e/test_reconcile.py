@@ -67,7 +67,7 @@ def test_only_the_drifted_release_is_marked(fleet, sveltos, mode):
     deployed = fleet.deploy(fleet.profile("charts", *releases, syncMode=mode), edge)
     calm, hit = fleet.api.get(deployed.summary)["status"]["helmReleaseSummaries"]
     edge.api.delete(service("hit", "apps"))
-    result = sveltos.json(*NOW)
+    result = sveltos.json(*NOW, "--allow-gaps")
     item = result.item(deployed.name)
     assert (result.exit, item["releases"]) == (0, ["apps/hit"])
     assert item["unpredicted"] and not result.gaps, "the charts are not to be had"

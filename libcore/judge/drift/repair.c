@@ -137,16 +137,39 @@ static void describe_promise(const struct sv_drift_case *facts, const struct tal
 		sv_buffer_add(message, "; older agentless controllers ignore pull-mode reports");
 }
 
-static char *repair_command(const struct sv_drift_case *facts, const struct tally *tally,
-			    const char *reason)
+/* KIND/NAME alone would also select a namesake of another group. */
+static char *name_for_command(const struct sv_part *part, struct sv_ref ref)
+{
+	sv_auto_free char *group = sv_group_of(ref.api_version);
+	sv_auto_free char *kind = sv_lower(ref.kind);
+	for (size_t i = 0; i < part->pair_count; i++) {
+		const json_t *other = part->pairs[i].wanted->object;
+		if (sv_equal(sv_object_name(other), ref.name) &&
+		    sv_equal(sv_object_kind(other), ref.kind) &&
+		    !sv_object_is(other, group, ref.kind))
+			return sv_format("%s.%s.%s/%s", kind, sv_version_of_peek(ref.api_version),
+					 group, ref.name);
+	}
+	return sv_format("%s/%s", kind, ref.name);
+}
+
+/* The controller deploys whole features and releases, so only --direct repairs one object alone. */
+static char *repair_command(const struct sv_drift_case *facts, const struct sv_pair *pair,
+			    const struct tally *tally)
 {
 	const struct sv_summary *summary = facts->part->summary;
 	if (facts->holds & (SV_HOLD_DELETING | SV_HOLD_DRY_RUN))
 		return NULL;
 	sv_auto_free char *flags = sv_place_flags(summary->cluster, summary->profile);
-	bool direct = tally->surviving || sv_equal(reason, "RepairFailing");
-	return sv_format("kubectl sveltos reconcile %s%s%s", flags, direct ? " --direct" : "",
-			 tally->surviving ? " --remove-added" : "");
+	if (!pair)
+		return sv_format("kubectl sveltos reconcile %s", flags);
+	struct sv_ref ref = pair->found.ref;
+	sv_auto_free char *name = name_for_command(facts->part, ref);
+	sv_auto_free char *name_word = sv_shell_word(name);
+	sv_auto_free char *namespace_word = sv_shell_word(ref.namespace);
+	return sv_format("kubectl sveltos reconcile %s%s%s %s --direct%s", flags,
+			 *ref.namespace ? " -n " : "", *ref.namespace ? namespace_word : "",
+			 name_word, tally->surviving ? " --remove-added" : "");
 }
 
 json_t *sv_drift_repair(const struct sv_drift_case *facts, const struct sv_pair *pair,
@@ -160,7 +183,7 @@ json_t *sv_drift_repair(const struct sv_drift_case *facts, const struct sv_pair 
 	json_t *repair = json_pack("{s:b, s:s}", "automatic", !reason, "reason",
 				   reason ? reason : "WillRepair");
 	sv_json_set_text(repair, "message", message.data);
-	sv_auto_free char *command = repair_command(facts, &tally, reason);
+	sv_auto_free char *command = repair_command(facts, pair, &tally);
 	sv_json_set_text(repair, "command", command);
 	return repair;
 }

@@ -23,8 +23,7 @@ void sv_restoration_clear(struct sv_restoration *restoration)
 
 static bool refuse(json_t *item, const char *reason, const char *message)
 {
-	sv_json_set_text(item, "reason", reason);
-	sv_repair_settle(item, "Refused", "%s", message);
+	sv_repair_refuse(item, reason, "%s", message);
 	return false;
 }
 

@@ -1,6 +1,7 @@
 #include "judge/reconcile/redeploy.h"
 
 #include "base/text.h"
+#include "fleet/holds.h"
 #include "fleet/place.h"
 #include "fleet/status.h"
 #include "judge/note.h"
@@ -37,17 +38,6 @@ void sv_releases_add_reported(json_t *releases, const json_t *summary_object,
 		add_entry(releases, entry);
 }
 
-/* The release that an item of a Helm feature is, or comes from; NULL for a flag. */
-static char *release_of(const json_t *finding)
-{
-	const json_t *release = sv_at(finding, "source");
-	if (!release)
-		release = sv_at(finding, "object");
-	if (!sv_equal(sv_text_at(release, "kind"), "HelmRelease"))
-		return NULL;
-	return sv_format("%s/%s", sv_text_at(release, "namespace"), sv_text_at(release, "name"));
-}
-
 static bool is_ignored_mirror(const struct sv_redeploy_case *facts)
 {
 	const struct sv_watch *watch = facts->watch;
@@ -59,7 +49,7 @@ static json_t *choose_releases(const struct sv_redeploy_case *facts)
 	json_t *releases = json_array();
 	bool reported = is_ignored_mirror(facts);
 	sv_json_each(finding, facts->findings) {
-		sv_auto_free char *id = release_of(finding);
+		sv_auto_free char *id = sv_finding_release(finding);
 		bool needed = sv_finding_needs_repair(finding);
 		if (id && (needed || facts->force))
 			sv_json_add_unique(releases, id);
@@ -98,30 +88,19 @@ static bool is_unanswered(const struct sv_redeploy_case *facts)
 	       sv_spec_entries_peek(facts->summary->spec, facts->feature);
 }
 
-static const char *cluster_obstacle_peek(const struct sv_redeploy_case *facts)
-{
-	const struct sv_cluster *cluster = facts->summary->cluster;
-	if (!cluster->object)
-		return facts->judge->fleet->clusters_unread.code
-			       ? NULL
-			       : "the cluster is no longer registered";
-	if (cluster->deleting)
-		return "the cluster is being deleted";
-	return cluster->ready ? NULL : "the cluster is not ready, so Sveltos deploys nothing to it";
-}
-
 static void refuse_if_held(const struct sv_redeploy_case *facts, json_t *item)
 {
 	sv_auto_health health = {0};
-	const char *obstacle = cluster_obstacle_peek(facts);
+	const char *obstacle = sv_holds_clause_peek(
+		sv_cluster_holds(facts->judge->fleet, facts->summary->cluster) &
+		(SV_HOLD_CLUSTER_GONE | SV_HOLD_NOT_READY));
 	if (sv_summary_judge_hold(facts->judge, facts->summary, facts->object, &health)) {
 		const char *next = sv_text_at(health.root, "next");
-		sv_json_set_text(item, "reason", sv_text_at(health.root, "reason"));
-		sv_repair_settle(item, "Refused", "%s%s%s", sv_text_at(health.root, "message"),
-				 *next ? "; " : "", next);
+		sv_repair_refuse(item, sv_text_at(health.root, "reason"), "%s%s%s",
+				 sv_text_at(health.root, "message"), *next ? "; " : "", next);
 	} else if (obstacle) {
-		sv_json_set_text(item, "reason", "ClusterNotReady");
-		sv_repair_settle(item, "Refused", "%s", obstacle);
+		sv_repair_refuse(item, "ClusterNotReady", "%s, so Sveltos deploys nothing to it",
+				 obstacle);
 	}
 }
 
@@ -191,39 +170,4 @@ json_t *sv_redeploy_plan(const struct sv_redeploy_case *facts)
 		json_object_set_new(item, "report", sv_ref_to_json(sv_watch_ref(facts->watch)));
 	add_cautions(facts, item);
 	return json_incref(item);
-}
-
-/* `diff` takes every release as upgraded by force, but Sveltos leaves an unchanged one alone. */
-static bool is_left_alone(const json_t *item, const json_t *change, const json_t *changing)
-{
-	sv_auto_free char *id = release_of(change);
-	return id && !sv_json_has_text(sv_at(item, "releases"), id) && !sv_at(changing, id);
-}
-
-void sv_redeploy_add_shipment(json_t *item, const json_t *predicted)
-{
-	static const char *const kept[] = {"feature", "object",  "deploymentType",
-					   "action",  "message", "diff"};
-	json_auto_t *repaired = json_object();
-	sv_json_each(cause, sv_at(item, "causes")) {
-		sv_auto_free char *key = sv_finding_key(cause);
-		json_object_set_new(repaired, key, json_true());
-	}
-	json_auto_t *changing = json_object();
-	sv_json_each(change, predicted) {
-		sv_auto_free char *id = release_of(change);
-		if (id && !sv_one_of(sv_text_at(change, "release", "action"), "", "none"))
-			json_object_set_new(changing, id, json_true());
-	}
-	sv_json_each(change, predicted) {
-		if (is_left_alone(item, change, changing))
-			continue;
-		sv_auto_free char *key = sv_finding_key(change);
-		json_t *shipped = json_pack("{s:b}", "repairs", sv_at(repaired, key) != NULL);
-		for (size_t i = 0; i < SV_COUNT(kept); i++)
-			if (sv_at(change, kept[i]))
-				json_object_set_new(shipped, kept[i],
-						    json_deep_copy(sv_at(change, kept[i])));
-		json_array_append_new(sv_json_ensure_array_peek(item, "ships"), shipped);
-	}
 }

@@ -25,9 +25,3 @@ char *sv_release_entry_id(const json_t *entry);
 /* Adds the releases that a drift report names; as in the controller, all if it names none. */
 void sv_releases_add_reported(json_t *releases, const json_t *summary_object,
 			      const json_t *drifted_charts);
-
-/*
- * Lists on the item what the deploy carries besides the repair. `predicted` holds a DiffReport's
- * items for one feature of its summary.
- */
-void sv_redeploy_add_shipment(json_t *item, const json_t *predicted);

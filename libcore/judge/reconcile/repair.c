@@ -24,6 +24,16 @@ void sv_repair_settle(json_t *item, const char *action, const char *format, ...)
 	sv_json_set_text(item, "outcome", outcome);
 }
 
+void sv_repair_refuse(json_t *item, const char *reason, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	sv_auto_free char *outcome = sv_vformat(format, arguments);
+	va_end(arguments);
+	sv_json_set_text(item, "reason", reason);
+	sv_repair_settle(item, "Refused", "%s", outcome);
+}
+
 static char *place_key(const char *type, const char *cluster, const char *profile,
 		       const char *feature)
 {
@@ -42,8 +52,8 @@ json_t *sv_entries_index(const json_t *entries)
 	return index;
 }
 
-static const json_t *entries_at(const json_t *index, const struct sv_cluster *cluster,
-				const char *profile, const char *feature)
+static json_t *entries_at(const json_t *index, const struct sv_cluster *cluster,
+			  const char *profile, const char *feature)
 {
 	sv_auto_free char *key = place_key(cluster->type, cluster->id, profile, feature);
 	return sv_at(index, key);
@@ -56,15 +66,14 @@ const json_t *sv_entries_peek(const json_t *index, const struct sv_summary *summ
 			  sv_feature_name_peek(feature));
 }
 
-const json_t *sv_gap_over_peek(const json_t *index, const struct sv_summary *summary,
-			       enum sv_feature feature)
+void sv_gaps_add_over(json_t *gaps, const json_t *index, const struct sv_summary *summary,
+		      enum sv_feature feature)
 {
-	const json_t *gaps = sv_entries_peek(index, summary, feature);
-	if (!gaps)
-		gaps = entries_at(index, summary->cluster, summary->profile->id, "");
-	if (!gaps)
-		gaps = entries_at(index, summary->cluster, "", "");
-	return json_array_get(gaps, 0);
+	const char *profile = summary->profile->id;
+	json_array_extend(
+		gaps, entries_at(index, summary->cluster, profile, sv_feature_name_peek(feature)));
+	json_array_extend(gaps, entries_at(index, summary->cluster, profile, ""));
+	json_array_extend(gaps, entries_at(index, summary->cluster, "", ""));
 }
 
 bool sv_finding_needs_repair(const json_t *finding)
@@ -91,6 +100,16 @@ size_t sv_finding_count_added(const json_t *finding)
 	sv_json_each(field, sv_at(finding, "fields"))
 		count += sv_true_at(field, "survivesRedeploy");
 	return count;
+}
+
+char *sv_finding_release(const json_t *finding)
+{
+	const json_t *release = sv_at(finding, "source");
+	if (!release)
+		release = sv_at(finding, "object");
+	if (!sv_equal(sv_text_at(release, "kind"), "HelmRelease"))
+		return NULL;
+	return sv_format("%s/%s", sv_text_at(release, "namespace"), sv_text_at(release, "name"));
 }
 
 char *sv_finding_key(const json_t *finding)

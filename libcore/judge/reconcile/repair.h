@@ -7,15 +7,16 @@
 bool sv_repair_is_open(const json_t *item);
 bool sv_repair_is(const json_t *item, const char *action);
 void sv_repair_settle(json_t *item, const char *action, const char *format, ...) SV_PRINTF(3);
+void sv_repair_refuse(json_t *item, const char *reason, const char *format, ...) SV_PRINTF(3);
 
 /* Groups a report's items, or its gaps, for sv_entries_peek(). */
 json_t *sv_entries_index(const json_t *entries);
 /* Those of one feature, or NULL. */
 const json_t *sv_entries_peek(const json_t *index, const struct sv_summary *summary,
 			      enum sv_feature feature);
-/* The first gap that hides some of the feature: its own, its summary's or its cluster's. */
-const json_t *sv_gap_over_peek(const json_t *index, const struct sv_summary *summary,
-			       enum sv_feature feature);
+/* Appends the gaps that hide some of the feature: its own, its summary's and its cluster's. */
+void sv_gaps_add_over(json_t *gaps, const json_t *index, const struct sv_summary *summary,
+		      enum sv_feature feature);
 
 /* Whether a DriftReport's item is drift that nobody has accepted. */
 bool sv_finding_needs_repair(const json_t *finding);
@@ -23,6 +24,8 @@ bool sv_finding_needs_repair(const json_t *finding);
 json_t *sv_finding_brief(const json_t *finding);
 /* How many of its fields deploying again leaves as they are. */
 size_t sv_finding_count_added(const json_t *finding);
+/* "NAMESPACE/NAME" of the Helm release that an item is, or comes from; or NULL. */
+char *sv_finding_release(const json_t *finding);
 /* Text that is equal for those items of one feature that are about one object. */
 char *sv_finding_key(const json_t *finding);
 

@@ -67,6 +67,14 @@ json_t *sv_reset_operations(const struct sv_reset *reset, const json_t *summary)
 	return operations;
 }
 
+bool sv_reset_is_unsafe(const struct sv_reset *reset, const json_t *judged, const json_t *summary)
+{
+	const json_t *before = sv_feature_status_peek(judged, SV_FEATURE_HELM);
+	const json_t *now = sv_feature_status_peek(summary, SV_FEATURE_HELM);
+	return reset->risks_uninstall && !sv_one_of(sv_text_at(now, "failureMessage"), "",
+						    sv_text_at(before, "failureMessage"));
+}
+
 bool sv_reset_wakes(const struct sv_reset *reset, const json_t *summary)
 {
 	sv_json_each(entry, sv_at(summary, "status", "featureSummaries"))

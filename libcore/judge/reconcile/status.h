@@ -8,12 +8,16 @@
 /* What one write asks of one ClusterSummary. */
 struct sv_reset {
 	bool features[SV_FEATURE_COUNT];
-	json_t *releases; /* array of "NAMESPACE/NAME" */
+	json_t *releases;     /* array of "NAMESPACE/NAME" */
+	bool risks_uninstall; /* if a release has failed since the summary was judged */
 };
 
 /* JSON Patch operations for the whole summary as just read; none when it is reset already. */
 json_t *sv_reset_operations(const struct sv_reset *reset, const json_t *summary);
-/* Whether that write wakes the controller, which watches only the features' hashes. */
+/* Whether a Helm deploy has failed since, and that matters. `judged` is the summary as it was then.
+ */
+bool sv_reset_is_unsafe(const struct sv_reset *reset, const json_t *judged, const json_t *summary);
+/* Whether the write wakes the controller, which watches only the features' hashes. */
 bool sv_reset_wakes(const struct sv_reset *reset, const json_t *summary);
 /* Operations that lower those flags of a ResourceSummary whose features `summary` has reset. */
 json_t *sv_reset_clear_flags(const struct sv_reset *reset, const json_t *summary,

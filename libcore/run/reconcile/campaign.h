@@ -58,7 +58,7 @@ void sv_campaign_roll_out(const struct sv_campaign *campaign);
 void sv_repair_fail(struct sv_repair *repair, const struct sv_error *err);
 
 /* looks.c */
-/* Adds to each open redeploy what `diff` says that it will change. */
+/* Adds to each open redeploy what it will change. Under --yes, refuses it if that is unknown. */
 void sv_campaign_predict(const struct sv_campaign *campaign);
 /* Runs `drift` again on what was carried out. */
 void sv_campaign_compare(const struct sv_campaign *campaign);

@@ -1,7 +1,7 @@
-/* The two further looks at the fleet: `diff` before the question, and `drift` after the wait. */
+/* The further looks at the fleet: what would ship, before the question; `drift` after the wait. */
 #include "base/text.h"
-#include "judge/reconcile/redeploy.h"
 #include "judge/reconcile/repair.h"
+#include "judge/reconcile/shipment.h"
 #include "run/reconcile/campaign.h"
 
 /* Each name is tried on every cluster, so past this the user's own selection is cheaper. */
@@ -38,6 +38,7 @@ struct look {
 	json_t *items;
 	json_t *gaps;
 	json_t *failure;
+	json_t *fleet_gaps; /* those of the management cluster */
 };
 
 static void look_clear(struct look *look)
@@ -45,6 +46,7 @@ static void look_clear(struct look *look)
 	json_decref(look->items);
 	json_decref(look->gaps);
 	json_decref(look->failure);
+	json_decref(look->fleet_gaps);
 }
 
 static struct look take_look(struct sv_run *run, const json_t *request)
@@ -52,55 +54,122 @@ static struct look take_look(struct sv_run *run, const json_t *request)
 	sv_auto_error err = {0};
 	json_auto_t *report = sv_run_nested(run, request, &err);
 	struct look look = {sv_entries_index(sv_at(report, "items")),
-			    sv_entries_index(sv_at(report, "gaps"))};
+			    sv_entries_index(sv_at(report, "gaps")), .fleet_gaps = json_array()};
 	if (!report)
 		look.failure = json_pack("{s:s, s:o}", "reason", sv_code_reason_peek(err.code),
 					 "message", sv_json_string(err.text));
-	else
-		look.failure = json_incref(
-			sv_json_find_peek(sv_at(report, "gaps"), "cluster", "management"));
+	sv_json_each(gap, sv_at(report, "gaps")) {
+		if (sv_equal(sv_text_at(gap, "cluster"), "management"))
+			json_array_append(look.fleet_gaps, gap);
+	}
 	return look;
 }
 
-static const json_t *gap_peek(const struct look *look, const struct sv_repair *repair)
+static json_t *gaps_over(const struct look *look, const struct sv_summary *summary,
+			 enum sv_feature feature)
 {
-	const json_t *gap = sv_gap_over_peek(look->gaps, repair->summary, repair->feature);
-	return gap ? gap : look->failure;
+	json_t *gaps = json_array();
+	sv_gaps_add_over(gaps, look->gaps, summary, feature);
+	json_array_extend(gaps, look->fleet_gaps);
+	if (look->failure)
+		json_array_append(gaps, look->failure);
+	return gaps;
+}
+
+static void report_gap(struct sv_run *run, const json_t *gap)
+{
+	sv_auto_error cause = {0};
+	sv_error_set(&cause, sv_code_from_reason(sv_text_at(gap, "reason")), "%s",
+		     sv_text_at(gap, "message"));
+	sv_report_gap(run->report,
+		      sv_at(gap, "cluster") ? json_deep_copy(gap) : sv_place_management(), &cause);
 }
 
 static bool is_planned(const struct sv_worklist *worklist, const struct sv_summary *summary,
 		       enum sv_feature feature)
 {
 	sv_each_repair_in(repair, worklist) if (repair->summary == summary &&
-						repair->feature == feature) return true;
+						repair->feature == feature &&
+						sv_repair_is_open(repair->item)) return true;
 	return false;
 }
 
-static void predict_repair(const struct look *look, const struct sv_worklist *worklist,
-			   const struct sv_repair *repair)
+struct prediction {
+	struct look diff;
+	struct look drift;
+};
+
+/* Gives the gaps that hide some of what ships. */
+static json_t *predict_repair(const struct sv_run *run, const struct prediction *prediction,
+			      const struct sv_worklist *worklist, const struct sv_repair *repair)
 {
 	const struct sv_summary *summary = repair->summary;
+	json_t *hidden_by = json_array();
 	/* Once woken, a OneTime summary also catches up with its other features' sources. */
 	bool one_time = sv_spec_sync_mode(summary->spec) == SV_SYNC_ONE_TIME;
-	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
-		if (feature == repair->feature ||
-		    (one_time && !is_planned(worklist, summary, feature)))
-			sv_redeploy_add_shipment(repair->item,
-						 sv_entries_peek(look->items, summary, feature));
-	sv_json_set_text(repair->item, "unpredicted",
-			 sv_text_at(gap_peek(look, repair), "message"));
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
+		if (feature != repair->feature &&
+		    (!one_time || is_planned(worklist, summary, feature)))
+			continue;
+		json_auto_t *gaps = gaps_over(&prediction->diff, summary, feature);
+		struct sv_shipment shipment = {
+			run->fleet,
+			summary,
+			sv_entries_peek(prediction->diff.items, summary, feature),
+			sv_entries_peek(prediction->drift.items, summary, feature),
+			json_array_size(gaps) > 0,
+		};
+		sv_redeploy_add_shipment(repair->item, &shipment);
+		json_array_extend(hidden_by, gaps);
+	}
+	if (prediction->drift.failure)
+		json_array_append(hidden_by, prediction->drift.failure);
+	return hidden_by;
+}
+
+/* Asked, the user reads that it is unknown and decides. Under --yes nobody would. */
+static void weigh_unpredicted(struct sv_run *run, json_t *item, const json_t *gaps)
+{
+	sv_json_set_text(item, "unpredicted", sv_text_at(json_array_get(gaps, 0), "message"));
+	if (!sv_true_at(run->request, "yes") || sv_true_at(run->request, "force"))
+		return;
+	json_auto_t *reasons = json_array();
+	sv_json_each(gap, gaps) {
+		if (sv_policy_allows_gap(&run->policy, sv_text_at(gap, "reason")))
+			continue;
+		sv_json_add_unique(reasons, sv_text_at(gap, "reason"));
+		report_gap(run, gap);
+	}
+	sv_auto_free char *listed = sv_json_join(reasons, ",");
+	if (*listed)
+		sv_repair_refuse(item, "Unpredicted",
+				 "what the deploy would ship is not known; to go ahead, leave out "
+				 "--yes and answer the question, or add --allow-gaps=%s",
+				 listed);
 }
 
 void sv_campaign_predict(const struct sv_campaign *campaign)
 {
-	json_auto_t *request = request_for(campaign, "diff", sv_repair_is_open);
-	if (!request)
+	struct sv_run *run = campaign->run;
+	json_auto_t *diff = request_for(campaign, "diff", sv_repair_is_open);
+	if (!diff)
 		return;
-	sv_auto(look_clear) struct look look = take_look(campaign->run, request);
-	for (size_t i = 0; i < campaign->count; i++)
-		sv_each_repair_in(repair,
-				  &campaign->worklists[i]) if (sv_repair_is_open(repair->item))
-			predict_repair(&look, &campaign->worklists[i], repair);
+	json_auto_t *drift = request_for(campaign, "drift", sv_repair_is_open);
+	json_object_set_new(drift, "all", json_true());
+	struct prediction prediction = {.diff = take_look(run, diff)};
+	prediction.drift = take_look(run, drift);
+	for (size_t i = 0; i < campaign->count; i++) {
+		const struct sv_worklist *worklist = &campaign->worklists[i];
+		sv_each_repair_in(repair, worklist)
+		{
+			if (!sv_repair_is_open(repair->item))
+				continue;
+			json_auto_t *gaps = predict_repair(run, &prediction, worklist, repair);
+			weigh_unpredicted(run, repair->item, gaps);
+		}
+	}
+	look_clear(&prediction.diff);
+	look_clear(&prediction.drift);
 }
 
 static bool was_carried_out(const json_t *item)
@@ -153,16 +222,11 @@ void sv_campaign_compare(const struct sv_campaign *campaign)
 	{
 		if (!was_carried_out(repair->item))
 			continue;
-		const json_t *gap = gap_peek(&look, repair);
+		json_auto_t *gaps = gaps_over(&look, repair->summary, repair->feature);
+		const json_t *gap = json_array_get(gaps, 0);
 		json_auto_t *remaining = remaining_of(campaign, &look, indexes, repair);
 		sv_repair_conclude(repair->item, remaining, gap);
-		if (!gap)
-			continue;
-		sv_auto_error cause = {0};
-		sv_error_set(&cause, sv_code_from_reason(sv_text_at(gap, "reason")), "%s",
-			     sv_text_at(gap, "message"));
-		sv_report_gap(run->report,
-			      sv_at(gap, "cluster") ? json_deep_copy(gap) : sv_place_management(),
-			      &cause);
+		if (gap)
+			report_gap(run, gap);
 	}
 }

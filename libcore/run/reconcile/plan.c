@@ -5,6 +5,7 @@
 #include "inventory/watches.h"
 #include "judge/reconcile/redeploy.h"
 #include "judge/reconcile/repair.h"
+#include "judge/reconcile/uninstall.h"
 #include "run/reconcile/campaign.h"
 
 struct planning {
@@ -46,6 +47,22 @@ static void plan_summary(const struct sv_campaign *campaign, struct sv_worklist 
 	}
 }
 
+static void guard_releases(const struct sv_campaign *campaign, struct sv_visit *visit,
+			   const struct sv_repair *repair)
+{
+	const struct sv_run *run = campaign->run;
+	if (!sv_repair_is_open(repair->item) ||
+	    !sv_redeploy_risks_uninstall(run->fleet, repair->summary, repair->feature))
+		return;
+	sv_auto_error ignored = {0}; /* its releases are then unread, and `drift` has the gap */
+	struct sv_api *api = sv_visit_api_peek(visit, repair->summary, &ignored);
+	sv_auto(sv_releases_freep) struct sv_releases *releases = api ? sv_releases_new(api) : NULL;
+	sv_auto(sv_desired_freep) struct sv_desired *charts =
+		sv_desired_new(campaign->renderer, repair->summary, SV_FEATURE_HELM,
+			       &(struct sv_target){api, NULL, releases, SV_HELM_STORED});
+	sv_redeploy_guard_releases(repair->item, charts, sv_true_at(run->request, "force"));
+}
+
 static void plan_redeploys(const struct planning *planning, struct sv_worklist *worklist)
 {
 	const struct sv_run *run = planning->campaign->run;
@@ -62,6 +79,7 @@ static void plan_redeploys(const struct planning *planning, struct sv_worklist *
 				     watch ? watch
 					   : sv_watches_find_peek(&planning->watches, summary));
 	}
+	sv_each_repair_in(repair, worklist) guard_releases(planning->campaign, visit, repair);
 }
 
 static void plan_cluster(void *context, size_t index)

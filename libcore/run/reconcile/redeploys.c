@@ -3,13 +3,14 @@
 #include "base/text.h"
 #include "change/redeploy.h"
 #include "judge/reconcile/repair.h"
+#include "judge/reconcile/uninstall.h"
 #include "run/reconcile/campaign.h"
 
 #define FIRST_PAUSE_MS 200
 #define LONGEST_PAUSE_MS 2000
 
 /* One write for all of a summary's open repairs, which begin at `first` and end before `end`. */
-static void request_summary(struct sv_api *api, struct sv_repair *first,
+static void request_summary(const struct sv_run *run, struct sv_api *api, struct sv_repair *first,
 			    const struct sv_repair *end)
 {
 	json_auto_t *releases = json_array();
@@ -19,6 +20,9 @@ static void request_summary(struct sv_api *api, struct sv_repair *first,
 		if (!sv_repair_is_open(repair->item))
 			continue;
 		reset.features[repair->feature] = true;
+		reset.risks_uninstall |=
+			!sv_true_at(run->request, "force") &&
+			sv_redeploy_risks_uninstall(run->fleet, repair->summary, repair->feature);
 		json_array_extend(releases, sv_at(repair->item, "releases"));
 		if (!report)
 			report = sv_at(repair->item, "report");
@@ -52,7 +56,7 @@ static void request_all(const struct sv_run *run, const struct sv_worklist *work
 		while (end < last && end->summary == repair->summary)
 			end++;
 		if (sv_repair_is_open(repair->item) && !*run->cancelled)
-			request_summary(api, repair, end);
+			request_summary(run, api, repair, end);
 	}
 }
 

@@ -25,14 +25,12 @@ static void refuse_without_tenant(const struct sv_run *run, const struct sv_repa
 		return;
 	sv_auto_error err = {0};
 	struct sv_endpoint *endpoint = tenant_endpoint(run, repair->summary, tenant, &err);
-	if (!endpoint) {
-		sv_json_set_text(repair->item, "reason", "Tenant");
-		sv_repair_settle(
-			repair->item, "Refused",
+	if (!endpoint)
+		sv_repair_refuse(
+			repair->item, "Tenant",
 			"Sveltos writes it as the tenant %s, whose kubeconfig is not to be "
 			"had (%s); leave out --direct to have Sveltos deploy it",
 			tenant, sv_code_reason_peek(err.code));
-	}
 	sv_endpoint_free(endpoint);
 }
 

@@ -1,6 +1,7 @@
 #include "run/stale/claims.h"
 
 #include "base/text.h"
+#include "fleet/compat.h"
 #include "fleet/identity.h"
 #include "inventory/records.h"
 #include "template/template.h"
@@ -173,9 +174,7 @@ void sv_claims_add_record(json_t *claims, const json_t *record, const struct sv_
 
 static bool is_owner(const json_t *claimant, const struct sv_stamps *stamps)
 {
-	/* Very old stamps name a Profile as NAMESPACE/NAME. */
-	const char *slash = strchr(stamps->owner_name, '/');
-	const char *name = slash ? slash + 1 : stamps->owner_name;
+	const char *name = sv_compat_owner_name_peek(stamps->owner_name);
 	return !*name || (sv_equal(sv_text_at(claimant, "kind"), stamps->owner_kind) &&
 			  sv_equal(sv_text_at(claimant, "name"), name));
 }

@@ -1,5 +1,6 @@
 /* One managed cluster, and the management cluster's Local objects. */
 #include "base/text.h"
+#include "fleet/compat.h"
 #include "run/stale/census.h"
 #include "run/stale/claims.h"
 #include "run/stale/sweep.h"
@@ -61,14 +62,6 @@ void sv_site_clear(struct sv_site *site)
 	sv_error_clear(&site->record_error);
 }
 
-/* Before v1.14 only Local objects were stamped with their cluster. */
-static bool is_local_object(const json_t *object)
-{
-	const char *type = sv_object_annotation(object, SV_KEY("deploymenttype"));
-	return *type ? sv_equal(type, "Local")
-		     : *sv_object_annotation(object, SV_KEY("clustersummary"));
-}
-
 static bool identify(struct sv_site *site, struct sv_error *err)
 {
 	site->api = sv_visit_api_peek(site->visit, NULL, err);
@@ -128,7 +121,7 @@ json_t *sv_site_sweep(const struct sv_site *site, const json_t *namespaces, bool
 	json_auto_t *found = sv_sweep_run(&sweep, report, place);
 	json_t *remote = found ? json_array() : NULL;
 	sv_json_each(object, found) {
-		if (!is_local_object(object) || !(site->is_management || site->has_own_sveltos))
+		if (!sv_compat_is_local(object) || !(site->is_management || site->has_own_sveltos))
 			json_array_append(remote, object);
 	}
 	return remote;
@@ -217,7 +210,7 @@ void sv_search_local_objects(struct sv_search *search)
 	json_auto_t *found = sv_sweep_run(&sweep, run->report, place);
 	sv_json_each(object, found) {
 		const char *stamp = sv_object_annotation(object, SV_KEY("clustersummary"));
-		if (is_local_object(object))
+		if (sv_compat_is_local(object))
 			json_array_append(sv_json_ensure_array_peek(search->local_objects, stamp),
 					  object);
 	}

@@ -1,8 +1,9 @@
 #include "support.h"
 
+#include "fleet/compat.h"
 #include "judge/reconcile/direct.h"
-#include "judge/reconcile/redeploy.h"
 #include "judge/reconcile/repair.h"
+#include "judge/reconcile/shipment.h"
 
 #define P "projectsveltos.io/"
 #define MODIFIED "{verdict: Modified, fields: [{change: changed}]}"
@@ -32,6 +33,97 @@ TEST(a_repair_is_proved_only_by_a_whole_and_clean_comparison)
 	}
 }
 
+/* A summary on a cluster whose add-on controller has this version; with NULL, none is seen. */
+struct setting {
+	struct sv_controller controller;
+	struct sv_fleet fleet;
+	struct sv_cluster cluster;
+	struct sv_summary summary;
+};
+
+static void set_up(struct setting *setting, const char *version, const json_t *spec)
+{
+	*setting = (struct setting){
+		.controller = {SV_ROLE_ADDONS, .shard = "", .version = (char *)version},
+		.fleet.install = {&setting->controller, version ? 1 : 0},
+		.cluster.shard = "",
+		.summary = {&setting->cluster, .spec = spec},
+	};
+}
+
+TEST(a_release_of_sveltos_that_is_not_known_may_be_any)
+{
+	static const struct {
+		const char *version;
+		bool uninstalls, upgrades_plain, upgrades_patched;
+	} rows[] = {
+		{"v1.1.1", true, false, false},
+		{"v1.8.0", true, true, true},
+		{"v1.13.12", true, false, true},
+		{"v1.14.0", false, false, false},
+		{"1.100.0", false, false, false},
+		{"v2.0.0", false, false, false},
+		{"v1.14.0-beta.0", true, true, true},
+		{"v1.14", true, true, true},
+		{"main", true, true, true},
+		{"", true, true, true},
+		{NULL, true, true, true},
+	};
+	json_auto_t *patched = document("patches: [{patch: a}]");
+	json_auto_t *watched = document("syncMode: ContinuousWithDriftDetection");
+	for (size_t i = 0; i < SV_COUNT(rows); i++) {
+		struct setting setting;
+		set_up(&setting, rows[i].version, NULL);
+		const struct sv_install *install = &setting.fleet.install;
+		assert_int_equal(sv_compat_uninstalls_on_retry(install, &setting.cluster),
+				 rows[i].uninstalls);
+		const json_t *specs[] = {NULL, patched, watched};
+		bool upgrades[] = {rows[i].upgrades_plain, rows[i].upgrades_patched,
+				   rows[i].uninstalls};
+		for (size_t j = 0; j < SV_COUNT(specs); j++) {
+			setting.summary.spec = specs[j];
+			assert_int_equal(
+				sv_compat_upgrades_every_release(install, &setting.summary),
+				upgrades[j]);
+		}
+		setting.cluster.pull = true;
+		assert_false(sv_compat_uninstalls_on_retry(install, &setting.cluster));
+	}
+}
+
+static void add_shipment(json_t *item, const char *version, struct sv_shipment shipment)
+{
+	json_auto_t *spec = document("syncMode: ContinuousWithDriftDetection");
+	struct setting setting;
+	set_up(&setting, version, spec);
+	shipment.fleet = &setting.fleet;
+	shipment.summary = &setting.summary;
+	sv_redeploy_add_shipment(item, &shipment);
+}
+
+TEST(only_edits_that_the_deploy_undoes_are_named)
+{
+	json_auto_t *findings = document(
+		"- {object: {name: a}, verdict: Modified, accepted: {}, fields: [{path: /a},\n"
+		"   {path: /b, survivesRedeploy: true}], ignored: [{path: /c}]}\n"
+		"- {object: {name: b}, verdict: Modified, fields: [{path: /a}]}\n"
+		"- {object: {name: c}, verdict: Excluded, fields: [{survivesRedeploy: true}]}\n"
+		"- {object: {name: d}, verdict: Excluded, message: deleted}\n"
+		"- {object: {name: e}, verdict: Pending, accepted: {}}\n"
+		"- {object: {name: f}, verdict: Missing, accepted: {},\n"
+		"   source: {kind: HelmRelease, namespace: ns, name: calm}}\n");
+	json_auto_t *item = json_object();
+	add_shipment(item, "v1.14.0", (struct sv_shipment){.findings = findings});
+	assert_document(sv_at(item, "overwrites"),
+			"- {why: Accepted, object: {name: a}, fields: [{path: /a}]}\n"
+			"- {why: Ignored, object: {name: a}, fields: [{path: /c}]}\n"
+			"- {why: Ignored, object: {name: d}, message: deleted}\n");
+	json_auto_t *older = json_object();
+	add_shipment(older, "v1.13.0", (struct sv_shipment){.findings = findings});
+	assert_document(json_array_get(sv_at(older, "overwrites"), 3),
+			"{why: Accepted, object: {name: f}}");
+}
+
 TEST(a_release_that_is_neither_marked_nor_changed_ships_nothing)
 {
 	json_auto_t *item = document("{releases: [ns/hit], causes: [{object: {name: a}}]}");
@@ -41,7 +133,7 @@ TEST(a_release_that_is_neither_marked_nor_changed_ships_nothing)
 		"- {object: {name: c}, source: {kind: HelmRelease, namespace: ns, name: new}}\n"
 		"- {object: {kind: HelmRelease, namespace: ns, name: new},\n"
 		"   release: {action: upgrade}}\n");
-	sv_redeploy_add_shipment(item, predicted);
+	add_shipment(item, "v1.14.0", (struct sv_shipment){.changes = predicted});
 	assert_document(
 		sv_at(item, "ships"),
 		"- {object: {name: a}, repairs: true}\n"
@@ -91,6 +183,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_repair_is_proved_only_by_a_whole_and_clean_comparison),
+		cmocka_unit_test(a_release_of_sveltos_that_is_not_known_may_be_any),
+		cmocka_unit_test(only_edits_that_the_deploy_undoes_are_named),
 		cmocka_unit_test(a_release_that_is_neither_marked_nor_changed_ships_nothing),
 		cmocka_unit_test(an_older_controllers_stamps_stay_as_they_are),
 		cmocka_unit_test(extras_that_were_never_deployed_are_held_back),
