@@ -112,10 +112,9 @@ struct sv_wanted_release {
 	bool has_stored_objects;
 	bool rendered;
 	bool pulled; /* shipped as plain objects, so Helm stores nothing */
-	/* Sveltos has nothing to do, yet the stored values are not the profile's: a hand upgrade.
-	 */
+	/* By an upgrade or rollback outside Sveltos. Other objects count as other values. */
 	bool values_replaced;
-	bool version_replaced; /* the upgrade ahead only undoes one that was made by hand */
+	bool version_replaced;
 	/* A function such as lookup or randAlphaNum that makes the render inexact, or NULL. */
 	const char *inexact;
 };

@@ -13,6 +13,7 @@ struct charts {
 	const json_t *statuses;             /* helmReleaseSummaries by "NAMESPACE/NAME" */
 	const struct sv_patch_set *patches; /* NULL when they failed */
 	int64_t provisioned_at;
+	int64_t bound_at;
 };
 
 static struct sv_wanted_release *release_new(struct sv_pass *pass, const json_t *entry)
@@ -89,6 +90,7 @@ static bool decide(const struct charts *charts, struct sv_wanted_release *releas
 		.patches_hash = charts->patches ? charts->patches->hash : NULL,
 		.dry_run = sv_spec_sync_mode(pass->spec) == SV_SYNC_DRY_RUN,
 		.provisioned_at = charts->provisioned_at,
+		.bound_at = charts->bound_at,
 	};
 	bool readable = !release->pulled && pass->target->releases;
 	sv_auto_error err = {0};
@@ -161,6 +163,7 @@ void sv_render_charts(struct sv_pass *pass)
 	const json_t *feature = sv_feature_status_peek(summary, SV_FEATURE_HELM);
 	if (sv_equal(sv_text_at(feature, "status"), "Provisioned"))
 		sv_time_parse(sv_text_at(feature, "lastAppliedTime"), &charts.provisioned_at);
+	sv_time_parse(sv_text_at(summary, "metadata", "creationTimestamp"), &charts.bound_at);
 	if (!sv_patch_set_read(pass, &patches, &err)) {
 		sv_pass_problem(pass, NULL, &err);
 		charts.patches = NULL;

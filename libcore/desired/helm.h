@@ -14,6 +14,7 @@ struct sv_helm_record {
 	const char *patches_hash; /* NULL when the patches failed */
 	bool dry_run;
 	int64_t provisioned_at; /* the feature's lastAppliedTime if it is Provisioned, or 0 */
+	int64_t bound_at;       /* when the ClusterSummary was made, or 0 */
 };
 
 /* Sets the action and what goes with it. Unless the release is `pulled`, `stored` is known. */

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "desired/helm.h"
+#include "doc/manifest.h"
 
 /* One spelling for equal versions: "v1.2+build" is "1.2.0". NULL for a range, or for nothing. */
 static char *exact_version(const char *text)
@@ -87,28 +88,65 @@ static void decide_upgrade(struct sv_wanted_release *release, struct sv_helm_rec
 		conclude(release, SV_RELEASE_NOTHING, "");
 }
 
-/* Sveltos sets lastAppliedTime after its own revisions, by the same clock. */
-static bool is_foreign_revision(const struct sv_release *stored, struct sv_helm_record record)
+/* A release that was here before its ClusterSummary was adopted, which is no change since. */
+static bool is_made_by_hand(const struct sv_release *stored, struct sv_helm_record record)
 {
 	int64_t deployed_at = 0;
-	return record.provisioned_at && sv_time_parse(stored->deployed_at, &deployed_at) &&
-	       deployed_at > record.provisioned_at;
+	sv_time_parse(stored->deployed_at, &deployed_at);
+	/* Sveltos sets lastAppliedTime after its own revisions, by the same clock. */
+	if (record.provisioned_at && deployed_at > record.provisioned_at)
+		return true;
+	return stored->displaced || (stored->foreign && record.status && record.bound_at &&
+				     deployed_at > record.bound_at);
+}
+
+/* By sv_ref_key(), so that order, comments and layout play no part. NULL if it cannot be read. */
+static json_t *objects_of(const struct sv_release *revision)
+{
+	sv_auto_error err = {0};
+	json_auto_t *objects = sv_manifest_objects("stored manifest", revision->manifest,
+						   strlen(revision->manifest), &err);
+	json_t *by_key = json_array_size(objects) ? json_object() : NULL;
+	sv_json_each(object, objects) {
+		if (sv_equal(sv_object_namespace(object), revision->namespace))
+			json_object_del(sv_at(object, "metadata"), "namespace");
+		sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
+		json_object_set(by_key, key, object);
+	}
+	return by_key;
+}
+
+/* Equal values give other objects from an edited chart, or without the profile's patches. */
+static bool has_other_objects(const struct sv_release *stored)
+{
+	json_auto_t *before = stored->displaced ? objects_of(stored->displaced) : NULL;
+	json_auto_t *after = before ? objects_of(stored) : NULL;
+	return after && !sv_json_equal(before, after);
+}
+
+static bool has_other_values(const struct sv_release *stored, const json_t *values)
+{
+	return !is_subset(values, stored->config, stored->defaults) ||
+	       !is_subset(stored->config, values, stored->defaults);
 }
 
 static void notice_hand_upgrade(struct sv_wanted_release *release, struct sv_helm_record record)
 {
 	const struct sv_release *stored = release->stored;
-	bool foreign = is_foreign_revision(stored, record);
-	const char *recorded = sv_text_at(record.status, "chartVersion");
-	release->version_replaced = foreign && release->action == SV_RELEASE_UPGRADE &&
-				    version_differs(release->version, stored->version) &&
-				    !(*recorded && version_differs(release->version, recorded));
-	/* Adopted and reused values may be more than the profile's, but not those of a later hand.
-	 */
-	release->values_replaced =
-		release->action == SV_RELEASE_NOTHING &&
-		(!is_subset(release->values, stored->config, stored->defaults) ||
-		 (foreign && !is_subset(stored->config, release->values, stored->defaults)));
+	const struct sv_release *displaced = stored->displaced;
+	/* Adopted and reused values may be more than the profile's, but never less. */
+	release->values_replaced = release->action == SV_RELEASE_NOTHING &&
+				   !is_subset(release->values, stored->config, stored->defaults);
+	if (release->action == SV_RELEASE_INSTALL || !is_made_by_hand(stored, record))
+		return;
+	const char *deployed =
+		displaced ? displaced->version : sv_text_at(record.status, "chartVersion");
+	release->version_replaced = version_differs(release->version, stored->version) &&
+				    (!*deployed || version_differs(deployed, stored->version));
+	const json_t *values = displaced ? displaced->config : release->values;
+	release->values_replaced = release->values_replaced ||
+				   (values && has_other_values(stored, values)) ||
+				   has_other_objects(stored);
 }
 
 void sv_helm_decide(struct sv_wanted_release *release, struct sv_helm_record record)

@@ -67,5 +67,6 @@ void sv_release_free(struct sv_release *release)
 	json_decref(release->config);
 	json_decref(release->defaults);
 	free(release->manifest);
+	sv_release_free(release->displaced);
 	free(release);
 }

@@ -19,6 +19,9 @@ struct sv_release {
 	json_t *config;   /* the values that it was given; an object */
 	json_t *defaults; /* the chart's own values; an object */
 	char *manifest;
+	bool foreign; /* a program other than Sveltos stored it */
+	/* Then the newest revision that Sveltos did store, if that can still be read. */
+	struct sv_release *displaced;
 };
 
 /* From the `release` value of Helm's Secret, as it stands in `data`. */

@@ -1,6 +1,7 @@
 /* Finds each release's latest revision from metadata, then fetches only those Secrets. */
 #include "base/text.h"
-#include "desired/release.h"
+#include "desired/desired.h"
+#include "doc/managed_fields.h"
 
 struct slot {
 	char *namespace;
@@ -72,18 +73,36 @@ void sv_releases_expect(struct sv_releases *releases, const struct sv_summary *s
 	}
 }
 
+/* Who made the Secret, or "". A later revision's writer changes only its labels and data. */
+static const char *maker_peek(const json_t *secret)
+{
+	sv_json_each(entry, sv_at(secret, "metadata", "managedFields")) {
+		struct sv_writer writer = sv_writer_of(entry);
+		if (sv_at(writer.fields, "f:type"))
+			return writer.manager;
+	}
+	return "";
+}
+
+static void keep_newer(json_t *release, const char *which, const json_t *secret)
+{
+	json_int_t revision = strtol(sv_object_label(secret, "version"), NULL, 10);
+	if (revision > sv_integer_at(release, which, "revision"))
+		json_object_set_new(release, which,
+				    json_pack("{sIssss}", "revision", revision, "secret",
+					      sv_object_name(secret), "maker", maker_peek(secret)));
+}
+
 static void note_revision(void *context, json_t *secret)
 {
-	json_t *index = context;
-	const char *namespace = sv_object_namespace(secret);
 	const char *name = sv_object_label(secret, "name");
-	json_int_t revision = strtol(sv_object_label(secret, "version"), NULL, 10);
-	sv_auto_free char *key = sv_format("%s/%s", namespace, name);
-	if (!*name || revision <= sv_integer_at(index, key, "revision"))
+	if (!*name)
 		return;
-	json_object_set_new(
-		index, key,
-		json_pack("{sIss}", "revision", revision, "secret", sv_object_name(secret)));
+	sv_auto_free char *key = sv_format("%s/%s", sv_object_namespace(secret), name);
+	json_t *release = sv_json_ensure_object_peek(context, key);
+	keep_newer(release, "latest", secret);
+	if (sv_equal(maker_peek(secret), SV_MANAGER_BINARY))
+		keep_newer(release, "bySveltos", secret);
 }
 
 static struct sv_list revisions_in(struct sv_releases *releases, const char *namespace)
@@ -94,7 +113,6 @@ static struct sv_list revisions_in(struct sv_releases *releases, const char *nam
 		.namespace = namespace,
 		.label_selector = "owner=helm",
 		.metadata_only = true,
-		.skip_managed_fields = true,
 		.each = note_revision,
 		.context = releases->index,
 	};
@@ -164,6 +182,23 @@ static void take_reply(struct slot *slot, struct sv_call *call)
 	sv_call_clear(call);
 }
 
+/* Without the displaced revision, a foreign one is judged by the profile alone. */
+static void trace_origin(struct sv_releases *releases, const struct slot *slot)
+{
+	const json_t *known = sv_at(releases->index, slot->key);
+	slot->release->foreign =
+		!sv_one_of(sv_text_at(known, "latest", "maker"), "", SV_MANAGER_BINARY);
+	const char *secret = sv_text_at(known, "bySveltos", "secret");
+	if (!slot->release->foreign || !*secret)
+		return;
+	struct sv_call call = {.ref = {"v1", "Secret", slot->namespace, secret}};
+	sv_api_call(releases->api, &call, 1);
+	struct slot earlier = {slot->namespace};
+	take_reply(&earlier, &call);
+	slot->release->displaced = earlier.release;
+	sv_error_clear(&earlier.error);
+}
+
 static void settle(struct sv_releases *releases)
 {
 	struct slot *slots = releases->slots + releases->settled;
@@ -176,7 +211,7 @@ static void settle(struct sv_releases *releases)
 	sv_auto_free size_t *askers = sv_alloc(count, sizeof(*askers));
 	size_t asked = 0;
 	for (size_t i = 0; i < count; i++) {
-		const char *secret = sv_text_at(releases->index, slots[i].key, "secret");
+		const char *secret = sv_text_at(releases->index, slots[i].key, "latest", "secret");
 		if (slots[i].error.code != SV_OK)
 			continue;
 		if (!*secret) {
@@ -191,6 +226,9 @@ static void settle(struct sv_releases *releases)
 		sv_api_call(releases->api, calls, asked);
 	for (size_t i = 0; i < asked; i++)
 		take_reply(&slots[askers[i]], &calls[i]);
+	for (size_t i = 0; i < count; i++)
+		if (slots[i].release)
+			trace_origin(releases, &slots[i]);
 }
 
 const struct sv_release *sv_releases_get_peek(struct sv_releases *releases, const char *namespace,

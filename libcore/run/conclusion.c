@@ -104,6 +104,7 @@ static bool weigh(const struct sv_policy *policy, json_t *item, struct tally *ta
 			    json_integer(sv_integer_at(tally->counts, outcome) + 1));
 	enum sv_weight weight = weight_of(command, outcome);
 	bool named = sv_json_has_text(policy->fail_on, outcome);
+	const char *also = sv_text_at(item, "also"); /* a second outcome, which nothing accepts */
 	bool excused = json_is_false(sv_at(item, "finding"));
 	json_object_del(item, "finding");
 	if (weight == SV_HIDDEN)
@@ -112,8 +113,11 @@ static bool weigh(const struct sv_policy *policy, json_t *item, struct tally *ta
 		return true;
 	if (policy->accepted && sv_accepted_apply(policy->accepted, item)) {
 		tally->accepted++;
-		return true;
+		if (!*also)
+			return true;
+		named = false;
 	}
+	named = named || sv_json_has_text(policy->fail_on, also);
 	tally->findings++;
 	if (weight == SV_FAILURE)
 		raise_to(tally, SVELTOS_INCOMPLETE);

@@ -175,9 +175,8 @@ const struct cli_command cli_command_drift = {
 		"Sveltos will put it back. It needs only get and list.\n\n"
 		"Modified and Missing are drift. Pending means that the source changed and is not "
 		"deployed yet. Reported means that Sveltos' agent flags drift that cannot be seen "
-		"from here. Defaults, webhooks' changes, driftExclusions and what other "
-		"controllers "
-		"add are not drift.\n\n"
+		"from here. Defaults, webhooks' changes, driftExclusions and what "
+		"controllers add are not drift.\n\n"
 		"Exit status: 0 no drift, 1 findings, 2 something could not be examined.",
 	.examples =
 		(const struct cli_example[]){

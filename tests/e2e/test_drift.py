@@ -67,6 +67,51 @@ def test_a_rollback_by_hand_is_drift_although_it_brings_an_old_hash_back(fleet, 
     assert [field["wanted"] for field in item["fields"]] == ["web:2"]
 
 
+def test_a_hand_edit_counts_while_the_source_is_ahead(fleet, sveltos):
+    names = ("untouched", "changed", "added", "removed")
+    old = {"kept": "a", "moved": "1", "dropped": "b"}
+    new = {"kept": "a", "moved": "2", "fresh": "c"}
+    edge = fleet.cluster("edge")
+    source = fleet.source("app", [*(config_map(name, old) for name in names), deployment("web")])
+    fleet.deploy(fleet.profile("app", source), edge)
+    pinned = deployment("web", replicas=4)
+    fleet.edit(source, [*(config_map(name, new) for name in names), pinned])
+    edge.api.patch(config_map("changed"), {"data": {"kept": "mine"}}, "k9s")
+    edge.api.patch(config_map("added"), {"data": {"extra": "mine"}}, "hotfix")
+    edge.api.patch(config_map("removed"), {"data": {"kept": None}})
+    edge.api.patch(pinned, {"spec": {"replicas": 9}}, "kube-controller-manager")
+
+    result = sveltos.json("drift", "--fail-on", "Modified")
+    assert result.exit == 1
+    found = {
+        item["object"]["name"]: [(f["change"], f["path"]) for f in item.get("fields", [])]
+        for item in result.items
+    }
+    assert found == {
+        "untouched": [],
+        "web": [],
+        "changed": [("changed", "/data/kept")],
+        "added": [("added", "/data/extra")],
+        "removed": [("removed", "/data/kept")],
+    }
+    assert sveltos("drift", "--fail-on", "Modified", "cm/untouched", "deploy/web").exit == 0
+    assert sveltos("drift", "--fail-on", "Pending", "cm/changed").exit == 1
+    refused = sveltos.json("reconcile", "--direct", "--yes", "cm/changed")
+    assert [item["reason"] for item in refused.items] == ["Unproved"]
+
+
+def test_a_stopped_controller_repairs_nothing(fleet, sveltos):
+    edge = fleet.cluster("edge")
+    fleet.deploy(fleet.profile("app", config_map("a"), syncMode=DRIFT_MODE), edge)
+    edge.api.patch(config_map("a"), EDITED)
+    assert sveltos.json("drift").item("a")["repair"]["reason"] == "WillRepair"
+    fleet.api.patch(deployment("addon-controller", "projectsveltos"), {"spec": {"replicas": 0}})
+    repair = sveltos.json("drift").item("a")["repair"]
+    assert (repair["automatic"], repair["reason"]) == (False, "RepairFailing")
+    assert [item["reason"] for item in sveltos.json("health").items] == ["NoController"]
+    assert "no add-on controller is running" in sveltos("diff").stdout
+
+
 def test_a_failed_revision_is_pending_and_its_absent_objects_are_not_missing(fleet, sveltos):
     edge = fleet.cluster("edge")
     front = service("front", "cache")

@@ -330,13 +330,26 @@ def test_other_controllers_additions_are_notes_unless_strict(fleet, sveltos):
     api.patch(kinds["ValidatingWebhookConfiguration"], inject, "cainjector")
     rules = [{"apiGroups": [""], "resources": ["pods"], "verbs": ["get"]}]
     api.patch(kinds["ClusterRole"], {"rules": rules}, "aggregator")
-    api.patch(kinds["Secret"], {"stringData": {"token": "canary-token-value"}}, "operator")
+    api.patch(kinds["Secret"], {"stringData": {"tls.key": "canary-key-value"}}, "operator")
 
     assert sveltos.json("drift").exit == 0
     assert "cainjector filled in" in sveltos.json("drift", "--all").item("hook")["notes"][0]
     strict = sveltos.json("drift", "--strict", "--ignore-manager", "aggreg*")
-    assert changes(strict) == {"hook": {bundle: "changed"}, "login": {"/data/token": "added"}}
+    assert changes(strict) == {"hook": {bundle: "changed"}, "login": {"/data/tls.key": "added"}}
     assert "canary" not in strict.stdout
+
+
+def test_an_addition_is_drift_until_its_writer_shows_itself_a_controller(fleet, sveltos):
+    web = deployment("web")
+    api, _ = deploy(fleet, web)
+    added = {"metadata": {"labels": {"seen": "yes"}}, "spec": {"minReadySeconds": 5}}
+    api.patch(web, added, "tuner")
+    api.patch(web, {"metadata": {"labels": {"team": "a"}}}, "Mozilla")
+    by_hand = {"/metadata/labels/team": "added"}
+    assert changes(sveltos.json("drift")) == {"web": by_hand | {"/spec/minReadySeconds": "added"}}
+    status = f"{api.path(web)}/status?fieldManager=tuner"
+    api.request("PATCH", status, {"status": {"replicas": 7}}, "application/merge-patch+json")
+    assert changes(sveltos.json("drift")) == {"web": by_hand}
 
 
 def test_custom_resources_and_their_definition(fleet, sveltos):

@@ -8,7 +8,7 @@ from support.api import ref
 from support.crds import CONFIG
 from support.deploy import FIELD_MANAGER
 from support.leftovers import verdicts
-from support.model import SVELTOS, Release
+from support.model import SVELTOS, Release, timestamp
 from support.objects import config_map, secret
 from support.programs import output_of, require
 from support.sources import FileServer
@@ -75,6 +75,37 @@ def test_a_pulled_object_is_missing_until_its_source_changes(fleet, sveltos):
     assert verdicts(sveltos.json("drift", *way_in)) == {"new": "Pending"}
 
 
+def helm(home, cluster, *arguments):
+    environment = {"HOME": str(home), "KUBECONFIG": str(cluster.api.kubeconfig_file())}
+    output_of("helm", *arguments, "-n", "shop", "--force-conflicts", env=environment)
+
+
+def pass_again(fleet, deployed):
+    """A pass of the controller that finds nothing to upgrade."""
+    features = fleet.api.get(deployed.summary)["status"]["featureSummaries"]
+    time.sleep(1)  # times are recorded in seconds
+    renewed = [{**feature, "lastAppliedTime": timestamp()} for feature in features]
+    fleet.api.set_status(deployed.summary, {"featureSummaries": renewed})
+
+
+def test_a_rollback_by_hand_outlasts_later_passes_and_edits_of_the_profile(
+    fleet, sveltos, home, release
+):
+    edge = fleet.cluster("edge")
+    deployed = fleet.deploy(fleet.profile("app", release), edge)
+    release.objects[1]["data"]["key"] = "patched"
+    deployed.run()
+    assert sveltos("drift").exit == 0
+    helm(home, edge, "rollback", "cache", "1")
+    pass_again(fleet, deployed)
+    assert verdicts(sveltos.json("drift")) == {"cache": "Modified"}
+
+    chart = deployed.profile.spec["helmCharts"][0] | {"values": "size: medium"}
+    fleet.api.patch(deployed.summary, {"spec": {"clusterProfileSpec": {"helmCharts": [chart]}}})
+    item = sveltos.json("drift").item("cache")
+    assert (item["verdict"], item["also"]) == ("Modified", "Pending")
+
+
 @pytest.mark.parametrize(
     ("version", "values", "said"),
     [
@@ -88,12 +119,10 @@ def test_an_upgrade_by_hand_modifies_the_release(
     fleet, sveltos, home, release, version, values, said
 ):
     edge = fleet.cluster("edge")
-    fleet.deploy(fleet.profile("app", release), edge)
-    time.sleep(1)  # times are recorded in seconds
-    upgrade = ["upgrade", "cache", "cache", "-n", "shop", "--repo", release.repository]
-    upgrade += ["--version", version, "--set", values, "--force-conflicts"]
-    environment = {"HOME": str(home), "KUBECONFIG": str(edge.api.kubeconfig_file())}
-    output_of("helm", *upgrade, env=environment)
+    deployed = fleet.deploy(fleet.profile("app", release), edge)
+    chart = ["cache", "--repo", release.repository, "--version", version]
+    helm(home, edge, "upgrade", "cache", *chart, "--set", values)
+    pass_again(fleet, deployed)
     result = sveltos.json("drift")
     assert (verdicts(result), result.gaps) == ({"cache": "Modified"} if said else {}, [])
     assert all(said in item["message"] for item in result.items)

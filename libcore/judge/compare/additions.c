@@ -1,4 +1,4 @@
-/* Values that are live and not wanted: defaults, other controllers' work, or somebody's edit. */
+/* Values that are live and not wanted: defaults, controllers' work, or somebody's edit. */
 #include "judge/compare/walk.h"
 
 /* A default would be in every item of the list. */
@@ -22,8 +22,10 @@ static void judge_within_atomic(const struct sv_spot *spot)
 	/* Their write gives no sign that anything here was changed at all. */
 	if (doubtful && (!spot->atomic->role || spot->atomic->role == SV_AUTHOR_CREATOR))
 		return;
-	sv_spot_record(spot, SV_ADDED, doubtful ? SV_STANDING_DOUBTFUL : SV_STANDING_DRIFT,
-		       spot->atomic);
+	enum sv_standing standing = doubtful ? SV_STANDING_DOUBTFUL : SV_STANDING_DRIFT;
+	if (sv_spot_is_controllers(spot, spot->atomic))
+		standing = SV_STANDING_NOTE;
+	sv_spot_record(spot, SV_ADDED, standing, spot->atomic);
 }
 
 void sv_spot_settle_doubts(const struct sv_spot *spot, size_t first)
@@ -49,17 +51,34 @@ static bool weigh(const struct sv_spot *spot, const struct sv_author *author,
 		*standing = adopted ? SV_STANDING_NOTE : SV_STANDING_DRIFT;
 		return spot->applied != NULL;
 	}
-	*standing = author->role == SV_AUTHOR_HAND ? SV_STANDING_DRIFT : SV_STANDING_NOTE;
+	*standing = sv_spot_is_controllers(spot, author) ? SV_STANDING_NOTE : SV_STANDING_DRIFT;
 	return author->role == SV_AUTHOR_HAND || author->role == SV_AUTHOR_OTHER;
 }
 
-static bool has_part_by_hand(const struct sv_spot *spot)
+/* Whether its parts may not all have the standing that the author gives the whole. */
+static bool is_mixed(const struct sv_spot *spot, const struct sv_author *author,
+		     enum sv_standing standing)
 {
-	for (size_t i = 0; i < spot->owner_count; i++)
-		if (spot->owners[i].author->role == SV_AUTHOR_HAND &&
-		    sv_fields_has_parts(spot->owners[i].node))
+	for (size_t i = 0; i < spot->owner_count; i++) {
+		const struct sv_owner *owner = &spot->owners[i];
+		if (!sv_fields_has_parts(owner->node))
+			continue;
+		if (standing == SV_STANDING_NOTE
+			    ? owner->author != author && sv_spot_is_edited_by(spot, owner->author)
+			    : owner->author == author &&
+				      sv_spot_known_to(spot, author->writer.manager) ==
+					      SV_REACH_PART)
 			return true;
+	}
 	return false;
+}
+
+/* Whoever made an object that Sveltos adopted owns its defaults, however often it wrote since. */
+static bool is_server_default(const struct sv_spot *spot)
+{
+	sv_auto_free char *pointer = sv_spot_pointer(spot);
+	json_auto_t *value = sv_default_at(spot->walk->live, pointer);
+	return value && sv_json_equal(value, spot->live);
 }
 
 /* A deploy by Update owns the defaults as well, so its fields do not show what it sent. */
@@ -81,9 +100,10 @@ static bool record_whole(const struct sv_spot *spot)
 	const struct sv_author *author = sv_spot_author_peek(spot);
 	enum sv_standing standing = SV_STANDING_NOTE;
 	if (sv_spot_deployer_peek(spot) || !weigh(spot, author, &standing) ||
-	    (standing == SV_STANDING_NOTE && has_part_by_hand(spot)))
+	    is_mixed(spot, author, standing))
 		return false;
-	sv_spot_record(spot, SV_ADDED, standing, author);
+	if (!is_server_default(spot))
+		sv_spot_record(spot, SV_ADDED, standing, author);
 	return true;
 }
 

@@ -59,13 +59,31 @@ static const char *find_deployer(struct sv_walk *walk, bool applies)
 	return time;
 }
 
-void sv_walk_read_authors(struct sv_walk *walk, const json_t *live)
+/* Helm 3 sends whole objects by Update, and that entry stays beside a later apply. */
+static bool is_helm_3(const struct sv_walk *walk, const struct sv_writer *writer)
 {
+	return walk->rules->helm && !writer->applies && has_deployer_name(walk, writer) &&
+	       sv_at(writer->fields, "f:metadata", "f:annotations", "f:meta.helm.sh/release-name");
+}
+
+/* Gives the names of the managers that write the status, as keys. */
+static json_t *read_writers(struct sv_walk *walk, const json_t *live)
+{
+	json_t *status_writers = json_object();
 	sv_json_each(entry, sv_at(live, "metadata", "managedFields")) {
 		struct sv_writer writer = sv_writer_of(entry);
-		if (writer.fields && !sv_equal(writer.subresource, "status"))
+		bool status_only = sv_equal(writer.subresource, "status");
+		if (status_only || sv_fields_has_parts(sv_at(writer.fields, "f:status")))
+			json_object_set_new(status_writers, writer.manager, json_true());
+		if (writer.fields && !status_only)
 			SV_APPEND(walk->authors, walk->author_count)->writer = writer;
 	}
+	return status_writers;
+}
+
+void sv_walk_read_authors(struct sv_walk *walk, const json_t *live)
+{
+	json_auto_t *status_writers = read_writers(walk, live);
 	const char *deployed = find_deployer(walk, true);
 	if (!deployed)
 		deployed = find_deployer(walk, false);
@@ -76,8 +94,10 @@ void sv_walk_read_authors(struct sv_walk *walk, const json_t *live)
 		struct sv_author *author = &walk->authors[i];
 		if (author->role)
 			continue;
-		bool hand = sv_starts(author->writer.manager, "kubectl");
-		if (is_creator(&author->writer, created, deployed))
+		author->writes_status = sv_at(status_writers, author->writer.manager) != NULL;
+		bool hand = sv_manager_is_hand(author->writer.manager, author->writes_status);
+		if (is_creator(&author->writer, created, deployed) ||
+		    is_helm_3(walk, &author->writer))
 			author->role = SV_AUTHOR_CREATOR;
 		else
 			author->role = hand ? SV_AUTHOR_HAND : SV_AUTHOR_OTHER;
@@ -116,4 +136,39 @@ const struct sv_author *sv_spot_author_peek(const struct sv_spot *spot)
 			first = author;
 	}
 	return first;
+}
+
+/* Controllers without number mark the objects that they only watch or own. */
+static bool is_marking(const struct sv_spot *spot)
+{
+	for (; spot->parent; spot = spot->parent)
+		if (sv_equal(spot->parent->key, "metadata") &&
+		    sv_one_of(spot->key, "labels", "annotations", "finalizers", "ownerReferences"))
+			return true;
+	return false;
+}
+
+bool sv_spot_is_controllers(const struct sv_spot *spot, const struct sv_author *author)
+{
+	/* Whoever wrote an atomic list last owns all of it, with the items that others put in. */
+	bool own_write = !spot->atomic || spot->key;
+	if (author->role == SV_AUTHOR_OTHER &&
+	    (is_marking(spot) || (author->writes_status && own_write)))
+		return true;
+	return sv_spot_known_to(spot, author->writer.manager) == SV_REACH_WHOLE;
+}
+
+bool sv_spot_is_edited_by(const struct sv_spot *spot, const struct sv_author *author)
+{
+	if (author->role != SV_AUTHOR_HAND && author->role != SV_AUTHOR_OTHER)
+		return false;
+	/* Applying stringData overwrites a Secret's data, yet leaves it in its editor's fields. */
+	for (size_t i = 0; i < spot->owner_count; i++) {
+		const struct sv_author *owner = spot->owners[i].author;
+		if (spot->walk->secret && owner->role == SV_AUTHOR_DEPLOYER &&
+		    strcmp(owner->writer.time, author->writer.time) > 0)
+			return false;
+	}
+	bool controller = author->role == SV_AUTHOR_OTHER && author->writes_status;
+	return !controller && !sv_spot_is_controllers(spot, author);
 }

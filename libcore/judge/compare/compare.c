@@ -93,7 +93,7 @@ static void compare_whole(const struct sv_spot *spot)
 	bool open = is_left_open(spot, author);
 	if (open && is_filled_by_default(spot, author))
 		return;
-	bool filled = open && author->role == SV_AUTHOR_OTHER;
+	bool filled = open && sv_spot_is_controllers(spot, author);
 	sv_spot_record(spot, SV_CHANGED, filled ? SV_STANDING_NOTE : SV_STANDING_DRIFT, author);
 }
 
@@ -233,6 +233,7 @@ struct sv_comparison sv_compare(const json_t *wanted, const json_t *live,
 	sv_auto_free char *group = sv_group_of(sv_text_at(wanted, "apiVersion"));
 	struct sv_walk walk = {
 		.object = wanted,
+		.live = live,
 		.rules = rules,
 		.result = &result,
 		.secret = sv_object_is(wanted, "", "Secret"),

@@ -18,7 +18,7 @@ enum sv_change {
 
 enum sv_standing {
 	SV_STANDING_DRIFT,
-	SV_STANDING_NOTE,     /* another controller's addition, or its filling of an empty value */
+	SV_STANDING_NOTE,     /* a controller's addition, or its filling of an empty value */
 	SV_STANDING_DOUBTFUL, /* in a list that was replaced whole; it may be a CRD's default */
 	SV_STANDING_EXCLUDED, /* by driftExclusions */
 	SV_STANDING_IGNORED,  /* by the rules' ignored_managers */
@@ -27,14 +27,15 @@ enum sv_standing {
 struct sv_difference {
 	enum sv_change change;
 	enum sv_standing standing;
-	char *path;  /* JSON Pointer into the live object; a removed item has its wanted index */
-	char *label; /* the same for people: spec.containers[name=web].image */
+	char *path; /* JSON Pointer into the live object; a removed item has its wanted index */
+	char *wanted_path; /* the same into the wanted one; only under source_changed */
+	char *label;       /* the same for people: spec.containers[name=web].image */
 	/* The rest is borrowed from the two objects. Nothing is masked. */
 	const json_t *wanted;
 	const json_t *live;
 	const char *manager; /* "" when nobody is recorded, as for every removal */
 	const char *time;    /* of that manager's latest write, or "" */
-	bool by_hand;        /* the manager is kubectl */
+	bool by_hand;        /* written after the deploy, with no sign of a controller */
 	bool by_scale;       /* written through the scale subresource */
 	bool survives;       /* deploying again leaves it as it is */
 };
@@ -71,6 +72,16 @@ struct sv_comparison sv_compare(const json_t *wanted, const json_t *live,
 void sv_comparison_clear(struct sv_comparison *comparison);
 
 size_t sv_comparison_count(const struct sv_comparison *comparison, enum sv_standing standing);
+
+/* Drops the drift that `doubted` picks, and says whether there was any. */
+bool sv_comparison_set_aside(struct sv_comparison *comparison,
+			     bool (*doubted)(const void *context, const struct sv_difference *),
+			     const void *context);
+
+/* Whether the manager is a person's tool, or a generic client library that is no controller's. */
+bool sv_manager_is_hand(const char *manager, bool writes_status);
+/* What the server puts at a JSON Pointer of `object` once no writer sets it; NULL for nothing. */
+json_t *sv_default_at(const json_t *object, const char *pointer);
 
 /* Whether deploying again would undo it, unless its path is excluded from the deploy. */
 bool sv_difference_is_undone(const struct sv_difference *difference);

@@ -70,6 +70,18 @@ static void add_pointer(struct sv_buffer *pointer, const struct sv_spot *spot, b
 		sv_pointer_add_index(pointer, spot->live_index);
 }
 
+static char *pointer_to(const struct sv_spot *spot, bool as_wanted)
+{
+	struct sv_buffer pointer = {0};
+	add_pointer(&pointer, spot, as_wanted);
+	return sv_buffer_take(&pointer);
+}
+
+char *sv_spot_pointer(const struct sv_spot *spot)
+{
+	return pointer_to(spot, false);
+}
+
 static void add_item_label(struct sv_buffer *label, const struct sv_spot *spot)
 {
 	sv_auto_buffer keys = {0};
@@ -151,10 +163,8 @@ static bool is_excluded(const struct sv_spot *spot, const char *live_pointer)
 {
 	if (!spot->walk->rules->excluded)
 		return false;
-	sv_auto_buffer wanted_pointer = {0};
-	add_pointer(&wanted_pointer, spot, true);
-	return is_excluded_at(spot, live_pointer) ||
-	       is_excluded_at(spot, sv_buffer_peek(&wanted_pointer));
+	sv_auto_free char *wanted_pointer = pointer_to(spot, true);
+	return is_excluded_at(spot, live_pointer) || is_excluded_at(spot, wanted_pointer);
 }
 
 static bool is_ignored(const struct sv_compare_rules *rules, const char *manager)
@@ -191,23 +201,45 @@ void sv_spot_record(const struct sv_spot *spot, enum sv_change change, enum sv_s
 		.change = change,
 		.standing = standing,
 		.path = sv_buffer_take(&path),
+		.wanted_path = walk->rules->source_changed ? pointer_to(spot, true) : NULL,
 		.label = sv_buffer_take(&label),
 		.wanted = change == SV_ADDED ? NULL : spot->wanted,
 		.live = change == SV_REMOVED ? NULL : spot->live,
 		.manager = known ? author->writer.manager : "",
 		.time = known ? author->writer.time : "",
-		.by_hand = known && sv_starts(author->writer.manager, "kubectl"),
+		.by_hand = known && sv_spot_is_edited_by(spot, author),
 		.by_scale = known && sv_equal(author->writer.subresource, "scale"),
 		.survives = change == SV_ADDED && !spot->atomic && !walk->replaced &&
 			    author->role != SV_AUTHOR_DEPLOYER,
 	};
 }
 
+static void difference_clear(struct sv_difference *difference)
+{
+	free(difference->path);
+	free(difference->wanted_path);
+	free(difference->label);
+}
+
 void sv_comparison_cut(struct sv_comparison *comparison, size_t keep)
 {
-	while (comparison->count > keep) {
-		struct sv_difference *last = &comparison->all[--comparison->count];
-		free(last->path);
-		free(last->label);
+	while (comparison->count > keep)
+		difference_clear(&comparison->all[--comparison->count]);
+}
+
+bool sv_comparison_set_aside(struct sv_comparison *comparison,
+			     bool (*doubted)(const void *context, const struct sv_difference *),
+			     const void *context)
+{
+	size_t kept = 0;
+	for (size_t i = 0; i < comparison->count; i++) {
+		struct sv_difference *difference = &comparison->all[i];
+		if (difference->standing == SV_STANDING_DRIFT && doubted(context, difference))
+			difference_clear(difference);
+		else
+			comparison->all[kept++] = *difference;
 	}
+	bool any = kept < comparison->count;
+	comparison->count = kept;
+	return any;
 }

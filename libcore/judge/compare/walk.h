@@ -11,13 +11,14 @@ enum sv_author_role {
 	SV_AUTHOR_NOBODY,
 	SV_AUTHOR_DEPLOYER, /* Sveltos or its Helm: what it owns is as it sent it */
 	SV_AUTHOR_CREATOR,  /* wrote the whole object, so it owns every default too */
-	SV_AUTHOR_HAND,     /* kubectl */
+	SV_AUTHOR_HAND,     /* see sv_manager_is_hand() */
 	SV_AUTHOR_OTHER,
 };
 
 struct sv_author {
 	struct sv_writer writer;
 	enum sv_author_role role;
+	bool writes_status; /* under this name, and so is a controller unless its role is HAND */
 };
 
 struct sv_owner {
@@ -27,6 +28,7 @@ struct sv_owner {
 
 struct sv_walk {
 	const json_t *object; /* the wanted one */
+	const json_t *live;
 	const struct sv_compare_rules *rules;
 	struct sv_comparison *result;
 	struct sv_author *authors;
@@ -70,8 +72,23 @@ const json_t *sv_spot_deployer_peek(const struct sv_spot *spot);
 bool sv_spot_has_others(const struct sv_spot *spot);
 /* Who, besides the deployer, wrote the value here as a whole; never NULL. */
 const struct sv_author *sv_spot_author_peek(const struct sv_spot *spot);
+/* Whether there is evidence that the author wrote the value here as a controller. */
+bool sv_spot_is_controllers(const struct sv_spot *spot, const struct sv_author *author);
+/* Whether the author changed the value here since the deploy, without such evidence. */
+bool sv_spot_is_edited_by(const struct sv_spot *spot, const struct sv_author *author);
+
+/* managers.c */
+enum sv_reach {
+	SV_REACH_NONE,
+	SV_REACH_PART,
+	SV_REACH_WHOLE,
+};
+
+/* How much of the value here a well-known controller of this name is known to write. */
+enum sv_reach sv_spot_known_to(const struct sv_spot *spot, const char *manager);
 
 /* spot.c */
+char *sv_spot_pointer(const struct sv_spot *spot);
 struct sv_spot sv_spot_member(const struct sv_spot *parent, const char *key);
 void sv_spot_clear(struct sv_spot *spot);
 /* Whether it is reached from the root by exactly these one or two keys. */

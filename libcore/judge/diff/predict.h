@@ -10,9 +10,6 @@ void sv_predict(struct sv_step *step);
 /* Makes the step an Update or not, by whether `after`, which it takes over, is another object. */
 void sv_predict_take(struct sv_step *step, json_t *after);
 
-/* What the server puts at a JSON Pointer of `object` once no writer sets it; NULL for nothing. */
-json_t *sv_default_at(const json_t *object, const char *pointer);
-
 /* Takes out of `object` what `earlier` set and `wanted` does not, as a three-way patch does. */
 void sv_withdraw_dropped(json_t *object, const json_t *earlier, const json_t *wanted);
 

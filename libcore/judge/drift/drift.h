@@ -34,6 +34,7 @@ struct sv_drift_case {
 struct sv_drift_verdict {
 	const char *verdict; /* NULL: nothing to say of this object, unless there is a gap */
 	char *message;
+	bool also_pending; /* Modified, and a change to its source is not deployed yet */
 	json_t *notes;
 	json_t *wanted; /* what the comparison borrows from */
 	struct sv_comparison comparison;
@@ -45,6 +46,11 @@ struct sv_drift_verdict {
 /* extras.c */
 /* {pointer: true} for each extra label and annotation that none of several live objects has. */
 json_t *sv_drift_undeployed_extras(const struct sv_part *part);
+
+/* edits.c */
+/* Leaves, of the comparison's drift, only what the change to the source cannot account for. */
+void sv_drift_keep_edits(struct sv_drift_verdict *verdict, const struct sv_pair *pair,
+			 int64_t deployed_at);
 
 /* verdict.c */
 bool sv_drift_needs_record(const struct sv_part *part);

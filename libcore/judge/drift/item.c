@@ -57,14 +57,10 @@ static json_t *describe_field(const struct sv_difference *difference, bool hidde
 	return field;
 }
 
-static json_t *note_on(const struct sv_difference *difference, bool pending)
+static json_t *note_on(const struct sv_difference *difference)
 {
 	const char *label = difference->label;
 	const char *manager = difference->manager;
-	if (pending)
-		return difference->by_hand && difference->standing == SV_STANDING_DRIFT
-			       ? sv_json_format("%s also wrote %s", manager, label)
-			       : NULL;
 	if (difference->standing == SV_STANDING_NOTE)
 		return sv_json_format("%s %s %s", manager,
 				      difference->change == SV_ADDED ? "added" : "filled in",
@@ -83,8 +79,7 @@ static void add_notes(json_t *item, const struct sv_drift_verdict *verdict)
 	json_auto_t *notes = verdict->notes ? json_deep_copy(verdict->notes) : json_array();
 	size_t count = 0;
 	for (size_t i = 0; i < verdict->comparison.count; i++) {
-		json_auto_t *note =
-			note_on(&verdict->comparison.all[i], sv_equal(verdict->verdict, "Pending"));
+		json_auto_t *note = note_on(&verdict->comparison.all[i]);
 		if (note && ++count <= NOTES_ON_FIELDS)
 			json_array_append(notes, note);
 	}
@@ -131,6 +126,8 @@ json_t *sv_drift_item(const struct sv_drift_case *facts, struct sv_ref ref,
 	if (pair && pair->wanted->local)
 		sv_json_set_text(item, "deploymentType", "Local");
 	sv_json_set_text(item, "verdict", verdict->verdict);
+	if (verdict->also_pending)
+		sv_json_set_text(item, "also", "Pending");
 	add_message(item, verdict);
 	if (pair) {
 		const struct sv_origin *origin = pair->wanted->origin;

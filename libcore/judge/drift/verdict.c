@@ -16,12 +16,12 @@ static bool is_provisioned(const struct sv_drift_case *facts)
 	return sv_equal(sv_text_at(sv_drift_status_peek(facts), "status"), "Provisioned");
 }
 
-/* `kubectl rollout undo` brings an old stamp back, which says nothing about the source. */
+/* A rollback by hand brings an old stamp back, which says nothing about the source. */
 static const char *live_hash_peek(const struct sv_pair *pair)
 {
 	sv_json_each(entry, sv_at(pair->found.live, "metadata", "managedFields")) {
 		struct sv_writer writer = sv_writer_of(entry);
-		if (!writer.applies && sv_starts(writer.manager, "kubectl") &&
+		if (!writer.applies && sv_manager_is_hand(writer.manager, false) &&
 		    sv_at(writer.fields, "f:metadata", "f:annotations", "f:" SV_KEY("hash")))
 			return "";
 	}
@@ -55,6 +55,18 @@ static void decide_pending(struct sv_drift_verdict *verdict, const struct sv_dri
 	const char *hold = sv_drift_hold_peek(facts);
 	verdict->verdict = "Pending";
 	verdict->message = sv_format("%s%s%s", what, hold ? "; " : "", sv_or(hold, ""));
+}
+
+/* The edit decides the verdict, and what is awaited becomes a note. */
+static void decide_pending_and_modified(struct sv_drift_verdict *verdict,
+					const struct sv_drift_case *facts, const char *what)
+{
+	decide_pending(verdict, facts, what);
+	verdict->notes = json_pack("[o]", sv_json_format("also Pending: %s", verdict->message));
+	free(verdict->message);
+	verdict->message = NULL;
+	verdict->verdict = "Modified";
+	verdict->also_pending = true;
 }
 
 static bool records_release(const struct sv_drift_case *facts,
@@ -157,6 +169,13 @@ static void judge_absent(struct sv_drift_verdict *verdict, const struct sv_drift
 	}
 }
 
+static int64_t deployed_at(const struct sv_drift_case *facts)
+{
+	int64_t time = 0;
+	sv_time_parse(sv_text_at(sv_drift_status_peek(facts), "lastAppliedTime"), &time);
+	return time;
+}
+
 static void compare(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
 		    const struct sv_pair *pair)
 {
@@ -165,40 +184,18 @@ static void compare(struct sv_drift_verdict *verdict, const struct sv_drift_case
 		.excluded = pair->wanted->excluded,
 		.ignored_managers = facts->options->ignored_managers,
 		.strict = facts->options->strict,
+		.deployed_at = deployed_at(facts),
 	};
-	sv_time_parse(sv_text_at(sv_drift_status_peek(facts), "lastAppliedTime"),
-		      &rules.deployed_at);
 	verdict->wanted = sv_wanted_as_applied(facts->part->desired, pair->wanted, false);
 	verdict->comparison = sv_compare(verdict->wanted, pair->found.live, &rules);
 }
 
-/* Drops the drift that `doubted` picks, and says whether there was any. */
-static bool set_aside(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
-		      bool (*doubted)(const struct sv_drift_case *, const struct sv_difference *))
+static bool is_undeployed_extra(const void *extras, const struct sv_difference *difference)
 {
-	struct sv_comparison *comparison = &verdict->comparison;
-	size_t kept = 0;
-	for (size_t i = 0; i < comparison->count; i++) {
-		struct sv_difference *difference = &comparison->all[i];
-		if (difference->standing == SV_STANDING_DRIFT && doubted(facts, difference)) {
-			free(difference->path);
-			free(difference->label);
-		} else {
-			comparison->all[kept++] = *difference;
-		}
-	}
-	bool any = kept < comparison->count;
-	comparison->count = kept;
-	return any;
+	return json_object_get(extras, difference->path) != NULL;
 }
 
-static bool is_undeployed_extra(const struct sv_drift_case *facts,
-				const struct sv_difference *difference)
-{
-	return sv_at(facts->undeployed_extras, difference->path) != NULL;
-}
-
-static bool has_no_writer(const struct sv_drift_case *facts __attribute__((unused)),
+static bool has_no_writer(const void *context __attribute__((unused)),
 			  const struct sv_difference *difference)
 {
 	return !*difference->manager;
@@ -225,11 +222,12 @@ static void check_evidence(struct sv_drift_verdict *verdict, const struct sv_pai
 static void judge_fields(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
 			 const struct sv_pair *pair)
 {
-	const struct sv_comparison *comparison = &verdict->comparison;
+	struct sv_comparison *comparison = &verdict->comparison;
 	compare(verdict, facts, pair);
 	if (is_unsettled(pair->wanted->release) || is_inexact(pair->wanted->release))
-		set_aside(verdict, facts, has_no_writer);
-	bool extras_wait = set_aside(verdict, facts, is_undeployed_extra);
+		sv_comparison_set_aside(comparison, has_no_writer, NULL);
+	bool extras_wait =
+		sv_comparison_set_aside(comparison, is_undeployed_extra, facts->undeployed_extras);
 	bool drifted = sv_comparison_count(comparison, SV_STANDING_DRIFT);
 	if (!pair->wanted->ignores_drift)
 		check_evidence(verdict, pair);
@@ -286,6 +284,18 @@ static char *describe_awaited(const struct sv_drift_case *facts, const struct sv
 	return sv_copy("it exists, but Sveltos has not adopted it yet");
 }
 
+static void judge_outdated(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
+			   const struct sv_pair *pair, const char *awaited)
+{
+	compare(verdict, facts, pair);
+	sv_drift_keep_edits(verdict, pair, deployed_at(facts));
+	check_evidence(verdict, pair);
+	if (sv_comparison_count(&verdict->comparison, SV_STANDING_DRIFT))
+		decide_pending_and_modified(verdict, facts, awaited);
+	else
+		decide_pending(verdict, facts, awaited);
+}
+
 static void judge_present(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
 			  const struct sv_pair *pair)
 {
@@ -301,13 +311,12 @@ static void judge_present(struct sv_drift_verdict *verdict, const struct sv_drif
 	bool own = true;
 	sv_auto_free char *awaited =
 		pair->wanted->release ? NULL : describe_awaited(facts, pair, &own);
-	if (!awaited) {
+	if (!awaited)
 		judge_fields(verdict, facts, pair);
-	} else if (own || !(is_dry_run(summary) || summary->deleting)) {
+	else if (own && !pair->wanted->ignores_drift)
+		judge_outdated(verdict, facts, pair, awaited);
+	else if (own || !(is_dry_run(summary) || summary->deleting))
 		decide_pending(verdict, facts, awaited);
-		if (own)
-			compare(verdict, facts, pair);
-	}
 }
 
 /* A DryRun profile may preview a release that somebody else installed. */
@@ -333,6 +342,23 @@ struct sv_drift_verdict sv_drift_judge_object(const struct sv_drift_case *facts,
 	return verdict;
 }
 
+static void judge_replaced(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
+			   const struct sv_wanted_release *release)
+{
+	if (release->action == SV_RELEASE_UPDATE ||
+	    (release->action == SV_RELEASE_UPGRADE && !release->version_replaced))
+		decide_pending_and_modified(verdict, facts, release->reason);
+	verdict->verdict = "Modified";
+	verdict->message =
+		release->version_replaced
+			? sv_format("it was moved to chart version %s outside Sveltos; the profile "
+				    "has %s",
+				    release->stored->version, release->version)
+			: sv_copy("it was upgraded or rolled back outside Sveltos, to values or "
+				  "objects that are not the profile's; kubectl sveltos diff shows "
+				  "them");
+}
+
 struct sv_drift_verdict sv_drift_judge_release(const struct sv_drift_case *facts,
 					       const struct sv_wanted_release *release)
 {
@@ -341,20 +367,12 @@ struct sv_drift_verdict sv_drift_judge_release(const struct sv_drift_case *facts
 	if (release->action == SV_RELEASE_UNKNOWN || summary->deleting ||
 	    is_only_previewed(facts, release))
 		return verdict;
-	if (release->action == SV_RELEASE_NOTHING) {
-		if (release->values_replaced)
-			decide(&verdict, "Modified",
-			       "it was upgraded outside Sveltos, with values that are not the "
-			       "profile's; kubectl sveltos diff shows them");
+	if (release->values_replaced || release->version_replaced) {
+		judge_replaced(&verdict, facts, release);
 		return verdict;
 	}
-	if (release->version_replaced) {
-		verdict.verdict = "Modified";
-		verdict.message = sv_format(
-			"it was moved to chart version %s outside Sveltos; the profile has %s",
-			release->stored->version, release->version);
+	if (release->action == SV_RELEASE_NOTHING)
 		return verdict;
-	}
 	if (release->action == SV_RELEASE_INSTALL && !release->pulled &&
 	    records_release(facts, release)) {
 		decide(&verdict, "Missing",

@@ -61,6 +61,30 @@ TEST(what_sveltos_would_do_next)
 	}
 }
 
+/* The profile has {a: 1}, and a program other than Sveltos stored {a: 1, b: 2} at second 100. */
+static bool is_replaced_when_bound_at(int64_t bound_at)
+{
+	json_auto_t *config = document("{a: 1, b: 2}");
+	json_auto_t *values = document("{a: 1}");
+	json_auto_t *status = document("{valuesHash: same}");
+	struct sv_release stored = {.status = "deployed",
+				    .version = "1.0.0",
+				    .config = config,
+				    .deployed_at = "1970-01-01T00:01:40Z",
+				    .foreign = true};
+	struct sv_wanted_release release = {
+		.version = "1.0.0", .values = values, .values_hash = "same", .stored = &stored};
+	sv_helm_decide(&release, (struct sv_helm_record){status, "", .provisioned_at = 300,
+							 .bound_at = bound_at});
+	return release.values_replaced;
+}
+
+TEST(an_adopted_release_may_have_more_values_but_not_gain_them)
+{
+	assert_false(is_replaced_when_bound_at(200));
+	assert_true(is_replaced_when_bound_at(50));
+}
+
 TEST(stored_values_are_secret_unless_the_profile_sets_them_openly)
 {
 	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
@@ -88,6 +112,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(what_sveltos_would_do_next),
+		cmocka_unit_test(an_adopted_release_may_have_more_values_but_not_gain_them),
 		cmocka_unit_test(stored_values_are_secret_unless_the_profile_sets_them_openly),
 		cmocka_unit_test(the_hash_of_before_v1_1_is_recognised),
 	};

@@ -8,6 +8,14 @@
 	"{manager: " manager ", operation: " operation ", time: '" time "', fieldsV1: {" fields "}}"
 #define SVELTOS(fields) ENTRY("application/apply-patch", "Apply", CREATED, fields)
 #define LATER(manager, fields) "," ENTRY(manager, "Update", "2026-01-02T00:00:00Z", fields)
+#define STATUS(manager)                                                                            \
+	",{manager: " manager ", subresource: status, fieldsV1: {f:status: {f:a: {}}}}"
+#define POD(fields) SPEC("f:template: {f:spec: {" fields "}}")
+#define ITEM(name, fields) "'k:{\"name\":\"" name "\"}': {" fields "}"
+#define CONTAINER(fields) POD("f:containers: {" ITEM("c", fields) "}")
+#define WITH_ENV(list) "spec: {template: {spec: {containers: [{name: c" list "}]}}}"
+#define WHOLE ".: {}, f:name: {}"
+#define ENV_PATH "/spec/template/spec/containers/0/env"
 #define SPEC(fields) "f:spec: {" fields "}"
 
 struct row {
@@ -49,8 +57,57 @@ static const struct row rows[] = {
 	 "added /spec/b by kubectl-edit", .predicted = "{a: 1, b: 2}"},
 	{"a hand edit within a controller's addition", NULL, "spec: {}", "spec: {m: {a: 1, b: 2}}",
 	 SVELTOS("") LATER("operator", SPEC("f:m: {.: {}, f:a: {}}"))
-		 LATER("kubectl-edit", SPEC("f:m: {f:b: {}}")),
-	 "note added /spec/m/a by operator; added /spec/m/b by kubectl-edit"},
+		 LATER("hotfix", SPEC("f:m: {f:b: {}}")) STATUS("operator"),
+	 "note added /spec/m/a by operator; added /spec/m/b by hotfix"},
+	{"a name alone makes no controller", NULL, "spec: {}", "spec: {a: 1}",
+	 SVELTOS("") LATER("operator", SPEC("f:a: {}")), "added /spec/a by operator"},
+	{"nor does another's status write", NULL, "spec: {a: ''}", "spec: {a: x}",
+	 SVELTOS("") LATER("hotfix", SPEC("f:a: {}")) STATUS("operator"),
+	 "changed /spec/a by hotfix"},
+	{"a status write does, with or without a subresource", "example.com/v1 Thing", "spec: {}",
+	 "spec: {a: 1}",
+	 SVELTOS("") LATER("OpenAPI-Generator", SPEC("f:a: {}") ", f:status: {f:b: {}}"),
+	 "note added /spec/a by OpenAPI-Generator"},
+	{"but not by a person's tool", NULL, "spec: {}", "spec: {a: 1}",
+	 SVELTOS("") LATER("k9s", SPEC("f:a: {}")) STATUS("k9s"), "added /spec/a by k9s"},
+	{"a controller's key in an atomic list is its own; an item may not be",
+	 "example.com/v1 Thing", "spec: {l: [{k: a}]}", "spec: {l: [{k: a, w: 1}, {k: b}]}",
+	 SVELTOS("") LATER("operator", SPEC("f:l: {}")) STATUS("operator"),
+	 "note added /spec/l/0/w by operator; added /spec/l/1 by operator"},
+	{"a known controller is one only at its known place", "apps/v1 Deployment", WITH_ENV(""),
+	 WITH_ENV(", env: [{name: STAKATER_A_SECRET}, {name: DEBUG}]"),
+	 SVELTOS(CONTAINER(WHOLE)) LATER(
+		 "Reloader", CONTAINER("f:env: {.: {}, " ITEM("STAKATER_A_SECRET",
+							      WHOLE) "," ITEM("DEBUG", WHOLE) "}")),
+	 "note added " ENV_PATH "/0 by Reloader; added " ENV_PATH "/1 by Reloader"},
+	{"and a known place is only its controller's", "apps/v1 Deployment", WITH_ENV(""),
+	 WITH_ENV(", env: [{name: PROJECTSVELTOS}]"),
+	 SVELTOS(CONTAINER(WHOLE))
+		 LATER("hotfix", CONTAINER("f:env: {.: {}, " ITEM("PROJECTSVELTOS", WHOLE) "}")),
+	 "added " ENV_PATH " by hotfix"},
+	{"Sveltos' own restart", "apps/v1 Deployment", WITH_ENV(""),
+	 WITH_ENV(", env: [{name: PROJECTSVELTOS}]"),
+	 SVELTOS(CONTAINER(WHOLE))
+		 LATER("manager", CONTAINER("f:env: {.: {}, " ITEM("PROJECTSVELTOS", WHOLE) "}")),
+	 "note added " ENV_PATH "/0 by manager"},
+	{"an autoscaler sets replicas", "apps/v1 Deployment", "spec: {}",
+	 "spec: {replicas: 3, paused: true}",
+	 SVELTOS("") LATER("keda", SPEC("f:replicas: {}, f:paused: {}")),
+	 "note added /spec/replicas by keda; added /spec/paused by keda"},
+	{"a token is filled in", "v1 Secret", "type: t",
+	 "{type: t, data: {token: YQ==, extra: YQ==}}",
+	 SVELTOS("") LATER("kube-controller-manager", "f:data: {.: {}, f:token: {}, f:extra: {}}"),
+	 "note added /data/token by kube-controller-manager; added /data/extra by "
+	 "kube-controller-manager"},
+	{"an earlier owner keeps the defaults", "apps/v1 Deployment", "spec: {}",
+	 "spec: {progressDeadlineSeconds: 600, revisionHistoryLimit: 2}",
+	 SVELTOS("") LATER("kubeadm",
+			   SPEC("f:progressDeadlineSeconds: {}, f:revisionHistoryLimit: {}")),
+	 "added /spec/revisionHistoryLimit by kubeadm"},
+	{"so does Helm 3, beside an apply", NULL, "spec: {}", "spec: {a: 1}",
+	 SVELTOS("") LATER("manager", SPEC("f:a: {}") ", f:metadata: {f:annotations: "
+						      "{f:meta.helm.sh/release-name: {}}}"),
+	 "", .rules.helm = true},
 	{"a removed subtree is one entry", NULL, "spec: {m: {a: 1, b: [x]}}", "spec: {}",
 	 SVELTOS(""), "removed /spec/m"},
 	{"a subtree of nothing but dropped values is none", NULL,
@@ -143,6 +200,43 @@ TEST(each_trap_gives_its_differences)
 	}
 }
 
+static void check_marks(const char *manager, enum sv_standing standing)
+{
+	json_auto_t *wanted = document("{apiVersion: v1, kind: Pod, metadata: {}}");
+	sv_auto_free char *text = sv_format(
+		"{metadata: {labels: {a: b}, annotations: {a: b}, finalizers: [a], managedFields: "
+		"[{manager: '%s', fieldsV1: {f:metadata: {f:labels: {f:a: {}}, f:annotations: "
+		"{f:a: {}}, f:finalizers: {.: {}, 'v:\"a\"': {}}}}}]}}",
+		manager);
+	json_auto_t *live = document(text);
+	sv_auto_comparison comparison = sv_compare(wanted, live, &(struct sv_compare_rules){0});
+	if (comparison.count != 3 || sv_comparison_count(&comparison, standing) != 3)
+		fail_msg("%s's marks have another standing", manager);
+}
+
+TEST(labels_annotations_and_finalizers_are_drift_only_by_hand)
+{
+	static const char *const hands[] = {"kubectl-label",
+					    "k9s",
+					    "Mozilla",
+					    "Terraform",
+					    "HashiCorp",
+					    "OpenAPI-Generator",
+					    "python-requests",
+					    "Kubernetes Java Client",
+					    "node-fetch",
+					    "Go-http-client",
+					    "curl"};
+	static const char *const others[] = {"external-dns", "rancher",
+					     "manager",      "node-problem-detector",
+					     "ocs-operator", "pulumi-kubernetes-operator",
+					     "unknown"};
+	for (size_t i = 0; i < SV_COUNT(hands); i++)
+		check_marks(hands[i], SV_STANDING_DRIFT);
+	for (size_t i = 0; i < SV_COUNT(others); i++)
+		check_marks(others[i], SV_STANDING_NOTE);
+}
+
 TEST(a_flood_of_differences_is_cut_short)
 {
 	json_auto_t *wanted = document("{apiVersion: v1, kind: ConfigMap, data: {}}");
@@ -160,6 +254,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(each_trap_gives_its_differences),
+		cmocka_unit_test(labels_annotations_and_finalizers_are_drift_only_by_hand),
 		cmocka_unit_test(a_flood_of_differences_is_cut_short),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);

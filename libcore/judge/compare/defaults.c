@@ -3,8 +3,9 @@
 
 #include "base/text.h"
 #include "doc/json_text.h"
+#include "doc/object.h"
 #include "doc/pointer.h"
-#include "judge/diff/predict.h"
+#include "judge/compare/compare.h"
 #include "patch/list_keys.h"
 
 #define POD "*/template/spec/"
@@ -23,6 +24,12 @@ static const struct {
 	{"Deployment", "/spec/strategy/rollingUpdate/max*", "\"25%\""},
 	{"StatefulSet", "/spec/replicas", "1"},
 	{"StatefulSet", "/spec/podManagementPolicy", "\"OrderedReady\""},
+	{"StatefulSet", "/spec/updateStrategy",
+	 "{\"type\":\"RollingUpdate\",\"rollingUpdate\":{\"partition\":0}}"},
+	{"StatefulSet", "/spec/persistentVolumeClaimRetentionPolicy",
+	 "{\"whenDeleted\":\"Retain\",\"whenScaled\":\"Retain\"}"},
+	{"DaemonSet", "/spec/updateStrategy",
+	 "{\"type\":\"RollingUpdate\",\"rollingUpdate\":{\"maxSurge\":0,\"maxUnavailable\":1}}"},
 	{"CronJob", "/spec/concurrencyPolicy", "\"Allow\""},
 	{"CronJob", "/spec/suspend", "false"},
 	{"CronJob", "/spec/successfulJobsHistoryLimit", "3"},
@@ -73,6 +80,8 @@ json_t *sv_default_at(const json_t *object, const char *pointer)
 		return pull_policy(sv_json_text_peek(sibling_peek(object, pointer, "image")));
 	if (fnmatch("/spec/ports/*/targetPort", pointer, 0) == 0)
 		return json_deep_copy(sibling_peek(object, pointer, "port"));
+	if (fnmatch(POD "serviceAccount", pointer, 0) == 0)
+		return json_deep_copy(sibling_peek(object, pointer, "serviceAccountName"));
 	for (size_t i = 0; i < SV_COUNT(defaults); i++) {
 		sv_auto_error ignored = {0};
 		if ((!defaults[i].kind || sv_equal(defaults[i].kind, sv_object_kind(object))) &&
