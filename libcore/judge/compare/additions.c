@@ -67,7 +67,7 @@ static bool is_mixed(const struct sv_spot *spot, const struct sv_author *author,
 			    ? owner->author != author && sv_spot_is_edited_by(spot, owner->author)
 			    : owner->author == author &&
 				      sv_spot_known_to(spot, author->writer.manager) ==
-					      SV_REACH_PART)
+					      SV_OVERLAP_PART)
 			return true;
 	}
 	return false;

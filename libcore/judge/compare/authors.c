@@ -155,7 +155,7 @@ bool sv_spot_is_controllers(const struct sv_spot *spot, const struct sv_author *
 	if (author->role == SV_AUTHOR_OTHER &&
 	    (is_marking(spot) || (author->writes_status && own_write)))
 		return true;
-	return sv_spot_known_to(spot, author->writer.manager) == SV_REACH_WHOLE;
+	return sv_spot_known_to(spot, author->writer.manager) == SV_OVERLAP_WHOLE;
 }
 
 bool sv_spot_is_edited_by(const struct sv_spot *spot, const struct sv_author *author)

@@ -14,7 +14,8 @@
 static const char *const peoples_tools[] = {
 	"kubectl*", "oc", "k9s", "mozilla", "headlamp*", "dashboard", "dashboard-api", "lens",
 	"openlens", "freelens", "googlecloudconsole", "terraform*", "hashicorp", "opentofu*",
-	"pulumi-kubernetes-????????", "pulumi-kubernetes", "pulumi-resource-kubernetes", NULL,
+	"pulumi-kubernetes", "pulumi-resource-kubernetes",
+	"pulumi-kubernetes-[0-9a-f][0-9a-f][0-9a-f][0-9a-f]????", NULL,
 };
 
 static const char *const client_libraries[] = {
@@ -102,17 +103,17 @@ bool sv_manager_is_hand(const char *manager, bool writes_status)
 	       (!writes_status && is_listed(lower, client_libraries));
 }
 
-static enum sv_reach reach_of(const json_t *steps, const char *path)
+static enum sv_overlap overlap_of(const json_t *steps, const char *path)
 {
 	json_auto_t *patterns = sv_pointer_split(path);
 	for (size_t i = 0; i < json_array_size(patterns); i++) {
 		if (i == json_array_size(steps))
-			return SV_REACH_PART;
+			return SV_OVERLAP_PART;
 		if (fnmatch(sv_json_text_peek(json_array_get(patterns, i)),
 			    sv_json_text_peek(json_array_get(steps, i)), 0) != 0)
-			return SV_REACH_NONE;
+			return SV_OVERLAP_NONE;
 	}
-	return SV_REACH_WHOLE;
+	return SV_OVERLAP_WHOLE;
 }
 
 static void add_steps(json_t *steps, const struct sv_spot *spot)
@@ -125,20 +126,20 @@ static void add_steps(json_t *steps, const struct sv_spot *spot)
 					  : sv_json_format("%zu", spot->live_index));
 }
 
-enum sv_reach sv_spot_known_to(const struct sv_spot *spot, const char *manager)
+enum sv_overlap sv_spot_known_to(const struct sv_spot *spot, const char *manager)
 {
 	sv_auto_free char *lower = sv_lower(manager);
 	const char *kind = sv_object_kind(spot->walk->object);
 	json_auto_t *steps = json_array();
 	add_steps(steps, spot);
-	enum sv_reach best = SV_REACH_NONE;
+	enum sv_overlap best = SV_OVERLAP_NONE;
 	for (size_t i = 0; i < SV_COUNT(known_places); i++) {
 		if (fnmatch(known_places[i].kind, kind, 0) != 0 ||
 		    !is_listed(lower, known_places[i].managers))
 			continue;
 		for (const char *const *path = known_places[i].paths; *path; path++) {
-			enum sv_reach reach = reach_of(steps, *path);
-			best = reach > best ? reach : best;
+			enum sv_overlap overlap = overlap_of(steps, *path);
+			best = overlap > best ? overlap : best;
 		}
 	}
 	return best;

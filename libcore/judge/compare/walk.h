@@ -78,14 +78,14 @@ bool sv_spot_is_controllers(const struct sv_spot *spot, const struct sv_author *
 bool sv_spot_is_edited_by(const struct sv_spot *spot, const struct sv_author *author);
 
 /* managers.c */
-enum sv_reach {
-	SV_REACH_NONE,
-	SV_REACH_PART,
-	SV_REACH_WHOLE,
+enum sv_overlap {
+	SV_OVERLAP_NONE,
+	SV_OVERLAP_PART,
+	SV_OVERLAP_WHOLE,
 };
 
 /* How much of the value here a well-known controller of this name is known to write. */
-enum sv_reach sv_spot_known_to(const struct sv_spot *spot, const char *manager);
+enum sv_overlap sv_spot_known_to(const struct sv_spot *spot, const char *manager);
 
 /* spot.c */
 char *sv_spot_pointer(const struct sv_spot *spot);

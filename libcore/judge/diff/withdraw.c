@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "doc/mask.h"
 #include "doc/pointer.h"
+#include "judge/compare/compare.h"
 #include "judge/diff/predict.h"
 #include "patch/list_keys.h"
 
