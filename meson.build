@@ -10,6 +10,7 @@ add_project_arguments(
   '-DSV_VERSION="@0@"'.format(meson.project_version()),
   cc.get_supported_arguments(
     '-Wshadow', '-Wformat=2', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
+    '-Werror=implicit-function-declaration',
     '-Wno-format-nonliteral', '-Wno-missing-field-initializers'),
   language: 'c')
 

@@ -14,7 +14,7 @@ core_includes = include_directories('.', 'include')
 # Each layer uses only those before it.
 core_sources = []
 foreach layer : ['base', 'doc', 'template', 'patch', 'lua', 'kube', 'fleet', 'karmada',
-                 'desired', 'inventory', 'judge', 'change', 'run']
+                 'desired', 'inventory', 'report', 'judge', 'change', 'run']
   subdir(layer)
 endforeach
 

@@ -14,7 +14,8 @@ static bool send_object(const struct restoring *restoring, enum sv_verb verb, co
 {
 	json_auto_t *reply = sv_change_send(
 		restoring->api,
-		(struct sv_call){verb, sv_ref_of(body), .body = body, .field_manager = manager},
+		(struct sv_call){verb, sv_ref_of(body), .body = body, .field_manager = manager,
+				 .confidential = restoring->restoration->confidential},
 		err);
 	return reply;
 }

@@ -80,7 +80,12 @@ static bool run_helm(const struct download *download, const char *directory, jso
 			      sv_json_format("--registry-config=%s/registry.json", directory));
 	sv_auto_free char *output = sv_tools_run(download->pass->renderer->tools,
 						 (struct sv_tool_call){arguments, directory}, err);
-	return output != NULL;
+	if (output)
+		return true;
+	sv_auto(sv_secrets_freep) struct sv_secrets *login = sv_secrets_new();
+	sv_secrets_add(login, download->login.password, strlen(download->login.password));
+	sv_auto_free char *cause = sv_secrets_scrub_text(login, err->text);
+	return sv_fail(err, err->code, "%s", cause);
 }
 
 static void discard_index(void *value)

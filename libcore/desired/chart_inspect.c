@@ -111,6 +111,7 @@ static bool inspect(struct inspection *inspection, struct sv_files files, unsign
 			if (!inspect_archive(inspection, file, depth, err))
 				return false;
 		} else if (sv_contains(file->path, "values.schema.json")) {
+			chart->has_schema = true;
 			chart->unsafe_schema |= is_unsafe_schema(file);
 		} else if (!chart->inexact && sv_contains(file->path, "templates/") &&
 			   !sv_ends(file->path, "NOTES.txt")) {

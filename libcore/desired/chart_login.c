@@ -69,7 +69,6 @@ static bool read_credentials(struct sv_pass *pass, const json_t *reference,
 	const char *docker = sv_source_value_peek(data, ".dockerconfigjson");
 	if (*docker && !read_docker_config(pass, docker, login, err))
 		return false;
-	sv_secrets_add(pass->renderer->options.secrets, login->password, strlen(login->password));
 	return !*login->username == !*login->password ||
 	       sv_fail(err, SV_INVALID, "it needs both a username and a password");
 }

@@ -1,5 +1,6 @@
 #include "desired/context.h"
 
+#include "desired/disguise.h"
 #include "desired/scope.h"
 #include "desired/sources.h"
 #include "doc/yaml.h"
@@ -82,7 +83,7 @@ static const char *resolve_part(struct sv_pass *pass, const char *what, const ch
 			return NULL;
 		sv_json_set_text(root, "ClusterNamespace", pass->cluster->namespace);
 		sv_json_set_text(root, "ClusterName", pass->cluster->name);
-		pass->name_data = sv_template_data_new(root, NULL);
+		pass->name_data = sv_template_data_new(root);
 	}
 	return sv_pass_keep(pass, sv_context_execute(pass, what, text, SV_TEMPLATE_REFERENCE,
 						     pass->name_data, err));
@@ -142,9 +143,14 @@ static bool read_resources(struct sv_pass *pass, json_t *into, struct sv_error *
 			continue;
 		if (!object)
 			return sv_fail_within(err, "templateResourceRefs %s", identifier);
-		pass->sees_secret |= sv_equal(ref.kind, "Secret");
-		if (into)
-			json_object_set_new(into, identifier, visible_part(reference, object));
+		bool secret = sv_kind_holds_secrets(sv_object_kind(object));
+		pass->sees_secret |= secret;
+		if (!into)
+			continue;
+		json_auto_t *disguised =
+			secret && pass->decoy_of ? sv_disguise_object(object) : NULL;
+		json_object_set_new(into, identifier,
+				    visible_part(reference, disguised ? disguised : object));
 	}
 	return true;
 }
@@ -180,19 +186,11 @@ static bool add_provider(struct sv_pass *pass, json_t *root, const char *key, co
 	const json_t *object = sv_source_get_peek(pass, ref, err);
 	if (!object)
 		return sv_fail_within(err, ".%s", key);
+	if (sv_kind_holds_secrets(sv_object_kind(object)))
+		return sv_fail(err, SV_INVALID, "the cluster's %s names a %s, which is no provider",
+			       field, ref.kind);
 	json_object_set_new(root, key, json_deep_copy(object));
 	return true;
-}
-
-/* watchFields can strip the kind by which the engine would know a Secret. */
-static void mark_secrets(struct sv_pass *pass)
-{
-	sv_json_each(reference, sv_at(pass->spec, "templateResourceRefs")) {
-		const json_t *data =
-			sv_at(pass->resources, sv_text_at(reference, "identifier"), "data");
-		if (data && sv_equal(sv_text_at(reference, "resource", "kind"), "Secret"))
-			sv_template_data_mark_secret(pass->content_data, data);
-	}
 }
 
 /* The providers cost two requests a cluster, so they are read only for a text that names one. */
@@ -213,8 +211,7 @@ static bool prepare_content(struct sv_pass *pass, const char *text, struct sv_er
 		return false;
 	pass->has_providers = providers;
 	sv_template_data_free(pass->content_data);
-	pass->content_data = sv_template_data_new(root, pass->renderer->options.secrets);
-	mark_secrets(pass);
+	pass->content_data = sv_template_data_new(root);
 	return true;
 }
 

@@ -1,7 +1,9 @@
 /* Turns the batches of a pass into wanted objects, fitted to the cluster that they go to. */
 #include "desired/context.h"
+#include "desired/decoy.h"
 #include "desired/objects.h"
 #include "desired/scope.h"
+#include "desired/search.h"
 #include "desired/sources.h"
 #include "doc/json_text.h"
 #include "kube/snapshot.h"
@@ -140,6 +142,7 @@ static void add_batch(struct assembly *assembly, const struct sv_batch *batch)
 			.origin = batch->origin,
 			.release = batch->release,
 			.local = batch->origin->local,
+			.stored = batch->release && batch->list == &batch->release->stored_objects,
 		};
 		sv_auto_error err = {0};
 		if ((i == 0 || assembly->exclusions) && !sv_pass_check_limits(pass, &err)) {
@@ -164,7 +167,7 @@ static void add_release(struct sv_pass *pass, const struct sv_wanted_release *re
 {
 	if (release->uninstall || release->action == SV_RELEASE_CONFLICT)
 		return;
-	bool stored = pass->target->helm == SV_HELM_STORED && release->has_stored_objects;
+	bool stored = pass->target->helm != SV_HELM_RENDERED && release->has_stored_objects;
 	const struct sv_wanted_list *list =
 		stored ? &release->stored_objects : &release->rendered_objects;
 	for (size_t i = 0; i < list->count; i++)
@@ -190,31 +193,44 @@ static void assemble(struct sv_pass *pass)
 		add_release(pass, pass->desired->releases[i]);
 }
 
-struct sv_desired *sv_desired_new(struct sv_renderer *renderer, const struct sv_summary *summary,
-				  enum sv_feature feature, const struct sv_target *target)
+struct sv_desired *sv_pass_render(struct sv_pass *pass, enum sv_feature feature)
 {
 	static void (*const render[SV_FEATURE_COUNT])(struct sv_pass *) = {
 		[SV_FEATURE_RESOURCES] = sv_render_policies,
 		[SV_FEATURE_HELM] = sv_render_charts,
 		[SV_FEATURE_KUSTOMIZE] = sv_render_kustomizations,
 	};
-	sv_auto_pass pass = sv_pass_begin(renderer, summary);
-	pass.target = target;
-	struct sv_desired *desired = pass.desired;
+	struct sv_desired *desired = pass->desired;
 	desired->feature = feature;
+	desired->holdings->target = *pass->target;
+	pass->unproposed = pass->target->unproposed;
 	sv_auto_error err = {0};
-	if (sv_json_has_text(sv_at(pass.spec, SV_SNAPSHOT_MASKED), sv_feature_name_peek(feature))) {
+	if (sv_json_has_text(sv_at(pass->spec, SV_SNAPSHOT_MASKED),
+			     sv_feature_name_peek(feature))) {
 		sv_error_set(&err, SV_NOT_IN_SNAPSHOT,
 			     "the profile holds a secret value that the snapshot masked; take it "
 			     "with --show-secrets");
-		sv_pass_problem(&pass, NULL, &err);
-	} else if (sv_spec_entries_peek(pass.spec, feature)) {
-		if (!sv_context_check(&pass, &err))
-			sv_pass_problem(&pass, NULL, &err);
-		render[feature](&pass);
-		assemble(&pass);
+		sv_pass_problem(pass, NULL, &err);
+	} else if (sv_spec_entries_peek(pass->spec, feature)) {
+		if (!sv_context_check(pass, &err))
+			sv_pass_problem(pass, NULL, &err);
+		render[feature](pass);
+		assemble(pass);
 	}
 	desired->complete = desired->problem_count == 0;
-	pass.desired = NULL;
+	pass->desired = NULL;
+	return desired;
+}
+
+struct sv_desired *sv_desired_new(struct sv_renderer *renderer, const struct sv_summary *summary,
+				  enum sv_feature feature, const struct sv_target *target)
+{
+	sv_auto_pass pass = sv_pass_begin(renderer, summary);
+	pass.target = target;
+	struct sv_desired *desired = sv_pass_render(&pass, feature);
+	if (renderer->options.secrets)
+		sv_desired_mask_problems(desired);
+	if (renderer->options.collected)
+		sv_secrets_merge(renderer->options.collected, sv_desired_secrets_peek(desired));
 	return desired;
 }

@@ -11,9 +11,11 @@ struct sv_renderer;
 struct sv_renderer_options {
 	struct sv_store *store;
 	const struct sv_install *install;
-	const json_t *request; /* "source" and "allowRemote" are read */
-	struct sv_secrets *secrets;
+	const json_t *request;      /* "source" and "allowRemote" are read */
+	struct sv_secrets *secrets; /* gains credentials; NULL when nothing is to be masked */
 	const atomic_bool *cancelled;
+	bool from_snapshot;
+	struct sv_secrets *collected; /* or NULL; gains the secret values of all that is rendered */
 };
 
 /* It caches what it reads from the store, so make it after any overlay. */
@@ -29,7 +31,8 @@ bool sv_renderer_has_checkout(const struct sv_renderer *renderer, struct sv_ref 
 enum sv_helm_mode {
 	/* Needs no helm and no chart, but for pull mode and a release with no stored manifest. */
 	SV_HELM_STORED,
-	SV_HELM_RENDERED, /* the chart is always rendered too */
+	SV_HELM_RENDERED,    /* the chart is always rendered too */
+	SV_HELM_STORED_ONLY, /* it never is */
 };
 
 /* The calling thread's ways in. Without an api, well-known kinds and the set's CRDs give scopes. */
@@ -38,6 +41,7 @@ struct sv_target {
 	struct sv_api *management;    /* for Local objects, or NULL */
 	struct sv_releases *releases; /* on `api`, shared by the cluster's summaries; or NULL */
 	enum sv_helm_mode helm;
+	bool unproposed; /* sources are read as they are, whatever the proposed files say */
 };
 
 /* One reference of the spec. Texts are never NULL. */
@@ -47,6 +51,7 @@ struct sv_origin {
 	const char *namespace;
 	const char *name;
 	struct sv_ref stamp; /* as the reference-* annotations spell it */
+	size_t position;     /* among the feature's entries */
 	json_int_t tier;
 	bool local;
 	bool force;
@@ -71,6 +76,7 @@ struct sv_wanted {
 	bool ignores_drift;   /* driftDetectionIgnore */
 	bool kept;            /* helm.sh/resource-policy: keep */
 	bool unserved;        /* the target lacks this kind, so its scope is inferred */
+	bool stored;          /* it is from the manifest that Helm stored */
 	const json_t *hashed; /* `object`, before Sveltos drops labels that are not strings */
 };
 
@@ -117,6 +123,7 @@ struct sv_wanted_release {
 	bool version_replaced;
 	/* A function such as lookup or randAlphaNum that makes the render inexact, or NULL. */
 	const char *inexact;
+	const struct sv_helm_recipe *recipe; /* how helm was run, or NULL */
 };
 
 /* What an upgrade would really use, by upgradeOptions and the stored release. */
@@ -125,6 +132,7 @@ json_t *sv_helm_effective_values(const struct sv_wanted_release *release);
 struct sv_problem {
 	struct sv_error error; /* its code is a gap's; its text names the source */
 	const struct sv_wanted_release *release; /* the one it concerns, or NULL */
+	const char *subject; /* set when the text may quote a Secret: what is safe to say of it */
 };
 
 struct sv_desired {
@@ -175,11 +183,6 @@ bool sv_wanted_is_replaced(const struct sv_wanted *wanted);
  */
 json_t *sv_summary_sources(struct sv_renderer *renderer, const struct sv_summary *summary,
 			   enum sv_feature feature);
-/* Registers what the summary's Secret sources hold, for a command that renders nothing. */
-bool sv_summary_register_secrets(struct sv_renderer *renderer, const struct sv_summary *summary,
-				 struct sv_error *err);
-/* Does that, and says whether every Secret that its failure messages may quote was there. */
-bool sv_summary_can_be_quoted(struct sv_renderer *renderer, const struct sv_summary *summary);
 /* The code that the controller's --lua-methods flag puts before every script, or "". */
 char *sv_renderer_lua_methods(struct sv_renderer *renderer, const struct sv_summary *summary,
 			      struct sv_error *err);

@@ -93,13 +93,6 @@ static void configure(CURL *curl, struct sv_download download, const atomic_bool
 	}
 }
 
-bool sv_download_check_allowed(const struct sv_renderer *renderer, struct sv_error *err)
-{
-	return renderer->allow_remote ||
-	       sv_fail(err, SV_NO_ACCESS,
-		       "an address that cluster content names is fetched only with --allow-remote");
-}
-
 static bool check_status(long status, struct sv_error *err)
 {
 	if (status == 200)
@@ -166,7 +159,7 @@ bool sv_download_get(const struct sv_renderer *renderer, struct sv_download down
 		     struct sv_buffer *body, struct sv_error *err)
 {
 	sv_auto_url url = {0};
-	if (!sv_url_parse(&url, download.url, err) || !sv_download_check_allowed(renderer, err))
+	if (!sv_url_parse(&url, download.url, err))
 		return false;
 	sv_auto(curl_easy_cleanupp) CURL *curl = curl_easy_init();
 	configure(curl, download, renderer->options.cancelled);

@@ -1,4 +1,4 @@
-/* Fetches from addresses that cluster content names, only under --allow-remote. */
+/* Fetches from an address that desired/contact.h has allowed. */
 #pragma once
 
 #include "desired/pass.h"
@@ -16,7 +16,6 @@ struct sv_download {
 	struct sv_buffer *challenge; /* takes the WWW-Authenticate header */
 };
 
-bool sv_download_check_allowed(const struct sv_renderer *renderer, struct sv_error *err);
 bool sv_download_get(const struct sv_renderer *renderer, struct sv_download download,
 		     struct sv_buffer *body, struct sv_error *err);
 /* Fails unless `stated`, such as "sha256:...", is the digest of `body`. */

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "base/encoding.h"
+#include "desired/contact.h"
 #include "desired/download.h"
 #include "desired/sources.h"
 #include "desired/url.h"
@@ -72,19 +73,16 @@ struct artifact {
 	struct sv_renderer *renderer;
 	const char *url;
 	const char *digest;
+	const char *proxy_path; /* or NULL */
 };
 
 static bool download(const struct artifact *artifact, struct sv_buffer *body, struct sv_error *err)
 {
 	struct sv_renderer *renderer = artifact->renderer;
-	sv_auto_url url = {0};
-	if (!sv_url_parse(&url, artifact->url, err))
-		return false;
-	sv_auto_free char *path = service_proxy_path(&url);
-	if (!path)
+	if (!artifact->proxy_path)
 		return sv_download_get(renderer, (struct sv_download){artifact->url}, body, err);
 	sv_auto_lease lease = sv_store_lease(renderer->options.store);
-	if (sv_api_fetch(lease.api, path, body, err))
+	if (sv_api_fetch(lease.api, artifact->proxy_path, body, err))
 		return true;
 	if (err->code == SV_NOT_FOUND || err->code == SV_NOT_SERVED)
 		err->code = SV_UNREACHABLE;
@@ -107,12 +105,22 @@ static const struct sv_tree *artifact_tree(struct sv_pass *pass, const json_t *o
 {
 	struct artifact artifact = {pass->renderer, sv_text_at(object, "status", "artifact", "url"),
 				    sv_text_at(object, "status", "artifact", "digest")};
-	if (*artifact.url)
-		return sv_pass_once(pass, SV_INPUTS("artifact", artifact.url, artifact.digest),
-				    make_artifact, &artifact, err);
-	const char *cause = sv_text_at(sv_object_condition_peek(object, "Ready"), "message");
-	sv_error_set(err, SV_SOURCE_MISSING, "it has no artifact%s%s", *cause ? ": " : "", cause);
-	return NULL;
+	if (!*artifact.url) {
+		const char *cause =
+			sv_text_at(sv_object_condition_peek(object, "Ready"), "message");
+		sv_error_set(err, SV_SOURCE_MISSING, "it has no artifact%s%s", *cause ? ": " : "",
+			     cause);
+		return NULL;
+	}
+	sv_auto_url url = {0};
+	if (!sv_url_parse(&url, artifact.url, err))
+		return NULL;
+	sv_auto_free char *proxy_path = service_proxy_path(&url);
+	artifact.proxy_path = proxy_path;
+	if (!sv_contact_check_artifact(pass, object, proxy_path != NULL, err))
+		return NULL;
+	return sv_pass_once(pass, SV_INPUTS("artifact", artifact.url, artifact.digest),
+			    make_artifact, &artifact, err);
 }
 
 struct checkout {

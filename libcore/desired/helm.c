@@ -2,11 +2,12 @@
 #include "desired/helm.h"
 
 #include "base/clock.h"
-#include "desired/confidential.h"
+#include "desired/contact.h"
+#include "desired/disguise.h"
 #include "desired/objects.h"
-#include "desired/url.h"
 #include "doc/manifest.h"
 #include "fleet/identity.h"
+#include "fleet/spec_secrets.h"
 
 struct charts {
 	struct sv_pass *pass;
@@ -31,7 +32,7 @@ static struct sv_wanted_release *release_new(struct sv_pass *pass, const json_t 
 		.reason = "",
 		.pulled = pass->cluster->pull,
 	};
-	sv_url_confide(pass->renderer->options.secrets, release->repository);
+	sv_secrets_add_url(pass->renderer->options.secrets, release->repository);
 	*SV_APPEND(pass->desired->releases, pass->desired->release_count) = release;
 	return release;
 }
@@ -43,18 +44,23 @@ static void complain(struct sv_pass *pass, const struct sv_wanted_release *relea
 	sv_pass_problem(pass, release, err);
 }
 
-struct stored_manifest {
-	const char *text;
-	struct sv_secrets *secrets;
-};
-
-static bool make_stored_objects(const void *input, struct sv_made *made, struct sv_error *err)
+/* For a failure of templates, values or helm, which may quote what they were given. */
+static void complain_of_render(struct sv_pass *pass, const struct sv_wanted_release *release,
+			       struct sv_error *err)
 {
-	const struct stored_manifest *manifest = input;
-	size_t length = strlen(manifest->text);
-	return sv_made_objects(
-		made, sv_manifest_objects("stored manifest", manifest->text, length, err),
-		(struct sv_intake){manifest->secrets, length, .helm = true, .trial = true}, err);
+	sv_auto_free char *subject = sv_format("release %s/%s", release->namespace, release->name);
+	sv_error_wrap(err, "%s", subject);
+	if (release->origin->secret)
+		sv_pass_suspect_problem(pass, release, subject, err);
+	else
+		sv_pass_problem(pass, release, err);
+}
+
+static bool make_stored_objects(const void *manifest, struct sv_made *made, struct sv_error *err)
+{
+	size_t length = strlen(manifest);
+	return sv_made_objects(made, sv_manifest_objects("stored manifest", manifest, length, err),
+			       (struct sv_intake){length, .helm = true, .trial = true}, err);
 }
 
 static bool read_stored(struct sv_pass *pass, struct sv_wanted_release *release,
@@ -65,13 +71,10 @@ static bool read_stored(struct sv_pass *pass, struct sv_wanted_release *release,
 	if (!stored)
 		return err->code == SV_NOT_FOUND;
 	release->stored = stored;
-	struct sv_secrets *secrets = pass->renderer->options.secrets;
-	sv_confide_stored_values(secrets, stored->config, release->values, release->origin->secret);
 	if (!*stored->manifest || sv_equal(stored->status, "uninstalled"))
 		return true;
-	struct stored_manifest manifest = {stored->manifest, secrets};
 	const struct sv_objects *objects = sv_pass_once(pass, SV_INPUTS("stored", stored->manifest),
-							make_stored_objects, &manifest, err);
+							make_stored_objects, stored->manifest, err);
 	if (!objects)
 		return false;
 	release->has_stored_objects = true;
@@ -106,13 +109,14 @@ static bool decide(const struct charts *charts, struct sv_wanted_release *releas
 	return read;
 }
 
-static void render(const struct charts *charts, struct sv_wanted_release *release)
+static void render(const struct charts *charts, struct sv_wanted_release *release, bool lax)
 {
 	struct sv_pass *pass = charts->pass;
 	sv_auto_error err = {0};
-	const struct sv_objects *objects = sv_helm_render(pass, release, charts->patches, &err);
+	const struct sv_objects *objects =
+		sv_helm_render(pass, release, charts->patches, lax, &err);
 	if (!objects) {
-		complain(pass, release, &err);
+		complain_of_render(pass, release, &err);
 		return;
 	}
 	release->rendered = true;
@@ -124,28 +128,104 @@ static void render(const struct charts *charts, struct sv_wanted_release *releas
 			     release->namespace, release->name, release->inexact);
 }
 
+/* An upgrade may keep the values that the spec which is now deployed took from a Secret. */
+static bool inherits_secrets(const struct sv_pass *pass, const struct sv_wanted_release *release)
+{
+	const struct sv_summary *present =
+		sv_cluster_summary_peek(pass->summary->cluster, pass->summary->profile);
+	if (!present || !release->values || !sv_spec_reads_secrets(present->spec))
+		return false;
+	json_auto_t *effective = sv_helm_effective_values(release);
+	return !sv_json_equal(effective, release->values);
+}
+
+static bool is_to_be_rendered(const struct sv_pass *pass, const struct sv_wanted_release *release,
+			      bool stored_known)
+{
+	if (pass->target->helm != SV_HELM_STORED)
+		return pass->target->helm == SV_HELM_RENDERED;
+	return stored_known && !release->has_stored_objects &&
+	       release->action != SV_RELEASE_CONFLICT;
+}
+
+static bool is_recorded(const struct charts *charts, const json_t *entry)
+{
+	sv_auto_free char *key = sv_format("%s/%s", sv_text_at(entry, "releaseNamespace"),
+					   sv_text_at(entry, "releaseName"));
+	return sv_at(charts->statuses, key) != NULL;
+}
+
+/* Reports name a release everywhere, so its name cannot be masked like a value. */
+static const json_t *entry_peek(const struct charts *charts, const json_t *written,
+				struct sv_error *err)
+{
+	struct sv_pass *pass = charts->pass;
+	const json_t *entry = sv_helm_entry_peek(pass, written, err);
+	if (!entry || pass->decoy_of || !pass->renderer->options.secrets)
+		return entry;
+	json_auto_t *shaped = sv_chart_shaped_fields(pass, entry, written);
+	if ((sv_at(shaped, "releaseName") || sv_at(shaped, "releaseNamespace")) &&
+	    !is_recorded(charts, entry)) {
+		sv_error_set(err, SV_NO_ACCESS,
+			     "its name or namespace comes from a Secret; pass --show-secrets");
+		return NULL;
+	}
+	sv_json_each_member(field, value, shaped)
+		if (!sv_starts(field, "release"))
+			sv_secrets_add_leaves(pass->renderer->options.secrets, value);
+	return entry;
+}
+
 static void add_chart(const struct charts *charts, const json_t *written)
 {
 	struct sv_pass *pass = charts->pass;
 	sv_auto_error err = {0};
-	const json_t *entry = sv_helm_entry_peek(pass, written, &err);
+	const json_t *entry = entry_peek(charts, written, &err);
 	struct sv_wanted_release *release = release_new(pass, entry ? entry : written);
 	struct sv_origin *origin =
 		sv_origin_new(pass, NULL, sv_release_ref(release->namespace, release->name));
 	release->origin = origin;
-	bool secret = true;
-	if (!entry || (!release->uninstall && !sv_helm_merge_values(pass, release, &secret, &err)))
-		complain(pass, release, &err);
-	origin->secret = secret || (charts->patches && charts->patches->secret);
-	if (sv_template_has_actions(release->name) || sv_template_has_actions(release->namespace))
+	origin->secret =
+		pass->sees_secret || pass->resources_error.code ||
+		sv_spec_reads_secrets(sv_at(release->entry, "valuesFrom")) ||
+		(charts->patches ? charts->patches->secret
+				 : sv_spec_reads_secrets(sv_at(pass->spec, "patchesFrom")));
+	if (!entry || (!release->uninstall && !sv_helm_merge_values(pass, release, &err)))
+		complain_of_render(pass, release, &err);
+	if (pass->decoy_of || sv_template_has_actions(release->name) ||
+	    sv_template_has_actions(release->namespace))
 		return;
 
 	bool known = decide(charts, release);
-	bool needed =
-		pass->target->helm == SV_HELM_RENDERED ||
-		(known && !release->has_stored_objects && release->action != SV_RELEASE_CONFLICT);
-	if (needed && release->values && charts->patches)
-		render(charts, release);
+	origin->secret = origin->secret || inherits_secrets(pass, release);
+	if (!is_to_be_rendered(pass, release, known) || !release->values || !charts->patches)
+		return;
+	if (sv_helm_prepare(pass, release, written, &err))
+		render(charts, release, false);
+	else
+		complain(pass, release, &err);
+}
+
+/* Runs helm as the real render did, on the values that add_chart() has disguised. */
+static void render_decoy(const struct charts *charts)
+{
+	struct sv_pass *pass = charts->pass;
+	const struct sv_wanted_release *real = pass->decoy_of->releases[pass->position];
+	struct sv_wanted_release *release = pass->desired->releases[pass->position];
+	if (!real->origin->secret || !real->recipe || !release->values || !charts->patches)
+		return;
+	release->recipe = real->recipe;
+	release->action = real->action == SV_RELEASE_CONFLICT ? SV_RELEASE_UNKNOWN : real->action;
+	release->name = real->name;
+	release->namespace = real->namespace;
+	if (real->stored) {
+		struct sv_release *stored = sv_pass_keep(pass, sv_alloc(1, sizeof(*stored)));
+		*stored = *real->stored;
+		stored->config = sv_pass_keep_json(pass, sv_disguise_value(stored->config));
+		release->stored = stored;
+	}
+	/* When the real values failed the schema, the decoy's failure is to say the same. */
+	render(charts, release, real->rendered);
 }
 
 void sv_render_charts(struct sv_pass *pass)
@@ -157,19 +237,20 @@ void sv_render_charts(struct sv_pass *pass)
 						   sv_text_at(status, "releaseName"));
 		json_object_set(statuses, key, status);
 	}
-	sv_auto_error err = {0};
 	struct sv_patch_set patches;
 	struct charts charts = {pass, statuses, &patches};
 	const json_t *feature = sv_feature_status_peek(summary, SV_FEATURE_HELM);
 	if (sv_equal(sv_text_at(feature, "status"), "Provisioned"))
 		sv_time_parse(sv_text_at(feature, "lastAppliedTime"), &charts.provisioned_at);
 	sv_time_parse(sv_text_at(summary, "metadata", "creationTimestamp"), &charts.bound_at);
-	if (!sv_patch_set_read(pass, &patches, &err)) {
-		sv_pass_problem(pass, NULL, &err);
+	if (!sv_patch_set_read(pass, &patches))
 		charts.patches = NULL;
-	}
-	if (pass->target->releases)
+	if (pass->target->releases && !pass->decoy_of)
 		sv_releases_expect(pass->target->releases, pass->summary);
-	sv_json_each(entry, sv_spec_entries_peek(pass->spec, SV_FEATURE_HELM))
+	sv_json_each(entry, sv_spec_entries_peek(pass->spec, SV_FEATURE_HELM)) {
 		add_chart(&charts, entry);
+		if (pass->decoy_of)
+			render_decoy(&charts);
+		pass->position++;
+	}
 }

@@ -5,8 +5,8 @@
 
 /* The entry with its templates run. */
 const json_t *sv_helm_entry_peek(struct sv_pass *pass, const json_t *entry, struct sv_error *err);
-/* Sets the release's values and their hash. `*secret` is set when a Secret may have fed them. */
-bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *release, bool *secret,
+/* Sets the release's values and their hash. */
+bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *release,
 			  struct sv_error *err);
 
 struct sv_helm_record {
@@ -23,7 +23,8 @@ void sv_helm_decide(struct sv_wanted_release *release, struct sv_helm_record rec
 struct sv_chart {
 	struct sv_tree *files; /* to write before helm runs; NULL for a Flux source's own */
 	const char *inexact;   /* see struct sv_wanted_release */
-	bool unsafe_schema;    /* a values schema refers to a file or an address */
+	bool has_schema;
+	bool unsafe_schema; /* a values schema refers to a file or an address */
 };
 
 struct sv_chart_place {
@@ -31,6 +32,12 @@ struct sv_chart_place {
 	const char *path; /* of the archive or the chart's directory, within the tree */
 	const struct sv_chart *chart;
 	bool update_dependencies;
+};
+
+/* What a decoy needs to run helm as the real render did, without reading anything. */
+struct sv_helm_recipe {
+	struct sv_chart_place place;
+	const char *capabilities;
 };
 
 /* Downloads the chart, or finds it in a Flux source. */
@@ -57,6 +64,11 @@ bool sv_chart_inspect(struct sv_files files, struct sv_chart *chart, struct sv_e
 bool sv_chart_check_dependencies(const struct sv_tree *tree, const char *directory,
 				 struct sv_error *err);
 
-/* Runs `helm template` and the patches. */
-const struct sv_objects *sv_helm_render(struct sv_pass *pass, struct sv_wanted_release *release,
-					const struct sv_patch_set *patches, struct sv_error *err);
+/* Sets the release's recipe. `written` is its entry before templates. */
+bool sv_helm_prepare(struct sv_pass *pass, struct sv_wanted_release *release, const json_t *written,
+		     struct sv_error *err);
+/* Runs `helm template` and the patches. `lax`: the values need not fit the chart's schema. */
+const struct sv_objects *sv_helm_render(struct sv_pass *pass,
+					const struct sv_wanted_release *release,
+					const struct sv_patch_set *patches, bool lax,
+					struct sv_error *err);

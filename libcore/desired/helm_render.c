@@ -1,5 +1,6 @@
 /* `helm template`, told what the target cluster serves. Values go in on standard input. */
 #include "base/file.h"
+#include "desired/contact.h"
 #include "desired/helm.h"
 #include "desired/objects.h"
 #include "desired/tools.h"
@@ -130,8 +131,7 @@ static bool make_rendering(const void *input, struct sv_made *made, struct sv_er
 	/* While it updates dependencies, helm writes its progress ahead of the manifest. */
 	const char *start = strstr(output, "---\n");
 	const char *manifest = start ? start : "";
-	struct sv_intake intake = {rendering->renderer->options.secrets, strlen(manifest),
-				   .helm = true};
+	struct sv_intake intake = {strlen(manifest), .helm = true};
 	json_auto_t *objects =
 		sv_manifest_objects("helm's output", manifest, intake.text_length, err);
 	if (objects && rendering->patches)
@@ -142,7 +142,7 @@ static bool make_rendering(const void *input, struct sv_made *made, struct sv_er
 }
 
 static json_t *template_flags(const struct sv_wanted_release *release,
-			      const struct sv_chart_place *place)
+			      const struct sv_chart_place *place, bool lax)
 {
 	const json_t *options = sv_at(release->entry, "options");
 	const struct {
@@ -153,8 +153,8 @@ static json_t *template_flags(const struct sv_wanted_release *release,
 		{release->pulled && !sv_true_at(options, "skipCRDs"), "--include-crds"},
 		{place->update_dependencies, "--dependency-update"},
 		/* Fetched dependencies bring schemas that nobody has looked through. */
-		{place->chart->unsafe_schema || place->update_dependencies ||
-			 sv_true_at(options, "skipSchemaValidation"),
+		{place->chart->unsafe_schema || (lax && place->chart->has_schema) ||
+			 place->update_dependencies || sv_true_at(options, "skipSchemaValidation"),
 		 "--skip-schema-validation"},
 	};
 	json_t *flags = json_pack("[ssso]", "helm", "template", "--values=-",
@@ -166,18 +166,30 @@ static json_t *template_flags(const struct sv_wanted_release *release,
 	return flags;
 }
 
-const struct sv_objects *sv_helm_render(struct sv_pass *pass, struct sv_wanted_release *release,
-					const struct sv_patch_set *patches, struct sv_error *err)
+bool sv_helm_prepare(struct sv_pass *pass, struct sv_wanted_release *release, const json_t *written,
+		     struct sv_error *err)
 {
-	struct rendering rendering = {
-		.renderer = pass->renderer, .name = release->name, .patches = patches->parsed};
-	if (!sv_chart_locate(pass, release, &rendering.place, err))
-		return NULL;
-	release->inexact = rendering.place.chart->inexact;
-	rendering.capabilities = capabilities(pass, err);
-	if (!rendering.capabilities)
-		return NULL;
-	json_auto_t *flags = template_flags(release, &rendering.place);
+	struct sv_helm_recipe *recipe = sv_pass_keep(pass, sv_alloc(1, sizeof(*recipe)));
+	if (!sv_contact_check_chart(pass, release->entry, written, err) ||
+	    !sv_chart_locate(pass, release, &recipe->place, err))
+		return false;
+	release->inexact = recipe->place.chart->inexact;
+	recipe->capabilities = capabilities(pass, err);
+	release->recipe = recipe->capabilities ? recipe : NULL;
+	return release->recipe != NULL;
+}
+
+const struct sv_objects *sv_helm_render(struct sv_pass *pass,
+					const struct sv_wanted_release *release,
+					const struct sv_patch_set *patches, bool lax,
+					struct sv_error *err)
+{
+	struct rendering rendering = {.renderer = pass->renderer,
+				      .place = release->recipe->place,
+				      .capabilities = release->recipe->capabilities,
+				      .name = release->name,
+				      .patches = patches->parsed};
+	json_auto_t *flags = template_flags(release, &rendering.place, lax);
 	json_auto_t *values = sv_helm_effective_values(release);
 	sv_auto_free char *flag_text = sv_json_dump(flags, SV_JSON_PLAIN);
 	sv_auto_free char *value_text = sv_json_dump(values, SV_JSON_INERT);

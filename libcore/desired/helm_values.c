@@ -1,5 +1,6 @@
 #include "base/encoding.h"
 #include "desired/context.h"
+#include "desired/disguise.h"
 #include "desired/helm.h"
 #include "desired/sources.h"
 #include "doc/json_text.h"
@@ -35,19 +36,14 @@ static bool merge_piece(struct sv_pass *pass, json_t *values, const struct sv_pi
 	json_auto_t *map = sv_piece_parse(pass, piece, err);
 	if (!map)
 		return false;
-	if (piece->secret)
-		sv_secrets_add_leaves(pass->renderer->options.secrets, map);
-	json_object_update_recursive(values, map);
+	json_auto_t *disguised = piece->secret && pass->decoy_of ? sv_disguise_value(map) : NULL;
+	json_object_update_recursive(values, disguised ? disguised : map);
 	return true;
 }
 
-bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *release, bool *secret,
+bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *release,
 			  struct sv_error *err)
 {
-	*secret = pass->sees_secret;
-	sv_json_each(source, sv_at(release->entry, "valuesFrom"))
-		*secret |= sv_equal(sv_text_at(source, "kind"), "Secret");
-
 	struct sv_pieces pieces;
 	if (!sv_source_pieces(pass, sv_at(release->entry, "valuesFrom"), &pieces, err))
 		return sv_fail_within(err, "valuesFrom");

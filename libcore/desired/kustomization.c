@@ -1,5 +1,7 @@
 #include "desired/kustomization.h"
 
+#include "base/file.h"
+#include "base/map.h"
 #include "base/text.h"
 #include "desired/url.h"
 #include "doc/yaml.h"
@@ -10,12 +12,44 @@ struct vetting {
 	struct sv_kustomization top;
 	json_t *rewritten;
 	unsigned depth;
+	bool has_remotes;
+	/* Set when there is no tree: paths then start at this machine's root. Holds what was read.
+	 */
+	struct sv_map *from_disk;
 };
 
 typedef bool checker(struct vetting *vetting, const char *directory, const char *entry,
 		     struct sv_error *err);
 
 static bool vet_directory(struct vetting *vetting, const char *directory, struct sv_error *err);
+
+static void file_free(void *value)
+{
+	struct sv_file *file = value;
+	free(file->path);
+	free(file->bytes);
+	free(file);
+}
+
+/* What cannot be read here cannot be read by kustomize either. */
+static const struct sv_file *file_peek(const struct vetting *vetting, const char *path)
+{
+	if (!vetting->from_disk)
+		return sv_tree_file_peek(vetting->top.tree, path);
+	struct sv_file *file = sv_map_get_peek(vetting->from_disk, path);
+	sv_auto_free char *absolute = sv_format("/%s", path);
+	sv_auto_buffer bytes = {0};
+	sv_auto_error ignored = {0};
+	if (file || sv_file_is_directory(absolute) ||
+	    !sv_file_read(absolute, SV_FILE_LIMIT, &bytes, &ignored))
+		return file;
+	file = sv_alloc(1, sizeof(*file));
+	file->path = sv_copy(absolute);
+	file->length = bytes.length;
+	file->bytes = sv_buffer_take(&bytes);
+	sv_map_put(vetting->from_disk, path, file);
+	return file;
+}
 
 /* Wider than kustomize's own idea of a Git or HTTP address, which wins over a local path. */
 static bool is_remote(const char *entry)
@@ -24,12 +58,13 @@ static bool is_remote(const char *entry)
 	return strcspn(entry, ":@") < strcspn(entry, "/") || sv_starts(lower, "github.com");
 }
 
-static bool check_remote(const struct vetting *vetting, const char *entry, struct sv_error *err)
+static bool check_remote(struct vetting *vetting, const char *entry, struct sv_error *err)
 {
 	sv_auto_free char *lower = sv_lower(entry);
 	sv_auto_free char *what = sv_url_describe(entry);
 	if (sv_contains(lower, "file:"))
 		return sv_fail(err, SV_INVALID, "%s lies outside the source", what);
+	vetting->has_remotes = true;
 	return vetting->top.allow_remote ||
 	       sv_fail(err, SV_NO_ACCESS, "%s is remote, and is fetched only with --allow-remote",
 		       what);
@@ -80,8 +115,7 @@ static bool check_resource(struct vetting *vetting, const char *directory, const
 	if (is_remote(entry))
 		return check_remote(vetting, entry, err);
 	sv_auto_free char *path = locate(directory, entry, err);
-	return path &&
-	       (sv_tree_file_peek(vetting->top.tree, path) || vet_directory(vetting, path, err));
+	return path && (file_peek(vetting, path) || vet_directory(vetting, path, err));
 }
 
 static bool vet_fields(struct vetting *vetting, const char *directory, const json_t *value,
@@ -94,8 +128,7 @@ static bool check_plugin(struct vetting *vetting, const char *directory, const c
 	sv_auto_free char *path = locate(directory, entry, err);
 	if (!path)
 		return false;
-	const struct sv_file *file =
-		is_remote(entry) ? NULL : sv_tree_file_peek(vetting->top.tree, path);
+	const struct sv_file *file = is_remote(entry) ? NULL : file_peek(vetting, path);
 	json_auto_t *documents =
 		sv_yaml_parse_all(file ? file->bytes : entry, file ? file->length : strlen(entry),
 				  SV_YAML_INTEGERS, NULL, err);
@@ -209,7 +242,7 @@ static bool vet_file(struct vetting *vetting, const char *directory, const struc
 		return sv_fail_within(err, "%s", file->path);
 	if (!json_is_object(content))
 		return sv_fail(err, SV_INVALID, "%s is not a kustomization", file->path);
-	if (vetting->depth == 0)
+	if (vetting->depth == 0 && !vetting->from_disk)
 		add_what_sveltos_adds(vetting, content);
 	sv_auto_free char *text = sv_yaml_dump(content, SV_YAML_UNFOLDED);
 	json_object_set_new_nocheck(vetting->rewritten, file->path, sv_json_string(text));
@@ -226,23 +259,47 @@ static bool vet_directory(struct vetting *vetting, const char *directory, struct
 	static const char *const names[] = {"kustomization.yaml", "kustomization.yml",
 					    "Kustomization"};
 	/* At the top, Sveltos knows only the first. */
-	size_t count = vetting->depth == 0 ? 1 : SV_COUNT(names);
+	size_t count = vetting->depth == 0 && !vetting->from_disk ? 1 : SV_COUNT(names);
+	/* Kustomize follows a linked directory before it resolves the paths in it. */
+	sv_auto_free char *absolute = sv_format("/%s", directory);
+	sv_auto_free char *real = vetting->from_disk ? realpath(absolute, NULL) : NULL;
+	const char *base = real ? real + 1 : directory;
 	for (size_t i = 0; i < count; i++) {
-		sv_auto_free char *path = sv_path_resolve(directory, names[i]);
-		const struct sv_file *file = sv_tree_file_peek(vetting->top.tree, path);
+		sv_auto_free char *path = sv_path_resolve(base, names[i]);
+		const struct sv_file *file = file_peek(vetting, path);
 		if (file)
-			return vet_file(vetting, directory, file, err);
+			return vet_file(vetting, base, file, err);
 	}
-	if (!sv_tree_below(vetting->top.tree, directory).count)
-		return sv_fail(err, SV_INVALID, "%s is not in the source", sv_or(directory, "."));
-	return sv_fail(err, SV_INVALID, "directory %s has no kustomization.yaml",
-		       sv_or(directory, "."));
+	const char *name = vetting->from_disk ? absolute : sv_or(directory, ".");
+	if (vetting->from_disk ? !real : !sv_tree_below(vetting->top.tree, directory).count)
+		return sv_fail(err, SV_INVALID, "%s %s", name,
+			       vetting->from_disk ? "does not exist" : "is not in the source");
+	return sv_fail(err, SV_INVALID, "directory %s has no kustomization.yaml", name);
 }
 
-json_t *sv_kustomization_vet(struct sv_kustomization kustomization, struct sv_error *err)
+json_t *sv_kustomization_vet(struct sv_kustomization kustomization, bool *has_remotes,
+			     struct sv_error *err)
 {
 	json_auto_t *rewritten = json_object();
 	struct vetting vetting = {kustomization, rewritten};
-	return vet_directory(&vetting, kustomization.directory, err) ? json_incref(rewritten)
-								     : NULL;
+	bool vetted = vet_directory(&vetting, kustomization.directory, err);
+	*has_remotes = vetting.has_remotes;
+	return vetted ? json_incref(rewritten) : NULL;
+}
+
+bool sv_kustomization_check_local(const char *directory, struct sv_error *err)
+{
+	json_auto_t *seen = json_object();
+	struct sv_map files = {0};
+	struct vetting vetting = {.rewritten = seen, .from_disk = &files};
+	sv_auto_free char *real = is_remote(directory) ? NULL : realpath(directory, NULL);
+	bool local = real ? vet_directory(&vetting, real + 1, err)
+		     : is_remote(directory)
+			     ? check_remote(&vetting, directory, err)
+			     : sv_fail(err, SV_INVALID, "there is no such directory");
+	sv_map_clear(&files, file_free);
+	if (!local && err->code == SV_UNSUPPORTED)
+		sv_error_set(err, err->code, "%s; it may be remote, so pass --allow-remote",
+			     err->text);
+	return local;
 }

@@ -17,4 +17,7 @@ struct sv_kustomization {
  * Gives, by path, the kustomization files to write in place of the tree's. They are written as we
  * read them, so that kustomize cannot read something else in them.
  */
-json_t *sv_kustomization_vet(struct sv_kustomization kustomization, struct sv_error *err);
+json_t *sv_kustomization_vet(struct sv_kustomization kustomization, bool *has_remotes,
+			     struct sv_error *err);
+/* Fails if building a directory of this machine would fetch anything. */
+bool sv_kustomization_check_local(const char *directory, struct sv_error *err);

@@ -1,8 +1,8 @@
 /* kustomizationRefs: a build by `kubectl kustomize`, then values and targetNamespace. */
 #include "base/encoding.h"
 #include "base/file.h"
-#include "desired/confidential.h"
 #include "desired/context.h"
+#include "desired/disguise.h"
 #include "desired/flux.h"
 #include "desired/kustomization.h"
 #include "desired/objects.h"
@@ -15,23 +15,15 @@
 #define ARCHIVE_KEY "kustomize.tar.gz"
 #define SEPARATOR "\n---\n"
 
-struct unpacking {
-	const json_t *encoded;
-	struct sv_secrets *secrets; /* NULL for a ConfigMap's */
-};
-
 static bool make_archive(const void *input, struct sv_made *made, struct sv_error *err)
 {
-	const struct unpacking *unpacking = input;
-	const json_t *encoded = unpacking->encoded;
+	const json_t *encoded = input;
 	sv_auto_buffer bytes = {0};
 	sv_auto(sv_tree_freep) struct sv_tree *tree = sv_tree_new();
 	if (!sv_base64_decode(&bytes, sv_json_text_peek(encoded), json_string_length(encoded),
 			      err) ||
 	    !sv_tree_add_archive(tree, bytes.data, bytes.length, SV_TREE_MAX_BYTES, err))
 		return false;
-	if (unpacking->secrets)
-		sv_confide_archive(unpacking->secrets, tree);
 	return sv_made_tree(made, &tree, false);
 }
 
@@ -41,14 +33,12 @@ static const struct sv_tree *open_archive(struct sv_pass *pass, struct sv_ref re
 	const json_t *object = sv_source_content_peek(pass, ref, err);
 	if (!object)
 		return NULL;
-	bool secret = sv_equal(ref.kind, "Secret");
-	const char *field = secret ? "data" : "binaryData";
+	const char *field = sv_equal(ref.kind, "Secret") ? "data" : "binaryData";
 	const json_t *encoded = sv_at(object, field, ARCHIVE_KEY);
 	sv_auto_free char *address = sv_format("%p", (const void *)encoded);
-	struct unpacking unpacking = {encoded, secret ? pass->renderer->options.secrets : NULL};
 	const struct sv_tree *tree = NULL;
 	if (encoded)
-		tree = sv_pass_once(pass, SV_INPUTS("archive", address), make_archive, &unpacking,
+		tree = sv_pass_once(pass, SV_INPUTS("archive", address), make_archive, encoded,
 				    err);
 	else
 		sv_error_set(err, SV_INVALID, "its %s has no key " ARCHIVE_KEY, field);
@@ -84,7 +74,8 @@ static bool make_build(const void *input, struct sv_made *made, struct sv_error 
 {
 	const struct building *building = input;
 	const struct sv_kustomization *top = &building->kustomization;
-	json_auto_t *rewritten = sv_kustomization_vet(*top, err);
+	bool has_remotes = false;
+	json_auto_t *rewritten = sv_kustomization_vet(*top, &has_remotes, err);
 	sv_auto(sv_directory_discard) char *directory =
 		rewritten ? sv_directory_temporary(err) : NULL;
 	if (!directory)
@@ -95,7 +86,7 @@ static bool make_build(const void *input, struct sv_made *made, struct sv_error 
 	json_auto_t *arguments = json_pack("[ssso]", "kubectl", "kustomize",
 					   "--load-restrictor=LoadRestrictionsNone",
 					   sv_json_format("%s/%s", root, top->directory));
-	struct sv_tool_call call = {arguments, directory, .allow_git = top->allow_remote};
+	struct sv_tool_call call = {arguments, directory, .allow_git = has_remotes};
 	return sv_made_text(made, sv_tools_run(building->renderer->tools, call, err));
 }
 
@@ -136,14 +127,17 @@ static const char *build(struct sv_pass *pass, const json_t *entry, const struct
 			    &building, err);
 }
 
-static void set_pieces(json_t *values, struct sv_pieces pieces, bool templated,
-		       struct sv_origin *origin)
+static void set_pieces(const struct sv_pass *pass, json_t *values, struct sv_pieces pieces,
+		       bool templated)
 {
 	for (size_t i = 0; i < pieces.count; i++) {
-		origin->secret |= pieces.all[i].secret;
-		if (pieces.all[i].templated == templated)
-			json_object_set_new(values, pieces.all[i].key,
-					    sv_json_string(pieces.all[i].text));
+		const struct sv_piece *piece = &pieces.all[i];
+		if (piece->templated != templated)
+			continue;
+		sv_auto_free char *text = piece->secret && pass->decoy_of
+						  ? sv_disguise_text(piece->text)
+						  : sv_copy(piece->text);
+		json_object_set_new(values, piece->key, sv_json_string(text));
 	}
 }
 
@@ -151,9 +145,7 @@ struct substitution {
 	struct sv_pass *pass;
 	const char *built;
 	json_t *values;
-	json_t *secret_keys;
 	const char *namespace;
-	bool from_secret;
 };
 
 static bool read_values(struct substitution *substitution, const json_t *entry,
@@ -166,26 +158,15 @@ static bool read_values(struct substitution *substitution, const json_t *entry,
 	json_auto_t *written = json_object();
 	sv_json_each_member(key, value, sv_at(entry, "values"))
 		json_object_set_new(written, key, json_deep_copy(value));
-	set_pieces(written, pieces, true, origin);
+	for (size_t i = 0; i < pieces.count; i++)
+		origin->secret |= pieces.all[i].secret;
+	set_pieces(pass, written, pieces, true);
 	json_t *values = sv_context_render_value(pass, "values", written, err);
 	if (!values)
 		return false;
 	substitution->values = sv_pass_keep_json(pass, values);
-	set_pieces(values, pieces, false, origin);
+	set_pieces(pass, values, pieces, false);
 	origin->secret |= pass->sees_secret && json_object_size(values);
-
-	substitution->secret_keys = sv_pass_keep_json(pass, json_object());
-	for (size_t i = 0; i < pieces.count; i++) {
-		if (pieces.all[i].secret)
-			json_object_set_new(substitution->secret_keys, pieces.all[i].key,
-					    json_true());
-	}
-	sv_json_each_member(key, value, pass->sees_secret ? written : NULL) {
-		sv_auto_free char *open = sv_secrets_scrub_text(pass->renderer->options.secrets,
-								sv_text_at(values, key));
-		if (!sv_equal(open, sv_text_at(values, key)))
-			json_object_set_new(substitution->secret_keys, key, json_true());
-	}
 	return true;
 }
 
@@ -209,15 +190,8 @@ static json_t *read_object(const struct substitution *substitution, const char *
 static bool make_objects(const void *input, struct sv_made *made, struct sv_error *err)
 {
 	const struct substitution *substitution = input;
-	struct sv_secrets *secrets = substitution->pass->renderer->options.secrets;
 	sv_auto(sv_template_data_freep) struct sv_template_data *data =
-		sv_template_data_new(substitution->values, secrets);
-	sv_json_each_member(key, value, substitution->values) {
-		if (!json_object_get(substitution->secret_keys, key))
-			continue;
-		sv_secrets_add_leaves(secrets, value);
-		sv_template_data_mark_secret(data, value);
-	}
+		sv_template_data_new(substitution->values);
 	json_auto_t *objects = json_array();
 	for (const char *rest = substitution->built; *rest;) {
 		const char *end = strstr(rest, SEPARATOR);
@@ -230,7 +204,7 @@ static bool make_objects(const void *input, struct sv_made *made, struct sv_erro
 		json_array_append_new(objects, object);
 		rest = end ? end + strlen(SEPARATOR) : rest + length;
 	}
-	struct sv_intake intake = {secrets, strlen(substitution->built), substitution->from_secret};
+	struct sv_intake intake = {strlen(substitution->built)};
 	return sv_made_objects(made, json_incref(objects), intake, err);
 }
 
@@ -241,34 +215,39 @@ static bool add_build(struct sv_pass *pass, const json_t *entry, const struct sv
 		.pass = pass,
 		.built = build(pass, entry, tree, err),
 		.namespace = sv_text_at(entry, "targetNamespace"),
-		.from_secret = sv_equal(origin->kind, "Secret"),
 	};
 	if (!substitution.built || !read_values(&substitution, entry, origin, err))
 		return false;
 	sv_auto_free char *values = sv_json_dump(substitution.values, SV_JSON_GO);
-	sv_auto_free char *secret_keys = sv_json_dump(substitution.secret_keys, SV_JSON_GO);
 	const struct sv_objects *objects = sv_pass_once(
-		pass,
-		SV_INPUTS(substitution.from_secret ? "secret kustomized" : "kustomized",
-			  substitution.built, values, secret_keys, substitution.namespace),
+		pass, SV_INPUTS("kustomized", substitution.built, values, substitution.namespace),
 		make_objects, &substitution, err);
 	if (objects)
 		sv_pass_add(pass, (struct sv_batch){objects, origin, ""});
 	return objects != NULL;
 }
 
+static void add_entry(struct sv_pass *pass, const json_t *entry)
+{
+	sv_auto_error err = {0};
+	struct sv_origin *origin = NULL;
+	const struct sv_tree *tree = open_tree(pass, entry, &origin, &err);
+	if (!tree) {
+		sv_pass_problem(pass, NULL, &err);
+		return;
+	}
+	if ((pass->decoy_of && sv_equal(origin->kind, "Secret")) ||
+	    add_build(pass, entry, tree, origin, &err))
+		return;
+	sv_auto_free char *what = sv_origin_describe(origin);
+	sv_error_wrap(&err, "%s", what);
+	sv_origin_problem(pass, origin, &err);
+}
+
 void sv_render_kustomizations(struct sv_pass *pass)
 {
 	sv_json_each(entry, sv_spec_entries_peek(pass->spec, SV_FEATURE_KUSTOMIZE)) {
-		sv_auto_error err = {0};
-		struct sv_origin *origin = NULL;
-		const struct sv_tree *tree = open_tree(pass, entry, &origin, &err);
-		if (tree && add_build(pass, entry, tree, origin, &err))
-			continue;
-		if (tree) {
-			sv_auto_free char *what = sv_origin_describe(origin);
-			sv_error_wrap(&err, "%s", what);
-		}
-		sv_pass_problem(pass, NULL, &err);
+		add_entry(pass, entry);
+		pass->position++;
 	}
 }

@@ -1,7 +1,6 @@
 #include "desired/objects.h"
 
 #include "base/encoding.h"
-#include "desired/confidential.h"
 #include "doc/json_text.h"
 #include "doc/weight.h"
 
@@ -85,10 +84,6 @@ bool sv_made_objects(struct sv_made *made, json_t *objects, struct sv_intake int
 	if (made->cost < result->weight)
 		made->cost = result->weight;
 	sv_json_each(object, objects) {
-		if (intake.from_secret)
-			sv_confide_object(intake.secrets, object);
-		else
-			sv_secrets_add_object(intake.secrets, object);
 		if (!check_identity(object, intake.helm, err))
 			return false;
 		if (intake.helm)

@@ -6,11 +6,9 @@
 #define SV_HELM_HOOK "helm.sh/hook"
 
 struct sv_intake {
-	struct sv_secrets *secrets;
 	size_t text_length; /* of what was parsed */
-	bool from_secret;
-	bool helm;  /* Helm neither hashes objects nor drops their annotations */
-	bool trial; /* as in struct sv_made */
+	bool helm;          /* Helm neither hashes objects nor drops their annotations */
+	bool trial;         /* as in struct sv_made */
 };
 
 /* Yields a struct sv_objects, and takes over `objects`. Fails if one lacks part of its identity. */

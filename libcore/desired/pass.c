@@ -2,22 +2,13 @@
 
 #include "base/clock.h"
 
-struct sv_holdings {
-	struct sv_memo *memo;
-	struct sv_memo_entry **entries;
-	size_t entry_count;
-	void **blocks;
-	size_t block_count;
-	json_t *values;
-};
-
 struct sv_pass sv_pass_begin(struct sv_renderer *renderer, const struct sv_summary *summary)
 {
 	struct sv_desired *desired = sv_alloc(1, sizeof(*desired));
 	desired->summary = summary;
 	desired->warnings = json_array();
 	desired->holdings = sv_alloc(1, sizeof(*desired->holdings));
-	desired->holdings->memo = renderer->memo;
+	desired->holdings->renderer = renderer;
 	desired->holdings->values = json_array();
 	return (struct sv_pass){
 		.renderer = renderer,
@@ -42,8 +33,11 @@ void sv_pass_clear(struct sv_pass *pass)
 
 static void holdings_free(struct sv_holdings *holdings)
 {
+	sv_secrets_free(holdings->secrets);
+	sv_map_clear(&holdings->counterparts, NULL);
+	sv_desired_free(holdings->decoy);
 	for (size_t i = 0; i < holdings->entry_count; i++)
-		sv_memo_drop(holdings->memo, holdings->entries[i]);
+		sv_memo_drop(holdings->renderer->memo, holdings->entries[i]);
 	for (size_t i = 0; i < holdings->block_count; i++)
 		free(holdings->blocks[i]);
 	free(holdings->entries);
@@ -100,7 +94,8 @@ const void *sv_pass_once(struct sv_pass *pass, const char *const *inputs, sv_mak
 	if (!sv_pass_check_limits(pass, err))
 		return NULL;
 	struct sv_holdings *holdings = pass->desired->holdings;
-	struct sv_memo_entry *entry = sv_memo_hold(holdings->memo, inputs, make, input, err);
+	struct sv_memo_entry *entry =
+		sv_memo_hold(holdings->renderer->memo, inputs, make, input, err);
 	if (!entry)
 		return NULL;
 	*SV_APPEND(holdings->entries, holdings->entry_count) = entry;
@@ -147,6 +142,19 @@ void sv_pass_problem(struct sv_pass *pass, const struct sv_wanted_release *relea
 		problem->error.code = SV_RENDER_FAILED;
 }
 
+void sv_pass_suspect_problem(struct sv_pass *pass, const struct sv_wanted_release *release,
+			     const char *subject, const struct sv_error *err)
+{
+	struct sv_desired *desired = pass->desired;
+	size_t index = desired->problem_count;
+	sv_pass_problem(pass, release, err);
+	if (index == desired->problem_count)
+		return;
+	struct sv_problem *problem = &desired->problems[index];
+	if (problem->error.code == SV_RENDER_FAILED || problem->error.code == SV_UNSUPPORTED)
+		problem->subject = sv_pass_keep(pass, sv_copy(subject));
+}
+
 void sv_pass_add(struct sv_pass *pass, struct sv_batch batch)
 {
 	*SV_APPEND(pass->batches, pass->batch_count) = batch;
@@ -177,6 +185,7 @@ struct sv_origin *sv_origin_new(struct sv_pass *pass, const json_t *entry, struc
 		.namespace = ref.namespace,
 		.name = ref.name,
 		.stamp = ref,
+		.position = pass->position,
 		.tier = sv_spec_tier(entry),
 		.local = sv_equal(sv_text_at(entry, "deploymentType"), "Local"),
 		.force = sv_true_at(entry, "force"),

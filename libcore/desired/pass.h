@@ -1,6 +1,7 @@
 /* Inside the layer: the rendering of one feature of one summary, on one thread. */
 #pragma once
 
+#include "base/map.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "desired/desired.h"
@@ -38,6 +39,21 @@ struct sv_batch {
 	struct sv_wanted_list *list; /* of the release */
 };
 
+/* What a wanted set owns besides its lists, and what it works out only when asked. */
+struct sv_holdings {
+	struct sv_renderer *renderer;
+	struct sv_target target;
+	struct sv_memo_entry **entries;
+	size_t entry_count;
+	void **blocks;
+	size_t block_count;
+	json_t *values;
+
+	struct sv_desired *decoy;
+	struct sv_map counterparts; /* in the decoy, of this set's objects */
+	struct sv_secrets *secrets;
+};
+
 struct sv_pass {
 	struct sv_renderer *renderer;
 	const struct sv_summary *summary;
@@ -45,6 +61,9 @@ struct sv_pass {
 	const json_t *spec;
 	const struct sv_target *target;
 	struct sv_desired *desired;
+	const struct sv_desired *decoy_of; /* set when Secrets are to be disguised */
+	bool unproposed;                   /* as in struct sv_target */
+	size_t position;                   /* of the entry at hand */
 	struct sv_batch *batches;
 	size_t batch_count;
 
@@ -77,6 +96,9 @@ void *sv_pass_keep(struct sv_pass *pass, void *memory);
 void sv_pass_warn(struct sv_pass *pass, const char *format, ...) SV_PRINTF(2);
 void sv_pass_problem(struct sv_pass *pass, const struct sv_wanted_release *release,
 		     const struct sv_error *err);
+/* The same for a failure that may quote a Secret's values. `subject` says what failed. */
+void sv_pass_suspect_problem(struct sv_pass *pass, const struct sv_wanted_release *release,
+			     const char *subject, const struct sv_error *err);
 void sv_pass_add(struct sv_pass *pass, struct sv_batch batch);
 
 /* From an entry of policyRefs or kustomizationRefs, whose source resolved to `ref`. */
@@ -87,6 +109,9 @@ bool sv_made_json(struct sv_made *made, json_t *value, size_t cost);
 bool sv_made_text(struct sv_made *made, char *text);
 /* Seals the tree. One that is `fetched` is kept for good. */
 bool sv_made_tree(struct sv_made *made, struct sv_tree **tree, bool fetched);
+
+/* Renders the pass's feature for its target, and gives up the wanted set. */
+struct sv_desired *sv_pass_render(struct sv_pass *pass, enum sv_feature feature);
 
 /* Each adds its batches and problems. */
 void sv_render_policies(struct sv_pass *pass);

@@ -1,10 +1,10 @@
 #include "desired/patches.h"
 
 #include "base/encoding.h"
-#include "desired/confidential.h"
 #include "desired/context.h"
 #include "desired/sources.h"
 #include "doc/json_text.h"
+#include "fleet/spec_secrets.h"
 #include "patch/patch.h"
 
 /* With its keys in the order of Sveltos' Go structs, since the hash is of their JSON. */
@@ -27,16 +27,14 @@ static bool add_pieces(struct sv_pass *pass, struct sv_pieces pieces, bool templ
 {
 	for (size_t i = 0; i < pieces.count; i++) {
 		const struct sv_piece *piece = &pieces.all[i];
-		if (piece->templated != templated)
+		if (piece->templated != templated || (piece->secret && pass->decoy_of))
 			continue;
 		json_auto_t *patch = sv_piece_parse(pass, piece, err);
 		if (!patch)
 			return false;
-		const char *body = sv_text_at(patch, "patch");
-		if (piece->secret)
-			sv_confide_patch(pass->renderer->options.secrets, body);
 		set->secret |= piece->secret || (templated && pass->sees_secret);
-		json_array_append_new(list, patch_new(body, sv_at(patch, "target")));
+		json_array_append_new(
+			list, patch_new(sv_text_at(patch, "patch"), sv_at(patch, "target")));
 	}
 	return true;
 }
@@ -69,7 +67,7 @@ static bool make_patches(const void *input, struct sv_made *made, struct sv_erro
 	return made->value != NULL;
 }
 
-bool sv_patch_set_read(struct sv_pass *pass, struct sv_patch_set *set, struct sv_error *err)
+static bool read_set(struct sv_pass *pass, struct sv_patch_set *set, struct sv_error *err)
 {
 	*set = (struct sv_patch_set){.hash = ""};
 	json_auto_t *list = json_array();
@@ -87,4 +85,16 @@ bool sv_patch_set_read(struct sv_pass *pass, struct sv_patch_set *set, struct sv
 	set->hash = sv_pass_keep(pass, sv_base64_encode(digest, strlen(digest)));
 	set->parsed = sv_pass_once(pass, SV_INPUTS("patches", digest), make_patches, list, err);
 	return set->parsed != NULL;
+}
+
+bool sv_patch_set_read(struct sv_pass *pass, struct sv_patch_set *set)
+{
+	sv_auto_error err = {0};
+	if (read_set(pass, set, &err))
+		return true;
+	if (pass->sees_secret || sv_spec_reads_secrets(sv_at(pass->spec, "patchesFrom")))
+		sv_pass_suspect_problem(pass, NULL, "the patches", &err);
+	else
+		sv_pass_problem(pass, NULL, &err);
+	return false;
 }

@@ -8,5 +8,5 @@ struct sv_patch_set {
 	bool secret;
 };
 
-/* The spec's patches and patchesFrom, rendered, in Sveltos' order. */
-bool sv_patch_set_read(struct sv_pass *pass, struct sv_patch_set *set, struct sv_error *err);
+/* The spec's patches and patchesFrom, rendered, in Sveltos' order. A failure is a problem. */
+bool sv_patch_set_read(struct sv_pass *pass, struct sv_patch_set *set);

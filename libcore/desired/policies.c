@@ -1,5 +1,4 @@
 /* policyRefs: each section of each source is instantiated, split, parsed and patched. */
-#include "desired/confidential.h"
 #include "desired/context.h"
 #include "desired/flux.h"
 #include "desired/objects.h"
@@ -89,9 +88,7 @@ static const char *run_script(struct sv_pass *pass, const struct sv_file *sectio
 	sv_auto_free char *methods = resources ? lua_methods(pass, err) : NULL;
 	if (!methods)
 		return NULL;
-	struct scripting scripting = {
-		{section->path, section->bytes, methods, pass->renderer->options.secrets},
-		resources};
+	struct scripting scripting = {{section->path, section->bytes, methods}, resources};
 	sv_auto_free char *seen = sv_json_dump(resources, SV_JSON_PLAIN);
 	return sv_pass_once(pass, SV_INPUTS("lua", section->path, section->digest, methods, seen),
 			    make_script_output, &scripting, err);
@@ -123,9 +120,6 @@ static bool add_section(struct sv_pass *pass, const struct source *source,
 		rendered = sv_context_render(pass, section->path, text, err);
 		text = rendered;
 	}
-	bool from_secret = sv_equal(source->origin->kind, "Secret");
-	if (!text && from_secret && pass->renderer->options.secrets)
-		sv_confide_literals(err, section->bytes);
 	if (!text)
 		return false;
 
@@ -139,17 +133,15 @@ static bool add_section(struct sv_pass *pass, const struct source *source,
 				     ? "its source lacks the annotation " SV_KEY("template")
 				     : "remoteURL.template is not set");
 	}
-	struct parsing parsing = {pass,
-				  text,
-				  patches->parsed,
-				  {.secrets = pass->renderer->options.secrets,
-				   .text_length = as_written ? section->length : strlen(text),
-				   .from_secret = from_secret,
-				   .trial = !as_written}};
+	struct parsing parsing = {
+		pass,
+		text,
+		patches->parsed,
+		{.text_length = as_written ? section->length : strlen(text), .trial = !as_written}};
 	const struct sv_objects *objects =
 		sv_pass_once(pass,
-			     SV_INPUTS(from_secret ? "secret section" : "section", patches->hash,
-				       as_written ? section->digest : "", as_written ? "" : text),
+			     SV_INPUTS("section", patches->hash, as_written ? section->digest : "",
+				       as_written ? "" : text),
 			     make_objects, &parsing, err);
 	if (!objects)
 		return sv_fail_within(err, "%s%s", section->path,
@@ -216,36 +208,55 @@ static bool open_source(struct sv_pass *pass, const json_t *entry, struct source
 	return true;
 }
 
-static bool add_reference(struct sv_pass *pass, const json_t *entry,
-			  const struct sv_patch_set *patches, struct sv_error *err)
+static bool add_sections(struct sv_pass *pass, const struct source *source,
+			 const struct sv_patch_set *patches, struct sv_error *err)
 {
-	struct source source = {0};
-	if (!open_source(pass, entry, &source, err))
-		return false;
-	source.origin->secret |= patches->secret ||
-				 (pass->sees_secret && (source.templated || is_scripted(&source)));
+	bool from_secret = sv_equal(source->origin->kind, "Secret");
 	size_t before = pass->batch_count;
-	for (size_t i = 0; i < source.sections.count; i++) {
-		if (!add_section(pass, &source, &source.sections.all[i], patches, err)) {
-			/* Sveltos deploys nothing of a source with one bad section. */
+	bool whole = true;
+	for (size_t i = 0; i < source->sections.count && !(from_secret && pass->decoy_of); i++) {
+		struct sv_file section = source->sections.all[i];
+		if (from_secret && pass->renderer->options.secrets)
+			section.path = (char *)SV_MASK;
+		sv_auto_error cause = {0};
+		if (add_section(pass, source, &section, patches, &cause))
+			continue;
+		if (whole)
+			sv_error_copy(err, &cause);
+		whole = false;
+		/* Sveltos deploys nothing of a source with one bad section. A decoy keeps the rest.
+		 */
+		if (!pass->decoy_of) {
 			pass->batch_count = before;
-			sv_auto_free char *what = sv_origin_describe(source.origin);
-			return sv_fail_within(err, "%s", what);
+			break;
 		}
 	}
-	return true;
+	return whole;
+}
+
+static bool add_reference(struct sv_pass *pass, const json_t *entry, struct source *source,
+			  const struct sv_patch_set *patches, struct sv_error *err)
+{
+	if (!open_source(pass, entry, source, err))
+		return false;
+	source->origin->secret |= patches->secret ||
+				  (pass->sees_secret && (source->templated || is_scripted(source)));
+	if (add_sections(pass, source, patches, err))
+		return true;
+	sv_auto_free char *what = sv_origin_describe(source->origin);
+	return sv_fail_within(err, "%s", what);
 }
 
 void sv_render_policies(struct sv_pass *pass)
 {
-	sv_auto_error err = {0};
 	struct sv_patch_set patches;
-	if (!sv_patch_set_read(pass, &patches, &err)) {
-		sv_pass_problem(pass, NULL, &err);
+	if (!sv_patch_set_read(pass, &patches))
 		return;
-	}
 	sv_json_each(entry, sv_spec_entries_peek(pass->spec, SV_FEATURE_RESOURCES)) {
-		if (!add_reference(pass, entry, &patches, &err))
-			sv_pass_problem(pass, NULL, &err);
+		sv_auto_error err = {0};
+		struct source source = {0};
+		if (!add_reference(pass, entry, &source, &patches, &err))
+			sv_origin_problem(pass, source.origin, &err);
+		pass->position++;
 	}
 }

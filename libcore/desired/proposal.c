@@ -1,9 +1,11 @@
 #include "desired/proposal.h"
 
-#include "base/process.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "desired/admission.h"
+#include "desired/kustomization.h"
 #include "desired/scope.h"
+#include "desired/tools.h"
 #include "doc/manifest.h"
 #include "doc/manifest_files.h"
 #include "fleet/names.h"
@@ -30,7 +32,7 @@ static bool add_entry(struct reading *reading, const json_t *entry, struct sv_er
 	json_t *object = sv_at(entry, "object");
 	if (sv_starts(sv_text_at(object, "apiVersion"), "kustomize.config.k8s.io/"))
 		return true;
-	sv_secrets_add_object(reading->secrets, object);
+	sv_api_register_credentials(reading->secrets, object);
 	sv_auto_free char *place = sv_format("%s:%" JSON_INTEGER_FORMAT, sv_text_at(entry, "file"),
 					     sv_integer_at(entry, "line"));
 	json_auto_t *warnings = json_array();
@@ -59,22 +61,33 @@ static bool add_file(void *reading, const char *path, struct sv_error *err)
 	return add_entries(reading, sv_manifest_read(path, SV_DOCUMENT_MANIFEST, err), err);
 }
 
-static bool add_kustomization(struct reading *reading, const char *directory,
+/* In a merge gate the directory is the pull request's, so it is trusted no more than a source. */
+static char *build(const char *directory, bool allow_remote, const atomic_bool *cancelled,
+		   struct sv_error *err)
+{
+	if (!allow_remote && !sv_kustomization_check_local(directory, err))
+		return NULL;
+	sv_auto(sv_directory_discard) char *scratch = sv_directory_temporary(err);
+	if (!scratch)
+		return NULL;
+	json_auto_t *arguments =
+		json_pack("[ssso]", "kubectl", "kustomize", "--", sv_json_string(directory));
+	struct sv_tools *tools = sv_tools_new(cancelled);
+	char *output = sv_tools_run(
+		tools, (struct sv_tool_call){arguments, scratch, .allow_git = allow_remote}, err);
+	sv_tools_free(tools);
+	return output;
+}
+
+static bool add_kustomization(struct reading *reading, const json_t *request,
 			      const atomic_bool *cancelled, struct sv_error *err)
 {
-	sv_auto_process process = {
-		.argv = (const char *const[]){"kubectl", "kustomize", "--", directory, NULL},
-		.cancelled = cancelled,
-	};
-	if (!sv_process_run(&process, err))
+	const char *directory = sv_text_at(request, "kustomize");
+	sv_auto_free char *text =
+		build(directory, sv_true_at(request, "allowRemote"), cancelled, err);
+	if (!text)
 		return sv_fail_within(err, "-k %s", directory);
-	if (process.status == 0)
-		return add_entries(reading,
-				   sv_manifest_parse(directory, sv_buffer_peek(&process.output),
-						     process.output.length, err),
-				   err);
-	sv_auto_free char *cause = sv_trim(sv_buffer_peek(&process.errors));
-	return sv_fail(err, SV_INVALID, "kubectl kustomize %s: %s", directory, cause);
+	return add_entries(reading, sv_manifest_parse(directory, text, strlen(text), err), err);
 }
 
 static bool read_all(struct reading *reading, const json_t *request, const atomic_bool *cancelled,
@@ -87,7 +100,7 @@ static bool read_all(struct reading *reading, const json_t *request, const atomi
 			return false;
 	}
 	const char *directory = sv_text_at(request, "kustomize");
-	if (*directory && !add_kustomization(reading, directory, cancelled, err))
+	if (*directory && !add_kustomization(reading, request, cancelled, err))
 		return false;
 	if (json_array_size(reading->entries))
 		return true;

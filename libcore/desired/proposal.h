@@ -11,7 +11,7 @@ struct sv_proposal {
 
 /*
  * Reads the request's "filename" (files, directories or "-"), "recursive" and "kustomize", for
- * sv_proposal_new(). Fails on what the API server would refuse. Secrets are registered.
+ * sv_proposal_new(). Fails on what the API server would refuse. URLs' credentials go to `secrets`.
  */
 json_t *sv_proposal_read(const json_t *request, struct sv_secrets *secrets,
 			 const atomic_bool *cancelled, struct sv_error *err);

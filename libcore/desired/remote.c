@@ -1,6 +1,7 @@
 #include "desired/remote.h"
 
 #include "base/encoding.h"
+#include "desired/contact.h"
 #include "desired/context.h"
 #include "desired/download.h"
 #include "desired/sources.h"
@@ -83,7 +84,7 @@ struct sv_ref sv_remote_ref(const json_t *remote)
 static bool prepare(struct sv_pass *pass, const json_t *remote, struct sv_download *download,
 		    struct sv_error *err)
 {
-	if (!sv_download_check_allowed(pass->renderer, err))
+	if (!sv_contact_check_remote(pass->renderer, err))
 		return false;
 	if (!json_is_object(sv_at(remote, "secretRef")))
 		return true;
@@ -104,7 +105,7 @@ const struct sv_tree *sv_remote_tree_peek(struct sv_pass *pass, const json_t *re
 		form,
 		sv_true_at(remote, "plainHTTP")};
 	struct sv_download *download = &fetching.download;
-	sv_url_confide(pass->renderer->options.secrets, download->url);
+	sv_secrets_add_url(pass->renderer->options.secrets, download->url);
 	const struct sv_tree *tree = NULL;
 	if (prepare(pass, remote, download, err))
 		tree = sv_pass_once(

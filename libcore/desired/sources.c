@@ -20,9 +20,22 @@ char *sv_origin_describe(const struct sv_origin *origin)
 	return sv_ref_describe((struct sv_ref){"", origin->kind, origin->namespace, origin->name});
 }
 
+void sv_origin_problem(struct sv_pass *pass, const struct sv_origin *origin,
+		       const struct sv_error *err)
+{
+	if (origin && (origin->secret || pass->sees_secret)) {
+		sv_auto_free char *subject = sv_origin_describe(origin);
+		sv_pass_suspect_problem(pass, NULL, subject, err);
+	} else {
+		sv_pass_problem(pass, NULL, err);
+	}
+}
+
 const json_t *sv_source_get_peek(struct sv_pass *pass, struct sv_ref ref, struct sv_error *err)
 {
-	const json_t *object = sv_store_get_peek(pass->renderer->options.store, ref, err);
+	struct sv_store *store = pass->renderer->options.store;
+	const json_t *object = pass->unproposed ? sv_store_get_live_peek(store, ref, err)
+						: sv_store_get_peek(store, ref, err);
 	if (object)
 		return object;
 	sv_auto_free char *what = sv_ref_describe(ref);

@@ -9,6 +9,9 @@
 struct sv_ref sv_source_ref(const json_t *entry);
 /* "ConfigMap addons/web", or a remoteURL without its credentials. */
 char *sv_origin_describe(const struct sv_origin *origin);
+/* A failure of one reference. `origin` is NULL when the reference could not be resolved. */
+void sv_origin_problem(struct sv_pass *pass, const struct sv_origin *origin,
+		       const struct sv_error *err);
 
 /* SV_NOT_FOUND proves absence. */
 const json_t *sv_source_get_peek(struct sv_pass *pass, struct sv_ref ref, struct sv_error *err);

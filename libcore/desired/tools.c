@@ -3,12 +3,14 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/text.h"
 
 #define TIMEOUT_MS (5L * 60 * 1000)
 #define OUTPUT_LIMIT ((size_t)64 << 20)
 #define LEAST_CHILDREN 2
 #define MOST_CHILDREN 8
+#define DOCKER_CONFIG "config.json"
 
 extern char **environ;
 
@@ -39,25 +41,49 @@ void sv_tools_free(struct sv_tools *tools)
 	free(tools);
 }
 
+static bool is_users_setting(const char *name)
+{
+	return (sv_starts(name, "HELM_") && !sv_ends(name, "_HOME")) ||
+	       sv_starts(name, "KUSTOMIZE_") || sv_starts(name, "GIT_CONFIG") ||
+	       sv_one_of(name, "GIT_ASKPASS", "SSH_ASKPASS", "NETRC", "DOCKER_AUTH_CONFIG");
+}
+
+/* A name alone removes that variable. */
 static json_t *private_environment(struct sv_tool_call call)
 {
-	static const char *const homes[] = {"HELM_CONFIG_HOME", "HELM_CACHE_HOME", "HELM_DATA_HOME",
-					    "DOCKER_CONFIG"};
-	json_t *changes =
-		json_pack("[ssss]", "KUBECONFIG=/dev/null", "KUBERC=off", "GIT_TERMINAL_PROMPT=0",
-			  call.allow_git ? "GIT_ALLOW_PROTOCOL=https:http:ssh:git"
-					 : "GIT_ALLOW_PROTOCOL=none");
+	static const char *const homes[] = {"HELM_CONFIG_HOME", "HELM_CACHE_HOME",
+					    "HELM_DATA_HOME"};
+	json_auto_t *settings = json_pack(
+		"{ss ss ss ss ss ss}", "KUBECONFIG", "/dev/null", "KUBERC", "off",
+		"GIT_TERMINAL_PROMPT", "0", "GIT_CONFIG_NOSYSTEM", "1", "GIT_CONFIG_GLOBAL",
+		"/dev/null", "GIT_ALLOW_PROTOCOL", call.allow_git ? "https:http:git" : "none");
 	for (size_t i = 0; i < SV_COUNT(homes); i++)
+		json_object_set_new(settings, homes[i], sv_json_format("%s/helm", call.directory));
+	json_object_set_new(settings, "HELM_REGISTRY_CONFIG",
+			    sv_json_format("%s/" DOCKER_CONFIG, call.directory));
+	sv_json_set_text(settings, "DOCKER_CONFIG", call.directory);
+	sv_json_set_text(settings, "TMPDIR", call.directory);
+	/* Git reads ~/.netrc. Otherwise the home stays, since version managers' shims need it. */
+	sv_json_set_text(settings, "HOME", call.allow_git ? call.directory : "");
+
+	json_t *changes = json_array();
+	sv_json_each_member(name, value, settings)
 		json_array_append_new(changes,
-				      sv_json_format("%s=%s/helm", homes[i], call.directory));
-	json_array_append_new(changes, sv_json_format("TMPDIR=%s", call.directory));
+				      sv_json_format("%s=%s", name, json_string_value(value)));
 	for (char **variable = environ; *variable; variable++) {
 		sv_auto_free char *name = sv_copy_bytes(*variable, strcspn(*variable, "="));
-		if ((sv_starts(name, "HELM_") && !sv_ends(name, "_HOME")) ||
-		    sv_starts(name, "KUSTOMIZE_"))
+		if (is_users_setting(name) && !sv_at(settings, name))
 			json_array_append_new(changes, sv_json_string(name));
 	}
 	return changes;
+}
+
+/* Finding no login at all in Docker's config, helm would turn to the user's keychain. */
+static bool write_docker_config(const char *directory, struct sv_error *err)
+{
+	static const char config[] = "{\"auths\": {\"nowhere.invalid\": {}}}";
+	sv_auto_free char *path = sv_format("%s/" DOCKER_CONFIG, directory);
+	return sv_file_write(path, config, strlen(config), 0600, err);
 }
 
 static const char **as_vector(const json_t *texts)
@@ -124,7 +150,7 @@ char *sv_tools_run(struct sv_tools *tools, struct sv_tool_call call, struct sv_e
 		.timeout_ms = TIMEOUT_MS,
 		.cancelled = tools->cancelled,
 	};
-	if (!run_in_turn(tools, &process, err))
+	if (!write_docker_config(call.directory, err) || !run_in_turn(tools, &process, err))
 		return NULL;
 	if (process.status == 0)
 		return sv_buffer_take(&process.output);

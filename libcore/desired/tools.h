@@ -13,7 +13,7 @@ struct sv_tool_call {
 	const json_t *arguments; /* the program, then its arguments */
 	const char *directory;   /* private and temporary; messages leave it out */
 	const char *input;       /* or NULL */
-	bool allow_git;          /* over the network; never on local paths */
+	bool allow_git;          /* over the network and without a login; never on local paths */
 };
 
 /* What it printed. A status other than 0 is SV_RENDER_FAILED, with what it complained of. */

@@ -57,13 +57,3 @@ char *sv_url_describe(const char *text)
 	return sv_format("%.*s%.*s", (int)(user - text), text, (int)strcspn(user + length, "?"),
 			 user + length);
 }
-
-void sv_url_confide(struct sv_secrets *secrets, const char *text)
-{
-	size_t length;
-	const char *user = find_user(text, &length);
-	const char *colon = memchr(user, ':', length);
-	const char *secret = colon ? colon + 1 : user;
-	if (length)
-		sv_secrets_add(secrets, secret, (size_t)(user + length - 1 - secret));
-}

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/error.h"
-#include "doc/secrets.h"
 
 struct sv_url {
 	char *scheme;
@@ -18,5 +17,3 @@ bool sv_url_parse(struct sv_url *url, const char *text, struct sv_error *err);
 void sv_url_clear(struct sv_url *url);
 /* Without the user, password and query, which may be credentials. */
 char *sv_url_describe(const char *text);
-/* Registers the password that a URL may hold. */
-void sv_url_confide(struct sv_secrets *secrets, const char *text);

@@ -1,5 +1,4 @@
 /* Which management objects a summary reads, found without rendering it. */
-#include "desired/confidential.h"
 #include "desired/context.h"
 #include "desired/flux.h"
 #include "desired/sources.h"
@@ -58,55 +57,4 @@ json_t *sv_summary_sources(struct sv_renderer *renderer, const struct sv_summary
 			add_feature(&pass, sources, each);
 	}
 	return sources;
-}
-
-struct registration {
-	struct sv_secrets *secrets;
-	const struct sv_tree *data;
-};
-
-static bool register_leaves(const void *input, struct sv_made *made, struct sv_error *err)
-{
-	(void)err;
-	const struct registration *registration = input;
-	sv_confide_data(registration->secrets, registration->data);
-	return sv_made_json(made, json_true(), 1);
-}
-
-bool sv_summary_register_secrets(struct sv_renderer *renderer, const struct sv_summary *summary,
-				 struct sv_error *err)
-{
-	sv_auto_pass pass = sv_pass_begin(renderer, summary);
-	json_auto_t *sources = sv_summary_sources(renderer, summary, SV_FEATURE_COUNT);
-	sv_json_each(source, sources) {
-		if (!sv_equal(sv_text_at(source, "kind"), "Secret"))
-			continue;
-		const json_t *secret = sv_source_get_peek(&pass, sv_ref_from_json(source), err);
-		if (!secret && err->code == SV_NOT_FOUND)
-			continue;
-		const struct sv_tree *data =
-			secret ? sv_source_data_peek(&pass, secret, err) : NULL;
-		struct registration registration = {renderer->options.secrets, data};
-		if (!data || !sv_pass_once(&pass, SV_INPUTS("registered", data->digest),
-					   register_leaves, &registration, err))
-			return false;
-	}
-	sv_error_clear(err);
-	return true;
-}
-
-bool sv_summary_can_be_quoted(struct sv_renderer *renderer, const struct sv_summary *summary)
-{
-	sv_auto_error err = {0};
-	if (!sv_summary_register_secrets(renderer, summary, &err))
-		return false;
-	/* A message can outlive the Secret that it quotes. */
-	json_auto_t *sources = sv_summary_sources(renderer, summary, SV_FEATURE_COUNT);
-	sv_json_each(source, sources) {
-		struct sv_ref ref = sv_ref_from_json(source);
-		if (sv_equal(ref.kind, "Secret") &&
-		    !sv_store_get_peek(renderer->options.store, ref, &err))
-			return false;
-	}
-	return true;
 }

@@ -1,5 +1,6 @@
 core_sources += files(
   'document.c',
+  'embedded.c',
   'json.c',
   'json_read.c',
   'json_write.c',
@@ -19,6 +20,7 @@ core_sources += files(
   'selector.c',
   'spellings.c',
   'unified.c',
+  'url_credentials.c',
   'utf8.c',
   'weight.c',
   'yaml_read.c',

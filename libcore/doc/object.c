@@ -77,3 +77,9 @@ bool sv_object_is_secret(const json_t *object)
 	bool is_custom = memchr(api_version, '.', group_length(api_version)) != NULL;
 	return sv_equal(sv_object_kind(object), "Secret") && !is_custom;
 }
+
+bool sv_is_crd(struct sv_ref ref)
+{
+	return sv_starts(ref.api_version, "apiextensions.k8s.io/") &&
+	       sv_equal(ref.kind, "CustomResourceDefinition");
+}

@@ -1,5 +1,6 @@
 #include "doc/phrases.h"
 
+#include <pthread.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/random.h>
@@ -8,8 +9,8 @@
 
 /* One bit of a 64-bit word stands for each length. */
 #define PIECE_LENGTH 64
-/* Small enough to stay in the processor's cache, which the table is not. */
-#define FILTER_BITS 23
+/* Small enough to stay in the processor's cache, which a large table is not. */
+#define MOST_FILTER_BYTES ((size_t)1 << 20)
 #define FIRST_CAPACITY 256
 
 enum role {
@@ -25,29 +26,57 @@ struct slot {
 };
 
 struct sv_phrases {
-	uint64_t key[2];
 	struct slot *slots;
 	size_t capacity;
 	size_t count;
 	uint32_t delimited_lengths;
-	uint8_t filter[1 << (FILTER_BITS - 3)];
+	uint8_t *filter; /* a bit is set for each fingerprint in the table */
+	size_t filter_bytes;
 };
+
+/* Random, so that nobody can write phrases that collide; shared, so that sets can be merged. */
+static uint64_t key[2];
+
+static void choose_key(void)
+{
+	if (getentropy(key, sizeof(key)) != 0)
+		abort();
+}
+
+static void allocate(struct sv_phrases *phrases, size_t capacity)
+{
+	phrases->capacity = capacity;
+	phrases->slots = sv_alloc(capacity, sizeof(struct slot));
+	phrases->filter_bytes = capacity * 4 < MOST_FILTER_BYTES ? capacity * 4 : MOST_FILTER_BYTES;
+	phrases->filter = sv_alloc(phrases->filter_bytes, 1);
+}
 
 struct sv_phrases *sv_phrases_new(void)
 {
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, choose_key);
 	struct sv_phrases *phrases = sv_alloc(1, sizeof(*phrases));
-	if (getentropy(phrases->key, sizeof(phrases->key)) != 0)
-		abort();
-	phrases->capacity = FIRST_CAPACITY;
-	phrases->slots = sv_alloc(phrases->capacity, sizeof(struct slot));
+	allocate(phrases, FIRST_CAPACITY);
 	return phrases;
 }
 
 void sv_phrases_free(struct sv_phrases *phrases)
 {
-	if (phrases)
-		free(phrases->slots);
+	if (!phrases)
+		return;
+	free(phrases->slots);
+	free(phrases->filter);
 	free(phrases);
+}
+
+bool sv_phrases_is_empty(const struct sv_phrases *phrases)
+{
+	return !phrases->count;
+}
+
+size_t sv_phrases_bytes(const struct sv_phrases *phrases)
+{
+	return phrases->capacity * sizeof(struct slot) + phrases->filter_bytes;
 }
 
 static inline uint64_t mix(uint64_t left, uint64_t right)
@@ -56,19 +85,18 @@ static inline uint64_t mix(uint64_t left, uint64_t right)
 	return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-static inline uint64_t fingerprint_of(const struct sv_phrases *phrases, enum role role,
-				      const char *bytes, size_t length)
+static inline uint64_t fingerprint_of(enum role role, const char *bytes, size_t length)
 {
-	uint64_t state = phrases->key[0] + (length * 4 + role) * 0x9E3779B97F4A7C15;
+	uint64_t state = key[0] + (length * 4 + role) * 0x9E3779B97F4A7C15;
 	uint64_t word = 0;
 	for (; length > sizeof(word); bytes += sizeof(word), length -= sizeof(word)) {
 		memcpy(&word, bytes, sizeof(word));
-		state = mix(word ^ phrases->key[1], state) + phrases->key[0];
+		state = mix(word ^ key[1], state) + key[0];
 	}
 	word = 0;
 	for (size_t i = 0; i < length; i++)
 		word = word << 8 | (unsigned char)bytes[i];
-	return mix(word ^ phrases->key[1], state);
+	return mix(word ^ key[1], state);
 }
 
 static struct slot *slot_for(const struct sv_phrases *phrases, uint64_t fingerprint)
@@ -79,38 +107,65 @@ static struct slot *slot_for(const struct sv_phrases *phrases, uint64_t fingerpr
 	return &phrases->slots[at];
 }
 
-static void grow(struct sv_phrases *phrases)
+static inline size_t filter_bit(const struct sv_phrases *phrases, uint64_t fingerprint)
 {
-	sv_auto_free struct slot *old = phrases->slots;
-	size_t old_capacity = phrases->capacity;
-	phrases->capacity *= 2;
-	phrases->slots = sv_alloc(phrases->capacity, sizeof(struct slot));
-	for (size_t i = 0; i < old_capacity; i++)
-		if (old[i].value)
-			*slot_for(phrases, old[i].fingerprint) = old[i];
+	return fingerprint >> 32 & (phrases->filter_bytes * 8 - 1);
+}
+
+/* Gives whether that is a new entry. There must be room for it. */
+static bool put(struct sv_phrases *phrases, struct slot entry)
+{
+	struct slot *slot = slot_for(phrases, entry.fingerprint);
+	bool is_new = !slot->value;
+	phrases->count += is_new;
+	*slot = (struct slot){entry.fingerprint, slot->value | entry.value};
+	size_t bit = filter_bit(phrases, entry.fingerprint);
+	phrases->filter[bit / 8] |= 1U << bit % 8;
+	return is_new;
+}
+
+static void put_all(struct sv_phrases *phrases, const struct sv_phrases *others)
+{
+	for (size_t i = 0; i < others->capacity; i++)
+		if (others->slots[i].value)
+			put(phrases, others->slots[i]);
+}
+
+static void make_room(struct sv_phrases *phrases, size_t more)
+{
+	struct sv_phrases old = *phrases;
+	size_t capacity = old.capacity;
+	while (old.count + more > capacity / 4 * 3)
+		capacity *= 2;
+	if (capacity == old.capacity)
+		return;
+	allocate(phrases, capacity);
+	phrases->count = 0;
+	put_all(phrases, &old);
+	free(old.slots);
+	free(old.filter);
+}
+
+void sv_phrases_merge(struct sv_phrases *phrases, const struct sv_phrases *others)
+{
+	make_room(phrases, others->count);
+	put_all(phrases, others);
+	phrases->delimited_lengths |= others->delimited_lengths;
 }
 
 /* Adds `bits` to the value for these bytes, and gives whether that is a new entry. */
 static bool store(struct sv_phrases *phrases, enum role role, const char *bytes, size_t length,
 		  uint64_t bits)
 {
-	if (phrases->count >= phrases->capacity / 4 * 3)
-		grow(phrases);
-	uint64_t fingerprint = fingerprint_of(phrases, role, bytes, length);
-	struct slot *slot = slot_for(phrases, fingerprint);
-	bool is_new = !slot->value;
-	phrases->count += is_new;
-	*slot = (struct slot){fingerprint, slot->value | bits};
-	size_t bit = fingerprint >> (64 - FILTER_BITS);
-	phrases->filter[bit / 8] |= 1U << bit % 8;
-	return is_new;
+	make_room(phrases, 1);
+	return put(phrases, (struct slot){fingerprint_of(role, bytes, length), bits});
 }
 
 static inline uint64_t look_up(const struct sv_phrases *phrases, enum role role, const char *bytes,
 			       size_t length)
 {
-	uint64_t fingerprint = fingerprint_of(phrases, role, bytes, length);
-	size_t bit = fingerprint >> (64 - FILTER_BITS);
+	uint64_t fingerprint = fingerprint_of(role, bytes, length);
+	size_t bit = filter_bit(phrases, fingerprint);
 	return phrases->filter[bit / 8] >> bit % 8 & 1 ? slot_for(phrases, fingerprint)->value : 0;
 }
 

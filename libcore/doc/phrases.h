@@ -23,6 +23,9 @@ struct sv_phrases;
 
 struct sv_phrases *sv_phrases_new(void);
 void sv_phrases_free(struct sv_phrases *phrases);
+bool sv_phrases_is_empty(const struct sv_phrases *phrases);
+size_t sv_phrases_bytes(const struct sv_phrases *phrases);
+void sv_phrases_merge(struct sv_phrases *phrases, const struct sv_phrases *others);
 
 /* A long phrase is found piece by piece, so also where a message cuts it short. */
 void sv_phrases_add(struct sv_phrases *phrases, const char *bytes, size_t length,

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "doc/object.h"
 #include "doc/secrets.h"
 
 /* What the name of a Go type, such as map[string]v1.Port, is made of. */
@@ -64,4 +65,22 @@ char *sv_mask_quoted_values(const char *message)
 		message += lead ? lead + value : 1;
 	}
 	return sv_buffer_take(&masked);
+}
+
+char *sv_mask_message_about(const json_t *object, const char *message)
+{
+	json_auto_t *values = json_deep_copy(object);
+	json_auto_t *identity = sv_ref_to_json(sv_ref_of(object));
+	json_object_del(values, "apiVersion");
+	json_object_del(values, "kind");
+	json_object_del(sv_at(values, "metadata"), "namespace");
+	json_object_del(sv_at(values, "metadata"), "name");
+	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
+	sv_secrets_add_object(secrets, object);
+	sv_secrets_add_leaves(secrets, values);
+	sv_secrets_spare_names(secrets, identity);
+	/* Further lines are a diff against the live object, whose values are not known here. */
+	sv_auto_free char *line = sv_copy_bytes(message, strcspn(message, "\n"));
+	sv_auto_free char *unquoted = sv_mask_quoted_values(line);
+	return sv_secrets_scrub_text(secrets, unquoted);
 }

@@ -1,5 +1,6 @@
 #include "doc/secrets.h"
 
+#include <ctype.h>
 #include <pthread.h>
 
 #include "base/encoding.h"
@@ -7,13 +8,16 @@
 #include "doc/json_text.h"
 #include "doc/object.h"
 #include "doc/spellings.h"
+#include "doc/url_credentials.h"
 
 /* Smaller numbers are ports, sizes and counts; larger ones may be an unquoted password. */
 #define MIN_SECRET_NUMBER 100000
+#define MIN_CREDENTIAL_LENGTH 8
 
 struct sv_secrets {
 	pthread_rwlock_t lock;
 	struct sv_phrases *phrases;
+	json_t *names; /* a set; see sv_secrets_spare_names() */
 };
 
 struct sv_secrets *sv_secrets_new(void)
@@ -21,6 +25,7 @@ struct sv_secrets *sv_secrets_new(void)
 	struct sv_secrets *secrets = sv_alloc(1, sizeof(*secrets));
 	pthread_rwlock_init(&secrets->lock, NULL);
 	secrets->phrases = sv_phrases_new();
+	secrets->names = json_object();
 	return secrets;
 }
 
@@ -30,7 +35,16 @@ void sv_secrets_free(struct sv_secrets *secrets)
 		return;
 	pthread_rwlock_destroy(&secrets->lock);
 	sv_phrases_free(secrets->phrases);
+	json_decref(secrets->names);
 	free(secrets);
+}
+
+size_t sv_secrets_bytes(struct sv_secrets *secrets)
+{
+	pthread_rwlock_rdlock(&secrets->lock);
+	size_t bytes = sv_phrases_bytes(secrets->phrases);
+	pthread_rwlock_unlock(&secrets->lock);
+	return bytes;
 }
 
 void sv_secrets_add(struct sv_secrets *secrets, const char *bytes, size_t length)
@@ -39,6 +53,75 @@ void sv_secrets_add(struct sv_secrets *secrets, const char *bytes, size_t length
 		return;
 	pthread_rwlock_wrlock(&secrets->lock);
 	sv_spellings_add(secrets->phrases, bytes, length);
+	pthread_rwlock_unlock(&secrets->lock);
+}
+
+void sv_secrets_add_credential(struct sv_secrets *secrets, const char *text)
+{
+	if (strlen(text) >= MIN_CREDENTIAL_LENGTH)
+		sv_secrets_add(secrets, text, strlen(text));
+}
+
+void sv_secrets_add_url(struct sv_secrets *secrets, const char *url)
+{
+	if (!sv_contains(url, "://") || sv_contains(url, "{{"))
+		return;
+	sv_secrets_add_credential(secrets, sv_or(strchr(url, '?'), "?") + 1);
+	size_t length = strlen(url);
+	sv_auto_free bool *covered = sv_alloc(length + 1, sizeof(bool));
+	sv_url_credentials_find(url, length, covered);
+	for (size_t start = 0, end = 0; start < length; start = end + 1) {
+		for (end = start; covered[end];)
+			end++;
+		sv_auto_free char *credential = sv_copy_bytes(url + start, end - start);
+		const char *colon = url[end] == '@' ? strchr(credential, ':') : NULL;
+		sv_secrets_add_credential(secrets, colon && colon[1] ? colon + 1 : credential);
+	}
+}
+
+void sv_secrets_merge(struct sv_secrets *secrets, const struct sv_secrets *others)
+{
+	if (!secrets || !others)
+		return;
+	pthread_rwlock_wrlock(&secrets->lock);
+	sv_phrases_merge(secrets->phrases, others->phrases);
+	pthread_rwlock_unlock(&secrets->lock);
+}
+
+static bool is_name_byte(char byte)
+{
+	return isalnum((unsigned char)byte) || (byte && strchr("-_./", byte));
+}
+
+static size_t name_length(const char *text)
+{
+	size_t length = 0;
+	while (is_name_byte(text[length]))
+		length++;
+	return length;
+}
+
+static void add_names(json_t *names, const json_t *values)
+{
+	for (const char *at = sv_json_text_peek(values); *at;) {
+		size_t length = name_length(at);
+		if (length)
+			json_object_setn_new_nocheck(names, at, length, json_true());
+		at += length ? length : 1;
+	}
+	sv_json_each(item, values)
+		add_names(names, item);
+	sv_json_each_member(key, member, values)
+		add_names(names, member);
+}
+
+void sv_secrets_spare_names(struct sv_secrets *secrets, const json_t *values)
+{
+	if (!secrets)
+		return;
+	pthread_rwlock_wrlock(&secrets->lock);
+	if (!sv_phrases_is_empty(secrets->phrases))
+		add_names(secrets->names, values);
 	pthread_rwlock_unlock(&secrets->lock);
 }
 
@@ -123,6 +206,21 @@ static bool find_folded(const struct sv_phrases *phrases, const char *text, size
 	return true;
 }
 
+/* Uncovers each public name that is covered in part, and gives whether anything is left. */
+static bool spare_names(const json_t *names, const char *text, size_t length, bool *covered)
+{
+	for (size_t at = 0; at < length;) {
+		size_t size = name_length(text + at);
+		bool inside = size && memchr(covered + at, false, size) &&
+			      !(at && covered[at - 1] && covered[at]) &&
+			      !(covered[at + size - 1] && at + size < length && covered[at + size]);
+		if (inside && json_object_getn(names, text + at, size))
+			memset(covered + at, false, size);
+		at += size ? size : 1;
+	}
+	return memchr(covered, true, length);
+}
+
 static bool find(struct sv_secrets *secrets, const char *text, size_t length, enum sv_reach least,
 		 bool *covered)
 {
@@ -130,8 +228,9 @@ static bool find(struct sv_secrets *secrets, const char *text, size_t length, en
 	bool found = sv_phrases_find(secrets->phrases, text, length, least, covered);
 	if (memchr(text, '\n', length))
 		found |= find_folded(secrets->phrases, text, length, least, covered);
+	found = found && spare_names(secrets->names, text, length, covered);
 	pthread_rwlock_unlock(&secrets->lock);
-	return found;
+	return sv_url_credentials_find(text, length, covered) || found;
 }
 
 bool sv_secrets_occur(struct sv_secrets *secrets, const char *text, size_t length)
@@ -166,46 +265,32 @@ char *sv_secrets_scrub_text(struct sv_secrets *secrets, const char *text)
 	return sv_copy(text);
 }
 
-static bool is_secret_number(struct sv_secrets *secrets, const json_t *value)
+json_t *sv_secrets_scrub_leaf(struct sv_secrets *secrets, const json_t *leaf)
 {
-	sv_auto_free char *number = spell_large_number(value);
-	sv_auto_buffer scrubbed = {0};
-	return number && scrub(secrets, number, strlen(number), &scrubbed);
-}
-
-static void scrub_entry(struct sv_secrets *secrets, json_t *object, void *entry)
-{
-	if (is_secret_number(secrets, json_object_iter_value(entry)))
-		json_object_iter_set_new(object, entry, json_string(SV_MASK));
-	else
-		sv_secrets_scrub(secrets, json_object_iter_value(entry));
+	sv_auto_free char *number = spell_large_number(leaf);
+	const char *text = number ? number : json_string_value(leaf);
+	sv_auto_buffer out = {0};
+	if (!secrets || !text ||
+	    !scrub(secrets, text, number ? strlen(number) : json_string_length(leaf), &out))
+		return NULL;
+	return number ? json_string(SV_MASK) : sv_json_bytes(out.data, out.length);
 }
 
 void sv_secrets_scrub(struct sv_secrets *secrets, json_t *document)
 {
-	if (!secrets)
-		return;
-	sv_auto_buffer out = {0};
-	if (json_is_string(document) &&
-	    scrub(secrets, json_string_value(document), json_string_length(document), &out)) {
-		/* A piece of a long value may end inside a character. */
-		json_auto_t *valid = sv_json_bytes(out.data, out.length);
-		json_string_setn_nocheck(document, json_string_value(valid),
-					 json_string_length(valid));
-	}
-	for (size_t i = 0; i < json_array_size(document); i++) {
-		if (is_secret_number(secrets, json_array_get(document, i)))
-			json_array_set_new(document, i, json_string(SV_MASK));
+	for (size_t i = 0; secrets && i < json_array_size(document); i++) {
+		json_t *item = json_array_get(document, i);
+		json_t *scrubbed = sv_secrets_scrub_leaf(secrets, item);
+		if (scrubbed)
+			json_array_set_new(document, i, scrubbed);
 		else
-			sv_secrets_scrub(secrets, json_array_get(document, i));
+			sv_secrets_scrub(secrets, item);
 	}
-	sv_json_each_member(key, member, document)
-		scrub_entry(secrets, document, json_object_key_to_iter(key));
-}
-
-void sv_secrets_scrub_member(struct sv_secrets *secrets, json_t *object, const char *key)
-{
-	void *entry = json_object_iter_at(object, key);
-	if (secrets && entry)
-		scrub_entry(secrets, object, entry);
+	sv_json_each_member(key, member, secrets ? document : NULL) {
+		json_t *scrubbed = sv_secrets_scrub_leaf(secrets, member);
+		if (scrubbed)
+			json_object_iter_set_new(document, json_object_key_to_iter(key), scrubbed);
+		else
+			sv_secrets_scrub(secrets, member);
+	}
 }

@@ -1,6 +1,6 @@
 /*
- * Values that must not leave the library. Whoever reads one registers it; the library's one exit
- * scrubs them from every report, event and error. Thread-safe; a NULL registry ignores all.
+ * A set of values to look for in text, and to scrub from it. The credentials in a URL are found
+ * without being added. Thread-safe; a NULL set, as under --show-secrets, ignores all.
  */
 #pragma once
 
@@ -13,18 +13,32 @@ struct sv_secrets;
 struct sv_secrets *sv_secrets_new(void);
 void sv_secrets_free(struct sv_secrets *secrets);
 SV_DEFINE_CLEANUP(struct sv_secrets, sv_secrets_free)
+size_t sv_secrets_bytes(struct sv_secrets *secrets);
 
-/* Registers the value in every spelling that it travels in: plain, base64, quoted, line by line. */
+/* Adds the value in every spelling that it travels in: plain, base64, quoted, line by line. */
 void sv_secrets_add(struct sv_secrets *secrets, const char *bytes, size_t length);
-/* Registers each string in `values`, such as Helm values that came from a Secret. */
+/* For a set that scrubs all output: a text so short that it may be a name is left out. */
+void sv_secrets_add_credential(struct sv_secrets *secrets, const char *text);
+/* Adds the password and the query of a URL, as credentials. */
+void sv_secrets_add_url(struct sv_secrets *secrets, const char *url);
+/* Adds each string and large number in `values`. */
 void sv_secrets_add_leaves(struct sv_secrets *secrets, const json_t *values);
-/* Registers the data, stringData and last-applied values of a Secret; ignores other kinds. */
+/* Adds the data, stringData and last-applied values of a Secret; ignores other kinds. */
 void sv_secrets_add_object(struct sv_secrets *secrets, const json_t *object);
+/* Nobody may be adding to `others`. */
+void sv_secrets_merge(struct sv_secrets *secrets, const struct sv_secrets *others);
+/*
+ * Takes the names in the strings of `values`, such as "shop-db" or "registry/shop", for public: a
+ * value that is only a part of one is not found there. Call it after adding the values.
+ */
+void sv_secrets_spare_names(struct sv_secrets *secrets, const json_t *values);
+
+/* The texts below end with a NUL. */
 
 /* Whether the text holds a value that is no commonplace, as "true" and "admin" are. */
 bool sv_secrets_occur(struct sv_secrets *secrets, const char *text, size_t length);
 char *sv_secrets_scrub_text(struct sv_secrets *secrets, const char *text);
-/* Scrubs every string in a tree that the caller owns, in place. */
+/* A string or number with the values in it scrubbed, or NULL if it holds none. */
+json_t *sv_secrets_scrub_leaf(struct sv_secrets *secrets, const json_t *leaf);
+/* Scrubs every leaf of an object or array that the caller owns, in place. */
 void sv_secrets_scrub(struct sv_secrets *secrets, json_t *document);
-/* The same for one member, which is itself replaced if it is a registered number. */
-void sv_secrets_scrub_member(struct sv_secrets *secrets, json_t *object, const char *key);

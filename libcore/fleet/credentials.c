@@ -33,7 +33,9 @@ static json_t *tenant_secret(struct sv_store *store, const struct sv_cluster *cl
 		.namespace = cluster->namespace,
 		.label_selector = labels,
 	};
-	if (!sv_store_list(store, &secrets, 1))
+	/* Past the overlay: a proposed kubeconfig must not draw the dry runs to its own server. */
+	sv_auto_lease lease = sv_store_lease(store);
+	if (!sv_api_list(lease.api, &secrets, 1))
 		sv_error_copy(err, &secrets.error);
 	else if (json_array_size(secrets.items) != 1)
 		sv_error_set(

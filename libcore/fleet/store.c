@@ -86,7 +86,7 @@ void sv_lease_return(struct sv_lease *lease)
 void sv_store_overlay(struct sv_store *store, struct sv_ref ref, const json_t *object)
 {
 	sv_auto_free char *key = sv_ref_key(ref);
-	sv_secrets_add_object(store->options.secrets, object);
+	sv_api_register_credentials(store->options.secrets, object);
 	json_object_set_new_nocheck(store->overlay, key,
 				    object ? json_deep_copy(object) : json_null());
 }
@@ -114,6 +114,27 @@ static const struct fetch *fetch_once(struct sv_store *store, struct sv_ref ref,
 	return fetch;
 }
 
+const json_t *sv_store_get_live_peek(struct sv_store *store, struct sv_ref ref,
+				     struct sv_error *err)
+{
+	sv_auto_free char *key = sv_ref_key(ref);
+	const struct fetch *fetch = fetch_once(store, ref, key);
+	if (!fetch->object)
+		sv_error_copy(err, &fetch->error);
+	return fetch->object;
+}
+
+bool sv_store_has_overlay(const struct sv_store *store)
+{
+	return json_object_size(store->overlay);
+}
+
+bool sv_store_overlays(const struct sv_store *store, struct sv_ref ref)
+{
+	sv_auto_free char *key = sv_ref_key(ref);
+	return json_object_get(store->overlay, key);
+}
+
 const json_t *sv_store_get_peek(struct sv_store *store, struct sv_ref ref, struct sv_error *err)
 {
 	sv_auto_free char *key = sv_ref_key(ref);
@@ -123,12 +144,7 @@ const json_t *sv_store_get_peek(struct sv_store *store, struct sv_ref ref, struc
 		sv_error_set(err, SV_NOT_FOUND, "%s would be deleted", object);
 		return NULL;
 	}
-	if (overlaid)
-		return overlaid;
-	const struct fetch *fetch = fetch_once(store, ref, key);
-	if (!fetch->object)
-		sv_error_copy(err, &fetch->error);
-	return fetch->object;
+	return overlaid ? overlaid : sv_store_get_live_peek(store, ref, err);
 }
 
 /* Stands between one list and its caller, to take out what the overlay replaces. */
@@ -199,7 +215,7 @@ static bool list_overlaid(struct sv_store *store, struct sv_api *api, struct sv_
 bool sv_store_list(struct sv_store *store, struct sv_list *lists, size_t count)
 {
 	sv_auto_lease lease = sv_store_lease(store);
-	if (json_object_size(store->overlay))
+	if (sv_store_has_overlay(store))
 		return list_overlaid(store, lease.api, lists, count);
 	return sv_api_list(lease.api, lists, count);
 }

@@ -15,9 +15,14 @@ SV_DEFINE_CLEANUP(struct sv_store, sv_store_free)
  * Nothing is written. Call it before other threads use the store.
  */
 void sv_store_overlay(struct sv_store *store, struct sv_ref ref, const json_t *object);
+bool sv_store_has_overlay(const struct sv_store *store);
+bool sv_store_overlays(const struct sv_store *store, struct sv_ref ref);
 
 /* Asks the server at most once; a failure is remembered too. The result is shared: only read it. */
 const json_t *sv_store_get_peek(struct sv_store *store, struct sv_ref ref, struct sv_error *err);
+/* The same, whatever the overlay says. */
+const json_t *sv_store_get_live_peek(struct sv_store *store, struct sv_ref ref,
+				     struct sv_error *err);
 
 /* As sv_api_list(), with the overlay applied. Not cached. */
 bool sv_store_list(struct sv_store *store, struct sv_list *lists, size_t count);

@@ -71,7 +71,7 @@ static bool points_home(const struct sv_access *access, const char *server)
 		      "kubernetes.default.svc.cluster.local"))
 		return true;
 	sv_auto_error ignored = {0}; /* then the address is tried as it stands */
-	const json_t *service = sv_store_get_peek(
+	const json_t *service = sv_store_get_live_peek(
 		access->store, (struct sv_ref){"v1", "Service", "default", "kubernetes"}, &ignored);
 	return *host && sv_equal(host, sv_text_at(service, "spec", "clusterIP"));
 }

@@ -61,6 +61,7 @@ static void render_part(struct sv_inventory *inventory, struct sv_part *part,
 		.releases = part->api ? entrance_peek(inventory, part->api)->releases : NULL,
 		.helm = options->helm,
 	};
+	part->releases = target.releases;
 	part->desired = sv_desired_new(options->renderer, part->summary, part->feature, &target);
 	for (size_t i = 0; i < part->desired->objects.count; i++) {
 		const struct sv_wanted *wanted = &part->desired->objects.all[i];

@@ -17,9 +17,10 @@ bool sv_pair_is_stamped(const struct sv_pair *pair);
 struct sv_part {
 	const struct sv_summary *summary;
 	enum sv_feature feature;
-	struct sv_api *api;         /* the managed cluster, with the summary's credential */
-	struct sv_error unreached;  /* why `api` is NULL */
-	struct sv_desired *desired; /* NULL when there is no `api` and nothing Local to look at */
+	struct sv_api *api;           /* the managed cluster, with the summary's credential */
+	struct sv_error unreached;    /* why `api` is NULL */
+	struct sv_releases *releases; /* on `api` */
+	struct sv_desired *desired;   /* NULL when there is no `api` and nothing Local to look at */
 	/* Each object once: of two definitions, the one that the live hash stands for, or the last.
 	 */
 	struct sv_pair *pairs;

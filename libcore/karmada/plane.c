@@ -141,8 +141,10 @@ static void take_template(void *context, json_t *template)
 {
 	struct sv_plane *plane = context;
 	sv_auto_free char *key = sv_ref_key(sv_ref_of(template));
-	if (json_object_get(plane->templates, key))
-		keep(plane, plane->templates, key, sv_template_digest(template));
+	if (!json_object_get(plane->templates, key))
+		return;
+	sv_secrets_add_object(plane->secrets, template);
+	keep(plane, plane->templates, key, sv_template_digest(template));
 }
 
 static void take_template_metadata(void *context, json_t *template)
@@ -305,12 +307,13 @@ static bool detect(struct sv_plane *plane, struct sv_store *store, struct sv_err
 	return sv_fail_within(err, "cannot tell whether the server has Karmada");
 }
 
-struct sv_plane *sv_plane_load(struct sv_store *store, struct sv_filter *filter,
+struct sv_plane *sv_plane_load(struct sv_store *store, struct sv_filter *filter, bool show_secrets,
 			       struct sv_error *err)
 {
 	struct sv_plane *plane = sv_alloc(1, sizeof(*plane));
 	*plane = (struct sv_plane){
 		.filter = filter,
+		.secrets = show_secrets ? NULL : sv_secrets_new(),
 		.bindings = json_object(),
 		.members = json_object(),
 		.works = json_object(),
@@ -341,6 +344,7 @@ void sv_plane_free(struct sv_plane *plane)
 	json_decref(plane->templates);
 	json_decref(plane->kinds);
 	json_decref(plane->work_ids);
+	sv_secrets_free(plane->secrets);
 	free(plane);
 }
 
@@ -371,6 +375,7 @@ void sv_plane_each(const struct sv_plane *plane,
 			.binding = binding,
 			.targets = targets,
 			.members = plane->members,
+			.secrets = plane->secrets,
 			.works = json_object_get(plane->works, key),
 			.members_unread = first_error(plane, plane->members_list, 1),
 			.works_unread =

@@ -15,6 +15,7 @@ struct sv_binding_evidence {
 	const struct sv_error *members_unread;
 	const struct sv_error *template_unread;
 	const struct sv_error *works_unread;
+	struct sv_secrets *secrets; /* of the templates that are Secrets; NULL masks nothing */
 };
 
 struct sv_plane {
@@ -30,13 +31,14 @@ struct sv_plane {
 	json_t *templates; /* by sv_ref_key(); null until seen */
 	json_t *kinds;     /* where the templates are, by "API_VERSION/KIND" */
 	json_t *work_ids;  /* label values by label; NULL when all Works are to be listed */
+	struct sv_secrets *secrets;
 	size_t members_list;
 	size_t works_list;
 	size_t works_list_count;
 };
 
 /* What could not be read is in the lists' errors. Fails when -l cannot be applied. */
-struct sv_plane *sv_plane_load(struct sv_store *store, struct sv_filter *filter,
+struct sv_plane *sv_plane_load(struct sv_store *store, struct sv_filter *filter, bool show_secrets,
 			       struct sv_error *err);
 void sv_plane_free(struct sv_plane *plane);
 SV_DEFINE_CLEANUP(struct sv_plane, sv_plane_free)

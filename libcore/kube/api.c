@@ -141,11 +141,32 @@ json_t *sv_packed_parse(const struct sv_kind *kind, const char *text, size_t len
 	return object;
 }
 
+static void register_urls(struct sv_secrets *secrets, const json_t *value)
+{
+	sv_json_each(item, value)
+		register_urls(secrets, item);
+	sv_json_each_member(key, member, value) {
+		if (json_is_string(member) && sv_one_of(key, "url", "repositoryURL", "repoURL"))
+			sv_secrets_add_url(secrets, json_string_value(member));
+		register_urls(secrets, member);
+	}
+}
+
+void sv_api_register_credentials(struct sv_secrets *secrets, const json_t *object)
+{
+	const char *api_version = sv_text_at(object, "apiVersion");
+	if (sv_contains(api_version, ".projectsveltos.io/") ||
+	    sv_contains(api_version, ".fluxcd.io/"))
+		register_urls(secrets, sv_at(object, "spec"));
+	sv_secrets_add_url(secrets,
+			   sv_object_annotation(object, "projectsveltos.io/reference-name"));
+}
+
 void sv_api_admit(struct sv_api *api, const struct sv_kind *kind, json_t *object,
 		  bool metadata_only)
 {
 	set_type(object, kind);
-	sv_secrets_add_object(api->options.secrets, object);
+	sv_api_register_credentials(api->options.secrets, object);
 	sv_recorder_add_object(api->options.recorder, api->member, object, metadata_only);
 }
 
@@ -169,9 +190,8 @@ static bool plan_listing(struct sv_listing *listing, struct sv_api *api, struct 
 	/* A snapshot answers other commands too, and they may want managedFields. */
 	*listing = (struct sv_listing){api, list, kind, namespace,
 				       list->skip_managed_fields && !api->options.recorder};
-	/* Secrets are registered, and a snapshot is recorded, as the objects arrive. */
-	listing->packed =
-		list->each_packed && !api->options.recorder && !sv_equal(list->kind, "Secret");
+	/* A snapshot is recorded as the objects arrive. */
+	listing->packed = list->each_packed && !api->options.recorder;
 	return namespace != NULL;
 }
 
@@ -239,8 +259,6 @@ static bool plan_calling(struct sv_calling *calling, struct sv_api *api, struct 
 	if (kind->namespaced && sv_empty(ref.namespace))
 		return sv_fail(&call->error, SV_INVALID, "%s %s needs a namespace", ref.kind,
 			       sv_or(ref.name, ""));
-	/* The server quotes what it refuses. */
-	sv_secrets_add_object(api->options.secrets, call->body);
 	*calling =
 		(struct sv_calling){call, kind, scope_peek(api, kind, ref.namespace, &call->error)};
 	return calling->namespace != NULL;
@@ -250,8 +268,8 @@ static void admit_reply(struct sv_api *api, const struct sv_calling *calling)
 {
 	const struct sv_call *call = calling->call;
 	if (call->verb != SV_GET || !sv_empty(call->subresource))
-		sv_secrets_add_object(api->options.secrets, call->reply);
-	else if (!call->error.code)
+		return;
+	if (!call->error.code)
 		sv_api_admit(api, calling->kind, call->reply, call->metadata_only);
 	else if (api->options.recorder)
 		record(api, sv_read_of_get(calling), &call->error);

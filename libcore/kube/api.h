@@ -1,7 +1,7 @@
 /*
  * One thread's connection to one API server. Calls block; the batch forms overlap their requests.
  * Once the server has proved unreachable, later calls fail at once with the same error, so a dead
- * cluster costs one deadline. Every Secret read is registered in `secrets`.
+ * cluster costs one deadline.
  */
 #pragma once
 
@@ -25,8 +25,8 @@ struct sv_api_options {
 	/* Array of names or NULL. Namespaced kinds are SV_NO_ACCESS elsewhere, and cluster-wide. */
 	const json_t *namespaces;
 	const atomic_bool *cancelled;
-	struct sv_secrets *secrets;
-	int verbosity; /* as kubectl's -v */
+	struct sv_secrets *secrets; /* gains the credentials that are met; NULL masks nothing */
+	int verbosity;              /* as kubectl's -v */
 	/* Called on the connection's thread. Level 0 is a server's warning. */
 	void (*log)(void *context, int level, const char *line);
 	void *log_context;
@@ -43,6 +43,9 @@ void sv_api_close(struct sv_api *api);
 SV_DEFINE_CLEANUP(struct sv_api, sv_api_close)
 
 const json_t *sv_api_namespaces_peek(const struct sv_api *api);
+
+/* Registers the credentials of the URLs in a spec or a stamp, as is done for each object read. */
+void sv_api_register_credentials(struct sv_secrets *secrets, const json_t *object);
 
 struct sv_kind {
 	const char *api_version;
@@ -125,6 +128,9 @@ struct sv_call {
 	const char *field_manager;
 	bool dry_run;
 	bool metadata_only;
+	/* The body may hold a Secret's values, so the error and the warnings are not to quote it.
+	 */
+	bool confidential;
 
 	/* Results. */
 	int status;

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "doc/json_text.h"
+#include "doc/quoted.h"
 
 enum {
 	REFUSAL_LIMIT = 1 << 20,
@@ -162,9 +163,10 @@ static void explain_refusal(struct sv_exchange *exchange)
 	/* Quoted whole or not at all: half a secret would not be recognised and scrubbed. */
 	sv_auto_free char *plain = sv_trim(sv_buffer_peek(reply));
 	bool quotable = !document && strlen(plain) <= PLAIN_REFUSAL_LIMIT && !strpbrk(plain, "\n<");
-	sv_status_error(exchange->status,
-			quotable ? plain : sv_text_at(exchange->refusal, "message"),
-			&exchange->error);
+	const char *said = quotable ? plain : sv_text_at(exchange->refusal, "message");
+	sv_auto_free char *masked =
+		exchange->confidential ? sv_mask_message_about(exchange->confidential, said) : NULL;
+	sv_status_error(exchange->status, masked ? masked : said, &exchange->error);
 }
 
 static const char *advice_peek(const struct sv_attempt *attempt, const struct sv_server *server)

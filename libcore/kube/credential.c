@@ -218,9 +218,9 @@ static void hand_over(const struct sv_identity *from, struct sv_identity *to,
 				   sv_copy(from->key), from->issue};
 	const char *space = to->authorization ? strchr(to->authorization, ' ') : NULL;
 	if (space)
-		sv_secrets_add(secrets, space + 1, strlen(space + 1));
+		sv_secrets_add_credential(secrets, space + 1);
 	if (to->key)
-		sv_secrets_add(secrets, to->key, strlen(to->key));
+		sv_secrets_add_credential(secrets, to->key);
 }
 
 bool sv_credential_update(struct sv_credential *credential, struct sv_identity *identity,

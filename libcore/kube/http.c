@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "doc/quoted.h"
 #include "kube/attempt.h"
 
 enum {
@@ -203,7 +204,9 @@ static void pass_on_warnings(const struct run *run, const struct sv_attempt *att
 		if (json_array_size(warned) == WARNINGS_KEPT || sv_json_has_text(warned, text))
 			continue;
 		sv_json_add_unique(warned, text);
-		sv_api_log(run->api, 0, "%s", text);
+		const json_t *sent = attempt->exchange->confidential;
+		sv_auto_free char *masked = sent ? sv_mask_message_about(sent, text) : NULL;
+		sv_api_log(run->api, 0, "%s", sv_or(masked, text));
 	}
 }
 

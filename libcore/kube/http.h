@@ -29,9 +29,10 @@ struct sv_exchange {
 	const char *accept; /* NULL: JSON */
 	const char *content_type;
 	char *body;
-	bool writes;  /* never repeated unless the server says that it did nothing */
-	bool quiet;   /* the server's warnings are dropped */
-	size_t limit; /* 0: SV_HTTP_REPLY_LIMIT */
+	bool writes;                /* never repeated unless the server says that it did nothing */
+	bool quiet;                 /* the server's warnings are dropped */
+	const json_t *confidential; /* what was sent, if the server is not to be heard quoting it */
+	size_t limit;               /* 0: SV_HTTP_REPLY_LIMIT */
 	const struct sv_stream *stream;
 	void *context;
 

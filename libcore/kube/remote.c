@@ -96,8 +96,12 @@ static void interpret(struct sv_exchange *exchange, const struct sv_calling *cal
 static void send_calls(struct sv_api *api, struct sv_calling *callings, size_t count)
 {
 	sv_auto_free struct sv_exchange *exchanges = sv_alloc(count, sizeof(*exchanges));
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++) {
+		const struct sv_call *call = callings[i].call;
 		prepare(&exchanges[i], &callings[i]);
+		if (api->options.secrets && (call->confidential || sv_object_is_secret(call->body)))
+			exchanges[i].confidential = call->body;
+	}
 	sv_http_run(api, &(struct sv_batch){exchanges, count});
 	for (size_t i = 0; i < count; i++) {
 		interpret(&exchanges[i], &callings[i]);

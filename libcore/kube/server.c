@@ -43,7 +43,7 @@ static CURLU *parse_url(const char *text, const char *default_scheme, struct sv_
 		return NULL;
 	}
 	sv_auto_free char *password = url_part(url, CURLUPART_PASSWORD, 0);
-	sv_secrets_add(secrets, password, strlen(password));
+	sv_secrets_add_credential(secrets, password);
 	return url;
 }
 
@@ -190,7 +190,7 @@ struct sv_server *sv_server_new(const json_t *selection, bool trusted, struct sv
 	static const char *const confidential[] = {"token", "password"};
 	for (size_t i = 0; i < SV_COUNT(confidential); i++) {
 		const char *value = sv_text_at(selection, "user", confidential[i]);
-		sv_secrets_add(secrets, value, strlen(value));
+		sv_secrets_add_credential(secrets, value);
 	}
 	struct sv_server *server = sv_alloc(1, sizeof(*server));
 	if (configure(server, selection, trusted, secrets, err))

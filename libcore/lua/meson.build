@@ -5,6 +5,5 @@ core_sources += files(
   'patterns.c',
   'sandbox.c',
   'script.c',
-  'secrecy.c',
   'standard.c',
 )

@@ -115,7 +115,6 @@ int sv_lua_open_json(lua_State *lua)
 	lua_newtable(lua);
 	sv_lua_bind(lua, BINDINGS);
 	luaL_register(lua, NULL, FUNCTIONS);
-	sv_lua_track_functions(lua);
 	return 1;
 }
 
@@ -177,7 +176,6 @@ static int count_of(lua_State *lua)
 
 static int finish_module(lua_State *lua, const char *prefix)
 {
-	sv_lua_track_functions(lua);
 	sv_lua_refuse_others(lua, prefix);
 	return 1;
 }

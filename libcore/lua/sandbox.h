@@ -23,7 +23,6 @@ struct sv_sandbox {
 	/* A limit or something unsupported. It ends the run, whatever pcall makes of it. */
 	struct sv_error fatal;
 	struct sv_go go; /* for the library function that is running */
-	struct sv_secrets *secrets;
 };
 
 /* Runs `body` under the limits, with `context` as its one argument, a light userdata. */
@@ -49,8 +48,3 @@ int sv_lua_open_json(lua_State *lua);
 int sv_lua_open_strings(lua_State *lua);
 int sv_lua_open_runes(lua_State *lua);
 int sv_lua_open_sprig(lua_State *lua);
-
-/* Has the library register what it derives from the values of `object`, if that is a Secret. */
-void sv_lua_track_secret(lua_State *lua, const json_t *object);
-/* Applies that to the functions of the table on top. */
-void sv_lua_track_functions(lua_State *lua);

@@ -30,7 +30,6 @@ static void run_chunk(lua_State *lua, const char *name, const char *text)
 static struct run *start(lua_State *lua)
 {
 	struct run *run = lua_touserdata(lua, 1);
-	sv_sandbox_of(lua)->secrets = run->script->secrets;
 	sv_lua_open_standard(lua);
 	sv_lua_open_patterns(lua);
 	sv_lua_open_sveltos(lua);
@@ -81,7 +80,6 @@ static int render(lua_State *lua)
 	struct run *run = start(lua);
 	lua_newtable(lua);
 	sv_json_each_member(identifier, object, run->input) {
-		sv_lua_track_secret(lua, object);
 		sv_lua_push_object(lua, object);
 		lua_setfield(lua, -2, identifier);
 	}
@@ -111,7 +109,6 @@ static int check_health(lua_State *lua)
 	lua_newtable(lua);
 	sv_lua_refuse_others(lua, "the metric ");
 	lua_setglobal(lua, "metrics");
-	sv_lua_track_secret(lua, run->input);
 	sv_lua_push_object(lua, run->input);
 	evaluate(lua, run->script, "obj");
 	copy_field(lua, run, "healthy", LUA_TBOOLEAN);

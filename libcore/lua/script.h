@@ -10,13 +10,11 @@
 
 #include "base/error.h"
 #include "doc/json.h"
-#include "doc/secrets.h"
 
 struct sv_lua_script {
 	const char *name; /* for messages */
 	const char *text;
-	const char *methods;        /* the controller's --lua-methods code, run first; or NULL */
-	struct sv_secrets *secrets; /* takes what is derived from Secret objects; or NULL */
+	const char *methods; /* the controller's --lua-methods code, run first; or NULL */
 };
 
 /*

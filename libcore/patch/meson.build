@@ -1,4 +1,5 @@
 core_sources += files(
+  'defaults.c',
   'exclusions.c',
   'json_patch.c',
   'list_keys.c',

@@ -174,14 +174,13 @@ static void write_indented(struct sv_buffer *text, const json_t *value, const ch
 
 /* An item at a time: the whole report as a tree would dwarf everything else in memory. */
 static void write_items(const struct sv_policy *policy, const struct sv_report *report,
-			const struct sv_outlet *outlet, struct tally *tally, struct sv_buffer *text)
+			struct sv_secrets *secrets, struct tally *tally, struct sv_buffer *text)
 {
 	size_t listed = 0;
 	for (size_t i = 0; i < sv_report_size(report); i++) {
 		json_auto_t *item = sv_report_item(report, i);
 		/* First, since accepted values are written as the user saw them. */
-		if (outlet)
-			sv_outlet_scrub(outlet, item);
+		sv_secrets_scrub(secrets, item);
 		if (!weigh(policy, item, tally))
 			continue;
 		sv_buffer_add(text, listed++ ? ",\n    " : "\n    ");
@@ -191,7 +190,7 @@ static void write_items(const struct sv_policy *policy, const struct sv_report *
 }
 
 enum sveltos_status sv_conclude(const struct sv_policy *policy, struct sv_report *report,
-				const struct sv_outlet *outlet, struct sv_buffer *text)
+				struct sv_secrets *secrets, struct sv_buffer *text)
 {
 	json_auto_t *counts = json_object();
 	struct tally tally = {counts};
@@ -200,13 +199,12 @@ enum sveltos_status sv_conclude(const struct sv_policy *policy, struct sv_report
 			 "{\n  \"apiVersion\": \"" REPORT_API
 			 "\",\n  \"kind\": \"%s\",\n  \"items\": [",
 			 policy->command->report_kind);
-	write_items(policy, report, outlet, &tally, text);
+	write_items(policy, report, secrets, &tally, text);
 
 	json_auto_t *frame = sv_report_frame(report);
 	weigh_gaps(policy, frame, &tally);
 	summarize(frame, &tally);
-	if (outlet)
-		sv_outlet_scrub(outlet, frame);
+	sv_secrets_scrub(secrets, frame);
 	sv_json_each_member(key, value, frame) {
 		sv_buffer_format(text, ",\n  \"%s\": ", key);
 		write_indented(text, value, "  ");
@@ -215,7 +213,8 @@ enum sveltos_status sv_conclude(const struct sv_policy *policy, struct sv_report
 	return tally.status;
 }
 
-json_t *sv_conclude_part(const struct sv_policy *policy, struct sv_report *part)
+json_t *sv_conclude_part(const struct sv_policy *policy, struct sv_report *part,
+			 struct sv_secrets *secrets)
 {
 	json_auto_t *counts = json_object();
 	struct tally tally = {counts};
@@ -223,6 +222,7 @@ json_t *sv_conclude_part(const struct sv_policy *policy, struct sv_report *part)
 	sv_report_sort(part);
 	for (size_t i = 0; i < sv_report_size(part); i++) {
 		json_auto_t *item = sv_report_item(part, i);
+		sv_secrets_scrub(secrets, item);
 		if (weigh(policy, item, &tally))
 			json_array_append(items, item);
 	}

@@ -26,8 +26,9 @@ static inline bool sv_policy_allows_gap(const struct sv_policy *policy, const ch
 	return allowed && (!json_array_size(allowed) || sv_json_has_text(allowed, reason));
 }
 
-/* `outlet` scrubs the text; it is NULL for a report that stays inside the library. */
+/* The report as JSON text, scrubbed of `secrets`. */
 enum sveltos_status sv_conclude(const struct sv_policy *policy, struct sv_report *report,
-				const struct sv_outlet *outlet, struct sv_buffer *text);
-/* {items, gaps} of a part of the report, as the whole will list them; not yet scrubbed. */
-json_t *sv_conclude_part(const struct sv_policy *policy, struct sv_report *part);
+				struct sv_secrets *secrets, struct sv_buffer *text);
+/* {items, gaps} of a part of the report, as the whole will list them. */
+json_t *sv_conclude_part(const struct sv_policy *policy, struct sv_report *part,
+			 struct sv_secrets *secrets);

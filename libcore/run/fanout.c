@@ -23,7 +23,8 @@ static void announce_part(const struct sv_job *job)
 {
 	json_t *event = json_pack("{s:s}", "event", "partial");
 	json_object_update_new(event, sv_place_cluster(job->cluster));
-	json_object_update_new(event, sv_conclude_part(&job->run->policy, job->report));
+	json_object_update_new(event,
+			       sv_conclude_part(&job->run->policy, job->report, job->run->secrets));
 	sv_outlet_emit(job->run->outlet, event);
 }
 

@@ -26,44 +26,9 @@ void sv_outlet_close(struct sv_outlet *outlet)
 	sv_secrets_free(outlet->secrets);
 }
 
-/* Our own words and the names of things. A password that happens to equal one must not hide it. */
-static bool is_identifier(const char *key)
-{
-	return sv_one_of(key, "apiVersion", "kind", "namespace", "name", "cluster", "clusterType",
-			 "profile", "feature", "deploymentType", "verdict", "action", "basis",
-			 "reason", "command", "path", "change", "manager", "time", "event",
-			 "savedIn", "uid", "revision");
-}
-
-/* Parts of a report that have our shape. Below any other key, names mean nothing to us. */
-static bool is_structure(const char *key)
-{
-	return sv_one_of(key, "items", "gaps", "notes", "object", "fields", "repair", "clusters",
-			 "source", "owner", "causes", "template");
-}
-
-void sv_outlet_scrub(const struct sv_outlet *outlet, json_t *document)
-{
-	if (!outlet->secrets)
-		return;
-	if (json_is_array(document)) {
-		sv_json_each(element, document)
-			sv_outlet_scrub(outlet, element);
-	} else if (json_is_object(document)) {
-		sv_json_each_member(key, value, document) {
-			if (is_structure(key))
-				sv_outlet_scrub(outlet, value);
-			else if (!json_is_string(value) || !is_identifier(key))
-				sv_secrets_scrub_member(outlet->secrets, document, key);
-		}
-	} else {
-		sv_secrets_scrub(outlet->secrets, document);
-	}
-}
-
 static char *export(const struct sv_outlet *outlet, json_t *document)
 {
-	sv_outlet_scrub(outlet, document);
+	sv_secrets_scrub(outlet->secrets, document);
 	return sv_json_dump(document, SV_JSON_PLAIN | SV_JSON_INERT);
 }
 

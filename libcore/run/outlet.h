@@ -1,4 +1,4 @@
-/* The library's one exit: all that reaches the caller passes here, and loses its secrets. */
+/* The library's one exit: all that reaches the caller passes here, and loses its credentials. */
 #pragma once
 
 #include <pthread.h>
@@ -40,6 +40,3 @@ void sv_outlet_log(void *context, int level, const char *line);
 void sv_outlet_deliver(struct sv_outlet *outlet);
 
 enum sveltos_answer sv_outlet_confirm(struct sv_outlet *outlet, const json_t *change_set);
-
-/* Scrubs a report, event or item in place. The names that identify a finding stay readable. */
-void sv_outlet_scrub(const struct sv_outlet *outlet, json_t *document);

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "desired/desired.h"
 #include "doc/json_text.h"
 
 #define DEFAULT_CONCURRENCY 64
@@ -145,11 +144,40 @@ bool sv_run_load(struct sv_run *run, enum sv_extent extent, struct sv_error *err
 	       sv_fleet_check_selection(run->fleet, run->filter, err);
 }
 
+struct sv_renderer_options sv_run_renderer_options(const struct sv_run *run)
+{
+	return (struct sv_renderer_options){
+		.store = run->access.store,
+		.install = &run->fleet->install,
+		.request = run->request,
+		.secrets = run->secrets,
+		.cancelled = run->cancelled,
+		.from_snapshot = run->access.snapshot != NULL,
+		.collected = run->collected,
+	};
+}
+
 struct sv_renderer *sv_run_renderer(struct sv_run *run, struct sv_error *err)
 {
-	struct sv_renderer_options options = {run->access.store, &run->fleet->install, run->request,
-					      run->secrets, run->cancelled};
+	struct sv_renderer_options options = sv_run_renderer_options(run);
 	return sv_renderer_new(&options, err);
+}
+
+void sv_run_scrub_masked_name(const struct sv_run *run, json_t *item, struct sv_ref ref)
+{
+	const char *const parts[][2] = {{"name", ref.name}, {"namespace", ref.namespace}};
+	for (size_t i = 0; i < SV_COUNT(parts); i++) {
+		const char *real = parts[i][1];
+		if (!sv_equal(sv_text_at(item, "object", parts[i][0]), SV_MASK))
+			continue;
+		sv_secrets_add_credential(run->secrets, real);
+		sv_auto(sv_secrets_freep) struct sv_secrets *name = sv_secrets_new();
+		sv_secrets_add(name, real, strlen(real));
+		sv_auto_free char *message =
+			sv_secrets_scrub_text(name, sv_text_at(item, "message"));
+		sv_json_set_text(item, "message", message);
+		sv_secrets_scrub(name, sv_at(item, "notes"));
+	}
 }
 
 bool sv_run_check_objects(const struct sv_run *run, struct sv_error *err)
@@ -208,6 +236,7 @@ enum sveltos_status sv_run_execute(struct sv_outlet *outlet, const struct sv_run
 		.request = request,
 		.report = sv_report_new(),
 		.secrets = outlet->secrets,
+		.collected = parent ? parent->collected : NULL,
 		.cancelled = outlet->cancelled,
 		.show_secrets = sv_true_at(request, "showSecrets"),
 		.outlet = outlet,
@@ -220,7 +249,7 @@ enum sveltos_status sv_run_execute(struct sv_outlet *outlet, const struct sv_run
 	enum sveltos_status status = SVELTOS_FATAL;
 	if (gathered) {
 		struct sv_buffer text = {0};
-		status = sv_conclude(&run.policy, run.report, parent ? NULL : outlet, &text);
+		status = sv_conclude(&run.policy, run.report, run.secrets, &text);
 		*report = sv_buffer_take(&text);
 	}
 	sv_endpoint_free(run.access.management);

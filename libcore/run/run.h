@@ -1,6 +1,7 @@
 /* One request being carried out: what every command starts from. */
 #pragma once
 
+#include "desired/desired.h"
 #include "fleet/place.h"
 #include "fleet/visit.h"
 #include "run/conclusion.h"
@@ -12,9 +13,10 @@ struct sv_run {
 	const json_t *request;
 	struct sv_filter *filter;
 	struct sv_report *report;
-	struct sv_secrets *secrets;
+	struct sv_secrets *secrets;   /* credentials, which the exit scrubs from everything */
+	struct sv_secrets *collected; /* while a snapshot is taken: all secret values met */
 	const atomic_bool *cancelled;
-	bool show_secrets; /* otherwise the command masks Secret data; the exit scrubs the rest */
+	bool show_secrets;
 	struct sv_access access; /* its store and endpoint are set by sv_run_connect() */
 	struct sv_fleet *fleet;  /* set by sv_run_load() */
 
@@ -44,7 +46,11 @@ void sv_run_restart(struct sv_run *run);
 bool sv_run_check_objects(const struct sv_run *run, struct sv_error *err);
 
 /* For the fleet that is loaded. */
+struct sv_renderer_options sv_run_renderer_options(const struct sv_run *run);
 struct sv_renderer *sv_run_renderer(struct sv_run *run, struct sv_error *err);
+
+/* If the item masks a part of `ref`, its object, keeps that part out of the messages too. */
+void sv_run_scrub_masked_name(const struct sv_run *run, json_t *item, struct sv_ref ref);
 
 struct sv_job {
 	struct sv_run *run; /* shared: only read it */
@@ -77,14 +83,11 @@ bool sv_run_can_confirm(const struct sv_run *run);
 /* Shows {kind: "ChangeSet", items, ...}, scrubbed. On the caller's thread only. */
 enum sveltos_answer sv_run_confirm(struct sv_run *run, const json_t *change_set);
 
-/*
- * Runs another request on fresh reads, with this run's secrets and events. Gives its report, not
- * yet scrubbed, so for the library's own use only. On the caller's thread only.
- */
+/* Runs another request on fresh reads, with this run's events. On the caller's thread only. */
 json_t *sv_run_nested(struct sv_run *run, const json_t *request, struct sv_error *err);
 
 /*
- * Carries out a request. `*report` is JSON text, which is scrubbed unless there is a `parent`. A
+ * Carries out a request. `*report` is JSON text. A
  * parent's recorder, if it has set one in its access options, records this run too.
  */
 enum sveltos_status sv_run_execute(struct sv_outlet *outlet, const struct sv_run *parent,

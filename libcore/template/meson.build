@@ -28,7 +28,6 @@ core_sources += files(
   'go/format_scalar.c',
   'go/map.c',
   'go/runtime.c',
-  'go/secrecy.c',
   'go/semver.c',
   'go/slice.c',
   'go/strconv.c',

@@ -72,11 +72,10 @@ void sv_template_free(struct sv_template *template)
 	free(template);
 }
 
-struct sv_template_data *sv_template_data_new(const json_t *root, struct sv_secrets *secrets)
+struct sv_template_data *sv_template_data_new(const json_t *root)
 {
 	struct sv_template_data *data = sv_alloc(1, sizeof(*data));
 	data->json = root;
-	data->go.secrets = secrets;
 	return data;
 }
 
@@ -85,12 +84,6 @@ void sv_template_data_free(struct sv_template_data *data)
 	if (data)
 		sv_go_clear(&data->go);
 	free(data);
-}
-
-void sv_template_data_mark_secret(struct sv_template_data *data, const json_t *node)
-{
-	if (node)
-		sv_value_mark_node(&data->go, node);
 }
 
 static struct sv_value struct_of(struct sv_go *go, const struct root_type *type,
@@ -127,7 +120,7 @@ static void execute(struct sv_go *go, void *context)
 	const struct execution *execution = context;
 	struct sv_template_data *data = execution->data;
 	if (data->root.kind == SV_GO_NIL)
-		data->root = sv_value_view(go, data->json, SV_PUBLIC);
+		data->root = sv_value_view(go, data->json);
 	const struct root_type *type = &ROOT_TYPES[execution->template->dialect];
 	struct sv_writer *out = sv_writer_new(go);
 	sv_syntax_execute(execution->template,

@@ -9,7 +9,6 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "doc/json.h"
-#include "doc/secrets.h"
 
 enum sv_template_dialect {
 	/* `.` is the root as given, such as Kustomize values. */
@@ -45,16 +44,11 @@ SV_DEFINE_CLEANUP(struct sv_template, sv_template_free)
 
 /*
  * Cheap: `root` is read on demand, never changed or incref'd, and must outlive the result.
- * Integers are Go's int64 and reals float64. Whatever functions derive from the values of a Secret
- * object within `root` is registered in `secrets`, which may be NULL.
+ * Integers are Go's int64 and reals float64.
  */
-struct sv_template_data *sv_template_data_new(const json_t *root, struct sv_secrets *secrets);
+struct sv_template_data *sv_template_data_new(const json_t *root);
 void sv_template_data_free(struct sv_template_data *data);
 SV_DEFINE_CLEANUP(struct sv_template_data, sv_template_data_free)
-
-/* Treats a node within the root, and all below it, like a Secret's values. Call before executing.
- */
-void sv_template_data_mark_secret(struct sv_template_data *data, const json_t *node);
 
 /* Appends the result to `out`, or nothing on failure. */
 bool sv_template_execute(const struct sv_template *template, struct sv_template_data *data,

@@ -11,10 +11,9 @@ static void print_change(struct cli_out *out, const json_t *item)
 	out->indent += 2;
 	sv_json_each(evidence, sv_at(item, "evidence"))
 		cli_line(out, CLI_DIM, "%s", sv_json_text_peek(evidence));
-	if (json_is_string(manifest))
-		cli_line(out, CLI_DIM, "(%s)", sv_json_text_peek(manifest));
-	else
-		cli_yaml(out, manifest);
+	sv_json_each(note, sv_at(item, "notes"))
+		cli_line(out, CLI_DIM, "(%s)", sv_json_text_peek(note));
+	cli_yaml(out, manifest);
 	out->indent -= 2;
 }
 

@@ -20,9 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 	if (!template)
 		return 0;
 	json_auto_t *root = sv_json_parse(ROOT, strlen(ROOT), &err);
-	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
-	sv_auto(sv_template_data_freep) struct sv_template_data *data =
-		sv_template_data_new(root, secrets);
+	sv_auto(sv_template_data_freep) struct sv_template_data *data = sv_template_data_new(root);
 	sv_auto_buffer out = {0};
 	if (!sv_template_execute(template, data, &out, &err) && (out.length || !err.text))
 		abort();

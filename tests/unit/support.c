@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "doc/document.h"
 #include "doc/json_text.h"
 #include "doc/yaml.h"
 
@@ -10,6 +11,15 @@ json_t *document(const char *text)
 	if (!value)
 		fail_msg("%s in:\n%s", err.text, text);
 	return value;
+}
+
+json_t *table(const char *path)
+{
+	sv_auto_error err = {0};
+	json_auto_t *documents = sv_document_read(path, SV_DOCUMENT_SETTINGS, NULL, &err);
+	if (!json_array_size(json_array_get(documents, 0)))
+		fail_msg("%s has no cases: %s", path, sv_or(err.text, "it is empty"));
+	return json_incref(json_array_get(documents, 0));
 }
 
 void check_document(const json_t *actual, const char *expected, const char *file, int line)

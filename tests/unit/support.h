@@ -15,6 +15,8 @@
 
 /* Parses YAML or JSON written in a test, or fails the test. */
 json_t *document(const char *text);
+/* The cases in a YAML file under tests/unit: a list, which may not be empty. */
+json_t *table(const char *path);
 
 /* `expected` is YAML or JSON text. */
 #define assert_document(actual, expected) check_document(actual, expected, __FILE__, __LINE__)

@@ -1,5 +1,6 @@
 /* Values that are live and not wanted: defaults, controllers' work, or somebody's edit. */
 #include "judge/compare/walk.h"
+#include "patch/defaults.h"
 
 /* A default would be in every item of the list. */
 static bool neighbour_lacks(const struct sv_spot *spot)

@@ -30,6 +30,7 @@ struct sv_difference {
 	char *path; /* JSON Pointer into the live object; a removed item has its wanted index */
 	char *wanted_path; /* the same into the wanted one; only under source_changed */
 	char *label;       /* the same for people: spec.containers[name=web].image */
+	json_t *steps;     /* for sv_difference_locate() */
 	/* The rest is borrowed from the two objects. Nothing is masked. */
 	const json_t *wanted;
 	const json_t *live;
@@ -71,6 +72,20 @@ struct sv_comparison sv_compare(const json_t *wanted, const json_t *live,
 				const struct sv_compare_rules *rules);
 void sv_comparison_clear(struct sv_comparison *comparison);
 
+/* A difference as masked copies of the two objects show it. The values are borrowed from those. */
+struct sv_location {
+	char *path;
+	char *label;
+	const json_t *wanted; /* NULL when a key on the way is masked, as `live` then is */
+	const json_t *live;
+};
+
+#define sv_auto_location sv_auto(sv_location_clear) struct sv_location
+
+struct sv_location sv_difference_locate(const struct sv_difference *difference,
+					const json_t *wanted, const json_t *live);
+void sv_location_clear(struct sv_location *location);
+
 size_t sv_comparison_count(const struct sv_comparison *comparison, enum sv_standing standing);
 
 /* Drops the drift that `doubted` picks, and says whether there was any. */
@@ -80,8 +95,6 @@ bool sv_comparison_set_aside(struct sv_comparison *comparison,
 
 /* Whether the manager is a person's tool, or a generic client library that is no controller's. */
 bool sv_manager_is_hand(const char *manager, bool writes_status);
-/* What the server puts at a JSON Pointer of `object` once no writer sets it; NULL for nothing. */
-json_t *sv_default_at(const json_t *object, const char *pointer);
 
 /* Whether deploying again would undo it, unless its path is excluded from the deploy. */
 bool sv_difference_is_undone(const struct sv_difference *difference);

@@ -1,11 +1,8 @@
 /* Moving through both objects, and writing down where they differ. */
 #include <fnmatch.h>
 
-#include "doc/json_text.h"
 #include "doc/pointer.h"
 #include "judge/compare/walk.h"
-
-#define PLAIN_KEY_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 
 bool sv_walk_afford(struct sv_walk *walk, size_t steps)
 {
@@ -82,41 +79,6 @@ char *sv_spot_pointer(const struct sv_spot *spot)
 	return pointer_to(spot, false);
 }
 
-static void add_item_label(struct sv_buffer *label, const struct sv_spot *spot)
-{
-	sv_auto_buffer keys = {0};
-	sv_json_each(name, spot->key_names) {
-		const json_t *value = json_object_get(spot->live ? spot->live : spot->wanted,
-						      sv_json_text_peek(name));
-		if (!value)
-			continue;
-		sv_buffer_join(&keys, ",", sv_json_text_peek(name));
-		sv_buffer_add_char(&keys, '=');
-		if (json_is_string(value))
-			sv_buffer_add(&keys, json_string_value(value));
-		else
-			sv_json_write(&keys, value, SV_JSON_PLAIN);
-	}
-	if (keys.length)
-		sv_buffer_format(label, "[%s]", keys.data);
-	else
-		sv_buffer_format(label, "[%zu]",
-				 spot->live ? spot->live_index : spot->wanted_index);
-}
-
-static void add_label(struct sv_buffer *label, const struct sv_spot *spot)
-{
-	if (!spot->parent)
-		return;
-	add_label(label, spot->parent);
-	if (!spot->key)
-		add_item_label(label, spot);
-	else if (*spot->key && !spot->key[strspn(spot->key, PLAIN_KEY_BYTES)])
-		sv_buffer_join(label, ".", spot->key);
-	else
-		sv_buffer_format(label, "[\"%s\"]", spot->key);
-}
-
 static bool is_hollow(const json_t *value)
 {
 	sv_json_each_member(key, member, value)
@@ -184,13 +146,16 @@ void sv_spot_record(const struct sv_spot *spot, enum sv_change change, enum sv_s
 		walk->result->truncated = true;
 		return;
 	}
-	struct sv_buffer path = {0};
-	struct sv_buffer label = {0};
-	add_pointer(&path, spot, false);
-	add_label(&label, spot);
-	walk->spent += sizeof(struct sv_difference) + path.length + label.length;
+	const struct sv_spot *root = spot;
+	while (root->parent)
+		root = root->parent;
+	json_t *steps = sv_spot_steps(spot);
+	struct sv_location location = sv_difference_locate(&(struct sv_difference){.steps = steps},
+							   root->wanted, root->live);
+	walk->spent +=
+		sizeof(struct sv_difference) + strlen(location.path) + strlen(location.label);
 
-	if (is_excluded(spot, sv_buffer_peek(&path)))
+	if (is_excluded(spot, location.path))
 		standing = SV_STANDING_EXCLUDED;
 	else if (is_ignored(walk->rules, author->writer.manager))
 		standing = SV_STANDING_IGNORED;
@@ -200,9 +165,10 @@ void sv_spot_record(const struct sv_spot *spot, enum sv_change change, enum sv_s
 	*SV_APPEND(walk->result->all, walk->result->count) = (struct sv_difference){
 		.change = change,
 		.standing = standing,
-		.path = sv_buffer_take(&path),
+		.path = location.path,
 		.wanted_path = walk->rules->source_changed ? pointer_to(spot, true) : NULL,
-		.label = sv_buffer_take(&label),
+		.label = location.label,
+		.steps = steps,
 		.wanted = change == SV_ADDED ? NULL : spot->wanted,
 		.live = change == SV_REMOVED ? NULL : spot->live,
 		.manager = known ? author->writer.manager : "",
@@ -219,6 +185,7 @@ static void difference_clear(struct sv_difference *difference)
 	free(difference->path);
 	free(difference->wanted_path);
 	free(difference->label);
+	json_decref(difference->steps);
 }
 
 void sv_comparison_cut(struct sv_comparison *comparison, size_t keep)

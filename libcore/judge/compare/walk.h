@@ -88,6 +88,8 @@ enum sv_overlap {
 enum sv_overlap sv_spot_known_to(const struct sv_spot *spot, const char *manager);
 
 /* spot.c */
+/* The way from the root: keys, and {live, wanted, keys} for the items of lists. */
+json_t *sv_spot_steps(const struct sv_spot *spot);
 char *sv_spot_pointer(const struct sv_spot *spot);
 struct sv_spot sv_spot_member(const struct sv_spot *parent, const char *key);
 void sv_spot_clear(struct sv_spot *spot);

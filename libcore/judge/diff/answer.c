@@ -19,7 +19,7 @@ struct sv_prospects sv_prospects_of(const struct sv_plan *plan)
 			continue;
 		prospects.creates |= step->action == SV_ACTION_CREATE;
 		prospects.unforeseen |= step->whole_release || step->action == SV_ACTION_OMITTED;
-		if (!step->body || !sv_is_definition(sv_step_ref(step)))
+		if (!step->body || !sv_is_crd(sv_step_ref(step)))
 			continue;
 		sv_auto_free char *kind =
 			sv_format("%s/%s", sv_text_at(step->body, "spec", "group"),
@@ -73,7 +73,8 @@ struct sv_call sv_answer_request(struct sv_step *step)
 			       .ref = sv_step_ref(step),
 			       .body = step->body,
 			       .field_manager = sv_wanted_manager_peek(step->wanted),
-			       .dry_run = true};
+			       .dry_run = true,
+			       .confidential = step->wanted->origin->secret};
 	if (sv_wanted_is_replaced(step->wanted)) {
 		call.verb = step->live ? SV_REPLACE : SV_CREATE;
 		sv_json_set_text(sv_at(step->body, "metadata"), "resourceVersion",
@@ -112,17 +113,21 @@ static bool is_refusal(const struct sv_call *call, const char *message)
 			    call->status == HTTP_TOO_LARGE || call->status == HTTP_INVALID);
 }
 
-static void take_refusal(const struct sv_prospects *prospects, struct sv_step *step, int status,
-			 const char *message)
+static void take_refusal(const struct sv_prospects *prospects, struct sv_step *step,
+			 const struct sv_call *call)
 {
-	bool awaits = sv_contains(message, "not found") || sv_contains(message, "was found");
-	if (sv_contains(message, "does not support dry run") ||
-	    sv_contains(message, "attempting to grant RBAC permissions")) {
+	int status = call->status;
+	const char *said = sv_text_at(call->reply, "message");
+	/* Unlike the reply, the error has lost what it quoted of a confidential body. */
+	const char *message = sv_contains(call->error.text, said) ? said : call->error.text;
+	bool awaits = sv_contains(said, "not found") || sv_contains(said, "was found");
+	if (sv_contains(said, "does not support dry run") ||
+	    sv_contains(said, "attempting to grant RBAC permissions")) {
 		sv_step_note(step, "the server would not try it: %s", message);
 	} else if (awaits && prospects->creates && status == HTTP_FORBIDDEN) {
 		sv_step_note(step, "it needs something that may be created with it: %s", message);
 	} else if (status == HTTP_INVALID && step->live && step->wanted->force &&
-		   !sv_is_definition(sv_step_ref(step))) {
+		   !sv_is_crd(sv_step_ref(step))) {
 		sv_step_conclude(step, SV_ACTION_UPDATE, "deleted and created again, by force: %s",
 				 message);
 	} else {
@@ -147,7 +152,7 @@ bool sv_answer_take(const struct sv_plan *plan, const struct sv_prospects *prosp
 					 "namespace %s does not exist, and nothing creates it",
 					 sv_step_ref(step).namespace);
 	} else if (is_refusal(call, message)) {
-		take_refusal(prospects, step, call->status, message);
+		take_refusal(prospects, step, call);
 	} else {
 		sv_error_copy(&step->gap, &call->error);
 		sv_error_wrap(&step->gap, "a dry run failed");

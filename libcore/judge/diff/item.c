@@ -40,7 +40,7 @@ static const char *release_action_peek(const struct sv_step *step)
 }
 
 static void describe_release(json_t *item, const struct sv_step *step,
-			     const struct sv_diff_style *style, bool confidential)
+			     const struct sv_diff_style *style, const struct sv_mask *mask)
 {
 	const struct sv_wanted_release *release = step->release;
 	const struct sv_release *stored = step->action == SV_ACTION_CREATE ? NULL : release->stored;
@@ -55,13 +55,13 @@ static void describe_release(json_t *item, const struct sv_step *step,
 		return;
 	json_auto_t *values = sv_helm_effective_values(release);
 	sv_auto_free char *diff =
-		sv_diff_values(style, stored ? stored->config : NULL, values, confidential);
+		sv_diff_values(style, mask, stored ? stored->config : NULL, values);
 	sv_json_set_text(item, "diff", diff);
 }
 
 static void describe_object(json_t *item, const struct sv_step *step,
 			    const struct sv_step *baseline, const struct sv_diff_style *style,
-			    bool confidential)
+			    const struct sv_mask *mask)
 {
 	const json_t *before = step->live;
 	if (baseline && baseline->action == SV_ACTION_UPDATE && baseline->after && step->after)
@@ -69,9 +69,7 @@ static void describe_object(json_t *item, const struct sv_step *step,
 	bool whole = step->action == SV_ACTION_DELETE || (step->after && !before);
 	if (step->action == SV_ACTION_NONE || (whole ? !style->whole_objects : !step->after))
 		return;
-	/* What a release's earlier values hid is registered already. */
-	sv_auto_free char *diff =
-		sv_diff_objects(style, before, step->after, confidential && !step->release);
+	sv_auto_free char *diff = sv_diff_objects(style, mask, before, step->after);
 	sv_json_set_text(item, "diff", diff);
 }
 
@@ -94,11 +92,12 @@ static void add_notes(json_t *item, const struct sv_step *step)
 }
 
 json_t *sv_step_item(const struct sv_step *step, const struct sv_step *baseline,
-		     const struct sv_diff_style *style, bool confidential)
+		     const struct sv_diff_style *style, const struct sv_mask *mask)
 {
 	static const char *const actions[] = {"NoAction", "Create",   "Update",
 					      "Delete",   "Conflict", "Error"};
-	json_t *item = sv_place_object(step->intent->summary, step->feature, sv_step_ref(step));
+	struct sv_ref ref = step->live ? sv_step_ref(step) : sv_mask_ref(mask, sv_step_ref(step));
+	json_t *item = sv_place_object(step->intent->summary, step->feature, ref);
 	sv_json_set_text(item, "deploymentType", step->local ? "Local" : "");
 	sv_json_set_text(item, "action", actions[step->action]);
 	sv_json_set_text(item, "basis", step->by_server ? "server" : "local");
@@ -108,9 +107,11 @@ json_t *sv_step_item(const struct sv_step *step, const struct sv_step *baseline,
 				    sv_ref_to_json(sv_release_ref(step->release->namespace,
 								  step->release->name)));
 	if (step->release && step->whole_release)
-		describe_release(item, step, style, confidential);
+		describe_release(item, step, style, mask);
 	else
-		describe_object(item, step, baseline, style, confidential);
+		describe_object(item, step, baseline, style, mask);
 	add_notes(item, step);
+	if (mask->note && sv_at(item, "diff"))
+		sv_json_add_unique(sv_json_ensure_array_peek(item, "notes"), mask->note);
 	return item;
 }

@@ -7,9 +7,6 @@
 /* Whether a step would be the same without the proposal; `baseline` is that one, or NULL. */
 bool sv_step_is_unproposed(const struct sv_step *step, const struct sv_step *baseline);
 
-/*
- * With a `baseline`, the diff starts from what that step would leave. `confidential`: a removed
- * object may have been made from a Secret.
- */
+/* With a `baseline`, the diff starts from what that step would leave. */
 json_t *sv_step_item(const struct sv_step *step, const struct sv_step *baseline,
-		     const struct sv_diff_style *style, bool confidential);
+		     const struct sv_diff_style *style, const struct sv_mask *mask);

@@ -132,7 +132,7 @@ static void judge_removal(const struct sv_plan *plan, struct sv_step *step)
 		step->action = SV_ACTION_DELETE;
 	if (step->action == SV_ACTION_DELETE && sv_object_is(step->live, "", "Namespace"))
 		sv_step_note(step, "everything in the namespace goes with it");
-	if (step->action == SV_ACTION_DELETE && sv_is_definition(sv_step_ref(step)))
+	if (step->action == SV_ACTION_DELETE && sv_is_crd(sv_step_ref(step)))
 		sv_step_note(step, "every object of this kind goes with it");
 }
 

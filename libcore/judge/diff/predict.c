@@ -7,12 +7,7 @@
 #include "doc/pointer.h"
 #include "judge/compare/compare.h"
 #include "judge/diff/text.h"
-
-bool sv_is_definition(struct sv_ref ref)
-{
-	return sv_equal(ref.kind, "CustomResourceDefinition") &&
-	       sv_starts(ref.api_version, "apiextensions.k8s.io/");
-}
+#include "patch/defaults.h"
 
 static bool drops_exclusions(const struct sv_step *step)
 {

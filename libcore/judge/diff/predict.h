@@ -12,5 +12,3 @@ void sv_predict_take(struct sv_step *step, json_t *after);
 
 /* Takes out of `object` what `earlier` set and `wanted` does not, as a three-way patch does. */
 void sv_withdraw_dropped(json_t *object, const json_t *earlier, const json_t *wanted);
-
-bool sv_is_definition(struct sv_ref ref);

@@ -77,7 +77,7 @@ static void set_action(json_t *item, const json_t *entry)
 	}
 }
 
-static void set_message(json_t *item, const char *message, const struct sv_diff_style *style,
+static void set_message(json_t *item, const char *message, struct sv_secrets *secrets,
 			enum sv_exposure exposure)
 {
 	bool of_secret = sv_equal(sv_text_at(item, "object", "kind"), "Secret");
@@ -85,10 +85,10 @@ static void set_message(json_t *item, const char *message, const struct sv_diff_
 		exposure = SV_EXPOSURE_SECRET;
 	else if (sv_at(item, "release") && exposure == SV_EXPOSURE_OPEN)
 		exposure = SV_EXPOSURE_MIXED;
-	if (style->show_secrets)
+	if (!secrets)
 		exposure = SV_EXPOSURE_OPEN;
 	if (sv_starts(message, "--- ") || sv_contains(message, "\n@@ ")) {
-		sv_auto_free char *diff = sv_reported_mask(message, style->secrets, exposure);
+		sv_auto_free char *diff = sv_reported_mask(message, secrets, exposure);
 		sv_json_set_text(item, "diff", diff);
 	} else if (exposure == SV_EXPOSURE_SECRET &&
 		   sv_one_of(sv_text_at(item, "action"), "Error", "Update") &&
@@ -98,8 +98,9 @@ static void set_message(json_t *item, const char *message, const struct sv_diff_
 	} else {
 		sv_auto_free char *trimmed = sv_trim(message);
 		sv_auto_free char *unquoted = sv_mask_quoted_values(trimmed);
-		sv_json_set_text(item, "message",
-				 exposure == SV_EXPOSURE_OPEN ? trimmed : unquoted);
+		sv_auto_free char *scrubbed = sv_secrets_scrub_text(
+			secrets, exposure == SV_EXPOSURE_OPEN ? trimmed : unquoted);
+		sv_json_set_text(item, "message", scrubbed);
 	}
 }
 
@@ -125,8 +126,17 @@ static json_t *begin_item(const json_t *entry, const struct sv_summary *summary,
 	return item;
 }
 
+/* The report does not say which source an object is from, and a Secret's is secret throughout. */
+static enum sv_exposure exposure_of(const struct sv_summary *summary, enum sv_feature feature,
+				    enum sv_exposure least)
+{
+	return sv_json_find_peek(sv_spec_entries_peek(summary->spec, feature), "kind", "Secret")
+		       ? SV_EXPOSURE_SECRET
+		       : least;
+}
+
 json_t *sv_reported_items(const json_t *cluster_report, const struct sv_summary *summary,
-			  const struct sv_diff_style *style, enum sv_exposure exposure)
+			  struct sv_secrets *secrets, enum sv_exposure exposure)
 {
 	json_t *items = json_array();
 	for (size_t i = 0; i < SV_COUNT(lists); i++) {
@@ -134,7 +144,8 @@ json_t *sv_reported_items(const json_t *cluster_report, const struct sv_summary 
 			json_t *item = begin_item(entry, summary, lists[i].feature);
 			set_action(item, entry);
 			sv_json_set_text(item, "basis", "reported");
-			set_message(item, sv_text_at(entry, "message"), style, exposure);
+			set_message(item, sv_text_at(entry, "message"), secrets,
+				    exposure_of(summary, lists[i].feature, exposure));
 			json_array_append_new(items, item);
 		}
 	}

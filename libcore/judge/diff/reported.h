@@ -1,13 +1,13 @@
 /* What the ClusterReports of DryRun profiles say. Pure. */
 #pragma once
 
+#include "doc/secrets.h"
 #include "fleet/fleet.h"
-#include "judge/diff/text.h"
 
 /* How far the values in a report's diffs can be trusted to be no secrets. */
 enum sv_exposure {
 	SV_EXPOSURE_OPEN,
-	SV_EXPOSURE_MIXED,  /* some come from Secrets, whose present values are registered */
+	SV_EXPOSURE_MIXED,  /* some come from Secrets, whose present values can be searched for */
 	SV_EXPOSURE_SECRET, /* any may be one */
 };
 
@@ -15,9 +15,9 @@ enum sv_exposure {
 char *sv_reported_key(const json_t *cluster_report);
 char *sv_reported_key_of(const struct sv_cluster *cluster, const struct sv_profile *profile);
 
-/* The report's entries, from all four lists, as DiffReport items. */
+/* The report's entries, from all four lists, as DiffReport items. NULL `secrets` masks nothing. */
 json_t *sv_reported_items(const json_t *cluster_report, const struct sv_summary *summary,
-			  const struct sv_diff_style *style, enum sv_exposure exposure);
+			  struct sv_secrets *secrets, enum sv_exposure exposure);
 /* Fails when the feature's part of the report is missing, partial or left from an earlier pass. */
 bool sv_reported_check(const json_t *cluster_report, const struct sv_summary *summary,
 		       enum sv_feature feature, struct sv_error *err);

@@ -4,6 +4,7 @@
  */
 #include "base/buffer.h"
 #include "base/text.h"
+#include "desired/secret_values.h"
 #include "doc/mask.h"
 #include "judge/diff/reported.h"
 
@@ -40,10 +41,26 @@ static bool is_harmless(const struct line *line)
 {
 	const char *content = line->text + strspn(line->text, " ");
 	const char *value = line->text + line->head;
-	return !*value || (line->keyed && (sv_one_of(value, "|", "|-", "{}", "[]") ||
-					   sv_one_of(content, "apiVersion: v1", "kind: Secret",
-						     "type: Opaque", "status: \"\"") ||
-					   sv_starts(content, SV_KEY(""))));
+	return !*value ||
+	       (line->keyed &&
+		(sv_one_of(value, "|", "|-", "{}", "[]") ||
+		 sv_one_of(content, "apiVersion: v1", "kind: Secret", "type: Opaque",
+			   "status: \"\"") ||
+		 (sv_starts(content, SV_KEY("")) && !sv_starts(content, SV_KEY("hash")))));
+}
+
+/* A digest, such as the hash stamp, would confirm a guess at the values that it is of. */
+static bool holds_secret(const struct line *line, struct sv_secrets *secrets)
+{
+	json_auto_t *text = sv_json_string(line->text);
+	json_auto_t *value = sv_json_string(line->text + line->head);
+	sv_secrets_add_digests(secrets, value);
+	json_auto_t *in_text = sv_secrets_scrub_leaf(secrets, text);
+	json_auto_t *in_value = sv_secrets_scrub_leaf(secrets, value);
+	size_t indent = strspn(line->text, " -");
+	sv_auto_free char *key =
+		sv_copy_bytes(line->text + indent, strcspn(line->text + indent, ":"));
+	return in_text || in_value || (line->keyed && sv_value_key_is_secret(key));
 }
 
 /* A removed value is open when an open one takes its place. */
@@ -53,16 +70,16 @@ static void mask_change(struct line *run, size_t count, struct sv_secrets *secre
 	for (size_t i = 0; i < count; i++) {
 		if (run[i].mark != '+')
 			continue;
-		run[i].masked = sv_diff_is_secret(secrets, run[i].text + run[i].head) ||
-				sv_diff_is_secret(secrets, run[i].text);
+		run[i].masked = holds_secret(&run[i], secrets);
 		if (run[i].masked || !json_object_getn(successors, run[i].text, run[i].head))
 			json_object_setn_new_nocheck(successors, run[i].text, run[i].head,
 						     json_boolean(!run[i].masked));
 	}
 	for (size_t i = 0; i < count; i++)
 		if (run[i].mark == '-')
-			run[i].masked = !json_is_true(
-				json_object_getn(successors, run[i].text, run[i].head));
+			run[i].masked = holds_secret(&run[i], secrets) ||
+					!json_is_true(json_object_getn(successors, run[i].text,
+								       run[i].head));
 }
 
 static void mask_changes(const struct lines *lines, struct sv_secrets *secrets)
@@ -71,6 +88,8 @@ static void mask_changes(const struct lines *lines, struct sv_secrets *secrets)
 		for (end = first; end < lines->count && strchr("+-", lines->all[end].mark);)
 			end++;
 		mask_change(lines->all + first, end - first, secrets);
+		if (end < lines->count)
+			lines->all[end].masked = holds_secret(&lines->all[end], secrets);
 	}
 }
 
@@ -96,7 +115,7 @@ static void write_line(struct sv_buffer *out, const struct line *line, bool mask
 char *sv_reported_mask(const char *diff, struct sv_secrets *secrets, enum sv_exposure exposure)
 {
 	if (exposure == SV_EXPOSURE_OPEN)
-		return sv_copy(diff);
+		return sv_secrets_scrub_text(secrets, diff);
 	struct lines lines = {0};
 	for (; *diff; diff += *diff == '\n') {
 		size_t length = strcspn(diff, "\n");
@@ -105,7 +124,7 @@ char *sv_reported_mask(const char *diff, struct sv_secrets *secrets, enum sv_exp
 		diff += length;
 	}
 	mask_changes(&lines, secrets);
-	struct sv_buffer out = {0};
+	sv_auto_buffer out = {0};
 	for (size_t i = 0; i < lines.count; i++) {
 		struct line *line = &lines.all[i];
 		write_line(&out, line,
@@ -114,5 +133,6 @@ char *sv_reported_mask(const char *diff, struct sv_secrets *secrets, enum sv_exp
 		free(line->text);
 	}
 	free(lines.all);
-	return sv_buffer_take(&out);
+	/* A key, or a line that looks harmless, may be a Secret's value too. */
+	return sv_secrets_scrub_text(secrets, sv_buffer_peek(&out));
 }

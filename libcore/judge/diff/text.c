@@ -1,7 +1,6 @@
 #include "judge/diff/text.h"
 
 #include "base/text.h"
-#include "doc/mask.h"
 #include "doc/object.h"
 #include "doc/unified.h"
 #include "doc/yaml.h"
@@ -69,27 +68,23 @@ static char *unify(const struct sv_diff_style *style, const json_t *before, cons
 			       (struct sv_unified_side){new_label, sv_or(new, "")}, style->context);
 }
 
-char *sv_diff_objects(const struct sv_diff_style *style, const json_t *before, const json_t *after,
-		      bool confidential)
+char *sv_diff_objects(const struct sv_diff_style *style, const struct sv_mask *mask,
+		      const json_t *before, const json_t *after)
 {
 	json_auto_t *old = without_bookkeeping(before);
 	json_auto_t *new = without_bookkeeping(after);
 	drop_common_noise(old, new);
-	if (!style->show_secrets) {
-		sv_mask_pair(old, new);
-		sv_diff_conceal(style->secrets, old, new, confidential);
-	}
-	struct sv_ref ref = sv_ref_of(after ? after : before);
+	sv_mask_versions(mask, &old, &new);
+	struct sv_ref ref = sv_ref_of(before ? before : new);
 	sv_auto_free char *subject = sv_format(": %s %s", ref.kind, ref.name);
 	return unify(style, old, new, subject);
 }
 
-char *sv_diff_values(const struct sv_diff_style *style, const json_t *before, const json_t *after,
-		     bool confidential)
+char *sv_diff_values(const struct sv_diff_style *style, const struct sv_mask *mask,
+		     const json_t *before, const json_t *after)
 {
 	json_auto_t *old = json_object_size(before) ? json_deep_copy(before) : NULL;
 	json_auto_t *new = json_object_size(after) ? json_deep_copy(after) : NULL;
-	if (!style->show_secrets)
-		sv_diff_conceal(style->secrets, old, new, confidential);
+	sv_mask_versions(mask, &old, &new);
 	return unify(style, old, new, " values");
 }

@@ -2,8 +2,8 @@
 #include "base/text.h"
 #include "doc/mask.h"
 #include "doc/pointer.h"
-#include "judge/compare/compare.h"
 #include "judge/diff/predict.h"
+#include "patch/defaults.h"
 #include "patch/list_keys.h"
 
 struct withdrawal {

@@ -1,17 +1,15 @@
 /* Drift's verdicts, and whether Sveltos will repair what they find. Pure. */
 #pragma once
 
-#include "doc/secrets.h"
 #include "fleet/holds.h"
 #include "inventory/inventory.h"
 #include "inventory/routing.h"
 #include "judge/compare/compare.h"
+#include "report/mask.h"
 
 struct sv_drift_options {
 	bool strict;
 	const json_t *ignored_managers;
-	bool show_secrets;
-	struct sv_secrets *secrets;
 	int64_t now;
 };
 
@@ -76,4 +74,5 @@ json_t *sv_drift_repair(const struct sv_drift_case *facts, const struct sv_pair 
 /* item.c */
 /* The report's item, masked. `pair` is NULL for a release or a flag. */
 json_t *sv_drift_item(const struct sv_drift_case *facts, struct sv_ref ref,
-		      const struct sv_pair *pair, const struct sv_drift_verdict *verdict);
+		      const struct sv_pair *pair, const struct sv_drift_verdict *verdict,
+		      const struct sv_mask *mask);

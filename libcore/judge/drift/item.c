@@ -1,6 +1,5 @@
 /* Writes a verdict as the report's item. */
 #include "base/text.h"
-#include "doc/mask.h"
 #include "fleet/place.h"
 #include "judge/drift/drift.h"
 
@@ -12,44 +11,46 @@ static const char *const change_names[] = {
 	[SV_ADDED] = "added",
 };
 
-static bool is_hidden(const struct sv_drift_options *options, const struct sv_pair *pair,
-		      const struct sv_difference *difference)
+/* The two objects that were compared, as they may be shown. */
+struct shown {
+	json_t *wanted;
+	json_t *live;
+};
+
+static void shown_clear(struct shown *shown)
 {
-	if (options->show_secrets)
-		return false;
-	if (sv_object_is(pair->wanted->object, "", "Secret") && sv_mask_covers(difference->path))
-		return true;
-	if (!pair->wanted->origin->secret || difference->change != SV_CHANGED)
-		return false;
-	/* What replaced a secret value is most likely the next one, which nobody registered. */
-	json_auto_t *scrubbed = json_pack("[o]", json_deep_copy(difference->wanted));
-	sv_secrets_scrub(options->secrets, scrubbed);
-	return !sv_json_equal(json_array_get(scrubbed, 0), difference->wanted);
+	json_decref(shown->wanted);
+	json_decref(shown->live);
 }
 
-/* A Secret's keys stay, so that the reader learns which ones came or went. */
-static json_t *shown_value(const json_t *value, bool hidden)
+static struct shown shown_of(const struct sv_pair *pair, const struct sv_drift_verdict *verdict,
+			     const struct sv_mask *mask)
 {
-	if (!hidden)
-		return json_deep_copy(value);
-	if (!json_is_object(value))
-		return json_string(SV_MASK);
-	json_t *masked = json_object();
-	sv_json_each_member(key, member, value)
-		json_object_set_new(masked, key, json_string(SV_MASK));
-	return masked;
+	if (!pair || !verdict->comparison.count)
+		return (struct shown){0};
+	const json_t *folded = verdict->comparison.folded;
+	json_auto_t *live = json_deep_copy(pair->found.live);
+	json_object_del(sv_at(live, "metadata"), "managedFields");
+	return (struct shown){sv_mask_object(mask, folded ? folded : verdict->wanted),
+			      sv_mask_object(mask, live)};
 }
 
-static json_t *describe_field(const struct sv_difference *difference, bool hidden)
+static json_t *copy_or_mask(const json_t *value)
 {
+	return value ? json_deep_copy(value) : json_string(SV_MASK);
+}
+
+static json_t *describe_field(const struct sv_difference *difference, const struct shown *shown)
+{
+	sv_auto_location location = sv_difference_locate(difference, shown->wanted, shown->live);
 	json_t *field = json_object();
-	sv_json_set_text(field, "path", difference->path);
-	sv_json_set_text(field, "label", difference->label);
+	sv_json_set_text(field, "path", location.path);
+	sv_json_set_text(field, "label", location.label);
 	sv_json_set_text(field, "change", change_names[difference->change]);
 	if (difference->wanted)
-		json_object_set_new(field, "wanted", shown_value(difference->wanted, hidden));
+		json_object_set_new(field, "wanted", copy_or_mask(location.wanted));
 	if (difference->live)
-		json_object_set_new(field, "live", shown_value(difference->live, hidden));
+		json_object_set_new(field, "live", copy_or_mask(location.live));
 	sv_json_set_text(field, "manager", difference->manager);
 	sv_json_set_text(field, "time", difference->time);
 	if (difference->survives)
@@ -57,9 +58,10 @@ static json_t *describe_field(const struct sv_difference *difference, bool hidde
 	return field;
 }
 
-static json_t *note_on(const struct sv_difference *difference)
+static json_t *note_on(const struct sv_difference *difference, const struct shown *shown)
 {
-	const char *label = difference->label;
+	sv_auto_location location = sv_difference_locate(difference, shown->wanted, shown->live);
+	const char *label = location.label;
 	const char *manager = difference->manager;
 	if (difference->standing == SV_STANDING_NOTE)
 		return sv_json_format("%s %s %s", manager,
@@ -70,16 +72,17 @@ static json_t *note_on(const struct sv_difference *difference)
 	if (difference->standing == SV_STANDING_DRIFT && difference->by_scale)
 		return sv_json_format("%s was scaled; if an autoscaler should decide it, add %s to "
 				      "the profile's driftExclusions",
-				      label, difference->path);
+				      label, location.path);
 	return NULL;
 }
 
-static void add_notes(json_t *item, const struct sv_drift_verdict *verdict)
+static void add_notes(json_t *item, const struct sv_drift_verdict *verdict,
+		      const struct shown *shown)
 {
 	json_auto_t *notes = verdict->notes ? json_deep_copy(verdict->notes) : json_array();
 	size_t count = 0;
 	for (size_t i = 0; i < verdict->comparison.count; i++) {
-		json_auto_t *note = note_on(&verdict->comparison.all[i]);
+		json_auto_t *note = note_on(&verdict->comparison.all[i], shown);
 		if (note && ++count <= NOTES_ON_FIELDS)
 			json_array_append(notes, note);
 	}
@@ -90,8 +93,8 @@ static void add_notes(json_t *item, const struct sv_drift_verdict *verdict)
 		json_object_set(item, "notes", notes);
 }
 
-static void add_fields(json_t *item, const struct sv_drift_case *facts, const struct sv_pair *pair,
-		       const struct sv_drift_verdict *verdict)
+static void add_fields(json_t *item, const struct sv_drift_verdict *verdict,
+		       const struct shown *shown)
 {
 	bool excluded = sv_equal(verdict->verdict, "Excluded");
 	if (!excluded && !sv_equal(verdict->verdict, "Modified"))
@@ -101,10 +104,8 @@ static void add_fields(json_t *item, const struct sv_drift_case *facts, const st
 		if (difference->standing == SV_STANDING_DRIFT ||
 		    (excluded && (difference->standing == SV_STANDING_EXCLUDED ||
 				  difference->standing == SV_STANDING_IGNORED)))
-			json_array_append_new(
-				sv_json_ensure_array_peek(item, "fields"),
-				describe_field(difference,
-					       is_hidden(facts->options, pair, difference)));
+			json_array_append_new(sv_json_ensure_array_peek(item, "fields"),
+					      describe_field(difference, shown));
 	}
 }
 
@@ -120,8 +121,12 @@ static void add_message(json_t *item, const struct sv_drift_verdict *verdict)
 }
 
 json_t *sv_drift_item(const struct sv_drift_case *facts, struct sv_ref ref,
-		      const struct sv_pair *pair, const struct sv_drift_verdict *verdict)
+		      const struct sv_pair *pair, const struct sv_drift_verdict *verdict,
+		      const struct sv_mask *mask)
 {
+	sv_auto(shown_clear) struct shown shown = shown_of(pair, verdict, mask);
+	if (pair && !pair->found.live && sv_equal(verdict->verdict, "Pending"))
+		ref = sv_mask_ref(mask, ref);
 	json_t *item = sv_place_object(facts->part->summary, facts->part->feature, ref);
 	if (pair && pair->wanted->local)
 		sv_json_set_text(item, "deploymentType", "Local");
@@ -137,9 +142,11 @@ json_t *sv_drift_item(const struct sv_drift_case *facts, struct sv_ref ref,
 				item, "source",
 				sv_ref_to_json((struct sv_ref){"", origin->kind, origin->namespace,
 							       origin->name}));
-		add_fields(item, facts, pair, verdict);
+		add_fields(item, verdict, &shown);
 	}
-	add_notes(item, verdict);
+	add_notes(item, verdict, &shown);
+	if (mask->note && sv_at(item, "fields"))
+		sv_json_add_unique(sv_json_ensure_array_peek(item, "notes"), mask->note);
 	if (sv_drift_is_repairable(verdict))
 		json_object_set_new(item, "repair", sv_drift_repair(facts, pair, verdict));
 	return item;

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "desired/secret_values.h"
 #include "doc/quoted.h"
 #include "fleet/identity.h"
 #include "fleet/place.h"
@@ -14,15 +15,41 @@ struct deploys {
 	struct sv_health *health;
 };
 
+static struct sv_secrets *secrets_of(const struct sv_summary_judge *judge,
+				     const struct sv_summary *summary, bool *complete)
+{
+	*complete = false;
+	return judge->secrets_of ? judge->secrets_of(judge->context, summary, complete) : NULL;
+}
+
+/* A Secret may have been edited since the message was written, and its old values are not known. */
+static char *scrub(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+		   struct sv_secrets *secrets, const char *message)
+{
+	bool open = judge->show_secrets || !sv_spec_reads_secrets(summary->spec);
+	sv_auto_free char *unquoted = open ? sv_copy(message) : sv_mask_quoted_values(message);
+	return sv_secrets_scrub_text(secrets, unquoted);
+}
+
 char *sv_summary_quote(const struct sv_summary_judge *judge, const struct sv_summary *summary,
 		       const char *message)
 {
-	bool registered =
-		judge->register_secrets && judge->register_secrets(judge->context, summary);
-	sv_auto_free char *text = sv_failure_text(message, registered);
-	/* The Secret may have been edited since it failed, and its old values are not known. */
-	bool open = judge->show_secrets || !sv_spec_reads_secrets(summary->spec);
-	return open ? sv_copy(text) : sv_mask_quoted_values(text);
+	bool complete = false;
+	sv_auto(sv_secrets_freep) struct sv_secrets *secrets =
+		secrets_of(judge, summary, &complete);
+	sv_auto_free char *text = sv_failure_text(message, complete);
+	sv_secrets_spare_references(secrets, summary->spec);
+	return scrub(judge, summary, secrets, text);
+}
+
+char *sv_summary_scrub(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+		       const json_t *object, const char *message)
+{
+	bool complete = false;
+	sv_auto(sv_secrets_freep) struct sv_secrets *secrets =
+		secrets_of(judge, summary, &complete);
+	sv_secrets_spare_references(secrets, object);
+	return scrub(judge, summary, secrets, message);
 }
 
 void sv_cause_suggest_reconcile(json_t *cause, const struct sv_summary *summary)

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "doc/secrets.h"
 #include "fleet/fleet.h"
 #include "judge/health/verdict.h"
 
@@ -11,10 +12,11 @@ struct sv_summary_judge {
 	const struct sv_fleet *fleet;
 	int64_t now;
 	/*
-	 * Called before one of the summary's failure messages is used, to register its Secrets for
-	 * scrubbing. When it is NULL or fails, whatever could quote them is withheld.
+	 * Gives sv_summary_secrets(), when a message of the summary is to be quoted. Without it,
+	 * whatever could quote them is withheld.
 	 */
-	bool (*register_secrets)(void *context, const struct sv_summary *summary);
+	struct sv_secrets *(*secrets_of)(void *context, const struct sv_summary *summary,
+					 bool *complete);
 	void *context;
 	bool show_secrets;
 };
@@ -44,4 +46,7 @@ void sv_cluster_judge(const struct sv_summary_judge *judge, const struct sv_clus
 /* A failure message of this summary, fit to be reported. */
 char *sv_summary_quote(const struct sv_summary_judge *judge, const struct sv_summary *summary,
 		       const char *message);
+/* What a cluster or a script says of `object`, which the summary deployed; `object` may be NULL. */
+char *sv_summary_scrub(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+		       const json_t *object, const char *message);
 void sv_cause_suggest_reconcile(json_t *cause, const struct sv_summary *summary);

@@ -1,6 +1,7 @@
 #include "judge/health/target.h"
 
 #include "base/text.h"
+#include "doc/quoted.h"
 #include "karmada/binding.h"
 
 struct target {
@@ -57,6 +58,20 @@ static json_t *check_dispatch(const struct target *target)
 	return cause;
 }
 
+/* A refusal can quote a Secret, whose values are known only once it has been read. */
+static char *shown_refusal(const struct target *target, const char *message)
+{
+	if (!is_kind(target, "", "Secret"))
+		return sv_copy(message);
+	if (target->evidence->template_unread)
+		return sv_copy(
+			"the member refused it; the message may quote the Secret, so is withheld");
+	if (!target->evidence->secrets)
+		return sv_copy(message);
+	sv_auto_free char *unquoted = sv_mask_quoted_values(message);
+	return sv_secrets_scrub_text(target->evidence->secrets, unquoted);
+}
+
 static json_t *check_applied(const struct target *target)
 {
 	if (!target->item)
@@ -68,10 +83,8 @@ static json_t *check_applied(const struct target *target)
 	if (!*message)
 		return sv_health_cause_peek(target->health, SV_PROGRESSING, "NotApplied",
 					    "not applied yet");
-	/* A refusal can quote the Secret, whose values are known only once it has been read. */
-	if (target->evidence->template_unread && is_kind(target, "", "Secret"))
-		message = "the member refused it; the message may quote the Secret, so is withheld";
-	return sv_health_cause_peek(target->health, SV_FAILED, "ApplyFailed", "%s", message);
+	sv_auto_free char *shown = shown_refusal(target, message);
+	return sv_health_cause_peek(target->health, SV_FAILED, "ApplyFailed", "%s", shown);
 }
 
 /* Karmada's own status for the apps kinds omits the template's generation when that is 0. */

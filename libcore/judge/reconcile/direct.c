@@ -1,6 +1,8 @@
 /* Whether an object may be written from here. */
 #include "judge/reconcile/direct.h"
 
+#include <fnmatch.h>
+
 #include "base/clock.h"
 #include "base/text.h"
 #include "fleet/credentials.h"
@@ -163,14 +165,20 @@ static struct sv_restoration restoration_of(const struct sv_direct_case *facts)
 		.manager = sv_wanted_manager_peek(wanted),
 		.helm = wanted->release != NULL,
 		.local = wanted->local,
+		.confidential = wanted->origin->secret,
 		.replaced = sv_wanted_is_replaced(wanted),
 		.stamped = sv_pair_is_stamped(facts->pair),
 		.makes_namespace = !wanted->release && !wanted->origin->skip_namespace_creation,
 	};
-	sv_json_each(field, sv_at(facts->finding, "fields"))
-		json_object_set_new(
-			restoration.drifted, sv_text_at(field, "label"),
-			json_boolean(facts->remove_added && sv_true_at(field, "survivesRedeploy")));
+	sv_json_each(field, sv_at(facts->finding, "fields")) {
+		const char *label = sv_text_at(field, "label");
+		json_t *goes =
+			json_boolean(facts->remove_added && sv_true_at(field, "survivesRedeploy"));
+		json_object_set(restoration.drifted, label, goes);
+		/* A list's item whose name is masked was shown by its position. */
+		if (fnmatch("*\\[[0-9]*", label, 0) == 0)
+			json_object_set(restoration.drifted, sv_text_at(field, "path"), goes);
+	}
 	json_auto_t *object = sv_summary_object(part->summary);
 	sv_time_parse(sv_text_at(sv_feature_status_peek(object, part->feature), "lastAppliedTime"),
 		      &restoration.deployed_at);

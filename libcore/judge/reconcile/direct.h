@@ -16,11 +16,12 @@ struct sv_restoration {
 	json_t *wanted; /* as Sveltos applies it */
 	json_t *excluded;
 	json_t *extras;  /* {labels, annotations} of the profile */
-	json_t *drifted; /* {label of a field that was shown: whether to remove it} */
+	json_t *drifted; /* {label or path of a field that was shown: whether to remove it} */
 	char *revision;  /* of the live object that was judged; NULL when it was absent */
 	const char *manager;
 	bool helm;
 	bool local;
+	bool confidential;    /* a Secret may have fed it */
 	bool replaced;        /* by PUT, as a CRD is */
 	bool stamped;         /* the live hash is this render's */
 	bool makes_namespace; /* when that is absent */

@@ -129,6 +129,13 @@ json_t *sv_restoration_body(const struct sv_restoration *restoration, const json
 	return body;
 }
 
+static const json_t *shown_peek(const struct sv_restoration *restoration,
+				const struct sv_difference *difference)
+{
+	const json_t *by_label = sv_at(restoration->drifted, difference->label);
+	return by_label ? by_label : sv_at(restoration->drifted, difference->path);
+}
+
 json_t *sv_restoration_trim(const struct sv_restoration *restoration, const json_t *live, bool mend)
 {
 	sv_auto_comparison comparison = compare(restoration, live);
@@ -136,7 +143,7 @@ json_t *sv_restoration_trim(const struct sv_restoration *restoration, const json
 	for (size_t i = 0; i < comparison.count; i++) {
 		struct sv_difference *difference = &comparison.all[i];
 		const json_t *shown = difference->standing == SV_STANDING_DRIFT
-					      ? sv_at(restoration->drifted, difference->label)
+					      ? shown_peek(restoration, difference)
 					      : NULL;
 		bool goes = json_is_true(shown) && difference->survives;
 		bool mended = mend && shown && !difference->survives;

@@ -2,11 +2,11 @@
 
 #include "base/encoding.h"
 #include "base/text.h"
-#include "desired/confidential.h"
 #include "desired/release.h"
+#include "desired/secret_values.h"
+#include "doc/embedded.h"
 #include "doc/json_text.h"
 #include "doc/yaml.h"
-#include "judge/snapshot/embedded.h"
 
 static struct sv_release *decode(const json_t *secret)
 {
@@ -31,7 +31,7 @@ void sv_helm_secret_register(struct sv_secrets *secrets, const json_t *secret)
 		return;
 	json_auto_t *documents = documents_of(release);
 	sv_embedded_register(secrets, documents);
-	sv_confide_stored_values(secrets, release->config, NULL, false);
+	sv_secrets_add_passwords(secrets, release->config);
 }
 
 /*

@@ -2,10 +2,10 @@
 #include "judge/health/failure.h"
 
 #include "base/text.h"
+#include "doc/embedded.h"
 #include "doc/mask.h"
 #include "doc/object.h"
 #include "doc/quoted.h"
-#include "judge/snapshot/embedded.h"
 
 static enum sv_loss worse(enum sv_loss left, enum sv_loss right)
 {
@@ -68,12 +68,8 @@ static enum sv_loss mask_leaf(const struct sv_masking *masking, json_t *leaf, js
 	enum sv_loss loss = mask_embedded(leaf);
 	if (json_is_string(leaf) && !holds_secret(masking, leaf))
 		return loss;
-	json_auto_t *scrubbed = json_pack("[o]", json_deep_copy(leaf));
-	sv_secrets_scrub(masking->secrets, scrubbed);
-	if (json_equal(json_array_get(scrubbed, 0), leaf))
-		return loss;
-	*replacement = json_incref(json_array_get(scrubbed, 0));
-	return SV_LOST_MEANING;
+	*replacement = sv_secrets_scrub_leaf(masking->secrets, leaf);
+	return *replacement ? SV_LOST_MEANING : loss;
 }
 
 static enum sv_loss mask_member(const struct sv_masking *masking, json_t *holder, const char *key,
@@ -85,7 +81,7 @@ static enum sv_loss mask_value(const struct sv_masking *masking, json_t *value, 
 	if (json_is_string(value) || json_is_number(value))
 		return mask_leaf(masking, value, replacement);
 	enum sv_loss loss = sv_embedded_is_secret(value) ? SV_LOST_SECRETS : SV_LOST_NOTHING;
-	sv_mask_pair(value, NULL);
+	sv_secret_mask_data(value);
 	for (size_t i = 0; i < json_array_size(value); i++) {
 		json_t *item = NULL;
 		loss = worse(loss, mask_value(masking, json_array_get(value, i), in_status, &item));
@@ -119,7 +115,7 @@ enum sv_loss sv_masking_apply(const struct sv_masking *masking, json_t *holder, 
 enum sv_loss sv_masking_apply_object(const struct sv_masking *masking, json_t *object)
 {
 	json_t *metadata = sv_at(object, "metadata");
-	sv_mask_pair(object, NULL);
+	sv_secret_mask_data(object);
 	enum sv_loss loss = worse(sv_masking_apply(masking, metadata, "labels"),
 				  sv_masking_apply(masking, metadata, "annotations"));
 	sv_json_each_member(key, member, object) {

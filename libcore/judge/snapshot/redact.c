@@ -3,11 +3,11 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "doc/embedded.h"
 #include "doc/mask.h"
 #include "fleet/names.h"
 #include "fleet/spec.h"
 #include "fleet/spec_secrets.h"
-#include "judge/snapshot/embedded.h"
 #include "judge/snapshot/helm.h"
 #include "kube/read.h"
 #include "kube/snapshot.h"
@@ -117,11 +117,12 @@ static void withhold(struct redaction *redaction, json_t *object)
 }
 
 /* Other tools copy a Secret's values into annotations, and a hash can be guessed at. */
-static void mask_secret_annotations(json_t *secret)
+static void mask_unless_stamps(json_t *map)
 {
-	sv_json_each_member(key, value, sv_at(secret, "metadata", "annotations")) {
+	sv_json_each_member(key, value, map) {
 		bool ours = sv_contains(key, "projectsveltos.io/") ||
-			    sv_contains(key, "helm.sh/") || sv_contains(key, "karmada.io/");
+			    sv_contains(key, "helm.sh/") || sv_contains(key, "karmada.io/") ||
+			    sv_equal(key, "app.kubernetes.io/managed-by");
 		if (!ours || sv_equal(key, SV_KEY("hash")))
 			json_string_set(value, SV_MASK);
 	}
@@ -130,7 +131,9 @@ static void mask_secret_annotations(json_t *secret)
 static void redact_secret(struct redaction *redaction, json_t *secret)
 {
 	sv_auto_free char *release = sv_helm_secret_reduce(redaction->masking, secret);
-	mask_secret_annotations(secret);
+	mask_unless_stamps(sv_at(secret, "metadata", "annotations"));
+	if (sv_equal(sv_object_annotation(secret, SV_KEY("reference-kind")), "Secret"))
+		mask_unless_stamps(sv_at(secret, "metadata", "labels"));
 	sv_masking_apply_object(redaction->masking, secret);
 	if (release)
 		json_object_set_new(secret, "data", json_pack("{ss}", "release", release));
@@ -176,6 +179,31 @@ static bool refers_to_unread_secret(const struct redaction *redaction, const jso
 	return false;
 }
 
+/* With all else in view, a hash would confirm a guess at the Secret values that it covers. */
+static void mask_hashes(json_t *value)
+{
+	sv_json_each(item, value)
+		mask_hashes(item);
+	sv_json_each_member(key, member, value) {
+		if (json_string_length(member) && (sv_equal(key, "hash") || sv_ends(key, "Hash")))
+			json_string_set(member, SV_MASK);
+		mask_hashes(member);
+	}
+}
+
+/* Without its hash, a release's values are compared with those that Helm stored. */
+static void mask_summary_hashes(json_t *summary, const json_t *spec)
+{
+	bool templates = sv_spec_reads_secrets(sv_at(spec, "templateResourceRefs"));
+	mask_hashes(sv_at(summary, "status", "featureSummaries"));
+	sv_json_each(release, sv_at(summary, "status", "helmReleaseSummaries")) {
+		if (templates || sv_spec_reads_secrets(sv_spec_entries_peek(spec, SV_FEATURE_HELM)))
+			json_object_del(release, "valuesHash");
+		if (templates || sv_spec_reads_secrets(sv_at(spec, "patchesFrom")))
+			json_string_set(sv_at(release, "patchesHash"), SV_MASK);
+	}
+}
+
 static void redact_summary(const struct redaction *redaction, json_t *summary)
 {
 	json_t *spec = sv_at(summary, "spec", "clusterProfileSpec");
@@ -191,8 +219,10 @@ static void redact_summary(const struct redaction *redaction, json_t *summary)
 		if (*sv_text_at(status, "failureMessage"))
 			sv_json_set_text(status, "failureMessage", SV_MASKING_WITHHELD);
 	}
-	if (sv_spec_reads_secrets(spec))
+	if (sv_spec_reads_secrets(spec)) {
 		sv_masking_blank_quotations(sv_at(summary, "status"));
+		mask_summary_hashes(summary, spec);
+	}
 	mask_spec(redaction, spec,
 		  is_marked(redaction->masked, namespace,
 			    sv_text_at(summary, "spec", "clusterName")));
@@ -234,6 +264,9 @@ static void redact_record(const struct redaction *redaction, json_t *record)
 		mask_spec(redaction, sv_at(record, "spec"), false);
 	if (sv_equal(kind, "ClusterReport"))
 		blank_diffs(redaction->masking, record);
+	/* No verdict rests on these, and they do not say which of them cover a Secret. */
+	if (sv_one_of(kind, "ResourceSummary", "ConfigurationGroup", "ConfigurationBundle"))
+		mask_hashes(record);
 	if (sv_equal(kind, "ClusterHealthCheck"))
 		blank_addon_conditions(record);
 	if (sv_masking_apply_object(redaction->masking, record) > SV_LOST_PROSE &&
@@ -252,8 +285,14 @@ static void redact_plain(struct redaction *redaction, json_t *object)
 	masking.sources = sv_object_is(object, "", "ConfigMap") && !deployed;
 	/* A source whose Secret manifests are masked still renders all its other objects. */
 	enum sv_loss bearable = masking.sources ? SV_LOST_SECRETS : SV_LOST_PROSE;
-	if (sv_masking_apply_object(&masking, object) > bearable || from_secret)
-		withhold(redaction, object);
+	if (sv_masking_apply_object(&masking, object) <= bearable && !from_secret)
+		return;
+	withhold(redaction, object);
+	json_string_set(sv_at(object, "metadata", "annotations", SV_KEY("hash")), SV_MASK);
+	if (from_secret) {
+		mask_unless_stamps(sv_at(object, "metadata", "labels"));
+		mask_unless_stamps(sv_at(object, "metadata", "annotations"));
+	}
 }
 
 static bool body_is_clean(const struct sv_masking *masking, const json_t *encoded)

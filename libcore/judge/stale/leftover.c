@@ -95,12 +95,6 @@ bool sv_is_namespace(struct sv_ref ref)
 	return sv_equal(ref.api_version, "v1") && sv_equal(ref.kind, "Namespace");
 }
 
-bool sv_is_crd(struct sv_ref ref)
-{
-	return sv_starts(ref.api_version, "apiextensions.k8s.io/") &&
-	       sv_equal(ref.kind, "CustomResourceDefinition");
-}
-
 bool sv_may_contain(struct sv_ref container, struct sv_ref ref)
 {
 	if (sv_is_namespace(container))

@@ -24,7 +24,6 @@ void sv_leftover_removal(json_t *item, bool automatic, const char *format, ...) 
 char *sv_leftover_revision(const json_t *object);
 
 bool sv_is_namespace(struct sv_ref ref);
-bool sv_is_crd(struct sv_ref ref);
 /* Whether deleting `container`, a Namespace or CRD, may take `ref` with it. */
 bool sv_may_contain(struct sv_ref container, struct sv_ref ref);
 /* Whether `kinds`, from sv_deployed_add_kinds(), has this one in any version. */

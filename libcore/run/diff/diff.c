@@ -114,8 +114,7 @@ static bool read_options(struct sv_diff_style *style, const struct sv_run *run,
 	long context = SV_UNIFIED_CONTEXT;
 	if (!sv_request_number(request, "unified", 0, INT_MAX, &context, err))
 		return false;
-	*style = (struct sv_diff_style){(size_t)context, sv_true_at(request, "full"),
-					run->show_secrets, run->secrets};
+	*style = (struct sv_diff_style){(size_t)context, sv_true_at(request, "full")};
 	return true;
 }
 

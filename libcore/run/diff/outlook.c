@@ -7,7 +7,7 @@ static bool has_bearing(void *context, const struct sv_part *part, const struct 
 {
 	(void)part;
 	struct sv_ref ref = sv_ref_of(wanted->object);
-	return sv_plan_namesakes_peek(context, ref, wanted->local) || sv_is_definition(ref) ||
+	return sv_plan_namesakes_peek(context, ref, wanted->local) || sv_is_crd(ref) ||
 	       sv_object_is(wanted->object, "", "Namespace");
 }
 

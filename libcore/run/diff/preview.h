@@ -56,8 +56,8 @@ void sv_publish(const struct sv_outlook *outlook, const struct sv_plan *baseline
 /* A gap of one feature or, when it befalls the whole cluster, of that. */
 void sv_publish_gap(struct sv_report *report, const struct sv_summary *summary,
 		    enum sv_feature feature, const struct sv_error *err);
-/* Lists an item, unless the request's filters leave it out. Takes it over. */
-void sv_publish_item(struct sv_job *job, json_t *item);
+/* Lists an item, unless the request's filters leave out `ref`, its object. Takes it over. */
+void sv_publish_item(struct sv_job *job, json_t *item, struct sv_ref ref);
 
 /* Sets preview->reports. */
 bool sv_reports_read(struct sv_preview *preview, struct sv_run *run, struct sv_error *err);
@@ -66,6 +66,3 @@ bool sv_reports_publish(const struct sv_preview *preview, struct sv_job *job,
 			const struct sv_summary *summary);
 /* `diff --reported`. */
 bool sv_reports_run(struct sv_preview *preview, struct sv_run *run, struct sv_error *err);
-
-/* Whether any of the summary's content, values or patches come from a Secret. */
-bool sv_reads_secrets(const struct sv_world *world, const struct sv_summary *summary);

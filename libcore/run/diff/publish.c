@@ -1,8 +1,7 @@
 /* From one cluster's plan to items, gaps and notes. */
 #include "base/text.h"
-#include "fleet/spec_copy.h"
 #include "judge/diff/item.h"
-#include "run/diff/preview.h"
+#include "run/diff/masks.h"
 
 void sv_publish_gap(struct sv_report *report, const struct sv_summary *summary,
 		    enum sv_feature feature, const struct sv_error *err)
@@ -16,9 +15,9 @@ void sv_publish_gap(struct sv_report *report, const struct sv_summary *summary,
 		      err);
 }
 
-void sv_publish_item(struct sv_job *job, json_t *item)
+void sv_publish_item(struct sv_job *job, json_t *item, struct sv_ref ref)
 {
-	bool selected = sv_filter_object(job->run->filter, sv_ref_from_json(sv_at(item, "object")));
+	bool selected = sv_filter_object(job->run->filter, ref);
 	sv_report_count(job->report, "objects", selected);
 	if (selected && (job->run->policy.all || !sv_equal(sv_text_at(item, "action"), "NoAction")))
 		sv_report_add(job->report, item);
@@ -26,29 +25,10 @@ void sv_publish_item(struct sv_job *job, json_t *item)
 		json_decref(item);
 }
 
-bool sv_reads_secrets(const struct sv_world *world, const struct sv_summary *summary)
+static void publish_step(struct sv_step_masks *masks, const struct sv_plan *baseline,
+			 const struct sv_step *step)
 {
-	json_auto_t *sources = sv_summary_sources(world->renderer, summary, SV_FEATURE_COUNT);
-	return sv_json_find_peek(sources, "kind", "Secret") != NULL;
-}
-
-/* The profile may be about to stop reading the Secret that the live object was made from. */
-static bool is_confidential(const struct sv_world *world, const struct sv_step *step)
-{
-	const struct sv_summary *present = step->intent->present;
-	if (step->action == SV_ACTION_NONE || step->action == SV_ACTION_CREATE)
-		return false;
-	if ((step->wanted && step->wanted->origin->secret) ||
-	    sv_equal(sv_object_annotation(step->live, SV_KEY("reference-kind")), "Secret"))
-		return true;
-	return present &&
-	       (step->removes || step->whole_release || sv_summary_is_outdated(present)) &&
-	       sv_reads_secrets(world, present);
-}
-
-static void publish_step(const struct sv_outlook *outlook, const struct sv_plan *baseline,
-			 struct sv_site *site, const struct sv_step *step)
-{
+	struct sv_site *site = masks->site;
 	struct sv_job *job = site->job;
 	const struct sv_summary *summary = step->intent->summary;
 	struct sv_ref ref = sv_step_ref(step);
@@ -66,8 +46,10 @@ static void publish_step(const struct sv_outlook *outlook, const struct sv_plan 
 		sv_report_note(job->report, sv_place_summary(summary), "%s of %s stays: %s", name,
 			       summary->profile->id, step->message);
 	}
-	sv_publish_item(job, sv_step_item(step, twin, &site->preview->style,
-					  is_confidential(outlook->world, step)));
+	sv_auto_mask mask = sv_step_mask(masks, step, twin);
+	json_t *item = sv_step_item(step, twin, &site->preview->style, &mask);
+	sv_run_scrub_masked_name(job->run, item, ref);
+	sv_publish_item(job, item, ref);
 }
 
 static void publish_part(struct sv_job *job, const struct sv_part *part)
@@ -118,17 +100,11 @@ void sv_publish(const struct sv_outlook *outlook, const struct sv_plan *baseline
 	const struct sv_plan *plan = &outlook->plan;
 	for (size_t i = 0; i < plan->intents.count; i++) {
 		const struct sv_intent *intent = &plan->intents.all[i];
-		sv_auto_error ignored = {0}; /* is_confidential() does without */
-		/* The live objects were made from the Secrets of the spec that is being replaced.
-		 */
-		if (intent->summary->selected && intent->present &&
-		    intent->present->spec != intent->summary->spec)
-			sv_summary_register_secrets(outlook->world->renderer, intent->present,
-						    &ignored);
 		if (intent->summary->selected && (!baseline || intent->touched))
 			publish_intent(site, intent);
 	}
+	sv_auto_step_masks masks = {outlook->world, site};
 	for (size_t i = 0; i < plan->count; i++)
 		if (plan->steps[i]->intent->summary->selected)
-			publish_step(outlook, baseline, site, plan->steps[i]);
+			publish_step(&masks, baseline, plan->steps[i]);
 }

@@ -1,5 +1,7 @@
 /* The ClusterReports that Sveltos writes for profiles in DryRun. */
 #include "base/text.h"
+#include "desired/search.h"
+#include "fleet/spec_secrets.h"
 #include "judge/diff/reported.h"
 #include "kube/lists.h"
 #include "run/diff/preview.h"
@@ -53,15 +55,6 @@ static const json_t *report_peek(const struct sv_preview *preview, const struct 
 	return sv_at(preview->reports, key);
 }
 
-static enum sv_exposure exposure_of(const struct sv_world *world, const struct sv_summary *summary)
-{
-	sv_auto_error ignored = {0};
-	if (!sv_reads_secrets(world, summary))
-		return SV_EXPOSURE_OPEN;
-	return sv_summary_register_secrets(world->renderer, summary, &ignored) ? SV_EXPOSURE_MIXED
-									       : SV_EXPOSURE_SECRET;
-}
-
 bool sv_reports_publish(const struct sv_preview *preview, struct sv_job *job,
 			const struct sv_summary *summary)
 {
@@ -74,10 +67,15 @@ bool sv_reports_publish(const struct sv_preview *preview, struct sv_job *job,
 		if (!sv_reported_check(report, summary, feature, &err))
 			sv_report_gap(job->report, sv_place_feature(summary, feature), &err);
 	}
-	json_auto_t *items = sv_reported_items(report, summary, &preview->style,
-					       exposure_of(&preview->world, summary));
+	bool complete = true;
+	sv_auto(sv_secrets_freep) struct sv_secrets *secrets =
+		sv_summary_secrets(preview->world.renderer, summary, &complete);
+	enum sv_exposure exposure = complete ? SV_EXPOSURE_MIXED : SV_EXPOSURE_SECRET;
+	json_auto_t *items = sv_reported_items(
+		report, summary, secrets,
+		sv_spec_reads_secrets(summary->spec) ? exposure : SV_EXPOSURE_OPEN);
 	sv_json_each(item, items)
-		sv_publish_item(job, json_incref(item));
+		sv_publish_item(job, json_incref(item), sv_ref_from_json(sv_at(item, "object")));
 	return true;
 }
 

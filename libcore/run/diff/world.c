@@ -5,8 +5,10 @@ static bool equip(struct sv_world *world, struct sv_store *store, const struct s
 {
 	world->fleet = fleet;
 	world->matcher = sv_matcher_new(fleet, store);
-	struct sv_renderer_options options = {store, &fleet->install, request, run->secrets,
-					      run->cancelled};
+	struct sv_renderer_options options = sv_run_renderer_options(run);
+	options.store = store;
+	options.install = &fleet->install;
+	options.request = request;
 	world->renderer = sv_renderer_new(&options, err);
 	return world->renderer != NULL;
 }

@@ -129,7 +129,10 @@ static void publish(struct examination *examination, struct sv_drift_case *facts
 		return;
 	if (sv_drift_is_repairable(verdict) && detects_drift(facts->part->summary))
 		read_obstacle(examination, facts);
-	sv_report_add(job->report, sv_drift_item(facts, ref, pair, verdict));
+	sv_auto_mask mask = {0};
+	if (pair && (verdict->comparison.count || !pair->found.live))
+		sv_mask_add_wanted(&mask, facts->part->desired, pair->wanted);
+	sv_report_add(job->report, sv_drift_item(facts, ref, pair, verdict, &mask));
 }
 
 /* Says whether anything was seen to have drifted. */
@@ -298,8 +301,7 @@ static bool run_drift(struct sv_run *run, struct sv_error *err)
 
 	struct survey survey = {
 		.options = {sv_true_at(run->request, "strict"),
-			    sv_at(run->request, "ignoreManager"), run->show_secrets, run->secrets,
-			    sv_run_now(run)},
+			    sv_at(run->request, "ignoreManager"), sv_run_now(run)},
 		.all = sv_true_at(run->request, "all"),
 		.renderer = renderer,
 		.locals = locals,

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "desired/disguise.h"
 #include "lua/script.h"
 
 /* The sandbox bounds one run; this bounds all of a summary's checks on all their objects. */
@@ -47,12 +48,32 @@ static json_t *run_script(const struct check *check, const json_t *object, struc
 			     MAX_SCRIPT_SECONDS);
 		return NULL;
 	}
-	const struct sv_lua_script script = {check->name, check->script, check->methods,
-					     subject->job->run->secrets};
+	const struct sv_lua_script script = {check->name, check->script, check->methods};
 	int64_t began = sv_monotonic_ms();
 	json_t *result = sv_lua_check_health(&script, object, err);
 	subject->script_ms += sv_monotonic_ms() - began;
 	return result;
+}
+
+static char *complaint_in(const json_t *result, const struct sv_error *err)
+{
+	return sv_copy(result ? sv_or(sv_text_at(result, "message"), "not healthy") : err->text);
+}
+
+/* Of a Secret, a script may say only what it would say of a decoy too. */
+static char *shown_complaint(const struct check *check, const json_t *object, const char *complaint)
+{
+	const struct sv_subject *subject = check->subject;
+	const struct sv_survey *survey = subject->job->context;
+	if (survey->judge.show_secrets || !sv_kind_holds_secrets(sv_object_kind(object)))
+		return sv_summary_scrub(&survey->judge, subject->summary, object, complaint);
+	json_auto_t *decoy = sv_disguise_object(object);
+	sv_auto_error err = {0};
+	json_auto_t *result = run_script(check, decoy, &err);
+	sv_auto_free char *of_decoy = complaint_in(result, &err);
+	return sv_copy(sv_equal(complaint, of_decoy)
+			       ? complaint
+			       : "its message may quote the Secret; --show-secrets shows it");
 }
 
 /* `object` is NULL for a check that has no kind. */
@@ -71,9 +92,9 @@ static void evaluate(void *context, json_t *object)
 		return;
 	}
 	sv_auto_free char *what = object ? sv_ref_describe(sv_ref_of(object)) : NULL;
-	json_t *cause =
-		fail(check, what,
-		     result ? sv_or(sv_text_at(result, "message"), "not healthy") : err.text);
+	sv_auto_free char *complaint = complaint_in(result, &err);
+	sv_auto_free char *why = shown_complaint(check, object, complaint);
+	json_t *cause = fail(check, what, why);
 	if (object)
 		json_object_set_new(cause, "object", sv_ref_to_json(sv_ref_of(object)));
 }

@@ -65,10 +65,12 @@ static void blame(const struct sv_probe *probe, bool local)
 	const char *reason =
 		probe->verdict == SV_UNHEALTHY ? "WorkloadUnhealthy" : "WorkloadProgressing";
 	sv_auto_free char *name = sv_ref_describe(ref);
+	const struct sv_survey *survey = probe->subject->job->context;
+	sv_auto_free char *why = sv_summary_scrub(&survey->judge, probe->subject->summary,
+						  lookup->live, sv_buffer_peek(&probe->why));
 	json_t *cause = sv_health_cause_peek(&probe->subject->health, probe->verdict,
 					     lookup->live ? reason : "WorkloadMissing", "%s%s: %s",
-					     name, local ? " in the management cluster" : "",
-					     sv_buffer_peek(&probe->why));
+					     name, local ? " in the management cluster" : "", why);
 	sv_json_set_text(cause, "feature", sv_feature_name_peek(lookup->feature));
 	json_object_set_new(cause, "object", sv_ref_to_json(ref));
 	sv_json_set_text(cause, "pod", probe->pod);

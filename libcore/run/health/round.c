@@ -52,7 +52,7 @@ static bool load_karmada(struct sv_round *round, struct sv_error *err)
 	struct sv_run *run = round->run;
 	if (run->filter->profiles.count)
 		return true;
-	round->plane = sv_plane_load(run->access.store, run->filter, err);
+	round->plane = sv_plane_load(run->access.store, run->filter, run->show_secrets, err);
 	if (round->plane || !run->fleet->installed)
 		return round->plane;
 	sv_report_gap(run->report, sv_place_management(), err);

@@ -1,16 +1,17 @@
 #include "run/health/summaries.h"
 
 #include "base/text.h"
+#include "desired/search.h"
 #include "fleet/match.h"
 #include "inventory/owner.h"
 #include "run/health/checks.h"
 #include "run/health/workloads.h"
 
-static bool register_secrets(void *context, const struct sv_summary *summary)
+static struct sv_secrets *secrets_of(void *context, const struct sv_summary *summary,
+				     bool *complete)
 {
 	const struct sv_survey *survey = context;
-	return survey->round->run->show_secrets ||
-	       sv_summary_can_be_quoted(survey->renderer, summary);
+	return sv_summary_secrets(survey->renderer, summary, complete);
 }
 
 /* KIND/NAME may name the summary or its profile; -n is the namespace of the summary. */
@@ -191,7 +192,7 @@ bool sv_health_of_summaries(const struct sv_round *round, struct sv_error *err)
 	struct sv_survey survey = {round, sv_health_judge_of(run), sv_run_renderer(run, err)};
 	if (!survey.renderer)
 		return false;
-	survey.judge.register_secrets = register_secrets;
+	survey.judge.secrets_of = secrets_of;
 	survey.judge.context = &survey;
 	survey.matcher = sv_matcher_new(run->fleet, store);
 	survey.records = sv_records_new(run->fleet, store);

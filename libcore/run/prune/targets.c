@@ -4,9 +4,7 @@
 #include "base/text.h"
 #include "change/backup.h"
 #include "change/deletion.h"
-#include "doc/mask.h"
-#include "fleet/spec_secrets.h"
-#include "inventory/stamps.h"
+#include "report/mask.h"
 
 /* A connection to a managed cluster or to the management cluster. */
 struct link {
@@ -151,36 +149,17 @@ bool sv_prune_targets_delete(struct sv_prune_targets *targets, struct sv_error *
 	return true;
 }
 
-/* With its profile gone, only a source that is still there, and plain, rules copies out. */
-static bool has_plain_source(struct sv_store *store, const json_t *live)
+static bool is_plain(struct sv_run *run, const json_t *deletion, const json_t *live)
 {
-	struct sv_ref reference = sv_stamps_read(live).reference;
-	if (!sv_equal(reference.kind, "ConfigMap"))
-		return false;
-	reference.api_version = "v1";
-	sv_auto_error ignored = {0};
-	const json_t *source = sv_store_get_peek(store, reference, &ignored);
-	return source && !sv_object_has_annotation(source, SV_KEY("template")) &&
-	       !sv_object_has_annotation(source, SV_KEY("lua"));
+	const json_t *spec = NULL;
+	for (size_t i = 0; i < run->fleet->profile_count; i++)
+		if (sv_equal(run->fleet->profiles[i]->id, sv_text_at(deletion, "profile")))
+			spec = run->fleet->profiles[i]->spec;
+	return sv_equal(sv_object_kind(live), "Classifier") ||
+	       sv_source_is_plain(run->access.store, spec, live);
 }
 
-/* No longer rendered, so nothing has registered what it took from a Secret. */
-static bool may_hold_copies(struct sv_run *run, const json_t *deletion, const json_t *live)
-{
-	if (sv_equal(sv_object_kind(live), "Classifier"))
-		return false;
-	if (sv_equal(sv_text_at(deletion, "verdict"), "LeftoverRecord") ||
-	    sv_starts(sv_text_at(deletion, "source"), "Secret "))
-		return true;
-	for (size_t i = 0; i < run->fleet->profile_count; i++) {
-		const struct sv_profile *profile = run->fleet->profiles[i];
-		if (profile->object && sv_equal(profile->id, sv_text_at(deletion, "profile")))
-			return sv_spec_spreads_secrets(profile->spec);
-	}
-	return !has_plain_source(run->access.store, live);
-}
-
-json_t *sv_prune_show(struct sv_run *run, const json_t *deletion)
+json_t *sv_prune_show(struct sv_run *run, json_t *deletion)
 {
 	sv_auto(link_close) struct link link = link_open(run, cluster_of(run, deletion));
 	json_auto_t *live =
@@ -189,10 +168,11 @@ json_t *sv_prune_show(struct sv_run *run, const json_t *deletion)
 			 : NULL;
 	if (!live)
 		return NULL;
-	if (!run->show_secrets && !sv_object_is(live, "", "Secret") &&
-	    may_hold_copies(run, deletion, live))
-		return sv_json_string(
-			"its content may hold Secret values; --show-secrets shows it");
+	sv_auto_mask mask = {0};
+	if (!run->show_secrets)
+		sv_mask_add_unrendered(&mask, live, is_plain(run, deletion, live), run->secrets);
+	if (mask.note)
+		sv_json_add_unique(sv_json_ensure_array_peek(deletion, "notes"), mask.note);
 	json_auto_t *restorable = sv_backup_restorable(live);
-	return run->show_secrets ? json_incref(restorable) : sv_mask_copy(restorable);
+	return sv_mask_object(&mask, restorable);
 }

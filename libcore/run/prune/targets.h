@@ -22,4 +22,4 @@ void sv_prune_targets_clear(struct sv_prune_targets *targets);
 /* Rechecks and saves the open deletions everywhere, and only then sends any. */
 bool sv_prune_targets_delete(struct sv_prune_targets *targets, struct sv_error *err);
 /* The live object, masked, for a closer look. */
-json_t *sv_prune_show(struct sv_run *run, const json_t *deletion);
+json_t *sv_prune_show(struct sv_run *run, json_t *deletion);

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "desired/lint.h"
 #include "desired/provenance.h"
-#include "doc/mask.h"
 #include "fleet/spec_copy.h"
+#include "report/mask.h"
 
 struct plan {
 	struct sv_rendering rendering;
@@ -31,13 +31,20 @@ static void add_object(struct work *work, const struct sv_desired *desired,
 	json_auto_t *manifest = sv_true_at(run->request, "noStamps")
 					? json_deep_copy(wanted->object)
 					: sv_wanted_as_applied(desired, wanted, false);
-	json_t *item = sv_place_object(desired->summary, desired->feature, ref);
+	sv_auto_mask mask = {0};
+	sv_mask_add_wanted(&mask, desired, wanted);
+	json_t *item = sv_place_object(desired->summary, desired->feature, sv_mask_ref(&mask, ref));
+	sv_run_scrub_masked_name(run, item, ref);
 	sv_json_set_text(item, "deploymentType", wanted->local ? "Local" : "");
 	json_object_set_new(item, "source", sv_wanted_source(wanted));
 	json_object_set_new(item, "order", json_integer(work->order++));
-	sv_json_set_text(item, "hash", wanted->hash);
-	json_object_set_new(item, "manifest",
-			    run->show_secrets ? json_incref(manifest) : sv_mask_copy(manifest));
+	sv_json_set_text(item, "hash", mask.guarded && *wanted->hash ? SV_MASK : wanted->hash);
+	json_object_set_new(item, "manifest", sv_mask_object(&mask, manifest));
+	if (mask.note) {
+		sv_auto_free char *name = sv_ref_describe(ref);
+		sv_report_note(work->job->report, sv_place_summary(desired->summary), "%s: %s",
+			       name, mask.note);
+	}
 	sv_report_add(work->job->report, item);
 	sv_report_count(work->job->report, "objects", 1);
 }

@@ -106,7 +106,8 @@ static bool save(struct sv_run *run, const struct sv_recorder *recorder, struct 
 	json_auto_t *members = sv_recorder_members(recorder);
 	json_auto_t *names = json_object();
 	json_auto_t *specs = json_object();
-	const struct sv_masking masking = {run->secrets, names, specs};
+	const struct sv_masking masking = {run->collected, names, specs};
+	sv_secrets_merge(run->collected, run->secrets);
 	for (size_t i = 0; i < json_array_size(members) && !run->show_secrets; i++) {
 		json_auto_t *content =
 			sv_recorder_member(recorder, sv_json_text_peek(json_array_get(members, i)));
@@ -152,13 +153,18 @@ static bool run_snapshot(struct sv_run *run, struct sv_error *err)
 	if (!sv_run_connect(run, err) || !sv_draft_begin(&draft, directory, err))
 		return false;
 	sv_auto(sv_recorder_freep) struct sv_recorder *recorder = sv_recorder_new();
+	sv_auto(sv_secrets_freep) struct sv_secrets *collected =
+		run->show_secrets ? NULL : sv_secrets_new();
+	run->collected = collected;
 	run->access.options.recorder = recorder;
 	bool recorded = record(run, err);
 	run->access.options.recorder = NULL;
 	describe(run, draft.index);
 	sv_report_set(run->report, "directory", sv_json_string(directory));
 	sv_report_set(run->report, "holdsSecrets", json_boolean(run->show_secrets));
-	return recorded && save(run, recorder, &draft, err);
+	bool saved = recorded && save(run, recorder, &draft, err);
+	run->collected = NULL;
+	return saved;
 }
 
 const struct sv_command sv_command_snapshot = {

@@ -116,10 +116,10 @@ static struct sv_value fold_decimals(const struct sv_call *call)
 
 /* The variant is the operation, or 1 for adding one. */
 const struct sv_function sv_decimal_functions[] = {
-	{"addf", "a*", fold_decimals, SV_DERIVES, '+'},
-	{"add1f", "a", fold_decimals, SV_DERIVES, 1},
-	{"subf", "aa*", fold_decimals, SV_DERIVES, '-'},
-	{"mulf", "aa*", fold_decimals, SV_DERIVES, '*'},
-	{"divf", "aa*", fold_decimals, SV_DERIVES, '/'},
+	{"addf", "a*", fold_decimals, SV_READS, '+'},
+	{"add1f", "a", fold_decimals, SV_READS, 1},
+	{"subf", "aa*", fold_decimals, SV_READS, '-'},
+	{"mulf", "aa*", fold_decimals, SV_READS, '*'},
+	{"divf", "aa*", fold_decimals, SV_READS, '/'},
 	{0},
 };

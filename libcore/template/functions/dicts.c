@@ -1,14 +1,12 @@
 /* Maps. set, unset and the merges change their first argument. */
 #include "template/functions/functions.h"
 #include "template/go/format.h"
-#include "template/go/secrecy.h"
 
 static struct sv_value make_dict(const struct sv_call *call)
 {
 	struct sv_value dict = sv_map_new(call->go, SV_GO_NIL);
 	for (size_t i = 0; i < call->count; i += 2) {
 		struct sv_value key = sv_go_to_string(call->go, call->args[i]);
-		sv_secrecy_expose(call->go, key);
 		sv_map_set(call->go, dict, key.text,
 			   i + 1 < call->count ? call->args[i + 1] : sv_literal(""));
 	}

@@ -90,16 +90,16 @@ static struct sv_value parse_container(const struct sv_call *call)
 }
 
 const struct sv_function sv_document_functions[] = {
-	{"toYaml", "a", to_yaml, SV_EMBEDS},
-	{"toJson", "a", to_json, SV_EMBEDS},
-	{"mustToJson", "a", to_json, SV_EMBEDS, MUST},
-	{"toPrettyJson", "a", to_json, SV_EMBEDS, SV_JSON_INDENTED},
-	{"mustToPrettyJson", "a", to_json, SV_EMBEDS, SV_JSON_INDENTED | MUST},
-	{"toRawJson", "a", to_json, SV_EMBEDS, SV_JSON_RAW_HTML | MUST, "mustToRawJson"},
-	{"fromYaml", "s", parse_container, SV_PARSES, YAML},
-	{"fromYamlArray", "s", parse_container, SV_PARSES, YAML | ARRAY},
-	{"fromJson", "s", parse_container, SV_PARSES},
-	{"fromJsonArray", "s", parse_container, SV_PARSES, ARRAY},
-	{"mustFromJson", "s", must_parse, SV_PARSES},
+	{"toYaml", "a", to_yaml},
+	{"toJson", "a", to_json},
+	{"mustToJson", "a", to_json, SV_READS, MUST},
+	{"toPrettyJson", "a", to_json, SV_READS, SV_JSON_INDENTED},
+	{"mustToPrettyJson", "a", to_json, SV_READS, SV_JSON_INDENTED | MUST},
+	{"toRawJson", "a", to_json, SV_READS, SV_JSON_RAW_HTML | MUST, "mustToRawJson"},
+	{"fromYaml", "s", parse_container, SV_READS, YAML},
+	{"fromYamlArray", "s", parse_container, SV_READS, YAML | ARRAY},
+	{"fromJson", "s", parse_container},
+	{"fromJsonArray", "s", parse_container, SV_READS, ARRAY},
+	{"mustFromJson", "s", must_parse},
 	{0},
 };

@@ -135,9 +135,9 @@ const struct sv_function sv_encoding_functions[] = {
 	{"b64dec", "s", decode_base64},
 	{"b32enc", "s", encode_base32},
 	{"b32dec", "s", decode_base32},
-	{"sha1sum", "s", digest, SV_DERIVES, 160},
-	{"sha256sum", "s", digest, SV_DERIVES, 256},
-	{"sha512sum", "s", digest, SV_DERIVES, 512},
+	{"sha1sum", "s", digest, SV_READS, 160},
+	{"sha256sum", "s", digest, SV_READS, 256},
+	{"sha512sum", "s", digest, SV_READS, 512},
 	{"adler32sum", "s", checksum},
 	{0},
 };

@@ -1,7 +1,6 @@
 #include "template/functions/functions.h"
 
 #include "base/text.h"
-#include "template/go/secrecy.h"
 
 static const struct sv_function *const TABLES[] = {
 	sv_builtin_functions,  sv_logic_functions,   sv_string_functions, sv_document_functions,
@@ -68,55 +67,16 @@ static void check_argument(const struct sv_call *call, size_t index)
 		sv_go_fail(call->go, "argument %zu has the wrong type: expected %s, got %s%s",
 			   index + 1, wanted, given,
 			   parameter == 'i' && argument->kind ? "; convert it with int" : "");
-	if (parameter != 's' && call->function->flow == SV_SELECTS)
-		return;
-	sv_go_charge(call->go, argument->kind == SV_GO_STRING ? argument->text.length : 0);
-	sv_secrecy_expose(call->go, *argument);
-}
-
-/* The string that a function works on: a document that is not all secret, or else the longest. */
-static struct sv_value subject_of(const struct sv_call *call)
-{
-	struct sv_value longest = SV_NIL;
-	for (size_t i = 0; i < call->count; i++) {
-		struct sv_value given = call->args[i];
-		if (given.kind != SV_GO_STRING)
-			continue;
-		if (given.secrecy != SV_SECRET && given.text.length > 2 &&
-		    sv_slice_find_any(given.text, "\n") != SV_NOWHERE)
-			return given;
-		if (!longest.kind || given.text.length > longest.text.length)
-			longest = given;
-	}
-	return longest;
-}
-
-static struct sv_value mark_result(const struct sv_call *call, struct sv_value result)
-{
-	enum sv_secrecy secrecy = call->go->secrecy_seen;
-	if (secrecy == SV_PUBLIC || call->function->flow == SV_SELECTS)
-		return result;
-	struct sv_value subject = subject_of(call);
-	if (call->function->flow == SV_EMBEDS) {
-		bool alone = call->count == 1 && call->args[0].secrecy == SV_SECRET;
-		secrecy = alone ? SV_SECRET : SV_PARTLY_SECRET;
-	} else if (result.kind == SV_GO_STRING && subject.kind && subject.secrecy != SV_SECRET) {
-		sv_secrecy_expose_changes(call->go, subject.text, result.text);
-		secrecy = SV_PARTLY_SECRET;
-	} else if (call->function->flow == SV_DERIVES) {
-		secrecy = SV_SECRET;
-	}
-	return sv_secrecy_mark(call->go, result, secrecy);
+	if (argument->kind == SV_GO_STRING && (parameter == 's' || call->function->use == SV_READS))
+		sv_go_charge(call->go, argument->text.length);
 }
 
 struct sv_value sv_function_call(const struct sv_call *call)
 {
 	call->go->function = call->function->name;
-	call->go->secrecy_seen = SV_PUBLIC;
-	sv_secrecy_expose(call->go, call->self);
 	for (size_t i = 0; i < call->count; i++)
 		check_argument(call, i);
-	struct sv_value result = mark_result(call, call->function->run(call));
+	struct sv_value result = call->function->run(call);
 	call->go->function = NULL;
 	return result;
 }

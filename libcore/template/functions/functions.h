@@ -11,11 +11,9 @@ struct sv_call {
 	size_t count;
 };
 
-/* What a function does with secrets among its arguments. */
-enum sv_secret_flow {
-	SV_DERIVES, /* makes something new of them */
-	SV_PARSES,  /* the same, but keeps the secrets within a document whole */
-	SV_EMBEDS,  /* writes them, recognisably, into a longer text */
+/* Whether a function's work grows with the length of its arguments. */
+enum sv_argument_use {
+	SV_READS,
 	SV_SELECTS, /* hands them on as they are, or not at all */
 };
 
@@ -28,7 +26,7 @@ struct sv_function {
 	const char *parameters;
 	/* NULL for `and` and `or`, which evaluate only the arguments that they need. */
 	struct sv_value (*run)(const struct sv_call *call);
-	enum sv_secret_flow flow;
+	enum sv_argument_use use;
 	int variant; /* tells apart the functions that share `run` */
 	const char *alias;
 };

@@ -175,12 +175,12 @@ static struct sv_value quote_meta(const struct sv_call *call)
 }
 
 const struct sv_function sv_regex_functions[] = {
-	{"regexMatch", "ss", match, SV_DERIVES, true},
-	{"mustRegexMatch", "ss", match, SV_DERIVES, false},
+	{"regexMatch", "ss", match, SV_READS, true},
+	{"mustRegexMatch", "ss", match, SV_READS, false},
 	{"regexFind", "ss", find_first, .alias = "mustRegexFind"},
 	{"regexFindAll", "ssi", find_all, .alias = "mustRegexFindAll"},
-	{"regexReplaceAll", "sss", replace_all, SV_DERIVES, true, "mustRegexReplaceAll"},
-	{"regexReplaceAllLiteral", "sss", replace_all, SV_DERIVES, false,
+	{"regexReplaceAll", "sss", replace_all, SV_READS, true, "mustRegexReplaceAll"},
+	{"regexReplaceAllLiteral", "sss", replace_all, SV_READS, false,
 	 "mustRegexReplaceAllLiteral"},
 	{"regexSplit", "ssi", split, .alias = "mustRegexSplit"},
 	{"regexQuoteMeta", "s", quote_meta},

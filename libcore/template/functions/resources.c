@@ -112,9 +112,9 @@ static struct sv_value edit_in_chain(const struct sv_call *call)
 const struct sv_function sv_resource_functions[] = {
 	{"getResource", "s", get_resource, SV_SELECTS},
 	{"getField", "ss", get_field, SV_SELECTS},
-	{"copy", "s", edit_to_yaml, SV_EMBEDS},
-	{"setField", "ssa", edit_to_yaml, SV_EMBEDS},
-	{"removeField", "ss", edit_to_yaml, SV_EMBEDS},
+	{"copy", "s", edit_to_yaml},
+	{"setField", "ssa", edit_to_yaml},
+	{"removeField", "ss", edit_to_yaml},
 	{"chainSetField", "msa", edit_in_chain, SV_SELECTS},
 	{"chainRemoveField", "ms", edit_in_chain, SV_SELECTS},
 	{0},

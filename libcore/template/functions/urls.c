@@ -2,7 +2,6 @@
 #include <arpa/inet.h>
 
 #include "template/functions/functions.h"
-#include "template/go/secrecy.h"
 #include "template/go/strconv.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -164,7 +163,6 @@ static struct sv_slice part_of(const struct sv_call *call, enum part part)
 		return sv_slice_of("");
 	if (value->kind != SV_GO_STRING)
 		sv_go_fail(call->go, "%s must be a string", PART_NAMES[part]);
-	sv_secrecy_expose(call->go, *value);
 	return value->text;
 }
 

@@ -2,25 +2,7 @@
 
 #include <math.h>
 
-#include "doc/object.h"
-#include "template/go/secrecy.h"
-
 #define NODE_WORK (4 * SV_GO_STEP)
-
-void sv_value_mark_node(struct sv_go *go, const json_t *node)
-{
-	if (!go->secret_nodes)
-		go->secret_nodes = json_object();
-	uintptr_t address = (uintptr_t)node;
-	json_object_setn_new_nocheck(go->secret_nodes, (const char *)&address, sizeof(address),
-				     json_true());
-}
-
-static bool is_marked(const struct sv_go *go, const json_t *node)
-{
-	uintptr_t address = (uintptr_t)node;
-	return json_object_getn(go->secret_nodes, (const char *)&address, sizeof(address));
-}
 
 static struct sv_slice text_of(const json_t *string)
 {
@@ -43,42 +25,25 @@ static struct sv_value scalar_of(const json_t *json)
 	return json_is_boolean(json) ? sv_bool(json_is_true(json)) : SV_NIL;
 }
 
-struct sv_value sv_value_view(struct sv_go *go, const json_t *json, enum sv_secrecy secrecy)
+struct sv_value sv_value_view(struct sv_go *go, const json_t *json)
 {
-	if (is_marked(go, json))
-		secrecy = SV_SECRET;
 	if (json_is_object(json))
-		return sv_map_lazy(go, json, secrecy);
-	if (!json_is_array(json)) {
-		struct sv_value scalar = scalar_of(json);
-		scalar.secrecy = secrecy;
-		return scalar;
-	}
+		return sv_map_lazy(go, json);
+	if (!json_is_array(json))
+		return scalar_of(json);
 	struct sv_value list = sv_list_new(SV_GO_NIL);
 	sv_go_enter(go);
 	sv_json_each(item, json)
-		sv_list_add(go, &list, sv_value_view(go, item, secrecy));
+		sv_list_add(go, &list, sv_value_view(go, item));
 	sv_go_leave(go);
 	return list;
 }
 
-void sv_value_load(struct sv_go *go, struct sv_value map, const json_t *object,
-		   enum sv_secrecy secrecy)
+void sv_value_load(struct sv_go *go, struct sv_value map, const json_t *object)
 {
-	if (go->secrets && sv_object_is_secret(object)) {
-		const json_t *parts[] = {
-			sv_at(object, "data"),
-			sv_at(object, "stringData"),
-			sv_at(object, "metadata", "annotations", SV_LAST_APPLIED),
-		};
-		for (size_t i = 0; i < SV_COUNT(parts); i++)
-			if (parts[i])
-				sv_value_mark_node(go, parts[i]);
-	}
 	json_t *members = (json_t *)object;
 	for (void *at = json_object_iter(members); at; at = json_object_iter_next(members, at))
-		sv_map_set(go, map, key_of(at),
-			   sv_value_view(go, json_object_iter_value(at), secrecy));
+		sv_map_set(go, map, key_of(at), sv_value_view(go, json_object_iter_value(at)));
 }
 
 struct sv_value sv_value_unmarshal(struct sv_go *go, const json_t *json)
@@ -114,7 +79,6 @@ static void charge_text(struct sv_go *go, struct sv_slice text, unsigned depth)
 /* A container comes back empty. */
 static json_t *node_for(struct sv_go *go, struct sv_value value, unsigned depth)
 {
-	sv_secrecy_expose(go, value);
 	if (value.kind == SV_GO_OPAQUE) {
 		struct sv_writer *out = sv_writer_new(go);
 		value.opaque.type->write_json(out, value.opaque.state);

@@ -1,6 +1,5 @@
 #include "template/go/format.h"
 
-#include "template/go/secrecy.h"
 #include "template/go/strconv.h"
 
 /* fmt takes no larger width or precision. */
@@ -87,27 +86,11 @@ static void format_opaque(struct sv_writer *out, struct sv_directive directive,
 {
 	struct sv_writer *text = sv_writer_new(out->go);
 	value.opaque.type->write(text, value.opaque.state);
-	sv_secrecy_expose_as(out->go, sv_writer_peek(text), value.secrecy);
 	if (directive.go_syntax ||
 	    !sv_format_scalar(out, directive, sv_string(sv_writer_peek(text))))
 		sv_go_raise(out->go, SV_UNSUPPORTED,
 			    "printing the inner fields of a %s is not supported; use %%v",
 			    value.opaque.type->name);
-}
-
-static void format_scalar(struct sv_writer *out, struct sv_directive directive,
-			  struct sv_value value)
-{
-	size_t start = out->bytes.length;
-	sv_secrecy_expose(out->go, value);
-	if (!sv_format_scalar(out, directive, value)) {
-		write_bad_verb(out, directive, value);
-		return;
-	}
-	bool verbatim = (directive.verb == 'v' || directive.verb == 's') &&
-			!directive.has_precision && !directive.go_syntax;
-	if (value.secrecy != SV_PUBLIC && !verbatim)
-		sv_secrecy_expose_as(out->go, sv_slice_from(sv_writer_peek(out), start), SV_SECRET);
 }
 
 static void format_nested(struct sv_writer *out, struct sv_directive directive,
@@ -120,8 +103,8 @@ static void format_nested(struct sv_writer *out, struct sv_directive directive,
 		format_opaque(out, directive, value);
 	else if (value.kind >= SV_GO_LIST)
 		format_container(out, directive, value);
-	else
-		format_scalar(out, directive, value);
+	else if (!sv_format_scalar(out, directive, value))
+		write_bad_verb(out, directive, value);
 	sv_go_leave(out->go);
 }
 
@@ -156,8 +139,6 @@ struct sv_value sv_go_to_string(struct sv_go *go, struct sv_value value)
 	sv_go_print_value(out, value);
 	struct sv_value text = sv_written(out);
 	sv_go_unwind(go, mark);
-	text.secrecy =
-		value.kind >= SV_GO_LIST && go->secrecy_seen ? SV_PARTLY_SECRET : value.secrecy;
 	return text;
 }
 

@@ -14,7 +14,6 @@ struct sv_map {
 	size_t count;
 	const struct sv_entry *sorted; /* NULL after a change */
 	const json_t *source;          /* NULL once loaded */
-	enum sv_secrecy source_secrecy;
 };
 
 struct sv_value sv_map_new(struct sv_go *go, enum sv_kind element)
@@ -30,11 +29,10 @@ struct sv_value sv_map_nil(struct sv_go *go, enum sv_kind element)
 	return map;
 }
 
-struct sv_value sv_map_lazy(struct sv_go *go, const json_t *object, enum sv_secrecy secrecy)
+struct sv_value sv_map_lazy(struct sv_go *go, const json_t *object)
 {
 	struct sv_value value = sv_map_new(go, SV_GO_NIL);
 	value.map->source = object;
-	value.map->source_secrecy = secrecy;
 	return value;
 }
 
@@ -43,7 +41,7 @@ static struct sv_map *loaded(struct sv_go *go, struct sv_value value)
 	if (value.map->source) {
 		/* Filled aside, so that a limit leaves no half of a map for the next template. */
 		struct sv_value full = sv_map_new(go, SV_GO_NIL);
-		sv_value_load(go, full, value.map->source, value.map->source_secrecy);
+		sv_value_load(go, full, value.map->source);
 		*value.map = *full.map;
 	}
 	return value.map;

@@ -28,7 +28,6 @@ void sv_go_clear(struct sv_go *go)
 		free(block);
 	}
 	free(go->deferred);
-	json_decref(go->secret_nodes);
 	sv_error_clear(&go->cause);
 	sv_error_clear(&go->failure);
 }

@@ -9,7 +9,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "doc/secrets.h"
+#include "doc/json.h"
 #include "template/go/slice.h"
 
 #define SV_GO_MAX_MEMORY ((size_t)192 << 20)
@@ -19,12 +19,6 @@
 #define SV_GO_STEP ((size_t)32)
 #define SV_GO_MAX_WORK (SV_GO_STEP * 10000000)
 
-enum sv_secrecy {
-	SV_PUBLIC,
-	SV_PARTLY_SECRET, /* public text around secrets that are registered already */
-	SV_SECRET,
-};
-
 /* Starts as {0}. */
 struct sv_go {
 	/* Where a failure is said to be. */
@@ -32,10 +26,6 @@ struct sv_go {
 	struct sv_slice source;
 	size_t position;
 	const char *function;
-
-	struct sv_secrets *secrets;
-	json_t *secret_nodes;         /* keyed by address */
-	enum sv_secrecy secrecy_seen; /* the highest that the running function has read */
 
 	struct sv_error cause; /* for calls into the rest of the library */
 	struct sv_error failure;

@@ -22,8 +22,7 @@ enum sv_kind {
 struct sv_value {
 	enum sv_kind kind : 8;
 	enum sv_kind element : 8; /* of a list or map; SV_GO_NIL stands for interface {} */
-	enum sv_secrecy secrecy : 8;
-	bool is_nil : 1;    /* a nil list or map: empty, but null in JSON */
+	bool is_nil : 1;          /* a nil list or map: empty, but null in JSON */
 	bool boxed : 1;     /* a nil straight out of a container, which no typed parameter takes */
 	bool unordered : 1; /* a list in the random order of a Go map */
 	union {
@@ -109,7 +108,7 @@ struct sv_value sv_list_part(struct sv_go *go, struct sv_value list, size_t star
 struct sv_value sv_map_new(struct sv_go *go, enum sv_kind element);
 struct sv_value sv_map_nil(struct sv_go *go, enum sv_kind element);
 /* A map that sv_value_load() fills from `object` when it is first used. */
-struct sv_value sv_map_lazy(struct sv_go *go, const json_t *object, enum sv_secrecy secrecy);
+struct sv_value sv_map_lazy(struct sv_go *go, const json_t *object);
 size_t sv_map_count(struct sv_go *go, struct sv_value map);
 /* NULL if absent. */
 const struct sv_value *sv_map_find(struct sv_go *go, struct sv_value map, struct sv_slice key);

@@ -1,4 +1,3 @@
-#include "desired/confidential.h"
 #include "desired/helm.h"
 #include "support.h"
 
@@ -85,18 +84,6 @@ TEST(an_adopted_release_may_have_more_values_but_not_gain_them)
 	assert_true(is_replaced_when_bound_at(50));
 }
 
-TEST(stored_values_are_secret_unless_the_profile_sets_them_openly)
-{
-	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
-	sv_secrets_add(secrets, "present-phrase", strlen("present-phrase"));
-	json_auto_t *stored =
-		document("{db: {phrase: former-phrase}, gone: gone-phrase, size: 1024Mi}");
-	json_auto_t *wanted = document("{db: {phrase: present-phrase}, size: 2048Mi}");
-	sv_confide_stored_values(secrets, stored, wanted, true);
-	sv_secrets_scrub(secrets, stored);
-	assert_document(stored, "{db: {phrase: '***'}, gone: '***', size: 1024Mi}");
-}
-
 TEST(the_hash_of_before_v1_1_is_recognised)
 {
 	json_auto_t *object = document("{}");
@@ -113,7 +100,6 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(what_sveltos_would_do_next),
 		cmocka_unit_test(an_adopted_release_may_have_more_values_but_not_gain_them),
-		cmocka_unit_test(stored_values_are_secret_unless_the_profile_sets_them_openly),
 		cmocka_unit_test(the_hash_of_before_v1_1_is_recognised),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 #include "../support.h"
 #include "judge/diff/predict.h"
 #include "judge/diff/reported.h"
+#include "judge/diff/text.h"
 
 #define SECRET "s3cr3t-of-today"
 
@@ -38,42 +39,15 @@ TEST(a_secret_shows_which_keys_change)
 				       "data: {a: YQ==, b: Yg==, c: Yw==}}");
 	json_auto_t *after = document("{apiVersion: v1, kind: Secret, metadata: {name: s},"
 				      "data: {a: eA==, b: Yg==, d: ZA==}}");
-	sv_auto_free char *diff = sv_diff_objects(&(struct sv_diff_style){0}, before, after, true);
+	sv_auto_mask mask = {0};
+	sv_mask_add_unrendered(&mask, before, true, NULL);
+	sv_auto_free char *diff = sv_diff_objects(&(struct sv_diff_style){0}, &mask, before, after);
 	assert_string_equal(diff, "--- deployed: Secret s\n+++ proposed: Secret s\n"
 				  "@@ -3 +3 @@\n-  a: '*** (before)'\n+  a: '*** (after)'\n"
 				  "@@ -5 +5 @@\n-  c: '***'\n+  d: '***'\n");
 	sv_auto_free char *open =
-		sv_diff_objects(&(struct sv_diff_style){.show_secrets = true}, before, NULL, true);
+		sv_diff_objects(&(struct sv_diff_style){0}, &(struct sv_mask){0}, before, NULL);
 	assert_contains(open, "-  a: YQ==");
-}
-
-TEST(the_past_of_a_secret_is_concealed)
-{
-	static const struct {
-		const char *before, *after;
-		bool confidential;
-		const char *shown;
-	} cases[] = {
-		{"{a: old, b: 1}", "{a: " SECRET ", b: 2}", false, "{a: '*** (before)', b: 1}"},
-		{"a: 123", "a: " SECRET, false, "a: '*** (before)'"},
-		{"a: \"x\\nold\\n\"", "a: \"x\\n" SECRET "\\n\"", false,
-		 "a: \"x\\n*** (before)\\n\""},
-		{"{a: old, name: web}", "{}", false, "{a: old, name: web}"},
-		{"{a: old, name: web}", "{}", true, "{a: '***', name: web}"},
-		{"image: v1", "image: v2", true, "image: v1"},
-		{"[{name: p, v: old}]", "[{name: o, v: open}, {name: p, v: " SECRET "}]", false,
-		 "[{name: p, v: '*** (before)'}]"},
-		{"[old, same]", "[same, " SECRET "]", false, "['***', same]"},
-		{"[old]", "[open, " SECRET "]", false, "['***']"},
-		{"[--n=1]", "[--n=2]", false, "[--n=1]"},
-	};
-	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = known_secret();
-	for (size_t i = 0; i < SV_COUNT(cases); i++) {
-		json_auto_t *before = document(cases[i].before);
-		json_auto_t *after = document(cases[i].after);
-		sv_diff_conceal(secrets, before, after, cases[i].confidential);
-		assert_document(before, cases[i].shown);
-	}
 }
 
 TEST(reported_diffs_are_masked_wherever_a_hunk_begins)
@@ -96,6 +70,11 @@ TEST(reported_diffs_are_masked_wherever_a_hunk_begins)
 		 "@@ -9 +9 @@\n       ***\n***\n"},
 		{SV_EXPOSURE_MIXED, "-pw: old\n-tag: v1\n-gone: old\n+pw: " SECRET "\n+tag: v2\n",
 		 "-pw: *** (before)\n-tag: v1\n-gone: *** (before)\n+pw: *** (after)\n+tag: v2\n"},
+		{SV_EXPOSURE_MIXED,
+		 " url: " SECRET "\n sum: 0123456789abcdef0123456789abcdef\n a: b\n",
+		 " url: ***\n sum: ***\n a: b\n"},
+		{SV_EXPOSURE_SECRET, "+  projectsveltos.io/hash: sha256:1\n",
+		 "+  projectsveltos.io/hash: *** (after)\n"},
 		{SV_EXPOSURE_OPEN, "-a: 1\n", "-a: 1\n"},
 	};
 	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = known_secret();
@@ -140,7 +119,6 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(bookkeeping_is_no_change),
 		cmocka_unit_test(a_secret_shows_which_keys_change),
-		cmocka_unit_test(the_past_of_a_secret_is_concealed),
 		cmocka_unit_test(reported_diffs_are_masked_wherever_a_hunk_begins),
 		cmocka_unit_test(a_three_way_patch_drops_only_what_the_chart_set),
 	};

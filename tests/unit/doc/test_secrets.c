@@ -103,36 +103,6 @@ TEST(every_copy_in_a_secret_is_registered)
 	sv_secrets_add_object(secrets, other);
 	sv_secrets_scrub(secrets, report);
 	assert_document(report, "{k: ['***', '***', a ***, public-value, '***', 7]}");
-
-	json_auto_t *field = document("{wanted: 31415926, count: 31415926}");
-	sv_secrets_scrub_member(secrets, field, "wanted");
-	assert_document(field, "{wanted: '***', count: 31415926}");
-}
-
-TEST(masking_compares_first)
-{
-	json_auto_t *before =
-		document("{kind: Secret, data: {same: a, changed: b, gone: c},"
-			 " metadata: {annotations: {" SV_LAST_APPLIED ": x, note: x}}}");
-	json_auto_t *after =
-		document("{kind: Secret, data: {same: a, changed: d, new: e}, stringData: oops}");
-	sv_mask_pair(before, after);
-	assert_document(before,
-			"{kind: Secret, data: {same: '***', changed: '*** (before)', gone: '***'},"
-			" metadata: {annotations: {" SV_LAST_APPLIED ": '***', note: x}}}");
-	assert_document(after,
-			"{kind: Secret, data: {same: '***', changed: '*** (after)', new: '***'},"
-			" stringData: '***'}");
-}
-
-TEST(only_secret_data_is_masked)
-{
-	json_auto_t *custom = document("{apiVersion: example.com/v1, kind: Secret, data: {a: b}}");
-	json_auto_t *copy = sv_mask_copy(custom);
-	assert_true(sv_json_equal(copy, custom));
-	assert_true(sv_mask_covers("/data/key"));
-	assert_true(sv_mask_covers("/metadata/annotations"));
-	assert_false(sv_mask_covers("/metadata/annotations/note"));
 }
 
 TEST(string_data_overrides_data)
@@ -141,6 +111,78 @@ TEST(string_data_overrides_data)
 		document("{kind: Secret, data: {a: eA==, b: eA==}, stringData: {a: hi}}");
 	sv_secret_fold_string_data(secret);
 	assert_document(secret, "{kind: Secret, data: {a: aGk=, b: eA==}}");
+}
+
+TEST(only_secret_data_is_masked)
+{
+	json_auto_t *secret = document("{kind: Secret, data: {a: b}, stringData: oops, metadata: "
+				       "{annotations: {" SV_LAST_APPLIED ": x, note: x}}}");
+	sv_secret_mask_data(secret);
+	assert_document(secret, "{kind: Secret, data: {a: '***'}, stringData: '***', metadata: "
+				"{annotations: {" SV_LAST_APPLIED ": '***', note: x}}}");
+	json_auto_t *custom = document("{apiVersion: example.com/v1, kind: Secret, data: {a: b}}");
+	sv_secret_mask_data(custom);
+	assert_document(sv_at(custom, "data"), "{a: b}");
+}
+
+static void check_scrubbed(struct sv_secrets *secrets, const char *const cases[][2], size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		sv_auto_free char *scrubbed = sv_secrets_scrub_text(secrets, cases[i][0]);
+		assert_string_equal(scrubbed, sv_or(cases[i][1], cases[i][0]));
+	}
+}
+
+TEST(the_credentials_of_any_url_are_hidden)
+{
+	static const char *const cases[][2] = {
+		{"get https://robot:pw@host/a: 404", "get https://***@host/a: 404"},
+		{"https://ghp_token@host", "https://***@host"},
+		{"postgres://app:p/w@db:5432/x", "postgres://***@db:5432/x"},
+		{"http://a:p@ss@host/", "http://***@host/"},
+		{"\"http://h/a?ref=v1&access_token=t#top\"",
+		 "\"http://h/a?ref=v1&access_token=***#top\""},
+		{"http://h?sv=1\\u0026sig=abc.", "http://h?sv=1\\u0026sig=***."},
+		{"http://h/?next=https://u:p@other", "http://h/?next=https://***@other"},
+		{"ssh://git@host/repo"},
+		{"oci://host:5000/chart@sha256:00"},
+		{"http://[::1]:80/a@b"},
+		{"postgres://app:$(PASSWORD)@db/x?sslmode=disable&password=${PW}"},
+		{"://"},
+	};
+	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
+	check_scrubbed(secrets, cases, SV_COUNT(cases));
+}
+
+TEST(the_credentials_of_a_registered_url_are_hidden_on_their_own)
+{
+	static const char *const cases[][2] = {
+		{"bad login long-password, said robot", "bad login ***, said robot"},
+		{"GET /a?unusual=grant-1234", "GET /a?***"},
+		{"namespace shop"},
+	};
+	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
+	sv_secrets_add_url(secrets, "https://robot:long-password@host/a?unusual=grant-1234");
+	sv_secrets_add_url(secrets, "https://robot:shop@host/a");
+	check_scrubbed(secrets, cases, SV_COUNT(cases));
+}
+
+TEST(a_word_is_not_found_inside_a_public_name)
+{
+	static const char *const cases[][2] = {
+		{"pulling registry/shop:2"},
+		{"login shop refused", "login *** refused"},
+		{"other/shop", "other/***"},
+		{"key registry/shop and=more", "key ***"},
+	};
+	sv_auto(sv_secrets_freep) struct sv_secrets *own = sv_secrets_new();
+	sv_secrets_add(own, "shop", strlen("shop"));
+	sv_secrets_add(own, "registry/shop and=more", strlen("registry/shop and=more"));
+	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
+	sv_secrets_merge(secrets, own);
+	json_auto_t *names = document("[registry/shop:1, shop]");
+	sv_secrets_spare_names(secrets, names);
+	check_scrubbed(secrets, cases, SV_COUNT(cases));
 }
 
 int main(void)
@@ -153,9 +195,11 @@ int main(void)
 		cmocka_unit_test(the_more_commonplace_a_value_the_less_it_hides),
 		cmocka_unit_test(each_of_many_values_is_found_and_no_other),
 		cmocka_unit_test(every_copy_in_a_secret_is_registered),
-		cmocka_unit_test(masking_compares_first),
-		cmocka_unit_test(only_secret_data_is_masked),
 		cmocka_unit_test(string_data_overrides_data),
+		cmocka_unit_test(only_secret_data_is_masked),
+		cmocka_unit_test(the_credentials_of_any_url_are_hidden),
+		cmocka_unit_test(the_credentials_of_a_registered_url_are_hidden_on_their_own),
+		cmocka_unit_test(a_word_is_not_found_inside_a_public_name),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -124,9 +124,12 @@ static const struct row {
 };
 // clang-format on
 
-static bool always(void *context, const struct sv_summary *summary)
+static struct sv_secrets *no_secrets(void *context, const struct sv_summary *summary,
+				     bool *complete)
 {
-	return !context && summary;
+	(void)context, (void)summary;
+	*complete = true;
+	return sv_secrets_new();
 }
 
 static void check_row(const struct row *row)
@@ -150,7 +153,8 @@ static void check_row(const struct row *row)
 	assert_non_null(summary);
 	json_auto_t *object = sv_summary_object(summary);
 	sv_auto_health health = {0};
-	sv_summary_judge(&(struct sv_summary_judge){fleet, NOW, always}, summary, object, &health);
+	sv_summary_judge(&(struct sv_summary_judge){fleet, NOW, no_secrets}, summary, object,
+			 &health);
 	if (health.verdict != row->verdict ||
 	    !sv_equal(sv_text_at(health.root, "reason"), row->reason) ||
 	    !sv_contains(sv_text_at(health.root, "message"), row->says))

@@ -243,25 +243,6 @@ TEST(a_health_script_yields_a_verdict)
 		     "ready:1: the metric errors is not available outside the controller");
 }
 
-TEST(what_is_derived_from_a_secret_is_scrubbed)
-{
-	json_auto_t *resources = document("Login: {apiVersion: v1, kind: Secret, data: {password: "
-					  "Y2FuYXJ5LW9uZS9jYW5hcnktdHdv}}");
-	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
-	struct sv_lua_script script = {
-		"main.lua",
-		"function evaluate(r) local p = base64Decode(r.Login.data.password)"
-		" local parts = {p:upper(), base64Encode('u:' .. p), p:gmatch('[^/]+')(),"
-		" require('strings').Split(p, '/')[2], ('public'):upper()}"
-		" return {resources = table.concat(parts, ' ')} end",
-		NULL, secrets};
-	sv_auto_error err = {0};
-	sv_auto_free char *result = sv_lua_render(&script, resources, &err);
-	assert_contains(result, "CANARY-ONE");
-	sv_auto_free char *scrubbed = sv_secrets_scrub_text(secrets, result);
-	assert_string_equal(scrubbed, "*** *** *** *** PUBLIC");
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -273,7 +254,6 @@ int main(void)
 		cmocka_unit_test(what_reaches_outside_is_unsupported_even_under_pcall),
 		cmocka_unit_test(a_content_script_yields_its_resources_field),
 		cmocka_unit_test(a_health_script_yields_a_verdict),
-		cmocka_unit_test(what_is_derived_from_a_secret_is_scrubbed),
 		cmocka_unit_test(runaway_scripts_meet_a_limit),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);

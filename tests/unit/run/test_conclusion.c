@@ -14,7 +14,7 @@ static const struct sv_command command = {
 
 /* `gathered` is {items, gaps: [reasons], examined}. */
 static json_t *conclude(const char *request_text, const char *gathered_text,
-			const struct sv_outlet *outlet, enum sveltos_status *status)
+			struct sv_secrets *secrets, enum sveltos_status *status)
 {
 	json_auto_t *request = document(request_text);
 	json_auto_t *gathered = document(gathered_text);
@@ -32,7 +32,7 @@ static json_t *conclude(const char *request_text, const char *gathered_text,
 	sv_auto(sv_policy_clear) struct sv_policy policy = {0};
 	assert_true(sv_policy_read(&policy, &command, request, &err));
 	sv_auto_buffer text = {0};
-	*status = sv_conclude(&policy, report, outlet, &text);
+	*status = sv_conclude(&policy, report, secrets, &text);
 	return document(text.data);
 }
 
@@ -80,23 +80,6 @@ TEST(items_are_sorted_and_counted_and_gaps_are_given_once)
 			"Odd: 1}}}");
 }
 
-TEST(the_exit_scrubs_values_and_keeps_identities)
-{
-	struct sv_outlet outlet;
-	sv_outlet_open(&outlet, &(struct sv_callbacks){0}, NULL, false);
-	sv_secrets_add(outlet.secrets, "orders-database", strlen("orders-database"));
-	enum sveltos_status status = SVELTOS_FATAL;
-	json_auto_t *report = conclude("{}",
-				       "items: [{verdict: Odd, object: {name: orders-database}, "
-				       "notes: [is orders-database], "
-				       "fields: [{live: {name: orders-database}}]}]",
-				       &outlet, &status);
-	sv_outlet_close(&outlet);
-	assert_document(sv_at(report, "items"),
-			"[{verdict: Odd, object: {name: orders-database}, notes: ['is ***'], "
-			"fields: [{live: {name: '***'}}]}]");
-}
-
 TEST(a_misspelt_request_is_fatal)
 {
 	static const char *const cases[][2] = {
@@ -120,13 +103,27 @@ TEST(a_misspelt_request_is_fatal)
 	sveltos_context_free(context);
 }
 
+TEST(the_exit_scrubs_credentials_wherever_they_stand)
+{
+	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
+	sv_secrets_add_credential(secrets, "bearer-token");
+	sv_secrets_add_credential(secrets, "shop");
+	enum sveltos_status status = SVELTOS_FATAL;
+	json_auto_t *report = conclude("{}",
+				       "items: [{verdict: Odd, object: {name: shop}, notes: [is "
+				       "bearer-token], source: {name: 'http://a:b@host'}}]",
+				       secrets, &status);
+	assert_document(sv_at(report, "items"), "[{verdict: Odd, object: {name: shop}, notes: "
+						"['is ***'], source: {name: 'http://***@host'}}]");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_exit_status_follows_findings_gaps_and_flags),
 		cmocka_unit_test(items_are_sorted_and_counted_and_gaps_are_given_once),
-		cmocka_unit_test(the_exit_scrubs_values_and_keeps_identities),
 		cmocka_unit_test(a_misspelt_request_is_fatal),
+		cmocka_unit_test(the_exit_scrubs_credentials_wherever_they_stand),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

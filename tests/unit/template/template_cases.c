@@ -48,7 +48,7 @@ static enum outcome run_case(const json_t *item, const json_t *shared)
 	sv_auto_error err = {0};
 	sv_auto_buffer out = {0};
 	sv_auto(sv_template_data_freep) struct sv_template_data *data =
-		sv_template_data_new(shared ? shared : sv_at(item, "data"), NULL);
+		sv_template_data_new(shared ? shared : sv_at(item, "data"));
 	sv_auto(sv_template_freep) struct sv_template *template = sv_template_parse(
 		"case", json_string_value(text), json_string_length(text), dialect, &err);
 	bool rendered = template && sv_template_execute(template, data, &out, &err);

@@ -26,12 +26,10 @@ static char *render_once(const char *name, const char *text, enum sv_template_di
 	return sv_buffer_take(&out);
 }
 
-static char *render(const char *text, enum sv_template_dialect dialect, struct sv_secrets *secrets,
-		    struct sv_error *err)
+static char *render(const char *text, enum sv_template_dialect dialect, struct sv_error *err)
 {
 	json_auto_t *root = document(ROOT);
-	sv_auto(sv_template_data_freep) struct sv_template_data *data =
-		sv_template_data_new(root, secrets);
+	sv_auto(sv_template_data_freep) struct sv_template_data *data = sv_template_data_new(root);
 	return render_once("web.yaml", text, dialect, data, err);
 }
 
@@ -41,7 +39,7 @@ static void check(enum sv_template_dialect dialect, enum sv_code code, const cha
 {
 	for (size_t i = 0; i < count; i++) {
 		sv_auto_error err = {0};
-		sv_auto_free char *result = render(cases[i][0], dialect, NULL, &err);
+		sv_auto_free char *result = render(cases[i][0], dialect, &err);
 		if (err.code != code ||
 		    !(result ? sv_equal(result, cases[i][1]) : sv_contains(err.text, cases[i][1])))
 			fail_msg("%s\nwant: %s\ngot:  %s", cases[i][0], cases[i][1],
@@ -156,8 +154,7 @@ TEST(large_honest_loops_fit_the_limits)
 TEST(changes_last_across_sections_and_leave_the_json_alone)
 {
 	json_auto_t *root = document(ROOT);
-	sv_auto(sv_template_data_freep) struct sv_template_data *data =
-		sv_template_data_new(root, NULL);
+	sv_auto(sv_template_data_freep) struct sv_template_data *data = sv_template_data_new(root);
 	sv_auto_error err = {0};
 	assert_null(render_once("first", "{{ setField `App` `spec.note` `kept` }}{{ fail `` }}",
 				SV_TEMPLATE_CONTENT, data, &err));
@@ -173,47 +170,6 @@ TEST(only_double_braces_start_an_action)
 	assert_true(sv_template_has_actions("a: {{ b }}"));
 }
 
-TEST(what_is_derived_from_a_secret_is_scrubbed)
-{
-	static const char *const CASES[][2] = {
-		{"$p | upper", "***"},
-		{"$p | trunc 10", "***"},
-		{"printf `user %.9s` $p", "user ***"},
-		{"printf `user:%s` $p | b64enc", "***"},
-		{"splitList `/` $p | last", "***"},
-		{"get (dict `k` $p) `k` | sha256sum", "***"},
-		{"(getField `Login` `data.config` | b64dec | fromYaml).token", "***"},
-		{"replace `X` $p `public line\nX`", "public line\n***"},
-		{"(copy `Login` | replace `v1` `v1` | fromYaml).metadata.name", "login-name"},
-		{"upper .MgmtResources.Login.metadata.name", "LOGIN-NAME"},
-	};
-	for (size_t i = 0; i < SV_COUNT(CASES); i++) {
-		sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
-		sv_auto_error err = {0};
-		sv_auto_free char *text = sv_format(
-			"{{ $p := (getResource `Login`).data.password | b64dec }}{{ %s }}",
-			CASES[i][0]);
-		sv_auto_free char *result = render(text, SV_TEMPLATE_CONTENT, secrets, &err);
-		assert_non_null(result);
-		sv_auto_free char *scrubbed = sv_secrets_scrub_text(secrets, result);
-		assert_string_equal(scrubbed, CASES[i][1]);
-	}
-}
-
-TEST(marked_values_count_as_secret)
-{
-	json_auto_t *root = document("{token: canary-four, region: north-west}");
-	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
-	sv_auto(sv_template_data_freep) struct sv_template_data *data =
-		sv_template_data_new(root, secrets);
-	sv_template_data_mark_secret(data, sv_at(root, "token"));
-	sv_auto_error err = {0};
-	assert_null(render_once("values", "{{ fail (cat (upper .token) (upper .region)) }}",
-				SV_TEMPLATE_MAP, data, &err));
-	sv_auto_free char *scrubbed = sv_secrets_scrub_text(secrets, err.text);
-	assert_string_equal(scrubbed, "values:1:4: fail: *** NORTH-WEST");
-}
-
 struct shared {
 	const struct sv_template *template;
 	const json_t *root;
@@ -223,7 +179,7 @@ static void *execute_shared(void *context)
 {
 	const struct shared *shared = context;
 	sv_auto(sv_template_data_freep) struct sv_template_data *data =
-		sv_template_data_new(shared->root, NULL);
+		sv_template_data_new(shared->root);
 	sv_auto_buffer out = {0};
 	sv_auto_error err = {0};
 	for (int i = 0; i < 3; i++)
@@ -260,8 +216,6 @@ int main(void)
 		cmocka_unit_test(large_honest_loops_fit_the_limits),
 		cmocka_unit_test(changes_last_across_sections_and_leave_the_json_alone),
 		cmocka_unit_test(only_double_braces_start_an_action),
-		cmocka_unit_test(what_is_derived_from_a_secret_is_scrubbed),
-		cmocka_unit_test(marked_values_count_as_secret),
 		cmocka_unit_test(threads_share_a_template_and_its_json),
 		cmocka_unit_test(runaway_templates_meet_a_limit),
 	};

@@ -1,11 +1,11 @@
-/* The API server's defaults for fields that manifests commonly state, and later drop. */
+#include "patch/defaults.h"
+
 #include <fnmatch.h>
 
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "doc/object.h"
 #include "doc/pointer.h"
-#include "judge/compare/compare.h"
 #include "patch/list_keys.h"
 
 #define POD "*/template/spec/"
@@ -74,7 +74,7 @@ static json_t *pull_policy(const char *image)
 json_t *sv_default_at(const json_t *object, const char *pointer)
 {
 	sv_auto_free char *group = sv_group_of(sv_text_at(object, "apiVersion"));
-	if (!sv_group_is_built_in(group) || sv_is_definition(sv_ref_of(object)))
+	if (!sv_group_is_built_in(group) || sv_is_crd(sv_ref_of(object)))
 		return NULL;
 	if (fnmatch(CONTAINER "imagePullPolicy", pointer, 0) == 0)
 		return pull_policy(sv_json_text_peek(sibling_peek(object, pointer, "image")));

@@ -1,4 +1,4 @@
-#include "judge/snapshot/embedded.h"
+#include "doc/embedded.h"
 
 #include <ctype.h>
 
@@ -80,7 +80,7 @@ static enum sv_embedding worse(enum sv_embedding left, enum sv_embedding right)
 static enum sv_embedding mask_tree(json_t *value)
 {
 	if (sv_embedded_is_secret(value)) {
-		sv_mask_pair(value, NULL);
+		sv_secret_mask_data(value);
 		return SV_EMBEDS_MASKED;
 	}
 	enum sv_embedding found =

@@ -1,0 +1,140 @@
+#include "desired/disguise.h"
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "doc/json_text.h"
+#include "doc/object.h"
+#include "doc/yaml.h"
+
+/* It will do for a port, a count or a size. */
+#define NUMBER 4242
+
+/*
+ * Base64 of plain letters and digits, so it may be decoded once more. Its length and first letter
+ * differ from the value's, since templates take those too.
+ */
+static char *stand_in(const char *text, size_t length, size_t *serial)
+{
+	sv_auto_free char *usual = sv_format("decoy%07zu", ++*serial);
+	sv_auto_free char *other = sv_format("other%010zu", *serial);
+	sv_auto_free char *encoded = sv_base64_encode(usual, strlen(usual));
+	bool alike = length == strlen(encoded) || (*text | 0x20) == (*encoded | 0x20);
+	return alike ? sv_base64_encode(other, strlen(other)) : sv_copy(encoded);
+}
+
+static json_t *disguise(const json_t *value, size_t *serial)
+{
+	if (json_is_number(value))
+		return json_integer(json_number_value(value) == NUMBER ? NUMBER + 1 : NUMBER);
+	if (json_string_length(value)) {
+		sv_auto_free char *text =
+			stand_in(json_string_value(value), json_string_length(value), serial);
+		return json_string(text);
+	}
+	if (!json_is_array(value) && !json_is_object(value))
+		return json_deep_copy(value);
+	json_t *copy = json_is_array(value) ? json_array() : json_object();
+	sv_json_each(item, value)
+		json_array_append_new(copy, disguise(item, serial));
+	sv_json_each_member(key, member, value)
+		json_object_set_new(copy, key, disguise(member, serial));
+	return copy;
+}
+
+json_t *sv_disguise_value(const json_t *value)
+{
+	size_t serial = 0;
+	return disguise(value, &serial);
+}
+
+static bool has_leaf(const json_t *value)
+{
+	sv_json_each(item, value)
+		if (has_leaf(item))
+			return true;
+	sv_json_each_member(key, member, value)
+		if (has_leaf(member))
+			return true;
+	return json_is_string(value) || json_is_number(value) || json_is_boolean(value);
+}
+
+/* A password such as "{abc}" or "abc:" parses too, and is all key. */
+static bool are_structures(const json_t *documents)
+{
+	sv_json_each(document, documents)
+		if (!(json_is_object(document) || json_is_array(document)) || !has_leaf(document))
+			return false;
+	return json_array_size(documents);
+}
+
+static char *disguise_bytes(const char *bytes, size_t length, size_t *serial)
+{
+	sv_auto_free char *trimmed = sv_trim(bytes);
+	sv_auto_free char *word = sv_lower(trimmed);
+	if (strlen(bytes) == length &&
+	    sv_one_of(word, "", "true", "false", "yes", "no", "on", "off", "null", "{}", "[]"))
+		return sv_copy(bytes);
+	sv_auto_error ignored = {0};
+	json_auto_t *documents = sv_yaml_parse_all(bytes, length, SV_YAML_INTEGERS, NULL, &ignored);
+	bool number = json_is_number(json_array_get(documents, 0));
+	if (!number && !are_structures(documents))
+		return stand_in(bytes, length, serial);
+	struct sv_buffer text = {0};
+	sv_json_each(document, documents) {
+		json_auto_t *disguised = disguise(document, serial);
+		sv_buffer_add(&text, text.length ? "\n---\n" : "");
+		if (number || strchr("{[", *trimmed))
+			sv_json_write(&text, disguised, SV_JSON_PLAIN);
+		else
+			sv_yaml_write(&text, disguised, SV_YAML_IN_ORDER | SV_YAML_UNFOLDED);
+		/* On one line, such a value also fits where a template expects a word. */
+		if (text.data[text.length - 1] == '\n')
+			sv_buffer_set_length(&text, text.length - 1);
+	}
+	return sv_buffer_take(&text);
+}
+
+char *sv_disguise_text(const char *text)
+{
+	size_t serial = 0;
+	return disguise_bytes(text, strlen(text), &serial);
+}
+
+bool sv_kind_holds_secrets(const char *kind)
+{
+	return sv_one_of(kind, "Secret", "ConfigurationBundle", "ClusterReport", "Work");
+}
+
+static json_t *disguise_data(const json_t *data, size_t *serial)
+{
+	json_t *disguised = json_object();
+	sv_json_each_member(key, value, data) {
+		sv_auto_buffer bytes = {0};
+		sv_auto_error ignored = {0};
+		sv_base64_decode(&bytes, sv_json_text_peek(value), json_string_length(value),
+				 &ignored);
+		sv_auto_free char *text =
+			disguise_bytes(sv_buffer_peek(&bytes), bytes.length, serial);
+		sv_auto_free char *encoded = sv_base64_encode(text, strlen(text));
+		json_object_set_new(disguised, key, json_string(encoded));
+	}
+	return disguised;
+}
+
+json_t *sv_disguise_object(const json_t *object)
+{
+	size_t serial = 0;
+	json_t *copy = json_deep_copy(object);
+	sv_json_each_member(key, member, object) {
+		if (sv_equal(key, "data"))
+			json_object_set_new(copy, key, disguise_data(member, &serial));
+		else if (!sv_one_of(key, "apiVersion", "kind", "metadata", "type"))
+			json_object_set_new(copy, key, disguise(member, &serial));
+	}
+	/* kubectl and other tools keep copies of the data there. */
+	const json_t *annotations = sv_at(object, "metadata", "annotations");
+	if (annotations)
+		json_object_set_new(sv_at(copy, "metadata"), "annotations",
+				    disguise(annotations, &serial));
+	return copy;
+}

@@ -1,0 +1,162 @@
+#include "desired/search.h"
+
+#include <ctype.h>
+
+#include "desired/decoy.h"
+#include "desired/secret_values.h"
+#include "desired/sources.h"
+#include "doc/embedded.h"
+#include "doc/yaml.h"
+
+struct source {
+	const json_t *object;
+	const struct sv_tree *data;
+};
+
+static void release_secrets(void *value)
+{
+	sv_secrets_free(value);
+}
+
+static bool make_source_secrets(const void *input, struct sv_made *made, struct sv_error *err)
+{
+	(void)err;
+	const struct source *source = input;
+	struct sv_secrets *secrets = sv_secrets_new();
+	sv_embedded_register(secrets, source->object);
+	if (sv_object_is_secret(source->object))
+		sv_secrets_add_data(secrets, source->data);
+	*made = (struct sv_made){secrets, release_secrets, sv_secrets_bytes(secrets)};
+	return true;
+}
+
+static bool add_source(struct sv_pass *pass, struct sv_secrets *secrets, struct sv_ref ref)
+{
+	sv_auto_error ignored = {0};
+	struct source source = {sv_source_get_peek(pass, ref, &ignored)};
+	source.data = source.object ? sv_source_data_peek(pass, source.object, &ignored) : NULL;
+	sv_auto_free char *address = sv_format("%p", (const void *)source.object);
+	const struct sv_secrets *own =
+		source.data ? sv_pass_once(pass, SV_INPUTS("secrets", address), make_source_secrets,
+					   &source, &ignored)
+			    : NULL;
+	sv_secrets_merge(secrets, own);
+	return own != NULL;
+}
+
+static struct sv_secrets *gather(struct sv_pass *pass, bool *complete)
+{
+	struct sv_secrets *secrets = sv_secrets_new();
+	json_auto_t *sources = sv_summary_sources(pass->renderer, pass->summary, SV_FEATURE_COUNT);
+	sv_json_each(source, sources) {
+		struct sv_ref ref = sv_ref_from_json(source);
+		bool read = sv_one_of(ref.kind, "Secret", "ConfigMap") &&
+			    add_source(pass, secrets, ref);
+		if (complete && !read && sv_equal(ref.kind, "Secret"))
+			*complete = false;
+	}
+	sv_json_each(chart, sv_spec_entries_peek(pass->spec, SV_FEATURE_HELM)) {
+		const char *text = sv_text_at(chart, "values");
+		sv_auto_error ignored = {0};
+		json_auto_t *values = sv_yaml_parse(text, strlen(text), SV_YAML_INTEGERS, &ignored);
+		sv_secrets_add_passwords(secrets, values);
+	}
+	return secrets;
+}
+
+struct sv_secrets *sv_summary_secrets(struct sv_renderer *renderer,
+				      const struct sv_summary *summary, bool *complete)
+{
+	if (complete)
+		*complete = true;
+	if (!renderer->options.secrets)
+		return NULL;
+	sv_auto_pass pass = sv_pass_begin(renderer, summary);
+	struct sv_secrets *secrets = gather(&pass, complete);
+	sv_secrets_merge(renderer->options.collected, secrets);
+	return secrets;
+}
+
+/* Charts change the case of what they are given. */
+static void add_in_any_case(struct sv_secrets *secrets, const json_t *leaf)
+{
+	sv_secrets_add_leaves(secrets, leaf);
+	sv_auto_free char *text = sv_lower(sv_json_text_peek(leaf));
+	sv_secrets_add(secrets, text, strlen(text));
+	for (char *at = text; *at; at++)
+		*at = (char)toupper((unsigned char)*at);
+	sv_secrets_add(secrets, text, strlen(text));
+}
+
+/* An earlier value in a place that the profile now fills openly was open too. */
+static void add_unless_public(struct sv_secrets *secrets, const json_t *values,
+			      const json_t *wanted, const json_t *decoy)
+{
+	if (wanted && sv_json_equal(wanted, decoy) && !json_is_object(wanted))
+		return;
+	if (json_is_string(values) || json_is_number(values))
+		add_in_any_case(secrets, values);
+	/* Items may have moved, so only the present ones can be told by their place. */
+	for (size_t i = 0; i < json_array_size(values); i++) {
+		bool same = sv_json_equal(json_array_get(values, i), json_array_get(wanted, i));
+		add_unless_public(secrets, json_array_get(values, i),
+				  same ? json_array_get(wanted, i) : NULL,
+				  json_array_get(decoy, i));
+	}
+	sv_json_each_member(key, member, values)
+		add_unless_public(secrets, member, sv_at(wanted, key), sv_at(decoy, key));
+}
+
+static void add_release(struct sv_secrets *secrets, const struct sv_desired *desired,
+			const struct sv_wanted_release *release)
+{
+	const json_t *stored = release->stored ? release->stored->config : NULL;
+	const json_t *decoy = sv_release_decoy_values_peek(desired, release);
+	sv_secrets_add_passwords(secrets, stored);
+	if (release->origin->secret) {
+		add_unless_public(secrets, release->values, release->values, decoy);
+		add_unless_public(secrets, stored, release->values, decoy);
+	}
+	for (size_t i = 0; i < release->stored_objects.count; i++) {
+		const json_t *object = release->stored_objects.all[i].object;
+		sv_secrets_add_object(secrets, object);
+		if (release->origin->secret)
+			sv_secrets_add_digests(secrets, object);
+	}
+}
+
+/* A Secret that holds the word "shop" has nothing to do with the image registry/shop. */
+static void spare_public_names(struct sv_secrets *secrets, const struct sv_desired *desired)
+{
+	for (size_t i = 0; i < desired->objects.count; i++) {
+		const struct sv_wanted *wanted = &desired->objects.all[i];
+		const struct sv_wanted *decoy =
+			wanted->stored ? NULL : sv_wanted_decoy_peek(desired, wanted);
+		if (decoy && !sv_object_is_secret(decoy->object))
+			sv_secrets_spare_names(secrets, decoy->object);
+	}
+	for (size_t i = 0; i < desired->release_count; i++) {
+		const struct sv_wanted_release *release = desired->releases[i];
+		sv_secrets_spare_names(secrets, sv_release_decoy_values_peek(desired, release));
+		sv_secrets_spare_names(secrets, release->stored ? release->stored->defaults : NULL);
+		for (size_t at = 0; at < release->stored_objects.count; at++)
+			sv_secrets_spare_references(secrets,
+						    release->stored_objects.all[at].object);
+	}
+}
+
+struct sv_secrets *sv_desired_secrets_peek(const struct sv_desired *desired)
+{
+	struct sv_holdings *holdings = desired->holdings;
+	if (holdings->secrets || !holdings->renderer->options.secrets)
+		return holdings->secrets;
+	sv_auto_pass pass = sv_pass_begin(holdings->renderer, desired->summary);
+	pass.unproposed = holdings->target.unproposed;
+	struct sv_secrets *secrets = holdings->secrets = gather(&pass, NULL);
+	for (size_t i = 0; i < desired->objects.count; i++)
+		sv_secrets_add_object(secrets, desired->objects.all[i].object);
+	for (size_t i = 0; i < desired->release_count; i++)
+		add_release(secrets, desired, desired->releases[i]);
+	spare_public_names(secrets, desired);
+	return secrets;
+}

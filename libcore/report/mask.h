@@ -1,0 +1,50 @@
+/*
+ * Decides which values of an object may be shown: those that a decoy render has too, and other
+ * values in their places once they have been searched. `{0}` masks nothing.
+ */
+#pragma once
+
+#include "desired/desired.h"
+#include "report/explain.h"
+
+/* What is proposed, what is deployed, and what would be deployed without the proposal. */
+#define SV_MASK_MAX_RENDERS 3
+
+struct sv_mask {
+	struct sv_explanation renders[SV_MASK_MAX_RENDERS];
+	struct sv_secrets *secrets[SV_MASK_MAX_RENDERS]; /* borrowed */
+	size_t count;
+	json_t *held;     /* what the renders point into */
+	bool guarded;     /* some place is masked, so the hash and live-only values are too */
+	bool of_values;   /* it is for a release's values, and not for an object */
+	const char *note; /* why only keys are shown, or NULL */
+};
+
+#define sv_auto_mask sv_auto(sv_mask_clear) struct sv_mask
+
+void sv_mask_clear(struct sv_mask *mask);
+
+/*
+ * These two may run the decoy render, and do nothing under --show-secrets. The first one added is
+ * the present render; any other is an earlier one.
+ */
+void sv_mask_add_wanted(struct sv_mask *mask, const struct sv_desired *desired,
+			const struct sv_wanted *wanted);
+void sv_mask_add_values(struct sv_mask *mask, const struct sv_desired *desired,
+			const struct sv_wanted_release *release);
+/* For a live object that no render explains. Unless it is `plain`, only its keys are shown. */
+void sv_mask_add_unrendered(struct sv_mask *mask, const json_t *live, bool plain,
+			    struct sv_secrets *secrets);
+/* For a live object made by a render that we no longer have, from a source that sees Secrets. */
+void sv_mask_distrust_live(struct sv_mask *mask);
+
+/* True if the source is there and is neither a template nor Lua, so it copied no Secret. */
+bool sv_source_is_plain(struct sv_store *store, const json_t *spec, const json_t *live);
+
+/* The one place that decides. Gives a copy; NULL stays NULL. */
+json_t *sv_mask_object(const struct sv_mask *mask, const json_t *object);
+/* Replaces two versions with such copies, in which a masked value that differs says so. */
+void sv_mask_versions(const struct sv_mask *mask, json_t **before, json_t **after);
+
+/* For an object that no cluster has: a name or namespace that a Secret shaped is masked too. */
+struct sv_ref sv_mask_ref(const struct sv_mask *mask, struct sv_ref ref);

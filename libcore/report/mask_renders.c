@@ -1,0 +1,181 @@
+/* Gathers what a mask goes by: each render of the object, with its decoy. */
+#include "base/text.h"
+#include "desired/decoy.h"
+#include "desired/flux.h"
+#include "desired/search.h"
+#include "desired/secret_values.h"
+#include "doc/mask.h"
+#include "fleet/spec_secrets.h"
+#include "inventory/stamps.h"
+#include "report/mask.h"
+
+#define ONLY_KEYS ", so only its keys are shown; --show-secrets shows all"
+
+void sv_mask_clear(struct sv_mask *mask)
+{
+	json_decref(mask->held);
+	*mask = (struct sv_mask){0};
+}
+
+/* Takes over both. Without a decoy, nothing that the render has is known to be public. */
+static void add_render(struct sv_mask *mask, json_t *wanted, json_t *decoy,
+		       struct sv_secrets *secrets)
+{
+	if (!mask->held)
+		mask->held = json_array();
+	json_array_append_new(mask->held, json_pack("[o*o*]", wanted, decoy));
+	struct sv_explanation render = {decoy ? wanted : NULL, decoy, .earlier = mask->count > 0};
+	if (!decoy)
+		render.least = render.earlier ? SV_MAY_BE_SECRET : SV_SECRET;
+	mask->guarded |= !decoy || !sv_json_equal(wanted, decoy);
+	mask->secrets[mask->count] = secrets;
+	mask->renders[mask->count++] = render;
+}
+
+/* "grafana" is both what a chart calls its objects and a user in its Secret. */
+static bool names_the_release(const json_t *leaf, const struct sv_wanted *wanted)
+{
+	const struct sv_wanted_release *release = wanted->release;
+	return sv_one_of(json_string_value(leaf), release->name, release->namespace,
+			 release->stored->chart, sv_object_name(wanted->object));
+}
+
+/* Rendering a stored manifest again would take its chart, so its decoy is made by searching. */
+static json_t *decoy_by_search(const json_t *value, const struct sv_wanted *wanted,
+			       struct sv_secrets *secrets, bool only_names)
+{
+	if (!json_is_object(value) && !json_is_array(value)) {
+		json_t *scrubbed = only_names && names_the_release(value, wanted)
+					   ? NULL
+					   : sv_secrets_scrub_leaf(secrets, value);
+		return scrubbed ? scrubbed : json_deep_copy(value);
+	}
+	json_t *decoy = json_is_array(value) ? json_array() : json_object();
+	sv_json_each(item, value)
+		json_array_append_new(decoy, decoy_by_search(item, wanted, secrets, only_names));
+	sv_json_each_member(key, member, value)
+		json_object_set_new(decoy, key,
+				    decoy_by_search(member, wanted, secrets,
+						    only_names || sv_key_only_names(key)));
+	return decoy;
+}
+
+/* Reports show a Secret both as it is written and as the server holds it. */
+static void add_folded_data(json_t *secret)
+{
+	json_auto_t *written = json_incref(sv_at(secret, "stringData"));
+	sv_secret_fold_string_data(secret);
+	if (written)
+		json_object_set(secret, "stringData", written);
+}
+
+static void blank(json_t *holder, const char *key)
+{
+	json_t *value = sv_at(holder, key);
+	sv_json_each_member(inner, member, value)
+		json_object_set_new(value, inner, json_null());
+	if (value && !json_is_object(value))
+		json_object_set_new(holder, key, json_null());
+}
+
+/* A Secret's own data is secret even if its source spells it out. */
+static void withhold_data(json_t *wanted, json_t *decoy)
+{
+	add_folded_data(wanted);
+	add_folded_data(decoy);
+	blank(decoy, "data");
+	blank(decoy, "stringData");
+	blank(sv_at(decoy, "metadata", "annotations"), SV_LAST_APPLIED);
+	blank(sv_at(decoy, "metadata", "annotations"), SV_KEY("hash"));
+}
+
+static json_t *decoy_as_applied(const struct sv_desired *desired, const struct sv_wanted *wanted,
+				struct sv_secrets *secrets)
+{
+	struct sv_wanted decoy = *wanted;
+	json_auto_t *searched =
+		wanted->stored ? decoy_by_search(wanted->object, wanted, secrets, false) : NULL;
+	const struct sv_wanted *rendered = searched ? NULL : sv_wanted_decoy_peek(desired, wanted);
+	if (searched)
+		decoy.object = searched;
+	else if (rendered)
+		decoy = *rendered;
+	return searched || rendered ? sv_wanted_as_applied(desired, &decoy, false) : NULL;
+}
+
+void sv_mask_add_wanted(struct sv_mask *mask, const struct sv_desired *desired,
+			const struct sv_wanted *wanted)
+{
+	struct sv_secrets *secrets = sv_desired_secrets_peek(desired);
+	if (!secrets)
+		return;
+	json_t *applied = sv_wanted_as_applied(desired, wanted, false);
+	json_t *decoy = decoy_as_applied(desired, wanted, secrets);
+	if (sv_object_is_secret(applied)) {
+		withhold_data(applied, decoy);
+		mask->guarded = true;
+	} else if (!decoy && !mask->count) {
+		mask->note =
+			sv_equal(wanted->origin->kind, "Secret")
+				? "its source is a Secret" ONLY_KEYS
+				: "it cannot be rendered without its Secrets' values" ONLY_KEYS;
+	}
+	add_render(mask, applied, decoy, secrets);
+}
+
+void sv_mask_add_values(struct sv_mask *mask, const struct sv_desired *desired,
+			const struct sv_wanted_release *release)
+{
+	struct sv_secrets *secrets = sv_desired_secrets_peek(desired);
+	if (!secrets)
+		return;
+	mask->of_values = true;
+	mask->guarded |= release->origin->secret;
+	add_render(mask, json_deep_copy(release->values),
+		   release->values ? json_deep_copy(sv_release_decoy_values_peek(desired, release))
+				   : NULL,
+		   secrets);
+}
+
+void sv_mask_add_unrendered(struct sv_mask *mask, const json_t *live, bool plain,
+			    struct sv_secrets *secrets)
+{
+	bool secret = sv_object_is_secret(live);
+	if (!plain && !secret && !mask->count)
+		mask->note = "it may hold values that came from a Secret" ONLY_KEYS;
+	add_render(mask, json_object(), plain && !secret ? json_object() : NULL, secrets);
+}
+
+void sv_mask_distrust_live(struct sv_mask *mask)
+{
+	mask->guarded |= mask->count > 0;
+	for (size_t i = 0; i < mask->count; i++)
+		mask->renders[i].outdated = true;
+}
+
+bool sv_source_is_plain(struct sv_store *store, const json_t *spec, const json_t *live)
+{
+	struct sv_stamps stamps = sv_stamps_read(live);
+	struct sv_ref reference = stamps.reference;
+	bool flux = sv_flux_kind_peek(reference.kind);
+	if ((!flux && !sv_equal(reference.kind, "ConfigMap")) ||
+	    sv_spec_alters_with_secrets(spec, stamps.feature))
+		return false;
+	reference.api_version = flux ? SV_FLUX_ANY_VERSION : "v1";
+	sv_auto_error ignored = {0};
+	const json_t *source = sv_store_get_live_peek(store, reference, &ignored);
+	/* Kustomize's output is a template for the values that only the spec names. */
+	return source && (spec || stamps.feature != SV_FEATURE_KUSTOMIZE) &&
+	       !sv_object_has_annotation(source, SV_KEY("template")) &&
+	       !sv_object_has_annotation(source, SV_KEY("lua"));
+}
+
+struct sv_ref sv_mask_ref(const struct sv_mask *mask, struct sv_ref ref)
+{
+	const json_t *decoy = mask->count && !mask->of_values ? mask->renders[0].decoy : NULL;
+	if (decoy && !sv_equal(ref.name, sv_object_name(decoy)))
+		ref.name = SV_MASK;
+	if (decoy && *ref.namespace && !sv_equal(ref.namespace, sv_object_namespace(decoy)))
+		ref.namespace = SV_MASK;
+	return ref;
+}

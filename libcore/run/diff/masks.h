@@ -1,0 +1,18 @@
+/* The masks for one cluster's steps. */
+#pragma once
+
+#include "report/mask.h"
+#include "run/diff/preview.h"
+
+struct sv_step_masks {
+	const struct sv_world *world;
+	struct sv_site *site;
+	struct sv_map deployed; /* renders of the specs that are deployed, made when first needed */
+};
+
+#define sv_auto_step_masks sv_auto(sv_step_masks_clear) struct sv_step_masks
+
+/* `baseline` is the same step without the proposal, or NULL. The mask borrows from `masks`. */
+struct sv_mask sv_step_mask(struct sv_step_masks *masks, const struct sv_step *step,
+			    const struct sv_step *baseline);
+void sv_step_masks_clear(struct sv_step_masks *masks);
