@@ -92,6 +92,12 @@ static bool parse_object(struct sv_pattern *pattern, const char *text, struct sv
 	return true;
 }
 
+static bool parse_kind(struct sv_pattern *pattern, const char *text, struct sv_error *err)
+{
+	fill(pattern, text, text, NULL, NULL);
+	return *text || sv_fail(err, SV_INVALID, "--kind is empty; name one, such as Deployment");
+}
+
 static bool parse_all(struct sv_patterns *patterns, const json_t *texts,
 		      bool (*parse)(struct sv_pattern *, const char *, struct sv_error *),
 		      struct sv_error *err)
@@ -148,6 +154,7 @@ struct sv_filter *sv_filter_new(const json_t *request, bool objects, struct sv_e
 	if (parse_all(&filter->clusters, sv_at(request, "managedCluster"), sv_pattern_parse_cluster,
 		      err) &&
 	    parse_all(&filter->profiles, sv_at(request, "profile"), parse_profile, err) &&
+	    parse_all(&filter->kinds, sv_at(request, "kind"), parse_kind, err) &&
 	    (!objects ||
 	     parse_all(&filter->objects, sv_at(request, "arguments"), parse_object, err)) &&
 	    (!labels || parse_labels(filter, labels, err)) &&
@@ -180,6 +187,7 @@ void sv_filter_free(struct sv_filter *filter)
 	patterns_clear(&filter->clusters);
 	patterns_clear(&filter->profiles);
 	patterns_clear(&filter->objects);
+	patterns_clear(&filter->kinds);
 	sv_selector_free(filter->labels);
 	free(filter->label_text);
 	free(filter->namespace);
@@ -249,6 +257,8 @@ bool sv_filter_object(struct sv_filter *filter, struct sv_ref ref)
 	bool in_namespace =
 		!filter->namespace || sv_equal(filter->namespace, ref.namespace) ||
 		(sv_equal(ref.kind, "Namespace") && sv_equal(filter->namespace, ref.name));
+	if (in_namespace && filter->namespace)
+		filter->namespace_matched = true;
 	if (!filter->objects.count)
 		return in_namespace;
 	/* As with kubectl, -n does not get in the way of a cluster-scoped object that is named. */
@@ -258,6 +268,18 @@ bool sv_filter_object(struct sv_filter *filter, struct sv_ref ref)
 	for (size_t i = 0; i < filter->objects.count; i++) {
 		if (names_object(&filter->objects.all[i], ref)) {
 			filter->objects.all[i].matched = true;
+			selected = true;
+		}
+	}
+	return selected;
+}
+
+bool sv_filter_kind(struct sv_filter *filter, const char *api_version, const char *kind)
+{
+	bool selected = filter->kinds.count == 0;
+	for (size_t i = 0; i < filter->kinds.count; i++) {
+		if (sv_kind_is_named(filter->kinds.all[i].kind, api_version, kind)) {
+			filter->kinds.all[i].matched = true;
 			selected = true;
 		}
 	}
@@ -284,5 +306,7 @@ void sv_filter_reset(struct sv_filter *filter)
 	patterns_reset(&filter->clusters);
 	patterns_reset(&filter->profiles);
 	patterns_reset(&filter->objects);
+	patterns_reset(&filter->kinds);
+	filter->namespace_matched = false;
 	filter->any_cluster_matched = false;
 }

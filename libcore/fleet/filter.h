@@ -1,4 +1,5 @@
-/* What the user selected: -c, -l, --shard, -p, -n and KIND/NAME. Threads may share a filter. */
+/* What the user selected: -c, -l, --shard, -p, -n, --kind and KIND/NAME. Threads may share a
+ * filter. */
 #pragma once
 
 #include <stdatomic.h>
@@ -24,9 +25,11 @@ struct sv_filter {
 	struct sv_patterns clusters; /* kind is "Sveltos", "Capi" or "Karmada" */
 	struct sv_patterns profiles; /* kind is "ClusterProfile" or "Profile" */
 	struct sv_patterns objects;  /* kind is as typed: deploy, deployments.apps, ... */
+	struct sv_patterns kinds;    /* likewise, and nothing else is set */
 	char *label_text;
 	struct sv_selector *labels;
-	char *namespace;                 /* NULL: every namespace */
+	char *namespace; /* NULL: every namespace */
+	atomic_bool namespace_matched;
 	atomic_bool any_cluster_matched; /* -c and -l together, in any shard */
 	unsigned long shard;
 	unsigned long shard_count; /* 0: not sharded */
@@ -49,6 +52,7 @@ bool sv_filter_profile(struct sv_filter *filter, const char *kind, const char *n
 		       const char *name);
 /* Offer it every object examined, clean ones too: a KIND/NAME that never matches is fatal. */
 bool sv_filter_object(struct sv_filter *filter, struct sv_ref ref);
+bool sv_filter_kind(struct sv_filter *filter, const char *api_version, const char *kind);
 
 /* Whether this run's --shard owns what `key` names. */
 bool sv_filter_shard(const struct sv_filter *filter, const char *key);

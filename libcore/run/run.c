@@ -180,19 +180,6 @@ void sv_run_scrub_masked_name(const struct sv_run *run, json_t *item, struct sv_
 	}
 }
 
-bool sv_run_check_objects(const struct sv_run *run, struct sv_error *err)
-{
-	const struct sv_pattern *unmatched = sv_patterns_unmatched_peek(&run->filter->objects);
-	/* It may well be in another shard. */
-	if (!unmatched || run->filter->shard_count > 1)
-		return true;
-	return sv_fail(
-		err, SV_NOT_FOUND,
-		"nothing that was examined matches %s%s%s; check its kind, name and namespace",
-		unmatched->text, run->filter->namespace ? " in namespace " : "",
-		sv_or(run->filter->namespace, ""));
-}
-
 /* A writer's own exit status would let --allow-gaps excuse a mistyped name. */
 static bool refuse_unmatched(const struct sv_run *run, struct sv_error *err)
 {

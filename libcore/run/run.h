@@ -17,8 +17,9 @@ struct sv_run {
 	struct sv_secrets *collected; /* while a snapshot is taken: all secret values met */
 	const atomic_bool *cancelled;
 	bool show_secrets;
-	struct sv_access access; /* its store and endpoint are set by sv_run_connect() */
-	struct sv_fleet *fleet;  /* set by sv_run_load() */
+	struct sv_access access;  /* its store and endpoint are set by sv_run_connect() */
+	struct sv_fleet *fleet;   /* set by sv_run_load() */
+	bool searches_management; /* so -n may name a namespace of the management cluster */
 
 	struct sv_outlet *outlet;
 	struct sv_policy policy;
@@ -42,7 +43,7 @@ bool sv_run_load(struct sv_run *run, enum sv_extent extent, struct sv_error *err
 /* For another look at a world that has moved on: empties the report and forgets all that was read.
  */
 void sv_run_restart(struct sv_run *run);
-/* Fails when a KIND/NAME has matched nothing. Readers get this for free; writers call it first. */
+/* Fails when a KIND/NAME, -n or --kind names nothing known. Readers get this for free. */
 bool sv_run_check_objects(const struct sv_run *run, struct sv_error *err);
 
 /* For the fleet that is loaded. */

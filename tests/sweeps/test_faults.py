@@ -2,7 +2,7 @@
 
 Each request meets one fault, the next in the list after that of the request before it. The commit
 decides where in the list that starts, so that in time each request meets them all;
-SVELTOS_FAULT_OFFSET repeats an earlier run. With SVELTOS_FAULT_STRIDE=N a request meets every Nth
+SVELTOS_SWEEP_SEED repeats an earlier run. With SVELTOS_FAULT_STRIDE=N a request meets every Nth
 fault from there, so 1 gives every request every fault.
 """
 
@@ -28,15 +28,9 @@ from sweeps.counts import COUNTS
 from sweeps.faults import FAULTS, FLOOD
 from sweeps.oracle import check_report, check_writes
 from sweeps.outputs import COMMANDS
+from sweeps.seed import SEED
 from sweeps.stage import LANES, Run, Stage
 
-
-def offset_of_commit():
-    head = subprocess.run(["git", "rev-parse", "HEAD"], cwd=ROOT, capture_output=True, text=True)
-    return int(head.stdout, 16) % 1000 if head.returncode == 0 else 0
-
-
-OFFSET = int(os.environ.get("SVELTOS_FAULT_OFFSET") or offset_of_commit())
 STRIDE = int(os.environ.get("SVELTOS_FAULT_STRIDE", len(FAULTS)))
 ARTIFACT = "/api/v1/namespaces/flux-system/services/http:source-controller:80/proxy/apps.tar.gz"
 # Where a command lists every kind: those that hold something here, and one that does not.
@@ -144,7 +138,7 @@ def targets(right):
 
 def plan(right, faults, only):
     chosen = [(call, n) for call, n in targets(right) if re.search(only, call.path)]
-    for index, (call, occurrence) in enumerate(chosen, OFFSET):
+    for index, (call, occurrence) in enumerate(chosen, SEED):
         fitting = [fault for fault in faults if call in right.lists or not fault.paged]
         stride = min(STRIDE, len(fitting))
         for fault in fitting[index % stride :: stride]:
@@ -181,7 +175,7 @@ def sweep(stage, command, expected, faults=FAULTS, only="", replays=()):
         failures = list(filter(None, pool.map(attempt, runs)))
     print(*failures, sep="\n")
     COUNTS["faults injected"] += len(runs)
-    repeat = f"with SVELTOS_FAULT_OFFSET={OFFSET}"
+    repeat = f"with SVELTOS_SWEEP_SEED={SEED}"
     COUNTS[f"requests made to fail, {repeat}"] += len({(r.target, r.occurrence) for r in runs})
     assert runs and not failures, f"{len(failures)} of {len(runs)}, {repeat}"
 

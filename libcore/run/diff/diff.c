@@ -72,6 +72,23 @@ static bool has_pull_clusters(const struct sv_fleet *fleet)
 	return false;
 }
 
+/* Out of habit, -n may name the namespace of the files and not that of what they deploy. */
+static bool check_elsewhere(const struct sv_preview *preview, struct sv_run *run,
+			    struct sv_error *err)
+{
+	size_t count = preview->changes_elsewhere;
+	if (!count)
+		return true;
+	sv_auto_free char *text =
+		sv_format("the proposal makes %zu %s outside namespace %s; leave out -n to see %s",
+			  count, count == 1 ? "change" : "changes", run->filter->namespace,
+			  count == 1 ? "it" : "them");
+	if (!preview->changes_shown)
+		return sv_fail(err, SV_INVALID, "%s", text);
+	sv_report_note(run->report, json_object(), "%s", text);
+	return true;
+}
+
 static bool predict(struct sv_preview *preview, struct sv_run *run, struct sv_error *err)
 {
 	if (!sv_changes_load(&preview->changes, run, err) ||
@@ -93,7 +110,7 @@ static bool predict(struct sv_preview *preview, struct sv_run *run, struct sv_er
 		sv_report_note(run->report, json_object(),
 			       "a snapshot allows no dry runs, so changes are predicted locally");
 	sv_changes_note_unused(&preview->changes, run->report);
-	return true;
+	return check_elsewhere(preview, run, err);
 }
 
 static bool read_options(struct sv_diff_style *style, const struct sv_run *run,

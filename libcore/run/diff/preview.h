@@ -18,6 +18,8 @@ struct sv_preview {
 	struct sv_records *records;
 	json_t *reports;               /* ClusterReports by sv_reported_key(), or NULL */
 	atomic_bool management_denies; /* dry runs */
+	atomic_size_t changes_shown;
+	atomic_size_t changes_elsewhere; /* those of the proposal that -n leaves out */
 };
 
 /* One job's: what its plan and its baseline share. */

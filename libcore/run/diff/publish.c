@@ -32,15 +32,21 @@ static void publish_step(struct sv_step_masks *masks, const struct sv_plan *base
 	struct sv_job *job = site->job;
 	const struct sv_summary *summary = step->intent->summary;
 	struct sv_ref ref = sv_step_ref(step);
-	if (!sv_filter_object(job->run->filter, ref))
-		return;
-	if (step->gap.code && (!baseline || step->intent->touched))
-		sv_publish_gap(job->report, summary, step->feature, &step->gap);
 	const struct sv_step *twin = baseline ? sv_plan_step_peek(baseline, summary->profile->id,
 								  step->feature, ref, step->local)
 					      : NULL;
-	if (step->action == SV_ACTION_OMITTED || sv_step_is_unproposed(step, twin))
+	bool listed = step->action != SV_ACTION_OMITTED && !sv_step_is_unproposed(step, twin);
+	bool proposed =
+		listed && step->action != SV_ACTION_NONE && (baseline || step->intent->touched);
+	if (!sv_filter_object(job->run->filter, ref)) {
+		site->preview->changes_elsewhere += proposed && !job->run->filter->objects.count;
 		return;
+	}
+	if (step->gap.code && (!baseline || step->intent->touched))
+		sv_publish_gap(job->report, summary, step->feature, &step->gap);
+	if (!listed)
+		return;
+	site->preview->changes_shown += proposed;
 	if (step->action == SV_ACTION_NONE && step->message) {
 		sv_auto_free char *name = sv_ref_describe(ref);
 		sv_report_note(job->report, sv_place_summary(summary), "%s of %s stays: %s", name,

@@ -5,6 +5,7 @@
 #include "fleet/match.h"
 #include "inventory/owner.h"
 #include "run/health/checks.h"
+#include "run/health/selection.h"
 #include "run/health/workloads.h"
 
 static struct sv_secrets *secrets_of(void *context, const struct sv_summary *summary,
@@ -12,17 +13,6 @@ static struct sv_secrets *secrets_of(void *context, const struct sv_summary *sum
 {
 	const struct sv_survey *survey = context;
 	return sv_summary_secrets(survey->renderer, summary, complete);
-}
-
-/* KIND/NAME may name the summary or its profile; -n is the namespace of the summary. */
-static bool is_asked_for(struct sv_filter *filter, const struct sv_summary *summary)
-{
-	struct sv_ref ref = sv_summary_ref(summary);
-	bool by_name = sv_filter_object(filter, ref);
-	ref.kind = summary->profile->kind;
-	ref.name = summary->profile->name;
-	bool by_profile = sv_filter_object(filter, ref);
-	return by_name || by_profile;
 }
 
 static void report_item(const struct sv_job *job, const struct sv_summary *summary,
@@ -51,8 +41,9 @@ static bool matches(struct sv_job *job, const struct sv_profile *profile)
 	return matched;
 }
 
-static void judge_absentees(struct sv_job *job)
+static void judge_absentees(struct sv_health_selection *selection)
 {
+	struct sv_job *job = selection->job;
 	const struct sv_survey *survey = job->context;
 	const struct sv_fleet *fleet = job->run->fleet;
 	for (size_t i = 0; !job->cluster->deleting && i < fleet->profile_count; i++) {
@@ -62,7 +53,7 @@ static void judge_absentees(struct sv_job *job)
 			continue;
 		sv_auto(sv_summary_freep) struct sv_summary *proposed =
 			sv_summary_propose(profile, job->cluster);
-		if (!is_asked_for(job->run->filter, proposed))
+		if (!sv_health_selects(selection, proposed))
 			continue;
 		sv_auto_health health = {0};
 		sv_summary_judge_absent(&survey->judge, proposed, &health);
@@ -151,11 +142,12 @@ static bool judge_live(struct sv_job *job, struct sv_subject *subjects, size_t c
 static void judge_cluster(struct sv_job *job)
 {
 	const struct sv_survey *survey = job->context;
+	sv_auto_health_selection selection = {job};
 	sv_auto_free struct sv_subject *subjects = NULL;
 	size_t count = 0;
 	for (size_t i = 0; i < job->cluster->summary_count; i++) {
 		const struct sv_summary *summary = job->cluster->summaries[i];
-		if (!summary->selected || !is_asked_for(job->run->filter, summary))
+		if (!summary->selected || !sv_health_selects(&selection, summary))
 			continue;
 		struct sv_subject *subject = SV_APPEND(subjects, count);
 		*subject = (struct sv_subject){job, summary, sv_summary_object(summary)};
@@ -168,7 +160,7 @@ static void judge_cluster(struct sv_job *job)
 		sv_health_clear(&subjects[i].health);
 		json_decref(subjects[i].object);
 	}
-	judge_absentees(job);
+	judge_absentees(&selection);
 }
 
 /* Nothing here waits for a cluster, so threads would only cost memory. */

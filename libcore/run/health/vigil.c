@@ -103,12 +103,8 @@ static void add_summary_lists(struct sv_vigil *vigil, const char *namespace)
 	}
 }
 
-void sv_vigil_mark(struct sv_vigil *vigil)
+static void mark_in(struct sv_vigil *vigil, const char *namespace)
 {
-	const struct sv_filter *filter = vigil->run->filter;
-	const char *namespace = filter->clusters.count == 1 && filter->clusters.all->namespace
-					? filter->clusters.all->namespace
-					: filter->namespace;
 	const struct sv_list others[] = {
 		{SV_CONFIG_API, "ClusterProfile", NULL, .each = see_profile},
 		{SV_CONFIG_API, "Profile", namespace, .each = see_profile},
@@ -129,6 +125,17 @@ void sv_vigil_mark(struct sv_vigil *vigil)
 	for (size_t i = 0; i < vigil->lists.count; i++)
 		vigil->lists.all[i].field_selector = NULL;
 	vigil->changed = false;
+}
+
+void sv_vigil_mark(struct sv_vigil *vigil)
+{
+	const struct sv_filter *filter = vigil->run->filter;
+	const char *home = filter->clusters.count == 1 ? filter->clusters.all->namespace : NULL;
+	mark_in(vigil, home);
+	/* A summary anywhere may deploy to the namespace of -n, but a tenant can see only its own.
+	 */
+	if (!home && filter->namespace && vigil->lists.all->error.code == SV_FORBIDDEN)
+		mark_in(vigil, filter->namespace);
 }
 
 static void weigh(struct sv_vigil *vigil, const struct sv_summary *summary)

@@ -7,8 +7,9 @@ static bool is_selected(const struct sv_job *job, const json_t *item)
 	struct sv_filter *filter = job->run->filter;
 	const struct sv_profile *profile = sv_survey_profile_peek(job, sv_text_at(item, "profile"));
 	struct sv_ref ref = sv_ref_from_json(sv_at(item, "object"));
-	return (profile ? profile->selected : !filter->profiles.count) &&
-	       sv_survey_takes_kind(job->run, ref) && sv_filter_object(filter, ref);
+	return sv_filter_kind(filter, ref.api_version, ref.kind) &&
+	       (profile ? profile->selected : !filter->profiles.count) &&
+	       sv_filter_object(filter, ref);
 }
 
 static void list_recorded(struct sv_job *job)
@@ -43,6 +44,7 @@ static bool run_inventory(struct sv_run *run, struct sv_error *err)
 		sv_records_new(run->fleet, run->access.store);
 	struct sv_survey survey = {records, renderer};
 	sv_report_set(run->report, "view", json_string(view));
+	run->searches_management = sv_equal(view, "usage");
 	if (sv_equal(view, "usage"))
 		sv_survey_usage(run, &survey);
 	else

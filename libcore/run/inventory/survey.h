@@ -23,7 +23,5 @@ void sv_survey_usage(struct sv_run *run, struct sv_survey *survey);
 /* From the objects that KIND/NAME arguments name up to their profiles. */
 void sv_survey_trace(struct sv_job *job);
 
-/* Whether --kind lets this object through. */
-bool sv_survey_takes_kind(const struct sv_run *run, struct sv_ref ref);
 /* `id` as a report's "profile" has it. NULL when the fleet does not know it. */
 const struct sv_profile *sv_survey_profile_peek(const struct sv_job *job, const char *id);

@@ -19,7 +19,7 @@ static void report(struct sv_job *job, json_t *item)
 	const struct sv_profile *profile = sv_survey_profile_peek(job, sv_text_at(item, "profile"));
 	struct sv_ref ref = sv_ref_from_json(sv_at(item, "object"));
 	if ((filter->profiles.count && !(profile && profile->selected)) ||
-	    !sv_survey_takes_kind(job->run, ref)) {
+	    !sv_filter_kind(job->run->filter, ref.api_version, ref.kind)) {
 		json_decref(item);
 		return;
 	}

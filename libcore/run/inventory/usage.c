@@ -19,7 +19,8 @@ static void add_source(const struct usage *usage, const struct sv_summary *summa
 {
 	sv_auto_free char *identity = sv_ref_key(ref);
 	sv_auto_free char *key = sv_format("%s %d %s", summary->profile->id, feature, identity);
-	if (sv_at(usage->seen, key) || !sv_survey_takes_kind(usage->run, ref) ||
+	if (sv_at(usage->seen, key) ||
+	    !sv_filter_kind(usage->run->filter, ref.api_version, ref.kind) ||
 	    !sv_filter_object(usage->run->filter, ref))
 		return;
 	json_object_set_new(usage->seen, key, json_true());

@@ -62,6 +62,7 @@ static bool run_stale(struct sv_run *run, struct sv_error *err)
 {
 	if (!sv_run_load_any(run, SV_EXTENT_CLUSTERS, err))
 		return false;
+	run->searches_management = !run->filter->clusters.count && !run->filter->labels;
 	struct sv_search search = {run};
 	bool karmada = sv_search_works(&search);
 	if (run->fleet->installed && !search_sveltos(&search, err))

@@ -233,17 +233,6 @@ TEST(warnings_are_passed_on_and_cancelling_stops_requests)
 	assert_int_equal(get(server), SV_CANCELLED);
 }
 
-TEST(secrets_that_are_read_are_registered)
-{
-	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
-	SERVE(server, (struct sv_api_options){.secrets = secrets},
-	      PAGE("1", "", "{'metadata':{'name':'s'},'data':{'k':'aHVudGVyMg=='}}"));
-	sv_auto(sv_list_clear) struct sv_list list = {"v1", "Secret"};
-	assert_true(sv_api_list(scripted_api_peek(server), &list, 1));
-	sv_auto_free char *scrubbed = sv_secrets_scrub_text(secrets, "is hunter2");
-	assert_string_equal(scrubbed, "is ***");
-}
-
 static bool add_event(void *types, size_t list, const char *type, json_t *object)
 {
 	sv_buffer_format(types, "%zu %s %s;", list, type, sv_object_kind(object));
@@ -270,6 +259,19 @@ TEST(a_watch_resumes_where_it_broke_off)
 	assert_true(sv_api_watch(api, &list, 1, 100, add_event, &events, &err));
 }
 
+TEST(the_url_of_a_stamp_is_registered_and_a_secret_is_not)
+{
+	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
+	SERVE(server, (struct sv_api_options){.secrets = secrets},
+	      PAGE("1", "",
+		   "{'metadata':{'name':'s','annotations':{'projectsveltos.io/reference-name':"
+		   "'http://h/a?grant=12345678'}},'data':{'k':'aHVudGVyMg=='}}"));
+	sv_auto(sv_list_clear) struct sv_list list = {"v1", "Secret"};
+	assert_true(sv_api_list(scripted_api_peek(server), &list, 1));
+	sv_auto_free char *scrubbed = sv_secrets_scrub_text(secrets, "hunter2 grant=12345678");
+	assert_string_equal(scrubbed, "hunter2 ***");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -290,8 +292,8 @@ int main(void)
 		cmocka_unit_test(a_server_that_stays_silent_is_given_up),
 		cmocka_unit_test(an_endless_reply_ends),
 		cmocka_unit_test(warnings_are_passed_on_and_cancelling_stops_requests),
-		cmocka_unit_test(secrets_that_are_read_are_registered),
 		cmocka_unit_test(a_watch_resumes_where_it_broke_off),
+		cmocka_unit_test(the_url_of_a_stamp_is_registered_and_a_secret_is_not),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

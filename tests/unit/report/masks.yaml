@@ -69,7 +69,7 @@
   decoy: {file: "port=80\nkey=\nx\nlog=on\n"}
   live: {file: "port=81\nkey=\nline1\nline2\nlog=on\nadded\n"}
   wantedShown: {file: "port=80\nkey=\n***\nlog=on\n"}
-  liveShown: {file: "port=81\nkey=\n***\nlog=on\n***\n"}
+  liveShown: {file: "port=81\nkey=\n***\nlog=on\n*** (before)\n"}
 - case: once a secret line has changed, any changed line may be its forerunner
   wanted: {file: "key=new\na\nport=80\n"}
   decoy: {file: "key=x\na\nport=80\n"}

@@ -1,0 +1,133 @@
+/* A selection that names nothing is a typing mistake, and must not pass for a clean fleet. */
+#include "base/pool.h"
+#include "base/text.h"
+#include "fleet/identity.h"
+#include "inventory/records.h"
+#include "run/run.h"
+
+/* Asks the clusters about what nothing that was examined has matched. */
+struct inquiry {
+	const struct sv_run *run;
+	struct sv_records *records;
+	atomic_bool undecided; /* some cluster would not say whether it has the namespace */
+};
+
+/* With KIND/NAME it is those that must match, and a cluster-scoped one does in any namespace. */
+static bool namespace_is_unknown(const struct sv_filter *filter)
+{
+	return filter->namespace && !filter->namespace_matched && !filter->objects.count;
+}
+
+static bool is_settled(const struct sv_filter *filter)
+{
+	return !namespace_is_unknown(filter) && !sv_patterns_unmatched_peek(&filter->kinds);
+}
+
+static void offer_kinds(struct sv_filter *filter, struct sv_api *api)
+{
+	sv_auto_error ignored = {0};
+	const struct sv_kinds *kinds = sv_patterns_unmatched_peek(&filter->kinds)
+					       ? sv_api_kinds_peek(api, &ignored)
+					       : NULL;
+	for (size_t i = 0; kinds && i < kinds->count; i++)
+		sv_filter_kind(filter, kinds->kinds[i].api_version, kinds->kinds[i].kind);
+}
+
+/* False when the cluster gives no answer. */
+static bool ask_for_namespace(struct sv_filter *filter, struct sv_api *api)
+{
+	sv_auto(sv_call_clear) struct sv_call call = {
+		SV_GET, {"v1", "Namespace", "", filter->namespace}, .metadata_only = true};
+	if (sv_api_call(api, &call, 1))
+		filter->namespace_matched = true;
+	return call.error.code == SV_OK || call.error.code == SV_NOT_FOUND;
+}
+
+static bool records_namespace(const json_t *record, const char *namespace)
+{
+	sv_json_each(item, record)
+		if (records_namespace(item, namespace))
+			return true;
+	sv_json_each_member(key, member, record)
+		if (records_namespace(member, namespace))
+			return true;
+	return sv_equal(sv_text_at(record, "namespace"), namespace);
+}
+
+static void ask_cluster(void *context, size_t index)
+{
+	struct inquiry *inquiry = context;
+	struct sv_filter *filter = inquiry->run->filter;
+	const struct sv_cluster *cluster = inquiry->run->fleet->clusters[index];
+	if (!cluster->selected || is_settled(filter))
+		return;
+	sv_auto(sv_visit_endp) struct sv_visit *visit =
+		sv_visit_begin(&inquiry->run->access, cluster);
+	sv_auto_error ignored = {0};
+	struct sv_api *api = sv_visit_api_peek(visit, NULL, &ignored);
+	if (api)
+		offer_kinds(filter, api);
+	if (!namespace_is_unknown(filter) || (api && ask_for_namespace(filter, api)))
+		return;
+	json_auto_t *record = sv_records_of_cluster(inquiry->records, cluster, &ignored);
+	if (records_namespace(record, filter->namespace) ||
+	    sv_json_has_text(cluster->namespaces, filter->namespace))
+		filter->namespace_matched = true;
+	inquiry->undecided = true;
+}
+
+static void ask_management(const struct sv_run *run)
+{
+	struct sv_filter *filter = run->filter;
+	for (size_t i = 0; filter->namespace && i < run->fleet->cluster_count; i++)
+		if (sv_equal(run->fleet->clusters[i]->namespace, filter->namespace))
+			filter->namespace_matched = true;
+	struct sv_ref release = sv_release_ref("", "");
+	sv_filter_kind(filter, release.api_version, release.kind);
+	sv_auto_lease lease = sv_store_lease(run->access.store);
+	offer_kinds(filter, lease.api);
+	/* Karmada's control plane has the namespaces of its members. */
+	if (namespace_is_unknown(filter) && (run->searches_management || !run->fleet->installed))
+		ask_for_namespace(filter, lease.api);
+}
+
+static bool check_namespace_and_kinds(const struct sv_run *run, struct sv_error *err)
+{
+	struct sv_filter *filter = run->filter;
+	if (!is_settled(filter))
+		ask_management(run);
+	if (is_settled(filter))
+		return true;
+	sv_auto(sv_records_freep) struct sv_records *records =
+		sv_records_new(run->fleet, run->access.store);
+	struct inquiry inquiry = {run, records};
+	sv_pool_run(run->fleet->cluster_count, run->concurrency, ask_cluster, NULL, &inquiry);
+	const struct sv_pattern *kind = sv_patterns_unmatched_peek(&filter->kinds);
+	if (kind)
+		return sv_fail(
+			err, SV_NOT_FOUND,
+			"--kind %s: no selected cluster is known to have such a kind; check its "
+			"spelling",
+			kind->text);
+	return !namespace_is_unknown(filter) ||
+	       sv_fail(err, SV_NOT_FOUND,
+		       "-n %s: no selected cluster %s that namespace; check its spelling, or leave "
+		       "out -n, which selects among what is deployed",
+		       filter->namespace, inquiry.undecided ? "is known to have" : "has");
+}
+
+bool sv_run_check_objects(const struct sv_run *run, struct sv_error *err)
+{
+	const struct sv_filter *filter = run->filter;
+	/* It may well be in another shard. */
+	if (filter->shard_count > 1 || !run->fleet)
+		return true;
+	const struct sv_pattern *unmatched = sv_patterns_unmatched_peek(&filter->objects);
+	if (!unmatched)
+		return check_namespace_and_kinds(run, err);
+	return sv_fail(
+		err, SV_NOT_FOUND,
+		"nothing that was examined matches %s%s%s; check its kind, name and namespace",
+		unmatched->text, filter->namespace ? " in namespace " : "",
+		sv_or(filter->namespace, ""));
+}
