@@ -57,6 +57,15 @@ static bool goes_through_helm(const struct sv_wanted *wanted)
 	return wanted->release && !wanted->release->pulled;
 }
 
+bool sv_wanted_drops_exclusions(const struct sv_desired *desired, const struct sv_wanted *wanted,
+				bool exists)
+{
+	if (goes_through_helm(wanted))
+		return wanted->release->action != SV_RELEASE_INSTALL;
+	enum sv_sync_mode mode = sv_spec_sync_mode(desired->summary->spec);
+	return exists && (mode == SV_SYNC_DRIFT_DETECTION || mode == SV_SYNC_DRY_RUN);
+}
+
 json_t *sv_wanted_as_applied(const struct sv_desired *desired, const struct sv_wanted *wanted,
 			     bool drop_exclusions)
 {

@@ -1,8 +1,6 @@
 #include "desired/contact.h"
 
 #include "desired/context.h"
-#include "desired/flux.h"
-#include "desired/helm.h"
 #include "desired/sources.h"
 #include "fleet/names.h"
 #include "fleet/spec.h"
@@ -57,7 +55,7 @@ static const json_t *rendered_peek(struct sv_pass *pass, const json_t *written, 
 {
 	json_auto_t *part = json_pack("{so*}", field, json_deep_copy(sv_at(written, field)));
 	sv_auto_error ignored = {0};
-	return sv_at(sv_helm_entry_peek(pass, part, &ignored), field);
+	return sv_at(sv_context_render_entry_peek(pass, part, &ignored), field);
 }
 
 json_t *sv_chart_shaped_fields(struct sv_pass *pass, const json_t *entry, const json_t *written)

@@ -3,6 +3,7 @@
 #include "desired/disguise.h"
 #include "desired/scope.h"
 #include "desired/sources.h"
+#include "doc/json_text.h"
 #include "doc/yaml.h"
 
 struct parsing {
@@ -243,4 +244,29 @@ json_t *sv_context_render_value(struct sv_pass *pass, const char *name, const js
 	if (!result)
 		sv_error_wrap(err, "%s, once rendered", name);
 	return result;
+}
+
+/* Go reads the field back into a string, whatever the text looks like. */
+static json_t *as_text(json_t *value)
+{
+	if (json_is_string(value))
+		return value;
+	sv_auto_free char *text =
+		json_is_null(value) ? sv_copy("") : sv_json_dump(value, SV_JSON_GO);
+	json_decref(value);
+	return sv_json_string(text);
+}
+
+const json_t *sv_context_render_entry_peek(struct sv_pass *pass, const json_t *entry,
+					   struct sv_error *err)
+{
+	json_t *rendered = sv_pass_keep_json(pass, json_object());
+	sv_json_each_member(field, value, entry) {
+		json_t *result = sv_context_render_value(pass, field, value, err);
+		if (!result)
+			return NULL;
+		json_object_set_new(rendered, field,
+				    json_is_string(value) ? as_text(result) : result);
+	}
+	return rendered;
 }

@@ -14,6 +14,9 @@ char *sv_context_render(struct sv_pass *pass, const char *name, const char *text
 /* The same for any value, which is written as YAML first and read back afterwards. */
 json_t *sv_context_render_value(struct sv_pass *pass, const char *name, const json_t *value,
 				struct sv_error *err);
+/* The same for each member of an entry of helmCharts. */
+const json_t *sv_context_render_entry_peek(struct sv_pass *pass, const json_t *entry,
+					   struct sv_error *err);
 /* Runs `text` on other data. */
 char *sv_context_execute(struct sv_pass *pass, const char *name, const char *text,
 			 enum sv_template_dialect dialect, struct sv_template_data *data,

@@ -161,10 +161,10 @@ SV_DEFINE_CLEANUP(struct sv_desired, sv_desired_free)
 /* Whether `stamp` is this object's hash, as Sveltos computes it now or did before v1.1. */
 bool sv_wanted_has_hash(const struct sv_wanted *wanted, const char *stamp);
 
-/*
- * The object as Sveltos sends it: stamps and extras, or Helm's labels and annotations. Sveltos
- * drops exclusions in DryRun, and in drift mode when the object exists.
- */
+/* Whether the next deploy leaves its driftExclusions out of what it sends. */
+bool sv_wanted_drops_exclusions(const struct sv_desired *desired, const struct sv_wanted *wanted,
+				bool exists);
+/* The object as Sveltos sends it: stamps and extras, or Helm's labels and annotations. */
 json_t *sv_wanted_as_applied(const struct sv_desired *desired, const struct sv_wanted *wanted,
 			     bool drop_exclusions);
 

@@ -22,14 +22,16 @@ static char *stand_in(const char *text, size_t length, size_t *serial)
 	return alike ? sv_base64_encode(other, strlen(other)) : sv_copy(encoded);
 }
 
+static char *disguise_bytes(const char *bytes, size_t length, size_t *serial);
+
 static json_t *disguise(const json_t *value, size_t *serial)
 {
 	if (json_is_number(value))
 		return json_integer(json_number_value(value) == NUMBER ? NUMBER + 1 : NUMBER);
 	if (json_string_length(value)) {
 		sv_auto_free char *text =
-			stand_in(json_string_value(value), json_string_length(value), serial);
-		return json_string(text);
+			disguise_bytes(json_string_value(value), json_string_length(value), serial);
+		return sv_json_string(text);
 	}
 	if (!json_is_array(value) && !json_is_object(value))
 		return json_deep_copy(value);

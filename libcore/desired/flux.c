@@ -1,22 +1,9 @@
 #include "desired/flux.h"
 
-#include <strings.h>
-
 #include "base/encoding.h"
 #include "desired/contact.h"
 #include "desired/download.h"
-#include "desired/sources.h"
 #include "desired/url.h"
-
-const char *sv_flux_kind_peek(const char *kind)
-{
-	static const char *const kinds[] = {"GitRepository", "OCIRepository", "Bucket"};
-	for (size_t i = 0; i < SV_COUNT(kinds); i++) {
-		if (strcasecmp(kind, kinds[i]) == 0)
-			return kinds[i];
-	}
-	return NULL;
-}
 
 char *sv_flux_source_name(struct sv_ref ref)
 {

@@ -1,12 +1,8 @@
 /* Flux's GitRepository, OCIRepository and Bucket sources. */
 #pragma once
 
-#include "desired/pass.h"
+#include "desired/sources.h"
 
-#define SV_FLUX_ANY_VERSION "source.toolkit.fluxcd.io/"
-
-/* The kind's own spelling, from any case; NULL when it is none of the three. */
-const char *sv_flux_kind_peek(const char *kind);
 /* "KIND/NAMESPACE/NAME", as --source takes it. */
 char *sv_flux_source_name(struct sv_ref ref);
 /* Whether a chart's repositoryURL is KIND://NAMESPACE/NAME/PATH. The ref is unresolved. */

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "desired/contact.h"
+#include "desired/context.h"
 #include "desired/disguise.h"
 #include "desired/objects.h"
 #include "doc/manifest.h"
@@ -160,7 +161,7 @@ static const json_t *entry_peek(const struct charts *charts, const json_t *writt
 				struct sv_error *err)
 {
 	struct sv_pass *pass = charts->pass;
-	const json_t *entry = sv_helm_entry_peek(pass, written, err);
+	const json_t *entry = sv_context_render_entry_peek(pass, written, err);
 	if (!entry || pass->decoy_of || !pass->renderer->options.secrets)
 		return entry;
 	json_auto_t *shaped = sv_chart_shaped_fields(pass, entry, written);

@@ -3,8 +3,6 @@
 
 #include "desired/patches.h"
 
-/* The entry with its templates run. */
-const json_t *sv_helm_entry_peek(struct sv_pass *pass, const json_t *entry, struct sv_error *err);
 /* Sets the release's values and their hash. */
 bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *release,
 			  struct sv_error *err);

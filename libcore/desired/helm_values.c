@@ -1,34 +1,8 @@
 #include "base/encoding.h"
-#include "desired/context.h"
 #include "desired/disguise.h"
 #include "desired/helm.h"
 #include "desired/sources.h"
-#include "doc/json_text.h"
 #include "doc/yaml.h"
-
-/* Go reads the field back into a string, whatever the text looks like. */
-static json_t *as_text(json_t *value)
-{
-	if (json_is_string(value))
-		return value;
-	sv_auto_free char *text =
-		json_is_null(value) ? sv_copy("") : sv_json_dump(value, SV_JSON_GO);
-	json_decref(value);
-	return sv_json_string(text);
-}
-
-const json_t *sv_helm_entry_peek(struct sv_pass *pass, const json_t *entry, struct sv_error *err)
-{
-	json_t *rendered = sv_pass_keep_json(pass, json_object());
-	sv_json_each_member(field, value, entry) {
-		json_t *result = sv_context_render_value(pass, field, value, err);
-		if (!result)
-			return NULL;
-		json_object_set_new(rendered, field,
-				    json_is_string(value) ? as_text(result) : result);
-	}
-	return rendered;
-}
 
 static bool merge_piece(struct sv_pass *pass, json_t *values, const struct sv_piece *piece,
 			struct sv_error *err)

@@ -77,10 +77,18 @@ struct sv_secrets *sv_summary_secrets(struct sv_renderer *renderer,
 	return secrets;
 }
 
-/* Charts change the case of what they are given. */
-static void add_in_any_case(struct sv_secrets *secrets, const json_t *leaf)
+/* Charts change the case of what they are given, and write it out to be read as YAML. */
+static void add_as_charts_spell_it(struct sv_secrets *secrets, const json_t *leaf)
 {
+	sv_auto_error ignored = {0};
+	json_auto_t *parsed = sv_yaml_parse(sv_json_text_peek(leaf), json_string_length(leaf),
+					    SV_YAML_INTEGERS, &ignored);
+	sv_auto_free char *in_quotes = sv_format("\"%s\"", sv_json_text_peek(leaf));
+	json_auto_t *unescaped =
+		sv_yaml_parse(in_quotes, strlen(in_quotes), SV_YAML_INTEGERS, &ignored);
 	sv_secrets_add_leaves(secrets, leaf);
+	sv_secrets_add_leaves(secrets, parsed);
+	sv_secrets_add_leaves(secrets, unescaped);
 	sv_auto_free char *text = sv_lower(sv_json_text_peek(leaf));
 	sv_secrets_add(secrets, text, strlen(text));
 	for (char *at = text; *at; at++)
@@ -95,7 +103,7 @@ static void add_unless_public(struct sv_secrets *secrets, const json_t *values,
 	if (wanted && sv_json_equal(wanted, decoy) && !json_is_object(wanted))
 		return;
 	if (json_is_string(values) || json_is_number(values))
-		add_in_any_case(secrets, values);
+		add_as_charts_spell_it(secrets, values);
 	/* Items may have moved, so only the present ones can be told by their place. */
 	for (size_t i = 0; i < json_array_size(values); i++) {
 		bool same = sv_json_equal(json_array_get(values, i), json_array_get(wanted, i));

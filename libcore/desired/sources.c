@@ -1,10 +1,21 @@
 #include "desired/sources.h"
 
+#include <strings.h>
+
 #include "base/encoding.h"
 #include "desired/context.h"
-#include "desired/flux.h"
 #include "desired/url.h"
 #include "doc/yaml.h"
+
+const char *sv_flux_kind_peek(const char *kind)
+{
+	static const char *const kinds[] = {"GitRepository", "OCIRepository", "Bucket"};
+	for (size_t i = 0; i < SV_COUNT(kinds); i++) {
+		if (strcasecmp(kind, kinds[i]) == 0)
+			return kinds[i];
+	}
+	return NULL;
+}
 
 struct sv_ref sv_source_ref(const json_t *entry)
 {

@@ -4,6 +4,10 @@
 #include "desired/pass.h"
 
 #define SV_SOURCE_SECRET_TYPE "addons.projectsveltos.io/cluster-profile"
+#define SV_FLUX_ANY_VERSION "source.toolkit.fluxcd.io/"
+
+/* The own spelling of a kind of Flux source, from any case; NULL for any other kind. */
+const char *sv_flux_kind_peek(const char *kind);
 
 /* What an entry of policyRefs, kustomizationRefs, valuesFrom or patchesFrom names, unresolved. */
 struct sv_ref sv_source_ref(const json_t *entry);

@@ -1,6 +1,7 @@
 #include "fleet/spec_secrets.h"
 
 #include "base/text.h"
+#include "fleet/spec.h"
 
 bool sv_spec_reads_secrets(const json_t *spec)
 {
@@ -20,11 +21,4 @@ bool sv_spec_spreads_secrets(const json_t *spec)
 	}
 	return sv_spec_reads_secrets(sv_at(spec, "templateResourceRefs")) ||
 	       sv_spec_reads_secrets(sv_at(spec, "patchesFrom"));
-}
-
-bool sv_spec_alters_with_secrets(const json_t *spec, enum sv_feature feature)
-{
-	return sv_spec_spreads_secrets(spec) &&
-	       (feature != SV_FEATURE_RESOURCES || sv_at(spec, "patches") ||
-		sv_at(spec, "patchesFrom"));
 }

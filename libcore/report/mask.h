@@ -38,7 +38,10 @@ void sv_mask_add_unrendered(struct sv_mask *mask, const json_t *live, bool plain
 /* For a live object made by a render that we no longer have, from a source that sees Secrets. */
 void sv_mask_distrust_live(struct sv_mask *mask);
 
-/* True if the source is there and is neither a template nor Lua, so it copied no Secret. */
+/*
+ * True if the source of `live` is there, is neither a template nor Lua, and has no Secret within
+ * reach, so it cannot have copied one. `spec` is NULL when the profile is gone.
+ */
 bool sv_source_is_plain(struct sv_store *store, const json_t *spec, const json_t *live);
 
 /* The one place that decides. Gives a copy; NULL stays NULL. */

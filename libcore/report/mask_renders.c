@@ -158,8 +158,7 @@ bool sv_source_is_plain(struct sv_store *store, const json_t *spec, const json_t
 	struct sv_stamps stamps = sv_stamps_read(live);
 	struct sv_ref reference = stamps.reference;
 	bool flux = sv_flux_kind_peek(reference.kind);
-	if ((!flux && !sv_equal(reference.kind, "ConfigMap")) ||
-	    sv_spec_alters_with_secrets(spec, stamps.feature))
+	if ((!flux && !sv_equal(reference.kind, "ConfigMap")) || sv_spec_spreads_secrets(spec))
 		return false;
 	reference.api_version = flux ? SV_FLUX_ANY_VERSION : "v1";
 	sv_auto_error ignored = {0};

@@ -33,6 +33,12 @@ def is_running(pid):
     return bool(state) and not state.strip().startswith("Z")
 
 
+def heed_signals():
+    """A shell's background jobs, and so tests run as one, ignore these."""
+    for number in (signal.SIGINT, signal.SIGQUIT):
+        signal.signal(number, signal.SIG_DFL)
+
+
 @contextmanager
 def held_by(plugin, name, script, *arguments):
     """Gives the plugin while it waits for this program, and then looks for what it left."""
@@ -41,7 +47,8 @@ def held_by(plugin, name, script, *arguments):
     (home / "scratch").mkdir()
     env = plugin.env | {"PATH": f"{home}/bin:{os.environ['PATH']}", "TMPDIR": f"{home}/scratch"}
     pids = home / "pids"
-    with subprocess.Popen([plugin.binary, *arguments], cwd=home, env=env) as process:
+    command = [plugin.binary, *arguments]
+    with subprocess.Popen(command, cwd=home, env=env, preexec_fn=heed_signals) as process:
         try:
             wait_until(lambda: pids.exists() and pids.read_text(), f"{name} to start")
             assert any(path.is_file() for path in (home / "scratch").rglob("*"))

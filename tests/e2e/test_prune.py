@@ -251,4 +251,4 @@ def test_an_orphan_that_a_template_made_is_not_put_on_view(fleet, sveltos):
         terminal.start("prune", rows=100)
         terminal.expect(r"Delete this\?")
         terminal.press("o", "Enter")
-        assert "hunter2" not in terminal.expect(r"may hold Secret(.|\n)*Delete this\?")
+        assert "hunter2" not in terminal.expect(r"came from a Secret(.|\n)*Delete this\?")

@@ -284,7 +284,7 @@ def test_an_interrupt_between_the_two_writes_loses_no_report(fleet, sveltos, how
         between.set()
         return over.wait(90)
 
-    with intercepted(sveltos, hold) as through_proxy, reconciling(sveltos, through_proxy) as run:
+    with intercepted(sveltos, hold) as proxy, reconciling(sveltos, proxy, "--allow-gaps") as run:
         assert between.wait(90)
         run.process.send_signal(how)
         result = run.result()
@@ -316,7 +316,7 @@ def test_drift_flagged_between_the_two_writes_gets_a_reset_of_its_own(fleet, sve
 
 def test_a_cluster_with_no_way_in_is_redeployed_but_never_called_repaired(fleet, sveltos):
     deployed = ignored_report(fleet)
-    with reconciling(sveltos) as run:
+    with reconciling(sveltos, "--force") as run:
         await_request(deployed)
         deployed.run()
         result = run.result()

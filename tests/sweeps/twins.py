@@ -158,7 +158,7 @@ class Twin:
     def _deploy(self, name: str, content: Source | Release, spec: Object) -> Deployment:
         selector = {"matchLabels": {"env": "prod"}}
         profile = self.fleet.profile(name, content, clusterSelector=selector, **spec)
-        rendered = self.plugin.json("render", "-p", name, "--show-secrets", "--no-stamps")
-        assert rendered.exit == 0, rendered.stdout
+        rendered = self.plugin.json("render", "-c", "edge", "-p", name, "--show-secrets", "--no-stamps")
+        assert rendered.exit == 0 and rendered.items, rendered.stdout
         content.objects = [item["manifest"] for item in rendered.items]
         return self.fleet.deploy(profile, self.edge)

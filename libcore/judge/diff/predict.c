@@ -11,10 +11,8 @@
 
 static bool drops_exclusions(const struct sv_step *step)
 {
-	if (step->release && !step->release->pulled)
-		return step->release->action != SV_RELEASE_INSTALL;
-	enum sv_sync_mode mode = sv_spec_sync_mode(step->intent->summary->spec);
-	return step->live && (mode == SV_SYNC_DRIFT_DETECTION || mode == SV_SYNC_DRY_RUN);
+	return sv_wanted_drops_exclusions(step->intent->parts[step->feature]->desired, step->wanted,
+					  step->live != NULL);
 }
 
 static void copy_member(json_t *to, const json_t *from, const char *key)

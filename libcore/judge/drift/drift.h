@@ -11,6 +11,7 @@ struct sv_drift_options {
 	bool strict;
 	const json_t *ignored_managers;
 	int64_t now;
+	bool all; /* what is no finding is listed too */
 };
 
 /* What is known about one feature of one summary. */

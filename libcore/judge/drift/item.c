@@ -53,8 +53,6 @@ static json_t *describe_field(const struct sv_difference *difference, const stru
 		json_object_set_new(field, "live", copy_or_mask(location.live));
 	sv_json_set_text(field, "manager", difference->manager);
 	sv_json_set_text(field, "time", difference->time);
-	if (difference->survives)
-		json_object_set_new(field, "survivesRedeploy", json_true());
 	return field;
 }
 
@@ -93,19 +91,35 @@ static void add_notes(json_t *item, const struct sv_drift_verdict *verdict,
 		json_object_set(item, "notes", notes);
 }
 
-static void add_fields(json_t *item, const struct sv_drift_verdict *verdict,
-		       const struct shown *shown)
+/* A Modified object's excluded fields go apart, as they are no reason for its verdict. */
+static const char *list_for(const struct sv_difference *difference, const char *verdict, bool all)
 {
-	bool excluded = sv_equal(verdict->verdict, "Excluded");
-	if (!excluded && !sv_equal(verdict->verdict, "Modified"))
+	if (difference->standing == SV_STANDING_DRIFT)
+		return "fields";
+	if (difference->standing != SV_STANDING_EXCLUDED &&
+	    difference->standing != SV_STANDING_IGNORED)
+		return NULL;
+	if (sv_equal(verdict, "Excluded"))
+		return "fields";
+	return all ? "ignored" : NULL;
+}
+
+static void add_fields(json_t *item, const struct sv_drift_case *facts, const struct sv_pair *pair,
+		       const struct sv_drift_verdict *verdict, const struct shown *shown)
+{
+	if (!sv_one_of(verdict->verdict, "Modified", "Excluded"))
 		return;
+	bool spared = sv_wanted_drops_exclusions(facts->part->desired, pair->wanted, true);
 	for (size_t i = 0; i < verdict->comparison.count; i++) {
 		const struct sv_difference *difference = &verdict->comparison.all[i];
-		if (difference->standing == SV_STANDING_DRIFT ||
-		    (excluded && (difference->standing == SV_STANDING_EXCLUDED ||
-				  difference->standing == SV_STANDING_IGNORED)))
-			json_array_append_new(sv_json_ensure_array_peek(item, "fields"),
-					      describe_field(difference, shown));
+		const char *list = list_for(difference, verdict->verdict, facts->options->all);
+		if (!list)
+			continue;
+		json_t *field = describe_field(difference, shown);
+		if (difference->survives ||
+		    (spared && difference->standing == SV_STANDING_EXCLUDED))
+			json_object_set_new(field, "survivesRedeploy", json_true());
+		json_array_append_new(sv_json_ensure_array_peek(item, list), field);
 	}
 }
 
@@ -142,7 +156,7 @@ json_t *sv_drift_item(const struct sv_drift_case *facts, struct sv_ref ref,
 				item, "source",
 				sv_ref_to_json((struct sv_ref){"", origin->kind, origin->namespace,
 							       origin->name}));
-		add_fields(item, verdict, &shown);
+		add_fields(item, facts, pair, verdict, &shown);
 	}
 	add_notes(item, verdict, &shown);
 	if (mask->note && sv_at(item, "fields"))

@@ -38,6 +38,17 @@ static void index_once(struct sv_map *map, struct sv_ref ref, bool local, void *
 		sv_map_put(map, key, value);
 }
 
+static void index_objects(struct sv_map *map, const struct sv_wanted_list *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		index_once(map, sv_ref_of(list->all[i].object), list->all[i].local, &list->all[i]);
+}
+
+static bool deployed_spec_reads_secrets(const struct sv_step *step)
+{
+	return step->intent->present && sv_spec_reads_secrets(step->intent->present->spec);
+}
+
 static struct deployed_render *render_deployed(const struct sv_step_masks *masks,
 					       const struct sv_step *step)
 {
@@ -47,7 +58,7 @@ static struct deployed_render *render_deployed(const struct sv_step_masks *masks
 	struct sv_target target = {
 		.api = sv_visit_api_peek(visit, step->intent->summary, &ignored),
 		.management = sv_visit_management_peek(visit),
-		.helm = SV_HELM_STORED_ONLY,
+		.helm = deployed_spec_reads_secrets(step) ? SV_HELM_RENDERED : SV_HELM_STORED_ONLY,
 		.unproposed = true,
 	};
 	struct deployed_render *render = sv_alloc(1, sizeof(*render));
@@ -55,12 +66,11 @@ static struct deployed_render *render_deployed(const struct sv_step_masks *masks
 	target.releases = part ? part->releases : render->own_releases;
 	const struct sv_desired *desired = render->desired = sv_desired_new(
 		masks->world->renderer, step->intent->present, step->feature, &target);
-	for (size_t i = 0; i < desired->objects.count; i++) {
-		struct sv_wanted *wanted = &desired->objects.all[i];
-		index_once(&render->objects, sv_ref_of(wanted->object), wanted->local, wanted);
-	}
+	index_objects(&render->objects, &desired->objects);
 	for (size_t i = 0; i < desired->release_count; i++) {
 		struct sv_wanted_release *release = desired->releases[i];
+		/* For want of the chart, the stored manifest is searched. */
+		index_objects(&render->objects, &release->stored_objects);
 		index_once(&render->releases, sv_release_ref(release->namespace, release->name),
 			   false, release);
 	}
@@ -86,11 +96,6 @@ static void *find_peek(const struct sv_map *map, const struct sv_step *step)
 	return sv_map_get_peek(map, key);
 }
 
-static bool deployed_spec_reads_secrets(const struct sv_step *step)
-{
-	return step->intent->present && sv_spec_reads_secrets(step->intent->present->spec);
-}
-
 static void add_own_render(struct sv_mask *mask, const struct sv_step *step)
 {
 	const struct sv_desired *desired = step->intent->parts[step->feature]->desired;
@@ -111,6 +116,13 @@ static void add_deployed_values(struct sv_mask *mask, struct sv_step_masks *mask
 		sv_mask_distrust_live(mask);
 }
 
+static bool has_made(const struct sv_wanted *wanted, const json_t *live)
+{
+	if (wanted->release)
+		return wanted->stored || wanted->release->action == SV_RELEASE_NOTHING;
+	return sv_wanted_has_hash(wanted, sv_object_annotation(live, SV_KEY("hash")));
+}
+
 static void add_deployed_object(struct sv_mask *mask, struct sv_step_masks *masks,
 				const struct sv_step *step)
 {
@@ -118,8 +130,8 @@ static void add_deployed_object(struct sv_mask *mask, struct sv_step_masks *mask
 		deployed_spec_reads_secrets(step) ? deployed_peek(masks, step) : NULL;
 	const struct sv_wanted *deployed = render ? find_peek(&render->objects, step) : NULL;
 	struct sv_stamps stamps = sv_stamps_read(step->live);
-	bool made_it = deployed && (deployed->stored || sv_wanted_has_hash(deployed, stamps.hash));
-	if (!made_it && !step->wanted->release && sv_wanted_has_hash(step->wanted, stamps.hash))
+	bool made_it = deployed && has_made(deployed, step->live);
+	if (!made_it && has_made(step->wanted, step->live))
 		return;
 	bool unknown = !deployed && render && !render->desired->complete &&
 		       sv_spec_spreads_secrets(step->intent->present->spec);
@@ -145,8 +157,7 @@ static void add_removed_object(struct sv_mask *mask, struct sv_step_masks *masks
 		return;
 	}
 	sv_mask_add_wanted(mask, render->desired, deployed);
-	if (deployed->origin->secret && !deployed->stored &&
-	    !sv_wanted_has_hash(deployed, sv_stamps_read(step->live).hash))
+	if (deployed->origin->secret && !has_made(deployed, step->live))
 		sv_mask_distrust_live(mask);
 }
 

@@ -10,7 +10,6 @@
 /* Shared by all jobs. */
 struct survey {
 	struct sv_drift_options options;
-	bool all;
 	struct sv_renderer *renderer;
 	struct sv_locals *locals;
 	struct sv_records *records;
@@ -125,7 +124,7 @@ static void publish(struct examination *examination, struct sv_drift_case *facts
 		sv_job_examined(job);
 		note_deletion(job, facts->part, pair);
 	}
-	if (!examination->survey->all && sv_one_of(verdict->verdict, "InSync", "Excluded"))
+	if (!examination->survey->options.all && sv_one_of(verdict->verdict, "InSync", "Excluded"))
 		return;
 	if (sv_drift_is_repairable(verdict) && detects_drift(facts->part->summary))
 		read_obstacle(examination, facts);
@@ -301,8 +300,8 @@ static bool run_drift(struct sv_run *run, struct sv_error *err)
 
 	struct survey survey = {
 		.options = {sv_true_at(run->request, "strict"),
-			    sv_at(run->request, "ignoreManager"), sv_run_now(run)},
-		.all = sv_true_at(run->request, "all"),
+			    sv_at(run->request, "ignoreManager"), sv_run_now(run),
+			    sv_true_at(run->request, "all")},
 		.renderer = renderer,
 		.locals = locals,
 		.records = records,

@@ -24,10 +24,9 @@ static void offer(struct search *search, struct sv_ref ref)
 static void offer_recorded(struct search *search, enum sv_feature feature)
 {
 	struct sv_health_selection *selection = search->selection;
-	const struct sv_survey *survey = selection->job->context;
 	if (!selection->record && !selection->record_error.code)
-		selection->record = sv_records_of_cluster(survey->records, selection->job->cluster,
-							  &selection->record_error);
+		selection->record = sv_records_of_cluster(
+			selection->records, selection->job->cluster, &selection->record_error);
 	const json_t *recorded =
 		sv_record_feature_peek(selection->record, search->summary, feature);
 	sv_json_each_member(key, object, sv_at(recorded, "objects"))
@@ -89,12 +88,11 @@ static void offer_releases(struct search *search)
 static void offer_wanted(struct search *search, enum sv_feature feature)
 {
 	const struct sv_job *job = search->selection->job;
-	const struct sv_survey *survey = job->context;
 	/* Only rendering its charts tells what a pull-mode cluster has. */
 	bool by_chart = job->cluster->pull && job->visit && !search->by_records_alone;
 	const struct sv_target target = {.helm = by_chart ? SV_HELM_STORED : SV_HELM_STORED_ONLY};
 	sv_auto(sv_desired_freep) struct sv_desired *desired =
-		sv_desired_new(survey->renderer, search->summary, feature, &target);
+		sv_desired_new(search->selection->renderer, search->summary, feature, &target);
 	for (size_t i = 0; i < desired->objects.count; i++)
 		offer(search, sv_ref_of(desired->objects.all[i].object));
 	for (size_t i = 0; i < desired->release_count; i++) {

@@ -1,11 +1,14 @@
 /* Which summaries -n and KIND/NAME select: those that they name, and those that deploy there. */
 #pragma once
 
-#include "run/health/subject.h"
+#include "inventory/records.h"
+#include "run/run.h"
 
 /* What one cluster's summaries share; each part is read when first needed. */
 struct sv_health_selection {
-	struct sv_job *job; /* its context is the survey */
+	struct sv_job *job;
+	struct sv_renderer *renderer;
+	struct sv_records *records;
 	json_t *record;
 	struct sv_error record_error;
 	struct sv_api *api;

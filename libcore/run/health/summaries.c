@@ -142,7 +142,7 @@ static bool judge_live(struct sv_job *job, struct sv_subject *subjects, size_t c
 static void judge_cluster(struct sv_job *job)
 {
 	const struct sv_survey *survey = job->context;
-	sv_auto_health_selection selection = {job};
+	sv_auto_health_selection selection = {job, survey->renderer, survey->records};
 	sv_auto_free struct sv_subject *subjects = NULL;
 	size_t count = 0;
 	for (size_t i = 0; i < job->cluster->summary_count; i++) {

@@ -83,6 +83,7 @@ def test_a_file_may_bring_its_own_login(edge, sveltos, repositories):
     server.authorization = f"Basic {b64('author:own-password')}"
     own = secret("login", {"username": "author", "password": "own-password"}, "addons")
     proposed = profile("new", helmCharts=chart(server.url, registryCredentialsConfig=LOGIN))
+    edge.api.ensure_namespace("shop")
     assert actions(propose(sveltos, [proposed, own])) == ["Create conf", "Create new"]
 
 

@@ -95,7 +95,7 @@ def test_secrets_stay_off_command_lines_and_disks(offline, home, entry, server, 
     entry["valuesFrom"] = [pointer(held)]
     offline.env["TMPDIR"] = str(home)
     result = render(offline, [profile(helmCharts=[entry]), login, held])
-    assert values_of(result.item("cache"))["db"] == {"phrase": "***"}
+    assert result.item("cache")["manifest"]["data"]["v"] == "***"
     assert "canary" not in result.stdout + result.stderr + "".join(calls())
     assert not list(home.iterdir())
 

@@ -59,7 +59,7 @@ def test_values_from_a_secret_are_masked(offline):
     held = source("held", {"A": "canary-1", "B": "canary-2"}, kind="Secret")
     files = {**BASE, "kustomization.yaml": "resources: [base]"}
     result = build(offline, files, others=[held], valuesFrom=[pointer(held)])
-    assert result.item("a")["manifest"]["data"] == {"v": "*** ***"}
+    assert result.item("a")["manifest"]["data"] == {"v": "***"}
 
 
 GENERATOR = "{apiVersion: builtin, kind: ConfigMapGenerator, metadata: {name: g}, files: [OWN]}"
@@ -129,4 +129,4 @@ def test_errors_do_not_quote_an_archive_out_of_a_secret(offline):
     held = source("held", {}, kind="Secret") | {"data": {"kustomize.tar.gz": b64(archive(files))}}
     result = render(offline, [profile(kustomizationRefs=[pointer(held)]), held])
     message = only_gap(result, "RenderFailed")
-    assert "***" in message and "canary" not in message
+    assert "--show-secrets" in message and "canary" not in message
