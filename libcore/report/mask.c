@@ -279,3 +279,16 @@ void sv_mask_versions(const struct sv_mask *mask, json_t **before, json_t **afte
 	json_decref(*before);
 	*before = mask_version(mask, old, masked_before, masked_after, SV_MASK_BEFORE);
 }
+
+void sv_mask_register(const struct sv_mask *mask, struct sv_secrets *secrets)
+{
+	json_auto_t *masked = json_object();
+	json_decref(mask_version(mask, mask->renders[0].wanted, masked, NULL, SV_MASK));
+	sv_json_each_member(route, values, masked) {
+		sv_json_each_member(text, present, values) {
+			sv_auto_error ignored = {0};
+			json_auto_t *value = sv_json_parse_own(text, strlen(text), &ignored);
+			sv_secrets_add_leaves(secrets, value);
+		}
+	}
+}

@@ -49,5 +49,9 @@ json_t *sv_mask_object(const struct sv_mask *mask, const json_t *object);
 /* Replaces two versions with such copies, in which a masked value that differs says so. */
 void sv_mask_versions(const struct sv_mask *mask, json_t **before, json_t **after);
 
+/* Adds to `secrets` the values and lines that the mask hides of the render that it was made from.
+ */
+void sv_mask_register(const struct sv_mask *mask, struct sv_secrets *secrets);
+
 /* For an object that no cluster has: a name or namespace that a Secret shaped is masked too. */
 struct sv_ref sv_mask_ref(const struct sv_mask *mask, struct sv_ref ref);

@@ -36,7 +36,7 @@ static const struct cli_flag writer_flags[] = {
 static const struct cli_flag source_flags[] = {
 	{"source", 0, CLI_LIST, "KIND/NS/NAME=DIR", "A local checkout in place of a Flux source"},
 	{"allow-remote", 0, CLI_SWITCH, NULL,
-	 "Fetch the remote URLs and Kustomize bases that cluster content names"},
+	 "Contact any address that a profile or file names, with the login that it names"},
 	{0},
 };
 

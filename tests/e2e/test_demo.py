@@ -1,5 +1,7 @@
 """docs/demo/run, and the story that its example fleet is meant to tell."""
 
+import re
+
 from support.plugin import BINARY, ROOT
 from support.programs import output_of
 
@@ -13,6 +15,11 @@ def test_demo_runs(home):
 
 def test_demo_fails_on_an_unexpected_status():
     output_of(DEMO / "run", env={"SVELTOS_PLUGIN": "true"}, exit=1)
+
+
+def test_the_demo_names_no_outside_host():
+    texts = [path.read_text() for path in DEMO.rglob("*") if path.suffix in (".json", ".yaml")]
+    assert set(re.findall(r"\w://([\w.-]+)", "".join(texts))) == {"127.0.0.1"}
 
 
 def test_example_drift_is_just_the_hand_edits(offline):

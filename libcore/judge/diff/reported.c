@@ -126,17 +126,16 @@ static json_t *begin_item(const json_t *entry, const struct sv_summary *summary,
 	return item;
 }
 
-/* The report does not say which source an object is from, and a Secret's is secret throughout. */
-static enum sv_exposure exposure_of(const struct sv_summary *summary, enum sv_feature feature,
-				    enum sv_exposure least)
+static enum sv_exposure exposure_of(const struct sv_reported_secrecy *secrecy, const json_t *item)
 {
-	return sv_json_find_peek(sv_spec_entries_peek(summary->spec, feature), "kind", "Secret")
-		       ? SV_EXPOSURE_SECRET
-		       : least;
+	if (secrecy->exposure != SV_EXPOSURE_MIXED || sv_equal(sv_text_at(item, "feature"), "Helm"))
+		return secrecy->exposure;
+	sv_auto_free char *key = sv_ref_key(sv_ref_from_json(sv_at(item, "object")));
+	return sv_at(secrecy->explained, key) ? SV_EXPOSURE_MIXED : SV_EXPOSURE_SECRET;
 }
 
 json_t *sv_reported_items(const json_t *cluster_report, const struct sv_summary *summary,
-			  struct sv_secrets *secrets, enum sv_exposure exposure)
+			  const struct sv_reported_secrecy *secrecy)
 {
 	json_t *items = json_array();
 	for (size_t i = 0; i < SV_COUNT(lists); i++) {
@@ -144,8 +143,8 @@ json_t *sv_reported_items(const json_t *cluster_report, const struct sv_summary 
 			json_t *item = begin_item(entry, summary, lists[i].feature);
 			set_action(item, entry);
 			sv_json_set_text(item, "basis", "reported");
-			set_message(item, sv_text_at(entry, "message"), secrets,
-				    exposure_of(summary, lists[i].feature, exposure));
+			set_message(item, sv_text_at(entry, "message"), secrecy->secrets,
+				    exposure_of(secrecy, item));
 			json_array_append_new(items, item);
 		}
 	}

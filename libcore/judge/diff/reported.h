@@ -15,9 +15,18 @@ enum sv_exposure {
 char *sv_reported_key(const json_t *cluster_report);
 char *sv_reported_key_of(const struct sv_cluster *cluster, const struct sv_profile *profile);
 
-/* The report's entries, from all four lists, as DiffReport items. NULL `secrets` masks nothing. */
+/* What is known of the Secrets behind one report. */
+struct sv_reported_secrecy {
+	struct sv_secrets *secrets; /* NULL masks nothing */
+	enum sv_exposure exposure;
+	/* Under SV_EXPOSURE_MIXED, by sv_ref_key(): the objects whose secret values are in
+	 * `secrets`. */
+	json_t *explained;
+};
+
+/* The report's entries, from all four lists, as DiffReport items. */
 json_t *sv_reported_items(const json_t *cluster_report, const struct sv_summary *summary,
-			  struct sv_secrets *secrets, enum sv_exposure exposure);
+			  const struct sv_reported_secrecy *secrecy);
 /* Fails when the feature's part of the report is missing, partial or left from an earlier pass. */
 bool sv_reported_check(const json_t *cluster_report, const struct sv_summary *summary,
 		       enum sv_feature feature, struct sv_error *err);

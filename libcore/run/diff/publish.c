@@ -81,9 +81,15 @@ static bool publish_stand_in(struct sv_site *site, const struct sv_intent *inten
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
 		shut_out |= intent->parts[feature] &&
 			    intent->parts[feature]->unreached.code == SV_NO_ACCESS;
-	return shut_out && site->job->cluster->pull && intent->present && !intent->touched &&
-	       sv_intent_is_dry_run(intent) &&
-	       sv_reports_publish(site->preview, site->job, intent->present);
+	if (!shut_out || !site->job->cluster->pull || !intent->present || intent->touched ||
+	    !sv_intent_is_dry_run(intent) ||
+	    !sv_reports_publish(site->preview, site->job, intent->present))
+		return false;
+	sv_report_note(
+		site->job->report, sv_place_summary(intent->present),
+		"with no way in, this is Sveltos' own dry run, which misses hand edits, Local "
+		"objects and a chart's objects");
+	return true;
 }
 
 static void publish_intent(struct sv_site *site, const struct sv_intent *intent)

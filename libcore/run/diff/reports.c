@@ -4,6 +4,7 @@
 #include "fleet/spec_secrets.h"
 #include "judge/diff/reported.h"
 #include "kube/lists.h"
+#include "report/mask.h"
 #include "run/diff/preview.h"
 
 /* Up to this many namespaces are listed apart, for callers who may read no others. */
@@ -55,6 +56,45 @@ static const json_t *report_peek(const struct sv_preview *preview, const struct 
 	return sv_at(preview->reports, key);
 }
 
+/* Sveltos' diffs also hold what templates made of the Secrets, and only a render tells that. */
+static void explain_feature(struct sv_reported_secrecy *secrecy, struct sv_renderer *renderer,
+			    const struct sv_summary *summary, enum sv_feature feature)
+{
+	const struct sv_target target = {.helm = SV_HELM_STORED_ONLY, .unproposed = true};
+	sv_auto(sv_desired_freep) struct sv_desired *desired =
+		sv_desired_new(renderer, summary, feature, &target);
+	sv_secrets_merge(secrecy->secrets, sv_desired_secrets_peek(desired));
+	for (size_t i = 0; i < desired->objects.count; i++) {
+		const struct sv_wanted *wanted = &desired->objects.all[i];
+		sv_auto_mask mask = {0};
+		sv_mask_add_wanted(&mask, desired, wanted);
+		sv_mask_register(&mask, secrecy->secrets);
+		sv_auto_free char *key = sv_ref_key(sv_ref_of(wanted->object));
+		if (!mask.note)
+			json_object_set_new(secrecy->explained, key, json_true());
+	}
+}
+
+static struct sv_reported_secrecy secrecy_of(struct sv_renderer *renderer,
+					     const struct sv_summary *summary)
+{
+	bool complete = true;
+	struct sv_reported_secrecy secrecy = {sv_summary_secrets(renderer, summary, &complete),
+					      SV_EXPOSURE_OPEN, json_object()};
+	if (!secrecy.secrets || !sv_spec_reads_secrets(summary->spec))
+		return secrecy;
+	secrecy.exposure = complete ? SV_EXPOSURE_MIXED : SV_EXPOSURE_SECRET;
+	for (enum sv_feature feature = 0; complete && feature < SV_FEATURE_COUNT; feature++)
+		explain_feature(&secrecy, renderer, summary, feature);
+	return secrecy;
+}
+
+static void secrecy_clear(struct sv_reported_secrecy *secrecy)
+{
+	sv_secrets_free(secrecy->secrets);
+	json_decref(secrecy->explained);
+}
+
 bool sv_reports_publish(const struct sv_preview *preview, struct sv_job *job,
 			const struct sv_summary *summary)
 {
@@ -67,13 +107,9 @@ bool sv_reports_publish(const struct sv_preview *preview, struct sv_job *job,
 		if (!sv_reported_check(report, summary, feature, &err))
 			sv_report_gap(job->report, sv_place_feature(summary, feature), &err);
 	}
-	bool complete = true;
-	sv_auto(sv_secrets_freep) struct sv_secrets *secrets =
-		sv_summary_secrets(preview->world.renderer, summary, &complete);
-	enum sv_exposure exposure = complete ? SV_EXPOSURE_MIXED : SV_EXPOSURE_SECRET;
-	json_auto_t *items = sv_reported_items(
-		report, summary, secrets,
-		sv_spec_reads_secrets(summary->spec) ? exposure : SV_EXPOSURE_OPEN);
+	sv_auto(secrecy_clear) struct sv_reported_secrecy secrecy =
+		secrecy_of(preview->world.renderer, summary);
+	json_auto_t *items = sv_reported_items(report, summary, &secrecy);
 	sv_json_each(item, items)
 		sv_publish_item(job, json_incref(item), sv_ref_from_json(sv_at(item, "object")));
 	return true;
