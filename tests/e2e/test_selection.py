@@ -72,7 +72,9 @@ def profiles(result):
 def test_health_selects_the_bindings_that_deploy_there(fleet, edge, sveltos):
     fleet.deploy(fleet.profile("web", deployment("web")), edge)
     fleet.deploy(fleet.profile("tools", config_map("tools", namespace="tools")), edge)
-    chart = Release("agent", "system", [deployment("agent"), config_map("agent", namespace="system")])
+    chart = Release(
+        "agent", "system", [deployment("agent"), config_map("agent", namespace="system")]
+    )
     fleet.deploy(fleet.profile("chart", chart), edge)
     assert profiles(sveltos.json("health", "-n", "shop")) == ["chart", "web"]
     assert profiles(sveltos.json("health", "-n", "system")) == ["chart"]

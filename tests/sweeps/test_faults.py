@@ -22,7 +22,6 @@ from support.karmada import MEMBERS, Propagation, join
 from support.leftovers import orphaned
 from support.model import DRIFT_MODE, SVELTOS, Release, Source
 from support.objects import config_map, deployment, rolled_out, service
-from support.plugin import ROOT
 from support.sources import archive, digest
 from sweeps.counts import COUNTS
 from sweeps.faults import FAULTS, FLOOD

@@ -1,4 +1,4 @@
-"""Wherever an allocation fails, the answer is exit status 2 with the cause, or else the right one."""
+"""Wherever an allocation fails, the answer is exit status 2 with the cause, or the right one."""
 
 import itertools
 import json

@@ -69,7 +69,11 @@ def values(chance: random.Random, word: str) -> dict[str, str]:
     def letters() -> str:
         return "p" + "".join(chance.choices(string.ascii_letters, k=chance.randint(9, 40)))
 
-    pem = ["-----BEGIN KEY-----", *(letters() for _ in range(chance.randint(1, 5))), "-----END-----"]
+    pem = [
+        "-----BEGIN KEY-----",
+        *(letters() for _ in range(chance.randint(1, 5))),
+        "-----END-----",
+    ]
     return {
         "word": word,
         "password": letters(),
@@ -131,12 +135,20 @@ class Twin:
         built = config_map("kustomize", {"public": "visible-kustomize", "word": "{{ .word }}"})
         built["data"] |= {"cut": "{{ .comment }}", "derived": "{{ .password | upper }}"}
         web = deployment("kustomize", image="registry.example.com/shop:1")
-        web["spec"]["template"]["spec"]["containers"][0] |= {"name": "web", "args": ["{{.password}}"]}
+        web["spec"]["template"]["spec"]["containers"][0] |= {
+            "name": "web",
+            "args": ["{{.password}}"],
+        }
         files = {"kustomization.yaml": "resources: [a.yaml]", "a.yaml": yaml.dump_all([built, web])}
         packed = ref("v1", "ConfigMap", "kustomize", "addons")
-        packed = fleet.api.apply({**packed, "binaryData": {"kustomize.tar.gz": b64(archive(files))}})
+        packed = fleet.api.apply(
+            {**packed, "binaryData": {"kustomize.tar.gz": b64(archive(files))}}
+        )
         kustomized = Source(packed, [], feature="Kustomize")
-        entry = {**kustomized.reference, "valuesFrom": [pointer(secret("vault", {}), namespace="addons")]}
+        entry = {
+            **kustomized.reference,
+            "valuesFrom": [pointer(secret("vault", {}), namespace="addons")],
+        }
 
         self.charts.add_chart("helm", "1.0.0", {"templates/a.yaml": _objects("helm", ".Values.{}")})
         release = Release("helm", "shop", [], values={**data, "size": "small"})
@@ -158,7 +170,9 @@ class Twin:
     def _deploy(self, name: str, content: Source | Release, spec: Object) -> Deployment:
         selector = {"matchLabels": {"env": "prod"}}
         profile = self.fleet.profile(name, content, clusterSelector=selector, **spec)
-        rendered = self.plugin.json("render", "-c", "edge", "-p", name, "--show-secrets", "--no-stamps")
+        rendered = self.plugin.json(
+            "render", "-c", "edge", "-p", name, "--show-secrets", "--no-stamps"
+        )
         assert rendered.exit == 0 and rendered.items, rendered.stdout
         content.objects = [item["manifest"] for item in rendered.items]
         return self.fleet.deploy(profile, self.edge)

@@ -40,7 +40,9 @@ def edge(fleet):
 
 def chart(url, **more):
     names = {"repositoryName": "example", "chartName": "example/cache", "chartVersion": "1.0.0"}
-    return [{"repositoryURL": url, "releaseName": "new", "releaseNamespace": "new", **names, **more}]
+    return [
+        {"repositoryURL": url, "releaseName": "new", "releaseNamespace": "new", **names, **more}
+    ]
 
 
 def deploy(fleet, edge, url, entry=None, **spec):
@@ -71,7 +73,9 @@ def test_a_login_goes_only_where_a_live_profile_sends_it(fleet, edge, sveltos, r
     assert "Secret login" in refused(sveltos, elsewhere)
     refused(sveltos, with_chart(live, repositoryURL=f"{ours.url}@{theirs.host}"))
     refused(sveltos, with_chart(live, options={"passCredentialsAll": True}))
-    refused(sveltos, with_chart(live, registryCredentialsConfig=LOGIN | {"insecureSkipTLSVerify": True}))
+    refused(
+        sveltos, with_chart(live, registryCredentialsConfig=LOGIN | {"insecureSkipTLSVerify": True})
+    )
     assert not theirs.requests
 
     theirs.authorization = ours.authorization
