@@ -55,8 +55,9 @@ static bool read_kustomization(const char *text, size_t size, struct sv_error *e
 	    !sv_tree_add(tree, "base/kustomization.yaml", "{}", 2, err))
 		abort();
 	sv_tree_seal(tree);
+	bool has_remotes = false;
 	json_auto_t *vetted = sv_kustomization_vet(
-		(struct sv_kustomization){.tree = tree, .directory = "app"}, err);
+		(struct sv_kustomization){.tree = tree, .directory = "app"}, &has_remotes, err);
 	return vetted;
 }
 
