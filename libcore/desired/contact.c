@@ -1,11 +1,17 @@
 #include "desired/contact.h"
 
+#include <ctype.h>
+
 #include "desired/context.h"
 #include "desired/sources.h"
+#include "doc/json_text.h"
 #include "fleet/names.h"
 #include "fleet/spec.h"
 
 #define LOGIN "registryCredentialsConfig"
+
+static const char *const address_fields[] = {
+	"repositoryURL", "repositoryName", "chartName", "chartVersion", LOGIN, "options"};
 
 /* What a chart's entry would send, and where. */
 struct chart_request {
@@ -72,6 +78,44 @@ json_t *sv_chart_shaped_fields(struct sv_pass *pass, const json_t *entry, const 
 			json_object_set_new(shaped, fields[i], json_deep_copy(value));
 	}
 	return shaped;
+}
+
+json_t *sv_chart_address(struct sv_pass *pass, const json_t *written)
+{
+	json_t *address = json_object();
+	for (size_t i = 0; i < SV_COUNT(address_fields); i++)
+		json_object_set_new(
+			address, address_fields[i],
+			json_deep_copy(rendered_peek(pass, written, address_fields[i])));
+	return address;
+}
+
+/* By its words alone: it calls no resource function, and takes nothing of "." but the cluster. */
+static bool reads_only_the_cluster(const char *template)
+{
+	const char *at = strstr(template, "{{");
+	if (sv_contains(at, "Resource") || sv_contains(at, "Field") || sv_contains(at, "copy"))
+		return false;
+	for (; at && *at; at++) {
+		bool starts_path =
+			*at == '.' && !isalnum((unsigned char)at[-1]) && !strchr(")}_", at[-1]);
+		if ((starts_path && !sv_starts(at, ".Cluster")) ||
+		    (*at == '$' && !isalpha((unsigned char)at[1])))
+			return false;
+	}
+	return true;
+}
+
+/* An address that equals the decoy's may still have been chosen by a test of a Secret's value. */
+static bool may_read_secrets(const struct sv_pass *pass, const json_t *written)
+{
+	for (size_t i = 0; pass->sees_secret && i < SV_COUNT(address_fields); i++) {
+		const json_t *field = sv_at(written, address_fields[i]);
+		sv_auto_free char *text = field ? sv_json_dump(field, SV_JSON_PLAIN) : sv_copy("");
+		if (!reads_only_the_cluster(text))
+			return true;
+	}
+	return false;
 }
 
 /* sv_ref_key() of the Secret that a reference names. NULL for none, and for the files' own. */
@@ -202,12 +246,13 @@ bool sv_contact_check_chart(struct sv_pass *pass, const json_t *entry, const jso
 	const struct chart_request request = {entry, shaped, login, authority,
 					      !authority &&
 						      json_is_object(sv_at(entry, LOGIN, "ca"))};
-	if ((!login && !json_object_size(shaped)) || live_profile_covers(pass, &request))
+	bool secret = json_object_size(shaped) || may_read_secrets(pass, written);
+	if ((!login && !secret) || live_profile_covers(pass, &request))
 		return true;
-	if (json_object_size(shaped))
+	if (secret)
 		return sv_fail(
 			err, SV_NO_ACCESS,
-			"a Secret's value is in the chart's address, and no live profile has "
+			"a Secret may have shaped the chart's address, and no live profile has "
 			"that address; if you trust it with the Secret, pass --allow-remote");
 	return sv_fail(
 		err, SV_NO_ACCESS,

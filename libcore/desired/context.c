@@ -1,6 +1,5 @@
 #include "desired/context.h"
 
-#include "desired/disguise.h"
 #include "desired/scope.h"
 #include "desired/sources.h"
 #include "doc/json_text.h"
@@ -140,16 +139,17 @@ static bool read_resources(struct sv_pass *pass, json_t *into, struct sv_error *
 		if (sv_scope_infer(NULL, sv_at(reference, "resource")) == SV_SCOPE_CLUSTER)
 			ref.namespace = "";
 		const json_t *object = sv_source_get_peek(pass, ref, err);
-		if (!object && err->code == SV_NOT_FOUND && sv_true_at(reference, "optional"))
-			continue;
-		if (!object)
+		if (!object && (err->code != SV_NOT_FOUND || !sv_true_at(reference, "optional")))
 			return sv_fail_within(err, "templateResourceRefs %s", identifier);
-		bool secret = sv_kind_holds_secrets(sv_object_kind(object));
+		bool secret = sv_kind_holds_secrets(object ? sv_object_kind(object) : ref.kind);
 		pass->sees_secret |= secret;
-		if (!into)
+		if (secret && !into)
+			sv_pass_note_input(pass, object);
+		if (!into || !object)
 			continue;
-		json_auto_t *disguised =
-			secret && pass->decoy_of ? sv_disguise_object(object) : NULL;
+		json_auto_t *disguised = secret && pass->decoy_of
+						 ? sv_disguise_object(object, pass->disguise)
+						 : NULL;
 		json_object_set_new(into, identifier,
 				    visible_part(reference, disguised ? disguised : object));
 	}

@@ -54,16 +54,28 @@ static void pair_objects(const struct sv_desired *desired)
 	}
 }
 
+static struct sv_desired *render_decoy(const struct sv_desired *desired, enum sv_disguise style)
+{
+	sv_auto_pass pass = sv_pass_begin(desired->holdings->renderer, desired->summary);
+	pass.target = &desired->holdings->target;
+	pass.decoy_of = desired;
+	pass.disguise = style;
+	return sv_pass_render(&pass, desired->feature);
+}
+
 static const struct sv_desired *decoy_peek(const struct sv_desired *desired)
 {
 	struct sv_holdings *holdings = desired->holdings;
-	if (!holdings->decoy) {
-		sv_auto_pass pass = sv_pass_begin(holdings->renderer, desired->summary);
-		pass.target = &holdings->target;
-		pass.decoy_of = desired;
-		holdings->decoy = sv_pass_render(&pass, desired->feature);
-		pair_objects(desired);
-	}
+	if (holdings->decoy)
+		return holdings->decoy;
+	struct sv_desired *plain = render_decoy(desired, SV_DISGUISE_PLAIN);
+	struct sv_desired *compound = plain->problem_count > desired->problem_count
+					      ? render_decoy(desired, SV_DISGUISE_COMPOUND)
+					      : NULL;
+	bool better = compound && compound->problem_count < plain->problem_count;
+	holdings->decoy = better ? compound : plain;
+	sv_desired_free(better ? plain : compound);
+	pair_objects(desired);
 	return holdings->decoy;
 }
 

@@ -102,7 +102,8 @@ struct sv_wanted_release {
 	const char *repository;
 	const char *chart;
 	const char *version;
-	const json_t *entry; /* all of its helmCharts entry */
+	const json_t *entry;  /* all of its helmCharts entry */
+	const json_t *shaped; /* the members of that which a Secret shaped, or NULL */
 	const struct sv_origin *origin;
 	bool uninstall;          /* helmChartAction */
 	const json_t *values;    /* merged; NULL when they failed */
@@ -117,6 +118,7 @@ struct sv_wanted_release {
 	struct sv_wanted_list hooks; /* of the render; pull mode ships them like any object */
 	bool has_stored_objects;
 	bool rendered;
+	bool has_secret_patches;
 	bool pulled; /* shipped as plain objects, so Helm stores nothing */
 	/* By an upgrade or rollback outside Sveltos. Other objects count as other values. */
 	bool values_replaced;
@@ -125,6 +127,13 @@ struct sv_wanted_release {
 	const char *inexact;
 	const struct sv_helm_recipe *recipe; /* how helm was run, or NULL */
 };
+
+/* `value` is a present or earlier value of the entry's `field`. Masked if a Secret shapes that. */
+static inline const char *sv_release_shown_peek(const struct sv_wanted_release *release,
+						const char *field, const char *value)
+{
+	return *value && sv_at(release->shaped, field) ? SV_MASK : value;
+}
 
 /* What an upgrade would really use, by upgradeOptions and the stored release. */
 json_t *sv_helm_effective_values(const struct sv_wanted_release *release);

@@ -4,8 +4,8 @@
 #include "base/clock.h"
 #include "desired/contact.h"
 #include "desired/context.h"
-#include "desired/disguise.h"
 #include "desired/objects.h"
+#include "desired/search.h"
 #include "doc/manifest.h"
 #include "fleet/identity.h"
 #include "fleet/spec_secrets.h"
@@ -16,6 +16,7 @@ struct charts {
 	const struct sv_patch_set *patches; /* NULL when they failed */
 	int64_t provisioned_at;
 	int64_t bound_at;
+	bool has_secret_patches;
 };
 
 static struct sv_wanted_release *release_new(struct sv_pass *pass, const json_t *entry)
@@ -41,7 +42,13 @@ static struct sv_wanted_release *release_new(struct sv_pass *pass, const json_t 
 static void complain(struct sv_pass *pass, const struct sv_wanted_release *release,
 		     struct sv_error *err)
 {
-	sv_error_wrap(err, "release %s/%s", release->namespace, release->name);
+	sv_auto(sv_secrets_freep) struct sv_secrets *shaped =
+		json_object_size(release->shaped)
+			? sv_summary_secrets(pass->renderer, pass->summary, NULL)
+			: NULL;
+	sv_secrets_add_leaves(shaped, release->shaped);
+	sv_auto_free char *cause = sv_secrets_scrub_text(shaped, err->text);
+	sv_error_set(err, err->code, "release %s/%s: %s", release->namespace, release->name, cause);
 	sv_pass_problem(pass, release, err);
 }
 
@@ -158,39 +165,55 @@ static bool is_recorded(const struct charts *charts, const json_t *entry)
 
 /* Reports name a release everywhere, so its name cannot be masked like a value. */
 static const json_t *entry_peek(const struct charts *charts, const json_t *written,
-				struct sv_error *err)
+				const json_t **shaped, struct sv_error *err)
 {
 	struct sv_pass *pass = charts->pass;
 	const json_t *entry = sv_context_render_entry_peek(pass, written, err);
 	if (!entry || pass->decoy_of || !pass->renderer->options.secrets)
 		return entry;
-	json_auto_t *shaped = sv_chart_shaped_fields(pass, entry, written);
-	if ((sv_at(shaped, "releaseName") || sv_at(shaped, "releaseNamespace")) &&
-	    !is_recorded(charts, entry)) {
-		sv_error_set(err, SV_NO_ACCESS,
-			     "its name or namespace comes from a Secret; pass --show-secrets");
-		return NULL;
-	}
-	sv_json_each_member(field, value, shaped)
-		if (!sv_starts(field, "release"))
-			sv_secrets_add_leaves(pass->renderer->options.secrets, value);
-	return entry;
+	*shaped = sv_pass_keep_json(pass, sv_chart_shaped_fields(pass, entry, written));
+	if ((!sv_at(*shaped, "releaseName") && !sv_at(*shaped, "releaseNamespace")) ||
+	    is_recorded(charts, entry))
+		return entry;
+	sv_error_set(err, SV_NO_ACCESS,
+		     "its name or namespace comes from a Secret; pass --show-secrets");
+	return NULL;
+}
+
+/* Were a file's chart fetched only when its values render, a template could signal by failing. */
+static void fetch_regardless(struct sv_pass *pass, const json_t *written)
+{
+	if (!pass->sees_secret || pass->decoy_of || pass->target->helm != SV_HELM_RENDERED ||
+	    sv_equal(sv_text_at(written, "helmChartAction"), "Uninstall"))
+		return;
+	json_auto_t *address = sv_chart_address(pass, written);
+	const struct sv_wanted_release release = {.repository =
+							  sv_text_at(address, "repositoryURL"),
+						  .chart = sv_text_at(address, "chartName"),
+						  .version = sv_text_at(address, "chartVersion"),
+						  .entry = address};
+	sv_auto_error ignored = {0}; /* the render meets the same failure */
+	struct sv_chart_place place;
+	if (sv_contact_check_chart(pass, address, written, &ignored))
+		sv_chart_locate(pass, &release, &place, &ignored);
 }
 
 static void add_chart(const struct charts *charts, const json_t *written)
 {
 	struct sv_pass *pass = charts->pass;
 	sv_auto_error err = {0};
-	const json_t *entry = entry_peek(charts, written, &err);
+	fetch_regardless(pass, written);
+	const json_t *shaped = NULL;
+	const json_t *entry = entry_peek(charts, written, &shaped, &err);
 	struct sv_wanted_release *release = release_new(pass, entry ? entry : written);
 	struct sv_origin *origin =
 		sv_origin_new(pass, NULL, sv_release_ref(release->namespace, release->name));
 	release->origin = origin;
-	origin->secret =
-		pass->sees_secret || pass->resources_error.code ||
-		sv_spec_reads_secrets(sv_at(release->entry, "valuesFrom")) ||
-		(charts->patches ? charts->patches->secret
-				 : sv_spec_reads_secrets(sv_at(pass->spec, "patchesFrom")));
+	release->shaped = shaped;
+	release->has_secret_patches = charts->has_secret_patches;
+	origin->secret = pass->sees_secret || pass->resources_error.code ||
+			 charts->has_secret_patches ||
+			 sv_spec_reads_secrets(sv_at(release->entry, "valuesFrom"));
 	if (!entry || (!release->uninstall && !sv_helm_merge_values(pass, release, &err)))
 		complain_of_render(pass, release, &err);
 	if (pass->decoy_of || sv_template_has_actions(release->name) ||
@@ -222,7 +245,8 @@ static void render_decoy(const struct charts *charts)
 	if (real->stored) {
 		struct sv_release *stored = sv_pass_keep(pass, sv_alloc(1, sizeof(*stored)));
 		*stored = *real->stored;
-		stored->config = sv_pass_keep_json(pass, sv_disguise_value(stored->config));
+		stored->config =
+			sv_pass_keep_json(pass, sv_disguise_value(stored->config, pass->disguise));
 		release->stored = stored;
 	}
 	/* When the real values failed the schema, the decoy's failure is to say the same. */
@@ -246,6 +270,7 @@ void sv_render_charts(struct sv_pass *pass)
 	sv_time_parse(sv_text_at(summary, "metadata", "creationTimestamp"), &charts.bound_at);
 	if (!sv_patch_set_read(pass, &patches))
 		charts.patches = NULL;
+	charts.has_secret_patches = patches.secret;
 	if (pass->target->releases && !pass->decoy_of)
 		sv_releases_expect(pass->target->releases, pass->summary);
 	sv_json_each(entry, sv_spec_entries_peek(pass->spec, SV_FEATURE_HELM)) {

@@ -1,5 +1,4 @@
 #include "base/encoding.h"
-#include "desired/disguise.h"
 #include "desired/helm.h"
 #include "desired/sources.h"
 #include "doc/yaml.h"
@@ -10,7 +9,8 @@ static bool merge_piece(struct sv_pass *pass, json_t *values, const struct sv_pi
 	json_auto_t *map = sv_piece_parse(pass, piece, err);
 	if (!map)
 		return false;
-	json_auto_t *disguised = piece->secret && pass->decoy_of ? sv_disguise_value(map) : NULL;
+	json_auto_t *disguised =
+		piece->secret && pass->decoy_of ? sv_disguise_value(map, pass->disguise) : NULL;
 	json_object_update_recursive(values, disguised ? disguised : map);
 	return true;
 }

@@ -2,7 +2,6 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "desired/context.h"
-#include "desired/disguise.h"
 #include "desired/flux.h"
 #include "desired/kustomization.h"
 #include "desired/objects.h"
@@ -11,6 +10,7 @@
 #include "desired/tools.h"
 #include "doc/json_text.h"
 #include "doc/yaml.h"
+#include "fleet/spec_secrets.h"
 
 #define ARCHIVE_KEY "kustomize.tar.gz"
 #define SEPARATOR "\n---\n"
@@ -135,7 +135,7 @@ static void set_pieces(const struct sv_pass *pass, json_t *values, struct sv_pie
 		if (piece->templated != templated)
 			continue;
 		sv_auto_free char *text = piece->secret && pass->decoy_of
-						  ? sv_disguise_text(piece->text)
+						  ? sv_disguise_text(piece->text, pass->disguise)
 						  : sv_copy(piece->text);
 		json_object_set_new(values, piece->key, sv_json_string(text));
 	}
@@ -158,8 +158,7 @@ static bool read_values(struct substitution *substitution, const json_t *entry,
 	json_auto_t *written = json_object();
 	sv_json_each_member(key, value, sv_at(entry, "values"))
 		json_object_set_new(written, key, json_deep_copy(value));
-	for (size_t i = 0; i < pieces.count; i++)
-		origin->secret |= pieces.all[i].secret;
+	origin->secret |= sv_spec_reads_secrets(sv_at(entry, "valuesFrom"));
 	set_pieces(pass, written, pieces, true);
 	json_t *values = sv_context_render_value(pass, "values", written, err);
 	if (!values)

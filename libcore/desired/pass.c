@@ -1,6 +1,7 @@
 #include "desired/pass.h"
 
 #include "base/clock.h"
+#include "doc/managed_fields.h"
 
 struct sv_pass sv_pass_begin(struct sv_renderer *renderer, const struct sv_summary *summary)
 {
@@ -34,6 +35,8 @@ void sv_pass_clear(struct sv_pass *pass)
 static void holdings_free(struct sv_holdings *holdings)
 {
 	sv_secrets_free(holdings->secrets);
+	free(holdings->input_text);
+	free(holdings->inputs);
 	sv_map_clear(&holdings->counterparts, NULL);
 	sv_desired_free(holdings->decoy);
 	for (size_t i = 0; i < holdings->entry_count; i++)
@@ -116,6 +119,12 @@ void *sv_pass_keep(struct sv_pass *pass, void *memory)
 	return memory;
 }
 
+void sv_pass_note_input(struct sv_pass *pass, const json_t *secret)
+{
+	struct sv_holdings *holdings = pass->desired->holdings;
+	*SV_APPEND(holdings->inputs, holdings->input_count) = secret;
+}
+
 void sv_pass_warn(struct sv_pass *pass, const char *format, ...)
 {
 	va_list arguments;
@@ -167,14 +176,8 @@ static int64_t last_write(struct sv_pass *pass, struct sv_ref ref)
 		return 0;
 	ref.api_version = "v1";
 	sv_auto_error ignored = {0}; /* whoever reads its content meets the same failure */
-	const json_t *source = sv_store_get_peek(pass->renderer->options.store, ref, &ignored);
-	int64_t latest = 0;
-	sv_json_each(entry, sv_at(source, "metadata", "managedFields")) {
-		int64_t time = 0;
-		if (sv_time_parse(sv_text_at(entry, "time"), &time) && time > latest)
-			latest = time;
-	}
-	return latest;
+	return sv_object_written_at(
+		sv_store_get_peek(pass->renderer->options.store, ref, &ignored));
 }
 
 struct sv_origin *sv_origin_new(struct sv_pass *pass, const json_t *entry, struct sv_ref ref)

@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "desired/desired.h"
+#include "desired/disguise.h"
 #include "desired/memo.h"
 #include "desired/tree.h"
 #include "template/template.h"
@@ -49,9 +50,15 @@ struct sv_holdings {
 	size_t block_count;
 	json_t *values;
 
+	/* The Secrets that fed templates, values or patches; NULL for an optional one that is
+	 * absent. */
+	const json_t **inputs;
+	size_t input_count;
+
 	struct sv_desired *decoy;
 	struct sv_map counterparts; /* in the decoy, of this set's objects */
 	struct sv_secrets *secrets;
+	char *input_text;
 };
 
 struct sv_pass {
@@ -62,8 +69,9 @@ struct sv_pass {
 	const struct sv_target *target;
 	struct sv_desired *desired;
 	const struct sv_desired *decoy_of; /* set when Secrets are to be disguised */
-	bool unproposed;                   /* as in struct sv_target */
-	size_t position;                   /* of the entry at hand */
+	enum sv_disguise disguise;
+	bool unproposed; /* as in struct sv_target */
+	size_t position; /* of the entry at hand */
 	struct sv_batch *batches;
 	size_t batch_count;
 
@@ -93,6 +101,8 @@ const void *sv_pass_once(struct sv_pass *pass, const char *const *inputs, sv_mak
 json_t *sv_pass_keep_json(struct sv_pass *pass, json_t *value);
 void *sv_pass_keep(struct sv_pass *pass, void *memory);
 
+/* `secret` is NULL when it is optional and absent. */
+void sv_pass_note_input(struct sv_pass *pass, const json_t *secret);
 void sv_pass_warn(struct sv_pass *pass, const char *format, ...) SV_PRINTF(2);
 void sv_pass_problem(struct sv_pass *pass, const struct sv_wanted_release *release,
 		     const struct sv_error *err);

@@ -32,7 +32,7 @@ static bool add_pieces(struct sv_pass *pass, struct sv_pieces pieces, bool templ
 		json_auto_t *patch = sv_piece_parse(pass, piece, err);
 		if (!patch)
 			return false;
-		set->secret |= piece->secret || (templated && pass->sees_secret);
+		set->secret |= templated && pass->sees_secret;
 		json_array_append_new(
 			list, patch_new(sv_text_at(patch, "patch"), sv_at(patch, "target")));
 	}
@@ -69,7 +69,8 @@ static bool make_patches(const void *input, struct sv_made *made, struct sv_erro
 
 static bool read_set(struct sv_pass *pass, struct sv_patch_set *set, struct sv_error *err)
 {
-	*set = (struct sv_patch_set){.hash = ""};
+	*set = (struct sv_patch_set){
+		.hash = "", .secret = sv_spec_reads_secrets(sv_at(pass->spec, "patchesFrom"))};
 	json_auto_t *list = json_array();
 	if (!add_inline(pass, list, set, err))
 		return false;
@@ -92,7 +93,7 @@ bool sv_patch_set_read(struct sv_pass *pass, struct sv_patch_set *set)
 	sv_auto_error err = {0};
 	if (read_set(pass, set, &err))
 		return true;
-	if (pass->sees_secret || sv_spec_reads_secrets(sv_at(pass->spec, "patchesFrom")))
+	if (pass->sees_secret || set->secret)
 		sv_pass_suspect_problem(pass, NULL, "the patches", &err);
 	else
 		sv_pass_problem(pass, NULL, &err);

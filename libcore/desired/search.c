@@ -2,10 +2,13 @@
 
 #include <ctype.h>
 
+#include "base/clock.h"
+#include "base/encoding.h"
 #include "desired/decoy.h"
 #include "desired/secret_values.h"
 #include "desired/sources.h"
 #include "doc/embedded.h"
+#include "doc/managed_fields.h"
 #include "doc/yaml.h"
 
 struct source {
@@ -77,6 +80,53 @@ struct sv_secrets *sv_summary_secrets(struct sv_renderer *renderer,
 	return secrets;
 }
 
+bool sv_desired_may_have_lost_secrets(const struct sv_desired *desired)
+{
+	const struct sv_holdings *holdings = desired->holdings;
+	json_auto_t *summary = holdings->input_count ? sv_summary_object(desired->summary) : NULL;
+	int64_t deployed_at = 0;
+	sv_time_parse(
+		sv_text_at(sv_feature_status_peek(summary, desired->feature), "lastAppliedTime"),
+		&deployed_at);
+	for (size_t i = 0; i < holdings->input_count; i++) {
+		const json_t *secret = holdings->inputs[i];
+		if (!secret || (deployed_at && sv_object_written_at(secret) > deployed_at))
+			return true;
+		sv_json_each_member(key, value, sv_at(secret, "data"))
+			if (!json_string_length(value))
+				return true;
+	}
+	return false;
+}
+
+static const char *input_text_peek(struct sv_holdings *holdings)
+{
+	if (holdings->input_text)
+		return holdings->input_text;
+	struct sv_buffer text = {0};
+	for (size_t i = 0; i < holdings->input_count; i++) {
+		sv_json_each_member(key, value, sv_at(holdings->inputs[i], "data")) {
+			sv_auto_buffer bytes = {0};
+			sv_auto_error ignored = {0};
+			sv_base64_decode(&bytes, sv_json_text_peek(value),
+					 json_string_length(value), &ignored);
+			sv_buffer_format(&text, "\n%s", sv_buffer_peek(&bytes));
+		}
+	}
+	return holdings->input_text = sv_buffer_take(&text);
+}
+
+bool sv_desired_secrets_spell(const struct sv_desired *desired, const char *name)
+{
+	if (!*name)
+		return false;
+	const char *text = input_text_peek(desired->holdings);
+	for (const char *at = text; *at && (at = strstr(at + 1, name));)
+		if (!isalnum((unsigned char)at[-1]) && !isalnum((unsigned char)at[strlen(name)]))
+			return true;
+	return sv_secrets_occur(sv_desired_secrets_peek(desired), name, strlen(name));
+}
+
 /* Charts change the case of what they are given, and write it out to be read as YAML. */
 static void add_as_charts_spell_it(struct sv_secrets *secrets, const json_t *leaf)
 {
@@ -115,6 +165,16 @@ static void add_unless_public(struct sv_secrets *secrets, const json_t *values,
 		add_unless_public(secrets, member, sv_at(wanted, key), sv_at(decoy, key));
 }
 
+static json_t *unchanged_part(const json_t *values, const json_t *stored)
+{
+	if (!json_is_object(values))
+		return sv_json_equal(values, stored) ? json_deep_copy(values) : NULL;
+	json_t *part = json_object();
+	sv_json_each_member(key, member, values)
+		json_object_set_new(part, key, unchanged_part(member, sv_at(stored, key)));
+	return part;
+}
+
 static void add_release(struct sv_secrets *secrets, const struct sv_desired *desired,
 			const struct sv_wanted_release *release)
 {
@@ -123,11 +183,20 @@ static void add_release(struct sv_secrets *secrets, const struct sv_desired *des
 	sv_secrets_add_passwords(secrets, stored);
 	if (release->origin->secret) {
 		add_unless_public(secrets, release->values, release->values, decoy);
-		add_unless_public(secrets, stored, release->values, decoy);
+		json_auto_t *kept = sv_desired_may_have_lost_secrets(desired)
+					    ? unchanged_part(release->values, stored)
+					    : json_deep_copy(release->values);
+		add_unless_public(secrets, stored, kept, decoy);
 	}
+	/* Helm keeps no copy of the patches, so any part of the manifest may be an earlier one's.
+	 */
+	bool patched_otherwise =
+		release->has_secret_patches && release->action != SV_RELEASE_NOTHING;
 	for (size_t i = 0; i < release->stored_objects.count; i++) {
 		const json_t *object = release->stored_objects.all[i].object;
 		sv_secrets_add_object(secrets, object);
+		if (patched_otherwise)
+			sv_secrets_add_manifest(secrets, object);
 		if (release->origin->secret)
 			sv_secrets_add_digests(secrets, object);
 	}

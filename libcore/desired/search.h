@@ -14,3 +14,11 @@ struct sv_secrets *sv_summary_secrets(struct sv_renderer *renderer,
 				      const struct sv_summary *summary, bool *complete);
 /* Those, the Secrets among the wanted objects, and what its releases were given, then and now. */
 struct sv_secrets *sv_desired_secrets_peek(const struct sv_desired *desired);
+
+/*
+ * Whether a Secret that feeds its templates, values or patches is gone, has an empty value or was
+ * written since the last deploy. A place that is public now may then have held a secret.
+ */
+bool sv_desired_may_have_lost_secrets(const struct sv_desired *desired);
+/* Whether a name or key is a word of those Secrets' values, or holds one of the values. */
+bool sv_desired_secrets_spell(const struct sv_desired *desired, const char *name);

@@ -30,7 +30,7 @@ static void add_content(struct sv_secrets *secrets, const json_t *value, const j
 	}
 }
 
-static void add_manifest(struct sv_secrets *secrets, const json_t *object)
+void sv_secrets_add_manifest(struct sv_secrets *secrets, const json_t *object)
 {
 	sv_secrets_add_object(secrets, object);
 	add_content(secrets, object, object);
@@ -46,9 +46,9 @@ static void add_file(struct sv_secrets *secrets, const struct sv_file *file)
 		const char *patch = sv_text_at(document, "patch");
 		json_auto_t *body = sv_yaml_parse(patch, strlen(patch), SV_YAML_INTEGERS, &ignored);
 		if (*patch)
-			add_manifest(secrets, body);
+			sv_secrets_add_manifest(secrets, body);
 		else if (*sv_object_kind(document) || sv_contains(file->path, "ustomization"))
-			add_manifest(secrets, document);
+			sv_secrets_add_manifest(secrets, document);
 		else
 			sv_secrets_add_leaves(secrets, document);
 	}

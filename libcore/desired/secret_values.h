@@ -7,6 +7,8 @@
 /* Whether the values under a key of a manifest are names, such as labels and references. */
 bool sv_key_only_names(const char *key);
 
+/* All of an object but its identity and the values under such keys. */
+void sv_secrets_add_manifest(struct sv_secrets *secrets, const json_t *object);
 /* All that a Secret's decoded data can turn into, whatever it is used for. */
 void sv_secrets_add_data(struct sv_secrets *secrets, const struct sv_tree *data);
 /* Whether a key of Helm values, such as "dbPassword", says that its value is a credential. */

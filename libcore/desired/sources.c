@@ -117,6 +117,8 @@ static bool add_pieces(struct sv_pass *pass, const json_t *entry, struct sv_piec
 	if (!sv_context_resolve(pass, &ref, err))
 		return false;
 	const json_t *object = sv_source_content_peek(pass, ref, err);
+	if (sv_equal(ref.kind, "Secret"))
+		sv_pass_note_input(pass, object);
 	if (!object)
 		return err->code == SV_NOT_FOUND && sv_true_at(entry, "optional");
 	const struct sv_tree *data = sv_source_data_peek(pass, object, err);

@@ -1,5 +1,6 @@
 #include "doc/managed_fields.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "doc/json_text.h"
 
@@ -107,4 +108,15 @@ json_t *sv_fields_index_items(const json_t *node, const json_t *names)
 		json_object_set_new(index, item_key, sv_json_string(key));
 	}
 	return index;
+}
+
+int64_t sv_object_written_at(const json_t *object)
+{
+	int64_t latest = 0;
+	sv_json_each(entry, sv_at(object, "metadata", "managedFields")) {
+		int64_t time = 0;
+		if (sv_time_parse(sv_text_at(entry, "time"), &time) && time > latest)
+			latest = time;
+	}
+	return latest;
 }

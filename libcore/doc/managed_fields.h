@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <stdint.h>
+
 #include "doc/json.h"
 
 /* One entry. Everything is borrowed from the object; absent text is "". */
@@ -34,3 +36,5 @@ json_t *sv_fields_key_names(const json_t *node);
 char *sv_fields_item_key(const json_t *names, const json_t *item);
 /* {sv_fields_item_key(): the node's own key for that item} */
 json_t *sv_fields_index_items(const json_t *node, const json_t *names);
+/* The latest write by any manager, in Unix seconds; 0 when none is recorded. */
+int64_t sv_object_written_at(const json_t *object);

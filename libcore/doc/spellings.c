@@ -82,6 +82,16 @@ static char *double_apostrophes(const char *text)
 	return sv_buffer_take(&out);
 }
 
+/* Go's urlquery. */
+static char *escape_as_query(const char *text)
+{
+	sv_auto_free char *encoded = sv_percent_encode(text);
+	struct sv_buffer out = {0};
+	for (const char *at = encoded; *at; at += sv_starts(at, "%20") ? strlen("%20") : 1)
+		sv_buffer_add_char(&out, (char)(sv_starts(at, "%20") ? '+' : *at));
+	return sv_buffer_take(&out);
+}
+
 static void add_quoted(struct sv_phrases *phrases, const char *bytes, size_t length)
 {
 	json_auto_t *string = sv_json_bytes(bytes, length);
@@ -91,7 +101,8 @@ static void add_quoted(struct sv_phrases *phrases, const char *bytes, size_t len
 		add_phrase(phrases, json + 1, strlen(json) - 2);
 	}
 	char *others[] = {quote_as_go(bytes, length), double_apostrophes(json_string_value(string)),
-			  sv_percent_encode(json_string_value(string))};
+			  sv_percent_encode(json_string_value(string)),
+			  escape_as_query(json_string_value(string))};
 	for (size_t i = 0; i < SV_COUNT(others); i++) {
 		if (*others[i])
 			add_phrase(phrases, others[i], strlen(others[i]));

@@ -1,6 +1,7 @@
 #include "report/mask.h"
 
 #include "base/text.h"
+#include "desired/search.h"
 #include "desired/secret_values.h"
 #include "doc/json_text.h"
 #include "doc/mask.h"
@@ -180,13 +181,18 @@ static json_t *mask_map(struct walk *walk, const struct place *place, const json
 		unrendered = sv_provenance_max(unrendered,
 					       sv_explain_other_keys(&place->renders[i], map));
 	json_t *masked = json_object();
+	/* Elsewhere the keys are a schema's, and a Secret that holds a manifest has them all. */
+	bool searches_keys =
+		walk->mask->undecoyed &&
+		sv_one_of(place->key, "data", "stringData", "binaryData", "labels", "annotations");
 	json_auto_t *nameless = json_object();
 	sv_json_each_member(key, value, map) {
 		struct place member = {.key = key,
 				       .names_its_item = !place->key && sv_equal(key, "name")};
 		for (size_t i = 0; i < walk->mask->count; i++)
 			member.renders[i] = sv_explain_member(&place->renders[i], key);
-		if (is_key_masked(walk, &member, unrendered))
+		if (is_key_masked(walk, &member, unrendered) ||
+		    (searches_keys && sv_desired_secrets_spell(walk->mask->undecoyed, key)))
 			json_object_set_new(nameless, key, json_deep_copy(value));
 		else
 			json_object_set_new(masked, key, mask_part(walk, &member, 0, value));
@@ -218,6 +224,17 @@ static enum sv_provenance explain(const struct walk *walk, struct place *place, 
 	return provenance;
 }
 
+/* An object without a decoy has no place for its name, which a Secret may yet have shaped. */
+static json_t *public_copy(const struct walk *walk, const json_t *value)
+{
+	const char *pointer = sv_buffer_peek(&walk->pointer);
+	if (!json_is_string(value) || !sv_starts(pointer, "/metadata/name") ||
+	    walk->mask->renders[0].decoy)
+		return json_deep_copy(value);
+	struct sv_ref ref = sv_mask_ref(walk->mask, sv_ref_of(walk->root));
+	return sv_json_string(sv_equal(pointer, "/metadata/name") ? ref.name : ref.namespace);
+}
+
 static bool is_password(const struct walk *walk, const struct place *place, const json_t *value)
 {
 	return walk->mask->of_values && place->key && json_string_length(value) &&
@@ -230,7 +247,7 @@ static json_t *mask_value(struct walk *walk, struct place place, const json_t *v
 	enum sv_provenance provenance = explain(walk, &place, value, &rendered);
 	bool shaped = place.renders[0].wanted && provenance == SV_SECRET;
 	if (!shaped && is_always_public(walk))
-		return json_deep_copy(value);
+		return public_copy(walk, value);
 	if (!rendered && walk->mask->guarded && walk->mask->renders[0].wanted &&
 	    is_default(walk, &place, value))
 		return json_deep_copy(value);
@@ -280,15 +297,26 @@ void sv_mask_versions(const struct sv_mask *mask, json_t **before, json_t **afte
 	*before = mask_version(mask, old, masked_before, masked_after, SV_MASK_BEFORE);
 }
 
-void sv_mask_register(const struct sv_mask *mask, struct sv_secrets *secrets)
+json_t *sv_mask_register(const struct sv_mask *mask, struct sv_secrets *secrets)
 {
 	json_auto_t *masked = json_object();
 	json_decref(mask_version(mask, mask->renders[0].wanted, masked, NULL, SV_MASK));
+	json_t *keys = json_object();
 	sv_json_each_member(route, values, masked) {
+		json_auto_t *steps = sv_pointer_split(route);
+		json_object_set_new(keys, "", json_true());
+		json_object_set_new(
+			keys, sv_json_text_peek(json_array_get(steps, json_array_size(steps) - 1)),
+			json_true());
 		sv_json_each_member(text, present, values) {
 			sv_auto_error ignored = {0};
 			json_auto_t *value = sv_json_parse_own(text, strlen(text), &ignored);
 			sv_secrets_add_leaves(secrets, value);
+			/* A line of a text may have a key of its own. */
+			const char *line =
+				sv_json_text_peek(value) + strspn(sv_json_text_peek(value), " -");
+			json_object_setn_new(keys, line, strcspn(line, ":"), json_true());
 		}
 	}
+	return keys;
 }

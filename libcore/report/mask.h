@@ -14,10 +14,13 @@ struct sv_mask {
 	struct sv_explanation renders[SV_MASK_MAX_RENDERS];
 	struct sv_secrets *secrets[SV_MASK_MAX_RENDERS]; /* borrowed */
 	size_t count;
-	json_t *held;     /* what the renders point into */
-	bool guarded;     /* some place is masked, so the hash and live-only values are too */
-	bool of_values;   /* it is for a release's values, and not for an object */
-	const char *note; /* why only keys are shown, or NULL */
+	json_t *held;   /* what the renders point into */
+	bool guarded;   /* some place is masked, so the hash and live-only values are too */
+	bool of_values; /* it is for a release's values, and not for an object */
+	/* Set when the present render has no decoy, though its source is no Secret. */
+	const struct sv_desired *undecoyed;
+	const char *shown_name; /* in place of one that ends in a hash of secret content, or NULL */
+	const char *note;       /* why only keys are shown, or NULL */
 };
 
 #define sv_auto_mask sv_auto(sv_mask_clear) struct sv_mask
@@ -36,7 +39,7 @@ void sv_mask_add_values(struct sv_mask *mask, const struct sv_desired *desired,
 void sv_mask_add_unrendered(struct sv_mask *mask, const json_t *live, bool plain,
 			    struct sv_secrets *secrets);
 /* For a live object made by a render that we no longer have, from a source that sees Secrets. */
-void sv_mask_distrust_live(struct sv_mask *mask);
+void sv_mask_distrust_live(struct sv_mask *mask, const struct sv_desired *desired);
 
 /*
  * True if the source of `live` is there, is neither a template nor Lua, and has no Secret within
@@ -49,9 +52,13 @@ json_t *sv_mask_object(const struct sv_mask *mask, const json_t *object);
 /* Replaces two versions with such copies, in which a masked value that differs says so. */
 void sv_mask_versions(const struct sv_mask *mask, json_t **before, json_t **after);
 
-/* Adds to `secrets` the values and lines that the mask hides of the render that it was made from.
+/*
+ * For searching text about the object: adds to `secrets` what the mask hides of its render, and
+ * gives the set of keys under which that stands. With any, "" is among them.
  */
-void sv_mask_register(const struct sv_mask *mask, struct sv_secrets *secrets);
+json_t *sv_mask_register(const struct sv_mask *mask, struct sv_secrets *secrets);
 
 /* For an object that no cluster has: a name or namespace that a Secret shaped is masked too. */
 struct sv_ref sv_mask_ref(const struct sv_mask *mask, struct sv_ref ref);
+/* Adds to `names` what a report's item masks of `ref`, and scrubs its messages of all those. */
+void sv_mask_item_names(struct sv_secrets *names, json_t *item, struct sv_ref ref);

@@ -9,6 +9,7 @@
 #include "inventory/stamps.h"
 #include "report/mask.h"
 
+#define GENERATED_SUFFIX_LENGTH 10
 #define ONLY_KEYS ", so only its keys are shown; --show-secrets shows all"
 
 void sv_mask_clear(struct sv_mask *mask)
@@ -103,6 +104,18 @@ static json_t *decoy_as_applied(const struct sv_desired *desired, const struct s
 	return searched || rendered ? sv_wanted_as_applied(desired, &decoy, false) : NULL;
 }
 
+/* Kustomize's generators end a name with a hash of the content, which would confirm a guess. */
+static void mask_generated_name(struct sv_mask *mask, struct sv_ref ref)
+{
+	const char *suffix = strrchr(ref.name, '-');
+	if (!sv_one_of(ref.kind, "Secret", "ConfigMap") || !suffix ||
+	    strspn(suffix + 1, "bcdfghkmt2456789") != GENERATED_SUFFIX_LENGTH)
+		return;
+	json_t *name = sv_json_format("%.*s-" SV_MASK, (int)(suffix - ref.name), ref.name);
+	json_array_append_new(mask->held, name);
+	mask->shown_name = json_string_value(name);
+}
+
 void sv_mask_add_wanted(struct sv_mask *mask, const struct sv_desired *desired,
 			const struct sv_wanted *wanted)
 {
@@ -120,7 +133,12 @@ void sv_mask_add_wanted(struct sv_mask *mask, const struct sv_desired *desired,
 				? "its source is a Secret" ONLY_KEYS
 				: "it cannot be rendered without its Secrets' values" ONLY_KEYS;
 	}
+	bool bare = !decoy && !mask->count;
 	add_render(mask, applied, decoy, secrets);
+	if (bare && !sv_equal(wanted->origin->kind, "Secret"))
+		mask->undecoyed = desired;
+	else if (bare && desired->feature == SV_FEATURE_KUSTOMIZE)
+		mask_generated_name(mask, sv_ref_of(applied));
 }
 
 void sv_mask_add_values(struct sv_mask *mask, const struct sv_desired *desired,
@@ -146,11 +164,16 @@ void sv_mask_add_unrendered(struct sv_mask *mask, const json_t *live, bool plain
 	add_render(mask, json_object(), plain && !secret ? json_object() : NULL, secrets);
 }
 
-void sv_mask_distrust_live(struct sv_mask *mask)
+void sv_mask_distrust_live(struct sv_mask *mask, const struct sv_desired *desired)
 {
+	bool lost = mask->count && sv_desired_may_have_lost_secrets(desired);
 	mask->guarded |= mask->count > 0;
-	for (size_t i = 0; i < mask->count; i++)
-		mask->renders[i].outdated = true;
+	for (size_t i = 0; i < mask->count; i++) {
+		struct sv_explanation *render = &mask->renders[i];
+		render->outdated = true;
+		render->least =
+			sv_provenance_max(render->least, lost ? SV_MAY_BE_SECRET : SV_LIVE_ONLY);
+	}
 }
 
 bool sv_source_is_plain(struct sv_store *store, const json_t *spec, const json_t *live)
@@ -169,12 +192,30 @@ bool sv_source_is_plain(struct sv_store *store, const json_t *spec, const json_t
 	       !sv_object_has_annotation(source, SV_KEY("lua"));
 }
 
-struct sv_ref sv_mask_ref(const struct sv_mask *mask, struct sv_ref ref)
+static bool is_shaped(const struct sv_mask *mask, const char *field, const char *value)
 {
 	const json_t *decoy = mask->count && !mask->of_values ? mask->renders[0].decoy : NULL;
-	if (decoy && !sv_equal(ref.name, sv_object_name(decoy)))
-		ref.name = SV_MASK;
-	if (decoy && *ref.namespace && !sv_equal(ref.namespace, sv_object_namespace(decoy)))
+	if (mask->undecoyed)
+		return sv_desired_secrets_spell(mask->undecoyed, value);
+	return decoy && *value && !sv_equal(value, sv_text_at(decoy, "metadata", field));
+}
+
+struct sv_ref sv_mask_ref(const struct sv_mask *mask, struct sv_ref ref)
+{
+	ref.name = is_shaped(mask, "name", ref.name) ? SV_MASK : sv_or(mask->shown_name, ref.name);
+	if (is_shaped(mask, "namespace", ref.namespace))
 		ref.namespace = SV_MASK;
 	return ref;
+}
+
+void sv_mask_item_names(struct sv_secrets *names, json_t *item, struct sv_ref ref)
+{
+	struct sv_ref shown = sv_ref_from_json(sv_at(item, "object"));
+	if (!sv_equal(shown.name, ref.name))
+		sv_secrets_add(names, ref.name, strlen(ref.name));
+	if (!sv_equal(shown.namespace, ref.namespace))
+		sv_secrets_add(names, ref.namespace, strlen(ref.namespace));
+	sv_auto_free char *message = sv_secrets_scrub_text(names, sv_text_at(item, "message"));
+	sv_json_set_text(item, "message", message);
+	sv_secrets_scrub(names, sv_at(item, "notes"));
 }

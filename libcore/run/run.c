@@ -163,23 +163,6 @@ struct sv_renderer *sv_run_renderer(struct sv_run *run, struct sv_error *err)
 	return sv_renderer_new(&options, err);
 }
 
-void sv_run_scrub_masked_name(const struct sv_run *run, json_t *item, struct sv_ref ref)
-{
-	const char *const parts[][2] = {{"name", ref.name}, {"namespace", ref.namespace}};
-	for (size_t i = 0; i < SV_COUNT(parts); i++) {
-		const char *real = parts[i][1];
-		if (!sv_equal(sv_text_at(item, "object", parts[i][0]), SV_MASK))
-			continue;
-		sv_secrets_add_credential(run->secrets, real);
-		sv_auto(sv_secrets_freep) struct sv_secrets *name = sv_secrets_new();
-		sv_secrets_add(name, real, strlen(real));
-		sv_auto_free char *message =
-			sv_secrets_scrub_text(name, sv_text_at(item, "message"));
-		sv_json_set_text(item, "message", message);
-		sv_secrets_scrub(name, sv_at(item, "notes"));
-	}
-}
-
 /* A writer's own exit status would let --allow-gaps excuse a mistyped name. */
 static bool refuse_unmatched(const struct sv_run *run, struct sv_error *err)
 {

@@ -50,9 +50,6 @@ bool sv_run_check_objects(const struct sv_run *run, struct sv_error *err);
 struct sv_renderer_options sv_run_renderer_options(const struct sv_run *run);
 struct sv_renderer *sv_run_renderer(struct sv_run *run, struct sv_error *err);
 
-/* If the item masks a part of `ref`, its object, keeps that part out of the messages too. */
-void sv_run_scrub_masked_name(const struct sv_run *run, json_t *item, struct sv_ref ref);
-
 struct sv_job {
 	struct sv_run *run; /* shared: only read it */
 	const struct sv_cluster *cluster;

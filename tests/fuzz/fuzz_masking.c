@@ -47,7 +47,7 @@ static void check_reported(const char *text)
 	sv_secrets_add(secrets, SECRET, strlen(SECRET));
 	sv_auto_free char *diff = plant(text, SECRET);
 	for (enum sv_exposure exposure = 0; exposure <= SV_EXPOSURE_SECRET; exposure++) {
-		sv_auto_free char *shown = sv_reported_mask(diff, secrets, exposure);
+		sv_auto_free char *shown = sv_reported_mask(diff, secrets, NULL, exposure);
 		check_gone(shown);
 	}
 }

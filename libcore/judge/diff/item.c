@@ -46,9 +46,15 @@ static void describe_release(json_t *item, const struct sv_step *step,
 	const struct sv_release *stored = step->action == SV_ACTION_CREATE ? NULL : release->stored;
 	json_t *facts = sv_json_ensure_object_peek(item, "release");
 	sv_json_set_text(facts, "action", release_action_peek(step));
-	sv_json_set_text(facts, "chart", sv_or(release->chart, stored ? stored->chart : ""));
-	sv_json_set_text(facts, "deployedVersion", stored ? stored->version : "");
-	sv_json_set_text(facts, "proposedVersion", step->removes ? "" : release->version);
+	sv_json_set_text(facts, "chart",
+			 sv_release_shown_peek(release, "chartName",
+					       sv_or(release->chart, stored ? stored->chart : "")));
+	sv_json_set_text(
+		facts, "deployedVersion",
+		sv_release_shown_peek(release, "chartVersion", stored ? stored->version : ""));
+	sv_json_set_text(facts, "proposedVersion",
+			 sv_release_shown_peek(release, "chartVersion",
+					       step->removes ? "" : release->version));
 	bool shown = step->action == SV_ACTION_CREATE ? style->whole_objects
 						      : stored && step->action == SV_ACTION_UPDATE;
 	if (!shown || !release->values)

@@ -19,8 +19,9 @@ static void judge_release(const struct sv_plan *plan, struct sv_step *step)
 	if (sv_claims_weigh(plan, step) == SV_TITLE_REFUSED)
 		return;
 	if (release->action == SV_RELEASE_INSTALL)
-		sv_step_conclude(step, SV_ACTION_CREATE, "install %s %s", release->chart,
-				 release->version);
+		sv_step_conclude(step, SV_ACTION_CREATE, "install %s %s",
+				 sv_release_shown_peek(release, "chartName", release->chart),
+				 sv_release_shown_peek(release, "chartVersion", release->version));
 	else if (release->action == SV_RELEASE_UPGRADE || release->action == SV_RELEASE_UPDATE)
 		sv_step_conclude(step, SV_ACTION_UPDATE, "upgrade: %s", release->reason);
 	else if (release->values_replaced)

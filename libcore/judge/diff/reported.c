@@ -77,18 +77,24 @@ static void set_action(json_t *item, const json_t *entry)
 	}
 }
 
-static void set_message(json_t *item, const char *message, struct sv_secrets *secrets,
-			enum sv_exposure exposure)
+static void set_message(json_t *item, const char *message,
+			const struct sv_reported_secrecy *secrecy)
 {
+	struct sv_secrets *secrets = secrecy->secrets;
+	sv_auto_free char *key = sv_ref_key(sv_ref_from_json(sv_at(item, "object")));
+	const json_t *secret_keys = sv_at(secrecy->explained, key);
+	enum sv_exposure exposure = secrecy->exposure;
+	bool unexplained = exposure == SV_EXPOSURE_MIXED && !secret_keys &&
+			   !sv_equal(sv_text_at(item, "feature"), "Helm");
 	bool of_secret = sv_equal(sv_text_at(item, "object", "kind"), "Secret");
-	if (of_secret)
+	if (of_secret || unexplained)
 		exposure = SV_EXPOSURE_SECRET;
 	else if (sv_at(item, "release") && exposure == SV_EXPOSURE_OPEN)
 		exposure = SV_EXPOSURE_MIXED;
 	if (!secrets)
 		exposure = SV_EXPOSURE_OPEN;
 	if (sv_starts(message, "--- ") || sv_contains(message, "\n@@ ")) {
-		sv_auto_free char *diff = sv_reported_mask(message, secrets, exposure);
+		sv_auto_free char *diff = sv_reported_mask(message, secrets, secret_keys, exposure);
 		sv_json_set_text(item, "diff", diff);
 	} else if (exposure == SV_EXPOSURE_SECRET &&
 		   sv_one_of(sv_text_at(item, "action"), "Error", "Update") &&
@@ -126,14 +132,6 @@ static json_t *begin_item(const json_t *entry, const struct sv_summary *summary,
 	return item;
 }
 
-static enum sv_exposure exposure_of(const struct sv_reported_secrecy *secrecy, const json_t *item)
-{
-	if (secrecy->exposure != SV_EXPOSURE_MIXED || sv_equal(sv_text_at(item, "feature"), "Helm"))
-		return secrecy->exposure;
-	sv_auto_free char *key = sv_ref_key(sv_ref_from_json(sv_at(item, "object")));
-	return sv_at(secrecy->explained, key) ? SV_EXPOSURE_MIXED : SV_EXPOSURE_SECRET;
-}
-
 json_t *sv_reported_items(const json_t *cluster_report, const struct sv_summary *summary,
 			  const struct sv_reported_secrecy *secrecy)
 {
@@ -143,8 +141,7 @@ json_t *sv_reported_items(const json_t *cluster_report, const struct sv_summary 
 			json_t *item = begin_item(entry, summary, lists[i].feature);
 			set_action(item, entry);
 			sv_json_set_text(item, "basis", "reported");
-			set_message(item, sv_text_at(entry, "message"), secrecy->secrets,
-				    exposure_of(secrecy, item));
+			set_message(item, sv_text_at(entry, "message"), secrecy);
 			json_array_append_new(items, item);
 		}
 	}

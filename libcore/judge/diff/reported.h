@@ -19,8 +19,7 @@ char *sv_reported_key_of(const struct sv_cluster *cluster, const struct sv_profi
 struct sv_reported_secrecy {
 	struct sv_secrets *secrets; /* NULL masks nothing */
 	enum sv_exposure exposure;
-	/* Under SV_EXPOSURE_MIXED, by sv_ref_key(): the objects whose secret values are in
-	 * `secrets`. */
+	/* By sv_ref_key(): what sv_mask_register() gave for each object that has a decoy. */
 	json_t *explained;
 };
 
@@ -32,4 +31,5 @@ bool sv_reported_check(const json_t *cluster_report, const struct sv_summary *su
 		       enum sv_feature feature, struct sv_error *err);
 
 /* A diff that Sveltos wrote, in either YAML layout, with the values that may be secret masked. */
-char *sv_reported_mask(const char *diff, struct sv_secrets *secrets, enum sv_exposure exposure);
+char *sv_reported_mask(const char *diff, struct sv_secrets *secrets, const json_t *secret_keys,
+		       enum sv_exposure exposure);

@@ -23,6 +23,11 @@ struct lines {
 	size_t count;
 };
 
+struct clues {
+	struct sv_secrets *secrets;
+	const json_t *secret_keys; /* the report may be older than the values under them */
+};
+
 static struct line read_line(const char *start, size_t length)
 {
 	struct line line = {.mark = *start, .text = sv_copy_bytes(start + 1, length - 1)};
@@ -50,8 +55,9 @@ static bool is_harmless(const struct line *line)
 }
 
 /* A digest, such as the hash stamp, would confirm a guess at the values that it is of. */
-static bool holds_secret(const struct line *line, struct sv_secrets *secrets)
+static bool holds_secret(const struct line *line, const struct clues *clues)
 {
+	struct sv_secrets *secrets = clues->secrets;
 	json_auto_t *text = sv_json_string(line->text);
 	json_auto_t *value = sv_json_string(line->text + line->head);
 	sv_secrets_add_digests(secrets, value);
@@ -60,36 +66,37 @@ static bool holds_secret(const struct line *line, struct sv_secrets *secrets)
 	size_t indent = strspn(line->text, " -");
 	sv_auto_free char *key =
 		sv_copy_bytes(line->text + indent, strcspn(line->text + indent, ":"));
-	return in_text || in_value || (line->keyed && sv_value_key_is_secret(key));
+	return in_text || in_value || (line->keyed && sv_value_key_is_secret(key)) ||
+	       sv_at(clues->secret_keys, line->keyed ? key : "");
 }
 
 /* A removed value is open when an open one takes its place. */
-static void mask_change(struct line *run, size_t count, struct sv_secrets *secrets)
+static void mask_change(struct line *run, size_t count, const struct clues *clues)
 {
 	json_auto_t *successors = json_object();
 	for (size_t i = 0; i < count; i++) {
 		if (run[i].mark != '+')
 			continue;
-		run[i].masked = holds_secret(&run[i], secrets);
+		run[i].masked = holds_secret(&run[i], clues);
 		if (run[i].masked || !json_object_getn(successors, run[i].text, run[i].head))
 			json_object_setn_new_nocheck(successors, run[i].text, run[i].head,
 						     json_boolean(!run[i].masked));
 	}
 	for (size_t i = 0; i < count; i++)
 		if (run[i].mark == '-')
-			run[i].masked = holds_secret(&run[i], secrets) ||
+			run[i].masked = holds_secret(&run[i], clues) ||
 					!json_is_true(json_object_getn(successors, run[i].text,
 								       run[i].head));
 }
 
-static void mask_changes(const struct lines *lines, struct sv_secrets *secrets)
+static void mask_changes(const struct lines *lines, const struct clues *clues)
 {
 	for (size_t first = 0, end = 0; first < lines->count; first = end + 1) {
 		for (end = first; end < lines->count && strchr("+-", lines->all[end].mark);)
 			end++;
-		mask_change(lines->all + first, end - first, secrets);
+		mask_change(lines->all + first, end - first, clues);
 		if (end < lines->count)
-			lines->all[end].masked = holds_secret(&lines->all[end], secrets);
+			lines->all[end].masked = holds_secret(&lines->all[end], clues);
 	}
 }
 
@@ -112,7 +119,8 @@ static void write_line(struct sv_buffer *out, const struct line *line, bool mask
 		sv_buffer_add(out, SV_MASK "\n");
 }
 
-char *sv_reported_mask(const char *diff, struct sv_secrets *secrets, enum sv_exposure exposure)
+char *sv_reported_mask(const char *diff, struct sv_secrets *secrets, const json_t *secret_keys,
+		       enum sv_exposure exposure)
 {
 	if (exposure == SV_EXPOSURE_OPEN)
 		return sv_secrets_scrub_text(secrets, diff);
@@ -123,7 +131,7 @@ char *sv_reported_mask(const char *diff, struct sv_secrets *secrets, enum sv_exp
 			*SV_APPEND(lines.all, lines.count) = read_line(diff, length);
 		diff += length;
 	}
-	mask_changes(&lines, secrets);
+	mask_changes(&lines, &(struct clues){secrets, secret_keys});
 	sv_auto_buffer out = {0};
 	for (size_t i = 0; i < lines.count; i++) {
 		struct line *line = &lines.all[i];

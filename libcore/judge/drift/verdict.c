@@ -351,9 +351,11 @@ static void judge_replaced(struct sv_drift_verdict *verdict, const struct sv_dri
 	verdict->verdict = "Modified";
 	verdict->message =
 		release->version_replaced
-			? sv_format("it was moved to chart version %s outside Sveltos; the profile "
-				    "has %s",
-				    release->stored->version, release->version)
+			? sv_format(
+				  "it was moved to chart version %s outside Sveltos; the profile "
+				  "has %s",
+				  release->stored->version,
+				  sv_release_shown_peek(release, "chartVersion", release->version))
 			: sv_copy("it was upgraded or rolled back outside Sveltos, to values or "
 				  "objects that are not the profile's; kubectl sveltos diff shows "
 				  "them");

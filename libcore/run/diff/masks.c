@@ -29,6 +29,7 @@ static void deployed_render_free(void *value)
 void sv_step_masks_clear(struct sv_step_masks *masks)
 {
 	sv_map_clear(&masks->deployed, deployed_render_free);
+	sv_secrets_free(masks->names);
 }
 
 static void index_once(struct sv_map *map, struct sv_ref ref, bool local, void *value)
@@ -112,8 +113,8 @@ static void add_deployed_values(struct sv_mask *mask, struct sv_step_masks *mask
 	const struct sv_wanted_release *release = find_peek(&render->releases, step);
 	if (release)
 		sv_mask_add_values(mask, render->desired, release);
-	else
-		sv_mask_distrust_live(mask);
+	if (!release || (release->origin->secret && release->action != SV_RELEASE_NOTHING))
+		sv_mask_distrust_live(mask, render->desired);
 }
 
 static bool has_made(const struct sv_wanted *wanted, const json_t *live)
@@ -140,7 +141,8 @@ static void add_deployed_object(struct sv_mask *mask, struct sv_step_masks *mask
 	else if (deployed)
 		sv_mask_add_wanted(mask, render->desired, deployed);
 	if (!made_it && (step->wanted->origin->secret || (deployed && deployed->origin->secret)))
-		sv_mask_distrust_live(mask);
+		sv_mask_distrust_live(mask, render ? render->desired
+						   : step->intent->parts[step->feature]->desired);
 }
 
 static void add_removed_object(struct sv_mask *mask, struct sv_step_masks *masks,
@@ -158,7 +160,7 @@ static void add_removed_object(struct sv_mask *mask, struct sv_step_masks *masks
 	}
 	sv_mask_add_wanted(mask, render->desired, deployed);
 	if (deployed->origin->secret && !has_made(deployed, step->live))
-		sv_mask_distrust_live(mask);
+		sv_mask_distrust_live(mask, render->desired);
 }
 
 struct sv_mask sv_step_mask(struct sv_step_masks *masks, const struct sv_step *step,

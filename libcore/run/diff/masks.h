@@ -7,6 +7,7 @@
 struct sv_step_masks {
 	const struct sv_world *world;
 	struct sv_site *site;
+	struct sv_secrets *names; /* for sv_mask_item_names() */
 	struct sv_map deployed; /* renders of the specs that are deployed, made when first needed */
 };
 

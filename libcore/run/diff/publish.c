@@ -54,7 +54,7 @@ static void publish_step(struct sv_step_masks *masks, const struct sv_plan *base
 	}
 	sv_auto_mask mask = sv_step_mask(masks, step, twin);
 	json_t *item = sv_step_item(step, twin, &site->preview->style, &mask);
-	sv_run_scrub_masked_name(job->run, item, ref);
+	sv_mask_item_names(masks->names, item, ref);
 	sv_publish_item(job, item, ref);
 }
 
@@ -115,7 +115,8 @@ void sv_publish(const struct sv_outlook *outlook, const struct sv_plan *baseline
 		if (intent->summary->selected && (!baseline || intent->touched))
 			publish_intent(site, intent);
 	}
-	sv_auto_step_masks masks = {outlook->world, site};
+	sv_auto_step_masks masks = {outlook->world, site,
+				    site->job->run->show_secrets ? NULL : sv_secrets_new()};
 	for (size_t i = 0; i < plan->count; i++)
 		if (plan->steps[i]->intent->summary->selected)
 			publish_step(&masks, baseline, plan->steps[i]);

@@ -68,10 +68,10 @@ static void explain_feature(struct sv_reported_secrecy *secrecy, struct sv_rende
 		const struct sv_wanted *wanted = &desired->objects.all[i];
 		sv_auto_mask mask = {0};
 		sv_mask_add_wanted(&mask, desired, wanted);
-		sv_mask_register(&mask, secrecy->secrets);
+		json_auto_t *keys = sv_mask_register(&mask, secrecy->secrets);
 		sv_auto_free char *key = sv_ref_key(sv_ref_of(wanted->object));
 		if (!mask.note)
-			json_object_set_new(secrecy->explained, key, json_true());
+			json_object_set(secrecy->explained, key, keys);
 	}
 }
 

@@ -67,7 +67,7 @@ static char *shown_complaint(const struct check *check, const json_t *object, co
 	const struct sv_survey *survey = subject->job->context;
 	if (survey->judge.show_secrets || !sv_kind_holds_secrets(sv_object_kind(object)))
 		return sv_summary_scrub(&survey->judge, subject->summary, object, complaint);
-	json_auto_t *decoy = sv_disguise_object(object);
+	json_auto_t *decoy = sv_disguise_object(object, SV_DISGUISE_PLAIN);
 	sv_auto_error err = {0};
 	json_auto_t *result = run_script(check, decoy, &err);
 	sv_auto_free char *of_decoy = complaint_in(result, &err);

@@ -19,6 +19,7 @@ struct work {
 	struct sv_target target;
 	json_t *seen;
 	json_int_t order;
+	struct sv_secrets *names; /* for sv_mask_item_names() */
 };
 
 static void add_object(struct work *work, const struct sv_desired *desired,
@@ -34,14 +35,14 @@ static void add_object(struct work *work, const struct sv_desired *desired,
 	sv_auto_mask mask = {0};
 	sv_mask_add_wanted(&mask, desired, wanted);
 	json_t *item = sv_place_object(desired->summary, desired->feature, sv_mask_ref(&mask, ref));
-	sv_run_scrub_masked_name(run, item, ref);
+	sv_mask_item_names(work->names, item, ref);
 	sv_json_set_text(item, "deploymentType", wanted->local ? "Local" : "");
 	json_object_set_new(item, "source", sv_wanted_source(wanted));
 	json_object_set_new(item, "order", json_integer(work->order++));
 	sv_json_set_text(item, "hash", mask.guarded && *wanted->hash ? SV_MASK : wanted->hash);
 	json_object_set_new(item, "manifest", sv_mask_object(&mask, manifest));
 	if (mask.note) {
-		sv_auto_free char *name = sv_ref_describe(ref);
+		sv_auto_free char *name = sv_ref_describe(sv_mask_ref(&mask, ref));
 		sv_report_note(work->job->report, sv_place_summary(desired->summary), "%s: %s",
 			       name, mask.note);
 	}
@@ -58,8 +59,11 @@ static void add_feature(struct work *work, const struct sv_summary *summary,
 	for (size_t i = 0; i < desired->problem_count; i++)
 		sv_report_gap(report, sv_place_feature(summary, feature),
 			      &desired->problems[i].error);
+	for (size_t i = 0; i < desired->objects.count; i++)
+		add_object(work, desired, &desired->objects.all[i]);
 	json_auto_t *warnings = sv_lint_duplicates(desired, work->seen);
 	json_array_extend(warnings, desired->warnings);
+	sv_secrets_scrub(work->names, warnings);
 	sv_json_each(warning, warnings)
 		sv_report_note(report, sv_place_summary(summary), "%s", sv_json_text_peek(warning));
 	for (size_t i = 0; i < desired->release_count; i++) {
@@ -72,8 +76,6 @@ static void add_feature(struct work *work, const struct sv_summary *summary,
 							  : sv_or(release->reason,
 								  "another profile manages it"));
 	}
-	for (size_t i = 0; i < desired->objects.count; i++)
-		add_object(work, desired, &desired->objects.all[i]);
 }
 
 /* A render does without the managed cluster, at the price of guessing what it serves. */
@@ -147,7 +149,9 @@ static void render_cluster(struct sv_job *job)
 {
 	const struct sv_fleet *fleet = job->run->fleet;
 	json_auto_t *seen = json_object();
-	struct work work = {.job = job, .plan = job->context, .seen = seen};
+	sv_auto(sv_secrets_freep) struct sv_secrets *names =
+		job->run->show_secrets ? NULL : sv_secrets_new();
+	struct work work = {.job = job, .plan = job->context, .seen = seen, .names = names};
 	for (size_t i = 0; job->cluster->object && i < fleet->profile_count; i++) {
 		if (!is_candidate(work.plan, job->run, fleet->profiles[i]) || !applies(job, i))
 			continue;

@@ -12,6 +12,7 @@ TEST(a_text_keeps_only_its_shape)
 		{"#all a comment", FIRST},
 		{"{all-key}", FIRST},
 		{"all-key:", FIRST},
+		{"half: key", FIRST},
 		{"-----BEGIN KEY-----\nabc\n-----END KEY-----\n", FIRST},
 		{"sixteen-letters!", "b3RoZXIwMDAwMDAwMDAx"},
 		{"zebra", "b3RoZXIwMDAwMDAwMDAx"},
@@ -24,7 +25,7 @@ TEST(a_text_keeps_only_its_shape)
 		{"{\"a\": [\"x\", null]}", "{\"a\":[\"" FIRST "\",null]}"},
 	};
 	for (size_t i = 0; i < SV_COUNT(cases); i++) {
-		sv_auto_free char *disguised = sv_disguise_text(cases[i][0]);
+		sv_auto_free char *disguised = sv_disguise_text(cases[i][0], SV_DISGUISE_PLAIN);
 		assert_string_equal(disguised, cases[i][1]);
 	}
 }
@@ -34,7 +35,7 @@ TEST(a_secret_keeps_its_identity_and_labels)
 	json_auto_t *secret =
 		document("{kind: Secret, type: Opaque, data: {a: c2hvcA==}, metadata: "
 			 "{name: s, labels: {team: a}, annotations: {copy: shop}}}");
-	json_auto_t *disguised = sv_disguise_object(secret);
+	json_auto_t *disguised = sv_disguise_object(secret, SV_DISGUISE_PLAIN);
 	assert_document(
 		disguised,
 		"{kind: Secret, type: Opaque, data: {a: WkdWamIza3dNREF3TURBeA==}, metadata: "

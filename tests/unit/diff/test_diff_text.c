@@ -80,7 +80,7 @@ TEST(reported_diffs_are_masked_wherever_a_hunk_begins)
 	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = known_secret();
 	for (size_t i = 0; i < SV_COUNT(cases); i++) {
 		sv_auto_free char *shown =
-			sv_reported_mask(cases[i].diff, secrets, cases[i].exposure);
+			sv_reported_mask(cases[i].diff, secrets, NULL, cases[i].exposure);
 		assert_string_equal(shown, cases[i].shown);
 	}
 }
