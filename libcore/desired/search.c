@@ -90,7 +90,8 @@ bool sv_desired_may_have_lost_secrets(const struct sv_desired *desired)
 		&deployed_at);
 	for (size_t i = 0; i < holdings->input_count; i++) {
 		const json_t *secret = holdings->inputs[i];
-		if (!secret || (deployed_at && sv_object_written_at(secret) > deployed_at))
+		int64_t written_at = sv_object_written_at(secret);
+		if (!written_at || (deployed_at && written_at > deployed_at))
 			return true;
 		sv_json_each_member(key, value, sv_at(secret, "data"))
 			if (!json_string_length(value))

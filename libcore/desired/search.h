@@ -16,8 +16,8 @@ struct sv_secrets *sv_summary_secrets(struct sv_renderer *renderer,
 struct sv_secrets *sv_desired_secrets_peek(const struct sv_desired *desired);
 
 /*
- * Whether a Secret that feeds its templates, values or patches is gone, has an empty value or was
- * written since the last deploy. A place that is public now may then have held a secret.
+ * Whether a Secret that feeds its templates, values or patches is gone, has an empty value or may
+ * have been written since the last deploy. A place that is public now may then have held a secret.
  */
 bool sv_desired_may_have_lost_secrets(const struct sv_desired *desired);
 /* Whether a name or key is a word of those Secrets' values, or holds one of the values. */

@@ -276,6 +276,11 @@ bool sv_filter_object(struct sv_filter *filter, struct sv_ref ref)
 
 bool sv_filter_kind(struct sv_filter *filter, const char *api_version, const char *kind)
 {
+	for (size_t i = 0; i < filter->objects.count; i++) {
+		struct sv_pattern *object = &filter->objects.all[i];
+		if (object->kind && sv_kind_is_named(object->kind, api_version, kind))
+			object->kind_exists = true;
+	}
 	bool selected = filter->kinds.count == 0;
 	for (size_t i = 0; i < filter->kinds.count; i++) {
 		if (sv_kind_is_named(filter->kinds.all[i].kind, api_version, kind)) {

@@ -14,6 +14,7 @@ struct sv_pattern {
 	char *namespace;
 	char *name;
 	atomic_bool matched;
+	atomic_bool kind_exists; /* set by sv_filter_kind() */
 };
 
 struct sv_patterns {
@@ -52,6 +53,7 @@ bool sv_filter_profile(struct sv_filter *filter, const char *kind, const char *n
 		       const char *name);
 /* Offer it every object examined, clean ones too: a KIND/NAME that never matches is fatal. */
 bool sv_filter_object(struct sv_filter *filter, struct sv_ref ref);
+/* For --kind. It also notes which KIND/NAME arguments name a kind that exists. */
 bool sv_filter_kind(struct sv_filter *filter, const char *api_version, const char *kind);
 
 /* Whether this run's --shard owns what `key` names. */

@@ -35,7 +35,7 @@ static char *version_of(const json_t *flags, const char *image)
 	return sv_copy(tag && !strchr(tag, '/') ? tag + 1 : "");
 }
 
-static bool is_stopped(const json_t *deployment)
+bool sv_deployment_is_stopped(const json_t *deployment)
 {
 	const json_t *replicas = sv_at(deployment, "spec", "replicas");
 	const json_t *status = sv_at(deployment, "status");
@@ -61,7 +61,7 @@ void sv_install_add(struct sv_install *install, const json_t *deployment)
 		.flags = flags,
 		.agentless = sv_one_of(sv_text_at(flags, "agent-in-mgmt-cluster"), "true", "True",
 				       "TRUE", "t", "T", "1"),
-		.stopped = is_stopped(deployment),
+		.stopped = sv_deployment_is_stopped(deployment),
 	};
 	if (addons)
 		install->namespace = install->controllers[install->controller_count - 1].namespace;

@@ -52,3 +52,5 @@ const char *sv_install_flag_peek(const struct sv_install *install, const char *s
 				 const char *flag);
 /* "agent", "agentless" or "unknown". */
 const char *sv_agent_mode_name_peek(enum sv_agent_mode mode);
+/* Scaled to zero, or with no available pod. */
+bool sv_deployment_is_stopped(const json_t *deployment);

@@ -47,3 +47,17 @@ char *sv_place_flags(const struct sv_cluster *cluster, const struct sv_profile *
 	sv_auto_free char *profile_word = sv_shell_word(profile->id);
 	return sv_format("-c %s -p %s", cluster_word, profile_word);
 }
+
+/* The controller deploys whole features and releases, so only --direct repairs one object alone. */
+char *sv_place_repair_command(const struct sv_summary *summary, struct sv_ref ref, const char *word)
+{
+	sv_auto_free char *flags = sv_place_flags(summary->cluster, summary->profile);
+	sv_auto_free char *kind = sv_lower(ref.kind);
+	sv_auto_free char *plain = sv_format("%s/%s", kind, ref.name);
+	sv_auto_free char *name = sv_shell_word(sv_or(word, plain));
+	sv_auto_free char *namespace = sv_shell_word(ref.namespace);
+	bool release = sv_empty(ref.api_version);
+	return sv_format("kubectl sveltos reconcile %s%s%s %s%s", flags,
+			 *ref.namespace ? " -n " : "", *ref.namespace ? namespace : "", name,
+			 release ? "" : " --direct");
+}

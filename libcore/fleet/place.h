@@ -17,3 +17,6 @@ json_t *sv_place_object(const struct sv_summary *summary, enum sv_feature featur
 
 /* "-c ... -p ...", quoted for a shell, for a command that we suggest. `profile` may be NULL. */
 char *sv_place_flags(const struct sv_cluster *cluster, const struct sv_profile *profile);
+/* The `reconcile` that touches only one object or release. `word` is its KIND/NAME, or NULL. */
+char *sv_place_repair_command(const struct sv_summary *summary, struct sv_ref ref,
+			      const char *word);

@@ -70,6 +70,28 @@ static enum sv_agent_mode agent_mode(const struct sv_fleet *fleet, const struct 
 	return sv_install_agent_mode(&fleet->install, SV_ROLE_ADDONS, cluster->shard);
 }
 
+static void note_if_stopped(void *stopped_agents, json_t *agent)
+{
+	sv_auto_free char *cluster = sv_format("%s/%s", sv_object_label(agent, "cluster-namespace"),
+					       sv_object_label(agent, "cluster-name"));
+	if (sv_deployment_is_stopped(agent))
+		json_object_set_new(stopped_agents, cluster, json_true());
+}
+
+static json_t *find_stopped_agents(const struct sv_fleet *fleet, struct sv_store *store)
+{
+	json_t *stopped = json_object();
+	sv_auto(sv_list_clear) struct sv_list agents = {"apps/v1",
+							"Deployment",
+							fleet->install.namespace,
+							"feature=drift-detection",
+							.skip_managed_fields = true,
+							.each = note_if_stopped,
+							.context = stopped};
+	sv_store_list(store, &agents, 1);
+	return stopped;
+}
+
 struct sv_watches sv_watches_of_management(const struct sv_fleet *fleet, struct sv_store *store)
 {
 	struct sv_watches watches = {0};
@@ -90,6 +112,8 @@ struct sv_watches sv_watches_of_management(const struct sv_fleet *fleet, struct 
 	struct sv_list list = begin_list(&reading, namespace);
 	sv_store_list(store, &list, 1);
 	end_list(&watches, &list);
+	if (sv_install_agent_mode(&fleet->install, SV_ROLE_ADDONS, "") == SV_AGENTLESS)
+		watches.stopped_agents = find_stopped_agents(fleet, store);
 	return watches;
 }
 
@@ -115,6 +139,7 @@ void sv_watches_clear(struct sv_watches *watches)
 		sv_watch_clear(&watches->all[i]);
 	free(watches->all);
 	json_decref(watches->by_summary);
+	json_decref(watches->stopped_agents);
 	sv_error_clear(&watches->error);
 	*watches = (struct sv_watches){0};
 }
@@ -141,4 +166,18 @@ char *sv_watches_agent_obstacle(const struct sv_watches *watches, const struct s
 		return NULL;
 	return sv_format("the cluster's drift agent records %s, but the controller is %s",
 			 sv_or(actual, "no version"), expected);
+}
+
+bool sv_watches_agent_is_stopped(const struct sv_watches *of_management,
+				 const struct sv_fleet *fleet, const struct sv_cluster *cluster,
+				 struct sv_visit *visit)
+{
+	if (!cluster->pull && agent_mode(fleet, cluster) == SV_AGENTLESS)
+		return sv_at(of_management->stopped_agents, cluster->id) != NULL;
+	sv_auto_error ignored = {0};
+	struct sv_api *api = sv_visit_api_peek(visit, NULL, &ignored);
+	const struct sv_ref ref = {"apps/v1", "Deployment", fleet->install.namespace,
+				   "drift-detection-manager"};
+	json_auto_t *agent = api ? sv_api_get(api, ref, &ignored) : NULL;
+	return sv_deployment_is_stopped(agent);
 }

@@ -6,7 +6,8 @@
 
 /* Once loaded it is only read, so threads can share one. */
 struct sv_watches {
-	struct sv_watch *all; /* strays too */
+	json_t *stopped_agents; /* agentless: a set of "NAMESPACE/NAME" of their clusters */
+	struct sv_watch *all;   /* strays too */
 	size_t count;
 	struct sv_error error; /* set when they could not be listed; an unserved kind is no error */
 	bool unserved;
@@ -35,3 +36,8 @@ const struct sv_watch *sv_watches_find_peek(const struct sv_watches *watches,
  */
 char *sv_watches_agent_obstacle(const struct sv_watches *watches, const struct sv_fleet *fleet,
 				const struct sv_cluster *cluster, struct sv_visit *visit);
+/* False when it may not be read. `of_management` is from sv_watches_of_management(). Costs a GET.
+ */
+bool sv_watches_agent_is_stopped(const struct sv_watches *of_management,
+				 const struct sv_fleet *fleet, const struct sv_cluster *cluster,
+				 struct sv_visit *visit);

@@ -225,6 +225,25 @@ static const struct namesakes *namesakes_of(const struct sv_accepted *accepted, 
 	return found ? found : &none;
 }
 
+static bool covers_field(const json_t *entry, const json_t *field)
+{
+	const json_t *known =
+		sv_json_find_peek(sv_at(entry, "fields"), "path", sv_text_at(field, "path"));
+	sv_json_each_member(key, value, known)
+		if (!agrees(known, field, key))
+			return false;
+	return known;
+}
+
+/* A further edit makes the object a finding again, but the earlier ones are still wanted. */
+static void mark_accepted_fields(const json_t *entry, json_t *item)
+{
+	sv_json_each(field, sv_at(item, "fields"))
+		if (covers_field(entry, field))
+			sv_json_add_unique(sv_json_ensure_array_peek(item, "acceptedPaths"),
+					   sv_text_at(field, "path"));
+}
+
 bool sv_accepted_apply(const struct sv_accepted *accepted, json_t *item)
 {
 	const struct namesakes *namesakes = namesakes_of(accepted, item);
@@ -236,8 +255,11 @@ bool sv_accepted_apply(const struct sv_accepted *accepted, json_t *item)
 			continue;
 		free(note);
 		note = objection(accepted, subject->entry, item);
+		if (note && is_current(accepted, subject->entry))
+			mark_accepted_fields(subject->entry, item);
 		if (note)
 			continue;
+		json_object_del(item, "acceptedPaths");
 		json_object_set_new(item, "accepted",
 				    json_pack("{s:s, s:s}", "reason",
 					      sv_text_at(subject->entry, "reason"), "expires",

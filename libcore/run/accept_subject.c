@@ -64,7 +64,8 @@ static bool names_kind(struct sv_ref named, struct sv_ref ref)
 	sv_auto_free char *group = sv_group_of(ref.api_version);
 	return sv_kind_is_named(named.kind, ref.api_version, ref.kind) &&
 	       (!*named.api_version || strcasecmp(named_group, group) == 0 ||
-		strcasecmp(named.api_version, group) == 0);
+		strcasecmp(named.api_version, group) == 0 ||
+		(!*group && sv_equal(named_group, "core")));
 }
 
 static bool is_in_management(const json_t *item)

@@ -114,6 +114,12 @@ void sv_run_restart(struct sv_run *run)
 		open_store(run);
 }
 
+const char *sv_run_default_namespace_peek(const struct sv_run *run)
+{
+	return sv_or(sv_text_at(run->request, "namespace"),
+		     sv_endpoint_namespace_peek(run->access.management));
+}
+
 int64_t sv_run_now(const struct sv_run *run)
 {
 	return run->access.snapshot ? sv_snapshot_time(run->access.snapshot) : sv_now();

@@ -33,6 +33,9 @@ bool sv_run_connect(struct sv_run *run, struct sv_error *err);
 /* In place of sv_run_connect(): these objects are the whole management cluster. */
 void sv_run_connect_offline(struct sv_run *run, const json_t *objects);
 
+/* For a file or argument that names no namespace: -n, or else the context's. Needs a connection. */
+const char *sv_run_default_namespace_peek(const struct sv_run *run);
+
 /* What ages are measured from, in Unix seconds: now, or when the snapshot was taken. */
 int64_t sv_run_now(const struct sv_run *run);
 

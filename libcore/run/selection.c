@@ -18,17 +18,33 @@ static bool namespace_is_unknown(const struct sv_filter *filter)
 	return filter->namespace && !filter->namespace_matched && !filter->objects.count;
 }
 
+/* A KIND/NAME that nothing matches may be in another shard, but not if its kind is misspelt. */
+static const struct sv_pattern *unknown_kind_peek(const struct sv_filter *filter)
+{
+	for (size_t i = 0; i < filter->objects.count; i++) {
+		const struct sv_pattern *object = &filter->objects.all[i];
+		if (object->kind && !object->matched && !object->kind_exists)
+			return object;
+	}
+	return sv_patterns_unmatched_peek(&filter->kinds);
+}
+
 static bool is_settled(const struct sv_filter *filter)
 {
-	return !namespace_is_unknown(filter) && !sv_patterns_unmatched_peek(&filter->kinds);
+	return !namespace_is_unknown(filter) && !unknown_kind_peek(filter);
+}
+
+static bool is_sharded(const struct sv_run *run)
+{
+	/* Karmada's bindings are all matched before they are dealt out. */
+	return run->filter->shard_count > 1 && run->fleet->installed;
 }
 
 static void offer_kinds(struct sv_filter *filter, struct sv_api *api)
 {
 	sv_auto_error ignored = {0};
-	const struct sv_kinds *kinds = sv_patterns_unmatched_peek(&filter->kinds)
-					       ? sv_api_kinds_peek(api, &ignored)
-					       : NULL;
+	const struct sv_kinds *kinds =
+		unknown_kind_peek(filter) ? sv_api_kinds_peek(api, &ignored) : NULL;
 	for (size_t i = 0; kinds && i < kinds->count; i++)
 		sv_filter_kind(filter, kinds->kinds[i].api_version, kinds->kinds[i].kind);
 }
@@ -59,7 +75,7 @@ static void ask_cluster(void *context, size_t index)
 	struct inquiry *inquiry = context;
 	struct sv_filter *filter = inquiry->run->filter;
 	const struct sv_cluster *cluster = inquiry->run->fleet->clusters[index];
-	if (!cluster->selected || is_settled(filter))
+	if (!(cluster->selected || is_sharded(inquiry->run)) || is_settled(filter))
 		return;
 	sv_auto(sv_visit_endp) struct sv_visit *visit =
 		sv_visit_begin(&inquiry->run->access, cluster);
@@ -102,13 +118,12 @@ static bool check_namespace_and_kinds(const struct sv_run *run, struct sv_error 
 		sv_records_new(run->fleet, run->access.store);
 	struct inquiry inquiry = {run, records};
 	sv_pool_run(run->fleet->cluster_count, run->concurrency, ask_cluster, NULL, &inquiry);
-	const struct sv_pattern *kind = sv_patterns_unmatched_peek(&filter->kinds);
+	const struct sv_pattern *kind = unknown_kind_peek(filter);
 	if (kind)
-		return sv_fail(
-			err, SV_NOT_FOUND,
-			"--kind %s: no selected cluster is known to have such a kind; check its "
-			"spelling",
-			kind->text);
+		return sv_fail(err, SV_NOT_FOUND,
+			       "%s%s: no selected cluster is known to have such a kind; check its "
+			       "spelling",
+			       kind->name ? "" : "--kind ", kind->text);
 	return !namespace_is_unknown(filter) ||
 	       sv_fail(err, SV_NOT_FOUND,
 		       "-n %s: no selected cluster %s that namespace; check its spelling, or leave "
@@ -119,11 +134,13 @@ static bool check_namespace_and_kinds(const struct sv_run *run, struct sv_error 
 bool sv_run_check_objects(const struct sv_run *run, struct sv_error *err)
 {
 	const struct sv_filter *filter = run->filter;
-	/* It may well be in another shard. */
-	if (filter->shard_count > 1 || !run->fleet)
+	if (!run->fleet)
 		return true;
 	const struct sv_pattern *unmatched = sv_patterns_unmatched_peek(&filter->objects);
-	if (!unmatched)
+	if (unmatched && is_sharded(run))
+		sv_report_note(run->report, json_object(), "nothing in this shard matches %s",
+			       unmatched->text);
+	if (!unmatched || is_sharded(run))
 		return check_namespace_and_kinds(run, err);
 	return sv_fail(
 		err, SV_NOT_FOUND,

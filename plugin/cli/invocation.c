@@ -91,6 +91,10 @@ static void take_flag(struct parser *parser, const struct cli_flag *flag, const 
 		/* Repeating --fail-on must not silently drop a gate. */
 		json_object_set_new(flags, key,
 				    sv_json_format("%s,%s", sv_text_at(flags, key), value));
+	} else if (sv_at(flags, key) && sv_equal(key, "accept")) {
+		/* Nor may repeating --accept let prune delete what the first file keeps. */
+		fault(parser,
+		      "--accept is given twice; join the files, with a line of --- between");
 	} else {
 		json_object_set_new(flags, key, sv_json_string(value));
 	}

@@ -97,15 +97,20 @@ static void add_notes(json_t *item, const struct sv_step *step)
 		json_object_set(item, "notes", notes);
 }
 
+const char *sv_action_name_peek(enum sv_action action)
+{
+	static const char *const names[] = {"NoAction", "Create",   "Update",
+					    "Delete",   "Conflict", "Error"};
+	return names[action];
+}
+
 json_t *sv_step_item(const struct sv_step *step, const struct sv_step *baseline,
 		     const struct sv_diff_style *style, const struct sv_mask *mask)
 {
-	static const char *const actions[] = {"NoAction", "Create",   "Update",
-					      "Delete",   "Conflict", "Error"};
 	struct sv_ref ref = step->live ? sv_step_ref(step) : sv_mask_ref(mask, sv_step_ref(step));
 	json_t *item = sv_place_object(step->intent->summary, step->feature, ref);
 	sv_json_set_text(item, "deploymentType", step->local ? "Local" : "");
-	sv_json_set_text(item, "action", actions[step->action]);
+	sv_json_set_text(item, "action", sv_action_name_peek(step->action));
 	sv_json_set_text(item, "basis", step->by_server ? "server" : "local");
 	sv_json_set_text(item, "message", step->message);
 	if (step->release && !step->whole_release)

@@ -27,6 +27,7 @@ struct sv_drift_case {
 	const json_t *watched;        /* its details */
 	bool watches_unread;
 	const char *obstacle;      /* to the whole cluster's reports; only the repair needs it */
+	bool agent_stopped;        /* likewise */
 	json_t *undeployed_extras; /* from sv_drift_undeployed_extras() */
 };
 
@@ -69,8 +70,8 @@ const json_t *sv_drift_status_peek(const struct sv_drift_case *facts);
 /* Why a change to the source is still waiting, as a clause, or NULL if nothing holds it back. */
 const char *sv_drift_hold_peek(const struct sv_drift_case *facts);
 /* {automatic, reason, message, command}. `pair` is NULL for a release or a flag. */
-json_t *sv_drift_repair(const struct sv_drift_case *facts, const struct sv_pair *pair,
-			const struct sv_drift_verdict *verdict);
+json_t *sv_drift_repair(const struct sv_drift_case *facts, struct sv_ref ref,
+			const struct sv_pair *pair, const struct sv_drift_verdict *verdict);
 
 /* item.c */
 /* The report's item, masked. `pair` is NULL for a release or a flag. */

@@ -91,23 +91,24 @@ static void add_notes(json_t *item, const struct sv_drift_verdict *verdict,
 		json_object_set(item, "notes", notes);
 }
 
-/* A Modified object's excluded fields go apart, as they are no reason for its verdict. */
+/* Edits that are no reason for the verdict go apart. */
 static const char *list_for(const struct sv_difference *difference, const char *verdict, bool all)
 {
-	if (difference->standing == SV_STANDING_DRIFT)
-		return "fields";
-	if (difference->standing != SV_STANDING_EXCLUDED &&
+	bool drift = difference->standing == SV_STANDING_DRIFT;
+	if (!drift && difference->standing != SV_STANDING_EXCLUDED &&
 	    difference->standing != SV_STANDING_IGNORED)
 		return NULL;
-	if (sv_equal(verdict, "Excluded"))
+	if (sv_equal(verdict, "Excluded") || (drift && sv_equal(verdict, "Modified")))
 		return "fields";
-	return all ? "ignored" : NULL;
+	/* Without a writer, it may be the change to the source. */
+	bool edit = drift || *difference->manager || !sv_equal(verdict, "Pending");
+	return all && edit ? "ignored" : NULL;
 }
 
 static void add_fields(json_t *item, const struct sv_drift_case *facts, const struct sv_pair *pair,
 		       const struct sv_drift_verdict *verdict, const struct shown *shown)
 {
-	if (!sv_one_of(verdict->verdict, "Modified", "Excluded"))
+	if (!sv_one_of(verdict->verdict, "Modified", "Excluded", "Pending"))
 		return;
 	bool spared = sv_wanted_drops_exclusions(facts->part->desired, pair->wanted, true);
 	for (size_t i = 0; i < verdict->comparison.count; i++) {
@@ -162,6 +163,6 @@ json_t *sv_drift_item(const struct sv_drift_case *facts, struct sv_ref ref,
 	if (mask->note && sv_at(item, "fields"))
 		sv_json_add_unique(sv_json_ensure_array_peek(item, "notes"), mask->note);
 	if (sv_drift_is_repairable(verdict))
-		json_object_set_new(item, "repair", sv_drift_repair(facts, pair, verdict));
+		json_object_set_new(item, "repair", sv_drift_repair(facts, ref, pair, verdict));
 	return item;
 }

@@ -58,6 +58,8 @@ static struct tally count_drift(const struct sv_pair *pair, const struct sv_comp
 static const char *why_unwatched(const struct sv_drift_case *facts, const struct sv_pair *pair,
 				 const struct tally *tally)
 {
+	if (facts->agent_stopped && !(facts->watch && facts->watch->flagged[facts->part->feature]))
+		return "the cluster's drift agent is not running";
 	if (!pair)
 		return NULL;
 	if (pair->wanted->local)
@@ -137,7 +139,7 @@ static void describe_promise(const struct sv_drift_case *facts, const struct tal
 		sv_buffer_add(message, "; older agentless controllers ignore pull-mode reports");
 }
 
-/* KIND/NAME alone would also select a namesake of another group. */
+/* KIND/NAME alone would also select a namesake of another group. NULL when there is none. */
 static char *name_for_command(const struct sv_part *part, struct sv_ref ref)
 {
 	sv_auto_free char *group = sv_group_of(ref.api_version);
@@ -150,30 +152,26 @@ static char *name_for_command(const struct sv_part *part, struct sv_ref ref)
 			return sv_format("%s.%s.%s/%s", kind, sv_version_of_peek(ref.api_version),
 					 group, ref.name);
 	}
-	return sv_format("%s/%s", kind, ref.name);
+	return NULL;
 }
 
-/* The controller deploys whole features and releases, so only --direct repairs one object alone. */
-static char *repair_command(const struct sv_drift_case *facts, const struct sv_pair *pair,
-			    const struct tally *tally)
+static char *repair_command(const struct sv_drift_case *facts, struct sv_ref ref,
+			    const struct sv_drift_verdict *verdict, const struct tally *tally)
 {
 	const struct sv_summary *summary = facts->part->summary;
 	if (facts->holds & (SV_HOLD_DELETING | SV_HOLD_DRY_RUN))
 		return NULL;
-	sv_auto_free char *flags = sv_place_flags(summary->cluster, summary->profile);
-	if (!pair)
+	if (sv_equal(verdict->verdict, "Reported")) {
+		sv_auto_free char *flags = sv_place_flags(summary->cluster, summary->profile);
 		return sv_format("kubectl sveltos reconcile %s", flags);
-	struct sv_ref ref = pair->found.ref;
-	sv_auto_free char *name = name_for_command(facts->part, ref);
-	sv_auto_free char *name_word = sv_shell_word(name);
-	sv_auto_free char *namespace_word = sv_shell_word(ref.namespace);
-	return sv_format("kubectl sveltos reconcile %s%s%s %s --direct%s", flags,
-			 *ref.namespace ? " -n " : "", *ref.namespace ? namespace_word : "",
-			 name_word, tally->surviving ? " --remove-added" : "");
+	}
+	sv_auto_free char *word = *ref.api_version ? name_for_command(facts->part, ref) : NULL;
+	sv_auto_free char *command = sv_place_repair_command(summary, ref, word);
+	return sv_format("%s%s", command, tally->surviving ? " --remove-added" : "");
 }
 
-json_t *sv_drift_repair(const struct sv_drift_case *facts, const struct sv_pair *pair,
-			const struct sv_drift_verdict *verdict)
+json_t *sv_drift_repair(const struct sv_drift_case *facts, struct sv_ref ref,
+			const struct sv_pair *pair, const struct sv_drift_verdict *verdict)
 {
 	struct tally tally = count_drift(pair, &verdict->comparison);
 	sv_auto_buffer message = {0};
@@ -183,7 +181,7 @@ json_t *sv_drift_repair(const struct sv_drift_case *facts, const struct sv_pair 
 	json_t *repair = json_pack("{s:b, s:s}", "automatic", !reason, "reason",
 				   reason ? reason : "WillRepair");
 	sv_json_set_text(repair, "message", message.data);
-	sv_auto_free char *command = repair_command(facts, pair, &tally);
+	sv_auto_free char *command = repair_command(facts, ref, verdict, &tally);
 	sv_json_set_text(repair, "command", command);
 	return repair;
 }

@@ -289,8 +289,10 @@ static void judge_outdated(struct sv_drift_verdict *verdict, const struct sv_dri
 {
 	compare(verdict, facts, pair);
 	sv_drift_keep_edits(verdict, pair, deployed_at(facts));
-	check_evidence(verdict, pair);
-	if (sv_comparison_count(&verdict->comparison, SV_STANDING_DRIFT))
+	if (!pair->wanted->ignores_drift)
+		check_evidence(verdict, pair);
+	if (!pair->wanted->ignores_drift &&
+	    sv_comparison_count(&verdict->comparison, SV_STANDING_DRIFT))
 		decide_pending_and_modified(verdict, facts, awaited);
 	else
 		decide_pending(verdict, facts, awaited);
@@ -313,9 +315,9 @@ static void judge_present(struct sv_drift_verdict *verdict, const struct sv_drif
 		pair->wanted->release ? NULL : describe_awaited(facts, pair, &own);
 	if (!awaited)
 		judge_fields(verdict, facts, pair);
-	else if (own && !pair->wanted->ignores_drift)
+	else if (own)
 		judge_outdated(verdict, facts, pair, awaited);
-	else if (own || !(is_dry_run(summary) || summary->deleting))
+	else if (!is_dry_run(summary) && !summary->deleting)
 		decide_pending(verdict, facts, awaited);
 }
 

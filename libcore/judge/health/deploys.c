@@ -59,6 +59,12 @@ void sv_cause_suggest_reconcile(json_t *cause, const struct sv_summary *summary)
 			    sv_json_format("kubectl sveltos reconcile %s", flags));
 }
 
+void sv_cause_suggest_restoring(json_t *cause, const struct sv_summary *summary, struct sv_ref ref)
+{
+	sv_auto_free char *command = sv_place_repair_command(summary, ref, NULL);
+	sv_json_set_text(cause, "command", command);
+}
+
 /* The profile that a conflict message names, directly or by its summary, or NULL. */
 static char *conflict_holder(const struct deploys *deploys, const char *message)
 {

@@ -50,3 +50,5 @@ char *sv_summary_quote(const struct sv_summary_judge *judge, const struct sv_sum
 char *sv_summary_scrub(const struct sv_summary_judge *judge, const struct sv_summary *summary,
 		       const json_t *object, const char *message);
 void sv_cause_suggest_reconcile(json_t *cause, const struct sv_summary *summary);
+/* For an object or release that is gone. */
+void sv_cause_suggest_restoring(json_t *cause, const struct sv_summary *summary, struct sv_ref ref);

@@ -88,6 +88,12 @@ static void add_overwrites(json_t *item, const json_t *findings, const json_t *u
 			continue;
 		if (sv_at(finding, "accepted") && sv_one_of(verdict, "Modified", "Missing"))
 			add_overwrite(item, finding, "Accepted", sv_at(finding, "fields"));
+		json_auto_t *accepted = json_array();
+		sv_json_each(field, sv_at(finding, "fields"))
+			if (sv_json_has_text(sv_at(finding, "acceptedPaths"),
+					     sv_text_at(field, "path")))
+				json_array_append(accepted, field);
+		add_overwrite(item, finding, "Accepted", accepted);
 		if (sv_equal(verdict, "Excluded"))
 			add_overwrite(item, finding, "Ignored", sv_at(finding, "fields"));
 		else if (sv_at(finding, "ignored"))

@@ -61,7 +61,7 @@ static bool lay_files(struct sv_changes *changes, struct sv_run *run, const json
 		      struct sv_error *err)
 {
 	sv_auto(sv_proposal_freep) struct sv_proposal *proposal =
-		sv_proposal_new(files, sv_endpoint_namespace_peek(run->access.management));
+		sv_proposal_new(files, sv_run_default_namespace_peek(run));
 	sv_json_each(warning, proposal->warnings)
 		sv_report_note(run->report, json_object(), "%s", sv_json_text_peek(warning));
 	sv_json_each(object, proposal->objects) {
@@ -110,7 +110,7 @@ static json_t *read_doomed(struct sv_run *run, const char *text, struct sv_error
 		return NULL;
 	}
 	const char *namespace = count == 3 ? sv_json_text_peek(json_array_get(parts, 1))
-					   : sv_endpoint_namespace_peek(run->access.management);
+					   : sv_run_default_namespace_peek(run);
 	json_t *object = sv_api_get(
 		lease.api,
 		(struct sv_ref){kind->api_version, kind->kind, kind->namespaced ? namespace : "",

@@ -76,14 +76,18 @@ static bool has_pull_clusters(const struct sv_fleet *fleet)
 static bool check_elsewhere(const struct sv_preview *preview, struct sv_run *run,
 			    struct sv_error *err)
 {
-	size_t count = preview->changes_elsewhere;
-	if (!count)
+	const struct sv_filter *filter = run->filter;
+	size_t count = preview->elsewhere.all;
+	const char *changes = count == 1 ? "change" : "changes";
+	if (count && filter->objects.count)
+		sv_report_note(run->report, json_object(),
+			       "the proposal makes %zu %s to other objects", count, changes);
+	if (!count || filter->objects.count)
 		return true;
 	sv_auto_free char *text =
-		sv_format("the proposal makes %zu %s outside namespace %s; leave out -n to see %s",
-			  count, count == 1 ? "change" : "changes", run->filter->namespace,
-			  count == 1 ? "it" : "them");
-	if (!preview->changes_shown)
+		sv_format("the proposal makes %zu %s outside namespace %s; add -A to see all",
+			  count, changes, filter->namespace);
+	if (!preview->shown.all || (preview->elsewhere.failing && !preview->shown.failing))
 		return sv_fail(err, SV_INVALID, "%s", text);
 	sv_report_note(run->report, json_object(), "%s", text);
 	return true;

@@ -7,6 +7,12 @@
 #include "judge/diff/text.h"
 #include "run/diff/world.h"
 
+/* Of the changes that the proposal makes. */
+struct sv_change_count {
+	atomic_size_t all;
+	atomic_size_t failing; /* by --fail-on */
+};
+
 /* Shared by all jobs. */
 struct sv_preview {
 	struct sv_diff_style style;
@@ -18,8 +24,8 @@ struct sv_preview {
 	struct sv_records *records;
 	json_t *reports;               /* ClusterReports by sv_reported_key(), or NULL */
 	atomic_bool management_denies; /* dry runs */
-	atomic_size_t changes_shown;
-	atomic_size_t changes_elsewhere; /* those of the proposal that -n leaves out */
+	struct sv_change_count shown;
+	struct sv_change_count elsewhere; /* left out by -n or KIND/NAME */
 };
 
 /* One job's: what its plan and its baseline share. */

@@ -25,6 +25,14 @@ void sv_publish_item(struct sv_job *job, json_t *item, struct sv_ref ref)
 		json_decref(item);
 }
 
+static void count_change(struct sv_change_count *count, const struct sv_policy *policy,
+			 const struct sv_step *step)
+{
+	count->all++;
+	count->failing += !policy->fail_on ||
+			  sv_json_has_text(policy->fail_on, sv_action_name_peek(step->action));
+}
+
 static void publish_step(struct sv_step_masks *masks, const struct sv_plan *baseline,
 			 const struct sv_step *step)
 {
@@ -38,15 +46,16 @@ static void publish_step(struct sv_step_masks *masks, const struct sv_plan *base
 	bool listed = step->action != SV_ACTION_OMITTED && !sv_step_is_unproposed(step, twin);
 	bool proposed =
 		listed && step->action != SV_ACTION_NONE && (baseline || step->intent->touched);
-	if (!sv_filter_object(job->run->filter, ref)) {
-		site->preview->changes_elsewhere += proposed && !job->run->filter->objects.count;
+	bool selected = sv_filter_object(job->run->filter, ref);
+	if (proposed)
+		count_change(selected ? &site->preview->shown : &site->preview->elsewhere,
+			     &job->run->policy, step);
+	if (!selected)
 		return;
-	}
 	if (step->gap.code && (!baseline || step->intent->touched))
 		sv_publish_gap(job->report, summary, step->feature, &step->gap);
 	if (!listed)
 		return;
-	site->preview->changes_shown += proposed;
 	if (step->action == SV_ACTION_NONE && step->message) {
 		sv_auto_free char *name = sv_ref_describe(ref);
 		sv_report_note(job->report, sv_place_summary(summary), "%s of %s stays: %s", name,

@@ -24,6 +24,7 @@ struct examination {
 	json_t *record;
 	struct sv_error record_error;
 	char *obstacle;
+	bool agent_stopped;
 	bool obstacle_known;
 };
 
@@ -90,9 +91,13 @@ static void read_record(struct examination *examination, struct sv_drift_case *f
 static void read_obstacle(struct examination *examination, struct sv_drift_case *facts)
 {
 	struct sv_job *job = examination->job;
-	if (!examination->obstacle_known)
+	if (!examination->obstacle_known) {
 		examination->obstacle = sv_watches_agent_obstacle(
 			&examination->watches, job->run->fleet, job->cluster, job->visit);
+		examination->agent_stopped = sv_watches_agent_is_stopped(
+			&examination->survey->watches, job->run->fleet, job->cluster, job->visit);
+	}
+	facts->agent_stopped = examination->agent_stopped;
 	examination->obstacle_known = true;
 	facts->obstacle = examination->obstacle;
 	if (!facts->obstacle && !facts->watch)

@@ -75,7 +75,7 @@ static void blame(const struct sv_probe *probe, bool local)
 	json_object_set_new(cause, "object", sv_ref_to_json(ref));
 	sv_json_set_text(cause, "pod", probe->pod);
 	if (!lookup->live)
-		sv_cause_suggest_reconcile(cause, probe->subject->summary);
+		sv_cause_suggest_restoring(cause, probe->subject->summary, ref);
 }
 
 void sv_probes_judge(struct sv_probes *probes, struct sv_api *api, struct sv_locals *locals)

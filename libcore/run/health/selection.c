@@ -10,8 +10,6 @@ struct search {
 	struct sv_health_selection *selection;
 	const struct sv_summary *summary;
 	const json_t *object;
-	/* -n is where some clusters are registered, so another is not to be visited or doubted. */
-	bool by_records_alone;
 	bool found;
 	bool incomplete;
 };
@@ -73,8 +71,7 @@ static void offer_releases(struct search *search)
 {
 	const struct sv_job *job = search->selection->job;
 	/* Under --shallow a release counts for its own namespace only. */
-	bool stored = !job->cluster->pull && !search->by_records_alone &&
-		      (job->visit || job->run->filter->objects.count);
+	bool stored = !job->cluster->pull && (job->visit || job->run->filter->objects.count);
 	sv_json_each(entry, sv_at(search->object, "status", "helmReleaseSummaries")) {
 		struct sv_ref release = sv_release_ref(sv_text_at(entry, "releaseNamespace"),
 						       sv_text_at(entry, "releaseName"));
@@ -89,7 +86,7 @@ static void offer_wanted(struct search *search, enum sv_feature feature)
 {
 	const struct sv_job *job = search->selection->job;
 	/* Only rendering its charts tells what a pull-mode cluster has. */
-	bool by_chart = job->cluster->pull && job->visit && !search->by_records_alone;
+	bool by_chart = job->cluster->pull && job->visit;
 	const struct sv_target target = {.helm = by_chart ? SV_HELM_STORED : SV_HELM_STORED_ONLY};
 	sv_auto(sv_desired_freep) struct sv_desired *desired =
 		sv_desired_new(search->selection->renderer, search->summary, feature, &target);
@@ -165,10 +162,11 @@ bool sv_health_selects(struct sv_health_selection *selection, const struct sv_su
 	if (names_only_bindings(&run->filter->objects))
 		return false;
 	json_auto_t *object = sv_summary_object(summary);
-	struct search search = {selection, summary, object, names_where_clusters_are(run)};
+	struct search search = {selection, summary, object};
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
 		offer_feature(&search, feature);
-	return search.found || (search.incomplete && !search.by_records_alone);
+	/* Then -n most likely means those clusters, and one elsewhere is not to raise a gap. */
+	return search.found || (search.incomplete && !names_where_clusters_are(run));
 }
 
 void sv_health_selection_clear(struct sv_health_selection *selection)

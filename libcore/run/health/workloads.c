@@ -113,7 +113,7 @@ static void add_release(struct batch *batch, struct sv_subject *subject, struct 
 		cause = sv_health_cause_peek(&subject->health, SV_UNHEALTHY, "ReleaseMissing",
 					     "release %s/%s was deployed, and is gone",
 					     ref.namespace, ref.name);
-		sv_cause_suggest_reconcile(cause, subject->summary);
+		sv_cause_suggest_restoring(cause, subject->summary, ref);
 	}
 	if (cause) {
 		sv_json_set_text(cause, "feature", sv_feature_name_peek(SV_FEATURE_HELM));

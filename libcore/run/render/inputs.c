@@ -92,8 +92,7 @@ static bool open_overlaid(struct sv_rendering *rendering, struct sv_run *run, co
 	sv_endpoint_free(files_alone);
 	if (!sv_run_connect(run, err))
 		return false;
-	rendering->proposal =
-		sv_proposal_new(files, sv_endpoint_namespace_peek(run->access.management));
+	rendering->proposal = sv_proposal_new(files, sv_run_default_namespace_peek(run));
 	return sv_proposal_overlay(rendering->proposal, run->access.store, err) &&
 	       sv_run_load_any(run, SV_EXTENT_CLUSTERS, err) &&
 	       (run->fleet->installed ||

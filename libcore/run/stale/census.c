@@ -276,7 +276,7 @@ static bool has_a_say(const struct sv_site *site, const struct address *address,
 	sv_json_each(object, objects) {
 		struct sv_stamps stamps = sv_stamps_read(object);
 		if (sv_claims_may_include(address->wishes, object) ||
-		    sv_claims_recorder_peek(address->wishes, sv_ref_of(object), &stamps) ||
+		    sv_claims_recorder_peek(address->wishes, sv_ref_of(object), &stamps, false) ||
 		    sv_search_is_kept_for(site->search, address->cluster, sv_ref_of(object)))
 			return true;
 	}

@@ -233,11 +233,11 @@ static bool is_unrendered(const json_t *claims, const json_t *claimant)
 }
 
 const char *sv_claims_recorder_peek(const json_t *claims, struct sv_ref ref,
-				    const struct sv_stamps *stamps)
+				    const struct sv_stamps *stamps, bool orphan)
 {
 	sv_auto_free char *key = recorded_key(ref);
 	sv_json_each(claimant, sv_at(claims, key)) {
-		if (is_owner(claimant, stamps) || is_unrendered(claims, claimant))
+		if (!orphan || is_owner(claimant, stamps) || is_unrendered(claims, claimant))
 			return sv_text_at(claimant, "profile");
 	}
 	return NULL;

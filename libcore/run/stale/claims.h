@@ -28,9 +28,12 @@ bool sv_claims_lack_owner(const json_t *claims, const struct sv_stamps *stamps);
 const char *sv_claims_holder_peek(const json_t *claims, struct sv_ref ref);
 /* Whether any profile wants the object, or its owner may, where the scope of kinds is a guess. */
 bool sv_claims_may_include(const json_t *claims, const json_t *object);
-/* The id of a profile whose record lists it: its owner, or one that cannot be rendered; or NULL. */
+/*
+ * The id of a profile whose record lists it, or NULL. For an `orphan`, whose own profile is gone,
+ * only that profile's namesake or a profile that cannot be rendered counts.
+ */
 const char *sv_claims_recorder_peek(const json_t *claims, struct sv_ref ref,
-				    const struct sv_stamps *stamps);
+				    const struct sv_stamps *stamps, bool orphan);
 /* Whether some chart's release name could not be rendered, so that any release may be wanted. */
 bool sv_claims_lack_releases(const json_t *claims);
 

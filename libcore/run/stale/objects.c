@@ -111,7 +111,8 @@ static void gather_rivals(struct sv_site *site, struct sv_suspect *suspect)
 		if (!suspect->claimant)
 			suspect->claimant = sv_claims_holder_peek(claims[i], ref);
 		if (!suspect->recorder)
-			suspect->recorder = sv_claims_recorder_peek(claims[i], ref, stamps);
+			suspect->recorder = sv_claims_recorder_peek(claims[i], ref, stamps,
+								    !sv_suspect_has_owner(suspect));
 		suspect->sibling_unrendered |= sv_claims_lack_owner(claims[i], stamps);
 	}
 	suspect->record_unread =
