@@ -1,5 +1,7 @@
 #include "fleet/install.h"
 
+#include <ctype.h>
+
 #include "base/text.h"
 
 #define DEFAULT_NAMESPACE "projectsveltos"
@@ -25,14 +27,17 @@ static json_t *parse_flags(const json_t *container)
 	return flags;
 }
 
+/* `kubectl set image` leaves --version as it was; where the two disagree, neither is believed. */
 static char *version_of(const json_t *flags, const char *image)
 {
 	const char *given = sv_text_at(flags, "version");
-	if (*given)
-		return sv_copy(given);
 	sv_auto_free char *tagged = sv_copy_bytes(image, strcspn(image, "@"));
-	const char *tag = strrchr(tagged, ':');
-	return sv_copy(tag && !strchr(tag, '/') ? tag + 1 : "");
+	const char *colon = strrchr(tagged, ':');
+	const char *tag = colon && !strchr(colon, '/') ? colon + 1 : "";
+	if (!*given)
+		return sv_copy(tag);
+	bool names_release = tag[0] == 'v' && isdigit((unsigned char)tag[1]);
+	return sv_copy(names_release && !sv_starts(tag, given) ? "" : given);
 }
 
 bool sv_deployment_is_stopped(const json_t *deployment)

@@ -36,8 +36,7 @@ const struct sv_watch *sv_watches_find_peek(const struct sv_watches *watches,
  */
 char *sv_watches_agent_obstacle(const struct sv_watches *watches, const struct sv_fleet *fleet,
 				const struct sv_cluster *cluster, struct sv_visit *visit);
-/* False when it may not be read. `of_management` is from sv_watches_of_management(). Costs a GET.
- */
+/* False if it is not readable. `of_management` is from sv_watches_of_management(). */
 bool sv_watches_agent_is_stopped(const struct sv_watches *of_management,
 				 const struct sv_fleet *fleet, const struct sv_cluster *cluster,
 				 struct sv_visit *visit);

@@ -33,3 +33,12 @@ def test_an_entry_holds_until_it_expires_or_the_drift_changes(fleet, sveltos, ho
         status, item = drift("2999-01-31")
         assert (status, "accepted" in item) == (1, False)
         assert "has changed since it was accepted" in item["notes"][-1]
+    assert item["acceptedPaths"] == ["/spec/replicas"]
+    (plan,) = sveltos.json("reconcile", "--dry-run", "--accept", "accepted.yaml").items
+    (overwritten,) = plan["overwrites"]
+    assert [field["path"] for field in overwritten["fields"]] == ["/spec/replicas"]
+
+
+def test_a_second_file_does_not_replace_the_first(offline):
+    result = offline("prune", "--accept", "one.yaml", "--accept", "other.yaml")
+    assert result.exit == 2 and "--accept is given twice" in result.stderr

@@ -5,7 +5,7 @@ import pytest
 from support.api import ref
 from support.model import Release
 from support.objects import config_map, deployment
-from support.proposals import holding, propose
+from support.proposals import actions, holding, propose
 from support.sources import notes
 
 READERS = ("drift", "diff", "stale", "health", "inventory", "render")
@@ -63,6 +63,22 @@ def test_a_namespace_does_not_hide_a_proposal(fleet, edge, sveltos):
     changed = config_map("here", {"key": "other"})
     partial = propose(sveltos, [holding(profile.sources[0], changed)], "-n", "shop")
     assert partial.item("here", action="Update") and "outside namespace shop" in notes(partial)
+    gated = propose(sveltos, [holding(profile.sources[0], changed)], "-nshop", "--fail-on=Delete")
+    assert gated.exit == 2 and "add -A" in gated.stderr
+    whole = propose(sveltos, [holding(profile.sources[0], changed)], "-nshop", "-A")
+    assert actions(whole) == ["Delete there", "Update here"]
+    named = propose(sveltos, [holding(profile.sources[0], here)], "cm/here")
+    assert "1 change to other objects" in notes(named)
+
+
+@pytest.mark.parametrize("shard", ["0/2", "1/2"])
+def test_a_shard_refuses_what_no_shard_can_have(fleet, edge, sveltos, shard):
+    fleet.deploy(fleet.profile("web", config_map("web")), edge)
+    for sound in (["-n", "shop"], ["cm/web"], ["--kind", "cm"]):
+        assert sveltos("inventory", "--shard", shard, *sound).exit == 0, sound
+    for mistyped in (["-n", "shpo"], ["confgmap/web"], ["--kind", "confgmap"]):
+        assert sveltos("inventory", "--shard", shard, *mistyped).exit == 2, mistyped
+    assert "nothing in this shard" in notes(sveltos.json("drift", "--shard", shard, "cm/wbe"))
 
 
 def profiles(result):
@@ -83,6 +99,15 @@ def test_health_selects_the_bindings_that_deploy_there(fleet, edge, sveltos):
     assert profiles(sveltos.json("health", "deploy/agent", "deploy/web")) == ["chart", "web"]
     assert profiles(sveltos.json("health", "-n", "tools", "--shallow")) == ["tools"]
     assert sveltos("health", "deploy/wbe").exit == 2
+
+
+def test_health_suggests_restoring_only_what_is_gone(fleet, edge, sveltos):
+    fleet.deploy(fleet.profile("web", deployment("web"), config_map("tuned")), edge)
+    edge.api.delete(deployment("web"))
+    edge.api.patch(config_map("tuned"), {"data": {"key": "edited"}})
+    (cause,) = sveltos.json("health").items[0]["causes"]
+    repair = sveltos.json(*cause["command"].split()[2:], "--dry-run")
+    assert [item["object"]["name"] for item in repair.items] == ["web"]
 
 
 def test_health_selects_a_deploy_that_never_got_there(fleet, edge, sveltos):

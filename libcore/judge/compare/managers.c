@@ -24,17 +24,16 @@ static const char *const client_libraries[] = {
 	"apache-httpclient", "node", "node-fetch", "undici", "axios", "got *", "deno", "bun",
 	"kubernetes-client*", "go-http-client", "ruby", "rest-client", "faraday*", "curl", "wget",
 	"httpie", "postmanruntime", "insomnia", "kube-rs", "reqwest", "aiohttp", "lightkube",
-	"kubernetesclient", "*powershell", NULL,
+	"kubernetesclient", "*powershell", "*.exe", NULL,
 };
 
 /* Some distributions build Kubernetes' controllers into one program. */
 #define KUBERNETES "kube-controller-manager", "k3s", "kubelite", "hyperkube"
 /* Besides the dedicated injectors, many an operator keeps its own webhook's certificate. */
 #define CERTIFIERS \
-	"*injector*", "cert-manager*", "*certgen*", "*webhook*", \
-	"*admission*", "*operator*", "*controller*", "manager", \
-	"pilot-discovery", "istiod", "gatekeeper", "kyverno", "external-secrets", "keda*", \
-	"trust-manager", "vault-k8s", "consul*", "kuma-cp"
+	"*injector*", "cert-manager*", "*certgen*", "*webhook*", "*admission*", "*operator*", \
+	"*controller*", "manager", "pilot-discovery", "istiod", "gatekeeper", "kyverno", \
+	"external-secrets", "keda*", "trust-manager", "vault-k8s", "consul*", "kuma-cp"
 #define WEBHOOKS "*WebhookConfiguration"
 #define ENV "/spec/template/spec/*ontainers/*/env/"
 
@@ -101,8 +100,6 @@ static bool is_listed(const char *lower, const char *const *patterns)
 bool sv_manager_is_hand(const char *manager, bool writes_status)
 {
 	sv_auto_free char *lower = sv_lower(manager);
-	if (sv_ends(lower, ".exe"))
-		return true;
 	return is_listed(lower, peoples_tools) ||
 	       (!writes_status && is_listed(lower, client_libraries));
 }

@@ -109,6 +109,24 @@ def test_a_secret_does_not_shape_a_new_address(edge, sveltos, repositories, fiel
     assert not server.requests
 
 
+def test_a_secret_does_not_choose_between_addresses(edge, sveltos, repositories):
+    server, asked = repositories[0], []
+    for guess in ("canary", "other"):
+        values = (
+            f'{{{{ if hasPrefix "{guess}" ({PASSWORD[3:-3]}) }}}}{{{{ fail "" }}}}{{{{ end }}}}'
+        )
+        entry = chart(server.url, values=f"{values}a: 1")
+        propose(sveltos, [profile("new", helmCharts=entry, templateResourceRefs=READS)])
+        asked.append(server.requests[:1])
+        server.requests.clear()
+    assert asked == [["/index.yaml"], ["/index.yaml"]]
+
+    branch = f'{{{{ if hasPrefix "x" ({PASSWORD[3:-3]}) }}}}/x{{{{ end }}}}'
+    entry = chart(server.url + branch)
+    refused(sveltos, profile("new", helmCharts=entry, templateResourceRefs=READS))
+    assert not server.requests
+
+
 def test_an_address_that_a_live_profile_shapes_is_contacted(fleet, edge, sveltos, repositories):
     server = repositories[0]
     server.files = {f"/canary-login{path}": content for path, content in server.files.items()}

@@ -1,12 +1,13 @@
 """Which clusters gain and lose what, and who gets an object that two profiles want."""
 
 import pytest
+import yaml
 
 from support.api import ref
 from support.crds import CONFIG, LIB
-from support.objects import config_map
+from support.objects import config_map, secret
 from support.proposals import actions, changed_lines, edited, holding, propose, relabelled
-from support.sources import notes
+from support.sources import notes, pointer
 
 PROD = {"matchLabels": {"env": "prod"}}
 
@@ -173,6 +174,23 @@ def test_reports_are_shown_masked_and_stand_in_for_pull_mode(fleet, sveltos):
     assert [gap["reason"] for gap in sveltos.json("diff", "--reported").gaps] == ["NoReport"]
     fleet.api.delete(profile.object)
     assert actions(sveltos.json("diff", "--reported")) == []
+
+
+def test_a_report_from_before_a_secret_changed_is_masked(fleet, sveltos, edge):
+    vault = fleet.api.apply(secret("vault", {"dsn": "third-password"}, "addons"))
+    text = yaml.dump(config_map("a", {"dsn": "DSN"}))
+    text = text.replace("DSN", '{{ (getResource "S").data.dsn | b64dec }}')
+    content = fleet.source("web", [config_map("a")], text=text, template=True)
+    resource = pointer(vault, apiVersion="v1", namespace="addons")
+    reads = [{"identifier": "S", "resource": resource}]
+    profile = deployed(fleet, edge, "web", content, syncMode="DryRun", templateResourceRefs=reads)
+    change = "--- deployed: a\n+++ proposed: a\n@@ -1,2 +1,2 @@\n data:\n"
+    change += "-  dsn: canary-first\n+  dsn: canary-second\n"
+    reports = [entry("Update", "ConfigMap", "a", change)]
+    fleet.api.apply(report_for(profile, edge, resourceReports=reports))
+    assert "canary-second" in sveltos("diff", "--reported", "--show-secrets").stdout
+    result = sveltos.json("diff", "--reported")
+    assert actions(result) == ["Update a"] and "canary" not in result.stdout
 
 
 def test_a_reference_that_the_controller_resolved_is_no_change_of_the_profile(fleet, sveltos):

@@ -15,6 +15,11 @@ cases:
     set: {spec: {driftExclusions: [{paths: [/data/size]}]}}
     gives: [web Excluded]
     exit: 0
+  an excluded edit while the source has changed:
+    given: [source-changed, edited]
+    set: {spec: {driftExclusions: [{paths: [/data/size]}]}}
+    gives: [web Pending]
+    says: '"ignored"'
   a flag that nothing explains:
     set: {watch: {status: {resourcesChanged: true}}}
     gives: [web InSync, web-sveltos-edge Reported WillRepair]
@@ -26,6 +31,18 @@ cases:
     {given: [edited], set: {watch: {spec: null}}, gives: [web Modified NotWatched]}
   an agent of another version:
     {given: [edited], set: {agent: {data: {version: v1.2.0}}}, gives: [web Modified ReportIgnored]}
+  a stopped agent:
+    given: [edited]
+    set:
+      watcher:
+        like: agent
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: drift-detection-manager}
+        data: null
+        spec: {replicas: 0}
+    gives: [web Modified NotWatched]
+    says: drift agent is not running
   failing deploys: {given: [edited, failing], gives: [web Modified RepairFailing]}
   a stopped controller: {given: [edited, stopped], gives: [web Modified RepairFailing]}
   an unmet dependency: {given: [edited, waiting], gives: [web Modified RepairFailing]}

@@ -20,5 +20,10 @@ cases:
     gives: [web-sveltos-edge Refused Drift ClusterNotReady]
   behind an unmet dependency:
     {given: [edited, waiting], gives: [web-sveltos-edge Refused Drift DependencyUnmet]}
+  an ignored edit under a pending change is named:
+    flags: --force --ignore-manager=kubectl-edit
+    given: [source-changed, edited]
+    gives: [web-sveltos-edge Planned Forced]
+    says: '"overwrites"'
   an addition would stay:
     {given: [extended], gives: [web-sveltos-edge Planned Drift], says: --remove-added}

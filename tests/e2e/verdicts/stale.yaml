@@ -9,6 +9,19 @@ cases:
     {given: [leftover], set: {spec: {syncMode: OneTime}}, gives: [old Unwanted False False]}
   of a profile in DryRun:
     {given: [leftover], set: {spec: {syncMode: DryRun}}, gives: [old Unwanted False False]}
+  on another profile's record:
+    given: [leftover, rival]
+    set:
+      second-source: {data: {web.yaml: ""}}
+      record:
+        status:
+          clusterProfileResources:
+          - clusterProfileName: rival
+            Features:
+            - featureID: Resources
+              resources: [{group: "", version: v1, kind: ConfigMap, namespace: shop, name: old}]
+    gives: [old Unwanted False True]
+    says: ClusterProfile/rival
   before the new source is out: {given: [leftover, source-changed], gives: [old Unwanted False True]}
   while deploys fail: {given: [leftover, failing], gives: [old Unwanted True False]}
   behind an unmet dependency: {given: [leftover, waiting], gives: [old Unwanted True False]}

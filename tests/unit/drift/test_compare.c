@@ -226,6 +226,8 @@ TEST(labels_annotations_and_finalizers_are_drift_only_by_hand)
 					    "Kubernetes Java Client",
 					    "node-fetch",
 					    "Go-http-client",
+					    "kube-rs",
+					    "k9s.exe",
 					    "curl"};
 	static const char *const others[] = {"external-dns", "rancher",
 					     "manager",      "node-problem-detector",

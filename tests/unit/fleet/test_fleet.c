@@ -246,6 +246,23 @@ TEST(each_controller_has_its_own_mode_and_shard)
 	assert_string_equal(install.namespace, "sveltos");
 }
 
+TEST(a_version_that_the_image_contradicts_is_unknown)
+{
+	static const char *const rows[][2] = {
+		{"v1.14.0", "v1.14.0"},
+		{"v1.14.0-fips", "v1.14.0"},
+		{"stable", "v1.14.0"},
+		{"v1.13.0", ""},
+	};
+	for (size_t i = 0; i < SV_COUNT(rows); i++) {
+		sv_auto(sv_install_clear) struct sv_install install = {0};
+		sv_auto_free char *container = sv_format(
+			"{name: controller, image: 'a:%s', args: [--version=v1.14.0]}", rows[i][0]);
+		add_controller(&install, "addon-controller", container);
+		assert_string_equal(install.controllers[0].version, rows[i][1]);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -259,6 +276,7 @@ int main(void)
 		cmocka_unit_test(an_overlay_replaces_and_hides),
 		cmocka_unit_test(the_in_cluster_address_means_the_callers_own_connection),
 		cmocka_unit_test(each_controller_has_its_own_mode_and_shard),
+		cmocka_unit_test(a_version_that_the_image_contradicts_is_unknown),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
