@@ -189,8 +189,7 @@ static void add_release(struct sv_secrets *secrets, const struct sv_desired *des
 					    : json_deep_copy(release->values);
 		add_unless_public(secrets, stored, kept, decoy);
 	}
-	/* Helm keeps no copy of the patches, so any part of the manifest may be an earlier one's.
-	 */
+	/* Helm does not store patches, so any of the manifest may come from an earlier one. */
 	bool patched_otherwise =
 		release->has_secret_patches && release->action != SV_RELEASE_NOTHING;
 	for (size_t i = 0; i < release->stored_objects.count; i++) {

@@ -58,8 +58,10 @@ def test_a_use_of_a_lower_layer_is_noticed():
 
 
 def included_files(source):
-    for header in INCLUDE.findall(source.read_text()):
-        places = (folder / header for folder in (source.parent, CORE, CORE / "include", PLUGIN))
+    text = source.read_text()
+    for header in INCLUDE.findall(text):
+        beside = [source.parent] if f'"{header}"' in text else []
+        places = (folder / header for folder in (*beside, CORE, CORE / "include", PLUGIN))
         yield from [place for place in places if place.is_file()][:1]
 
 
