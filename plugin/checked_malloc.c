@@ -9,9 +9,6 @@
 
 #ifdef __GLIBC__
 
-/* A sanitizer allocates before it is ready to watch. */
-#define UNWATCHED __attribute__((no_sanitize("address", "thread", "undefined")))
-
 #ifdef SV_WRAPPED_MALLOC
 /* In a static program, the linker's --wrap leads every call here. */
 #define OURS(name) __wrap_##name
@@ -29,7 +26,7 @@
 
 #define CHECK(name, parameters, arguments, wanted)                                                 \
 	void *OURS(name) parameters;                                                               \
-	UNWATCHED void *OURS(name) parameters                                                      \
+	void *OURS(name) parameters                                                                \
 	{                                                                                          \
 		THEIRS(name);                                                                      \
 		void *memory = theirs arguments;                                                   \

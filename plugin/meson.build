@@ -50,8 +50,8 @@ plugin_sources = files(
 plugin_main = files('main.c')
 plugin_c_args = []
 plugin_link_args = []
-# clang links a sanitizer's malloc into the program, where ours would replace it.
-if get_option('b_sanitize') == 'none' or cc.get_id() == 'gcc'
+# A sanitizer needs its own malloc to be called directly, and ends the run itself when that fails.
+if get_option('b_sanitize') == 'none'
   plugin_main += files('checked_malloc.c')
 endif
 if get_option('static_plugin')

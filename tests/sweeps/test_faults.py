@@ -66,9 +66,10 @@ def deploy_web(fleet, edge):
         policyRefs=[{**each.reference, "optional": True} for each in sources],
         templateResourceRefs=[{"identifier": "S", "resource": resource, "optional": True}],
     )
-    fleet.deploy(profile, edge)
-    edge.api.set_status(web, rolled_out(edge.api.get(web)))
+    deployed = fleet.deploy(profile, edge)
     fleet.edit(sources[0], [web, *kept])
+    deployed.run()
+    edge.api.set_status(web, rolled_out(edge.api.get(web)))
     return packed
 
 

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import os
 import resource
 import subprocess
 from pathlib import Path
@@ -34,6 +33,9 @@ def links(name):
     return name.encode() in BINARY.read_bytes()
 
 
+pytestmark = pytest.mark.skipif(links("san_init"), reason="a sanitizer has its own allocator")
+
+
 @pytest.fixture(scope="module")
 def preload(tmp_path_factory):
     if not links("libc.so.6\0") or links("__nss_configure_lookup"):
@@ -42,8 +44,7 @@ def preload(tmp_path_factory):
     library = tmp_path_factory.mktemp("allocator") / "failing.so"
     code = Path(__file__).with_name("failing_allocator.c")
     output_of("cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library, code)
-    options = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0:detect_leaks=0"
-    return {"LD_PRELOAD": str(library), "ASAN_OPTIONS": options}
+    return {"LD_PRELOAD": str(library)}
 
 
 @pytest.fixture
@@ -118,10 +119,6 @@ def limited(plugin, arguments, what, size):
     )
 
 
-unsanitized = pytest.mark.skipif(links("san_init"), reason="a sanitizer needs all the addresses")
-
-
-@unsanitized
 def test_each_limit_on_addresses(offline, home):
     """Unlike the allocator above, this also fails new threads and their stacks."""
     arguments = changed_fleet(home, lines=20_000)
@@ -137,7 +134,6 @@ def test_each_limit_on_addresses(offline, home):
     assert 2 in statuses
 
 
-@unsanitized
 def test_a_stack_that_cannot_grow(offline, home):
     (home / "deep.json").write_text('{"a":' * 990 + "1" + "}" * 990)
     done = limited(offline, ["render", "-f", "deep.json"], resource.RLIMIT_STACK, 64 << 10)
