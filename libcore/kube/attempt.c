@@ -153,7 +153,7 @@ void sv_status_error(int status, const char *said, struct sv_error *err)
 			     said, advice);
 }
 
-static void explain_refusal(struct sv_exchange *exchange)
+static void explain_refusal(struct sv_exchange *exchange, bool whole)
 {
 	const struct sv_buffer *reply = &exchange->reply;
 	sv_auto_error ignored = {0};
@@ -162,7 +162,8 @@ static void explain_refusal(struct sv_exchange *exchange)
 		exchange->refusal = json_incref(document);
 	/* Quoted whole or not at all: half a secret would not be recognised and scrubbed. */
 	sv_auto_free char *plain = sv_trim(sv_buffer_peek(reply));
-	bool quotable = !document && strlen(plain) <= PLAIN_REFUSAL_LIMIT && !strpbrk(plain, "\n<");
+	bool quotable = whole && !document && strlen(plain) <= PLAIN_REFUSAL_LIMIT &&
+			!strpbrk(plain, "\n<");
 	const char *said = quotable ? plain : sv_text_at(exchange->refusal, "message");
 	sv_auto_free char *masked =
 		exchange->confidential ? sv_mask_message_about(exchange->confidential, said) : NULL;
@@ -212,7 +213,7 @@ void sv_attempt_conclude(struct sv_attempt *attempt)
 	struct sv_exchange *exchange = attempt->exchange;
 	bool open = exchange->error.code == SV_OK;
 	if (open && exchange->status >= 300)
-		explain_refusal(exchange);
+		explain_refusal(exchange, attempt->result == CURLE_OK);
 	else if (open && (attempt->result != CURLE_OK || !succeeded(exchange)))
 		explain_failure(attempt);
 	sv_api_log(attempt->api, REQUEST_LOG_LEVEL, "%s %s%s: status %d, %zu bytes in %lld ms",
@@ -248,8 +249,8 @@ bool sv_attempt_never_connected(const struct sv_attempt *attempt)
 bool sv_attempt_is_transient(const struct sv_attempt *attempt)
 {
 	int status = attempt->exchange->status;
-	if (status >= 300)
-		return status >= 502 && status <= 504;
+	if (status >= 502 && status <= 504)
+		return true;
 	switch (attempt->result) {
 	case CURLE_COULDNT_CONNECT:
 	case CURLE_SSL_CONNECT_ERROR:

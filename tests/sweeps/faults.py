@@ -25,9 +25,9 @@ class Fault:
     signal: int = 0  # what the plugin is sent first
 
 
-def refuse(code: int, headers: Object | None = None, **details: str) -> Act:
+def refuse(code: int, headers: Object | None = None, why: str = "", **details: str) -> Act:
     status = {"kind": "Status", "status": "Failure", "code": code, "details": details}
-    body = json.dumps({**status, "message": "an injected fault"}).encode()
+    body = json.dumps({**status, "message": f"an injected fault{why}"}).encode()
     return lambda request, _: request.reply(code, body, headers=headers)
 
 
@@ -95,7 +95,8 @@ def page(reply: Reply, first: bool) -> Reply:
 # No 404 here names the object that was asked for: that one is the server's proof of absence.
 FAULTS = (
     Fault("401", refuse(401)),
-    Fault("403", refuse(403)),
+    # In RBAC's words: any other 403 to a dry run is admission's, which `diff` rightly reports.
+    Fault("403", refuse(403, why=': User "sweep" cannot do this')),
     Fault("404 in plain text", say(404, b"404 page not found\n", "text/plain")),
     Fault("404 for the resource", refuse(404)),
     Fault("404 for another object", refuse(404, name="another", kind="services")),

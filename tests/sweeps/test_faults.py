@@ -207,6 +207,11 @@ def test_what_a_chart_is_told_of_its_cluster(stage, command, expected):
     sweep(stage, command, expected, only="^/version|secrets/")
 
 
+def test_a_404_that_breaks_off_is_asked_for_again(stage):
+    broken = [fault for fault in FAULTS if fault.name == "broken off, once"]
+    sweep(stage, "drift", {"Modified", "Missing"}, broken, only="/services/front$")
+
+
 def test_a_snapshot_saves_a_fault_as_a_gap(stage):
     only = r"/configmaps/|/deployments|/clustersummaries|/classifiers"
     sweep(stage, "snapshot saved", {"Saved"}, only=only, replays=("drift", "stale", "health"))
