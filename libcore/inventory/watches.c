@@ -78,8 +78,10 @@ static void note_if_stopped(void *stopped_agents, json_t *agent)
 		json_object_set_new(stopped_agents, cluster, json_true());
 }
 
-static json_t *find_stopped_agents(const struct sv_fleet *fleet, struct sv_store *store)
+json_t *sv_stopped_agents_in_management(const struct sv_fleet *fleet, struct sv_store *store)
 {
+	if (sv_install_agent_mode(&fleet->install, SV_ROLE_ADDONS, "") != SV_AGENTLESS)
+		return NULL;
 	json_t *stopped = json_object();
 	sv_auto(sv_list_clear) struct sv_list agents = {"apps/v1",
 							"Deployment",
@@ -112,8 +114,6 @@ struct sv_watches sv_watches_of_management(const struct sv_fleet *fleet, struct 
 	struct sv_list list = begin_list(&reading, namespace);
 	sv_store_list(store, &list, 1);
 	end_list(&watches, &list);
-	if (sv_install_agent_mode(&fleet->install, SV_ROLE_ADDONS, "") == SV_AGENTLESS)
-		watches.stopped_agents = find_stopped_agents(fleet, store);
 	return watches;
 }
 
@@ -139,7 +139,6 @@ void sv_watches_clear(struct sv_watches *watches)
 		sv_watch_clear(&watches->all[i]);
 	free(watches->all);
 	json_decref(watches->by_summary);
-	json_decref(watches->stopped_agents);
 	sv_error_clear(&watches->error);
 	*watches = (struct sv_watches){0};
 }
@@ -168,12 +167,11 @@ char *sv_watches_agent_obstacle(const struct sv_watches *watches, const struct s
 			 sv_or(actual, "no version"), expected);
 }
 
-bool sv_watches_agent_is_stopped(const struct sv_watches *of_management,
-				 const struct sv_fleet *fleet, const struct sv_cluster *cluster,
-				 struct sv_visit *visit)
+bool sv_watches_agent_is_stopped(const json_t *stopped_in_management, const struct sv_fleet *fleet,
+				 const struct sv_cluster *cluster, struct sv_visit *visit)
 {
 	if (!cluster->pull && agent_mode(fleet, cluster) == SV_AGENTLESS)
-		return sv_at(of_management->stopped_agents, cluster->id) != NULL;
+		return sv_at(stopped_in_management, cluster->id) != NULL;
 	sv_auto_error ignored = {0};
 	struct sv_api *api = sv_visit_api_peek(visit, NULL, &ignored);
 	const struct sv_ref ref = {"apps/v1", "Deployment", fleet->install.namespace,

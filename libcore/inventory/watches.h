@@ -6,8 +6,7 @@
 
 /* Once loaded it is only read, so threads can share one. */
 struct sv_watches {
-	json_t *stopped_agents; /* agentless: a set of "NAMESPACE/NAME" of their clusters */
-	struct sv_watch *all;   /* strays too */
+	struct sv_watch *all; /* strays too */
 	size_t count;
 	struct sv_error error; /* set when they could not be listed; an unserved kind is no error */
 	bool unserved;
@@ -36,7 +35,8 @@ const struct sv_watch *sv_watches_find_peek(const struct sv_watches *watches,
  */
 char *sv_watches_agent_obstacle(const struct sv_watches *watches, const struct sv_fleet *fleet,
 				const struct sv_cluster *cluster, struct sv_visit *visit);
-/* False if it is not readable. `of_management` is from sv_watches_of_management(). */
-bool sv_watches_agent_is_stopped(const struct sv_watches *of_management,
-				 const struct sv_fleet *fleet, const struct sv_cluster *cluster,
-				 struct sv_visit *visit);
+/* The set of the ids of clusters whose drift agent is stopped there. NULL unless agentless. */
+json_t *sv_stopped_agents_in_management(const struct sv_fleet *fleet, struct sv_store *store);
+/* Takes that set. False if the agent cannot be read. */
+bool sv_watches_agent_is_stopped(const json_t *stopped_in_management, const struct sv_fleet *fleet,
+				 const struct sv_cluster *cluster, struct sv_visit *visit);

@@ -10,6 +10,7 @@
 /* Shared by all jobs. */
 struct survey {
 	struct sv_drift_options options;
+	const json_t *stopped_agents;
 	struct sv_renderer *renderer;
 	struct sv_locals *locals;
 	struct sv_records *records;
@@ -94,8 +95,9 @@ static void read_obstacle(struct examination *examination, struct sv_drift_case 
 	if (!examination->obstacle_known) {
 		examination->obstacle = sv_watches_agent_obstacle(
 			&examination->watches, job->run->fleet, job->cluster, job->visit);
-		examination->agent_stopped = sv_watches_agent_is_stopped(
-			&examination->survey->watches, job->run->fleet, job->cluster, job->visit);
+		examination->agent_stopped =
+			sv_watches_agent_is_stopped(examination->survey->stopped_agents,
+						    job->run->fleet, job->cluster, job->visit);
 	}
 	facts->agent_stopped = examination->agent_stopped;
 	examination->obstacle_known = true;
@@ -299,6 +301,7 @@ static bool run_drift(struct sv_run *run, struct sv_error *err)
 	sv_auto(sv_locals_freep) struct sv_locals *locals = sv_locals_new(run->fleet);
 	sv_auto(sv_records_freep) struct sv_records *records = sv_records_new(run->fleet, store);
 	sv_auto_watches watches = sv_watches_of_management(run->fleet, store);
+	json_auto_t *stopped_agents = sv_stopped_agents_in_management(run->fleet, store);
 	if (watches.error.code)
 		sv_report_gap(run->report, sv_place_management(), &watches.error);
 	note_strays(run->report, &watches, NULL, is_narrowed(run->filter));
@@ -307,6 +310,7 @@ static bool run_drift(struct sv_run *run, struct sv_error *err)
 		.options = {sv_true_at(run->request, "strict"),
 			    sv_at(run->request, "ignoreManager"), sv_run_now(run),
 			    sv_true_at(run->request, "all")},
+		.stopped_agents = stopped_agents,
 		.renderer = renderer,
 		.locals = locals,
 		.records = records,
