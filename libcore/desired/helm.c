@@ -156,10 +156,16 @@ static bool is_to_be_rendered(const struct sv_pass *pass, const struct sv_wanted
 	       release->action != SV_RELEASE_CONFLICT;
 }
 
+/* Of an entry of helmCharts or of helmReleaseSummaries. */
+static char *status_key(const json_t *entry)
+{
+	return sv_format("%s/%s", sv_text_at(entry, "releaseNamespace"),
+			 sv_text_at(entry, "releaseName"));
+}
+
 static bool is_recorded(const struct charts *charts, const json_t *entry)
 {
-	sv_auto_free char *key = sv_format("%s/%s", sv_text_at(entry, "releaseNamespace"),
-					   sv_text_at(entry, "releaseName"));
+	sv_auto_free char *key = status_key(entry);
 	return sv_at(charts->statuses, key) != NULL;
 }
 
@@ -258,8 +264,7 @@ void sv_render_charts(struct sv_pass *pass)
 	json_auto_t *summary = sv_summary_object(pass->summary);
 	json_t *statuses = sv_pass_keep_json(pass, json_object());
 	sv_json_each(status, sv_at(summary, "status", "helmReleaseSummaries")) {
-		sv_auto_free char *key = sv_format("%s/%s", sv_text_at(status, "releaseNamespace"),
-						   sv_text_at(status, "releaseName"));
+		sv_auto_free char *key = status_key(status);
 		json_object_set(statuses, key, status);
 	}
 	struct sv_patch_set patches;

@@ -85,9 +85,9 @@ void sv_secrets_add_passwords(struct sv_secrets *secrets, const json_t *values)
 	}
 }
 
-void sv_secrets_add_digests(struct sv_secrets *secrets, const json_t *values)
+static void add_digests_in(void *secrets, const json_t *leaf)
 {
-	const char *text = sv_json_text_peek(values);
+	const char *text = sv_json_text_peek(leaf);
 	for (const char *at = text; *at;) {
 		size_t digits = strspn(at, "0123456789abcdef");
 		size_t lead = strlen("@sha256:");
@@ -96,10 +96,11 @@ void sv_secrets_add_digests(struct sv_secrets *secrets, const json_t *values)
 			sv_secrets_add(secrets, at, digits);
 		at += digits ? digits : 1;
 	}
-	sv_json_each(item, values)
-		sv_secrets_add_digests(secrets, item);
-	sv_json_each_member(key, member, values)
-		sv_secrets_add_digests(secrets, member);
+}
+
+void sv_secrets_add_digests(struct sv_secrets *secrets, const json_t *values)
+{
+	sv_json_visit_leaves(values, add_digests_in, secrets);
 }
 
 void sv_secrets_spare_references(struct sv_secrets *secrets, const json_t *object)

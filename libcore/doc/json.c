@@ -232,3 +232,14 @@ bool sv_json_equal(const json_t *left, const json_t *right)
 		return objects_equal(left, right);
 	return json_equal(left, right);
 }
+
+void sv_json_visit_leaves(const json_t *tree, void (*visit)(void *context, const json_t *leaf),
+			  void *context)
+{
+	if (tree && !json_is_object(tree) && !json_is_array(tree))
+		visit(context, tree);
+	sv_json_each(item, tree)
+		sv_json_visit_leaves(item, visit, context);
+	sv_json_each_member(key, member, tree)
+		sv_json_visit_leaves(member, visit, context);
+}

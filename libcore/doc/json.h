@@ -62,6 +62,9 @@ json_t *sv_json_sorted_keys(const json_t *object);
 int sv_json_compare_texts(const json_t *left, const json_t *right);
 /* Stable. */
 void sv_json_sort(json_t *array, int (*compare)(const json_t *left, const json_t *right));
+/* Calls `visit` for each value in a tree that is neither an object nor an array. */
+void sv_json_visit_leaves(const json_t *tree, void (*visit)(void *context, const json_t *leaf),
+			  void *context);
 
 /* Borrows from its object. */
 struct sv_member {

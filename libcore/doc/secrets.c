@@ -101,18 +101,14 @@ static size_t name_length(const char *text)
 	return length;
 }
 
-static void add_names(json_t *names, const json_t *values)
+static void add_names(void *names, const json_t *leaf)
 {
-	for (const char *at = sv_json_text_peek(values); *at;) {
+	for (const char *at = sv_json_text_peek(leaf); *at;) {
 		size_t length = name_length(at);
 		if (length)
 			json_object_setn_new_nocheck(names, at, length, json_true());
 		at += length ? length : 1;
 	}
-	sv_json_each(item, values)
-		add_names(names, item);
-	sv_json_each_member(key, member, values)
-		add_names(names, member);
 }
 
 void sv_secrets_spare_names(struct sv_secrets *secrets, const json_t *values)
@@ -121,7 +117,7 @@ void sv_secrets_spare_names(struct sv_secrets *secrets, const json_t *values)
 		return;
 	pthread_rwlock_wrlock(&secrets->lock);
 	if (!sv_phrases_is_empty(secrets->phrases))
-		add_names(secrets->names, values);
+		sv_json_visit_leaves(values, add_names, secrets->names);
 	pthread_rwlock_unlock(&secrets->lock);
 }
 
@@ -130,17 +126,18 @@ static char *spell_large_number(const json_t *value)
 	return sv_json_integer(value) >= MIN_SECRET_NUMBER ? sv_json_dump(value, SV_JSON_GO) : NULL;
 }
 
-void sv_secrets_add_leaves(struct sv_secrets *secrets, const json_t *values)
+static void add_leaf(void *secrets, const json_t *leaf)
 {
-	sv_auto_free char *number = spell_large_number(values);
+	sv_auto_free char *number = spell_large_number(leaf);
 	if (number)
 		sv_secrets_add(secrets, number, strlen(number));
-	if (json_is_string(values))
-		sv_secrets_add(secrets, json_string_value(values), json_string_length(values));
-	sv_json_each(item, values)
-		sv_secrets_add_leaves(secrets, item);
-	sv_json_each_member(key, member, values)
-		sv_secrets_add_leaves(secrets, member);
+	if (json_is_string(leaf))
+		sv_secrets_add(secrets, json_string_value(leaf), json_string_length(leaf));
+}
+
+void sv_secrets_add_leaves(struct sv_secrets *secrets, const json_t *values)
+{
+	sv_json_visit_leaves(values, add_leaf, secrets);
 }
 
 static void add_data(struct sv_secrets *secrets, const json_t *secret)

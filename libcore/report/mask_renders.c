@@ -124,16 +124,16 @@ void sv_mask_add_wanted(struct sv_mask *mask, const struct sv_desired *desired,
 		return;
 	json_t *applied = sv_wanted_as_applied(desired, wanted, false);
 	json_t *decoy = decoy_as_applied(desired, wanted, secrets);
+	bool bare = !decoy && !mask->count;
 	if (sv_object_is_secret(applied)) {
 		withhold_data(applied, decoy);
 		mask->guarded = true;
-	} else if (!decoy && !mask->count) {
+	} else if (bare) {
 		mask->note =
 			sv_equal(wanted->origin->kind, "Secret")
 				? "its source is a Secret" ONLY_KEYS
 				: "it cannot be rendered without its Secrets' values" ONLY_KEYS;
 	}
-	bool bare = !decoy && !mask->count;
 	add_render(mask, applied, decoy, secrets);
 	if (bare && !sv_equal(wanted->origin->kind, "Secret"))
 		mask->undecoyed = desired;

@@ -177,22 +177,31 @@ static char *mismatch(const char *what, const json_t *found, const json_t *accep
 	return sv_format("%s is %s, not %s", what, now, then);
 }
 
+/* Why the entry does not cover one of an item's fields, or NULL. */
+static char *field_difference(const json_t *entry, const json_t *field)
+{
+	const char *path = sv_text_at(field, "path");
+	const json_t *known = sv_json_find_peek(sv_at(entry, "fields"), "path", path);
+	if (!known)
+		return sv_format("%s is not listed", path);
+	sv_json_each_member(key, value, known) {
+		if (agrees(known, field, key))
+			continue;
+		sv_auto_free char *what = sv_format("%s of %s", key, path);
+		return mismatch(what, sv_at(field, key), value);
+	}
+	return NULL;
+}
+
 /* The first thing about the item that the entry does not cover, or NULL. */
 static char *difference(const json_t *entry, const json_t *item)
 {
 	if (!has_verdict(entry, sv_text_at(item, "verdict")))
 		return mismatch("verdict", sv_at(item, "verdict"), sv_at(entry, "verdict"));
 	sv_json_each(field, sv_at(item, "fields")) {
-		const char *path = sv_text_at(field, "path");
-		const json_t *known = sv_json_find_peek(sv_at(entry, "fields"), "path", path);
-		if (!known)
-			return sv_format("%s is not listed", path);
-		sv_json_each_member(key, value, known) {
-			if (agrees(known, field, key))
-				continue;
-			sv_auto_free char *what = sv_format("%s of %s", key, path);
-			return mismatch(what, sv_at(field, key), value);
-		}
+		char *change = field_difference(entry, field);
+		if (change)
+			return change;
 	}
 	return NULL;
 }
@@ -225,23 +234,15 @@ static const struct namesakes *namesakes_of(const struct sv_accepted *accepted, 
 	return found ? found : &none;
 }
 
-static bool covers_field(const json_t *entry, const json_t *field)
-{
-	const json_t *known =
-		sv_json_find_peek(sv_at(entry, "fields"), "path", sv_text_at(field, "path"));
-	sv_json_each_member(key, value, known)
-		if (!agrees(known, field, key))
-			return false;
-	return known;
-}
-
 /* A further edit makes the object a finding again, but the earlier ones are still wanted. */
 static void mark_accepted_fields(const json_t *entry, json_t *item)
 {
-	sv_json_each(field, sv_at(item, "fields"))
-		if (covers_field(entry, field))
+	sv_json_each(field, sv_at(item, "fields")) {
+		sv_auto_free char *change = field_difference(entry, field);
+		if (!change)
 			sv_json_add_unique(sv_json_ensure_array_peek(item, "acceptedPaths"),
 					   sv_text_at(field, "path"));
+	}
 }
 
 bool sv_accepted_apply(const struct sv_accepted *accepted, json_t *item)

@@ -88,8 +88,8 @@ enum sveltos_answer sv_run_confirm(struct sv_run *run, const json_t *change_set)
 json_t *sv_run_nested(struct sv_run *run, const json_t *request, struct sv_error *err);
 
 /*
- * Carries out a request. `*report` is JSON text. A
- * parent's recorder, if it has set one in its access options, records this run too.
+ * Carries out a request. `*report` is JSON text. A parent's recorder, if it has set one in its
+ * access options, records this run too.
  */
 enum sveltos_status sv_run_execute(struct sv_outlet *outlet, const struct sv_run *parent,
 				   const json_t *request, char **report, struct sv_error *err);

@@ -88,7 +88,7 @@ def charts():
     server.stop()
 
 
-def test_what_an_earlier_patch_put_into_a_release(fleet, sveltos, charts, home):
+def test_what_an_earlier_patch_put_into_a_release(fleet, sveltos, charts):
     charts.add_chart("web", "1.0.0", {"templates/a.yaml": f"{HEAD}  size: small"})
     patch = {
         "patch": "[{op: add, path: /data/dsn, value: rotated}]",

@@ -30,7 +30,7 @@ struct sv_difference {
 	char *path; /* JSON Pointer into the live object; a removed item has its wanted index */
 	char *wanted_path; /* the same into the wanted one; only under source_changed */
 	char *label;       /* the same for people: spec.containers[name=web].image */
-	json_t *steps;     /* for sv_difference_locate() */
+	json_t *steps;     /* for sv_steps_locate() */
 	/* The rest is borrowed from the two objects. Nothing is masked. */
 	const json_t *wanted;
 	const json_t *live;
@@ -82,8 +82,7 @@ struct sv_location {
 
 #define sv_auto_location sv_auto(sv_location_clear) struct sv_location
 
-struct sv_location sv_difference_locate(const struct sv_difference *difference,
-					const json_t *wanted, const json_t *live);
+struct sv_location sv_steps_locate(const json_t *steps, const json_t *wanted, const json_t *live);
 void sv_location_clear(struct sv_location *location);
 
 size_t sv_comparison_count(const struct sv_comparison *comparison, enum sv_standing standing);

@@ -59,12 +59,11 @@ static void add_key(struct sv_buffer *path, struct sv_buffer *label, const char 
 		sv_buffer_format(label, "[\"%s\"]", key);
 }
 
-struct sv_location sv_difference_locate(const struct sv_difference *difference,
-					const json_t *wanted, const json_t *live)
+struct sv_location sv_steps_locate(const json_t *steps, const json_t *wanted, const json_t *live)
 {
 	struct sv_buffer path = {0};
 	struct sv_buffer label = {0};
-	sv_json_each(step, difference->steps) {
+	sv_json_each(step, steps) {
 		wanted = part_peek(wanted, step, "wanted");
 		live = part_peek(live, step, "live");
 		if (!wanted && !live) {

@@ -150,8 +150,7 @@ void sv_spot_record(const struct sv_spot *spot, enum sv_change change, enum sv_s
 	while (root->parent)
 		root = root->parent;
 	json_t *steps = sv_spot_steps(spot);
-	struct sv_location location = sv_difference_locate(&(struct sv_difference){.steps = steps},
-							   root->wanted, root->live);
+	struct sv_location location = sv_steps_locate(steps, root->wanted, root->live);
 	walk->spent +=
 		sizeof(struct sv_difference) + strlen(location.path) + strlen(location.label);
 

@@ -42,7 +42,7 @@ static json_t *copy_or_mask(const json_t *value)
 
 static json_t *describe_field(const struct sv_difference *difference, const struct shown *shown)
 {
-	sv_auto_location location = sv_difference_locate(difference, shown->wanted, shown->live);
+	sv_auto_location location = sv_steps_locate(difference->steps, shown->wanted, shown->live);
 	json_t *field = json_object();
 	sv_json_set_text(field, "path", location.path);
 	sv_json_set_text(field, "label", location.label);
@@ -58,7 +58,7 @@ static json_t *describe_field(const struct sv_difference *difference, const stru
 
 static json_t *note_on(const struct sv_difference *difference, const struct shown *shown)
 {
-	sv_auto_location location = sv_difference_locate(difference, shown->wanted, shown->live);
+	sv_auto_location location = sv_steps_locate(difference->steps, shown->wanted, shown->live);
 	const char *label = location.label;
 	const char *manager = difference->manager;
 	if (difference->standing == SV_STANDING_NOTE)

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "desired/search.h"
 #include "desired/secret_values.h"
 #include "doc/quoted.h"
 #include "fleet/identity.h"
@@ -14,6 +15,12 @@ struct deploys {
 	const json_t *object;
 	struct sv_health *health;
 };
+
+struct sv_secrets *sv_secrets_from_renderer(void *renderer, const struct sv_summary *summary,
+					    bool *complete)
+{
+	return sv_summary_secrets(renderer, summary, complete);
+}
 
 static struct sv_secrets *secrets_of(const struct sv_summary_judge *judge,
 				     const struct sv_summary *summary, bool *complete)

@@ -21,6 +21,10 @@ struct sv_summary_judge {
 	bool show_secrets;
 };
 
+/* A `secrets_of` whose context is a renderer. */
+struct sv_secrets *sv_secrets_from_renderer(void *renderer, const struct sv_summary *summary,
+					    bool *complete);
+
 /*
  * Whether Sveltos will not work on the summary as things stand: it is being deleted, paused, in
  * DryRun, in a shard with no controller, or waits for a dependency. The cause is then the root,

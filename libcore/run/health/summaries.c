@@ -1,19 +1,11 @@
 #include "run/health/summaries.h"
 
 #include "base/text.h"
-#include "desired/search.h"
 #include "fleet/match.h"
 #include "inventory/owner.h"
 #include "run/health/checks.h"
 #include "run/health/selection.h"
 #include "run/health/workloads.h"
-
-static struct sv_secrets *secrets_of(void *context, const struct sv_summary *summary,
-				     bool *complete)
-{
-	const struct sv_survey *survey = context;
-	return sv_summary_secrets(survey->renderer, summary, complete);
-}
 
 static void report_item(const struct sv_job *job, const struct sv_summary *summary,
 			const struct sv_health *health)
@@ -184,8 +176,8 @@ bool sv_health_of_summaries(const struct sv_round *round, struct sv_error *err)
 	struct sv_survey survey = {round, sv_health_judge_of(run), sv_run_renderer(run, err)};
 	if (!survey.renderer)
 		return false;
-	survey.judge.secrets_of = secrets_of;
-	survey.judge.context = &survey;
+	survey.judge.secrets_of = sv_secrets_from_renderer;
+	survey.judge.context = survey.renderer;
 	survey.matcher = sv_matcher_new(run->fleet, store);
 	survey.records = sv_records_new(run->fleet, store);
 	survey.locals = sv_locals_new(run->fleet);

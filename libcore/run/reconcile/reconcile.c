@@ -1,6 +1,5 @@
 /* `reconcile`: repairs what `drift` finds and what has failed, and proves that it worked. */
 #include "base/text.h"
-#include "desired/search.h"
 #include "judge/reconcile/repair.h"
 #include "run/consent.h"
 #include "run/reconcile/campaign.h"
@@ -55,13 +54,6 @@ static bool read_options(struct sv_campaign *campaign, struct sv_error *err)
 				 &campaign->max_concurrent, err);
 }
 
-static struct sv_secrets *secrets_of(void *context, const struct sv_summary *summary,
-				     bool *complete)
-{
-	const struct sv_campaign *campaign = context;
-	return sv_summary_secrets(campaign->renderer, summary, complete);
-}
-
 static bool find_drift(struct sv_campaign *campaign, struct sv_error *err)
 {
 	struct sv_run *run = campaign->run;
@@ -76,8 +68,9 @@ static bool find_drift(struct sv_campaign *campaign, struct sv_error *err)
 	if (!sv_run_load_any(run, SV_EXTENT_NEIGHBOURS, err))
 		return false;
 	campaign->renderer = sv_run_renderer(run, err);
-	campaign->judge = (struct sv_summary_judge){run->fleet, sv_run_now(run), secrets_of,
-						    campaign, run->show_secrets};
+	campaign->judge =
+		(struct sv_summary_judge){run->fleet, sv_run_now(run), sv_secrets_from_renderer,
+					  campaign->renderer, run->show_secrets};
 	return campaign->renderer;
 }
 
