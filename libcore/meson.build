@@ -13,8 +13,8 @@ core_includes = include_directories('.', 'include')
 
 # Each layer uses only those before it.
 core_sources = []
-foreach layer : ['base', 'doc', 'template', 'patch', 'lua', 'kube', 'fleet', 'karmada',
-                 'desired', 'inventory', 'report', 'judge', 'change', 'run']
+foreach layer : ['base', 'doc', 'template', 'patch', 'lua', 'options', 'kube', 'fleet', 'karmada',
+                 'controller', 'desired', 'live', 'report', 'judge', 'change', 'scan', 'commands']
   subdir(layer)
 endforeach
 

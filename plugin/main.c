@@ -1,3 +1,4 @@
+#include "words/parse.h"
 #include <fcntl.h>
 #include <unistd.h>
 #ifdef __GLIBC__
@@ -5,12 +6,12 @@
 #endif
 
 #include "base/allocators.h"
-#include "cli/complete.h"
-#include "cli/help.h"
-#include "cli/manual.h"
 #include "cli/run.h"
 #include "cli/signals.h"
 #include "cli/terminal.h"
+#include "words/complete.h"
+#include "words/help.h"
+#include "words/manual.h"
 
 static int show(const struct cli_out *out)
 {

@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/process.h"
 #include "base/teardown.h"
 #include "base/text.h"
 
@@ -268,4 +267,11 @@ bool sv_directory_walk(const char *root,
 		length--;
 	sv_auto_free char *directory = sv_copy_bytes(root, length);
 	return walk_directory(&(struct walk){length, visit, context, err}, directory, 0);
+}
+
+const char *sv_environment_peek(const char *name)
+{
+	/* NOLINTNEXTLINE(concurrency-mt-unsafe): the library never changes the environment */
+	const char *value = getenv(name);
+	return value ? value : "";
 }

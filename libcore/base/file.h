@@ -59,3 +59,6 @@ bool sv_directory_walk(const char *root,
 		       bool (*visit)(void *context, struct sv_walk_entry *entry,
 				     struct sv_error *err),
 		       void *context, struct sv_error *err);
+
+/* One of our own environment variables, or "". */
+__attribute__((returns_nonnull)) const char *sv_environment_peek(const char *name);

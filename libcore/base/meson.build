@@ -9,6 +9,8 @@ core_sources += files(
   'memory.c',
   'pool.c',
   'process.c',
+  'shared.c',
   'teardown.c',
   'text.c',
+  'url.c',
 )

@@ -6,13 +6,13 @@
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/teardown.h"
-#include "base/text.h"
 
 extern char **environ;
 
@@ -36,13 +36,6 @@ struct child {
 
 /* Without pipe2(), another thread's child could inherit a pipe before it is marked. */
 static pthread_mutex_t spawn_lock = PTHREAD_MUTEX_INITIALIZER;
-
-const char *sv_environment_peek(const char *name)
-{
-	/* NOLINTNEXTLINE(concurrency-mt-unsafe): the library never changes the environment */
-	const char *value = getenv(name);
-	return value ? value : "";
-}
 
 static bool is_changed(const char *entry, const char *const *changes)
 {

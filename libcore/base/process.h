@@ -33,6 +33,3 @@ struct sv_process {
  */
 bool sv_process_run(struct sv_process *process, struct sv_error *err);
 void sv_process_clear(struct sv_process *process);
-
-/* One of our own environment variables, or "". */
-__attribute__((returns_nonnull)) const char *sv_environment_peek(const char *name);

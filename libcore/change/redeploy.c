@@ -76,7 +76,7 @@ static bool reset_summary(const struct request *request, const json_t *report, s
 	json_auto_t *judged = sv_summary_object(request->summary);
 	if (sv_reset_is_unsafe(request->reset, judged, summary))
 		return sv_fail(err, SV_EXPIRED, "a Helm deploy of its profile failed meanwhile");
-	if (sv_true_at(report, "status", sv_watch_flag_peek(SV_FEATURE_HELM)))
+	if (sv_true_at(report, "status", sv_resource_summary_flag_peek(SV_FEATURE_HELM)))
 		sv_releases_add_reported(request->reset->releases, summary,
 					 sv_at(report, "status", "driftedHelmCharts"));
 	outlast_second(request->reset, summary);

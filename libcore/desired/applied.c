@@ -1,5 +1,8 @@
 /* What Sveltos and Helm add to an object on its way to the server. */
-#include "desired/objects.h"
+#include "desired/applied.h"
+
+#include "controller/stamps.h"
+#include "desired/pass/objects.h"
 #include "doc/pointer.h"
 
 bool sv_wanted_has_hash(const struct sv_wanted *wanted, const char *stamp)

@@ -1,6 +1,6 @@
 #include "desired/decoy.h"
 
-#include "desired/pass.h"
+#include "desired/pass/pass.h"
 
 #define WITHHELD "the rest of the message may quote a Secret; --show-secrets shows it"
 

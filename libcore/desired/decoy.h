@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "desired/desired.h"
+#include "desired/pass/wanted.h"
 
 /* `wanted` itself if no Secret could reach it; NULL if the decoy has nothing in its place. */
 const struct sv_wanted *sv_wanted_decoy_peek(const struct sv_desired *desired,

@@ -1,6 +1,6 @@
 #include "desired/lint.h"
 
-#include "desired/sources.h"
+#include "desired/source/sources.h"
 
 struct search {
 	const struct sv_fleet *fleet;

@@ -1,7 +1,7 @@
 /* Mistakes that Sveltos swallows without a word. */
 #pragma once
 
-#include "desired/desired.h"
+#include "desired/pass/wanted.h"
 
 /* Sentences about a profile's selector and dependencies. */
 json_t *sv_lint_profile(const struct sv_fleet *fleet, const struct sv_profile *profile);

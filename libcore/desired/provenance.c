@@ -1,7 +1,7 @@
 #include "desired/provenance.h"
 
 #include "base/text.h"
-#include "desired/url.h"
+#include "base/url.h"
 
 json_t *sv_source_to_json(struct sv_ref reference)
 {

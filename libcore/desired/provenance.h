@@ -1,7 +1,7 @@
 /* Where an object came from, as reports give it: {kind, namespace, name, key}. */
 #pragma once
 
-#include "desired/desired.h"
+#include "desired/pass/wanted.h"
 
 /* A `reference` without a kind is a remoteURL, which is given without its credentials. */
 json_t *sv_source_to_json(struct sv_ref reference);

@@ -1,12 +1,10 @@
 /* Turns the batches of a pass into wanted objects, fitted to the cluster that they go to. */
-#include "desired/context.h"
-#include "desired/decoy.h"
-#include "desired/objects.h"
-#include "desired/scope.h"
-#include "desired/search.h"
-#include "desired/sources.h"
+#include "desired/pass/objects.h"
+#include "desired/pass/scope.h"
+#include "desired/source/context.h"
+#include "desired/source/sources.h"
 #include "doc/json_text.h"
-#include "kube/snapshot.h"
+#include "kube/transport/snapshot_format.h"
 #include "patch/exclusions.h"
 
 struct assembly {
@@ -219,18 +217,5 @@ struct sv_desired *sv_pass_render(struct sv_pass *pass, enum sv_feature feature)
 	}
 	desired->complete = desired->problem_count == 0;
 	pass->desired = NULL;
-	return desired;
-}
-
-struct sv_desired *sv_desired_new(struct sv_renderer *renderer, const struct sv_summary *summary,
-				  enum sv_feature feature, const struct sv_target *target)
-{
-	sv_auto_pass pass = sv_pass_begin(renderer, summary);
-	pass.target = target;
-	struct sv_desired *desired = sv_pass_render(&pass, feature);
-	if (renderer->options.secrets)
-		sv_desired_mask_problems(desired);
-	if (renderer->options.collected)
-		sv_secrets_merge(renderer->options.collected, sv_desired_secrets_peek(desired));
 	return desired;
 }

@@ -4,14 +4,8 @@
  */
 #pragma once
 
-#include "desired/desired.h"
+#include "desired/pass/wanted.h"
 
-/*
- * What the Secrets that a summary reads hold, and the Secrets and passwords written in its sources.
- * `*complete`, if asked for, tells whether each Secret was there. NULL when nothing is masked.
- */
-struct sv_secrets *sv_summary_secrets(struct sv_renderer *renderer,
-				      const struct sv_summary *summary, bool *complete);
 /* Those, the Secrets among the wanted objects, and what its releases were given, then and now. */
 struct sv_secrets *sv_desired_secrets_peek(const struct sv_desired *desired);
 

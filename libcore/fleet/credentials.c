@@ -18,7 +18,7 @@ char *sv_summary_tenant(const struct sv_summary *summary)
 			 name);
 }
 
-static json_t *tenant_secret(struct sv_store *store, const struct sv_cluster *cluster,
+static json_t *tenant_secret(struct sv_management_cache *cache, const struct sv_cluster *cluster,
 			     const char *tenant, struct sv_error *err)
 {
 	size_t slash = strcspn(tenant, "/");
@@ -34,7 +34,7 @@ static json_t *tenant_secret(struct sv_store *store, const struct sv_cluster *cl
 		.label_selector = labels,
 	};
 	/* Past the overlay: a proposed kubeconfig must not draw the dry runs to its own server. */
-	sv_auto_lease lease = sv_store_lease(store);
+	sv_auto_lease lease = sv_cache_lease(cache);
 	if (!sv_api_list(lease.api, &secrets, 1))
 		sv_error_copy(err, &secrets.error);
 	else if (json_array_size(secrets.items) != 1)
@@ -49,14 +49,14 @@ static json_t *tenant_secret(struct sv_store *store, const struct sv_cluster *cl
 }
 
 /* Not through the store's cache: it would keep every cluster's credential to the end. */
-static json_t *admin_secret(struct sv_store *store, const struct sv_cluster *cluster,
+static json_t *admin_secret(struct sv_management_cache *cache, const struct sv_cluster *cluster,
 			    struct sv_error *err)
 {
 	bool capi = sv_equal(cluster->type, "Capi");
 	sv_auto_free char *usual =
 		sv_format("%s%s-kubeconfig", cluster->name, capi ? "" : "-sveltos");
 	const char *name = sv_or(sv_text_at(cluster->object, "spec", "kubeconfigName"), usual);
-	sv_auto_lease lease = sv_store_lease(store);
+	sv_auto_lease lease = sv_cache_lease(cache);
 	json_t *secret = sv_api_get(lease.api,
 				    (struct sv_ref){"v1", "Secret", cluster->namespace, name}, err);
 	if (!secret && err->code == SV_NOT_FOUND)
@@ -104,14 +104,15 @@ static struct sv_endpoint *no_way_in(const struct sv_cluster *cluster, struct sv
 	return NULL;
 }
 
-struct sv_endpoint *sv_credentials_load(struct sv_store *store, const struct sv_cluster *cluster,
-					const char *tenant, bool allow_exec,
-					struct sv_secrets *secrets, struct sv_error *err)
+struct sv_endpoint *sv_credentials_load(struct sv_management_cache *cache,
+					const struct sv_cluster *cluster, const char *tenant,
+					bool allow_exec, struct sv_secrets *secrets,
+					struct sv_error *err)
 {
 	if (!has_kubeconfig(cluster, tenant, err))
 		return no_way_in(cluster, err);
-	json_auto_t *secret = tenant ? tenant_secret(store, cluster, tenant, err)
-				     : admin_secret(store, cluster, err);
+	json_auto_t *secret = tenant ? tenant_secret(cache, cluster, tenant, err)
+				     : admin_secret(cache, cluster, err);
 	if (!secret)
 		return no_way_in(cluster, err);
 	const char *key = choose_key(cluster, sv_at(secret, "data"), tenant);

@@ -7,6 +7,7 @@
 char *sv_summary_tenant(const struct sv_summary *summary);
 
 /* The endpoint that Sveltos uses for `tenant`, or for the admin when that is NULL. */
-struct sv_endpoint *sv_credentials_load(struct sv_store *store, const struct sv_cluster *cluster,
-					const char *tenant, bool allow_exec,
-					struct sv_secrets *secrets, struct sv_error *err);
+struct sv_endpoint *sv_credentials_load(struct sv_management_cache *cache,
+					const struct sv_cluster *cluster, const char *tenant,
+					bool allow_exec, struct sv_secrets *secrets,
+					struct sv_error *err);

@@ -3,20 +3,6 @@
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "fleet/identity.h"
-#include "fleet/index.h"
-
-void sv_fleet_free(struct sv_fleet *fleet)
-{
-	if (!fleet)
-		return;
-	sv_index_free(fleet->index);
-	sv_install_clear(&fleet->install);
-	sv_error_clear(&fleet->clusters_unread);
-	sv_error_clear(&fleet->profiles_unread);
-	free(fleet->clusters);
-	free(fleet->profiles);
-	free(fleet);
-}
 
 static bool check_unambiguous(const struct sv_fleet *fleet, const struct sv_pattern *pattern,
 			      struct sv_error *err)
@@ -35,7 +21,7 @@ static bool check_unambiguous(const struct sv_fleet *fleet, const struct sv_patt
 	return true;
 }
 
-bool sv_fleet_check_selection(const struct sv_fleet *fleet, const struct sv_filter *filter,
+bool sv_fleet_check_selection(const struct sv_fleet *fleet, const struct sv_selection *selection,
 			      struct sv_error *err)
 {
 	if (!fleet->installed)
@@ -43,26 +29,26 @@ bool sv_fleet_check_selection(const struct sv_fleet *fleet, const struct sv_filt
 			       "this cluster does not serve " SV_CONFIG_API
 			       ", so it is no Sveltos management cluster; choose that one with "
 			       "--context or --kubeconfig");
-	const struct sv_pattern *unmatched = sv_patterns_unmatched_peek(&filter->clusters);
+	const struct sv_pattern *unmatched = sv_patterns_unmatched_peek(&selection->clusters);
 	if (unmatched)
 		return sv_fail(
 			err, SV_NOT_FOUND,
 			"no managed cluster matches -c %s; `kubectl sveltos clusters` lists them",
 			unmatched->text);
-	if (filter->labels && !filter->any_cluster_matched)
+	if (selection->labels && !selection->any_cluster_matched)
 		return sv_fail(err, SV_NOT_FOUND,
 			       "no managed cluster matches -l %s; `kubectl get sveltosclusters -A "
 			       "--show-labels` shows their labels",
-			       filter->label_text);
-	unmatched = sv_patterns_unmatched_peek(&filter->profiles);
+			       selection->label_text);
+	unmatched = sv_patterns_unmatched_peek(&selection->profiles);
 	if (unmatched)
 		return sv_fail(
 			err, SV_NOT_FOUND,
 			"no profile matches -p %s; `kubectl get clusterprofiles,profiles -A` "
 			"lists them",
 			unmatched->text);
-	for (size_t i = 0; i < filter->clusters.count; i++) {
-		if (!check_unambiguous(fleet, &filter->clusters.all[i], err))
+	for (size_t i = 0; i < selection->clusters.count; i++) {
+		if (!check_unambiguous(fleet, &selection->clusters.all[i], err))
 			return false;
 	}
 	return true;
@@ -78,14 +64,14 @@ static const struct sv_cluster *cluster_by_key(const struct sv_fleet *fleet, con
 const struct sv_cluster *sv_fleet_cluster_peek(const struct sv_fleet *fleet, const char *type,
 					       const char *namespace, const char *name)
 {
-	sv_auto_free char *key = sv_index_cluster_key(type, namespace, name);
+	sv_auto_free char *key = sv_cluster_key(type, namespace, name);
 	return cluster_by_key(fleet, key);
 }
 
 const struct sv_cluster *sv_fleet_cluster_by_ref_peek(const struct sv_fleet *fleet,
 						      const json_t *reference)
 {
-	sv_auto_free char *key = sv_index_cluster_key_of_ref(reference);
+	sv_auto_free char *key = sv_cluster_key_of_ref(reference);
 	return cluster_by_key(fleet, key);
 }
 

@@ -1,9 +1,10 @@
 /* The index of the management cluster. Once loaded it never changes, so threads share it. */
 #pragma once
 
-#include "fleet/filter.h"
+#include "base/map.h"
 #include "fleet/install.h"
 #include "fleet/names.h"
+#include "fleet/selection.h"
 #include "fleet/spec.h"
 
 struct sv_summary;
@@ -69,6 +70,15 @@ enum sv_extent {
 	SV_EXTENT_EVERYTHING,
 };
 
+struct sv_fleet_index {
+	struct sv_selection *selection; /* while loading */
+	bool keep_unselected;
+	struct sv_map clusters;  /* by "TYPE/NAMESPACE/NAME" */
+	struct sv_map profiles;  /* by id */
+	struct sv_map summaries; /* by "NAMESPACE/NAME" */
+	json_t *specs;           /* by digest */
+};
+
 struct sv_fleet {
 	bool installed; /* false: the server does not have Sveltos' kinds */
 	struct sv_install install;
@@ -83,13 +93,13 @@ struct sv_fleet {
 	struct sv_fleet_index *index;
 };
 
-struct sv_fleet *sv_fleet_load(struct sv_store *store, struct sv_filter *filter,
+struct sv_fleet *sv_fleet_load(struct sv_management_cache *cache, struct sv_selection *selection,
 			       enum sv_extent extent, struct sv_error *err);
 void sv_fleet_free(struct sv_fleet *fleet);
 SV_DEFINE_CLEANUP(struct sv_fleet, sv_fleet_free)
 
 /* Fails when Sveltos is absent, -c, -l or -p matched nothing, or -c is ambiguous. */
-bool sv_fleet_check_selection(const struct sv_fleet *fleet, const struct sv_filter *filter,
+bool sv_fleet_check_selection(const struct sv_fleet *fleet, const struct sv_selection *selection,
 			      struct sv_error *err);
 
 /* `type` in either case. NULL when absent. */

@@ -1,6 +1,9 @@
 #include "fleet/identity.h"
 
+#include <strings.h>
+
 #include "base/text.h"
+#include "fleet/names.h"
 
 char *sv_profile_id(const char *kind, const char *namespace, const char *name)
 {
@@ -9,15 +12,15 @@ char *sv_profile_id(const char *kind, const char *namespace, const char *name)
 	return sv_format("ClusterProfile/%s", name);
 }
 
-bool sv_profile_id_is_selected(struct sv_filter *filter, const char *id)
+bool sv_selects_profile_id(struct sv_selection *selection, const char *id)
 {
 	json_auto_t *parts = sv_json_split(id, '/');
 	size_t count = json_array_size(parts);
 	if (count < 2)
-		return !filter->profiles.count;
-	return sv_filter_profile(filter, sv_json_text_peek(json_array_get(parts, 0)),
-				 count > 2 ? sv_json_text_peek(json_array_get(parts, 1)) : "",
-				 sv_json_text_peek(json_array_get(parts, count - 1)));
+		return !selection->profiles.count;
+	return sv_selects_profile(selection, sv_json_text_peek(json_array_get(parts, 0)),
+				  count > 2 ? sv_json_text_peek(json_array_get(parts, 1)) : "",
+				  sv_json_text_peek(json_array_get(parts, count - 1)));
 }
 
 struct sv_ref sv_release_ref(const char *namespace, const char *name)
@@ -29,4 +32,38 @@ char *sv_located_key(struct sv_ref ref, bool local)
 {
 	sv_auto_free char *key = sv_ref_key(ref);
 	return sv_format("%d%s", local, key);
+}
+
+bool sv_object_is_profile(const json_t *object)
+{
+	return sv_object_is(object, SV_CONFIG_GROUP, "ClusterProfile") ||
+	       sv_object_is(object, SV_CONFIG_GROUP, "Profile");
+}
+
+bool sv_object_is_cluster(const json_t *object)
+{
+	return sv_object_is(object, SV_LIB_GROUP, "SveltosCluster") ||
+	       sv_object_is(object, SV_CAPI_GROUP, "Cluster");
+}
+
+const char *sv_cluster_type_peek(const char *type)
+{
+	return strcasecmp(type, "capi") == 0 ? "Capi" : "Sveltos";
+}
+
+const char *sv_cluster_type_of_api_peek(const char *api_version)
+{
+	return sv_starts(api_version, SV_LIB_GROUP "/") ? "Sveltos" : "Capi";
+}
+
+char *sv_cluster_key(const char *type, const char *namespace, const char *name)
+{
+	return sv_format("%s/%s/%s", sv_cluster_type_peek(type), namespace, name);
+}
+
+char *sv_cluster_key_of_ref(const json_t *reference)
+{
+	struct sv_ref ref = sv_ref_from_json(reference);
+	return sv_cluster_key(sv_cluster_type_of_api_peek(ref.api_version), ref.namespace,
+			      ref.name);
 }

@@ -1,43 +1,19 @@
 #include "fleet/index.h"
 
-#include <strings.h>
-
 #include "base/encoding.h"
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "fleet/identity.h"
 
-/* Labels spell the type in lower case, specs with a capital. */
-static const char *canonical_type(const char *type)
-{
-	return strcasecmp(type, "capi") == 0 ? "Capi" : "Sveltos";
-}
-
-static const char *type_of_api(const char *api_version)
-{
-	return sv_starts(api_version, SV_LIB_GROUP "/") ? "Sveltos" : "Capi";
-}
-
-char *sv_index_cluster_key(const char *type, const char *namespace, const char *name)
-{
-	return sv_format("%s/%s/%s", canonical_type(type), namespace, name);
-}
-
-char *sv_index_cluster_key_of_ref(const json_t *reference)
-{
-	struct sv_ref ref = sv_ref_from_json(reference);
-	return sv_index_cluster_key(type_of_api(ref.api_version), ref.namespace, ref.name);
-}
-
 static struct sv_cluster *ensure_cluster(struct sv_fleet_index *index, const char *type,
 					 const char *namespace, const char *name)
 {
-	sv_auto_free char *key = sv_index_cluster_key(type, namespace, name);
+	sv_auto_free char *key = sv_cluster_key(type, namespace, name);
 	struct sv_cluster *cluster = sv_map_get_peek(&index->clusters, key);
 	if (cluster)
 		return cluster;
 	cluster = sv_alloc(1, sizeof(*cluster));
-	cluster->type = canonical_type(type);
+	cluster->type = sv_cluster_type_peek(type);
 	cluster->namespace = sv_copy(namespace);
 	cluster->name = sv_copy(name);
 	cluster->id = sv_format("%s/%s", namespace, name);
@@ -60,7 +36,7 @@ static struct sv_profile *ensure_profile(struct sv_fleet_index *index, const cha
 	profile->name = sv_copy(name);
 	profile->id = sv_copy(id);
 	profile->selected =
-		sv_filter_profile(index->filter, profile->kind, profile->namespace, name);
+		sv_selects_profile(index->selection, profile->kind, profile->namespace, name);
 	sv_map_put(&index->profiles, id, profile);
 	return profile;
 }
@@ -101,8 +77,8 @@ void sv_index_add_cluster(void *context, json_t *object)
 {
 	struct sv_fleet_index *index = context;
 	struct sv_ref ref = sv_ref_of(object);
-	struct sv_cluster *cluster =
-		ensure_cluster(index, type_of_api(ref.api_version), ref.namespace, ref.name);
+	struct sv_cluster *cluster = ensure_cluster(
+		index, sv_cluster_type_of_api_peek(ref.api_version), ref.namespace, ref.name);
 	if (cluster->object)
 		return;
 	trim(object);
@@ -115,16 +91,16 @@ void sv_index_add_cluster(void *context, json_t *object)
 	cluster->paused = sv_true_at(object, "spec", "paused");
 	cluster->deleting = sv_object_is_deleting(object);
 	cluster->pull = !capi && sv_true_at(object, "spec", "pullMode");
-	cluster->selected = sv_filter_cluster(index->filter, cluster->type, ref.namespace, ref.name,
-					      sv_at(object, "metadata", "labels"));
+	cluster->selected = sv_selects_cluster(index->selection, cluster->type, ref.namespace,
+					       ref.name, sv_at(object, "metadata", "labels"));
 }
 
 static void note_match(struct sv_fleet_index *index, const struct sv_profile *profile,
 		       const json_t *reference)
 {
 	struct sv_ref ref = sv_ref_from_json(reference);
-	struct sv_cluster *cluster =
-		ensure_cluster(index, type_of_api(ref.api_version), ref.namespace, ref.name);
+	struct sv_cluster *cluster = ensure_cluster(
+		index, sv_cluster_type_of_api_peek(ref.api_version), ref.namespace, ref.name);
 	if (!cluster->matched_count || cluster->matched_by[cluster->matched_count - 1] != profile)
 		*SV_APPEND(cluster->matched_by, cluster->matched_count) = profile;
 }
@@ -213,13 +189,13 @@ static int compare_summaries(const void *left, const void *right)
 				&(*(struct sv_summary *const *)right)->profile);
 }
 
-static void settle_cluster(struct sv_filter *filter, struct sv_cluster *cluster)
+static void settle_cluster(struct sv_selection *selection, struct sv_cluster *cluster)
 {
 	/* Without its object a cluster has no labels to judge, whatever the selector. */
 	if (!cluster->object)
-		cluster->selected = cluster->summary_count && !filter->labels &&
-				    sv_filter_cluster(filter, cluster->type, cluster->namespace,
-						      cluster->name, NULL);
+		cluster->selected = cluster->summary_count && !selection->labels &&
+				    sv_selects_cluster(selection, cluster->type, cluster->namespace,
+						       cluster->name, NULL);
 	if (cluster->summary_count)
 		qsort(cluster->summaries, cluster->summary_count, sizeof(void *),
 		      compare_summaries);
@@ -241,10 +217,10 @@ void sv_index_settle(struct sv_fleet *fleet)
 	fleet->cluster_count = 0;
 	for (size_t i = 0; i < index->clusters.count; i++) {
 		struct sv_cluster *cluster = index->clusters.values[i];
-		settle_cluster(index->filter, cluster);
+		settle_cluster(index->selection, cluster);
 		sv_auto_free char *namesake =
-			sv_index_cluster_key(sv_equal(cluster->type, "Capi") ? "Sveltos" : "Capi",
-					     cluster->namespace, cluster->name);
+			sv_cluster_key(sv_equal(cluster->type, "Capi") ? "Sveltos" : "Capi",
+				       cluster->namespace, cluster->name);
 		cluster->has_namesake = sv_map_get_peek(&index->clusters, namesake);
 		if (cluster->object || cluster->selected ||
 		    (cluster->summary_count && index->keep_unselected))
@@ -287,11 +263,19 @@ static void profile_free(void *value)
 	free(profile);
 }
 
-void sv_index_free(struct sv_fleet_index *index)
+void sv_fleet_free(struct sv_fleet *fleet)
 {
-	sv_map_clear(&index->summaries, NULL);
-	sv_map_clear(&index->clusters, cluster_free);
-	sv_map_clear(&index->profiles, profile_free);
-	json_decref(index->specs);
-	free(index);
+	if (!fleet)
+		return;
+	sv_map_clear(&fleet->index->summaries, NULL);
+	sv_map_clear(&fleet->index->clusters, cluster_free);
+	sv_map_clear(&fleet->index->profiles, profile_free);
+	json_decref(fleet->index->specs);
+	free(fleet->index);
+	sv_install_clear(&fleet->install);
+	sv_error_clear(&fleet->clusters_unread);
+	sv_error_clear(&fleet->profiles_unread);
+	free(fleet->clusters);
+	free(fleet->profiles);
+	free(fleet);
 }

@@ -80,7 +80,7 @@ static void note_agent(void *context, json_t *deployment)
 		install->inferred = SV_AGENTLESS;
 }
 
-void sv_install_detect(struct sv_install *install, struct sv_store *store)
+void sv_install_detect(struct sv_install *install, struct sv_management_cache *cache)
 {
 	install->namespace = DEFAULT_NAMESPACE;
 	sv_auto(sv_list_clear) struct sv_list controllers = {
@@ -89,10 +89,10 @@ void sv_install_detect(struct sv_install *install, struct sv_store *store)
 		.label_selector = "control-plane in (addon-controller,classifier)",
 		.skip_managed_fields = true,
 	};
-	if (!sv_store_list(store, &controllers, 1) && controllers.error.code == SV_FORBIDDEN) {
+	if (!sv_cache_list(cache, &controllers, 1) && controllers.error.code == SV_FORBIDDEN) {
 		sv_list_clear(&controllers);
 		controllers.namespace = DEFAULT_NAMESPACE;
-		sv_store_list(store, &controllers, 1);
+		sv_cache_list(cache, &controllers, 1);
 	}
 	/* Half a list could make a served shard look unserved. */
 	if (!controllers.error.code) {
@@ -112,7 +112,7 @@ void sv_install_detect(struct sv_install *install, struct sv_store *store)
 		.each = note_agent,
 		.context = install,
 	};
-	sv_store_list(store, &agents, 1);
+	sv_cache_list(cache, &agents, 1);
 }
 
 void sv_install_clear(struct sv_install *install)

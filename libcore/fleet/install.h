@@ -1,7 +1,7 @@
 /* How Sveltos is installed, read from its controllers' Deployments. */
 #pragma once
 
-#include "fleet/store.h"
+#include "fleet/management_cache.h"
 
 enum sv_role {
 	SV_ROLE_ADDONS,
@@ -35,7 +35,7 @@ struct sv_install {
 };
 
 /* What cannot be read stays unknown. */
-void sv_install_detect(struct sv_install *install, struct sv_store *store);
+void sv_install_detect(struct sv_install *install, struct sv_management_cache *cache);
 /* Takes note of one controller Deployment. */
 void sv_install_add(struct sv_install *install, const json_t *deployment);
 void sv_install_clear(struct sv_install *install);

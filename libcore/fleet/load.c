@@ -8,7 +8,7 @@
 
 struct batch {
 	struct sv_fleet *fleet;
-	struct sv_store *store;
+	struct sv_management_cache *cache;
 	struct sv_list *lists;
 	size_t count;
 	json_t *summaries; /* {namespace or "": {label: [its values]}}, not yet in `lists` */
@@ -73,7 +73,7 @@ static bool send(struct batch *batch, struct sv_error *err)
 {
 	ask_labelled_summaries(batch);
 	if (batch->count)
-		sv_store_list(batch->store, batch->lists, batch->count);
+		sv_cache_list(batch->cache, batch->lists, batch->count);
 	bool usable = true;
 	for (size_t i = 0; i < batch->count; i++) {
 		struct sv_list *list = &batch->lists[i];
@@ -220,13 +220,13 @@ static void ask_summaries_of_profiles(struct batch *batch, const struct sv_patte
 	}
 }
 
-static bool load_named_profiles(struct batch *batch, const struct sv_filter *filter,
+static bool load_named_profiles(struct batch *batch, const struct sv_selection *selection,
 				enum sv_extent extent, struct sv_error *err)
 {
 	ask_profiles(batch, NULL);
-	ask_summaries_of_profiles(batch, &filter->profiles);
+	ask_summaries_of_profiles(batch, &selection->profiles);
 	batch->fleet->lacks_neighbours = extent != SV_EXTENT_NEIGHBOURS;
-	bool select_clusters = filter->labels || filter->clusters.count;
+	bool select_clusters = selection->labels || selection->clusters.count;
 	if (select_clusters)
 		ask_clusters(batch, NULL, NULL, NULL, NULL);
 	if (!send(batch, err))
@@ -235,27 +235,27 @@ static bool load_named_profiles(struct batch *batch, const struct sv_filter *fil
 	return send(batch, err);
 }
 
-static bool load_all(struct batch *batch, const struct sv_filter *filter, enum sv_extent extent,
-		     struct sv_error *err)
+static bool load_all(struct batch *batch, const struct sv_selection *selection,
+		     enum sv_extent extent, struct sv_error *err)
 {
 	ask_profiles(batch, NULL);
 	ask_clusters(batch, NULL, NULL, NULL,
-		     extent < SV_EXTENT_CLUSTERS ? filter->label_text : NULL);
+		     extent < SV_EXTENT_CLUSTERS ? selection->label_text : NULL);
 	/* First the rest, so that a summary can share its profile's spec, or be passed over. */
 	if (!send(batch, err))
 		return false;
 	if (extent == SV_EXTENT_NO_SUMMARIES)
 		return true;
-	if (filter->labels && extent != SV_EXTENT_EVERYTHING)
+	if (selection->labels && extent != SV_EXTENT_EVERYTHING)
 		ask_for_wanted(batch, false, false, true);
 	else
 		ask_summaries(batch, NULL, NULL, NULL);
 	return send(batch, err);
 }
 
-static bool detect(struct sv_fleet *fleet, struct sv_store *store, struct sv_error *err)
+static bool detect(struct sv_fleet *fleet, struct sv_management_cache *cache, struct sv_error *err)
 {
-	sv_auto_lease lease = sv_store_lease(store);
+	sv_auto_lease lease = sv_cache_lease(cache);
 	sv_auto_error cause = {0};
 	fleet->installed = sv_api_kind_peek(lease.api, SV_CONFIG_API, "ClusterSummary", &cause);
 	if (fleet->installed || cause.code == SV_NOT_SERVED)
@@ -264,33 +264,33 @@ static bool detect(struct sv_fleet *fleet, struct sv_store *store, struct sv_err
 	return false;
 }
 
-static bool load(struct sv_fleet *fleet, struct sv_store *store, const struct sv_filter *filter,
-		 enum sv_extent extent, struct sv_error *err)
+static bool load(struct sv_fleet *fleet, struct sv_management_cache *cache,
+		 const struct sv_selection *selection, enum sv_extent extent, struct sv_error *err)
 {
-	if (!detect(fleet, store, err))
+	if (!detect(fleet, cache, err))
 		return false;
 	if (!fleet->installed)
 		return true;
-	sv_install_detect(&fleet->install, store);
+	sv_install_detect(&fleet->install, cache);
 	json_auto_t *summaries = json_object();
-	struct batch batch = {fleet, store, .summaries = summaries};
-	if (extent != SV_EXTENT_EVERYTHING && can_name(&filter->clusters))
-		return load_named_clusters(&batch, &filter->clusters, extent, err);
+	struct batch batch = {fleet, cache, .summaries = summaries};
+	if (extent != SV_EXTENT_EVERYTHING && can_name(&selection->clusters))
+		return load_named_clusters(&batch, &selection->clusters, extent, err);
 	if ((extent == SV_EXTENT_SELECTED || extent == SV_EXTENT_NEIGHBOURS) &&
-	    can_name(&filter->profiles))
-		return load_named_profiles(&batch, filter, extent, err);
-	return load_all(&batch, filter, extent, err);
+	    can_name(&selection->profiles))
+		return load_named_profiles(&batch, selection, extent, err);
+	return load_all(&batch, selection, extent, err);
 }
 
-struct sv_fleet *sv_fleet_load(struct sv_store *store, struct sv_filter *filter,
+struct sv_fleet *sv_fleet_load(struct sv_management_cache *cache, struct sv_selection *selection,
 			       enum sv_extent extent, struct sv_error *err)
 {
 	struct sv_fleet *fleet = sv_alloc(1, sizeof(*fleet));
 	fleet->index = sv_alloc(1, sizeof(*fleet->index));
-	fleet->index->filter = filter;
+	fleet->index->selection = selection;
 	fleet->index->keep_unselected = extent == SV_EXTENT_EVERYTHING;
 	fleet->index->specs = json_object();
-	if (load(fleet, store, filter, extent, err))
+	if (load(fleet, cache, selection, extent, err))
 		return fleet;
 	sv_fleet_free(fleet);
 	return NULL;

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "doc/selector.h"
 #include "fleet/identity.h"
-#include "fleet/index.h"
 
 struct rule {
 	const struct sv_profile *profile;
@@ -26,26 +25,26 @@ struct sv_matcher {
 static void name_clusters(struct rule *rule, const json_t *references)
 {
 	sv_json_each(reference, references) {
-		sv_auto_free char *key = sv_index_cluster_key_of_ref(reference);
+		sv_auto_free char *key = sv_cluster_key_of_ref(reference);
 		json_object_set_new(rule->named, key, json_true());
 	}
 }
 
-static void name_sets(struct rule *rule, struct sv_store *store)
+static void name_sets(struct rule *rule, struct sv_management_cache *cache)
 {
 	const char *namespace = rule->profile->namespace;
 	sv_json_each(name, sv_at(rule->profile->spec, "setRefs")) {
 		struct sv_ref ref = {SV_LIB_API, *namespace ? "Set" : "ClusterSet", namespace,
 				     sv_json_text_peek(name)};
 		sv_auto_error cause = {0};
-		const json_t *set = sv_store_get_peek(store, ref, &cause);
+		const json_t *set = sv_cache_get_peek(cache, ref, &cause);
 		name_clusters(rule, sv_at(set, "status", "selectedClusterRefs"));
 		if (!set && cause.code != SV_NOT_FOUND && cause.code != SV_NOT_SERVED)
 			sv_error_copy(&rule->error, &cause);
 	}
 }
 
-static struct rule *rule_new(const struct sv_profile *profile, struct sv_store *store)
+static struct rule *rule_new(const struct sv_profile *profile, struct sv_management_cache *cache)
 {
 	struct rule *rule = sv_alloc(1, sizeof(*rule));
 	rule->profile = profile;
@@ -53,7 +52,7 @@ static struct rule *rule_new(const struct sv_profile *profile, struct sv_store *
 	rule->selector =
 		sv_selector_from_json(sv_at(profile->spec, "clusterSelector"), &rule->error);
 	name_clusters(rule, sv_at(profile->spec, "clusterRefs"));
-	name_sets(rule, store);
+	name_sets(rule, cache);
 	if (rule->error.code)
 		sv_error_wrap(&rule->error, "cannot tell which clusters %s matches", profile->id);
 	return rule;
@@ -97,14 +96,14 @@ static void collect_sources(struct rule *rule)
 	}
 }
 
-struct sv_matcher *sv_matcher_new(const struct sv_fleet *fleet, struct sv_store *store)
+struct sv_matcher *sv_matcher_new(const struct sv_fleet *fleet, struct sv_management_cache *cache)
 {
 	struct sv_matcher *matcher = sv_alloc(1, sizeof(*matcher));
 	matcher->fleet = fleet;
 	for (size_t i = 0; i < fleet->profile_count; i++) {
 		const struct sv_profile *profile = fleet->profiles[i];
 		if (profile->object && !profile->deleting)
-			sv_map_put(&matcher->rules, profile->id, rule_new(profile, store));
+			sv_map_put(&matcher->rules, profile->id, rule_new(profile, cache));
 	}
 	const char *automatic =
 		sv_install_flag_peek(&fleet->install, "", "auto-deploy-dependencies");
@@ -144,8 +143,7 @@ bool sv_matcher_test(const struct sv_matcher *matcher, const struct sv_profile *
 		     const struct sv_cluster *cluster, bool *matches, struct sv_error *err)
 {
 	const struct rule *rule = sv_map_get_peek(&matcher->rules, profile->id);
-	sv_auto_free char *key =
-		sv_index_cluster_key(cluster->type, cluster->namespace, cluster->name);
+	sv_auto_free char *key = sv_cluster_key(cluster->type, cluster->namespace, cluster->name);
 	bool selectable = is_selectable(matcher->fleet, cluster);
 	const struct sv_error *doubt = NULL;
 	*matches = false;

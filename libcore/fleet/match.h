@@ -6,7 +6,7 @@
 struct sv_matcher;
 
 /* Parses the selectors and reads the sets that profiles name. Threads may share the result. */
-struct sv_matcher *sv_matcher_new(const struct sv_fleet *fleet, struct sv_store *store);
+struct sv_matcher *sv_matcher_new(const struct sv_fleet *fleet, struct sv_management_cache *cache);
 void sv_matcher_free(struct sv_matcher *matcher);
 SV_DEFINE_CLEANUP(struct sv_matcher, sv_matcher_free)
 

@@ -19,10 +19,10 @@ static void add_list(struct sv_plane *plane, struct sv_list list, const char *na
 	sv_lists_add(&plane->lists, list);
 }
 
-static void send_from(struct sv_plane *plane, struct sv_store *store, size_t first)
+static void send_from(struct sv_plane *plane, struct sv_management_cache *cache, size_t first)
 {
 	if (first < plane->lists.count)
-		sv_store_list(store, plane->lists.all + first, plane->lists.count - first);
+		sv_cache_list(cache, plane->lists.all + first, plane->lists.count - first);
 }
 
 /* Takes over `digest`. */
@@ -36,16 +36,16 @@ static void take_member(void *context, json_t *cluster)
 {
 	struct sv_plane *plane = context;
 	const char *name = sv_object_name(cluster);
-	bool selected = sv_filter_cluster(plane->filter, "Karmada", "", name,
-					  sv_at(cluster, "metadata", "labels"));
+	bool selected = sv_selects_cluster(plane->selection, "Karmada", "", name,
+					   sv_at(cluster, "metadata", "labels"));
 	keep(plane, plane->members, name,
 	     json_pack("{sb sO*}", "selected", selected, "ready",
 		       sv_object_condition_peek(cluster, "Ready")));
 }
 
-static bool narrows_clusters(const struct sv_filter *filter)
+static bool narrows_clusters(const struct sv_selection *selection)
 {
-	return filter->clusters.count || filter->labels;
+	return selection->clusters.count || selection->labels;
 }
 
 static json_t *selected_targets(const struct sv_plane *plane, const json_t *binding)
@@ -55,9 +55,9 @@ static json_t *selected_targets(const struct sv_plane *plane, const json_t *bind
 	sv_json_each(target, all) {
 		const char *name = json_string_value(target);
 		const json_t *member = json_object_get(plane->members, name);
-		if (!narrows_clusters(plane->filter) ||
+		if (!narrows_clusters(plane->selection) ||
 		    (member ? sv_true_at(member, "selected")
-			    : sv_filter_cluster(plane->filter, "Karmada", "", name, NULL)))
+			    : sv_selects_cluster(plane->selection, "Karmada", "", name, NULL)))
 			json_array_append(selected, target);
 	}
 	return selected;
@@ -65,15 +65,15 @@ static json_t *selected_targets(const struct sv_plane *plane, const json_t *bind
 
 static bool selects(const struct sv_plane *plane, const json_t *binding)
 {
-	if (narrows_clusters(plane->filter)) {
+	if (narrows_clusters(plane->selection)) {
 		json_auto_t *targets = selected_targets(plane, binding);
 		if (!json_array_size(targets))
 			return false;
 	}
 	struct sv_ref template = sv_binding_template(binding);
 	template.namespace = sv_object_namespace(binding);
-	bool by_name = sv_filter_object(plane->filter, sv_ref_of(binding));
-	bool by_template = sv_filter_object(plane->filter, template);
+	bool by_name = sv_selects_object(plane->selection, sv_ref_of(binding));
+	bool by_template = sv_selects_object(plane->selection, template);
 	return by_name || by_template;
 }
 
@@ -115,7 +115,7 @@ static void take_binding(void *context, json_t *binding)
 {
 	struct sv_plane *plane = context;
 	sv_auto_free char *key = sv_ref_key(sv_ref_of(binding));
-	if (!selects(plane, binding) || !sv_filter_shard(plane->filter, key)) {
+	if (!selects(plane, binding) || !sv_selects_shard(plane->selection, key)) {
 		plane->changed |= json_object_get(plane->bindings, key) != NULL;
 		return;
 	}
@@ -163,7 +163,7 @@ static void add_binding_list(struct sv_plane *plane, bool namespaced, const char
 	add_list(plane,
 		 (struct sv_list){.api_version = SV_BINDING_API,
 				  .kind = namespaced ? "ResourceBinding" : "ClusterResourceBinding",
-				  .namespace = namespaced ? plane->filter->namespace : NULL,
+				  .namespace = namespaced ? plane->selection->namespace : NULL,
 				  .each = take_binding},
 		 name);
 }
@@ -182,15 +182,15 @@ static void add_named_binding_lists(struct sv_plane *plane, const struct sv_kind
 }
 
 /* A binding's name follows from KIND/NAME, so the others need not be read. */
-static bool read_named_bindings(struct sv_plane *plane, struct sv_store *store)
+static bool read_named_bindings(struct sv_plane *plane, struct sv_management_cache *cache)
 {
-	const struct sv_patterns *patterns = &plane->filter->objects;
+	const struct sv_patterns *patterns = &plane->selection->objects;
 	for (size_t i = 0; i < patterns->count; i++) {
 		if (!patterns->all[i].kind)
 			return false;
 	}
 	sv_auto_error err = {0};
-	sv_auto_lease lease = sv_store_lease(store);
+	sv_auto_lease lease = sv_cache_lease(cache);
 	const struct sv_kinds *kinds = patterns->count ? sv_api_kinds_peek(lease.api, &err) : NULL;
 	if (!kinds)
 		return false;
@@ -201,15 +201,15 @@ static bool read_named_bindings(struct sv_plane *plane, struct sv_store *store)
 	return !sv_patterns_unmatched_peek(patterns);
 }
 
-static void read_bindings(struct sv_plane *plane, struct sv_store *store)
+static void read_bindings(struct sv_plane *plane, struct sv_management_cache *cache)
 {
-	if (read_named_bindings(plane, store))
+	if (read_named_bindings(plane, cache))
 		return;
 	size_t first = plane->lists.count;
 	add_binding_list(plane, true, NULL);
-	if (!plane->filter->namespace || plane->filter->objects.count)
+	if (!plane->selection->namespace || plane->selection->objects.count)
 		add_binding_list(plane, false, NULL);
-	send_from(plane, store, first);
+	send_from(plane, cache, first);
 }
 
 static void add_work_lists(struct sv_plane *plane)
@@ -256,20 +256,20 @@ static bool likely_has_generation(const char *kind)
 }
 
 /* After the bindings, so that a template is never older than the status that is held to it. */
-static void read_revisions(struct sv_plane *plane, struct sv_store *store)
+static void read_revisions(struct sv_plane *plane, struct sv_management_cache *cache)
 {
 	size_t first = plane->lists.count;
 	add_work_lists(plane);
 	sv_json_each_member(kind, wanted, plane->kinds)
 		add_template_lists(plane, wanted, likely_has_generation(kind));
-	send_from(plane, store, first);
+	send_from(plane, cache, first);
 
 	first = plane->lists.count;
 	sv_json_each_member(kind, wanted, plane->kinds) {
 		if (sv_at(wanted, "needsContent"))
 			add_template_lists(plane, wanted, false);
 	}
-	send_from(plane, store, first);
+	send_from(plane, cache, first);
 }
 
 static const struct sv_error *first_error(const struct sv_plane *plane, size_t first, size_t count)
@@ -281,25 +281,26 @@ static const struct sv_error *first_error(const struct sv_plane *plane, size_t f
 	return NULL;
 }
 
-static bool read_members(struct sv_plane *plane, struct sv_store *store, struct sv_error *err)
+static bool read_members(struct sv_plane *plane, struct sv_management_cache *cache,
+			 struct sv_error *err)
 {
 	plane->members_list = plane->lists.count;
 	add_list(plane,
 		 (struct sv_list){
 			 .api_version = SV_MEMBER_API, .kind = "Cluster", .each = take_member},
 		 NULL);
-	send_from(plane, store, plane->members_list);
+	send_from(plane, cache, plane->members_list);
 	const struct sv_error *unread = first_error(plane, plane->members_list, 1);
-	if (!unread || !plane->filter->labels)
+	if (!unread || !plane->selection->labels)
 		return true;
 	sv_error_copy(err, unread);
 	return sv_fail_within(err, "-l needs the labels of Karmada's clusters");
 }
 
-static bool detect(struct sv_plane *plane, struct sv_store *store, struct sv_error *err)
+static bool detect(struct sv_plane *plane, struct sv_management_cache *cache, struct sv_error *err)
 {
 	sv_auto_error cause = {0};
-	sv_auto_lease lease = sv_store_lease(store);
+	sv_auto_lease lease = sv_cache_lease(cache);
 	plane->installed = sv_api_kind_peek(lease.api, SV_BINDING_API, "ResourceBinding", &cause);
 	if (plane->installed || cause.code == SV_NOT_SERVED)
 		return true;
@@ -307,12 +308,12 @@ static bool detect(struct sv_plane *plane, struct sv_store *store, struct sv_err
 	return sv_fail_within(err, "cannot tell whether the server has Karmada");
 }
 
-struct sv_plane *sv_plane_load(struct sv_store *store, struct sv_filter *filter, bool show_secrets,
-			       struct sv_error *err)
+struct sv_plane *sv_plane_load(struct sv_management_cache *cache, struct sv_selection *selection,
+			       bool show_secrets, struct sv_error *err)
 {
 	struct sv_plane *plane = sv_alloc(1, sizeof(*plane));
 	*plane = (struct sv_plane){
-		.filter = filter,
+		.selection = selection,
 		.secrets = show_secrets ? NULL : sv_secrets_new(),
 		.bindings = json_object(),
 		.members = json_object(),
@@ -321,13 +322,13 @@ struct sv_plane *sv_plane_load(struct sv_store *store, struct sv_filter *filter,
 		.kinds = json_object(),
 		.work_ids = json_object(),
 	};
-	if (!detect(plane, store, err) || (plane->installed && !read_members(plane, store, err))) {
+	if (!detect(plane, cache, err) || (plane->installed && !read_members(plane, cache, err))) {
 		sv_plane_free(plane);
 		return NULL;
 	}
 	if (plane->installed) {
-		read_bindings(plane, store);
-		read_revisions(plane, store);
+		read_bindings(plane, cache);
+		read_revisions(plane, cache);
 	}
 	plane->changed = false;
 	return plane;

@@ -1,8 +1,8 @@
 /* The selected bindings of a Karmada control plane, with digests of all that they depend on. */
 #pragma once
 
-#include "fleet/filter.h"
-#include "fleet/store.h"
+#include "fleet/management_cache.h"
+#include "fleet/selection.h"
 #include "kube/lists.h"
 
 /* What one binding is judged on. Where an error is set, a NULL or absent value proves nothing. */
@@ -24,7 +24,7 @@ struct sv_plane {
 	struct sv_lists lists;
 	bool changed;
 
-	struct sv_filter *filter;
+	struct sv_selection *selection;
 	json_t *bindings; /* trimmed, as text, by sv_ref_key() */
 	json_t *members;
 	json_t *works;     /* by the binding's key, then by cluster */
@@ -38,8 +38,8 @@ struct sv_plane {
 };
 
 /* What could not be read is in the lists' errors. Fails when -l cannot be applied. */
-struct sv_plane *sv_plane_load(struct sv_store *store, struct sv_filter *filter, bool show_secrets,
-			       struct sv_error *err);
+struct sv_plane *sv_plane_load(struct sv_management_cache *cache, struct sv_selection *selection,
+			       bool show_secrets, struct sv_error *err);
 void sv_plane_free(struct sv_plane *plane);
 SV_DEFINE_CLEANUP(struct sv_plane, sv_plane_free)
 

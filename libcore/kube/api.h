@@ -10,30 +10,7 @@
 #include "base/buffer.h"
 #include "doc/object.h"
 #include "kube/endpoint.h"
-
-enum sv_permit {
-	SV_PERMIT_READ,
-	SV_PERMIT_DRY_RUN,
-	SV_PERMIT_WRITE,
-};
-
-struct sv_recorder;
-
-struct sv_api_options {
-	enum sv_permit permit; /* anything beyond it is refused before it is sent */
-	long timeout_ms;       /* for a server that stays silent; 0 is the default */
-	/* Array of names or NULL. Namespaced kinds are SV_NO_ACCESS elsewhere, and cluster-wide. */
-	const json_t *namespaces;
-	const atomic_bool *cancelled;
-	struct sv_secrets *secrets; /* gains the credentials that are met; NULL masks nothing */
-	int verbosity;              /* as kubectl's -v */
-	/* Called on the connection's thread. Level 0 is a server's warning. */
-	void (*log)(void *context, int level, const char *line);
-	void *log_context;
-	/* Names the cluster in logs and snapshots: "management" or "clusters/TYPE/NS/NAME". */
-	const char *member;
-	struct sv_recorder *recorder; /* or NULL */
-};
+#include "kube/transport/requests.h"
 
 struct sv_api;
 
@@ -44,18 +21,6 @@ SV_DEFINE_CLEANUP(struct sv_api, sv_api_close)
 
 const json_t *sv_api_namespaces_peek(const struct sv_api *api);
 
-/* Registers the credentials of the URLs in a spec or a stamp, as is done for each object read. */
-void sv_api_register_credentials(struct sv_secrets *secrets, const json_t *object);
-
-struct sv_kind {
-	const char *api_version;
-	const char *group;
-	const char *kind;
-	const char *resource; /* the plural in URLs */
-	bool namespaced;
-	bool listable;
-};
-
 /*
  * `api_version` may end in "/" ("apps/", or "/" for the core group) to take any served version.
  * SV_NOT_SERVED proves absence; a group whose discovery failed is SV_SERVER_ERROR.
@@ -63,80 +28,11 @@ struct sv_kind {
 const struct sv_kind *sv_api_kind_peek(struct sv_api *api, const char *api_version,
 				       const char *kind, struct sv_error *err);
 
-struct sv_kinds {
-	const struct sv_kind *kinds; /* each group and kind once, in its best version */
-	size_t count;
-	const json_t *unknown; /* {group version: why its discovery failed} */
-};
-
 const struct sv_kinds *sv_api_kinds_peek(struct sv_api *api, struct sv_error *err);
-
-/* A listed object that is still the server's text, which is a tenth of the size of its tree. */
-struct sv_packed {
-	const char *namespace;
-	const char *name;
-	const char *text;
-	size_t length;
-};
-
-/* The object, with its true apiVersion and kind, for reading only. */
-json_t *sv_packed_parse(const struct sv_kind *kind, const char *text, size_t length,
-			struct sv_error *err);
-
-struct sv_list {
-	const char *api_version; /* as for sv_api_kind_peek() */
-	const char *kind;
-	const char *namespace; /* NULL or "": all */
-	const char *label_selector;
-	const char *field_selector;
-	bool metadata_only;
-	bool skip_managed_fields;
-	/*
-	 * Gets each object as it arrives, with its true apiVersion and kind, and may keep a
-	 * reference. When NULL the objects collect in `items`.
-	 */
-	void (*each)(void *context, json_t *object);
-	/* If set, gets in place of `each` those objects that need not be parsed on arrival. */
-	void (*each_packed)(void *context, const struct sv_packed *object);
-	void *context;
-
-	/* Results. After an error the objects seen are not all there is. */
-	json_t *items;
-	char *resource_version;
-	struct sv_error error;
-};
 
 /* Pages through each list. True when none failed. */
 bool sv_api_list(struct sv_api *api, struct sv_list *lists, size_t count);
 void sv_list_clear(struct sv_list *list);
-
-enum sv_verb {
-	SV_GET,
-	SV_CREATE,
-	SV_REPLACE,
-	SV_APPLY, /* server-side, forced */
-	SV_JSON_PATCH,
-	SV_MERGE_PATCH,
-	SV_DELETE, /* `body` is DeleteOptions */
-};
-
-struct sv_call {
-	enum sv_verb verb;
-	struct sv_ref ref; /* an empty or unsafe name is refused */
-	const char *subresource;
-	const json_t *body;
-	const char *field_manager;
-	bool dry_run;
-	bool metadata_only;
-	/* The body may hold a Secret's values, so the error and the warnings are not to quote it.
-	 */
-	bool confidential;
-
-	/* Results. */
-	int status;
-	json_t *reply; /* the object, or after an error the server's Status, if any */
-	struct sv_error error;
-};
 
 /* True when none failed. */
 bool sv_api_call(struct sv_api *api, struct sv_call *calls, size_t count);

@@ -1,27 +1,13 @@
 #include "kube/endpoint.h"
 
 #include "base/file.h"
-#include "base/process.h"
 #include "base/text.h"
-#include "kube/discovery.h"
-#include "kube/kubeconfig.h"
-#include "kube/remote.h"
-#include "kube/server.h"
+#include "kube/auth/kubeconfig.h"
+#include "kube/http/remote.h"
+#include "kube/http/server.h"
+#include "kube/transport/discovery.h"
 
 #define SERVICE_ACCOUNT "/var/run/secrets/kubernetes.io/serviceaccount"
-
-struct sv_endpoint *sv_endpoint_new(const struct sv_transport *transport, void *backend,
-				    const char *server, const char *namespace)
-{
-	struct sv_endpoint *endpoint = sv_alloc(1, sizeof(*endpoint));
-	endpoint->transport = transport;
-	endpoint->backend = backend;
-	endpoint->server = sv_copy(server);
-	endpoint->namespace = sv_copy(sv_or(namespace, "default"));
-	pthread_mutex_init(&endpoint->discovery_lock, NULL);
-	pthread_mutex_init(&endpoint->outage_lock, NULL);
-	return endpoint;
-}
 
 void sv_endpoint_free(struct sv_endpoint *endpoint)
 {

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "doc/json.h"
-#include "doc/secrets.h"
+#include "doc/masking/secrets.h"
 
 struct sv_endpoint;
 
@@ -24,9 +24,6 @@ struct sv_endpoint *sv_endpoint_load(const json_t *flags, struct sv_secrets *sec
 struct sv_endpoint *sv_endpoint_load_untrusted(const char *kubeconfig, size_t length,
 					       const char *origin, bool allow_exec,
 					       struct sv_secrets *secrets, struct sv_error *err);
-
-/* Serves these objects, read-only, as if they were all that a cluster holds. */
-struct sv_endpoint *sv_endpoint_from_objects(const json_t *objects);
 
 void sv_endpoint_free(struct sv_endpoint *endpoint);
 SV_DEFINE_CLEANUP(struct sv_endpoint, sv_endpoint_free)

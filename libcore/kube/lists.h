@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kube/api.h"
+#include "kube/transport/requests.h"
 
 struct sv_lists {
 	struct sv_list *all;

@@ -86,9 +86,9 @@ static void note_table(struct converter *converter, int index)
 {
 	uintptr_t address = (uintptr_t)lua_topointer(converter->lua, index);
 	struct sv_slice key = {(const char *)&address, sizeof(address)};
-	if (sv_map_find(converter->go, converter->seen, key))
+	if (sv_go_map_find(converter->go, converter->seen, key))
 		sv_go_fail(converter->go, "cannot encode recursively nested tables to JSON");
-	sv_map_set(converter->go, converter->seen, sv_go_copy(converter->go, key), SV_NIL);
+	sv_go_map_set(converter->go, converter->seen, sv_go_copy(converter->go, key), SV_NIL);
 }
 
 static struct sv_value convert_table(struct converter *converter, int index)
@@ -98,24 +98,25 @@ static struct sv_value convert_table(struct converter *converter, int index)
 	note_table(converter, index);
 	if (!lua_checkstack(lua, STACK_SLOTS))
 		sv_go_raise(go, SV_LIMIT, "a table nests too deep");
-	struct sv_value map = sv_map_new(go, SV_GO_NIL);
+	struct sv_value map = sv_go_map_new(go, SV_GO_NIL);
 	size_t numbered = 0;
 	size_t count = 0;
 	for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1), count++) {
 		numbered += lua_type(lua, -2) == LUA_TNUMBER;
 		if (lua_type(lua, -2) == LUA_TSTRING)
-			sv_map_set(go, map, text_at(lua, -2), convert(converter, lua_gettop(lua)));
+			sv_go_map_set(go, map, text_at(lua, -2),
+				      convert(converter, lua_gettop(lua)));
 	}
-	if (count && count == sv_map_count(go, map))
+	if (count && count == sv_go_map_count(go, map))
 		return map;
 	if (numbered < count)
 		sv_go_fail(go, "cannot encode mixed or invalid key types");
-	struct sv_value list = sv_list_new(SV_GO_NIL);
+	struct sv_value list = sv_go_list_new(SV_GO_NIL);
 	while (list.count < count) {
 		lua_rawgeti(lua, index, (int)list.count + 1);
 		if (lua_isnil(lua, -1))
 			sv_go_fail(go, "cannot encode sparse array");
-		sv_list_add(go, &list, convert(converter, lua_gettop(lua)));
+		sv_go_list_add(go, &list, convert(converter, lua_gettop(lua)));
 		lua_pop(lua, 1);
 	}
 	return list;
@@ -142,7 +143,7 @@ static struct sv_value convert(struct converter *converter, int index)
 
 struct sv_value sv_lua_value(struct sv_go *go, lua_State *lua, int index)
 {
-	return convert(&(struct converter){go, lua, sv_map_new(go, SV_GO_NIL)}, index);
+	return convert(&(struct converter){go, lua, sv_go_map_new(go, SV_GO_NIL)}, index);
 }
 
 struct invocation {
@@ -166,7 +167,7 @@ static struct sv_value argument_for(struct sv_go *go, lua_State *lua, int index,
 static struct sv_value call_function(struct sv_go *go, const struct invocation *invocation)
 {
 	struct sv_value arguments[MAX_ARGUMENTS];
-	struct sv_call call = {.go = go, .function = invocation->function, .args = arguments};
+	struct sv_go_call call = {.go = go, .function = invocation->function, .args = arguments};
 	for (const char *digit = invocation->arguments; *digit; digit++, call.count++)
 		arguments[call.count] =
 			argument_for(go, invocation->lua, *digit - '0',

@@ -5,7 +5,7 @@
 #define LOWER "abcdefghijklmnopqrstuvwxyz"
 #define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-static bool match_rest(struct sv_matcher *matcher, size_t at, struct sv_slice pattern);
+static bool match_rest(struct sv_lua_matcher *matcher, size_t at, struct sv_slice pattern);
 
 /* `letter` follows a percent sign. */
 static bool in_class(char byte, char letter)
@@ -50,7 +50,7 @@ static bool in_set(char byte, struct sv_slice set)
 }
 
 /* Takes what matches one byte: a literal, a dot, a class or a set. */
-static struct sv_slice take_single(struct sv_matcher *matcher, struct sv_slice *pattern)
+static struct sv_slice take_single(struct sv_lua_matcher *matcher, struct sv_slice *pattern)
 {
 	size_t length = pattern->data[0] == '%' ? 2 : 1;
 	if (pattern->data[0] == '[') {
@@ -65,7 +65,7 @@ static struct sv_slice take_single(struct sv_matcher *matcher, struct sv_slice *
 	return sv_slice_take(pattern, length);
 }
 
-static bool single_matches(struct sv_matcher *matcher, size_t at, struct sv_slice single)
+static bool single_matches(struct sv_lua_matcher *matcher, size_t at, struct sv_slice single)
 {
 	sv_sandbox_charge(matcher->lua, 1 + single.length / 8);
 	if (at >= matcher->subject.length)
@@ -78,7 +78,7 @@ static bool single_matches(struct sv_matcher *matcher, size_t at, struct sv_slic
 	return single.data[0] == '.' || single.data[0] == byte;
 }
 
-static bool match_repeated(struct sv_matcher *matcher, size_t at, struct sv_slice single,
+static bool match_repeated(struct sv_lua_matcher *matcher, size_t at, struct sv_slice single,
 			   struct sv_slice pattern)
 {
 	char quantifier = sv_slice_take(&pattern, 1).data[0];
@@ -97,7 +97,7 @@ static bool match_repeated(struct sv_matcher *matcher, size_t at, struct sv_slic
 	return quantifier != '+' && match_rest(matcher, at, pattern);
 }
 
-static bool open_capture(struct sv_matcher *matcher, size_t at, struct sv_slice pattern)
+static bool open_capture(struct sv_lua_matcher *matcher, size_t at, struct sv_slice pattern)
 {
 	if (matcher->count == SV_LUA_MAX_CAPTURES)
 		sv_sandbox_stop(matcher->lua, SV_LIMIT, "a pattern has more than %d captures",
@@ -109,7 +109,7 @@ static bool open_capture(struct sv_matcher *matcher, size_t at, struct sv_slice 
 	return matched;
 }
 
-static bool close_capture(struct sv_matcher *matcher, size_t at, struct sv_slice pattern)
+static bool close_capture(struct sv_lua_matcher *matcher, size_t at, struct sv_slice pattern)
 {
 	for (int i = matcher->count - 1; i >= 0; i--) {
 		struct sv_capture *capture = &matcher->captures[i];
@@ -124,7 +124,7 @@ static bool close_capture(struct sv_matcher *matcher, size_t at, struct sv_slice
 	return luaL_error(matcher->lua, "invalid pattern capture");
 }
 
-static bool skip_balanced(struct sv_matcher *matcher, size_t *at, struct sv_slice *pattern)
+static bool skip_balanced(struct sv_lua_matcher *matcher, size_t *at, struct sv_slice *pattern)
 {
 	if (pattern->length < 2)
 		luaL_error(matcher->lua, "unbalanced pattern");
@@ -145,7 +145,7 @@ static bool skip_balanced(struct sv_matcher *matcher, size_t *at, struct sv_slic
 	return false;
 }
 
-static bool skip_captured(struct sv_matcher *matcher, size_t *at, int index)
+static bool skip_captured(struct sv_lua_matcher *matcher, size_t *at, int index)
 {
 	if (index < 0 || index >= matcher->count ||
 	    matcher->captures[index].state == SV_CAPTURE_OPEN)
@@ -158,7 +158,7 @@ static bool skip_captured(struct sv_matcher *matcher, size_t *at, int index)
 }
 
 /* gopher-lua has no frontier pattern: %f is an f. */
-static bool match_items(struct sv_matcher *matcher, size_t at, struct sv_slice pattern)
+static bool match_items(struct sv_lua_matcher *matcher, size_t at, struct sv_slice pattern)
 {
 	for (bool matched = true; matched;) {
 		if (!pattern.length || sv_slice_is(pattern, "$")) {
@@ -182,7 +182,7 @@ static bool match_items(struct sv_matcher *matcher, size_t at, struct sv_slice p
 	return false;
 }
 
-static bool match_rest(struct sv_matcher *matcher, size_t at, struct sv_slice pattern)
+static bool match_rest(struct sv_lua_matcher *matcher, size_t at, struct sv_slice pattern)
 {
 	sv_sandbox_charge(matcher->lua, 4);
 	if (++matcher->depth > SV_LUA_MAX_DEPTH)
@@ -193,7 +193,7 @@ static bool match_rest(struct sv_matcher *matcher, size_t at, struct sv_slice pa
 	return matched;
 }
 
-bool sv_matcher_search(struct sv_matcher *matcher, size_t from)
+bool sv_lua_matcher_search(struct sv_lua_matcher *matcher, size_t from)
 {
 	struct sv_slice pattern = matcher->pattern;
 	size_t last = sv_slice_skip(&pattern, "^") ? from : matcher->subject.length;

@@ -15,7 +15,7 @@ struct sv_capture {
 	size_t end;
 };
 
-struct sv_matcher {
+struct sv_lua_matcher {
 	lua_State *lua;
 	struct sv_slice subject;
 	struct sv_slice pattern;
@@ -26,4 +26,4 @@ struct sv_matcher {
 };
 
 /* Finds the first match that starts at `from` or later. A malformed pattern raises an error. */
-bool sv_matcher_search(struct sv_matcher *matcher, size_t from);
+bool sv_lua_matcher_search(struct sv_lua_matcher *matcher, size_t from);

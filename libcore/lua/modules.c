@@ -13,7 +13,7 @@ static int encode_base64(lua_State *lua)
 static struct sv_value decoded_base64(struct sv_go *go, lua_State *lua)
 {
 	struct sv_slice text = sv_lua_check_text(lua, 1);
-	struct sv_writer *out = sv_writer_new(go);
+	struct sv_go_writer *out = sv_go_writer_new(go);
 	if (!text.length)
 		sv_go_fail(go, "provided string is empty");
 	if (!sv_base64_decode(&out->bytes, text.data, text.length, &go->cause))

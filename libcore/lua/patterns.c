@@ -2,14 +2,14 @@
 #include "lua/matcher.h"
 #include "template/go/strconv.h"
 
-static struct sv_matcher matcher_for(lua_State *lua, int subject, int pattern)
+static struct sv_lua_matcher matcher_for(lua_State *lua, int subject, int pattern)
 {
-	return (struct sv_matcher){lua, sv_lua_check_text(lua, subject),
-				   sv_lua_check_text(lua, pattern)};
+	return (struct sv_lua_matcher){lua, sv_lua_check_text(lua, subject),
+				       sv_lua_check_text(lua, pattern)};
 }
 
 /* Capture 0 is the whole match, and so is 1 in a pattern that has none. */
-static void push_capture(const struct sv_matcher *matcher, int number)
+static void push_capture(const struct sv_lua_matcher *matcher, int number)
 {
 	bool whole = number == 0 || (number == 1 && !matcher->count);
 	if (!whole &&
@@ -23,7 +23,7 @@ static void push_capture(const struct sv_matcher *matcher, int number)
 				 sv_slice_part(matcher->subject, capture.start, capture.end));
 }
 
-static int push_captures(const struct sv_matcher *matcher, int least)
+static int push_captures(const struct sv_lua_matcher *matcher, int least)
 {
 	int count = matcher->count > least ? matcher->count : least;
 	luaL_checkstack(matcher->lua, count, "too many captures");
@@ -32,7 +32,7 @@ static int push_captures(const struct sv_matcher *matcher, int least)
 	return count;
 }
 
-static size_t start_of(const struct sv_matcher *matcher)
+static size_t start_of(const struct sv_lua_matcher *matcher)
 {
 	int64_t length = (int64_t)matcher->subject.length;
 	int64_t start = sv_go_truncate(luaL_optnumber(matcher->lua, 3, 1));
@@ -42,7 +42,7 @@ static size_t start_of(const struct sv_matcher *matcher)
 	return (size_t)(start < length ? start : length);
 }
 
-static bool search_plain(struct sv_matcher *matcher, size_t from)
+static bool search_plain(struct sv_lua_matcher *matcher, size_t from)
 {
 	size_t at = sv_slice_find(sv_slice_from(matcher->subject, from), matcher->pattern);
 	matcher->whole.start = from + at;
@@ -58,9 +58,9 @@ static int push_nil(lua_State *lua)
 
 static int find(lua_State *lua)
 {
-	struct sv_matcher matcher = matcher_for(lua, 1, 2);
-	if (!(lua_toboolean(lua, 4) ? search_plain : sv_matcher_search)(&matcher,
-									start_of(&matcher)))
+	struct sv_lua_matcher matcher = matcher_for(lua, 1, 2);
+	if (!(lua_toboolean(lua, 4) ? search_plain : sv_lua_matcher_search)(&matcher,
+									    start_of(&matcher)))
 		return push_nil(lua);
 	lua_pushinteger(lua, (lua_Integer)matcher.whole.start + 1);
 	lua_pushinteger(lua, (lua_Integer)matcher.whole.end);
@@ -69,16 +69,16 @@ static int find(lua_State *lua)
 
 static int match(lua_State *lua)
 {
-	struct sv_matcher matcher = matcher_for(lua, 1, 2);
-	return sv_matcher_search(&matcher, start_of(&matcher)) ? push_captures(&matcher, 1)
-							       : push_nil(lua);
+	struct sv_lua_matcher matcher = matcher_for(lua, 1, 2);
+	return sv_lua_matcher_search(&matcher, start_of(&matcher)) ? push_captures(&matcher, 1)
+								   : push_nil(lua);
 }
 
 /* Searches from `*from`, and moves that past the match. An anchored pattern matches once. */
-static bool search_on(struct sv_matcher *matcher, size_t *from)
+static bool search_on(struct sv_lua_matcher *matcher, size_t *from)
 {
 	if ((*from && sv_slice_at(matcher->pattern, 0) == '^') ||
-	    !sv_matcher_search(matcher, *from))
+	    !sv_lua_matcher_search(matcher, *from))
 		return false;
 	*from = matcher->whole.end + (matcher->whole.end == matcher->whole.start);
 	return true;
@@ -86,7 +86,7 @@ static bool search_on(struct sv_matcher *matcher, size_t *from)
 
 static int next_match(lua_State *lua)
 {
-	struct sv_matcher matcher = {.lua = lua};
+	struct sv_lua_matcher matcher = {.lua = lua};
 	matcher.subject.data = lua_tolstring(lua, lua_upvalueindex(1), &matcher.subject.length);
 	matcher.pattern.data = lua_tolstring(lua, lua_upvalueindex(2), &matcher.pattern.length);
 	size_t from = (size_t)lua_tointeger(lua, lua_upvalueindex(3));
@@ -106,7 +106,7 @@ static int match_each(lua_State *lua)
 	return 1;
 }
 
-static void add_expansion(const struct sv_matcher *matcher, luaL_Buffer *out)
+static void add_expansion(const struct sv_lua_matcher *matcher, luaL_Buffer *out)
 {
 	struct sv_slice rest = sv_lua_check_text(matcher->lua, 3);
 	while (rest.length) {
@@ -123,7 +123,7 @@ static void add_expansion(const struct sv_matcher *matcher, luaL_Buffer *out)
 	}
 }
 
-static void add_replacement(const struct sv_matcher *matcher, luaL_Buffer *out)
+static void add_replacement(const struct sv_lua_matcher *matcher, luaL_Buffer *out)
 {
 	lua_State *lua = matcher->lua;
 	if (lua_isfunction(lua, 3)) {
@@ -147,7 +147,7 @@ static void add_replacement(const struct sv_matcher *matcher, luaL_Buffer *out)
 
 static int substitute(lua_State *lua)
 {
-	struct sv_matcher matcher = matcher_for(lua, 1, 2);
+	struct sv_lua_matcher matcher = matcher_for(lua, 1, 2);
 	int64_t most = sv_go_truncate(luaL_optnumber(lua, 4, -1));
 	luaL_Buffer out;
 	luaL_buffinit(lua, &out);

@@ -122,7 +122,7 @@ static struct sv_value operand_for(struct sv_go *go, lua_State *lua, int index, 
 static struct sv_value formatted(struct sv_go *go, lua_State *lua)
 {
 	struct sv_slice rest = sv_lua_check_text(lua, 1);
-	struct sv_writer *out = sv_writer_new(go);
+	struct sv_go_writer *out = sv_go_writer_new(go);
 	struct sv_slice plain;
 	for (int index = 2; sv_slice_cut(&rest, "%", &plain);) {
 		sv_write(out, plain);

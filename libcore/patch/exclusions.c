@@ -4,7 +4,7 @@
 #include "patch/target.h"
 
 struct exclusion {
-	struct sv_target *target;
+	struct sv_patch_target *target;
 	json_t *paths;
 };
 

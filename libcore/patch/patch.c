@@ -15,11 +15,11 @@
 #define MAX_CPU_SECONDS 10
 
 struct patch {
-	struct sv_target *target; /* may be NULL */
-	json_t *operations;       /* of a JSON patch */
-	json_t *merges;           /* otherwise: the documents of a strategic merge patch */
-	bool skips_absent;        /* Sveltos, too, sees a JSON patch in it */
-	struct sv_error flaw;     /* Sveltos meets it only once the patch is used */
+	struct sv_patch_target *target; /* may be NULL */
+	json_t *operations;             /* of a JSON patch */
+	json_t *merges;                 /* otherwise: the documents of a strategic merge patch */
+	bool skips_absent;              /* Sveltos, too, sees a JSON patch in it */
+	struct sv_error flaw;           /* Sveltos meets it only once the patch is used */
 };
 
 struct sv_patches {

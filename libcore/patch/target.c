@@ -18,14 +18,15 @@ enum field {
 	FIELD_COUNT
 };
 
-struct sv_target {
+struct sv_patch_target {
 	struct sv_regex *loose[FIELD_COUNT]; /* NULL matches anything */
 	struct sv_regex *anchored[FIELD_COUNT];
 	struct sv_selector *labels;
 	struct sv_selector *annotations;
 };
 
-static bool compile_fields(struct sv_target *target, const json_t *source, struct sv_error *err)
+static bool compile_fields(struct sv_patch_target *target, const json_t *source,
+			   struct sv_error *err)
 {
 	static const char *const names[] = {"kind", "group", "version", "name", "namespace"};
 	for (size_t i = 0; i < FIELD_COUNT; i++) {
@@ -50,9 +51,9 @@ bool sv_target_check_count(const json_t *entries, const char *what, struct sv_er
 		       MAX_TARGETS, what);
 }
 
-struct sv_target *sv_target_parse(const json_t *source, struct sv_error *err)
+struct sv_patch_target *sv_target_parse(const json_t *source, struct sv_error *err)
 {
-	struct sv_target *target = sv_alloc(1, sizeof(*target));
+	struct sv_patch_target *target = sv_alloc(1, sizeof(*target));
 	if (compile_fields(target, source, err))
 		return target;
 	sv_error_wrap(err, "target");
@@ -60,7 +61,7 @@ struct sv_target *sv_target_parse(const json_t *source, struct sv_error *err)
 	return NULL;
 }
 
-void sv_target_free(struct sv_target *target)
+void sv_target_free(struct sv_patch_target *target)
 {
 	if (!target)
 		return;
@@ -89,7 +90,7 @@ static const char *effective_namespace(const json_t *object)
 }
 
 /* Each field may match either its value or its former one. */
-static bool test(const struct sv_target *target, struct sv_regex *const *patterns,
+static bool test(const struct sv_patch_target *target, struct sv_regex *const *patterns,
 		 const json_t *object, const char *const names[2], const char *const namespaces[2],
 		 bool *matches, struct sv_error *err)
 {
@@ -115,7 +116,7 @@ static bool test(const struct sv_target *target, struct sv_regex *const *pattern
 	return true;
 }
 
-bool sv_target_admits(const struct sv_target *target, const json_t *object, bool *matches,
+bool sv_target_admits(const struct sv_patch_target *target, const json_t *object, bool *matches,
 		      struct sv_error *err)
 {
 	const char *const names[2] = {sv_object_name(object)};
@@ -123,8 +124,8 @@ bool sv_target_admits(const struct sv_target *target, const json_t *object, bool
 	return test(target, target->loose, object, names, namespaces, matches, err);
 }
 
-bool sv_target_selects(const struct sv_target *target, const json_t *object, const json_t *original,
-		       bool *matches, struct sv_error *err)
+bool sv_target_selects(const struct sv_patch_target *target, const json_t *object,
+		       const json_t *original, bool *matches, struct sv_error *err)
 {
 	const char *const names[2] = {sv_object_name(object), sv_object_name(original)};
 	const char *const namespaces[2] = {effective_namespace(object),

@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "desired/search.h"
-#include "desired/secret_values.h"
+#include "desired/source/secret_values.h"
 #include "doc/json_text.h"
-#include "doc/mask.h"
+#include "doc/masking/secret_data.h"
 #include "doc/pointer.h"
 #include "patch/defaults.h"
 
@@ -319,4 +319,32 @@ json_t *sv_mask_register(const struct sv_mask *mask, struct sv_secrets *secrets)
 		}
 	}
 	return keys;
+}
+
+static bool is_shaped(const struct sv_mask *mask, const char *field, const char *value)
+{
+	const json_t *decoy = mask->count && !mask->of_values ? mask->renders[0].decoy : NULL;
+	if (mask->undecoyed)
+		return sv_desired_secrets_spell(mask->undecoyed, value);
+	return decoy && *value && !sv_equal(value, sv_text_at(decoy, "metadata", field));
+}
+
+struct sv_ref sv_mask_ref(const struct sv_mask *mask, struct sv_ref ref)
+{
+	ref.name = is_shaped(mask, "name", ref.name) ? SV_MASK : sv_or(mask->shown_name, ref.name);
+	if (is_shaped(mask, "namespace", ref.namespace))
+		ref.namespace = SV_MASK;
+	return ref;
+}
+
+void sv_mask_item_names(struct sv_secrets *names, json_t *item, struct sv_ref ref)
+{
+	struct sv_ref shown = sv_ref_from_json(sv_at(item, "object"));
+	if (!sv_equal(shown.name, ref.name))
+		sv_secrets_add(names, ref.name, strlen(ref.name));
+	if (!sv_equal(shown.namespace, ref.namespace))
+		sv_secrets_add(names, ref.namespace, strlen(ref.namespace));
+	sv_auto_free char *message = sv_secrets_scrub_text(names, sv_text_at(item, "message"));
+	sv_json_set_text(item, "message", message);
+	sv_secrets_scrub(names, sv_at(item, "notes"));
 }

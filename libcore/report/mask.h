@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "desired/desired.h"
+#include "desired/pass/wanted.h"
 #include "report/explain.h"
 
 /* What is proposed, what is deployed, and what would be deployed without the proposal. */
@@ -45,7 +45,7 @@ void sv_mask_distrust_live(struct sv_mask *mask, const struct sv_desired *desire
  * True if the source of `live` is there, is neither a template nor Lua, and has no Secret within
  * reach, so it cannot have copied one. `spec` is NULL when the profile is gone.
  */
-bool sv_source_is_plain(struct sv_store *store, const json_t *spec, const json_t *live);
+bool sv_source_is_plain(struct sv_management_cache *cache, const json_t *spec, const json_t *live);
 
 /* The one place that decides. Gives a copy; NULL stays NULL. */
 json_t *sv_mask_object(const struct sv_mask *mask, const json_t *object);

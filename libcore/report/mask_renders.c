@@ -1,12 +1,13 @@
 /* Gathers what a mask goes by: each render of the object, with its decoy. */
 #include "base/text.h"
+#include "controller/stamps.h"
+#include "desired/applied.h"
 #include "desired/decoy.h"
-#include "desired/flux.h"
 #include "desired/search.h"
-#include "desired/secret_values.h"
-#include "doc/mask.h"
+#include "desired/source/secret_values.h"
+#include "desired/source/sources.h"
+#include "doc/masking/secret_data.h"
 #include "fleet/spec_secrets.h"
-#include "inventory/stamps.h"
 #include "report/mask.h"
 
 #define GENERATED_SUFFIX_LENGTH 10
@@ -176,7 +177,7 @@ void sv_mask_distrust_live(struct sv_mask *mask, const struct sv_desired *desire
 	}
 }
 
-bool sv_source_is_plain(struct sv_store *store, const json_t *spec, const json_t *live)
+bool sv_source_is_plain(struct sv_management_cache *cache, const json_t *spec, const json_t *live)
 {
 	struct sv_stamps stamps = sv_stamps_read(live);
 	struct sv_ref reference = stamps.reference;
@@ -185,37 +186,9 @@ bool sv_source_is_plain(struct sv_store *store, const json_t *spec, const json_t
 		return false;
 	reference.api_version = flux ? SV_FLUX_ANY_VERSION : "v1";
 	sv_auto_error ignored = {0};
-	const json_t *source = sv_store_get_live_peek(store, reference, &ignored);
+	const json_t *source = sv_cache_get_live_peek(cache, reference, &ignored);
 	/* Kustomize's output is a template for the values that only the spec names. */
 	return source && (spec || stamps.feature != SV_FEATURE_KUSTOMIZE) &&
 	       !sv_object_has_annotation(source, SV_KEY("template")) &&
 	       !sv_object_has_annotation(source, SV_KEY("lua"));
-}
-
-static bool is_shaped(const struct sv_mask *mask, const char *field, const char *value)
-{
-	const json_t *decoy = mask->count && !mask->of_values ? mask->renders[0].decoy : NULL;
-	if (mask->undecoyed)
-		return sv_desired_secrets_spell(mask->undecoyed, value);
-	return decoy && *value && !sv_equal(value, sv_text_at(decoy, "metadata", field));
-}
-
-struct sv_ref sv_mask_ref(const struct sv_mask *mask, struct sv_ref ref)
-{
-	ref.name = is_shaped(mask, "name", ref.name) ? SV_MASK : sv_or(mask->shown_name, ref.name);
-	if (is_shaped(mask, "namespace", ref.namespace))
-		ref.namespace = SV_MASK;
-	return ref;
-}
-
-void sv_mask_item_names(struct sv_secrets *names, json_t *item, struct sv_ref ref)
-{
-	struct sv_ref shown = sv_ref_from_json(sv_at(item, "object"));
-	if (!sv_equal(shown.name, ref.name))
-		sv_secrets_add(names, ref.name, strlen(ref.name));
-	if (!sv_equal(shown.namespace, ref.namespace))
-		sv_secrets_add(names, ref.namespace, strlen(ref.namespace));
-	sv_auto_free char *message = sv_secrets_scrub_text(names, sv_text_at(item, "message"));
-	sv_json_set_text(item, "message", message);
-	sv_secrets_scrub(names, sv_at(item, "notes"));
 }

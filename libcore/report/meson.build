@@ -1,6 +1,15 @@
 core_sources += files(
+  'accept.c',
+  'accept_subject.c',
   'explain.c',
   'explain_lines.c',
+  'findings.c',
   'mask.c',
   'mask_renders.c',
+  'note.c',
+  'place.c',
+  'redact/helm.c',
+  'redact/masking.c',
+  'redact/redact.c',
+  'report.c',
 )

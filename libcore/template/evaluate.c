@@ -73,7 +73,7 @@ static struct sv_value evaluate_logic(struct sv_evaluator *evaluator, bool stop_
 }
 
 static struct sv_value evaluate_call(struct sv_evaluator *evaluator, const struct sv_term *term,
-				     struct sv_call call, struct operands operands)
+				     struct sv_go_call call, struct operands operands)
 {
 	struct sv_go *go = evaluator->go;
 	call.go = go;
@@ -109,7 +109,7 @@ static void refuse_operands(struct sv_go *go, struct operands operands)
 static struct sv_value field_of(struct sv_go *go, struct sv_value receiver, struct sv_slice name)
 {
 	if (receiver.kind == SV_GO_MAP) {
-		const struct sv_value *found = sv_map_find(go, receiver, name);
+		const struct sv_value *found = sv_go_map_find(go, receiver, name);
 		if (!found)
 			sv_go_fail(go, "map has no entry for key \"%.*s\"", SV_SLICE_ARGS(name));
 		return *found;
@@ -133,7 +133,7 @@ static struct sv_value evaluate_field(struct sv_evaluator *evaluator, const stru
 			: NULL;
 	if (method)
 		return evaluate_call(evaluator, term,
-				     (struct sv_call){.function = method, .self = receiver},
+				     (struct sv_go_call){.function = method, .self = receiver},
 				     operands);
 	struct sv_value field = field_of(evaluator->go, receiver, term->name);
 	refuse_operands(evaluator->go, operands);
@@ -164,7 +164,7 @@ static struct sv_value evaluate_term(struct sv_evaluator *evaluator, const struc
 	evaluator->go->position = term->position;
 	sv_go_enter(evaluator->go);
 	if (term->type == SV_TERM_FUNCTION) {
-		struct sv_call call = {.function = term->function, .self = evaluator->root};
+		struct sv_go_call call = {.function = term->function, .self = evaluator->root};
 		value = evaluate_call(evaluator, term, call, operands);
 	} else if (term->type == SV_TERM_FIELD) {
 		value = evaluate_field(evaluator, term, operands);

@@ -6,7 +6,7 @@
 struct sv_evaluator {
 	struct sv_go *go;
 	const struct sv_template *template;
-	struct sv_writer *out;
+	struct sv_go_writer *out;
 	struct sv_value root;
 	struct sv_value dot;
 	struct sv_entry *variables; /* a stack */

@@ -24,9 +24,9 @@ static void run_action(struct sv_evaluator *evaluator, const struct sv_pipeline 
 	if (evaluator->template->dialect == SV_TEMPLATE_REFERENCE) {
 		if (value.kind == SV_GO_NIL)
 			return;
-		struct sv_writer *plain = sv_writer_new(evaluator->go);
+		struct sv_go_writer *plain = sv_go_writer_new(evaluator->go);
 		sv_go_print_value(plain, value);
-		sv_go_escape_html(evaluator->out, sv_writer_peek(plain), true);
+		sv_go_escape_html(evaluator->out, sv_go_writer_peek(plain), true);
 	} else {
 		sv_go_print_value(evaluator->out,
 				  value.kind == SV_GO_NIL ? sv_literal("<no value>") : value);
@@ -50,7 +50,7 @@ static uint64_t count_rounds(struct sv_go *go, const struct sv_statement *range,
 	if (over.kind == SV_GO_LIST)
 		return over.count;
 	if (over.kind == SV_GO_MAP)
-		return sv_map_count(go, over);
+		return sv_go_map_count(go, over);
 	go->position = range->position;
 	if (!sv_value_is_integer(over) || range->pipeline->variable_count > 1)
 		sv_go_fail(go, "range can't iterate over this %s", sv_value_type_peek(over));
@@ -79,7 +79,7 @@ static enum flow run_range(struct sv_evaluator *evaluator, const struct sv_state
 		return flow == FLOW_BREAK ? FLOW_ON : flow;
 	}
 	const struct sv_entry *entries =
-		over.kind == SV_GO_MAP ? sv_map_entries(evaluator->go, over).all : NULL;
+		over.kind == SV_GO_MAP ? sv_go_map_entries(evaluator->go, over).all : NULL;
 	size_t written = evaluator->out->bytes.length;
 	enum flow flow = FLOW_ON;
 	for (uint64_t i = 0; i < rounds && flow != FLOW_BREAK; i++) {
@@ -176,7 +176,7 @@ static void release_evaluator(void *pointer)
 }
 
 void sv_syntax_execute(const struct sv_template *template, struct sv_value root,
-		       struct sv_writer *out)
+		       struct sv_go_writer *out)
 {
 	struct sv_evaluator *evaluator = sv_alloc(1, sizeof(*evaluator));
 	*evaluator = (struct sv_evaluator){

@@ -45,7 +45,7 @@ static struct sv_statement *parse_branch(struct sv_parser *parser, enum sv_state
 					 const char *keyword)
 {
 	sv_go_enter(parser->go);
-	struct sv_scope outer = parser->scope;
+	struct sv_parser_scope outer = parser->scope;
 	struct sv_statement *statement = new_statement(parser, type);
 	statement->pipeline = parse_head(parser, keyword);
 	parser->scope.in_range |= type == SV_STATEMENT_RANGE;
@@ -90,8 +90,8 @@ static bool is_blank(const struct sv_statement *body)
 static void parse_definition(struct sv_parser *parser, struct sv_slice name, size_t start)
 {
 	sv_go_enter(parser->go);
-	struct sv_scope outer = parser->scope;
-	parser->scope = (struct sv_scope){0};
+	struct sv_parser_scope outer = parser->scope;
+	parser->scope = (struct sv_parser_scope){0};
 	enum ending ending = ENDED_BY_INPUT;
 	const struct sv_statement *body = parse_list(parser, &ending);
 	require_end(parser, ending, start, "definition");

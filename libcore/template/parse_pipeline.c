@@ -45,10 +45,10 @@ struct sv_slice sv_parser_string(struct sv_parser *parser, const char *context)
 	if (parser->token.type != SV_TOKEN_STRING)
 		sv_parser_unexpected(parser, context);
 	size_t mark = parser->go->deferred_count;
-	struct sv_writer *out = sv_writer_new(parser->go);
+	struct sv_go_writer *out = sv_go_writer_new(parser->go);
 	if (!sv_go_unquote(out, sv_parser_take(parser).text))
 		sv_go_fail(parser->go, "invalid escape in a string; backquotes need no escapes");
-	struct sv_slice text = sv_writer_finish(out);
+	struct sv_slice text = sv_go_writer_finish(out);
 	sv_go_unwind(parser->go, mark);
 	return text;
 }

@@ -5,7 +5,7 @@
 #include "template/syntax.h"
 
 /* What a block changes, and its end restores. */
-struct sv_scope {
+struct sv_parser_scope {
 	const struct sv_declared *variables;
 	bool in_range;
 };
@@ -15,7 +15,7 @@ struct sv_parser {
 	struct sv_template *template;
 	struct sv_lexer lexer;
 	struct sv_token token; /* the next to be taken */
-	struct sv_scope scope;
+	struct sv_parser_scope scope;
 };
 
 struct sv_token sv_parser_take(struct sv_parser *parser);

@@ -1,8 +1,8 @@
 /* The parsed form of a template. */
 #pragma once
 
+#include "template/dialect.h"
 #include "template/go/value.h"
-#include "template/template.h"
 
 enum sv_term_type {
 	SV_TERM_CONSTANT,
@@ -80,4 +80,4 @@ void sv_syntax_parse(struct sv_template *template);
 struct sv_definition *sv_syntax_find(struct sv_go *go, const struct sv_template *template,
 				     struct sv_slice name);
 void sv_syntax_execute(const struct sv_template *template, struct sv_value root,
-		       struct sv_writer *out);
+		       struct sv_go_writer *out);

@@ -96,11 +96,11 @@ static struct sv_value struct_of(struct sv_go *go, const struct root_type *type,
 		struct sv_entry *field = &fields[count];
 		field->key = sv_slice_of(type->fields[count].name);
 		const struct sv_value *given =
-			members.kind == SV_GO_MAP ? sv_map_find(go, members, field->key) : NULL;
+			members.kind == SV_GO_MAP ? sv_go_map_find(go, members, field->key) : NULL;
 		if (given && given->kind == zero.kind)
 			field->value = *given;
 		else
-			field->value = zero.kind == SV_GO_MAP ? sv_map_nil(go, zero.element)
+			field->value = zero.kind == SV_GO_MAP ? sv_go_map_nil(go, zero.element)
 							      : sv_literal("");
 		field->value.element = zero.element;
 	}
@@ -122,7 +122,7 @@ static void execute(struct sv_go *go, void *context)
 	if (data->root.kind == SV_GO_NIL)
 		data->root = sv_value_view(go, data->json);
 	const struct root_type *type = &ROOT_TYPES[execution->template->dialect];
-	struct sv_writer *out = sv_writer_new(go);
+	struct sv_go_writer *out = sv_go_writer_new(go);
 	sv_syntax_execute(execution->template,
 			  type->name ? struct_of(go, type, data->root) : data->root, out);
 	sv_buffer_add_bytes(execution->out, sv_buffer_peek(&out->bytes), out->bytes.length);

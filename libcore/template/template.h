@@ -9,21 +9,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "doc/json.h"
-
-enum sv_template_dialect {
-	/* `.` is the root as given, such as Kustomize values. */
-	SV_TEMPLATE_MAP,
-	/*
-	 * `.` is a struct of the root's Cluster, KubeadmControlPlane, InfrastructureProvider and
-	 * MgmtResources (identifier to object); any may be absent. getResource and its kin exist.
-	 */
-	SV_TEMPLATE_CONTENT,
-	/*
-	 * A reference's name or namespace: `.` is a struct of the root's Cluster, ClusterNamespace
-	 * and ClusterName. Values are escaped as by html/template, and nil prints nothing.
-	 */
-	SV_TEMPLATE_REFERENCE,
-};
+#include "template/dialect.h"
 
 /* Immutable once parsed, so threads may share it. */
 struct sv_template;

@@ -41,15 +41,13 @@ struct browser {
 	size_t page_top;
 };
 
-/* Runs until the user quits. Gives the exit status. */
-int browse_run(const json_t *flags);
-
 /* The selected row, or NULL. */
 const struct browse_row *browse_row_peek(const struct browser *browser);
 /* Empty, and with styles whether or not the screen has colours. */
 struct cli_out browse_out(const struct browser *browser);
 void browse_read_all(struct browser *browser);
 void browse_read_diff(struct browser *browser);
+void browse_cancel_feeds(struct browser *browser);
 /* Rebuilds the rows, and then the page. */
 void browse_relist(struct browser *browser);
 void browse_repage(struct browser *browser);

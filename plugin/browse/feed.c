@@ -1,18 +1,18 @@
 #include "browse/feed.h"
 
 #include "cli/invocation.h"
+#include "commands/commands.h"
 
-const char *browse_topic_name_peek(enum browse_topic topic)
-{
-	static const char *const names[] = {"clusters", "health", "drift", "stale", "diff"};
-	return names[topic];
-}
+const struct cli_command *const browse_topic_commands[BROWSE_TOPIC_COUNT] = {
+	&cli_command_clusters, &cli_command_health, &cli_command_drift,
+	&cli_command_stale,    &cli_command_diff,
+};
 
 void browse_feed_start(struct browse_feed *feed, enum browse_topic topic, const json_t *flags)
 {
 	browse_feed_clear(feed);
-	const char *name = browse_topic_name_peek(topic);
-	json_auto_t *request = cli_request(cli_command_find(name), name, flags);
+	const struct cli_command *command = browse_topic_commands[topic];
+	json_auto_t *request = cli_request(command, command->name, flags);
 	json_object_set_new(request, "partial", json_true());
 	feed->report = json_pack("{s:[], s:[]}", "items", "gaps");
 	feed->job = browse_job_start(request);

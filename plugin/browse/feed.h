@@ -2,7 +2,7 @@
 #pragma once
 
 #include "browse/job.h"
-#include "command.h"
+#include "cli/command.h"
 
 enum browse_topic {
 	BROWSE_CLUSTERS,
@@ -20,7 +20,7 @@ struct browse_feed {
 	size_t done, total;
 };
 
-const char *browse_topic_name_peek(enum browse_topic topic);
+extern const struct cli_command *const browse_topic_commands[BROWSE_TOPIC_COUNT];
 
 /* Forgets what it had. `flags` are keyed as in a request. */
 void browse_feed_start(struct browse_feed *feed, enum browse_topic topic, const json_t *flags);

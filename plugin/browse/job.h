@@ -4,6 +4,7 @@
 #include <sveltos/sveltos.h>
 
 #include "doc/json.h"
+#include "sveltos/sveltos.h"
 
 struct browse_job;
 

@@ -1,5 +1,6 @@
 #include "browse/browser.h"
 #include "browse/screen.h"
+#include "commands/commands.h"
 #include "doc/utf8.h"
 
 /* Where `key` leads from `position` among 0..last, or `position` if it is no movement. */
@@ -83,10 +84,9 @@ static void open_row(struct browser *browser)
 	sv_buffer_clear(&place->filter);
 	*place = (struct browse_place){.scope = json_incref(row->lead)};
 
-	const struct cli_command *diff = cli_command_find("diff");
 	json_t *diff_flags = NULL;
 	if (browser->level == BROWSE_BY_PROFILE)
-		diff_flags = browse_narrow(browser->flags, diff, row, browser->level);
+		diff_flags = browse_narrow(browser->flags, &cli_command_diff, row, browser->level);
 	json_object_update_new(diff_flags, json_pack("{s:b, s:b}", "all", true, "full", true));
 	go_to(browser, browser->level + 1, diff_flags);
 }
@@ -103,9 +103,8 @@ static void go_back(struct browser *browser)
 	}
 }
 
-static void start_writer(struct browser *browser, const char *name)
+static void start_writer(struct browser *browser, const struct cli_command *command)
 {
-	const struct cli_command *command = cli_command_find(name);
 	const struct browse_row *row = browse_row_peek(browser);
 	if (sv_at(browser->flags, "from")) {
 		browser->message = "A snapshot cannot be changed.";
@@ -160,7 +159,7 @@ static void list_key(struct browser *browser, int key)
 		break;
 	case 'R':
 	case 'P':
-		start_writer(browser, key == 'R' ? "reconcile" : "prune");
+		start_writer(browser, key == 'R' ? &cli_command_reconcile : &cli_command_prune);
 		break;
 	case 'q':
 		browser->quit = true;

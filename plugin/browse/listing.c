@@ -1,5 +1,7 @@
 #include "browse/listing.h"
 
+#include <strings.h>
+
 #include "cli/flags.h"
 #include "print/report.h"
 

@@ -144,7 +144,7 @@ static json_t *part_with_shared(const struct browse_listing *listing, const stru
 static void print_topic(struct cli_out *out, const struct browse_feed *feed,
 			enum browse_topic topic, const json_t *part)
 {
-	const struct cli_command *command = cli_command_find(browse_topic_name_peek(topic));
+	const struct cli_command *command = browse_topic_commands[topic];
 	sv_auto_out body = {.flags = out->flags, .color = out->color};
 	if (json_array_size(sv_at(part, "items")))
 		command->print(&body, part);
@@ -156,7 +156,7 @@ static void print_topic(struct cli_out *out, const struct browse_feed *feed,
 	if (!body.text.length)
 		return;
 	cli_blank_line(out);
-	cli_line(out, CLI_ACCENT, "[%s]", browse_topic_name_peek(topic));
+	cli_line(out, CLI_ACCENT, "[%s]", browse_topic_commands[topic]->name);
 	sv_buffer_add(&out->text, body.text.data);
 }
 
@@ -181,9 +181,9 @@ void browse_print_status(struct cli_out *out, const struct browse_feed *feeds)
 		const struct browse_feed *feed = &feeds[topic];
 		gaps += json_array_size(sv_at(feed->report, "gaps"));
 		if (feed->error)
-			sv_buffer_join(&failed, ", ", browse_topic_name_peek(topic));
+			sv_buffer_join(&failed, ", ", browse_topic_commands[topic]->name);
 		if (feed->job)
-			sv_buffer_join(&waiting, ", ", browse_topic_name_peek(topic));
+			sv_buffer_join(&waiting, ", ", browse_topic_commands[topic]->name);
 		if (feed->job && feed->total)
 			sv_buffer_format(&waiting, " %zu/%zu", feed->done, feed->total);
 	}

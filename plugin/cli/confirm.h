@@ -3,7 +3,8 @@
 
 #include <sveltos/sveltos.h>
 
-#include "command.h"
+#include "cli/command.h"
+#include "sveltos/sveltos.h"
 
 struct cli_confirmation {
 	const struct cli_command *command;

@@ -1,7 +1,7 @@
 /* The flags of a command: its own, and those of the groups that it shares. */
 #pragma once
 
-#include "command.h"
+#include "cli/command.h"
 
 /* Where help and the manual put a flag. */
 enum cli_section {

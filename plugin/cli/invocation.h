@@ -1,8 +1,8 @@
-/* A command line, read as kubectl reads its own. */
+/* A command line that has been read. */
 #pragma once
 
 #include "base/error.h"
-#include "command.h"
+#include "cli/command.h"
 
 struct cli_invocation {
 	const struct cli_command *command; /* NULL if none was named */
@@ -13,8 +13,6 @@ struct cli_invocation {
 
 #define sv_auto_invocation sv_auto(cli_invocation_clear) struct cli_invocation
 
-/* `words` ends with NULL. On failure `invocation` holds what could be understood. */
-bool cli_parse(const char *const *words, struct cli_invocation *invocation, struct sv_error *err);
 void cli_invocation_clear(struct cli_invocation *invocation);
 
 /* The request for the library's command `name`, of those flags that `command` takes. */

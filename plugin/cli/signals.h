@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <sveltos/sveltos.h>
 
+#include "sveltos/sveltos.h"
+
 /* Call it first in main(). */
 void cli_guard_exits(void);
 /* sv_out_of_memory(), even before that. */

@@ -1,4 +1,5 @@
 #include "cli/run.h"
+#include "commands/commands.h"
 #include "commands/diff_print.h"
 
 /* More than the lines of any object. */

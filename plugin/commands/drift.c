@@ -1,4 +1,5 @@
-#include "command.h"
+#include "cli/command.h"
+#include "commands/commands.h"
 #include "doc/object.h"
 #include "doc/unified.h"
 #include "print/fold.h"

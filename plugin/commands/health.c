@@ -1,4 +1,5 @@
-#include "command.h"
+#include "cli/command.h"
+#include "commands/commands.h"
 #include "commands/health_text.h"
 
 const struct cli_command cli_command_health = {

@@ -1,3 +1,4 @@
+#include "commands/commands.h"
 #include "commands/stale_text.h"
 #include "print/fold.h"
 #include "print/report.h"

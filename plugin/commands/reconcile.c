@@ -1,5 +1,5 @@
-#include "command.h"
-#include "doc/object.h"
+#include "cli/command.h"
+#include "commands/commands.h"
 #include "print/fold.h"
 #include "print/report.h"
 #include "print/unified.h"

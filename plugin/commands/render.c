@@ -1,5 +1,5 @@
-#include "command.h"
-#include "print/report.h"
+#include "cli/command.h"
+#include "commands/commands.h"
 
 static int by_cluster_then_order(const json_t *left, const json_t *right)
 {

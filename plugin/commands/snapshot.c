@@ -1,4 +1,5 @@
-#include "command.h"
+#include "cli/command.h"
+#include "commands/commands.h"
 #include "print/report.h"
 #include "print/table.h"
 

@@ -1,7 +1,7 @@
 /* What `stale` and `prune` show and take alike. */
 #pragma once
 
-#include "command.h"
+#include "cli/command.h"
 
 extern const struct cli_flag cli_stale_flags[];
 

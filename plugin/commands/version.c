@@ -1,4 +1,5 @@
 #include "cli/run.h"
+#include "commands/commands.h"
 #include "doc/json_text.h"
 
 static void print_version(struct cli_out *out, const json_t *report)

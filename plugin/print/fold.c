@@ -1,7 +1,6 @@
 #include "print/fold.h"
 
 #include "doc/json_text.h"
-#include "print/report.h"
 
 #define NAMED_CLUSTERS 3
 

@@ -1,5 +1,7 @@
 #include "print/markdown.h"
 
+#include <strings.h>
+
 #define ZERO_WIDTH_SPACE "&#8203;"
 
 /* GitHub finds mentions, issue numbers, emoji and bare links after it has undone escapes. */

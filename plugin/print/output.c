@@ -155,3 +155,11 @@ void cli_complain(const char *format, ...)
 	cli_block(&out, CLI_PLAIN, sv_or(text, "unknown"));
 	fputs(sv_buffer_peek(&out.text), stderr);
 }
+
+char *cli_cluster_name(const struct cli_out *out, const json_t *item)
+{
+	const char *cluster = sv_text_at(item, "cluster"), *type = sv_text_at(item, "clusterType");
+	if (*type && sv_at(out->homonyms, cluster))
+		return sv_format("%s/%s", type, cluster);
+	return sv_copy(cluster);
+}

@@ -59,3 +59,6 @@ void cli_complain(const char *format, ...) SV_PRINTF(1);
 
 /* The escape sequence that starts a style; CLI_PLAIN's ends one. NULL past the last style. */
 const char *cli_style_sequence_peek(enum cli_style style);
+
+/* The cluster of an item or gap, as -c takes it: "fleet/edge-1", or "Capi/fleet/edge-1". */
+char *cli_cluster_name(const struct cli_out *out, const json_t *item);

@@ -31,14 +31,6 @@ void cli_out_begin(struct cli_out *out, const json_t *report)
 	find_homonyms(out->homonyms, types, sv_at(report, "gaps"));
 }
 
-char *cli_cluster_name(const struct cli_out *out, const json_t *item)
-{
-	const char *cluster = sv_text_at(item, "cluster"), *type = sv_text_at(item, "clusterType");
-	if (*type && sv_at(out->homonyms, cluster))
-		return sv_format("%s/%s", type, cluster);
-	return sv_copy(cluster);
-}
-
 static bool in_management(const json_t *item)
 {
 	return sv_true_at(item, "inManagement") ||

@@ -5,8 +5,6 @@
 
 /* Call before printing a report: finds the clusters whose names need their type. */
 void cli_out_begin(struct cli_out *out, const json_t *report);
-/* The cluster of an item or gap, as -c takes it: "fleet/edge-1", or "Capi/fleet/edge-1". */
-char *cli_cluster_name(const struct cli_out *out, const json_t *item);
 /* "Deployment shop/web", and " (in the management cluster)" for a Local object. */
 char *cli_object_name(const json_t *item);
 /* The item's action, or else its verdict. */

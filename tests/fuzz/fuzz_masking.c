@@ -2,10 +2,10 @@
 #include <stdint.h>
 
 #include "base/text.h"
-#include "doc/embedded.h"
 #include "doc/json_text.h"
+#include "doc/masking/embedded.h"
 #include "doc/yaml.h"
-#include "judge/diff/reported.h"
+#include "judge/diff/reported_mask.h"
 #include "report/mask.h"
 
 #define SECRET "the-planted-secret"

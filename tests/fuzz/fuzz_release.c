@@ -1,8 +1,8 @@
 #include <stdint.h>
+#include <string.h>
 
 #include "base/encoding.h"
-#include "base/text.h"
-#include "desired/release.h"
+#include "controller/helm_release.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

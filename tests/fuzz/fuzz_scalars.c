@@ -4,10 +4,10 @@
 #include "base/clock.h"
 #include "base/encoding.h"
 #include "base/text.h"
-#include "desired/url.h"
+#include "base/url.h"
 #include "doc/pointer.h"
 #include "doc/quantity.h"
-#include "kube/proxy.h"
+#include "kube/http/proxy.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

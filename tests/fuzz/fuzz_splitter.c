@@ -2,7 +2,7 @@
 #include <stdint.h>
 
 #include "doc/json_text.h"
-#include "kube/splitter.h"
+#include "kube/http/splitter.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

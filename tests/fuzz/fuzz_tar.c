@@ -1,7 +1,7 @@
 #include <stdint.h>
 
 #include "base/text.h"
-#include "desired/tree.h"
+#include "desired/files/tree.h"
 
 #define BLOCK 512
 #define CHECKSUM_AT 148

@@ -1,8 +1,8 @@
 #include <stdint.h>
 
 #include "base/text.h"
+#include "doc/masking/secrets.h"
 #include "doc/regex.h"
-#include "doc/secrets.h"
 #include "doc/unified.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "desired/admission.h"
-#include "desired/kustomization.h"
+#include "desired/kustomize/kustomization.h"
+#include "desired/proposal/admission.h"
 #include "doc/manifest.h"
 #include "fleet/routes.h"
-#include "run/accept.h"
+#include "report/accept.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "base/text.h"
 #include "doc/document.h"
 #include "doc/json_text.h"
 #include "doc/yaml.h"

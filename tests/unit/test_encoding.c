@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <string.h>
+
 #include "base/clock.h"
 #include "base/encoding.h"
 

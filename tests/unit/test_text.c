@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 TEST(shell_words_are_quoted_only_where_needed)
 {

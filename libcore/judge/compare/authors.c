@@ -1,6 +1,6 @@
 /* Tells the entries of managedFields apart: Sveltos, people and other controllers. */
 #include "base/clock.h"
-#include "desired/desired.h"
+#include "controller/stamps.h"
 #include "judge/compare/walk.h"
 
 /* lastAppliedTime is by the controller's clock, and managedFields by the cluster's. */

@@ -1,7 +1,7 @@
 /* Where a difference lies: as a JSON Pointer, and for people. */
 #include "doc/json_text.h"
+#include "doc/masking/secrets.h"
 #include "doc/pointer.h"
-#include "doc/secrets.h"
 #include "judge/compare/walk.h"
 
 #define PLAIN_KEY_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"

@@ -1,6 +1,7 @@
 #include "judge/diff/answer.h"
 
 #include "base/text.h"
+#include "desired/applied.h"
 #include "judge/diff/predict.h"
 
 #define HTTP_BAD_REQUEST 400

@@ -1,7 +1,8 @@
 #include "judge/diff/claims.h"
 
 #include "base/text.h"
-#include "inventory/stamps.h"
+#include "controller/stamps.h"
+#include "live/claim.h"
 
 static const char *profile_of(const struct sv_intent *intent)
 {

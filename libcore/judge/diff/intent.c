@@ -1,9 +1,9 @@
 #include "judge/diff/intent.h"
 
 #include "base/text.h"
+#include "controller/holds.h"
+#include "controller/spec_copy.h"
 #include "doc/json_text.h"
-#include "fleet/holds.h"
-#include "fleet/spec_copy.h"
 
 /* Who may manage a release is decided anew, from the tiers as they would be. */
 static void forget_conflicts(struct sv_intent *intent)

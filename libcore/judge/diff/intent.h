@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fleet/match.h"
-#include "inventory/inventory.h"
+#include "live/pairing.h"
 
 enum sv_aim {
 	SV_AIM_DEPLOY,

@@ -1,7 +1,8 @@
 #include "judge/diff/item.h"
 
 #include "base/text.h"
-#include "fleet/place.h"
+#include "desired/helm/steps.h"
+#include "report/place.h"
 
 static bool asks_the_same(const struct sv_step *step, const struct sv_step *baseline)
 {

@@ -1,7 +1,7 @@
 /* Gives each step of a plan its action. */
 #include "base/text.h"
+#include "controller/stamps.h"
 #include "doc/pointer.h"
-#include "inventory/stamps.h"
 #include "judge/diff/claims.h"
 #include "judge/diff/predict.h"
 

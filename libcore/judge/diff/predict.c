@@ -2,11 +2,14 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "controller/stamps.h"
+#include "desired/applied.h"
 #include "doc/managed_fields.h"
-#include "doc/mask.h"
+#include "doc/masking/secret_data.h"
 #include "doc/pointer.h"
 #include "judge/compare/compare.h"
 #include "judge/diff/text.h"
+#include "judge/diff/withdraw.h"
 #include "patch/defaults.h"
 
 static bool drops_exclusions(const struct sv_step *step)

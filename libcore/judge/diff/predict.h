@@ -9,6 +9,3 @@ json_t *sv_predict_body(const struct sv_step *step);
 void sv_predict(struct sv_step *step);
 /* Makes the step an Update or not, by whether `after`, which it takes over, is another object. */
 void sv_predict_take(struct sv_step *step, json_t *after);
-
-/* Takes out of `object` what `earlier` set and `wanted` does not, as a three-way patch does. */
-void sv_withdraw_dropped(json_t *object, const json_t *earlier, const json_t *wanted);

@@ -1,11 +1,10 @@
 #include "judge/diff/reported.h"
 
 #include "base/text.h"
-#include "doc/quoted.h"
+#include "controller/spec_copy.h"
+#include "doc/masking/quoted.h"
 #include "fleet/identity.h"
-#include "fleet/place.h"
-#include "fleet/spec_copy.h"
-#include "judge/diff/plan.h"
+#include "report/place.h"
 
 static const struct {
 	const char *name;

@@ -1,15 +1,9 @@
 /* What the ClusterReports of DryRun profiles say. Pure. */
 #pragma once
 
-#include "doc/secrets.h"
+#include "doc/masking/secrets.h"
 #include "fleet/fleet.h"
-
-/* How far the values in a report's diffs can be trusted to be no secrets. */
-enum sv_exposure {
-	SV_EXPOSURE_OPEN,
-	SV_EXPOSURE_MIXED,  /* some come from Secrets, whose present values can be searched for */
-	SV_EXPOSURE_SECRET, /* any may be one */
-};
+#include "judge/diff/reported_mask.h"
 
 /* "TYPE/NAMESPACE/NAME PROFILE": equal for a ClusterReport and for the summary that it is of. */
 char *sv_reported_key(const json_t *cluster_report);
@@ -29,7 +23,3 @@ json_t *sv_reported_items(const json_t *cluster_report, const struct sv_summary 
 /* Fails when the feature's part of the report is missing, partial or left from an earlier pass. */
 bool sv_reported_check(const json_t *cluster_report, const struct sv_summary *summary,
 		       enum sv_feature feature, struct sv_error *err);
-
-/* A diff that Sveltos wrote, in either YAML layout, with the values that may be secret masked. */
-char *sv_reported_mask(const char *diff, struct sv_secrets *secrets, const json_t *secret_keys,
-		       enum sv_exposure exposure);

@@ -2,11 +2,13 @@
  * A hunk can begin anywhere in the YAML, so a line's place in the object is not known. Each line
  * is judged by its own shape, and what is not understood is masked.
  */
+#include "judge/diff/reported_mask.h"
+
 #include "base/buffer.h"
 #include "base/text.h"
-#include "desired/secret_values.h"
-#include "doc/mask.h"
-#include "judge/diff/reported.h"
+#include "desired/source/secret_values.h"
+#include "doc/masking/secret_data.h"
+#include "fleet/names.h"
 
 #define KEY_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._/\"'"
 

@@ -1,8 +1,7 @@
-/* The deletions of a three-way patch. */
-#include "base/text.h"
-#include "doc/mask.h"
+#include "judge/diff/withdraw.h"
+
+#include "doc/masking/secret_data.h"
 #include "doc/pointer.h"
-#include "judge/diff/predict.h"
 #include "patch/defaults.h"
 #include "patch/list_keys.h"
 

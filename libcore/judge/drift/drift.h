@@ -1,10 +1,10 @@
 /* Drift's verdicts, and whether Sveltos will repair what they find. Pure. */
 #pragma once
 
-#include "fleet/holds.h"
-#include "inventory/inventory.h"
-#include "inventory/routing.h"
+#include "controller/holds.h"
+#include "controller/resource_summary.h"
 #include "judge/compare/compare.h"
+#include "live/pairing.h"
 #include "report/mask.h"
 
 struct sv_drift_options {
@@ -23,9 +23,10 @@ struct sv_drift_case {
 	/* Read only if sv_drift_needs_record(). NULL when there is none, or with `record_error`. */
 	const json_t *record;
 	const struct sv_error *record_error;
-	const struct sv_watch *watch; /* NULL when there is none, or with `watches_unread` */
-	const json_t *watched;        /* its details */
-	bool watches_unread;
+	const struct sv_resource_summary
+		*agent_report; /* NULL when there is none, or with `agent_reports_unread` */
+	const json_t *watched; /* its details */
+	bool agent_reports_unread;
 	const char *obstacle;      /* to the whole cluster's reports; only the repair needs it */
 	bool agent_stopped;        /* likewise */
 	json_t *undeployed_extras; /* from sv_drift_undeployed_extras() */

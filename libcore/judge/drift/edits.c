@@ -1,8 +1,8 @@
 /* Finds hand edits on an object whose source has changed since it was deployed. */
 #include "base/text.h"
-#include "desired/objects.h"
+#include "desired/applied.h"
+#include "desired/pass/objects.h"
 #include "doc/pointer.h"
-#include "inventory/stamps.h"
 #include "judge/drift/drift.h"
 
 /* Up to this many absent fields are tried in every combination; more, only all together. */

@@ -1,7 +1,8 @@
 /* Writes a verdict as the report's item. */
 #include "base/text.h"
-#include "fleet/place.h"
+#include "desired/applied.h"
 #include "judge/drift/drift.h"
+#include "report/place.h"
 
 #define NOTES_ON_FIELDS 10
 

@@ -2,8 +2,8 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "doc/pointer.h"
-#include "fleet/place.h"
 #include "judge/drift/drift.h"
+#include "report/place.h"
 
 /* The agent flags an edit within seconds and the repair follows within half a minute. */
 #define REPAIR_OVERDUE_SECONDS 120
@@ -58,7 +58,8 @@ static struct tally count_drift(const struct sv_pair *pair, const struct sv_comp
 static const char *why_unwatched(const struct sv_drift_case *facts, const struct sv_pair *pair,
 				 const struct tally *tally)
 {
-	if (facts->agent_stopped && !(facts->watch && facts->watch->flagged[facts->part->feature]))
+	if (facts->agent_stopped &&
+	    !(facts->agent_report && facts->agent_report->flagged[facts->part->feature]))
 		return "the cluster's drift agent is not running";
 	if (!pair)
 		return NULL;
@@ -67,13 +68,13 @@ static const char *why_unwatched(const struct sv_drift_case *facts, const struct
 	if (tally->all && tally->unseen == tally->all)
 		return "the drift agent does not look at finalizers, owner references or a "
 		       "ConfigMap's annotations";
-	if (facts->part->summary->cluster->pull || facts->watches_unread ||
-	    sv_watch_lists(facts->watched, facts->part->feature, pair->found.ref))
+	if (facts->part->summary->cluster->pull || facts->agent_reports_unread ||
+	    sv_resource_summary_lists(facts->watched, facts->part->feature, pair->found.ref))
 		return NULL;
 	if (facts->holds & SV_HOLD_FAILING)
 		return "the drift agent watches nothing of a feature whose deploy failed";
-	return facts->watch ? "the drift agent was not told to watch this object"
-			    : "no ResourceSummary tells the drift agent what to watch";
+	return facts->agent_report ? "the drift agent was not told to watch this object"
+				   : "no ResourceSummary tells the drift agent what to watch";
 }
 
 static const char *why_detection_is_off(enum sv_sync_mode mode)
@@ -103,7 +104,9 @@ static const char *find_obstacle(const struct sv_drift_case *facts, const struct
 		sv_buffer_add(message, why);
 		return "NotWatched";
 	}
-	why = facts->watch ? sv_watch_ignored_peek(facts->watch, facts->options->now) : NULL;
+	why = facts->agent_report
+		      ? sv_resource_summary_ignored_peek(facts->agent_report, facts->options->now)
+		      : NULL;
 	if (why || facts->obstacle) {
 		sv_buffer_format(message, "the controller ignores the drift report: %s",
 				 why ? why : facts->obstacle);
@@ -124,7 +127,7 @@ static const char *find_obstacle(const struct sv_drift_case *facts, const struct
 static void describe_promise(const struct sv_drift_case *facts, const struct tally *tally,
 			     struct sv_buffer *message)
 {
-	bool flagged = facts->watch && facts->watch->flagged[facts->part->feature];
+	bool flagged = facts->agent_report && facts->agent_report->flagged[facts->part->feature];
 	sv_buffer_add(message, flagged ? "the drift is flagged, and Sveltos should put it back"
 				       : "Sveltos should put it back");
 	if (tally->surviving)
@@ -133,9 +136,9 @@ static void describe_promise(const struct sv_drift_case *facts, const struct tal
 	    facts->options->now - tally->newest > REPAIR_OVERDUE_SECONDS)
 		sv_buffer_add(message,
 			      "; but the edit is old and not flagged, so it may have been missed");
-	if (facts->watches_unread)
+	if (facts->agent_reports_unread)
 		sv_buffer_add(message, "; whether its agent watches this object could not be read");
-	else if (facts->watch && facts->watch->routing == SV_ROUTING_UNLABELLED)
+	else if (facts->agent_report && facts->agent_report->routing == SV_ROUTING_UNLABELLED)
 		sv_buffer_add(message, "; older agentless controllers ignore pull-mode reports");
 }
 

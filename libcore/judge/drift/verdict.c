@@ -1,10 +1,12 @@
 /* Tells drift from what was never deployed, or not yet. */
 #include "base/clock.h"
 #include "base/text.h"
+#include "controller/stamps.h"
+#include "desired/applied.h"
 #include "doc/managed_fields.h"
-#include "inventory/records.h"
-#include "inventory/stamps.h"
 #include "judge/drift/drift.h"
+#include "live/claim.h"
+#include "live/records.h"
 
 static bool is_dry_run(const struct sv_summary *summary)
 {
@@ -118,7 +120,7 @@ static bool is_recorded(const struct sv_drift_case *facts, const struct sv_pair 
 	return is_vouched_for(facts, pair->wanted) ||
 	       sv_record_lists(facts->record, pair->found.ref, pair->wanted->local) ||
 	       (!pair->wanted->local &&
-		sv_watch_lists(facts->watched, facts->part->feature, pair->found.ref));
+		sv_resource_summary_lists(facts->watched, facts->part->feature, pair->found.ref));
 }
 
 static bool is_being_withdrawn(const struct sv_drift_case *facts)

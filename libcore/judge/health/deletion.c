@@ -1,7 +1,7 @@
 #include "judge/health/deletion.h"
 
 #include "base/text.h"
-#include "fleet/holds.h"
+#include "controller/holds.h"
 #include "judge/health/dependency.h"
 
 struct deletion {

@@ -1,7 +1,7 @@
 #include "judge/health/dependency.h"
 
 #include "base/text.h"
-#include "fleet/holds.h"
+#include "controller/holds.h"
 
 #define MAX_CHAIN 64
 

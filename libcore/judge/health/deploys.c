@@ -1,13 +1,13 @@
 #include "base/text.h"
-#include "desired/search.h"
-#include "desired/secret_values.h"
-#include "doc/quoted.h"
+#include "controller/failure.h"
+#include "controller/status.h"
+#include "desired/source/secret_values.h"
+#include "desired/source/summary_secrets.h"
+#include "doc/masking/quoted.h"
 #include "fleet/identity.h"
-#include "fleet/place.h"
 #include "fleet/spec_secrets.h"
-#include "fleet/status.h"
-#include "judge/health/failure.h"
 #include "judge/health/summary.h"
+#include "report/place.h"
 
 struct deploys {
 	const struct sv_summary_judge *judge;

@@ -2,11 +2,11 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "fleet/holds.h"
-#include "fleet/place.h"
-#include "fleet/spec_copy.h"
+#include "controller/holds.h"
+#include "controller/spec_copy.h"
 #include "judge/health/deletion.h"
 #include "judge/health/dependency.h"
+#include "report/place.h"
 
 #define HEARTBEAT_SECONDS 600
 

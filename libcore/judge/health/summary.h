@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "doc/secrets.h"
+#include "doc/masking/secrets.h"
 #include "fleet/fleet.h"
 #include "judge/health/verdict.h"
 

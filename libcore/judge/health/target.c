@@ -1,7 +1,7 @@
 #include "judge/health/target.h"
 
 #include "base/text.h"
-#include "doc/quoted.h"
+#include "doc/masking/quoted.h"
 #include "karmada/binding.h"
 
 struct target {

@@ -5,12 +5,14 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "controller/stamps.h"
+#include "desired/applied.h"
 #include "fleet/credentials.h"
-#include "fleet/place.h"
-#include "inventory/stamps.h"
-#include "judge/note.h"
 #include "judge/reconcile/repair.h"
 #include "judge/stale/leftover.h"
+#include "live/claim.h"
+#include "report/note.h"
+#include "report/place.h"
 
 #define ASK_THE_CONTROLLER "; leave out --direct to have Sveltos deploy it"
 

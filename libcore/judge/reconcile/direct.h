@@ -1,7 +1,7 @@
 /* What --direct may write in the controller's place, and the objects that it then sends. Pure. */
 #pragma once
 
-#include "inventory/inventory.h"
+#include "live/pairing.h"
 
 struct sv_direct_case {
 	const struct sv_part *part;

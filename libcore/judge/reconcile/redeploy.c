@@ -1,11 +1,11 @@
 #include "judge/reconcile/redeploy.h"
 
 #include "base/text.h"
-#include "fleet/holds.h"
-#include "fleet/place.h"
-#include "fleet/status.h"
-#include "judge/note.h"
+#include "controller/holds.h"
+#include "controller/status.h"
 #include "judge/reconcile/repair.h"
+#include "report/note.h"
+#include "report/place.h"
 
 char *sv_release_entry_id(const json_t *entry)
 {
@@ -40,8 +40,9 @@ void sv_releases_add_reported(json_t *releases, const json_t *summary_object,
 
 static bool is_ignored_mirror(const struct sv_redeploy_case *facts)
 {
-	const struct sv_watch *watch = facts->watch;
-	return watch && watch->routing == SV_ROUTING_UNLABELLED && watch->flagged[facts->feature];
+	const struct sv_resource_summary *agent_report = facts->agent_report;
+	return agent_report && agent_report->routing == SV_ROUTING_UNLABELLED &&
+	       agent_report->flagged[facts->feature];
 }
 
 static json_t *choose_releases(const struct sv_redeploy_case *facts)
@@ -56,7 +57,9 @@ static json_t *choose_releases(const struct sv_redeploy_case *facts)
 		reported |= needed && !id;
 	}
 	if (reported) {
-		json_auto_t *details = facts->watch ? sv_watch_details(facts->watch) : NULL;
+		json_auto_t *details = facts->agent_report
+					       ? sv_resource_summary_details(facts->agent_report)
+					       : NULL;
 		sv_releases_add_reported(releases, facts->object,
 					 sv_at(details, "driftedHelmCharts"));
 	}
@@ -167,7 +170,8 @@ json_t *sv_redeploy_plan(const struct sv_redeploy_case *facts)
 	if (json_array_size(releases))
 		json_object_set(item, "releases", releases);
 	if (is_ignored_mirror(facts))
-		json_object_set_new(item, "report", sv_ref_to_json(sv_watch_ref(facts->watch)));
+		json_object_set_new(item, "report",
+				    sv_ref_to_json(sv_resource_summary_ref(facts->agent_report)));
 	add_cautions(facts, item);
 	return json_incref(item);
 }

@@ -1,7 +1,7 @@
 /* Which features the controller is asked to deploy again, and which it would not. Pure. */
 #pragma once
 
-#include "inventory/routing.h"
+#include "controller/resource_summary.h"
 #include "judge/health/summary.h"
 
 /* What is known about one feature of one summary. */
@@ -10,8 +10,8 @@ struct sv_redeploy_case {
 	const struct sv_summary *summary;
 	const json_t *object; /* from sv_summary_object() */
 	enum sv_feature feature;
-	const json_t *findings;       /* its items of a DriftReport, or NULL */
-	const struct sv_watch *watch; /* or NULL */
+	const json_t *findings;                         /* its items of a DriftReport, or NULL */
+	const struct sv_resource_summary *agent_report; /* or NULL */
 	bool force;
 	/* Objects were named, and `findings` has the clean ones too: nothing else is selected. */
 	bool by_object;

@@ -1,7 +1,7 @@
 #include "judge/reconcile/repair.h"
 
 #include "base/text.h"
-#include "judge/note.h"
+#include "report/note.h"
 
 bool sv_repair_is_open(const json_t *item)
 {

@@ -1,6 +1,6 @@
 /* The objects that --direct sends: they undo the drift that was shown, and change nothing else. */
 #include "base/text.h"
-#include "doc/mask.h"
+#include "doc/masking/secret_data.h"
 #include "doc/pointer.h"
 #include "judge/compare/compare.h"
 #include "judge/reconcile/direct.h"

@@ -3,9 +3,9 @@
 #include "base/clock.h"
 #include "base/encoding.h"
 #include "base/text.h"
+#include "controller/failure.h"
+#include "controller/resource_summary.h"
 #include "doc/managed_fields.h"
-#include "inventory/routing.h"
-#include "judge/health/failure.h"
 #include "judge/reconcile/redeploy.h"
 
 /* Not empty, for Sveltos adopts a release that has no hash; and never a digest. */
@@ -90,7 +90,7 @@ json_t *sv_reset_clear_flags(const struct sv_reset *reset, const json_t *summary
 	const json_t *status = sv_at(report, "status");
 	bool all_lowered = true;
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
-		const char *flag = sv_watch_flag_peek(feature);
+		const char *flag = sv_resource_summary_flag_peek(feature);
 		if (!sv_true_at(status, flag))
 			continue;
 		/* Without an entry nothing was reset, and the flag is all that tells of the drift.

@@ -5,8 +5,8 @@
 #include "judge/reconcile/uninstall.h"
 
 #include "base/text.h"
-#include "fleet/compat.h"
-#include "fleet/status.h"
+#include "controller/compat.h"
+#include "controller/status.h"
 #include "judge/reconcile/repair.h"
 
 bool sv_redeploy_risks_uninstall(const struct sv_fleet *fleet, const struct sv_summary *summary,

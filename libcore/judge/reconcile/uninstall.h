@@ -1,7 +1,7 @@
 /* Keeps a redeploy from making an older controller uninstall a release. Pure. */
 #pragma once
 
-#include "desired/desired.h"
+#include "desired/pass/wanted.h"
 
 /* Whether resetting this feature can start a pass over the summary's charts on such a controller.
  */

@@ -3,7 +3,7 @@
 #include "base/text.h"
 
 /* What Kubernetes puts into every namespace, or derives from what else is there. */
-static bool is_furniture(const json_t *object, const json_t *services)
+static bool is_default_object(const json_t *object, const json_t *services)
 {
 	const char *name = sv_object_name(object);
 	return sv_object_is(object, "", "Event") ||
@@ -15,18 +15,18 @@ static bool is_furniture(const json_t *object, const json_t *services)
 }
 
 /* An owner that is among the contents is judged in its own right. */
-static bool follows_owners(const json_t *object, const json_t *present, const json_t *doomed)
+static bool follows_owners(const json_t *object, const json_t *present, const json_t *to_delete)
 {
 	const json_t *owners = sv_at(object, "metadata", "ownerReferences");
 	sv_json_each(owner, owners) {
 		const char *uid = sv_text_at(owner, "uid");
-		if (!sv_at(present, uid) && !sv_at(doomed, uid))
+		if (!sv_at(present, uid) && !sv_at(to_delete, uid))
 			return false;
 	}
 	return json_array_size(owners) > 0;
 }
 
-const json_t *sv_first_bystander_peek(const json_t *contents, const json_t *doomed)
+const json_t *sv_first_survivor_peek(const json_t *contents, const json_t *to_delete)
 {
 	json_auto_t *present = json_object();
 	json_auto_t *services = json_object();
@@ -36,8 +36,9 @@ const json_t *sv_first_bystander_peek(const json_t *contents, const json_t *doom
 			json_object_set_new(services, sv_object_name(object), json_true());
 	}
 	sv_json_each(object, contents) {
-		if (!sv_at(doomed, sv_text_at(object, "metadata", "uid")) &&
-		    !is_furniture(object, services) && !follows_owners(object, present, doomed))
+		if (!sv_at(to_delete, sv_text_at(object, "metadata", "uid")) &&
+		    !is_default_object(object, services) &&
+		    !follows_owners(object, present, to_delete))
 			return object;
 	}
 	return NULL;

@@ -4,7 +4,7 @@
 #include "doc/object.h"
 
 /*
- * The first of `contents` that would not go anyway, or NULL. `doomed` has the UIDs of what is
+ * The first of `contents` that would not go anyway, or NULL. `to_delete` has the UIDs of what is
  * being pruned as its keys.
  */
-const json_t *sv_first_bystander_peek(const json_t *contents, const json_t *doomed);
+const json_t *sv_first_survivor_peek(const json_t *contents, const json_t *to_delete);

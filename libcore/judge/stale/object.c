@@ -1,10 +1,10 @@
 #include "judge/stale/object.h"
 
 #include "base/text.h"
-#include "fleet/holds.h"
+#include "controller/holds.h"
 #include "fleet/identity.h"
-#include "fleet/place.h"
-#include "inventory/deployed.h"
+#include "live/deployed.h"
+#include "report/place.h"
 
 static char *former_owner(const struct sv_suspect *suspect)
 {

@@ -1,9 +1,9 @@
 /* The verdict on an object that carries Sveltos' label and that its owner does not render. */
 #pragma once
 
-#include "inventory/inventory.h"
-#include "inventory/stamps.h"
+#include "controller/stamps.h"
 #include "judge/stale/leftover.h"
+#include "live/pairing.h"
 
 struct sv_suspect {
 	const json_t *object;

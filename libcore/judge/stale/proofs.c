@@ -2,7 +2,7 @@
 #include "judge/stale/proofs.h"
 
 #include "base/text.h"
-#include "fleet/holds.h"
+#include "controller/holds.h"
 #include "judge/stale/contents.h"
 
 #define NAME_IT "name it as KIND/NAME and its cluster with -c"
@@ -232,8 +232,8 @@ static char *doubt_empty(json_t *item, const json_t *contents, const struct sv_e
 {
 	if (!contents)
 		return sv_format("what it holds could not be listed: %s", fault->text);
-	const json_t *bystander = sv_first_bystander_peek(contents, to_delete);
-	sv_auto_free char *name = bystander ? sv_ref_describe(sv_ref_of(bystander)) : NULL;
+	const json_t *survivor = sv_first_survivor_peek(contents, to_delete);
+	sv_auto_free char *name = survivor ? sv_ref_describe(sv_ref_of(survivor)) : NULL;
 	if (name)
 		return sv_format("it holds %s, which is not being pruned", name);
 	sv_leftover_evidence(item, "it holds nothing but what is pruned with it");

@@ -1,8 +1,8 @@
 #include "judge/stale/record.h"
 
 #include "base/text.h"
-#include "fleet/place.h"
-#include "inventory/stamps.h"
+#include "controller/stamps.h"
+#include "report/place.h"
 
 #define PULL_KEY(name) "pullmode.projectsveltos.io/" name
 

@@ -1,12 +1,11 @@
 #include "judge/stale/release.h"
 
 #include "base/text.h"
-#include "desired/desired.h"
+#include "controller/holds.h"
 #include "doc/managed_fields.h"
-#include "fleet/holds.h"
 #include "fleet/identity.h"
-#include "fleet/place.h"
 #include "judge/stale/proofs.h"
+#include "report/place.h"
 
 struct sv_ref sv_revision_release(const json_t *secret)
 {

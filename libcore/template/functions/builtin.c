@@ -7,11 +7,11 @@ static struct sv_value index_map(struct sv_go *go, struct sv_value map, struct s
 {
 	if (key.kind != SV_GO_STRING)
 		sv_go_fail(go, "a map's key is a string, not %s", sv_value_type_peek(key));
-	const struct sv_value *found = sv_map_find(go, map, key.text);
+	const struct sv_value *found = sv_go_map_find(go, map, key.text);
 	if (found)
 		return *found;
 	if (map.element == SV_GO_MAP)
-		return sv_map_nil(go, SV_GO_NIL);
+		return sv_go_map_nil(go, SV_GO_NIL);
 	return map.element == SV_GO_STRING ? sv_literal("") : SV_NIL;
 }
 
@@ -31,7 +31,7 @@ static struct sv_value index_once(struct sv_go *go, struct sv_value item, struct
 				 .integer = (unsigned char)item.text.data[key.integer]};
 }
 
-static struct sv_value index_into(const struct sv_call *call)
+static struct sv_value index_into(const struct sv_go_call *call)
 {
 	struct sv_value item = call->args[0];
 	if (item.kind == SV_GO_NIL)
@@ -42,7 +42,7 @@ static struct sv_value index_into(const struct sv_call *call)
 	return item;
 }
 
-static struct sv_value length_of(const struct sv_call *call)
+static struct sv_value length_of(const struct sv_go_call *call)
 {
 	struct sv_value item = call->args[0];
 	if (item.kind == SV_GO_STRING)
@@ -51,24 +51,24 @@ static struct sv_value length_of(const struct sv_call *call)
 		return sv_int(item.count);
 	if (item.kind != SV_GO_MAP)
 		sv_go_fail(call->go, "%s has no length", sv_value_type_peek(item));
-	return sv_int(sv_map_count(call->go, item));
+	return sv_int(sv_go_map_count(call->go, item));
 }
 
-static struct sv_value call_function(const struct sv_call *call)
+static struct sv_value call_function(const struct sv_go_call *call)
 {
 	sv_go_fail(call->go, "%s is not a function", sv_value_type_peek(call->args[0]));
 }
 
-static struct sv_value print(const struct sv_call *call)
+static struct sv_value print(const struct sv_go_call *call)
 {
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	sv_go_print(out, call->args, call->count);
 	return sv_written(out);
 }
 
-static struct sv_value print_line(const struct sv_call *call)
+static struct sv_value print_line(const struct sv_go_call *call)
 {
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	for (size_t i = 0; i < call->count; i++) {
 		sv_write_text(out, i ? " " : "");
 		sv_go_print_value(out, call->args[i]);
@@ -77,14 +77,14 @@ static struct sv_value print_line(const struct sv_call *call)
 	return sv_written(out);
 }
 
-static struct sv_value print_formatted(const struct sv_call *call)
+static struct sv_value print_formatted(const struct sv_go_call *call)
 {
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	sv_go_printf(out, call->args[0].text, call->args + 1, call->count - 1);
 	return sv_written(out);
 }
 
-static void escape_script(struct sv_writer *out, struct sv_slice text)
+static void escape_script(struct sv_go_writer *out, struct sv_slice text)
 {
 	while (text.length) {
 		struct sv_slice bytes = text;
@@ -100,7 +100,7 @@ static void escape_script(struct sv_writer *out, struct sv_slice text)
 	}
 }
 
-static void escape_query(struct sv_writer *out, struct sv_slice text)
+static void escape_query(struct sv_go_writer *out, struct sv_slice text)
 {
 	for (bool more = true; more;) {
 		struct sv_slice word;
@@ -116,13 +116,13 @@ enum {
 	QUERY
 };
 
-static struct sv_value escape(const struct sv_call *call)
+static struct sv_value escape(const struct sv_go_call *call)
 {
 	for (size_t i = 0; i < call->count; i++)
 		if (call->args[i].kind == SV_GO_NIL)
 			call->args[i] = sv_literal("<no value>");
 	struct sv_slice text = print(call).text;
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	if (call->function->variant == HTML)
 		sv_go_escape_html(out, text, false);
 	else if (call->function->variant == SCRIPT)
@@ -138,14 +138,14 @@ enum {
 	KIND
 };
 
-static struct sv_value name_type(const struct sv_call *call)
+static struct sv_value name_type(const struct sv_go_call *call)
 {
 	struct sv_value value = call->args[call->count - 1];
 	return sv_literal(call->function->variant == KIND ? sv_value_kind_peek(value)
 							  : sv_value_type_peek(value));
 }
 
-static struct sv_value has_type(const struct sv_call *call)
+static struct sv_value has_type(const struct sv_go_call *call)
 {
 	struct sv_slice name = name_type(call).text;
 	return sv_bool(sv_slice_equal(name, call->args[0].text) ||
@@ -153,7 +153,7 @@ static struct sv_value has_type(const struct sv_call *call)
 			sv_slice_equal(name, call->args[0].text)));
 }
 
-static struct sv_value deep_copy(const struct sv_call *call)
+static struct sv_value deep_copy(const struct sv_go_call *call)
 {
 	if (call->args[0].kind == SV_GO_NIL)
 		sv_go_fail(call->go, "cannot copy nil");

@@ -35,17 +35,17 @@ static struct sv_time in_utc(struct sv_time time)
 
 static struct sv_value formatted(struct sv_go *go, struct sv_slice layout, struct sv_time time)
 {
-	struct sv_writer *out = sv_writer_new(go);
+	struct sv_go_writer *out = sv_go_writer_new(go);
 	sv_time_write(out, layout, &time);
 	return sv_written(out);
 }
 
-static void write_time(struct sv_writer *out, const void *state)
+static void write_time(struct sv_go_writer *out, const void *state)
 {
 	sv_time_write(out, sv_slice_of("2006-01-02 15:04:05.999999999 -0700 MST"), state);
 }
 
-static void write_time_json(struct sv_writer *out, const void *state)
+static void write_time_json(struct sv_go_writer *out, const void *state)
 {
 	sv_time_write(out, sv_slice_of("2006-01-02T15:04:05.999999999Z07:00"), state);
 }
@@ -65,14 +65,14 @@ static bool are_same(const void *left_state, const void *right_state)
 	       sv_equal(left->zone, right->zone);
 }
 
-static struct sv_value get_field(const struct sv_call *call)
+static struct sv_value get_field(const struct sv_go_call *call)
 {
 	return sv_int(sv_time_calendar(call->go, call->self.opaque.state)
 			      .fields[call->function->variant]);
 }
 
 /* The variant is the number of units in a second. */
-static struct sv_value since_epoch(const struct sv_call *call)
+static struct sv_value since_epoch(const struct sv_go_call *call)
 {
 	struct sv_time time = time_of(call->self);
 	int64_t units = call->function->variant;
@@ -80,32 +80,32 @@ static struct sv_value since_epoch(const struct sv_call *call)
 			(uint64_t)(time.nanoseconds / (SV_TIME_SECOND / units)));
 }
 
-static struct sv_value format_self(const struct sv_call *call)
+static struct sv_value format_self(const struct sv_go_call *call)
 {
 	if (call->count)
 		return formatted(call->go, call->args[0].text, time_of(call->self));
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	write_time(out, call->self.opaque.state);
 	return sv_written(out);
 }
 
-static struct sv_value to_utc(const struct sv_call *call)
+static struct sv_value to_utc(const struct sv_go_call *call)
 {
 	return value_of(call->go, in_utc(time_of(call->self)));
 }
 
-static struct sv_value is_zero(const struct sv_call *call)
+static struct sv_value is_zero(const struct sv_go_call *call)
 {
 	return sv_bool(!compare_instants(call->self.opaque.state, &(struct sv_time){SV_TIME_ZERO}));
 }
 
-static struct sv_value has_order(const struct sv_call *call)
+static struct sv_value has_order(const struct sv_go_call *call)
 {
 	return sv_bool(compare_instants(call->self.opaque.state, call->args[0].opaque.state) ==
 		       call->function->variant);
 }
 
-static struct sv_value add_date(const struct sv_call *call)
+static struct sv_value add_date(const struct sv_go_call *call)
 {
 	struct sv_time time = time_of(call->self);
 	struct sv_calendar calendar = sv_time_calendar(call->go, &time);
@@ -118,7 +118,7 @@ static struct sv_value add_date(const struct sv_call *call)
 	return value_of(call->go, time);
 }
 
-static struct sv_value left_out(const struct sv_call *call)
+static struct sv_value left_out(const struct sv_go_call *call)
 {
 	sv_go_raise(call->go, SV_UNSUPPORTED,
 		    "this method of a time is not implemented here; use date or dateModify");
@@ -177,7 +177,7 @@ static void require_utc(struct sv_go *go, struct sv_slice zone)
 }
 
 /* The arguments are the layout, unless it is HTML's, the time, and perhaps a zone. */
-static struct sv_value format_date(const struct sv_call *call)
+static struct sv_value format_date(const struct sv_go_call *call)
 {
 	size_t at = call->function->parameters[0] == 's';
 	struct sv_value given = call->args[at];
@@ -190,7 +190,7 @@ static struct sv_value format_date(const struct sv_call *call)
 	return formatted(call->go, at ? call->args[0].text : sv_slice_of(HTML_LAYOUT), time);
 }
 
-static struct sv_value parse_date(const struct sv_call *call)
+static struct sv_value parse_date(const struct sv_go_call *call)
 {
 	struct sv_time time = {SV_TIME_ZERO, .zone = "UTC"};
 	if (!sv_time_read(call->go, call->args[0].text, call->args[1].text, &time) &&
@@ -200,7 +200,7 @@ static struct sv_value parse_date(const struct sv_call *call)
 	return value_of(call->go, time);
 }
 
-static struct sv_value modify_date(const struct sv_call *call)
+static struct sv_value modify_date(const struct sv_go_call *call)
 {
 	int64_t duration = 0;
 	if (!sv_time_read_duration(call->args[0].text, &duration) && call->function->variant)
@@ -212,25 +212,25 @@ static struct sv_value modify_date(const struct sv_call *call)
 	return value_of(call->go, time);
 }
 
-static struct sv_value unix_epoch(const struct sv_call *call)
+static struct sv_value unix_epoch(const struct sv_go_call *call)
 {
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	sv_write_format(out, "%" PRId64, time_of(call->args[0]).seconds);
 	return sv_written(out);
 }
 
 /* Sprig takes only strings and int64 here: a literal number counts as 0. */
-static struct sv_value format_duration(const struct sv_call *call)
+static struct sv_value format_duration(const struct sv_go_call *call)
 {
 	int64_t seconds = call->args[0].kind == SV_GO_INT64 ? call->args[0].integer : 0;
 	if (call->args[0].kind == SV_GO_STRING)
 		sv_go_parse_integer(call->args[0].text, 10, &seconds);
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	sv_time_write_duration(out, (int64_t)((uint64_t)seconds * SV_TIME_SECOND));
 	return sv_written(out);
 }
 
-static struct sv_value round_duration(const struct sv_call *call)
+static struct sv_value round_duration(const struct sv_go_call *call)
 {
 	static const struct {
 		const char *name;

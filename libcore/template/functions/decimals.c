@@ -90,7 +90,7 @@ static void apply(struct calculator *calculator, int operation, double number)
 	}
 }
 
-static struct sv_value fold_decimals(const struct sv_call *call)
+static struct sv_value fold_decimals(const struct sv_go_call *call)
 {
 	BN_CTX *context = BN_CTX_new();
 	BN_CTX_start(context);

@@ -13,9 +13,9 @@ enum {
 	ARRAY = 1 << 10
 };
 
-static struct sv_value to_json(const struct sv_call *call)
+static struct sv_value to_json(const struct sv_go_call *call)
 {
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	const json_t *json = sv_value_marshal(call->go, call->args[0]);
 	if (json)
 		sv_json_write(&out->bytes, json,
@@ -27,7 +27,7 @@ static struct sv_value to_json(const struct sv_call *call)
 
 struct sv_value sv_cast_yaml(struct sv_go *go, struct sv_value value)
 {
-	struct sv_writer *out = sv_writer_new(go);
+	struct sv_go_writer *out = sv_go_writer_new(go);
 	const json_t *json = sv_value_marshal(go, value);
 	if (!json)
 		return sv_literal("");
@@ -42,12 +42,12 @@ struct sv_value sv_cast_yaml(struct sv_go *go, struct sv_value value)
 	return sv_written(out);
 }
 
-static struct sv_value to_yaml(const struct sv_call *call)
+static struct sv_value to_yaml(const struct sv_go_call *call)
 {
 	return sv_cast_yaml(call->go, call->args[0]);
 }
 
-static const json_t *parse(const struct sv_call *call)
+static const json_t *parse(const struct sv_go_call *call)
 {
 	struct sv_slice text = call->args[0].text;
 	struct sv_error *cause = &call->go->cause;
@@ -58,7 +58,7 @@ static const json_t *parse(const struct sv_call *call)
 				  : sv_json_parse(text.data, text.length, cause));
 }
 
-static struct sv_value must_parse(const struct sv_call *call)
+static struct sv_value must_parse(const struct sv_go_call *call)
 {
 	const json_t *json = parse(call);
 	if (!json)
@@ -66,12 +66,12 @@ static struct sv_value must_parse(const struct sv_call *call)
 	return sv_value_unmarshal(call->go, json);
 }
 
-static struct sv_value parse_container(const struct sv_call *call)
+static struct sv_value parse_container(const struct sv_go_call *call)
 {
 	struct sv_go *go = call->go;
 	bool array = call->function->variant & ARRAY;
 	const json_t *json = parse(call);
-	struct sv_value result = array ? sv_list_new(SV_GO_NIL) : sv_map_new(go, SV_GO_NIL);
+	struct sv_value result = array ? sv_go_list_new(SV_GO_NIL) : sv_go_map_new(go, SV_GO_NIL);
 	if (json_is_null(json)) {
 		result.is_nil = !(call->function->variant & YAML);
 		return result;
@@ -83,9 +83,9 @@ static struct sv_value parse_container(const struct sv_call *call)
 			     array ? "list" : "map");
 	struct sv_value message = sv_string(sv_go_recover(go));
 	if (array)
-		sv_list_add(go, &result, message);
+		sv_go_list_add(go, &result, message);
 	else
-		sv_map_set(go, result, sv_slice_of("Error"), message);
+		sv_go_map_set(go, result, sv_slice_of("Error"), message);
 	return result;
 }
 

@@ -12,7 +12,7 @@
 static const char BASE32[] = CAPITALS "234567";
 
 /* The variant is the digest's size in bits. */
-static struct sv_value digest(const struct sv_call *call)
+static struct sv_value digest(const struct sv_go_call *call)
 {
 	const EVP_MD *method = EVP_sha1();
 	if (call->function->variant > 160)
@@ -25,9 +25,9 @@ static struct sv_value digest(const struct sv_call *call)
 	return sv_string(sv_go_adopt(call->go, sv_hex(bytes, length)));
 }
 
-static struct sv_value checksum(const struct sv_call *call)
+static struct sv_value checksum(const struct sv_go_call *call)
 {
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	sv_write_format(
 		out, "%lu",
 		adler32_z(1, (const Bytef *)call->args[0].text.data, call->args[0].text.length));
@@ -36,12 +36,12 @@ static struct sv_value checksum(const struct sv_call *call)
 
 static struct sv_value illegal_data(struct sv_go *go, int base, size_t offset)
 {
-	struct sv_writer *out = sv_writer_new(go);
+	struct sv_go_writer *out = sv_go_writer_new(go);
 	sv_write_format(out, "illegal base%d data at input byte %zu", base, offset);
 	return sv_written(out);
 }
 
-static struct sv_value encode_base64(const struct sv_call *call)
+static struct sv_value encode_base64(const struct sv_go_call *call)
 {
 	struct sv_slice text = call->args[0].text;
 	return sv_string(sv_go_adopt(call->go, sv_base64_encode(text.data, text.length)));
@@ -69,19 +69,19 @@ static size_t base64_fault(struct sv_slice text)
 	return text.data[next] == '=' ? after_newlines(text, next + 1) : next - 1;
 }
 
-static struct sv_value decode_base64(const struct sv_call *call)
+static struct sv_value decode_base64(const struct sv_go_call *call)
 {
 	struct sv_slice text = call->args[0].text;
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	if (!sv_base64_decode(&out->bytes, text.data, text.length, &call->go->cause))
 		return illegal_data(call->go, 64, base64_fault(text));
 	return sv_written(out);
 }
 
-static struct sv_value encode_base32(const struct sv_call *call)
+static struct sv_value encode_base32(const struct sv_go_call *call)
 {
 	struct sv_slice text = call->args[0].text;
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	for (size_t bit = 0; bit < text.length * 8; bit += 5) {
 		unsigned pair = (unsigned)(unsigned char)text.data[bit / 8] << 8 |
 				(unsigned char)sv_slice_at(text, bit / 8 + 1);
@@ -109,13 +109,13 @@ static size_t base32_fault(struct sv_slice text, size_t digits)
 	return partial == 3 || partial == 6 ? digits : SV_NOWHERE;
 }
 
-static struct sv_value decode_base32(const struct sv_call *call)
+static struct sv_value decode_base32(const struct sv_go_call *call)
 {
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	for (size_t i = 0; i < call->args[0].text.length; i++)
 		if (!sv_byte_among(call->args[0].text.data[i], "\r\n"))
 			sv_write_byte(out, call->args[0].text.data[i]);
-	struct sv_slice text = sv_writer_finish(out);
+	struct sv_slice text = sv_go_writer_finish(out);
 	size_t digits = sv_slice_span(text, BASE32);
 	size_t fault = base32_fault(text, digits);
 	if (fault != SV_NOWHERE)

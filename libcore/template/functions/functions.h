@@ -3,7 +3,7 @@
 
 #include "template/go/value.h"
 
-struct sv_call {
+struct sv_go_call {
 	struct sv_go *go;
 	const struct sv_function *function;
 	struct sv_value self; /* a method's receiver; for a function, the template's root */
@@ -25,7 +25,7 @@ struct sv_function {
 	 */
 	const char *parameters;
 	/* NULL for `and` and `or`, which evaluate only the arguments that they need. */
-	struct sv_value (*run)(const struct sv_call *call);
+	struct sv_value (*run)(const struct sv_go_call *call);
 	enum sv_argument_use use;
 	int variant; /* tells apart the functions that share `run` */
 	const char *alias;
@@ -45,7 +45,7 @@ const struct sv_function *sv_function_find_in(const struct sv_function *table,
 char sv_function_parameter(const struct sv_function *function, size_t index);
 void sv_function_check_count(struct sv_go *go, const struct sv_function *function, size_t count);
 /* Checks the types of the arguments, whose count is right, and runs the function. */
-struct sv_value sv_function_call(const struct sv_call *call);
+struct sv_value sv_function_call(const struct sv_go_call *call);
 
 /* Sprig's lenient conversions: what is no number is 0. */
 int64_t sv_cast_integer(struct sv_value value);
@@ -55,4 +55,4 @@ struct sv_value sv_cast_strings(struct sv_go *go, struct sv_value value);
 /* Sveltos' toYaml. */
 struct sv_value sv_cast_yaml(struct sv_go *go, struct sv_value value);
 /* Go's QueryEscape and its kin: letters, digits and the bytes of `kept` stay. */
-void sv_url_escape(struct sv_writer *out, struct sv_slice text, const char *kept);
+void sv_url_escape(struct sv_go_writer *out, struct sv_slice text, const char *kept);

@@ -4,7 +4,7 @@
 #include "template/functions/functions.h"
 #include "template/go/format.h"
 
-static struct sv_value list_at(const struct sv_call *call, size_t index)
+static struct sv_value list_at(const struct sv_go_call *call, size_t index)
 {
 	if (call->args[index].kind != SV_GO_LIST)
 		sv_go_fail(call->go, "expected a list, got %s",
@@ -12,7 +12,7 @@ static struct sv_value list_at(const struct sv_call *call, size_t index)
 	return call->args[index];
 }
 
-static struct sv_value ordered_list_at(const struct sv_call *call, size_t index)
+static struct sv_value ordered_list_at(const struct sv_go_call *call, size_t index)
 {
 	sv_value_need_order(call->go, list_at(call, index));
 	return call->args[index];
@@ -22,45 +22,45 @@ static void add_all(struct sv_go *go, struct sv_value *list, struct sv_value mor
 {
 	list->unordered |= more.unordered && more.count > 1;
 	for (size_t i = 0; i < more.count; i++)
-		sv_list_add(go, list, more.items[i]);
+		sv_go_list_add(go, list, more.items[i]);
 }
 
 static struct sv_value untyped_part(struct sv_go *go, struct sv_value list, size_t start,
 				    size_t end)
 {
-	struct sv_value part = sv_list_part(go, list, start, end);
+	struct sv_value part = sv_go_list_part(go, list, start, end);
 	part.element = SV_GO_NIL;
 	return part;
 }
 
-static struct sv_value make_list(const struct sv_call *call)
+static struct sv_value make_list(const struct sv_go_call *call)
 {
-	struct sv_value list = sv_list_new(SV_GO_NIL);
+	struct sv_value list = sv_go_list_new(SV_GO_NIL);
 	for (size_t i = 0; i < call->count; i++)
-		sv_list_add(call->go, &list, call->args[i]);
+		sv_go_list_add(call->go, &list, call->args[i]);
 	return list;
 }
 
-static struct sv_value append(const struct sv_call *call)
+static struct sv_value append(const struct sv_go_call *call)
 {
 	struct sv_value list = list_at(call, 0);
 	if (list.element != SV_GO_NIL)
 		list = untyped_part(call->go, list, 0, list.count);
-	sv_list_add(call->go, &list, call->args[1]);
+	sv_go_list_add(call->go, &list, call->args[1]);
 	return list;
 }
 
-static struct sv_value prepend(const struct sv_call *call)
+static struct sv_value prepend(const struct sv_go_call *call)
 {
-	struct sv_value list = sv_list_new(SV_GO_NIL);
-	sv_list_add(call->go, &list, call->args[1]);
+	struct sv_value list = sv_go_list_new(SV_GO_NIL);
+	sv_go_list_add(call->go, &list, call->args[1]);
 	add_all(call->go, &list, list_at(call, 0));
 	return list;
 }
 
-static struct sv_value concatenate(const struct sv_call *call)
+static struct sv_value concatenate(const struct sv_go_call *call)
 {
-	struct sv_value all = sv_list_nil(SV_GO_NIL);
+	struct sv_value all = sv_go_list_nil(SV_GO_NIL);
 	for (size_t i = 0; i < call->count; i++) {
 		struct sv_value list = list_at(call, i);
 		/* Extending the first keeps a loop of concat linear. */
@@ -77,7 +77,7 @@ enum {
 	BACK
 };
 
-static struct sv_value end_item(const struct sv_call *call)
+static struct sv_value end_item(const struct sv_go_call *call)
 {
 	struct sv_value list = ordered_list_at(call, 0);
 	if (!list.count)
@@ -85,22 +85,22 @@ static struct sv_value end_item(const struct sv_call *call)
 	return list.items[call->function->variant == FRONT ? 0 : list.count - 1];
 }
 
-static struct sv_value drop_end(const struct sv_call *call)
+static struct sv_value drop_end(const struct sv_go_call *call)
 {
 	struct sv_value list = ordered_list_at(call, 0);
 	if (!list.count)
-		return sv_list_nil(SV_GO_NIL);
+		return sv_go_list_nil(SV_GO_NIL);
 	size_t start = call->function->variant == FRONT;
 	return untyped_part(call->go, list, start, start + list.count - 1);
 }
 
-static struct sv_value reverse(const struct sv_call *call)
+static struct sv_value reverse(const struct sv_go_call *call)
 {
 	struct sv_value list = list_at(call, 0);
-	struct sv_value reversed = sv_list_new(SV_GO_NIL);
+	struct sv_value reversed = sv_go_list_new(SV_GO_NIL);
 	reversed.unordered = list.unordered;
 	for (size_t i = list.count; i > 0; i--)
-		sv_list_add(call->go, &reversed, list.items[i - 1]);
+		sv_go_list_add(call->go, &reversed, list.items[i - 1]);
 	return reversed;
 }
 
@@ -113,7 +113,7 @@ static bool is_among(struct sv_go *go, struct sv_value item, const struct sv_val
 	return false;
 }
 
-static struct sv_value has(const struct sv_call *call)
+static struct sv_value has(const struct sv_go_call *call)
 {
 	if (call->args[1].kind == SV_GO_NIL)
 		return sv_bool(false);
@@ -127,9 +127,9 @@ static bool is_repeated(struct sv_go *go, struct sv_value item, struct sv_value 
 {
 	if (item.kind != SV_GO_STRING)
 		return is_among(go, item, kept.items, kept.count);
-	size_t known = sv_map_count(go, strings);
-	sv_map_set(go, strings, item.text, SV_NIL);
-	return sv_map_count(go, strings) == known;
+	size_t known = sv_go_map_count(go, strings);
+	sv_go_map_set(go, strings, item.text, SV_NIL);
+	return sv_go_map_count(go, strings) == known;
 }
 
 enum {
@@ -138,11 +138,11 @@ enum {
 	LISTED
 };
 
-static struct sv_value drop_items(const struct sv_call *call)
+static struct sv_value drop_items(const struct sv_go_call *call)
 {
 	struct sv_value list = list_at(call, 0);
-	struct sv_value kept = sv_list_new(SV_GO_NIL);
-	struct sv_value strings = sv_map_new(call->go, SV_GO_NIL);
+	struct sv_value kept = sv_go_list_new(SV_GO_NIL);
+	struct sv_value strings = sv_go_map_new(call->go, SV_GO_NIL);
 	kept.unordered = list.unordered;
 	sv_go_charge(call->go, list.count);
 	for (size_t i = 0; i < list.count; i++) {
@@ -155,12 +155,12 @@ static struct sv_value drop_items(const struct sv_call *call)
 		else
 			dropped = is_among(call->go, item, call->args + 1, call->count - 1);
 		if (!dropped)
-			sv_list_add(call->go, &kept, item);
+			sv_go_list_add(call->go, &kept, item);
 	}
 	return kept;
 }
 
-static uint64_t bound_at(const struct sv_call *call, size_t index, size_t fallback)
+static uint64_t bound_at(const struct sv_go_call *call, size_t index, size_t fallback)
 {
 	if (index >= call->count)
 		return fallback;
@@ -169,7 +169,7 @@ static uint64_t bound_at(const struct sv_call *call, size_t index, size_t fallba
 	return (uint64_t)sv_cast_integer(bound);
 }
 
-static struct sv_value slice(const struct sv_call *call)
+static struct sv_value slice(const struct sv_go_call *call)
 {
 	struct sv_value list = ordered_list_at(call, 0);
 	if (!list.count)
@@ -178,20 +178,20 @@ static struct sv_value slice(const struct sv_call *call)
 	uint64_t end = bound_at(call, 2, list.count);
 	if (start > end || end > list.count)
 		sv_go_fail(call->go, "slice index out of bounds");
-	return sv_list_part(call->go, list, start, end);
+	return sv_go_list_part(call->go, list, start, end);
 }
 
-static struct sv_value chunk(const struct sv_call *call)
+static struct sv_value chunk(const struct sv_go_call *call)
 {
 	struct sv_value list = ordered_list_at(call, 1);
 	int64_t size = call->args[0].integer;
 	/* Sprig's count of chunks is what decides whether a negative size fails. */
 	if (size == 0 || (size < 0 && floor(((double)list.count - 1) / (double)size) != -1))
 		sv_go_fail(call->go, "the size must be positive");
-	struct sv_value chunks = sv_list_new(SV_GO_LIST);
+	struct sv_value chunks = sv_go_list_new(SV_GO_LIST);
 	for (size_t start = 0; size > 0 && start < list.count; start += (size_t)size) {
 		size_t end = list.count - start < (size_t)size ? list.count : start + (size_t)size;
-		sv_list_add(call->go, &chunks, untyped_part(call->go, list, start, end));
+		sv_go_list_add(call->go, &chunks, untyped_part(call->go, list, start, end));
 	}
 	return chunks;
 }
@@ -203,7 +203,7 @@ static int compare_strings(const void *left, const void *right)
 }
 
 /* A []string is sorted in place, as in Sprig. */
-static struct sv_value sort_strings(const struct sv_call *call)
+static struct sv_value sort_strings(const struct sv_go_call *call)
 {
 	struct sv_value given = call->args[0];
 	struct sv_value texts = sv_cast_strings(

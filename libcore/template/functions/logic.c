@@ -42,7 +42,7 @@ static int order(struct sv_go *go, struct sv_value left, struct sv_value right)
 	return sv_slice_compare(left.text, right.text) < 0 ? LESS : GREATER;
 }
 
-static struct sv_value compare(const struct sv_call *call)
+static struct sv_value compare(const struct sv_go_call *call)
 {
 	return sv_bool(order(call->go, call->args[0], call->args[1]) & call->function->variant);
 }
@@ -64,7 +64,7 @@ static bool are_equal(struct sv_go *go, struct sv_value left, struct sv_value ri
 	return sv_value_equal(go, left, right);
 }
 
-static struct sv_value equals_any(const struct sv_call *call)
+static struct sv_value equals_any(const struct sv_go_call *call)
 {
 	bool equal = false;
 	for (size_t i = 1; !equal && i < call->count; i++)
@@ -72,22 +72,22 @@ static struct sv_value equals_any(const struct sv_call *call)
 	return sv_bool(equal == call->function->variant);
 }
 
-static struct sv_value deep_equal(const struct sv_call *call)
+static struct sv_value deep_equal(const struct sv_go_call *call)
 {
 	return sv_bool(sv_value_equal(call->go, call->args[0], call->args[1]));
 }
 
-static struct sv_value is_empty(const struct sv_call *call)
+static struct sv_value is_empty(const struct sv_go_call *call)
 {
 	return sv_bool(!sv_value_truth(call->go, call->args[0]));
 }
 
-static struct sv_value or_default(const struct sv_call *call)
+static struct sv_value or_default(const struct sv_go_call *call)
 {
 	return call->args[call->count > 1 && sv_value_truth(call->go, call->args[1])];
 }
 
-static size_t first_with_truth(const struct sv_call *call, bool truth)
+static size_t first_with_truth(const struct sv_go_call *call, bool truth)
 {
 	size_t i = 0;
 	while (i < call->count && sv_value_truth(call->go, call->args[i]) != truth)
@@ -95,28 +95,28 @@ static size_t first_with_truth(const struct sv_call *call, bool truth)
 	return i;
 }
 
-static struct sv_value coalesce(const struct sv_call *call)
+static struct sv_value coalesce(const struct sv_go_call *call)
 {
 	size_t first = first_with_truth(call, true);
 	return first < call->count ? call->args[first] : SV_NIL;
 }
 
-static struct sv_value all(const struct sv_call *call)
+static struct sv_value all(const struct sv_go_call *call)
 {
 	return sv_bool(first_with_truth(call, false) == call->count);
 }
 
-static struct sv_value any(const struct sv_call *call)
+static struct sv_value any(const struct sv_go_call *call)
 {
 	return sv_bool(first_with_truth(call, true) < call->count);
 }
 
-static struct sv_value ternary(const struct sv_call *call)
+static struct sv_value ternary(const struct sv_go_call *call)
 {
 	return call->args[!call->args[2].truth];
 }
 
-static struct sv_value fail_with(const struct sv_call *call)
+static struct sv_value fail_with(const struct sv_go_call *call)
 {
 	sv_go_fail(call->go, "%.*s", SV_SLICE_ARGS(call->args[0].text));
 }

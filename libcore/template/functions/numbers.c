@@ -40,7 +40,7 @@ double sv_cast_float(struct sv_go *go, struct sv_value value)
 	return value.kind == SV_GO_FLOAT ? value.real : (double)sv_cast_integer(value);
 }
 
-static struct sv_value convert(const struct sv_call *call)
+static struct sv_value convert(const struct sv_go_call *call)
 {
 	if (call->function->variant == SV_GO_FLOAT)
 		return sv_float(sv_cast_float(call->go, call->args[0]));
@@ -48,14 +48,14 @@ static struct sv_value convert(const struct sv_call *call)
 				 .integer = sv_cast_integer(call->args[0])};
 }
 
-static struct sv_value from_decimal(const struct sv_call *call)
+static struct sv_value from_decimal(const struct sv_go_call *call)
 {
 	int64_t number = 0;
 	sv_go_parse_integer(call->args[0].text, 10, &number);
 	return sv_int(number);
 }
 
-static struct sv_value from_octal(const struct sv_call *call)
+static struct sv_value from_octal(const struct sv_go_call *call)
 {
 	int64_t number = 0;
 	struct sv_slice text = sv_go_to_string(call->go, call->args[0]).text;
@@ -85,7 +85,7 @@ static int64_t operate(struct sv_go *go, int operation, int64_t left, int64_t ri
 	return operation == '/' ? left / right : left % right;
 }
 
-static struct sv_value fold_integers(const struct sv_call *call)
+static struct sv_value fold_integers(const struct sv_go_call *call)
 {
 	int64_t result = call->count ? sv_cast_integer(call->args[0]) : 0;
 	for (size_t i = 1; i < call->count; i++)
@@ -94,13 +94,13 @@ static struct sv_value fold_integers(const struct sv_call *call)
 	return sv_int64(result);
 }
 
-static struct sv_value increment(const struct sv_call *call)
+static struct sv_value increment(const struct sv_go_call *call)
 {
 	return sv_int64(operate(call->go, '+', sv_cast_integer(call->args[0]), 1));
 }
 
 /* The variant is 1 for the greatest and -1 for the least. */
-static struct sv_value extreme_float(const struct sv_call *call)
+static struct sv_value extreme_float(const struct sv_go_call *call)
 {
 	double sign = call->function->variant;
 	double best = sign * sv_cast_float(call->go, call->args[0]);
@@ -113,13 +113,13 @@ static struct sv_value extreme_float(const struct sv_call *call)
 	return sv_float(sign * best);
 }
 
-static struct sv_value round_whole(const struct sv_call *call)
+static struct sv_value round_whole(const struct sv_go_call *call)
 {
 	double number = sv_cast_float(call->go, call->args[0]);
 	return sv_float(call->function->variant == '>' ? ceil(number) : floor(number));
 }
 
-static struct sv_value round_places(const struct sv_call *call)
+static struct sv_value round_places(const struct sv_go_call *call)
 {
 	double places = (double)call->args[1].integer;
 	double scale = places < 0 ? 1 / pow(10, -places) : pow(10, places);
@@ -131,25 +131,25 @@ static struct sv_value round_places(const struct sv_call *call)
 
 static struct sv_value count_from(struct sv_go *go, int64_t start, int64_t stop, int64_t step)
 {
-	struct sv_value numbers = sv_list_new(SV_GO_INT);
+	struct sv_value numbers = sv_go_list_new(SV_GO_INT);
 	for (int64_t i = start; step > 0 ? i < stop : step < 0 && i > stop;
 	     i = operate(go, '+', i, step))
-		sv_list_add(go, &numbers, sv_int(i));
+		sv_go_list_add(go, &numbers, sv_int(i));
 	return numbers;
 }
 
-static struct sv_value until(const struct sv_call *call)
+static struct sv_value until(const struct sv_go_call *call)
 {
 	return count_from(call->go, 0, call->args[0].integer, call->args[0].integer < 0 ? -1 : 1);
 }
 
-static struct sv_value until_step(const struct sv_call *call)
+static struct sv_value until_step(const struct sv_go_call *call)
 {
 	return count_from(call->go, call->args[0].integer, call->args[1].integer,
 			  call->args[2].integer);
 }
 
-static struct sv_value sequence(const struct sv_call *call)
+static struct sv_value sequence(const struct sv_go_call *call)
 {
 	if (call->count < 1 || call->count > 3)
 		return sv_literal("");

@@ -9,7 +9,7 @@ static size_t after_last_slash(struct sv_slice path)
 
 static struct sv_value cleaned(struct sv_go *go, struct sv_slice path)
 {
-	struct sv_writer *out = sv_writer_new(go);
+	struct sv_go_writer *out = sv_go_writer_new(go);
 	bool rooted = sv_slice_skip(&path, "/");
 	size_t names = 0;
 	while (path.length) {
@@ -19,7 +19,7 @@ static struct sv_value cleaned(struct sv_go *go, struct sv_slice path)
 		if (up && names) {
 			names--;
 			sv_buffer_set_length(&out->bytes,
-					     sv_slice_find_last(sv_writer_peek(out), '/'));
+					     sv_slice_find_last(sv_go_writer_peek(out), '/'));
 		} else if (step.length && !sv_slice_is(step, ".") && !(up && rooted)) {
 			names += !up;
 			sv_write_byte(out, '/');
@@ -28,21 +28,21 @@ static struct sv_value cleaned(struct sv_go *go, struct sv_slice path)
 	}
 	if (!out->bytes.length)
 		return sv_literal(rooted ? "/" : ".");
-	return sv_string(sv_slice_from(sv_writer_finish(out), !rooted));
+	return sv_string(sv_slice_from(sv_go_writer_finish(out), !rooted));
 }
 
-static struct sv_value clean(const struct sv_call *call)
+static struct sv_value clean(const struct sv_go_call *call)
 {
 	return cleaned(call->go, call->args[0].text);
 }
 
-static struct sv_value directory(const struct sv_call *call)
+static struct sv_value directory(const struct sv_go_call *call)
 {
 	struct sv_slice path = call->args[0].text;
 	return cleaned(call->go, sv_slice_part(path, 0, after_last_slash(path)));
 }
 
-static struct sv_value base(const struct sv_call *call)
+static struct sv_value base(const struct sv_go_call *call)
 {
 	struct sv_slice path = call->args[0].text;
 	if (!path.length)
@@ -53,7 +53,7 @@ static struct sv_value base(const struct sv_call *call)
 			   : sv_literal("/");
 }
 
-static struct sv_value extension(const struct sv_call *call)
+static struct sv_value extension(const struct sv_go_call *call)
 {
 	struct sv_slice name =
 		sv_slice_from(call->args[0].text, after_last_slash(call->args[0].text));
@@ -61,7 +61,7 @@ static struct sv_value extension(const struct sv_call *call)
 	return sv_string(sv_slice_from(name, dot == SV_NOWHERE ? name.length : dot));
 }
 
-static struct sv_value is_absolute(const struct sv_call *call)
+static struct sv_value is_absolute(const struct sv_go_call *call)
 {
 	return sv_bool(sv_slice_at(call->args[0].text, 0) == '/');
 }

@@ -23,20 +23,20 @@ static void release_search(void *pointer)
 }
 
 /* With `lenient`, a pattern that does not compile matches nothing. A negative `most` is all. */
-static const struct search *search_for(const struct sv_call *call, int64_t most, bool lenient)
+static const struct search *search_for(const struct sv_go_call *call, int64_t most, bool lenient)
 {
 	struct sv_go *go = call->go;
 	struct search *search = sv_alloc(1, sizeof(*search));
 	sv_go_defer(go, release_search, search);
 	search->text = call->args[1].text;
-	struct sv_writer *pattern = sv_writer_new(go);
+	struct sv_go_writer *pattern = sv_go_writer_new(go);
 	for (size_t i = 0; i < call->args[0].text.length; i++) {
 		const char byte[] = {call->args[0].text.data[i], '\0'};
 		sv_write_text(pattern, byte[0] ? byte : "\\x00");
 	}
 	sv_go_charge(go, (1 + pattern->bytes.length) * SV_GO_STEP);
 	int64_t started = sv_cpu_microseconds();
-	search->regex = sv_regex_compile(sv_writer_peek(pattern).data, &go->cause);
+	search->regex = sv_regex_compile(sv_go_writer_peek(pattern).data, &go->cause);
 	if (!search->regex && lenient && go->cause.code == SV_INVALID)
 		return search;
 	if (!search->regex ||
@@ -59,23 +59,23 @@ static struct sv_slice text_of(const struct search *search, size_t match, size_t
 					    : sv_slice_part(search->text, span.start, span.end);
 }
 
-static struct sv_value match(const struct sv_call *call)
+static struct sv_value match(const struct sv_go_call *call)
 {
 	return sv_bool(search_for(call, 1, call->function->variant)->matches.count > 0);
 }
 
-static struct sv_value find_first(const struct sv_call *call)
+static struct sv_value find_first(const struct sv_go_call *call)
 {
 	const struct search *search = search_for(call, 1, false);
 	return search->matches.count ? sv_string(text_of(search, 0, 0)) : sv_literal("");
 }
 
-static struct sv_value find_all(const struct sv_call *call)
+static struct sv_value find_all(const struct sv_go_call *call)
 {
 	const struct search *search = search_for(call, call->args[2].integer, false);
-	struct sv_value found = sv_list_nil(SV_GO_STRING);
+	struct sv_value found = sv_go_list_nil(SV_GO_STRING);
 	for (size_t i = 0; i < search->matches.count; i++)
-		sv_list_add(call->go, &found, sv_string(text_of(search, i, 0)));
+		sv_go_list_add(call->go, &found, sv_string(text_of(search, i, 0)));
 	return found;
 }
 
@@ -95,7 +95,7 @@ static struct sv_slice take_group_name(struct sv_go *go, struct sv_slice *rest)
 	return name;
 }
 
-static void write_group(struct sv_writer *out, const struct search *search, size_t match,
+static void write_group(struct sv_go_writer *out, const struct search *search, size_t match,
 			struct sv_slice name)
 {
 	uint64_t group = 0;
@@ -106,7 +106,7 @@ static void write_group(struct sv_writer *out, const struct search *search, size
 		sv_write(out, text_of(search, match, group));
 }
 
-static void expand(struct sv_writer *out, const struct search *search, size_t match,
+static void expand(struct sv_go_writer *out, const struct search *search, size_t match,
 		   struct sv_slice rest)
 {
 	struct sv_slice plain;
@@ -124,10 +124,10 @@ static void expand(struct sv_writer *out, const struct search *search, size_t ma
 	sv_write(out, plain);
 }
 
-static struct sv_value replace_all(const struct sv_call *call)
+static struct sv_value replace_all(const struct sv_go_call *call)
 {
 	const struct search *search = search_for(call, -1, false);
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	size_t done = 0;
 	for (size_t i = 0; i < search->matches.count; i++) {
 		sv_write(out, sv_slice_part(search->text, done, span_of(search, i, 0).start));
@@ -141,31 +141,32 @@ static struct sv_value replace_all(const struct sv_call *call)
 	return sv_written(out);
 }
 
-static struct sv_value split(const struct sv_call *call)
+static struct sv_value split(const struct sv_go_call *call)
 {
 	int64_t most = call->args[2].integer;
 	const struct search *search = search_for(call, most, false);
 	if (most == 0)
-		return sv_list_nil(SV_GO_STRING);
-	struct sv_value parts = sv_list_new(SV_GO_STRING);
+		return sv_go_list_nil(SV_GO_STRING);
+	struct sv_value parts = sv_go_list_new(SV_GO_STRING);
 	struct sv_span last = {0, 0};
 	for (size_t i = 0; i < search->matches.count && (int64_t)parts.count + 1 != most; i++) {
 		struct sv_span next = span_of(search, i, 0);
 		if (next.end)
-			sv_list_add(call->go, &parts,
-				    sv_string(sv_slice_part(search->text, last.end, next.start)));
+			sv_go_list_add(
+				call->go, &parts,
+				sv_string(sv_slice_part(search->text, last.end, next.start)));
 		last = next;
 	}
 	if (last.start != search->text.length ||
 	    (!search->text.length && call->args[0].text.length))
-		sv_list_add(call->go, &parts, sv_string(sv_slice_from(search->text, last.end)));
+		sv_go_list_add(call->go, &parts, sv_string(sv_slice_from(search->text, last.end)));
 	return parts;
 }
 
-static struct sv_value quote_meta(const struct sv_call *call)
+static struct sv_value quote_meta(const struct sv_go_call *call)
 {
 	struct sv_slice text = call->args[0].text;
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	for (size_t i = 0; i < text.length; i++) {
 		if (sv_byte_among(text.data[i], "\\.+*?()|[]{}^$"))
 			sv_write_byte(out, '\\');

@@ -4,13 +4,13 @@
 #include "template/go/strconv.h"
 #include "template/go/unicode.h"
 
-static struct sv_value hello(const struct sv_call *call)
+static struct sv_value hello(const struct sv_go_call *call)
 {
 	(void)call;
 	return sv_literal("Hello!");
 }
 
-static struct sv_value truncate_text(const struct sv_call *call)
+static struct sv_value truncate_text(const struct sv_go_call *call)
 {
 	int64_t count = call->args[0].integer;
 	struct sv_slice text = call->args[1].text;
@@ -21,7 +21,7 @@ static struct sv_value truncate_text(const struct sv_call *call)
 						      : text);
 }
 
-static struct sv_value substring(const struct sv_call *call)
+static struct sv_value substring(const struct sv_go_call *call)
 {
 	int64_t start = call->args[0].integer;
 	int64_t end = call->args[1].integer;
@@ -47,7 +47,7 @@ static bool is_cut(struct sv_go *go, uint32_t rune, const struct sv_slice *cutse
 	return false;
 }
 
-static struct sv_value trim(const struct sv_call *call)
+static struct sv_value trim(const struct sv_go_call *call)
 {
 	const struct sv_slice *cutset = call->count > 1 ? &call->args[0].text : NULL;
 	struct sv_slice rest = call->args[call->count - 1].text;
@@ -61,51 +61,51 @@ static struct sv_value trim(const struct sv_call *call)
 	return sv_string(kept);
 }
 
-static struct sv_value has_prefix(const struct sv_call *call)
+static struct sv_value has_prefix(const struct sv_go_call *call)
 {
 	return sv_bool(sv_slice_starts(call->args[1].text, call->args[0].text));
 }
 
-static struct sv_value has_suffix(const struct sv_call *call)
+static struct sv_value has_suffix(const struct sv_go_call *call)
 {
 	return sv_bool(sv_slice_ends(call->args[1].text, call->args[0].text));
 }
 
-static struct sv_value trim_prefix(const struct sv_call *call)
+static struct sv_value trim_prefix(const struct sv_go_call *call)
 {
 	size_t cut = has_prefix(call).truth ? call->args[0].text.length : 0;
 	return sv_string(sv_slice_from(call->args[1].text, cut));
 }
 
-static struct sv_value trim_suffix(const struct sv_call *call)
+static struct sv_value trim_suffix(const struct sv_go_call *call)
 {
 	struct sv_slice text = call->args[1].text;
 	text.length -= has_suffix(call).truth ? call->args[0].text.length : 0;
 	return sv_string(text);
 }
 
-static struct sv_value contains(const struct sv_call *call)
+static struct sv_value contains(const struct sv_go_call *call)
 {
 	return sv_bool(sv_slice_find(call->args[1].text, call->args[0].text) != SV_NOWHERE);
 }
 
-static size_t count_argument(const struct sv_call *call)
+static size_t count_argument(const struct sv_go_call *call)
 {
 	if (call->args[0].integer < 0)
 		sv_go_fail(call->go, "negative count");
 	return (size_t)call->args[0].integer;
 }
 
-static struct sv_value repeat(const struct sv_call *call)
+static struct sv_value repeat(const struct sv_go_call *call)
 {
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	sv_write_repeated(out, call->args[1].text, count_argument(call));
 	return sv_written(out);
 }
 
-static struct sv_value indent(const struct sv_call *call)
+static struct sv_value indent(const struct sv_go_call *call)
 {
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	struct sv_slice rest = call->args[1].text;
 	sv_write_text(out, call->function->variant ? "\n" : "");
 	for (bool more = true; more;) {
@@ -135,12 +135,12 @@ static bool take_part(struct sv_slice *rest, struct sv_slice separator, struct s
 	return true;
 }
 
-static struct sv_value replace(const struct sv_call *call)
+static struct sv_value replace(const struct sv_go_call *call)
 {
 	struct sv_slice old = call->args[0].text;
 	struct sv_slice fresh = call->args[1].text;
 	struct sv_slice rest = call->args[2].text;
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	sv_write_repeated(out, fresh, !old.length && rest.length);
 	for (bool more = true; more;) {
 		struct sv_slice part;
@@ -151,28 +151,28 @@ static struct sv_value replace(const struct sv_call *call)
 	return sv_written(out);
 }
 
-static struct sv_value split_list(const struct sv_call *call)
+static struct sv_value split_list(const struct sv_go_call *call)
 {
 	struct sv_slice separator = call->args[0].text;
 	struct sv_slice rest = call->args[call->count - 1].text;
 	int64_t most = call->count > 2 ? call->args[1].integer : -1;
-	struct sv_value parts = sv_list_new(SV_GO_STRING);
+	struct sv_value parts = sv_go_list_new(SV_GO_STRING);
 	for (bool more = most != 0 && (separator.length || rest.length); more;) {
 		struct sv_slice part = rest;
 		more = (int64_t)parts.count + 1 != most && take_part(&rest, separator, &part);
-		sv_list_add(call->go, &parts, sv_string(part));
+		sv_go_list_add(call->go, &parts, sv_string(part));
 	}
 	return parts;
 }
 
-static struct sv_value split_map(const struct sv_call *call)
+static struct sv_value split_map(const struct sv_go_call *call)
 {
 	struct sv_value parts = split_list(call);
-	struct sv_value map = sv_map_new(call->go, SV_GO_STRING);
-	struct sv_writer *key = sv_writer_new(call->go);
+	struct sv_value map = sv_go_map_new(call->go, SV_GO_STRING);
+	struct sv_go_writer *key = sv_go_writer_new(call->go);
 	for (size_t i = 0; i < parts.count; i++) {
 		sv_write_format(key, "_%zu", i);
-		sv_map_set(call->go, map, sv_writer_finish(key), parts.items[i]);
+		sv_go_map_set(call->go, map, sv_go_writer_finish(key), parts.items[i]);
 	}
 	return map;
 }
@@ -182,31 +182,31 @@ struct sv_value sv_cast_strings(struct sv_go *go, struct sv_value value)
 	bool is_list = value.kind == SV_GO_LIST;
 	if (is_list && value.element == SV_GO_STRING)
 		return value;
-	struct sv_value texts = sv_list_new(SV_GO_STRING);
+	struct sv_value texts = sv_go_list_new(SV_GO_STRING);
 	texts.unordered = value.unordered;
 	for (size_t i = 0; i < (is_list ? value.count : 1); i++) {
 		struct sv_value item = is_list ? value.items[i] : value;
 		sv_go_charge(go, 1);
 		if (item.kind != SV_GO_NIL)
-			sv_list_add(go, &texts, sv_go_to_string(go, item));
+			sv_go_list_add(go, &texts, sv_go_to_string(go, item));
 	}
 	return texts;
 }
 
-static struct sv_value to_strings(const struct sv_call *call)
+static struct sv_value to_strings(const struct sv_go_call *call)
 {
 	return sv_cast_strings(call->go, call->args[0]);
 }
 
-static struct sv_value to_string(const struct sv_call *call)
+static struct sv_value to_string(const struct sv_go_call *call)
 {
 	return sv_go_to_string(call->go, call->args[0]);
 }
 
-static struct sv_value join(const struct sv_call *call)
+static struct sv_value join(const struct sv_go_call *call)
 {
 	struct sv_value texts = sv_cast_strings(call->go, call->args[1]);
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	sv_value_need_order(call->go, texts);
 	for (size_t i = 0; i < texts.count; i++) {
 		sv_write_repeated(out, call->args[0].text, i > 0);
@@ -216,9 +216,9 @@ static struct sv_value join(const struct sv_call *call)
 }
 
 /* The variant is the quotation mark, if any. */
-static struct sv_value quote_each(const struct sv_call *call)
+static struct sv_value quote_each(const struct sv_go_call *call)
 {
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	const char mark[] = {(char)call->function->variant, '\0'};
 	const char *separator = "";
 	for (size_t i = 0; i < call->count; i++) {
@@ -238,7 +238,7 @@ static struct sv_value quote_each(const struct sv_call *call)
 	return sv_written(out);
 }
 
-static struct sv_value plural(const struct sv_call *call)
+static struct sv_value plural(const struct sv_go_call *call)
 {
 	return call->args[call->args[2].integer != 1];
 }

@@ -8,7 +8,7 @@ enum {
 	LEFT_OUT
 };
 
-static struct sv_value refuse(const struct sv_call *call)
+static struct sv_value refuse(const struct sv_go_call *call)
 {
 	static const char *const REASONS[] = {
 		[BY_CHANCE] = "gives another result on every run",

@@ -31,7 +31,7 @@ static bool is_kept(char byte, const char *kept)
 	return sv_byte_among(byte, LETTERS SV_DIGITS) || sv_byte_among(byte, kept);
 }
 
-void sv_url_escape(struct sv_writer *out, struct sv_slice text, const char *kept)
+void sv_url_escape(struct sv_go_writer *out, struct sv_slice text, const char *kept)
 {
 	for (size_t i = 0; i < text.length; i++) {
 		if (is_kept(text.data[i], kept))
@@ -43,7 +43,7 @@ void sv_url_escape(struct sv_writer *out, struct sv_slice text, const char *kept
 
 static struct sv_slice unescape(struct sv_go *go, struct sv_slice text, bool is_host)
 {
-	struct sv_writer *out = sv_writer_new(go);
+	struct sv_go_writer *out = sv_go_writer_new(go);
 	while (text.length) {
 		char byte = sv_slice_take(&text, 1).data[0];
 		uint64_t code = (unsigned char)byte;
@@ -54,20 +54,20 @@ static struct sv_slice unescape(struct sv_go *go, struct sv_slice text, bool is_
 			sv_go_fail(go, "invalid character in host name");
 		sv_write_byte(out, (char)code);
 	}
-	return sv_writer_finish(out);
+	return sv_go_writer_finish(out);
 }
 
 static struct sv_slice normal_userinfo(struct sv_go *go, struct sv_slice text)
 {
 	if (sv_slice_span(text, LETTERS SV_DIGITS IN_USER ":!'()*%@") < text.length)
 		sv_go_fail(go, "invalid userinfo");
-	struct sv_writer *out = sv_writer_new(go);
+	struct sv_go_writer *out = sv_go_writer_new(go);
 	struct sv_slice user;
 	bool has_password = sv_slice_cut(&text, ":", &user);
 	sv_url_escape(out, unescape(go, user, false), IN_USER);
 	sv_write_text(out, has_password ? ":" : "");
 	sv_url_escape(out, unescape(go, text, false), IN_USER);
-	return sv_writer_finish(out);
+	return sv_go_writer_finish(out);
 }
 
 static bool is_ipv6(struct sv_go *go, struct sv_slice text)
@@ -104,13 +104,13 @@ static void parse_authority(struct sv_go *go, struct sv_slice text, struct sv_sl
 static struct sv_slice take_scheme(struct sv_go *go, struct sv_slice *rest)
 {
 	size_t length = sv_slice_span(*rest, LETTERS SV_DIGITS "+-.");
-	struct sv_writer *out = sv_writer_new(go);
+	struct sv_go_writer *out = sv_go_writer_new(go);
 	if (sv_slice_at(*rest, length) == ':' && sv_byte_among(rest->data[0], LETTERS)) {
 		for (size_t i = 0; i < length; i++)
 			sv_write_byte(out, (char)(rest->data[i] | 0x20));
 		sv_slice_take(rest, length + 1);
 	}
-	return sv_writer_finish(out);
+	return sv_go_writer_finish(out);
 }
 
 static bool first_segment_has_colon(struct sv_slice path)
@@ -143,22 +143,22 @@ static void parse_url(struct sv_go *go, struct sv_slice text, struct sv_slice *p
 	parts[PATH] = unescape(go, rest, false);
 }
 
-static struct sv_value url_parse(const struct sv_call *call)
+static struct sv_value url_parse(const struct sv_go_call *call)
 {
 	struct sv_slice parts[PARTS];
 	for (size_t i = 0; i < PARTS; i++)
 		parts[i] = sv_slice_of("");
 	parse_url(call->go, call->args[0].text, parts);
-	struct sv_value map = sv_map_new(call->go, SV_GO_NIL);
+	struct sv_value map = sv_go_map_new(call->go, SV_GO_NIL);
 	for (size_t i = 0; i < PARTS; i++)
-		sv_map_set(call->go, map, sv_slice_of(PART_NAMES[i]), sv_string(parts[i]));
+		sv_go_map_set(call->go, map, sv_slice_of(PART_NAMES[i]), sv_string(parts[i]));
 	return map;
 }
 
-static struct sv_slice part_of(const struct sv_call *call, enum part part)
+static struct sv_slice part_of(const struct sv_go_call *call, enum part part)
 {
 	const struct sv_value *value =
-		sv_map_find(call->go, call->args[0], sv_slice_of(PART_NAMES[part]));
+		sv_go_map_find(call->go, call->args[0], sv_slice_of(PART_NAMES[part]));
 	if (!value)
 		return sv_slice_of("");
 	if (value->kind != SV_GO_STRING)
@@ -166,7 +166,7 @@ static struct sv_slice part_of(const struct sv_call *call, enum part part)
 	return value->text;
 }
 
-static void write_hierarchy(struct sv_writer *out, const struct sv_slice *parts)
+static void write_hierarchy(struct sv_go_writer *out, const struct sv_slice *parts)
 {
 	if (parts[HOST].length || parts[USERINFO].length ||
 	    (parts[SCHEME].length && parts[PATH].length))
@@ -183,12 +183,12 @@ static void write_hierarchy(struct sv_writer *out, const struct sv_slice *parts)
 	sv_url_escape(out, parts[PATH], sv_slice_is(parts[PATH], "*") ? "*" : IN_PATH);
 }
 
-static struct sv_value url_join(const struct sv_call *call)
+static struct sv_value url_join(const struct sv_go_call *call)
 {
 	struct sv_slice parts[PARTS];
 	for (enum part part = 0; part < PARTS; part++)
 		parts[part] = part == HOSTNAME ? sv_slice_of("") : part_of(call, part);
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	sv_write(out, parts[SCHEME]);
 	sv_write_text(out, parts[SCHEME].length ? ":" : "");
 	sv_write(out, parts[OPAQUE]);

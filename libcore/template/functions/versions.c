@@ -18,7 +18,7 @@ enum {
 
 static const struct sv_opaque_type VERSION;
 
-static void write_version(struct sv_writer *out, const void *state)
+static void write_version(struct sv_go_writer *out, const void *state)
 {
 	const struct sv_semver *version = state;
 	for (size_t i = 0; i < SV_SEMVER_NUMBERS; i++)
@@ -37,10 +37,10 @@ static struct sv_value value_of(struct sv_go *go, const struct sv_opaque_type *t
 	return (struct sv_value){.kind = SV_GO_OPAQUE, .opaque = {type, state}};
 }
 
-static struct sv_value part(const struct sv_call *call)
+static struct sv_value part(const struct sv_go_call *call)
 {
 	const struct sv_semver *version = call->self.opaque.state;
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	switch (call->function->variant) {
 	case PRERELEASE:
 		return sv_string(version->prerelease);
@@ -61,13 +61,13 @@ static struct sv_value part(const struct sv_call *call)
 /* Reads the changed version back, which checks it and renews its original spelling. */
 static struct sv_value respelled(struct sv_go *go, const struct sv_semver *changed)
 {
-	struct sv_writer *out = sv_writer_new(go);
+	struct sv_go_writer *out = sv_go_writer_new(go);
 	sv_write_text(out, changed->original.data[0] == 'v' ? "v" : "");
 	write_version(out, changed);
-	return value_of(go, &VERSION, sv_semver_parse(go, sv_writer_finish(out)));
+	return value_of(go, &VERSION, sv_semver_parse(go, sv_go_writer_finish(out)));
 }
 
-static struct sv_value increment(const struct sv_call *call)
+static struct sv_value increment(const struct sv_go_call *call)
 {
 	struct sv_semver next = *(const struct sv_semver *)call->self.opaque.state;
 	int position = call->function->variant;
@@ -78,7 +78,7 @@ static struct sv_value increment(const struct sv_call *call)
 	return respelled(call->go, &next);
 }
 
-static struct sv_value set_part(const struct sv_call *call)
+static struct sv_value set_part(const struct sv_go_call *call)
 {
 	struct sv_semver next = *(const struct sv_semver *)call->self.opaque.state;
 	*(call->function->variant == PRERELEASE ? &next.prerelease : &next.metadata) =
@@ -86,7 +86,7 @@ static struct sv_value set_part(const struct sv_call *call)
 	return respelled(call->go, &next);
 }
 
-static struct sv_value compare(const struct sv_call *call)
+static struct sv_value compare(const struct sv_go_call *call)
 {
 	int order = sv_semver_compare(call->self.opaque.state, call->args[0].opaque.state);
 	int accepted = call->function->variant;
@@ -128,12 +128,12 @@ static const struct sv_opaque_type VERSION = {"semver.Version", are_same, write_
 static const struct sv_opaque_type POINTER = {"*semver.Version", are_same, write_version,
 					      write_version, METHODS};
 
-static struct sv_value parse_version(const struct sv_call *call)
+static struct sv_value parse_version(const struct sv_go_call *call)
 {
 	return value_of(call->go, &POINTER, sv_semver_parse(call->go, call->args[0].text));
 }
 
-static struct sv_value check_version(const struct sv_call *call)
+static struct sv_value check_version(const struct sv_go_call *call)
 {
 	struct sv_semver version = sv_semver_parse(call->go, call->args[1].text);
 	return sv_bool(sv_semver_satisfies(call->go, &version, call->args[0].text));

@@ -37,9 +37,9 @@ static uint32_t recase(struct sv_go *go, int style, uint32_t previous, uint32_t 
 	}
 }
 
-static struct sv_value change_case(const struct sv_call *call)
+static struct sv_value change_case(const struct sv_go_call *call)
 {
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	uint32_t previous = ' ';
 	for (struct sv_slice rest = call->args[0].text; rest.length;) {
 		uint32_t rune = sv_slice_take_rune(&rest);
@@ -50,11 +50,11 @@ static struct sv_value change_case(const struct sv_call *call)
 }
 
 /* Sprig's nospace and initials take each byte for a character, which garbles all but ASCII. */
-static struct sv_value drop_spaces(const struct sv_call *call)
+static struct sv_value drop_spaces(const struct sv_go_call *call)
 {
 	struct sv_slice text = call->args[0].text;
 	bool initials_only = call->function->variant;
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	bool after_space = true;
 	bool dropped = initials_only;
 	for (size_t i = 0; i < text.length; i++) {
@@ -72,11 +72,11 @@ static bool is_connector(struct sv_go *go, uint32_t rune)
 	return rune == '-' || rune == '_' || is_space(go, rune);
 }
 
-static struct sv_value camel_case(const struct sv_call *call)
+static struct sv_value camel_case(const struct sv_go_call *call)
 {
 	struct sv_go *go = call->go;
 	struct sv_slice rest = call->args[0].text;
-	struct sv_writer *out = sv_writer_new(go);
+	struct sv_go_writer *out = sv_go_writer_new(go);
 	if (!rest.length)
 		return sv_string(rest);
 	uint32_t held = sv_slice_take_rune(&rest);
@@ -158,7 +158,7 @@ static struct word take_word(struct sv_go *go, struct sv_slice *rest)
 	return word;
 }
 
-static void write_word(struct sv_writer *out, struct word word, char connector)
+static void write_word(struct sv_go_writer *out, struct word word, char connector)
 {
 	if (word.type != CAPITALS && word.type != CONNECTOR) {
 		sv_write(out, word.text);
@@ -179,11 +179,11 @@ static bool is_separable(enum word_type type)
  * A number sticks to the word before it ("http2_server"), unless small letters follow: then it
  * starts a word that runs through all letters and numbers ("bld_4floor3rd").
  */
-static struct sv_value separate_words(const struct sv_call *call)
+static struct sv_value separate_words(const struct sv_go_call *call)
 {
 	char connector = (char)call->function->variant;
 	struct sv_slice rest = call->args[0].text;
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	enum word_type previous = NO_WORD;
 	bool in_number = false;
 	while (rest.length) {
@@ -203,7 +203,7 @@ static struct sv_value separate_words(const struct sv_call *call)
 	return sv_written(out);
 }
 
-static void write_abbreviated(struct sv_writer *out, struct sv_slice text, int64_t offset,
+static void write_abbreviated(struct sv_go_writer *out, struct sv_slice text, int64_t offset,
 			      int64_t width)
 {
 	int64_t length = (int64_t)text.length;
@@ -223,27 +223,27 @@ static void write_abbreviated(struct sv_writer *out, struct sv_slice text, int64
 	}
 }
 
-static struct sv_value abbreviate(const struct sv_call *call)
+static struct sv_value abbreviate(const struct sv_go_call *call)
 {
 	int64_t offset = call->count > 2 ? call->args[0].integer : 0;
 	int64_t width = call->args[call->count - 2].integer;
 	struct sv_slice text = call->args[call->count - 1].text;
 	if (width < (offset > 0 ? 7 : 4))
 		return sv_string(text);
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	write_abbreviated(out, text, offset, width);
 	return sv_written(out);
 }
 
 /* wrapWith, which takes a separator, also breaks long words. */
-static struct sv_value wrap(const struct sv_call *call)
+static struct sv_value wrap(const struct sv_go_call *call)
 {
 	bool breaks_words = call->count > 2;
 	size_t width = call->args[0].integer < 1 ? 1 : (size_t)call->args[0].integer;
 	struct sv_slice separator =
 		breaks_words && call->args[1].text.length ? call->args[1].text : sv_slice_of("\n");
 	struct sv_slice rest = call->args[call->count - 1].text;
-	struct sv_writer *out = sv_writer_new(call->go);
+	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	while (rest.length > width) {
 		if (sv_slice_skip(&rest, " "))
 			continue;

@@ -25,25 +25,25 @@ static struct sv_value scalar_of(const json_t *json)
 	return json_is_boolean(json) ? sv_bool(json_is_true(json)) : SV_NIL;
 }
 
-struct sv_value sv_value_view(struct sv_go *go, const json_t *json)
-{
-	if (json_is_object(json))
-		return sv_map_lazy(go, json);
-	if (!json_is_array(json))
-		return scalar_of(json);
-	struct sv_value list = sv_list_new(SV_GO_NIL);
-	sv_go_enter(go);
-	sv_json_each(item, json)
-		sv_list_add(go, &list, sv_value_view(go, item));
-	sv_go_leave(go);
-	return list;
-}
-
-void sv_value_load(struct sv_go *go, struct sv_value map, const json_t *object)
+static void load_members(struct sv_go *go, struct sv_value map, const json_t *object)
 {
 	json_t *members = (json_t *)object;
 	for (void *at = json_object_iter(members); at; at = json_object_iter_next(members, at))
-		sv_map_set(go, map, key_of(at), sv_value_view(go, json_object_iter_value(at)));
+		sv_go_map_set(go, map, key_of(at), sv_value_view(go, json_object_iter_value(at)));
+}
+
+struct sv_value sv_value_view(struct sv_go *go, const json_t *json)
+{
+	if (json_is_object(json))
+		return sv_go_map_lazy(go, json, load_members);
+	if (!json_is_array(json))
+		return scalar_of(json);
+	struct sv_value list = sv_go_list_new(SV_GO_NIL);
+	sv_go_enter(go);
+	sv_json_each(item, json)
+		sv_go_list_add(go, &list, sv_value_view(go, item));
+	sv_go_leave(go);
+	return list;
 }
 
 struct sv_value sv_value_unmarshal(struct sv_go *go, const json_t *json)
@@ -55,16 +55,16 @@ struct sv_value sv_value_unmarshal(struct sv_go *go, const json_t *json)
 	} else if (json_is_string(json)) {
 		value.text = sv_go_copy(go, value.text);
 	} else if (json_is_array(json)) {
-		value = sv_list_new(SV_GO_NIL);
+		value = sv_go_list_new(SV_GO_NIL);
 		sv_json_each(item, json)
-			sv_list_add(go, &value, sv_value_unmarshal(go, item));
+			sv_go_list_add(go, &value, sv_value_unmarshal(go, item));
 	} else if (json_is_object(json)) {
-		value = sv_map_new(go, SV_GO_NIL);
+		value = sv_go_map_new(go, SV_GO_NIL);
 		json_t *members = (json_t *)json;
 		for (void *at = json_object_iter(members); at;
 		     at = json_object_iter_next(members, at))
-			sv_map_set(go, value, sv_go_copy(go, key_of(at)),
-				   sv_value_unmarshal(go, json_object_iter_value(at)));
+			sv_go_map_set(go, value, sv_go_copy(go, key_of(at)),
+				      sv_value_unmarshal(go, json_object_iter_value(at)));
 	}
 	sv_go_leave(go);
 	return value;
@@ -80,9 +80,9 @@ static void charge_text(struct sv_go *go, struct sv_slice text, unsigned depth)
 static json_t *node_for(struct sv_go *go, struct sv_value value, unsigned depth)
 {
 	if (value.kind == SV_GO_OPAQUE) {
-		struct sv_writer *out = sv_writer_new(go);
+		struct sv_go_writer *out = sv_go_writer_new(go);
 		value.opaque.type->write_json(out, value.opaque.state);
-		value = sv_string(sv_writer_peek(out));
+		value = sv_string(sv_go_writer_peek(out));
 	}
 	charge_text(go, value.kind == SV_GO_STRING ? value.text : sv_slice_of(""), depth);
 	if (value.kind == SV_GO_NIL || value.is_nil)
@@ -131,7 +131,7 @@ static bool fill(struct sv_go *go, json_t *node, struct sv_value value, unsigned
 			filled = add_child(go, node, (struct sv_entry){.value = value.items[i]},
 					   depth);
 	} else if (json_is_object(node)) {
-		struct sv_entries entries = value.kind == SV_GO_MAP ? sv_map_entries(go, value)
+		struct sv_entries entries = value.kind == SV_GO_MAP ? sv_go_map_entries(go, value)
 								    : value.structure->fields;
 		for (size_t i = 0; filled && i < entries.count; i++)
 			filled = add_child(go, node, entries.all[i], depth);

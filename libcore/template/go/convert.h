@@ -5,8 +5,6 @@
 
 /* Borrows `json` for as long as `go` lives. Integers are int64. */
 struct sv_value sv_value_view(struct sv_go *go, const json_t *json);
-/* Fills `map` with views of the members of `object`. */
-void sv_value_load(struct sv_go *go, struct sv_value map, const json_t *object);
 
 /* A copy in which every number is a float64, as json.Unmarshal makes it. */
 struct sv_value sv_value_unmarshal(struct sv_go *go, const json_t *json);

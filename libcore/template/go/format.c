@@ -1,28 +1,29 @@
 #include "template/go/format.h"
 
+#include "template/go/format_scalar.h"
 #include "template/go/strconv.h"
 
 /* fmt takes no larger width or precision. */
 #define MAX_WIDTH 1000000
 
-static void format_nested(struct sv_writer *out, struct sv_directive directive,
+static void format_nested(struct sv_go_writer *out, struct sv_directive directive,
 			  struct sv_value value);
 
-static void write_padded(struct sv_writer *out, struct sv_directive directive, const char *text)
+static void write_padded(struct sv_go_writer *out, struct sv_directive directive, const char *text)
 {
 	directive.verb = 's';
 	directive.go_syntax = false;
 	sv_format_scalar(out, directive, sv_literal(text));
 }
 
-static void write_complaint(struct sv_writer *out, uint32_t verb, const char *text)
+static void write_complaint(struct sv_go_writer *out, uint32_t verb, const char *text)
 {
 	sv_write_text(out, "%!");
 	sv_write_rune(out, verb);
 	sv_write_text(out, text);
 }
 
-static void write_bad_verb(struct sv_writer *out, struct sv_directive directive,
+static void write_bad_verb(struct sv_go_writer *out, struct sv_directive directive,
 			   struct sv_value value)
 {
 	write_complaint(out, directive.verb, "(");
@@ -35,8 +36,8 @@ static void write_bad_verb(struct sv_writer *out, struct sv_directive directive,
 	sv_write_byte(out, ')');
 }
 
-static void format_item(struct sv_writer *out, struct sv_directive directive, struct sv_value value,
-			size_t index)
+static void format_item(struct sv_go_writer *out, struct sv_directive directive,
+			struct sv_value value, size_t index)
 {
 	if (value.kind == SV_GO_LIST) {
 		format_nested(out, directive, value.items[index]);
@@ -44,7 +45,7 @@ static void format_item(struct sv_writer *out, struct sv_directive directive, st
 	}
 	bool is_map = value.kind == SV_GO_MAP;
 	struct sv_entry entry =
-		(is_map ? sv_map_entries(out->go, value) : value.structure->fields).all[index];
+		(is_map ? sv_go_map_entries(out->go, value) : value.structure->fields).all[index];
 	if (is_map)
 		format_nested(out, directive, sv_string(entry.key));
 	else if (directive.go_syntax || directive.field_names)
@@ -54,13 +55,13 @@ static void format_item(struct sv_writer *out, struct sv_directive directive, st
 	format_nested(out, directive, entry.value);
 }
 
-static void format_container(struct sv_writer *out, struct sv_directive directive,
+static void format_container(struct sv_go_writer *out, struct sv_directive directive,
 			     struct sv_value value)
 {
 	size_t count = value.count;
 	const char *opening = "[";
 	if (value.kind == SV_GO_MAP) {
-		count = sv_map_count(out->go, value);
+		count = sv_go_map_count(out->go, value);
 		opening = "map[";
 	} else if (value.kind == SV_GO_STRUCT) {
 		count = value.structure->fields.count;
@@ -81,19 +82,19 @@ static void format_container(struct sv_writer *out, struct sv_directive directiv
 		sv_write_byte(out, directive.go_syntax || value.kind == SV_GO_STRUCT ? '}' : ']');
 }
 
-static void format_opaque(struct sv_writer *out, struct sv_directive directive,
+static void format_opaque(struct sv_go_writer *out, struct sv_directive directive,
 			  struct sv_value value)
 {
-	struct sv_writer *text = sv_writer_new(out->go);
+	struct sv_go_writer *text = sv_go_writer_new(out->go);
 	value.opaque.type->write(text, value.opaque.state);
 	if (directive.go_syntax ||
-	    !sv_format_scalar(out, directive, sv_string(sv_writer_peek(text))))
+	    !sv_format_scalar(out, directive, sv_string(sv_go_writer_peek(text))))
 		sv_go_raise(out->go, SV_UNSUPPORTED,
 			    "printing the inner fields of a %s is not supported; use %%v",
 			    value.opaque.type->name);
 }
 
-static void format_nested(struct sv_writer *out, struct sv_directive directive,
+static void format_nested(struct sv_go_writer *out, struct sv_directive directive,
 			  struct sv_value value)
 {
 	sv_go_enter(out->go);
@@ -108,7 +109,7 @@ static void format_nested(struct sv_writer *out, struct sv_directive directive,
 	sv_go_leave(out->go);
 }
 
-static void format_value(struct sv_writer *out, struct sv_directive directive,
+static void format_value(struct sv_go_writer *out, struct sv_directive directive,
 			 struct sv_value value)
 {
 	if (value.kind == SV_GO_NIL && (directive.verb == 'v' || directive.verb == 'T')) {
@@ -125,7 +126,7 @@ static void format_value(struct sv_writer *out, struct sv_directive directive,
 	}
 }
 
-void sv_go_print_value(struct sv_writer *out, struct sv_value value)
+void sv_go_print_value(struct sv_go_writer *out, struct sv_value value)
 {
 	format_value(out, (struct sv_directive){.verb = 'v'}, value);
 }
@@ -135,14 +136,14 @@ struct sv_value sv_go_to_string(struct sv_go *go, struct sv_value value)
 	if (value.kind == SV_GO_STRING)
 		return value;
 	size_t mark = go->deferred_count;
-	struct sv_writer *out = sv_writer_new(go);
+	struct sv_go_writer *out = sv_go_writer_new(go);
 	sv_go_print_value(out, value);
 	struct sv_value text = sv_written(out);
 	sv_go_unwind(go, mark);
 	return text;
 }
 
-void sv_go_print(struct sv_writer *out, const struct sv_value *values, size_t count)
+void sv_go_print(struct sv_go_writer *out, const struct sv_value *values, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
 		if (i && values[i].kind != SV_GO_STRING && values[i - 1].kind != SV_GO_STRING)
@@ -152,7 +153,7 @@ void sv_go_print(struct sv_writer *out, const struct sv_value *values, size_t co
 }
 
 struct printer {
-	struct sv_writer *out;
+	struct sv_go_writer *out;
 	struct sv_slice rest;
 	const struct sv_value *values;
 	size_t count;
@@ -283,7 +284,7 @@ static void print_directive(struct printer *printer)
 		format_value(printer->out, directive, printer->values[printer->next++]);
 }
 
-void sv_go_printf(struct sv_writer *out, struct sv_slice format, const struct sv_value *values,
+void sv_go_printf(struct sv_go_writer *out, struct sv_slice format, const struct sv_value *values,
 		  size_t count)
 {
 	struct printer printer = {.out = out, .rest = format, .values = values, .count = count};
@@ -306,7 +307,7 @@ void sv_go_printf(struct sv_writer *out, struct sv_slice format, const struct sv
 	sv_write_byte(out, ')');
 }
 
-void sv_go_escape_html(struct sv_writer *out, struct sv_slice text, bool strict)
+void sv_go_escape_html(struct sv_go_writer *out, struct sv_slice text, bool strict)
 {
 	static const char *const ENTITIES[0x80] = {
 		['\0'] = "\xEF\xBF\xBD", ['"'] = "&#34;", ['&'] = "&amp;", ['\''] = "&#39;",

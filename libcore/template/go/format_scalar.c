@@ -5,7 +5,7 @@
 
 #include "doc/number.h"
 #include "doc/utf8.h"
-#include "template/go/format.h"
+#include "template/go/format_scalar.h"
 #include "template/go/strconv.h"
 #include "template/go/unicode.h"
 
@@ -14,7 +14,7 @@ static bool verb_among(struct sv_directive directive, const char *verbs)
 	return directive.verb < 0x80 && sv_byte_among((char)directive.verb, verbs);
 }
 
-static void pad(struct sv_writer *out, struct sv_directive directive, struct sv_slice text)
+static void pad(struct sv_go_writer *out, struct sv_directive directive, struct sv_slice text)
 {
 	size_t missing = directive.width;
 	for (struct sv_slice rest = text; missing && rest.length; missing--)
@@ -26,7 +26,7 @@ static void pad(struct sv_writer *out, struct sv_directive directive, struct sv_
 		sv_write_repeated(out, sv_slice_of(" "), missing);
 }
 
-static void write_zeros(struct sv_writer *out, size_t wanted, size_t present)
+static void write_zeros(struct sv_go_writer *out, size_t wanted, size_t present)
 {
 	sv_write_repeated(out, sv_slice_of("0"), wanted > present ? wanted - present : 0);
 }
@@ -67,8 +67,8 @@ static unsigned base_for(struct sv_directive directive)
 	return directive.verb == 'b' ? 2 : 10;
 }
 
-static void write_integer(struct sv_writer *out, struct sv_directive directive, uint64_t magnitude,
-			  bool negative)
+static void write_integer(struct sv_go_writer *out, struct sv_directive directive,
+			  uint64_t magnitude, bool negative)
 {
 	if (directive.has_precision && !directive.precision && !magnitude)
 		return;
@@ -92,7 +92,7 @@ static void write_integer(struct sv_writer *out, struct sv_directive directive, 
 	sv_write(out, digits);
 }
 
-static void write_code_point(struct sv_writer *out, struct sv_directive directive, uint64_t code)
+static void write_code_point(struct sv_go_writer *out, struct sv_directive directive, uint64_t code)
 {
 	sv_write_format(out, "U+%0*" PRIX64, directive.precision > 4 ? (int)directive.precision : 4,
 			code);
@@ -104,15 +104,16 @@ static void write_code_point(struct sv_writer *out, struct sv_directive directiv
 	}
 }
 
-static bool format_integer(struct sv_writer *out, struct sv_directive *directive,
+static bool format_integer(struct sv_go_writer *out, struct sv_directive *directive,
 			   struct sv_value value)
 {
 	uint64_t bits = (uint64_t)value.integer;
 	if (verb_among(*directive, "cq")) {
-		struct sv_writer *letter = directive->verb == 'c' ? out : sv_writer_new(out->go);
+		struct sv_go_writer *letter =
+			directive->verb == 'c' ? out : sv_go_writer_new(out->go);
 		sv_write_rune(letter, bits > 0x10FFFF ? SV_UTF8_REPLACEMENT : (uint32_t)bits);
 		if (directive->verb == 'q')
-			sv_go_quote(out, sv_writer_peek(letter), '\'', directive->plus);
+			sv_go_quote(out, sv_go_writer_peek(letter), '\'', directive->plus);
 		return true;
 	}
 	if (!verb_among(*directive, "vdboOxXU"))
@@ -131,7 +132,7 @@ static bool format_integer(struct sv_writer *out, struct sv_directive *directive
 	return true;
 }
 
-static void write_binary_float(struct sv_writer *out, double magnitude)
+static void write_binary_float(struct sv_go_writer *out, double magnitude)
 {
 	int exponent = 0;
 	frexp(magnitude, &exponent);
@@ -146,7 +147,8 @@ static double round_hex(double magnitude, int places)
 }
 
 /* As C's %a, but the exponent has two digits. */
-static void write_hex_float(struct sv_writer *out, struct sv_directive directive, double magnitude)
+static void write_hex_float(struct sv_go_writer *out, struct sv_directive directive,
+			    double magnitude)
 {
 	int precision = directive.has_precision ? (int)directive.precision : -1;
 	/* Rounding first keeps the leading digit 1. */
@@ -167,7 +169,7 @@ static void write_hex_float(struct sv_writer *out, struct sv_directive directive
 	}
 }
 
-static void write_shortest_float(struct sv_writer *out, struct sv_directive directive,
+static void write_shortest_float(struct sv_go_writer *out, struct sv_directive directive,
 				 double magnitude)
 {
 	char text[SV_NUMBER_TEXT_SIZE];
@@ -187,7 +189,8 @@ static void write_shortest_float(struct sv_writer *out, struct sv_directive dire
 		sv_write_format(out, "%#.*g", digits > 6 ? digits : 6, magnitude);
 }
 
-static void write_magnitude(struct sv_writer *out, struct sv_directive directive, double magnitude)
+static void write_magnitude(struct sv_go_writer *out, struct sv_directive directive,
+			    double magnitude)
 {
 	sv_go_charge(out->go, 8 * SV_GO_STEP);
 	if (directive.verb == 'b') {
@@ -205,18 +208,18 @@ static void write_magnitude(struct sv_writer *out, struct sv_directive directive
 	}
 }
 
-static bool format_float(struct sv_writer *out, struct sv_directive *directive, double number)
+static bool format_float(struct sv_go_writer *out, struct sv_directive *directive, double number)
 {
 	if (!verb_among(*directive, "vbgGxXfFeE"))
 		return false;
 	const char *sign = sign_for(*directive, !isnan(number) && signbit(number));
 	if (isfinite(number)) {
-		struct sv_writer *digits = sv_writer_new(out->go);
+		struct sv_go_writer *digits = sv_go_writer_new(out->go);
 		write_magnitude(digits, *directive, fabs(number));
 		sv_write_text(out, sign);
 		if (directive->zero && !directive->minus)
 			write_zeros(out, directive->width, strlen(sign) + digits->bytes.length);
-		sv_write(out, sv_writer_peek(digits));
+		sv_write(out, sv_go_writer_peek(digits));
 	} else {
 		sv_write_text(out, isinf(number) && !*sign ? "+" : sign);
 		sv_write_text(out, isinf(number) ? "Inf" : "NaN");
@@ -225,7 +228,7 @@ static bool format_float(struct sv_writer *out, struct sv_directive *directive, 
 	return true;
 }
 
-static bool format_complex(struct sv_writer *out, struct sv_directive *directive,
+static bool format_complex(struct sv_go_writer *out, struct sv_directive *directive,
 			   struct sv_value value)
 {
 	sv_write_byte(out, '(');
@@ -237,7 +240,7 @@ static bool format_complex(struct sv_writer *out, struct sv_directive *directive
 	return suits;
 }
 
-static void write_hex_string(struct sv_writer *out, struct sv_directive directive,
+static void write_hex_string(struct sv_go_writer *out, struct sv_directive directive,
 			     struct sv_slice text)
 {
 	bool upper = directive.verb == 'X';
@@ -264,7 +267,7 @@ static bool can_backquote(struct sv_slice text)
 	return true;
 }
 
-static bool format_string(struct sv_writer *out, struct sv_directive directive,
+static bool format_string(struct sv_go_writer *out, struct sv_directive directive,
 			  struct sv_slice text)
 {
 	if (verb_among(directive, "xX")) {
@@ -289,7 +292,7 @@ static bool format_string(struct sv_writer *out, struct sv_directive directive,
 	return verb_among(directive, "vsq");
 }
 
-static bool format_unpadded(struct sv_writer *out, struct sv_directive *directive,
+static bool format_unpadded(struct sv_go_writer *out, struct sv_directive *directive,
 			    struct sv_value value)
 {
 	switch (value.kind) {
@@ -307,13 +310,14 @@ static bool format_unpadded(struct sv_writer *out, struct sv_directive *directiv
 	}
 }
 
-bool sv_format_scalar(struct sv_writer *out, struct sv_directive directive, struct sv_value value)
+bool sv_format_scalar(struct sv_go_writer *out, struct sv_directive directive,
+		      struct sv_value value)
 {
 	size_t mark = out->go->deferred_count;
-	struct sv_writer *text = sv_writer_new(out->go);
+	struct sv_go_writer *text = sv_go_writer_new(out->go);
 	bool suits = format_unpadded(text, &directive, value);
 	if (suits)
-		pad(out, directive, sv_writer_peek(text));
+		pad(out, directive, sv_go_writer_peek(text));
 	sv_go_unwind(out->go, mark);
 	return suits;
 }

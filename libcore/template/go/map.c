@@ -1,5 +1,5 @@
 /* Maps are AA trees: always sorted, and no choice of keys makes them slow. */
-#include "template/go/convert.h"
+#include "template/go/value.h"
 
 struct node {
 	struct sv_entry entry;
@@ -9,39 +9,41 @@ struct node {
 	bool present; /* a removed key keeps its node */
 };
 
-struct sv_map {
+struct sv_go_map {
 	struct node *root;
 	size_t count;
 	const struct sv_entry *sorted; /* NULL after a change */
-	const json_t *source;          /* NULL once loaded */
+	sv_go_map_loader *load;
+	const json_t *source; /* NULL once loaded */
 };
 
-struct sv_value sv_map_new(struct sv_go *go, enum sv_kind element)
+struct sv_value sv_go_map_new(struct sv_go *go, enum sv_go_kind element)
 {
 	return (struct sv_value){
-		.kind = SV_GO_MAP, .element = element, .map = sv_go_new(go, struct sv_map)};
+		.kind = SV_GO_MAP, .element = element, .map = sv_go_new(go, struct sv_go_map)};
 }
 
-struct sv_value sv_map_nil(struct sv_go *go, enum sv_kind element)
+struct sv_value sv_go_map_nil(struct sv_go *go, enum sv_go_kind element)
 {
-	struct sv_value map = sv_map_new(go, element);
+	struct sv_value map = sv_go_map_new(go, element);
 	map.is_nil = true;
 	return map;
 }
 
-struct sv_value sv_map_lazy(struct sv_go *go, const json_t *object)
+struct sv_value sv_go_map_lazy(struct sv_go *go, const json_t *object, sv_go_map_loader *load)
 {
-	struct sv_value value = sv_map_new(go, SV_GO_NIL);
+	struct sv_value value = sv_go_map_new(go, SV_GO_NIL);
 	value.map->source = object;
+	value.map->load = load;
 	return value;
 }
 
-static struct sv_map *loaded(struct sv_go *go, struct sv_value value)
+static struct sv_go_map *loaded(struct sv_go *go, struct sv_value value)
 {
 	if (value.map->source) {
 		/* Filled aside, so that a limit leaves no half of a map for the next template. */
-		struct sv_value full = sv_map_new(go, SV_GO_NIL);
-		sv_value_load(go, full, value.map->source);
+		struct sv_value full = sv_go_map_new(go, SV_GO_NIL);
+		value.map->load(go, full, value.map->source);
 		*value.map = *full.map;
 	}
 	return value.map;
@@ -85,18 +87,19 @@ static struct node *insert(struct node *top, struct node *added)
 	return top;
 }
 
-size_t sv_map_count(struct sv_go *go, struct sv_value map)
+size_t sv_go_map_count(struct sv_go *go, struct sv_value map)
 {
 	return loaded(go, map)->count;
 }
 
-const struct sv_value *sv_map_find(struct sv_go *go, struct sv_value map, struct sv_slice key)
+const struct sv_value *sv_go_map_find(struct sv_go *go, struct sv_value map, struct sv_slice key)
 {
 	const struct node *node = find_node(go, map, key);
 	return node && node->present ? &node->entry.value : NULL;
 }
 
-void sv_map_set(struct sv_go *go, struct sv_value map, struct sv_slice key, struct sv_value value)
+void sv_go_map_set(struct sv_go *go, struct sv_value map, struct sv_slice key,
+		   struct sv_value value)
 {
 	if (map.is_nil)
 		sv_go_fail(go, "assignment to entry in nil map");
@@ -114,7 +117,7 @@ void sv_map_set(struct sv_go *go, struct sv_value map, struct sv_slice key, stru
 	node->entry.value = value;
 }
 
-void sv_map_remove(struct sv_go *go, struct sv_value map, struct sv_slice key)
+void sv_go_map_remove(struct sv_go *go, struct sv_value map, struct sv_slice key)
 {
 	struct node *node = find_node(go, map, key);
 	if (!node || !node->present)
@@ -135,9 +138,9 @@ static struct sv_entry *collect(struct sv_go *go, const struct node *node, struc
 	return next;
 }
 
-struct sv_entries sv_map_entries(struct sv_go *go, struct sv_value map)
+struct sv_entries sv_go_map_entries(struct sv_go *go, struct sv_value map)
 {
-	struct sv_map *tree = loaded(go, map);
+	struct sv_go_map *tree = loaded(go, map);
 	if (!tree->sorted) {
 		struct sv_entry *sorted = sv_go_alloc(go, tree->count, sizeof(*sorted));
 		collect(go, tree->root, sorted);

@@ -181,21 +181,21 @@ void sv_go_unwind(struct sv_go *go, size_t mark)
 
 static void release_writer(void *pointer)
 {
-	struct sv_writer *out = pointer;
+	struct sv_go_writer *out = pointer;
 	sv_buffer_clear(&out->bytes);
 	free(out);
 }
 
-struct sv_writer *sv_writer_new(struct sv_go *go)
+struct sv_go_writer *sv_go_writer_new(struct sv_go *go)
 {
 	sv_go_charge(go, SV_GO_STEP);
-	struct sv_writer *out = sv_alloc(1, sizeof(*out));
+	struct sv_go_writer *out = sv_alloc(1, sizeof(*out));
 	out->go = go;
 	sv_go_defer(go, release_writer, out);
 	return out;
 }
 
-static void admit(struct sv_writer *out, size_t count, size_t size)
+static void admit(struct sv_go_writer *out, size_t count, size_t size)
 {
 	if (count > SV_GO_MAX_TEXT / size || out->bytes.length + count * size > SV_GO_MAX_TEXT)
 		sv_go_raise(out->go, SV_LIMIT, "makes a text of more than %zu MiB",
@@ -203,7 +203,7 @@ static void admit(struct sv_writer *out, size_t count, size_t size)
 	sv_go_charge(out->go, count * size);
 }
 
-void sv_write_repeated(struct sv_writer *out, struct sv_slice text, size_t count)
+void sv_write_repeated(struct sv_go_writer *out, struct sv_slice text, size_t count)
 {
 	if (!text.length)
 		return;
@@ -212,28 +212,28 @@ void sv_write_repeated(struct sv_writer *out, struct sv_slice text, size_t count
 		sv_buffer_add_bytes(&out->bytes, text.data, text.length);
 }
 
-void sv_write(struct sv_writer *out, struct sv_slice text)
+void sv_write(struct sv_go_writer *out, struct sv_slice text)
 {
 	sv_write_repeated(out, text, 1);
 }
 
-void sv_write_text(struct sv_writer *out, const char *text)
+void sv_write_text(struct sv_go_writer *out, const char *text)
 {
 	sv_write(out, sv_slice_of(text));
 }
 
-void sv_write_byte(struct sv_writer *out, char byte)
+void sv_write_byte(struct sv_go_writer *out, char byte)
 {
 	sv_write(out, (struct sv_slice){&byte, 1});
 }
 
-void sv_write_rune(struct sv_writer *out, uint32_t rune)
+void sv_write_rune(struct sv_go_writer *out, uint32_t rune)
 {
 	admit(out, 1, sizeof(rune));
 	sv_utf8_add(&out->bytes, rune);
 }
 
-void sv_write_format(struct sv_writer *out, const char *format, ...)
+void sv_write_format(struct sv_go_writer *out, const char *format, ...)
 {
 	size_t before = out->bytes.length;
 	va_list arguments;
@@ -244,14 +244,14 @@ void sv_write_format(struct sv_writer *out, const char *format, ...)
 	admit(out, 0, 1);
 }
 
-struct sv_slice sv_writer_peek(const struct sv_writer *out)
+struct sv_slice sv_go_writer_peek(const struct sv_go_writer *out)
 {
 	return (struct sv_slice){sv_buffer_peek(&out->bytes), out->bytes.length};
 }
 
-struct sv_slice sv_writer_finish(struct sv_writer *out)
+struct sv_slice sv_go_writer_finish(struct sv_go_writer *out)
 {
-	struct sv_slice text = sv_go_copy(out->go, sv_writer_peek(out));
+	struct sv_slice text = sv_go_copy(out->go, sv_go_writer_peek(out));
 	sv_buffer_clear(&out->bytes);
 	return text;
 }

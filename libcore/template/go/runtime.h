@@ -71,20 +71,20 @@ json_t *sv_go_defer_json(struct sv_go *go, json_t *value);
 void sv_go_unwind(struct sv_go *go, size_t mark);
 
 /* Text under construction, bounded by SV_GO_MAX_TEXT. Its release is deferred. */
-struct sv_writer {
+struct sv_go_writer {
 	struct sv_go *go;
 	struct sv_buffer bytes;
 };
 
-__attribute__((returns_nonnull)) struct sv_writer *sv_writer_new(struct sv_go *go);
-void sv_write(struct sv_writer *out, struct sv_slice text);
-void sv_write_text(struct sv_writer *out, const char *text);
-void sv_write_byte(struct sv_writer *out, char byte);
-void sv_write_rune(struct sv_writer *out, uint32_t rune);
-void sv_write_repeated(struct sv_writer *out, struct sv_slice text, size_t count);
+__attribute__((returns_nonnull)) struct sv_go_writer *sv_go_writer_new(struct sv_go *go);
+void sv_write(struct sv_go_writer *out, struct sv_slice text);
+void sv_write_text(struct sv_go_writer *out, const char *text);
+void sv_write_byte(struct sv_go_writer *out, char byte);
+void sv_write_rune(struct sv_go_writer *out, uint32_t rune);
+void sv_write_repeated(struct sv_go_writer *out, struct sv_slice text, size_t count);
 /* For short results, such as numbers. */
-void sv_write_format(struct sv_writer *out, const char *format, ...) SV_PRINTF(2);
+void sv_write_format(struct sv_go_writer *out, const char *format, ...) SV_PRINTF(2);
 /* Valid until the next write. */
-struct sv_slice sv_writer_peek(const struct sv_writer *out);
+struct sv_slice sv_go_writer_peek(const struct sv_go_writer *out);
 /* A lasting copy. The writer is then empty. */
-struct sv_slice sv_writer_finish(struct sv_writer *out);
+struct sv_slice sv_go_writer_finish(struct sv_go_writer *out);

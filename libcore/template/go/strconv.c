@@ -118,7 +118,7 @@ int64_t sv_go_truncate(double number)
 	return number >= -0x1p63 && number < 0x1p63 ? (int64_t)number : INT64_MIN;
 }
 
-static void quote_rune(struct sv_writer *out, uint32_t rune, char quote, bool ascii)
+static void quote_rune(struct sv_go_writer *out, uint32_t rune, char quote, bool ascii)
 {
 	const char *escaped = rune && rune < 0x80 ? strchr(ESCAPED, (int)rune) : NULL;
 	if (escaped || rune == (uint32_t)quote)
@@ -131,7 +131,7 @@ static void quote_rune(struct sv_writer *out, uint32_t rune, char quote, bool as
 		sv_write_format(out, rune < 0x10000 ? "\\u%04x" : "\\U%08x", rune);
 }
 
-void sv_go_quote(struct sv_writer *out, struct sv_slice text, char quote, bool ascii)
+void sv_go_quote(struct sv_go_writer *out, struct sv_slice text, char quote, bool ascii)
 {
 	sv_write_byte(out, quote);
 	while (text.length) {
@@ -181,7 +181,7 @@ bool sv_go_unquote_rune(struct sv_slice *rest, char quote, uint32_t *rune, bool 
 	return take_code(rest, 3, 8, rune) && *rune <= 0xFF;
 }
 
-bool sv_go_unquote(struct sv_writer *out, struct sv_slice literal)
+bool sv_go_unquote(struct sv_go_writer *out, struct sv_slice literal)
 {
 	struct sv_slice rest = sv_slice_part(literal, 1, literal.length - 1);
 	if (literal.data[0] == '`') {

@@ -19,8 +19,8 @@ bool sv_go_parse_float(struct sv_go *go, struct sv_slice text, double *number);
 int64_t sv_go_truncate(double number);
 
 /* `quote` is " or '. With `ascii`, all else is escaped. */
-void sv_go_quote(struct sv_writer *out, struct sv_slice text, char quote, bool ascii);
+void sv_go_quote(struct sv_go_writer *out, struct sv_slice text, char quote, bool ascii);
 /* Takes one character of a literal, plain or escaped. \x and octal escapes give a byte. */
 bool sv_go_unquote_rune(struct sv_slice *rest, char quote, uint32_t *rune, bool *is_byte);
 /* `literal` includes its double quotes or backquotes. */
-bool sv_go_unquote(struct sv_writer *out, struct sv_slice literal);
+bool sv_go_unquote(struct sv_go_writer *out, struct sv_slice literal);

@@ -1,3 +1,5 @@
+#include "template/go/time.h"
+
 #include <inttypes.h>
 #include <time.h>
 
@@ -56,14 +58,14 @@ static size_t fraction_length(struct sv_slice layout)
 										    : 0;
 }
 
-struct sv_piece sv_layout_take(struct sv_slice *layout)
+struct sv_layout_piece sv_layout_take(struct sv_slice *layout)
 {
 	if (offset_length(*layout))
-		return (struct sv_piece){SV_PIECE_OFFSET,
-					 sv_slice_take(layout, offset_length(*layout))};
+		return (struct sv_layout_piece){SV_PIECE_OFFSET,
+						sv_slice_take(layout, offset_length(*layout))};
 	if (fraction_length(*layout))
-		return (struct sv_piece){SV_PIECE_FRACTION,
-					 sv_slice_take(layout, fraction_length(*layout))};
+		return (struct sv_layout_piece){SV_PIECE_FRACTION,
+						sv_slice_take(layout, fraction_length(*layout))};
 	bool before_year = sv_slice_starts(*layout, sv_slice_of("_2006"));
 	for (size_t i = 0; !before_year && i < SV_COUNT(PIECES); i++) {
 		struct sv_slice text = sv_slice_of(PIECES[i].text);
@@ -71,12 +73,12 @@ struct sv_piece sv_layout_take(struct sv_slice *layout)
 		bool within_word = PIECES[i].type == SV_PIECE_NAME && text.length == 3 &&
 				   next >= 'a' && next <= 'z';
 		if (!within_word && sv_slice_skip(layout, text.data))
-			return (struct sv_piece){PIECES[i].type, text, PIECES[i].field};
+			return (struct sv_layout_piece){PIECES[i].type, text, PIECES[i].field};
 	}
-	return (struct sv_piece){SV_PIECE_LITERAL, sv_slice_take(layout, 1)};
+	return (struct sv_layout_piece){SV_PIECE_LITERAL, sv_slice_take(layout, 1)};
 }
 
-struct sv_slice sv_layout_name(struct sv_piece piece, int64_t number)
+struct sv_slice sv_layout_name(struct sv_layout_piece piece, int64_t number)
 {
 	static const char *const MONTHS[] = {"January",   "February", "March",    "April",
 					     "May",       "June",     "July",     "August",
@@ -113,7 +115,7 @@ int64_t sv_calendar_seconds(const struct sv_calendar *calendar)
 	});
 }
 
-static void write_offset(struct sv_writer *out, struct sv_slice form, int64_t offset)
+static void write_offset(struct sv_go_writer *out, struct sv_slice form, int64_t offset)
 {
 	if (!offset && form.data[0] == 'Z') {
 		sv_write_byte(out, 'Z');
@@ -129,7 +131,7 @@ static void write_offset(struct sv_writer *out, struct sv_slice form, int64_t of
 }
 
 /* Nines leave out trailing zeros. */
-static void write_fraction(struct sv_writer *out, struct sv_slice form, int64_t nanoseconds)
+static void write_fraction(struct sv_go_writer *out, struct sv_slice form, int64_t nanoseconds)
 {
 	char digits[24];
 	snprintf(digits, sizeof(digits), "%09" PRId64, nanoseconds);
@@ -140,7 +142,7 @@ static void write_fraction(struct sv_writer *out, struct sv_slice form, int64_t 
 		sv_write_format(out, "%c%.*s", form.data[0], count, digits);
 }
 
-static void write_number(struct sv_writer *out, struct sv_piece piece, int64_t number)
+static void write_number(struct sv_go_writer *out, struct sv_layout_piece piece, int64_t number)
 {
 	if (piece.type == SV_PIECE_SHORT_YEAR)
 		number = llabs(number) % 100;
@@ -150,8 +152,8 @@ static void write_number(struct sv_writer *out, struct sv_piece piece, int64_t n
 			(int)piece.text.length, number);
 }
 
-static void write_piece(struct sv_writer *out, struct sv_piece piece, const struct sv_time *time,
-			const int64_t *fields)
+static void write_piece(struct sv_go_writer *out, struct sv_layout_piece piece,
+			const struct sv_time *time, const int64_t *fields)
 {
 	static const char *const HALVES[2][2] = {{"am", "pm"}, {"AM", "PM"}};
 	switch (piece.type) {
@@ -180,7 +182,7 @@ static void write_piece(struct sv_writer *out, struct sv_piece piece, const stru
 	}
 }
 
-void sv_time_write(struct sv_writer *out, struct sv_slice layout, const struct sv_time *time)
+void sv_time_write(struct sv_go_writer *out, struct sv_slice layout, const struct sv_time *time)
 {
 	struct sv_calendar calendar = sv_time_calendar(out->go, time);
 	sv_go_charge(out->go, layout.length * SV_GO_STEP);
@@ -244,7 +246,7 @@ bool sv_time_read_duration(struct sv_slice text, int64_t *duration)
 	return true;
 }
 
-void sv_time_write_duration(struct sv_writer *out, int64_t duration)
+void sv_time_write_duration(struct sv_go_writer *out, int64_t duration)
 {
 	uint64_t magnitude = duration < 0 ? 0 - (uint64_t)duration : (uint64_t)duration;
 	uint64_t seconds = magnitude / SV_TIME_SECOND;

@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "template/go/strconv.h"
+#include "template/go/time.h"
 #include "template/go/time_layout.h"
 
 #define UNSTATED (-1)
@@ -54,7 +55,7 @@ static bool layout_has_fraction_next(struct sv_slice layout)
 	return type == SV_PIECE_FRACTION;
 }
 
-static bool read_number(struct reader *reader, struct sv_piece piece)
+static bool read_number(struct reader *reader, struct sv_layout_piece piece)
 {
 	static const int64_t MOST[SV_TIME_FIELDS] = {9999, 12, 99, 23, 59, 59, 0, 366};
 	size_t width = piece.text.length;
@@ -72,7 +73,7 @@ static bool read_number(struct reader *reader, struct sv_piece piece)
 	return true;
 }
 
-static bool read_name(struct reader *reader, struct sv_piece piece)
+static bool read_name(struct reader *reader, struct sv_layout_piece piece)
 {
 	for (int64_t number = 1; number <= 12; number++) {
 		struct sv_slice name = sv_layout_name(piece, number);
@@ -156,7 +157,7 @@ static bool read_literal(struct reader *reader, char byte)
 	       sv_slice_take(&reader->rest, sv_slice_span(reader->rest, " ")).length > 0;
 }
 
-static bool read_piece(struct reader *reader, struct sv_piece piece)
+static bool read_piece(struct reader *reader, struct sv_layout_piece piece)
 {
 	switch (piece.type) {
 	case SV_PIECE_LITERAL:

@@ -3,7 +3,7 @@
 
 #include "template/go/runtime.h"
 
-enum sv_kind {
+enum sv_go_kind {
 	SV_GO_NIL,
 	SV_GO_BOOL,
 	SV_GO_INT,
@@ -20,9 +20,9 @@ enum sv_kind {
 };
 
 struct sv_value {
-	enum sv_kind kind : 8;
-	enum sv_kind element : 8; /* of a list or map; SV_GO_NIL stands for interface {} */
-	bool is_nil : 1;          /* a nil list or map: empty, but null in JSON */
+	enum sv_go_kind kind : 8;
+	enum sv_go_kind element : 8; /* of a list or map; SV_GO_NIL stands for interface {} */
+	bool is_nil : 1;             /* a nil list or map: empty, but null in JSON */
 	bool boxed : 1;     /* a nil straight out of a container, which no typed parameter takes */
 	bool unordered : 1; /* a list in the random order of a Go map */
 	union {
@@ -37,7 +37,7 @@ struct sv_value {
 			struct sv_value *items;
 			size_t count;
 		};
-		struct sv_map *map;
+		struct sv_go_map *map;
 		const struct sv_struct *structure;
 		struct {
 			const struct sv_opaque_type *type;
@@ -66,8 +66,8 @@ struct sv_struct {
 struct sv_opaque_type {
 	const char *name; /* a pointer's starts with a star */
 	bool (*equal)(const void *left, const void *right);
-	void (*write)(struct sv_writer *out, const void *state);
-	void (*write_json)(struct sv_writer *out, const void *state);
+	void (*write)(struct sv_go_writer *out, const void *state);
+	void (*write_json)(struct sv_go_writer *out, const void *state);
 	const struct sv_function *methods;
 };
 
@@ -78,7 +78,7 @@ struct sv_opaque_type {
 #define sv_float(value) ((struct sv_value){.kind = SV_GO_FLOAT, .real = (value)})
 #define sv_string(slice) ((struct sv_value){.kind = SV_GO_STRING, .text = (slice)})
 #define sv_literal(text) sv_string(sv_slice_of(text))
-#define sv_written(writer) sv_string(sv_writer_finish(writer))
+#define sv_written(writer) sv_string(sv_go_writer_finish(writer))
 
 static inline bool sv_value_is_integer(struct sv_value value)
 {
@@ -97,22 +97,24 @@ struct sv_value sv_value_deep_copy(struct sv_go *go, struct sv_value value);
 /* Refuses to go on with a list whose order the controller draws by chance. */
 void sv_value_need_order(struct sv_go *go, struct sv_value value);
 
-struct sv_value sv_list_new(enum sv_kind element);
-struct sv_value sv_list_nil(enum sv_kind element);
+struct sv_value sv_go_list_new(enum sv_go_kind element);
+struct sv_value sv_go_list_nil(enum sv_go_kind element);
 /* Lists that share items with `list` stay as they are; adding again and again is linear. */
-void sv_list_add(struct sv_go *go, struct sv_value *list, struct sv_value item);
+void sv_go_list_add(struct sv_go *go, struct sv_value *list, struct sv_value item);
 /* A new list of the items from `start` up to `end`. */
-struct sv_value sv_list_part(struct sv_go *go, struct sv_value list, size_t start, size_t end);
+struct sv_value sv_go_list_part(struct sv_go *go, struct sv_value list, size_t start, size_t end);
 
 /* Maps have string keys and are shared by reference. */
-struct sv_value sv_map_new(struct sv_go *go, enum sv_kind element);
-struct sv_value sv_map_nil(struct sv_go *go, enum sv_kind element);
-/* A map that sv_value_load() fills from `object` when it is first used. */
-struct sv_value sv_map_lazy(struct sv_go *go, const json_t *object);
-size_t sv_map_count(struct sv_go *go, struct sv_value map);
+struct sv_value sv_go_map_new(struct sv_go *go, enum sv_go_kind element);
+struct sv_value sv_go_map_nil(struct sv_go *go, enum sv_go_kind element);
+typedef void sv_go_map_loader(struct sv_go *go, struct sv_value map, const json_t *object);
+/* A map that `load` fills from `object` when it is first used. */
+struct sv_value sv_go_map_lazy(struct sv_go *go, const json_t *object, sv_go_map_loader *load);
+size_t sv_go_map_count(struct sv_go *go, struct sv_value map);
 /* NULL if absent. */
-const struct sv_value *sv_map_find(struct sv_go *go, struct sv_value map, struct sv_slice key);
-void sv_map_set(struct sv_go *go, struct sv_value map, struct sv_slice key, struct sv_value value);
-void sv_map_remove(struct sv_go *go, struct sv_value map, struct sv_slice key);
+const struct sv_value *sv_go_map_find(struct sv_go *go, struct sv_value map, struct sv_slice key);
+void sv_go_map_set(struct sv_go *go, struct sv_value map, struct sv_slice key,
+		   struct sv_value value);
+void sv_go_map_remove(struct sv_go *go, struct sv_value map, struct sv_slice key);
 /* Sorted by key, and untouched by later changes. */
-struct sv_entries sv_map_entries(struct sv_go *go, struct sv_value map);
+struct sv_entries sv_go_map_entries(struct sv_go *go, struct sv_value map);

@@ -10,6 +10,7 @@
 #include "base/pool.h"
 #include "base/process.h"
 #include "base/teardown.h"
+#include "base/text.h"
 #include "kube/startup.h"
 #include "support.h"
 

@@ -1,4 +1,4 @@
-#include "desired/disguise.h"
+#include "desired/pass/disguise.h"
 
 #include "../support.h"
 

@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "base/pool.h"
-#include "desired/memo.h"
+#include "base/text.h"
+#include "desired/pass/memo.h"
 #include "support.h"
 
 struct order {

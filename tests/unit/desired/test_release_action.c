@@ -1,4 +1,6 @@
-#include "desired/helm.h"
+#include "controller/helm_release.h"
+#include "desired/applied.h"
+#include "desired/helm/steps.h"
 #include "support.h"
 
 /* Unless a case says otherwise, version 1.0.0 is wanted and deployed with the values {a: 1}. */

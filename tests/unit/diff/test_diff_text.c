@@ -1,7 +1,9 @@
+#include <string.h>
+
 #include "../support.h"
-#include "judge/diff/predict.h"
-#include "judge/diff/reported.h"
+#include "judge/diff/reported_mask.h"
 #include "judge/diff/text.h"
+#include "judge/diff/withdraw.h"
 
 #define SECRET "s3cr3t-of-today"
 

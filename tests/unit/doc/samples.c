@@ -1,8 +1,8 @@
-#include "samples.h"
-
 #include <math.h>
 
 #include "base/buffer.h"
+#include "doc/json.h"
+#include "samples.h"
 
 size_t sample_below(uint64_t *seed, size_t bound)
 {

@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <string.h>
+
 #include "base/buffer.h"
 #include "doc/document.h"
 

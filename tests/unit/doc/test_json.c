@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <string.h>
+
 #include "base/encoding.h"
 #include "doc/json_text.h"
 #include "doc/object.h"

@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <string.h>
+
 #include "doc/manifest.h"
 
 static void assert_section(const char *text, const char *expected)

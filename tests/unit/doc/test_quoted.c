@@ -1,4 +1,4 @@
-#include "doc/quoted.h"
+#include "doc/masking/quoted.h"
 #include "support.h"
 
 TEST(only_quoted_values_are_masked)

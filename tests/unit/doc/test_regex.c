@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <string.h>
+
 #include "doc/regex.h"
 #include "samples.h"
 

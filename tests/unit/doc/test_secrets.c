@@ -1,7 +1,8 @@
 #include "support.h"
 
 #include "base/encoding.h"
-#include "doc/mask.h"
+#include "base/text.h"
+#include "doc/masking/secret_data.h"
 #include "doc/object.h"
 #include "doc/yaml.h"
 #include "samples.h"

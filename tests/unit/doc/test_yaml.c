@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <string.h>
+
 #include "doc/json_text.h"
 #include "doc/yaml.h"
 #include "samples.h"

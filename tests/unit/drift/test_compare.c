@@ -1,4 +1,5 @@
 #include "base/buffer.h"
+#include "base/text.h"
 #include "judge/compare/compare.h"
 #include "support.h"
 

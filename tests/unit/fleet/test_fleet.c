@@ -1,9 +1,11 @@
 #include "support.h"
 
 #include "base/encoding.h"
+#include "base/text.h"
+#include "fleet/cluster_client.h"
 #include "fleet/match.h"
-#include "fleet/place.h"
-#include "fleet/visit.h"
+#include "kube/snapshot/memory_transport.h"
+#include "report/place.h"
 
 #define SVELTOS "apiVersion: lib.projectsveltos.io/v1beta1, kind: SveltosCluster"
 #define CAPI "apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster"
@@ -36,8 +38,8 @@ static const char objects[] =
 
 struct loaded {
 	struct sv_endpoint *endpoint;
-	struct sv_store *store;
-	struct sv_filter *filter;
+	struct sv_management_cache *cache;
+	struct sv_selection *selection;
 	struct sv_fleet *fleet;
 };
 
@@ -49,9 +51,9 @@ static struct loaded load(const char *request_text, enum sv_extent extent)
 	json_auto_t *request = document(request_text);
 	sv_auto_error err = {0};
 	struct loaded loaded = {sv_endpoint_from_objects(all)};
-	loaded.store = sv_store_new(loaded.endpoint, &(struct sv_api_options){0});
-	loaded.filter = sv_filter_new(request, false, &err);
-	loaded.fleet = sv_fleet_load(loaded.store, loaded.filter, extent, &err);
+	loaded.cache = sv_cache_new(loaded.endpoint, &(struct sv_api_options){0});
+	loaded.selection = sv_selection_new(request, false, &err);
+	loaded.fleet = sv_fleet_load(loaded.cache, loaded.selection, extent, &err);
 	assert_non_null(loaded.fleet);
 	return loaded;
 }
@@ -59,8 +61,8 @@ static struct loaded load(const char *request_text, enum sv_extent extent)
 static void unload(struct loaded *loaded)
 {
 	sv_fleet_free(loaded->fleet);
-	sv_filter_free(loaded->filter);
-	sv_store_free(loaded->store);
+	sv_selection_free(loaded->selection);
+	sv_cache_free(loaded->cache);
 	sv_endpoint_free(loaded->endpoint);
 }
 
@@ -129,7 +131,7 @@ TEST(a_selection_must_match_and_be_unambiguous)
 	for (size_t i = 0; i < SV_COUNT(cases); i++) {
 		auto_loaded some = load(cases[i][0], SV_EXTENT_SELECTED);
 		sv_auto_error err = {0};
-		assert_false(sv_fleet_check_selection(some.fleet, some.filter, &err));
+		assert_false(sv_fleet_check_selection(some.fleet, some.selection, &err));
 		assert_contains(err.text, cases[i][1]);
 	}
 }
@@ -144,7 +146,7 @@ TEST(matching_follows_selectors_sets_and_dependents)
 		{"Profile/team/tools", ""},
 	};
 	auto_loaded all = load("{}", SV_EXTENT_EVERYTHING);
-	sv_auto(sv_matcher_freep) struct sv_matcher *matcher = sv_matcher_new(all.fleet, all.store);
+	sv_auto(sv_matcher_freep) struct sv_matcher *matcher = sv_matcher_new(all.fleet, all.cache);
 	assert_int_equal(all.fleet->profile_count, SV_COUNT(expected));
 	for (size_t p = 0; p < SV_COUNT(expected); p++) {
 		sv_auto_buffer matched = {0};
@@ -168,16 +170,16 @@ TEST(an_overlay_replaces_and_hides)
 	json_auto_t *web =
 		document("{" CONFIG "ClusterProfile, metadata: {name: web}, spec: {tier: 1}}");
 	struct sv_ref base = {SV_CONFIG_API, "ClusterProfile", "", "base"};
-	sv_store_overlay(all.store, sv_ref_of(web), web);
-	sv_store_overlay(all.store, base, NULL);
+	sv_cache_overlay(all.cache, sv_ref_of(web), web);
+	sv_cache_overlay(all.cache, base, NULL);
 	sv_auto_error err = {0};
 	sv_auto(sv_fleet_freep) struct sv_fleet *proposed =
-		sv_fleet_load(all.store, all.filter, SV_EXTENT_NO_SUMMARIES, &err);
+		sv_fleet_load(all.cache, all.selection, SV_EXTENT_NO_SUMMARIES, &err);
 	assert_int_equal(
 		sv_spec_tier(sv_fleet_profile_peek(proposed, "ClusterProfile", "", "web")->spec),
 		1);
 	assert_null(sv_fleet_profile_peek(proposed, "ClusterProfile", "", "base"));
-	assert_null(sv_store_get_peek(all.store, base, &err));
+	assert_null(sv_cache_get_peek(all.cache, base, &err));
 	assert_int_equal(err.code, SV_NOT_FOUND);
 }
 
@@ -198,15 +200,15 @@ static const char *route_to(const char *server)
 	json_object_update(json_array_get(stored, 0), secret);
 	sv_auto(sv_endpoint_freep) struct sv_endpoint *management =
 		sv_endpoint_from_objects(stored);
-	sv_auto(sv_store_freep) struct sv_store *store =
-		sv_store_new(management, &(struct sv_api_options){0});
+	sv_auto(sv_cache_freep) struct sv_management_cache *cache =
+		sv_cache_new(management, &(struct sv_api_options){0});
 	json_auto_t *request = document("config: /dev/null");
 	sv_auto_error err = {0};
 	sv_auto(sv_routes_freep) struct sv_routes *routes = sv_routes_load(request, &err);
-	struct sv_access access = {store, management, routes};
-	sv_auto(sv_visit_endp) struct sv_visit *visit =
-		sv_visit_begin(&access, sv_fleet_cluster_peek(all.fleet, "Sveltos", "fleet", "b"));
-	return sv_visit_route_peek(visit);
+	struct sv_access access = {cache, management, routes};
+	sv_auto(sv_cluster_client_freep) struct sv_cluster_client *client = sv_cluster_client_new(
+		&access, sv_fleet_cluster_peek(all.fleet, "Sveltos", "fleet", "b"));
+	return sv_client_route_peek(client);
 }
 
 TEST(the_in_cluster_address_means_the_callers_own_connection)

@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "base/text.h"
 #include "judge/health/binding.h"
 #include "karmada/binding.h"
 #include "karmada/revision.h"

@@ -1,9 +1,11 @@
 #include "support.h"
 
-#include "judge/health/failure.h"
+#include "base/text.h"
+#include "controller/failure.h"
 #include "judge/health/freshness.h"
 #include "judge/health/liveness.h"
 #include "judge/health/summary.h"
+#include "kube/snapshot/memory_transport.h"
 
 #define NOW 1000
 #define CONFIG "- {apiVersion: config.projectsveltos.io/v1beta1, kind: "
@@ -142,11 +144,12 @@ static void check_row(const struct row *row)
 	json_auto_t *request = json_object();
 	sv_auto_error err = {0};
 	sv_auto(sv_endpoint_freep) struct sv_endpoint *endpoint = sv_endpoint_from_objects(objects);
-	sv_auto(sv_store_freep) struct sv_store *store =
-		sv_store_new(endpoint, &(struct sv_api_options){0});
-	sv_auto(sv_filter_freep) struct sv_filter *filter = sv_filter_new(request, false, &err);
+	sv_auto(sv_cache_freep) struct sv_management_cache *cache =
+		sv_cache_new(endpoint, &(struct sv_api_options){0});
+	sv_auto(sv_selection_freep) struct sv_selection *selection =
+		sv_selection_new(request, false, &err);
 	sv_auto(sv_fleet_freep) struct sv_fleet *fleet =
-		sv_fleet_load(store, filter, SV_EXTENT_NEIGHBOURS, &err);
+		sv_fleet_load(cache, selection, SV_EXTENT_NEIGHBOURS, &err);
 	assert_non_null(fleet);
 
 	const struct sv_summary *summary = sv_fleet_summary_peek(fleet, "fleet", "web-a");

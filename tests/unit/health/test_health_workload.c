@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "base/text.h"
 #include "judge/health/workload.h"
 
 #define APPS(kind) "apiVersion: apps/v1, kind: " kind ", "

@@ -1,5 +1,3 @@
-#include "scripted_server.h"
-
 #include <netinet/in.h>
 #include <poll.h>
 #include <pthread.h>
@@ -8,7 +6,10 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "kube/api.h"
 #include "kube/startup.h"
+#include "kube/transport/transport.h"
+#include "scripted_server.h"
 
 #define RESOURCE(plural, kind, scope)                                                              \
 	"{'resource':'" plural "','responseKind':{'kind':'" kind "'},'scope':'" scope "',"         \

@@ -1,5 +1,7 @@
-#include "kube/kubeconfig.h"
-#include "kube/proxy.h"
+#include <string.h>
+
+#include "kube/auth/kubeconfig.h"
+#include "kube/http/proxy.h"
 #include "support.h"
 
 static const char two_contexts[] =

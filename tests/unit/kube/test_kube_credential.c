@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "base/file.h"
-#include "kube/credential.h"
+#include "base/text.h"
+#include "kube/auth/credential.h"
 #include "support.h"
 
 SV_DEFINE_CLEANUP(struct sv_credential, sv_credential_free)

@@ -1,4 +1,7 @@
 #include "base/clock.h"
+#include "base/text.h"
+#include "kube/api.h"
+#include "kube/transport/transport.h"
 #include "scripted_server.h"
 #include "support.h"
 

@@ -1,4 +1,6 @@
-#include "kube/splitter.h"
+#include <string.h>
+
+#include "kube/http/splitter.h"
 #include "support.h"
 
 static void collect(void *items, const char *text, size_t length)

@@ -1,5 +1,5 @@
 #include "../support.h"
-
+#include "base/text.h"
 #include "lua/script.h"
 
 #define RESOURCES                                                                                  \

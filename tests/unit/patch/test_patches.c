@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include "base/buffer.h"
+#include "base/text.h"
 #include "patch/exclusions.h"
 #include "patch/list_keys.h"
 #include "patch/patch.h"

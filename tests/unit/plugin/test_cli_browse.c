@@ -1,6 +1,7 @@
 #include "../support.h"
 #include "browse/panes.h"
 #include "browse/text.h"
+#include "words/commands.h"
 
 #define EDGE "cluster: f/edge, clusterType: Sveltos"
 #define CORE "cluster: f/core, clusterType: Capi"

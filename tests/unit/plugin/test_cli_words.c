@@ -2,7 +2,9 @@
 #include "cli/confirm.h"
 #include "cli/flags.h"
 #include "cli/invocation.h"
-#include "run/request.h"
+#include "options/options.h"
+#include "words/commands.h"
+#include "words/parse.h"
 
 static json_t *request_of(const char *const *words)
 {

@@ -1,9 +1,9 @@
 #include "support.h"
 
-#include "fleet/compat.h"
+#include "controller/compat.h"
 #include "judge/reconcile/direct.h"
+#include "judge/reconcile/pending_changes.h"
 #include "judge/reconcile/repair.h"
-#include "judge/reconcile/shipment.h"
 
 #define P "projectsveltos.io/"
 #define MODIFIED "{verdict: Modified, fields: [{change: changed}]}"
@@ -91,14 +91,14 @@ TEST(a_release_of_sveltos_that_is_not_known_may_be_any)
 	}
 }
 
-static void add_shipment(json_t *item, const char *version, struct sv_shipment shipment)
+static void add_shipment(json_t *item, const char *version, struct sv_pending_changes pending)
 {
 	json_auto_t *spec = document("syncMode: ContinuousWithDriftDetection");
 	struct setting setting;
 	set_up(&setting, version, spec);
-	shipment.fleet = &setting.fleet;
-	shipment.summary = &setting.summary;
-	sv_redeploy_add_shipment(item, &shipment);
+	pending.fleet = &setting.fleet;
+	pending.summary = &setting.summary;
+	sv_redeploy_add_pending(item, &pending);
 }
 
 TEST(only_edits_that_the_deploy_undoes_are_named)
@@ -113,13 +113,13 @@ TEST(only_edits_that_the_deploy_undoes_are_named)
 		"- {object: {name: f}, verdict: Missing, accepted: {},\n"
 		"   source: {kind: HelmRelease, namespace: ns, name: calm}}\n");
 	json_auto_t *item = json_object();
-	add_shipment(item, "v1.14.0", (struct sv_shipment){.findings = findings});
+	add_shipment(item, "v1.14.0", (struct sv_pending_changes){.findings = findings});
 	assert_document(sv_at(item, "overwrites"),
 			"- {why: Accepted, object: {name: a}, fields: [{path: /a}]}\n"
 			"- {why: Ignored, object: {name: a}, fields: [{path: /c}]}\n"
 			"- {why: Ignored, object: {name: d}, message: deleted}\n");
 	json_auto_t *older = json_object();
-	add_shipment(older, "v1.13.0", (struct sv_shipment){.findings = findings});
+	add_shipment(older, "v1.13.0", (struct sv_pending_changes){.findings = findings});
 	assert_document(json_array_get(sv_at(older, "overwrites"), 3),
 			"{why: Accepted, object: {name: f}}");
 }
@@ -133,7 +133,7 @@ TEST(a_release_that_is_neither_marked_nor_changed_ships_nothing)
 		"- {object: {name: c}, source: {kind: HelmRelease, namespace: ns, name: new}}\n"
 		"- {object: {kind: HelmRelease, namespace: ns, name: new},\n"
 		"   release: {action: upgrade}}\n");
-	add_shipment(item, "v1.14.0", (struct sv_shipment){.changes = predicted});
+	add_shipment(item, "v1.14.0", (struct sv_pending_changes){.changes = predicted});
 	assert_document(
 		sv_at(item, "ships"),
 		"- {object: {name: a}, repairs: true}\n"

@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "base/text.h"
 #include "judge/reconcile/redeploy.h"
 #include "judge/reconcile/status.h"
 #include "patch/json_patch.h"

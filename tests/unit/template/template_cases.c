@@ -1,6 +1,6 @@
 #include "template_cases.h"
-
 #include "../support.h"
+#include "base/text.h"
 #include "doc/json_text.h"
 #include "template/template.h"
 

@@ -1,7 +1,7 @@
-#include "../support.h"
-
 #include <pthread.h>
 
+#include "../support.h"
+#include "base/text.h"
 #include "template/template.h"
 #include "template_cases.h"
 

@@ -1,6 +1,6 @@
 /* Runs the cases that $SVELTOS_CONFORMANCE_DIR holds. */
 #include "../support.h"
-
+#include "base/text.h"
 #include "template_cases.h"
 
 #define EXIT_SKIPPED 77

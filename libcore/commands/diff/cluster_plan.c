@@ -1,0 +1,55 @@
+/* The reads and judgements that make one cluster's plan. */
+#include "commands/diff/preview.h"
+
+/* Other profiles matter where they want the same object, or bring what an object needs. */
+static bool has_bearing(void *context, const struct sv_part *part, const struct sv_wanted *wanted)
+{
+	(void)part;
+	struct sv_ref ref = sv_ref_of(wanted->object);
+	return sv_plan_namesakes_peek(context, ref, wanted->local) || sv_is_crd(ref) ||
+	       sv_object_is(wanted->object, "", "Namespace");
+}
+
+static struct sv_pairing take_stock(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff,
+				    bool selected)
+{
+	struct sv_plan *plan = &cluster_plan->plan;
+	sv_auto_free const struct sv_summary **summaries = NULL;
+	size_t count = 0;
+	for (size_t i = 0; i < plan->intents.count; i++) {
+		const struct sv_intent *intent = &plan->intents.all[i];
+		if (intent->aim == SV_AIM_DEPLOY && intent->summary->selected == selected)
+			*SV_APPEND(summaries, count) = intent->summary;
+	}
+	struct sv_pairing_options options = {cluster_plan->world->renderer, diff->preview->locals,
+					     SV_HELM_RENDERED, selected ? NULL : has_bearing, plan};
+	struct sv_pairing pairing = sv_pairing_read(diff->job->client, summaries, count, &options);
+	struct sv_intent *intent = plan->intents.all;
+	for (size_t i = 0; i < pairing.part_count; i++) {
+		const struct sv_part *part = &pairing.parts[i];
+		while (intent->summary != part->summary)
+			intent++;
+		intent->parts[part->feature] = part;
+		sv_plan_add_part(plan, intent, part);
+	}
+	return pairing;
+}
+
+void sv_cluster_plan_make(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff)
+{
+	cluster_plan->pairings[0] = take_stock(cluster_plan, diff, true);
+	sv_removals_add(cluster_plan, diff);
+	if (sv_plan_is_contested(&cluster_plan->plan))
+		cluster_plan->pairings[1] = take_stock(cluster_plan, diff, false);
+	sv_plan_judge(&cluster_plan->plan);
+	sv_dry_run(&cluster_plan->plan, diff);
+	sv_plan_settle(&cluster_plan->plan);
+}
+
+void sv_cluster_plan_clear(struct sv_cluster_plan *cluster_plan)
+{
+	sv_removals_clear(cluster_plan);
+	for (size_t i = 0; i < SV_COUNT(cluster_plan->pairings); i++)
+		sv_pairing_clear(&cluster_plan->pairings[i]);
+	sv_plan_clear(&cluster_plan->plan);
+}

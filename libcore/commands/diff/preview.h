@@ -1,0 +1,76 @@
+/* One `diff` under way. */
+#pragma once
+
+#include "commands/diff/world.h"
+#include "judge/diff/plan.h"
+#include "judge/diff/text.h"
+#include "live/deployed.h"
+#include "live/records.h"
+
+/* Of the changes that the proposal makes. */
+struct sv_change_count {
+	atomic_size_t all;
+	atomic_size_t failing; /* by --fail-on */
+};
+
+/* Shared by all jobs. */
+struct sv_preview {
+	struct sv_diff_style style;
+	struct sv_changes changes;
+	struct sv_world world;
+	struct sv_world baseline; /* for --only-proposed; otherwise it has no fleet */
+	struct sv_locals *locals;
+	struct sv_deployed *deployed_locals;
+	struct sv_records *records;
+	json_t *reports;               /* ClusterReports by sv_reported_key(), or NULL */
+	atomic_bool management_denies; /* dry runs */
+	struct sv_change_count shown;
+	struct sv_change_count elsewhere; /* left out by -n or KIND/NAME */
+};
+
+/* One job's: what its plan and its baseline share. */
+struct sv_diff_job {
+	struct sv_job *job;
+	struct sv_preview *preview;
+	struct sv_deployed *deployed;
+	const struct sv_api **deniers; /* the connections that may not make dry runs */
+	size_t denier_count;
+};
+
+/* A plan, with all that its steps point into. */
+struct sv_cluster_plan {
+	struct sv_plan plan;
+	const struct sv_world *world;
+	struct sv_pairing pairings[2]; /* of the selected profiles, and of the others */
+	struct sv_departure *departures;
+	size_t departure_count;
+	bool quiet; /* a baseline: its gaps are not reported */
+};
+
+/* Completes a plan that has its intents: reads, judges and dry-runs. */
+void sv_cluster_plan_make(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff);
+void sv_cluster_plan_clear(struct sv_cluster_plan *cluster_plan);
+
+/* Adds the steps for what the selected profiles deployed and no longer want. */
+void sv_removals_add(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff);
+void sv_removals_clear(struct sv_cluster_plan *cluster_plan);
+
+/* Puts the suspects to the server. */
+void sv_dry_run(struct sv_plan *plan, struct sv_diff_job *diff);
+
+/* Reports a plan. `baseline` is NULL unless --only-proposed. */
+void sv_publish(const struct sv_cluster_plan *cluster_plan, const struct sv_plan *baseline,
+		struct sv_diff_job *diff);
+/* A gap of one feature or, when it befalls the whole cluster, of that. */
+void sv_publish_gap(struct sv_report *report, const struct sv_summary *summary,
+		    enum sv_feature feature, const struct sv_error *err);
+/* Lists an item, unless the request's filters leave out `ref`, its object. Takes it over. */
+void sv_publish_item(struct sv_job *job, json_t *item, struct sv_ref ref);
+
+/* Sets preview->reports. */
+bool sv_reports_read(struct sv_preview *preview, struct sv_run *run, struct sv_error *err);
+/* Reports what Sveltos wrote for a summary. False when it wrote nothing. */
+bool sv_reports_publish(const struct sv_preview *preview, struct sv_job *job,
+			const struct sv_summary *summary);
+/* `diff --reported`. */
+bool sv_reports_run(struct sv_preview *preview, struct sv_run *run, struct sv_error *err);

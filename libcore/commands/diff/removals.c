@@ -1,0 +1,233 @@
+/* Looks for what Sveltos would prune or uninstall, by its own rules. */
+#include "base/text.h"
+#include "commands/diff/preview.h"
+#include "desired/desired.h"
+#include "desired/helm/releases.h"
+
+/* The releases that left one summary's spec, read as if it said to uninstall them. */
+struct sv_departure {
+	struct sv_summary *summary;
+	json_t *spec;
+	struct sv_releases *releases;
+	struct sv_desired *desired;
+};
+
+static void add_gap(const struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff,
+		    const struct sv_intent *intent, enum sv_feature feature,
+		    const struct sv_error *err)
+{
+	if (!cluster_plan->quiet && (intent->touched || !diff->preview->baseline.fleet))
+		sv_publish_gap(diff->job->report, intent->summary, feature, err);
+}
+
+static bool prunes(const struct sv_intent *intent, enum sv_feature feature)
+{
+	return intent->summary->selected && intent->present && intent->aim != SV_AIM_LEAVE &&
+	       feature != SV_FEATURE_HELM && sv_intent_is_complete(intent, feature);
+}
+
+static bool has_local_entry(const struct sv_summary *summary, enum sv_feature feature)
+{
+	return sv_json_find_peek(sv_spec_entries_peek(summary->spec, feature), "deploymentType",
+				 "Local");
+}
+
+/* deployedGVKs does not say where a kind went, and most profiles deploy nothing Local. */
+static bool may_have_locals(struct sv_diff_job *diff, const struct sv_intent *intent,
+			    enum sv_feature feature)
+{
+	if (has_local_entry(intent->summary, feature) || has_local_entry(intent->present, feature))
+		return true;
+	const json_t *status = sv_feature_status_peek(intent->record, feature);
+	if (sv_equal(sv_text_at(status, "status"), "Provisioned") && !intent->present->paused)
+		return false;
+	sv_auto_error ignored = {0};
+	json_auto_t *record =
+		sv_records_of_cluster(diff->preview->records, diff->job->cluster, &ignored);
+	sv_json_each_member(
+		key, object,
+		sv_at(sv_record_feature_peek(record, intent->present, feature), "objects"))
+		if (sv_true_at(object, "local"))
+			return true;
+	return !record;
+}
+
+/* A deploy records the kinds that it writes before it prunes. */
+static void add_kinds(json_t *kinds, const struct sv_intent *intent, enum sv_feature feature)
+{
+	const struct sv_part *part = intent->parts[feature];
+	sv_deployed_add_kinds(kinds, intent->record, feature);
+	for (size_t i = 0; part && i < part->pair_count; i++)
+		sv_deployed_add_kind(kinds, part->pairs[i].found.ref);
+}
+
+static void add_unwanted(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff,
+			 const struct sv_intent *intent, enum sv_feature feature, bool local)
+{
+	json_auto_t *kinds = json_object();
+	add_kinds(kinds, intent, feature);
+	if (!json_object_size(kinds) || (local && !may_have_locals(diff, intent, feature)))
+		return;
+	sv_auto_error err = {0};
+	struct sv_deployed *deployed = local ? diff->preview->deployed_locals : diff->deployed;
+	struct sv_api *api = local ? sv_client_management_peek(diff->job->client)
+				   : sv_client_api_peek(diff->job->client, NULL, &err);
+	if (api)
+		sv_deployed_read(deployed, api, kinds);
+	json_auto_t *own = sv_deployed_of_feature(deployed, kinds, intent->summary, feature, &err);
+	if (err.code)
+		add_gap(cluster_plan, diff, intent, feature, &err);
+	else
+		sv_job_examined(diff->job);
+	sv_json_each(object, own) {
+		struct sv_ref ref = sv_ref_of(object);
+		if (sv_plan_step_peek(&cluster_plan->plan, intent->summary->profile->id, feature,
+				      ref, local))
+			continue;
+		struct sv_step *step =
+			sv_plan_add(&cluster_plan->plan, intent, feature, ref, local);
+		step->removes = true;
+		step->live = json_incref(object);
+	}
+}
+
+/* All kinds in one batch, ahead of the features that ask for theirs. */
+static void read_deployed(const struct sv_intents *intents, struct sv_diff_job *diff)
+{
+	json_auto_t *kinds = json_object();
+	for (size_t i = 0; i < intents->count; i++)
+		for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
+			if (prunes(&intents->all[i], feature) && !intents->all[i].local_only)
+				add_kinds(kinds, &intents->all[i], feature);
+	sv_auto_error ignored = {0};
+	struct sv_api *api = json_object_size(kinds)
+				     ? sv_client_api_peek(diff->job->client, NULL, &ignored)
+				     : NULL;
+	if (api)
+		sv_deployed_read(diff->deployed, api, kinds);
+}
+
+static json_t *departed_releases(const struct sv_plan *plan, const struct sv_intent *intent)
+{
+	json_t *entries = json_array();
+	sv_json_each(status, sv_at(intent->record, "status", "helmReleaseSummaries")) {
+		const char *namespace = sv_text_at(status, "releaseNamespace");
+		const char *name = sv_text_at(status, "releaseName");
+		if (sv_equal(sv_text_at(status, "status"), "Managing") &&
+		    !sv_plan_step_peek(plan, intent->summary->profile->id, SV_FEATURE_HELM,
+				       sv_release_ref(namespace, name), false))
+			json_array_append_new(entries, json_pack("{ss ss ss}", "releaseNamespace",
+								 namespace, "releaseName", name,
+								 "helmChartAction", "Uninstall"));
+	}
+	return entries;
+}
+
+static void add_departures(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff,
+			   const struct sv_intent *intent)
+{
+	const struct sv_part *part = intent->parts[SV_FEATURE_HELM];
+	json_auto_t *entries = departed_releases(&cluster_plan->plan, intent);
+	if (!json_array_size(entries) || (part && !part->api))
+		return;
+	sv_auto_error err = {0};
+	struct sv_api *api = sv_client_api_peek(diff->job->client, intent->summary, &err);
+	if (!api || !sv_api_kinds_peek(api, &err)) {
+		add_gap(cluster_plan, diff, intent, SV_FEATURE_HELM, &err);
+		return;
+	}
+	sv_job_examined(diff->job);
+	struct sv_departure *departure =
+		SV_APPEND(cluster_plan->departures, cluster_plan->departure_count);
+	departure->spec = json_pack("{sO}", "helmCharts", entries);
+	departure->summary = sv_summary_propose(intent->summary->profile, intent->summary->cluster);
+	departure->summary->spec = departure->spec;
+	departure->releases = sv_releases_new(api);
+	const struct sv_desired *desired = departure->desired =
+		sv_desired_new(cluster_plan->world->renderer, departure->summary, SV_FEATURE_HELM,
+			       &(struct sv_target){api, NULL, departure->releases, SV_HELM_STORED});
+	for (size_t i = 0; i < desired->problem_count; i++)
+		add_gap(cluster_plan, diff, intent, SV_FEATURE_HELM, &desired->problems[i].error);
+	for (size_t i = 0; i < desired->release_count; i++)
+		sv_plan_add_uninstall(&cluster_plan->plan, intent, desired->releases[i]);
+}
+
+static struct sv_api *api_of(struct sv_diff_job *diff, const struct sv_step *step)
+{
+	sv_auto_error ignored = {0}; /* the step was read through it */
+	return step->local
+		       ? sv_client_management_peek(diff->job->client)
+		       : sv_client_api_peek(diff->job->client,
+					    step->release ? step->intent->summary : NULL, &ignored);
+}
+
+static void read_through(struct sv_diff_job *diff, struct sv_step **steps, size_t count)
+{
+	sv_auto_free struct sv_lookup *lookups = sv_alloc(count, sizeof(*lookups));
+	sv_auto_free struct sv_lookup **pointers = sv_alloc(count, sizeof(void *));
+	for (size_t i = 0; i < count; i++) {
+		lookups[i] = (struct sv_lookup){sv_step_ref(steps[i]), steps[i]->feature,
+						sv_at(steps[i]->stored, "metadata", "labels")};
+		pointers[i] = &lookups[i];
+	}
+	if (steps[0]->local)
+		sv_locals_find(diff->preview->locals, api_of(diff, steps[0]), pointers, count);
+	else
+		sv_live_find(api_of(diff, steps[0]), pointers, count);
+	for (size_t i = 0; i < count; i++) {
+		sv_step_take_live(steps[i], &lookups[i]);
+		sv_lookup_clear(&lookups[i]);
+	}
+}
+
+/* A manifest does not say what is still there, and metadata is too little for a diff. */
+static void read_removed(const struct sv_plan *plan, struct sv_diff_job *diff)
+{
+	sv_auto_free struct sv_step **steps = NULL;
+	size_t count = 0;
+	for (size_t i = 0; i < plan->count; i++) {
+		struct sv_step *step = plan->steps[i];
+		if (step->removes && !step->whole_release &&
+		    (!step->live || diff->preview->style.whole_objects))
+			*SV_APPEND(steps, count) = step;
+	}
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		const struct sv_api *api = api_of(diff, steps[first]);
+		for (end = first + 1; end < count && api_of(diff, steps[end]) == api;)
+			end++;
+		read_through(diff, steps + first, end - first);
+	}
+}
+
+void sv_removals_add(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff)
+{
+	const struct sv_intents *intents = &cluster_plan->plan.intents;
+	read_deployed(intents, diff);
+	for (size_t i = 0; i < intents->count; i++) {
+		const struct sv_intent *intent = &intents->all[i];
+		for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
+			const struct sv_part *part = intent->parts[feature];
+			if (!prunes(intent, feature))
+				continue;
+			add_unwanted(cluster_plan, diff, intent, feature, true);
+			if (!intent->local_only && (!part || part->api))
+				add_unwanted(cluster_plan, diff, intent, feature, false);
+		}
+		if (intent->summary->selected && intent->aim != SV_AIM_LEAVE &&
+		    !intent->local_only && sv_intent_knows_releases(intent))
+			add_departures(cluster_plan, diff, intent);
+	}
+	read_removed(&cluster_plan->plan, diff);
+}
+
+void sv_removals_clear(struct sv_cluster_plan *cluster_plan)
+{
+	for (size_t i = 0; i < cluster_plan->departure_count; i++) {
+		struct sv_departure *departure = &cluster_plan->departures[i];
+		sv_desired_free(departure->desired);
+		sv_releases_free(departure->releases);
+		sv_summary_free(departure->summary);
+		json_decref(departure->spec);
+	}
+	free(cluster_plan->departures);
+}

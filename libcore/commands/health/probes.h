@@ -1,0 +1,27 @@
+/* Objects to look up through one connection, and to judge on behalf of their summaries. */
+#pragma once
+
+#include "commands/health/subject.h"
+
+struct sv_probe {
+	struct sv_subject *subject;
+	json_t *reference; /* holds the texts of the lookup's ref */
+	struct sv_lookup lookup;
+	enum sv_health_verdict verdict;
+	struct sv_buffer why;
+	char *pod; /* the one that explains it */
+};
+
+struct sv_probes {
+	struct sv_probe *all;
+	size_t count;
+};
+
+#define sv_auto_probes sv_auto(sv_probes_clear) struct sv_probes
+
+/* Passes over kinds that have no health. */
+void sv_probes_add(struct sv_probes *probes, struct sv_subject *subject, enum sv_feature feature,
+		   struct sv_ref ref);
+/* Adds a cause for each that is not ready. `locals` is for Local objects, and otherwise NULL. */
+void sv_probes_judge(struct sv_probes *probes, struct sv_api *api, struct sv_locals *locals);
+void sv_probes_clear(struct sv_probes *probes);

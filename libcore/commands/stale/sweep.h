@@ -1,0 +1,27 @@
+/* Lists the metadata of every kind that a server has. */
+#pragma once
+
+#include "fleet/fleet.h"
+#include "kube/lists.h"
+#include "report/findings.h"
+
+struct sv_sweep {
+	struct sv_api *api;
+	const json_t *namespaces; /* NULL: cluster-wide */
+	bool namespaced_only;
+	const char *label_selector;
+	/*
+	 * With a credential that is meant to be narrow: the kinds that it
+	 * must be able to list. Others that it cannot are out of scope. NULL: all must be.
+	 */
+	const json_t *expected;
+	const char *advice; /* for a Forbidden gap */
+};
+
+/* What was found, or NULL when no list succeeded. Failures are reported at a copy of `place`. */
+json_t *sv_sweep_run(const struct sv_sweep *sweep, struct sv_report *report, const json_t *place);
+
+/* Adds the kinds in a summary's deployedGVKs to `expected`. */
+void sv_sweep_expect(json_t *expected, const struct sv_summary *summary);
+/* Adds a copy of `list` for each of `namespaces`, or one for all when that is NULL. */
+void sv_lists_add_scoped(struct sv_lists *lists, struct sv_list list, const json_t *namespaces);

@@ -1,0 +1,94 @@
+#include "controller/spec_copy.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+
+struct place {
+	const char *key;
+	const char *cluster_namespace;
+};
+
+/* Go leaves out zero values, and writes empty structs. */
+static bool is_zero(const json_t *value)
+{
+	return !json_is_true(value) && !*sv_json_text_peek(value) &&
+	       json_number_value(value) == 0 && !json_array_size(value) && !json_object_size(value);
+}
+
+/* What Go left out or wrote empty, the API server has filled with the CRD's defaults. */
+static bool is_default(const char *key, const json_t *copy)
+{
+	return (sv_one_of(key, "createNamespace", "replace") && json_is_true(copy)) ||
+	       (sv_equal(key, "recoverAfterConsecutiveFailures") && sv_json_integer(copy) == 5) ||
+	       (sv_equal(key, "maxHistory") && sv_json_integer(copy) == 2);
+}
+
+static bool same_duration(const char *original, const char *copy)
+{
+	sv_auto_error ignored = {0};
+	int64_t left = 0;
+	int64_t right = 0;
+	return sv_duration_parse(original, &left, &ignored) &&
+	       sv_duration_parse(copy, &right, &ignored) && left == right;
+}
+
+/* The controller resolves a reference in place, and then saves the summary. */
+static bool is_resolved(struct place place, const char *original, const char *copy)
+{
+	if (!sv_one_of(place.key, "name", "namespace") || !*copy)
+		return false;
+	if (!*original)
+		return sv_equal(place.key, "namespace") && sv_equal(copy, place.cluster_namespace);
+	return sv_contains(original, "{{") && !sv_contains(copy, "{{");
+}
+
+static bool is_copy(struct place place, const json_t *original, const json_t *copy);
+
+static bool copies_members(struct place place, const json_t *original, const json_t *copy)
+{
+	/* In a selector, an empty value is a value. */
+	if (sv_equal(place.key, "matchLabels"))
+		return sv_json_equal(original, copy) || (is_zero(original) && is_zero(copy));
+	sv_json_each_member(key, value, original) {
+		place.key = key;
+		if (!is_copy(place, value, json_object_get(copy, key)))
+			return false;
+	}
+	sv_json_each_member(key, value, copy) {
+		place.key = key;
+		if (!json_object_get(original, key) && !is_copy(place, NULL, value))
+			return false;
+	}
+	return true;
+}
+
+static bool copies_elements(struct place place, const json_t *original, const json_t *copy)
+{
+	for (size_t i = 0; i < json_array_size(original); i++) {
+		if (!is_copy(place, json_array_get(original, i), json_array_get(copy, i)))
+			return false;
+	}
+	return json_array_size(original) == json_array_size(copy);
+}
+
+static bool is_copy(struct place place, const json_t *original, const json_t *copy)
+{
+	if (json_is_object(original) || json_is_object(copy))
+		return copies_members(place, original, copy);
+	if (json_is_array(original) || json_is_array(copy))
+		return copies_elements(place, original, copy);
+	if (sv_json_equal(original, copy) ||
+	    (is_zero(original) && (is_zero(copy) || is_default(place.key, copy))))
+		return true;
+	const char *written = sv_json_text_peek(original);
+	const char *copied = sv_json_text_peek(copy);
+	return sv_one_of(place.key, "timeout", "interval") ? same_duration(written, copied)
+							   : is_resolved(place, written, copied);
+}
+
+bool sv_summary_is_outdated(const struct sv_summary *summary)
+{
+	const json_t *original = summary->profile->spec;
+	return original && original != summary->spec &&
+	       !is_copy((struct place){"", summary->cluster->namespace}, original, summary->spec);
+}

@@ -1,0 +1,80 @@
+#include "desired/desired.h"
+
+#include "base/file.h"
+#include "desired/decoy.h"
+#include "desired/files/tools.h"
+#include "desired/search.h"
+#include "desired/source/flux.h"
+
+#define CACHE_BUDGET ((size_t)48 << 20)
+
+static bool add_checkout(struct sv_renderer *renderer, const char *text, struct sv_error *err)
+{
+	const char *equals = strchr(text, '=');
+	sv_auto_free char *source = sv_copy_bytes(text, equals ? (size_t)(equals - text) : 0);
+	json_auto_t *parts = sv_json_split(source, '/');
+	struct sv_ref ref = {
+		.kind = sv_flux_kind_peek(sv_json_text_peek(json_array_get(parts, 0))),
+		.namespace = sv_json_text_peek(json_array_get(parts, 1)),
+		.name = sv_json_text_peek(json_array_get(parts, 2)),
+	};
+	if (!equals || json_array_size(parts) != 3 || !ref.kind)
+		return sv_fail(err, SV_INVALID,
+			       "--source %s: expected KIND/NAMESPACE/NAME=DIRECTORY, where KIND is "
+			       "GitRepository, OCIRepository or Bucket",
+			       text);
+	if (!sv_file_is_directory(equals + 1))
+		return sv_fail(err, SV_INVALID, "--source %s: %s is not a directory", source,
+			       equals + 1);
+	sv_auto_free char *key = sv_flux_source_name(ref);
+	json_object_set_new(renderer->checkouts, key, sv_json_string(equals + 1));
+	return true;
+}
+
+struct sv_renderer *sv_renderer_new(const struct sv_renderer_options *options, struct sv_error *err)
+{
+	struct sv_renderer *renderer = sv_alloc(1, sizeof(*renderer));
+	*renderer = (struct sv_renderer){
+		.options = *options,
+		.memo = sv_memo_new(CACHE_BUDGET),
+		.tools = sv_tools_new(options->cancelled),
+		.checkouts = json_object(),
+		.allow_remote = sv_true_at(options->request, "allowRemote"),
+	};
+	sv_json_each(source, sv_at(options->request, "source")) {
+		if (!add_checkout(renderer, sv_json_text_peek(source), err)) {
+			sv_renderer_free(renderer);
+			return NULL;
+		}
+	}
+	return renderer;
+}
+
+void sv_renderer_free(struct sv_renderer *renderer)
+{
+	if (!renderer)
+		return;
+	sv_memo_free(renderer->memo);
+	sv_tools_free(renderer->tools);
+	json_decref(renderer->checkouts);
+	free(renderer);
+}
+
+bool sv_renderer_has_checkout(const struct sv_renderer *renderer, struct sv_ref ref)
+{
+	sv_auto_free char *name = sv_flux_source_name(ref);
+	return sv_at(renderer->checkouts, name) != NULL;
+}
+
+struct sv_desired *sv_desired_new(struct sv_renderer *renderer, const struct sv_summary *summary,
+				  enum sv_feature feature, const struct sv_target *target)
+{
+	sv_auto_pass pass = sv_pass_begin(renderer, summary);
+	pass.target = target;
+	struct sv_desired *desired = sv_pass_render(&pass, feature);
+	if (renderer->options.secrets)
+		sv_desired_mask_problems(desired);
+	if (renderer->options.collected)
+		sv_secrets_merge(renderer->options.collected, sv_desired_secrets_peek(desired));
+	return desired;
+}

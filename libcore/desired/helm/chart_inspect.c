@@ -1,0 +1,166 @@
+/* What a chart would make helm do beyond filling in its templates. */
+#include <ctype.h>
+
+#include "base/encoding.h"
+#include "desired/helm/steps.h"
+#include "doc/json_text.h"
+#include "doc/yaml.h"
+
+#define MOST_NESTING 8
+
+static bool is_word_byte(char byte)
+{
+	return isalnum((unsigned char)byte) || strchr("_.$\"", byte);
+}
+
+static const char *inexact_word(const char *start, const char *end)
+{
+	static const char *const words[] = {
+		"lookup",        "randAlphaNum", "randAlpha",
+		"randAscii",     "randNumeric",  "randBytes",
+		"randInt",       "uuidv4",       "genSelfSignedCert",
+		"genSignedCert", "genCA",        "genPrivateKey",
+		"htpasswd",      "bcrypt",       "now",
+	};
+	while (start < end) {
+		size_t length = 0;
+		while (start + length < end && is_word_byte(start[length]))
+			length++;
+		for (size_t i = 0; length && i < SV_COUNT(words); i++) {
+			if (strlen(words[i]) == length && memcmp(words[i], start, length) == 0)
+				return words[i];
+		}
+		start += length + 1;
+	}
+	return NULL;
+}
+
+static const char *inexact_function(const char *template)
+{
+	for (const char *start; (start = strstr(template, "{{"));) {
+		const char *end = strstr(start, "}}");
+		if (!end)
+			break;
+		bool comment = sv_starts(start + strspn(start, "{- "), "/*");
+		const char *word = comment ? NULL : inexact_word(start, end);
+		if (word)
+			return word;
+		template = end;
+	}
+	return NULL;
+}
+
+/* Helm's validator follows these to files and servers. */
+static bool refers_elsewhere(const json_t *schema)
+{
+	sv_json_each(item, schema) {
+		if (refers_elsewhere(item))
+			return true;
+	}
+	sv_json_each_member(key, value, schema) {
+		const char *text = json_string_value(value);
+		if (text && sv_one_of(key, "$ref", "$dynamicRef", "$recursiveRef") && *text != '#')
+			return true;
+		if (text && sv_equal(key, "$schema") &&
+		    !sv_starts(text, "http://json-schema.org/") &&
+		    !sv_starts(text, "https://json-schema.org/"))
+			return true;
+		if (refers_elsewhere(value))
+			return true;
+	}
+	return false;
+}
+
+static bool is_unsafe_schema(const struct sv_file *file)
+{
+	sv_auto_error ignored = {0};
+	json_auto_t *schema = sv_json_parse(file->bytes, file->length, &ignored);
+	return !schema || refers_elsewhere(schema);
+}
+
+struct inspection {
+	struct sv_chart *chart;
+	size_t bytes_left;
+};
+
+static bool inspect(struct inspection *inspection, struct sv_files files, unsigned depth,
+		    struct sv_error *err);
+
+static bool inspect_archive(struct inspection *inspection, const struct sv_file *file,
+			    unsigned depth, struct sv_error *err)
+{
+	if (depth == MOST_NESTING)
+		return sv_fail(err, SV_LIMIT, "subcharts are packed more than %d deep",
+			       MOST_NESTING);
+	sv_auto(sv_tree_freep) struct sv_tree *tree = sv_tree_new();
+	if (!sv_tree_add_archive(tree, file->bytes, file->length, inspection->bytes_left, err))
+		return sv_fail_within(err, "%s", file->path);
+	inspection->bytes_left -=
+		tree->bytes < inspection->bytes_left ? tree->bytes : inspection->bytes_left;
+	return inspect(inspection, (struct sv_files){tree->files, tree->count}, depth + 1, err);
+}
+
+static bool inspect(struct inspection *inspection, struct sv_files files, unsigned depth,
+		    struct sv_error *err)
+{
+	struct sv_chart *chart = inspection->chart;
+	for (size_t i = 0; i < files.count; i++) {
+		const struct sv_file *file = &files.all[i];
+		bool packed = sv_ends(file->path, ".tgz") || (depth == 0 && files.count == 1);
+		if (packed && sv_is_gzip(file->bytes, file->length)) {
+			if (!inspect_archive(inspection, file, depth, err))
+				return false;
+		} else if (sv_contains(file->path, "values.schema.json")) {
+			chart->has_schema = true;
+			chart->unsafe_schema |= is_unsafe_schema(file);
+		} else if (!chart->inexact && sv_contains(file->path, "templates/") &&
+			   !sv_ends(file->path, "NOTES.txt")) {
+			chart->inexact = inexact_function(file->bytes);
+		}
+	}
+	return true;
+}
+
+bool sv_chart_inspect(struct sv_files files, struct sv_chart *chart, struct sv_error *err)
+{
+	struct inspection inspection = {chart, SV_TREE_MAX_BYTES};
+	return inspect(&inspection, files, 0, err);
+}
+
+/* Every text is checked, whatever its key: Go matches field names loosely. */
+static bool check_paths(const json_t *value, const char *directory, struct sv_error *err)
+{
+	const char *text = sv_json_text_peek(value);
+	bool local = sv_starts(text, "file://");
+	const char *path = local ? text + strlen("file://") : text;
+	sv_auto_free char *resolved = sv_path_resolve(directory, path);
+	if (!resolved || (local && *path == '/'))
+		return sv_fail(err, SV_INVALID, "the chart's dependency %s lies outside its source",
+			       text);
+	sv_json_each(item, value) {
+		if (!check_paths(item, directory, err))
+			return false;
+	}
+	sv_json_each_member(key, member, value) {
+		if (!check_paths(member, directory, err))
+			return false;
+	}
+	return true;
+}
+
+bool sv_chart_check_dependencies(const struct sv_tree *tree, const char *directory,
+				 struct sv_error *err)
+{
+	static const char *const names[] = {"Chart.yaml", "requirements.yaml"};
+	for (size_t i = 0; i < SV_COUNT(names); i++) {
+		sv_auto_free char *path = sv_path_resolve(directory, names[i]);
+		const struct sv_file *file = sv_tree_file_peek(tree, path);
+		if (!file)
+			continue;
+		json_auto_t *content =
+			sv_yaml_parse(file->bytes, file->length, SV_YAML_INTEGERS, err);
+		if (!content || !check_paths(content, directory, err))
+			return sv_fail_within(err, "%s", path);
+	}
+	return true;
+}

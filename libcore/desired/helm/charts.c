@@ -1,0 +1,288 @@
+/* helmCharts: each entry's release, as Helm stored it and as it would be rendered now. */
+#include "base/clock.h"
+#include "controller/helm_release.h"
+#include "desired/helm/releases.h"
+#include "desired/helm/steps.h"
+#include "desired/pass/objects.h"
+#include "desired/source/contact.h"
+#include "desired/source/context.h"
+#include "desired/source/summary_secrets.h"
+#include "doc/manifest.h"
+#include "fleet/identity.h"
+#include "fleet/spec_secrets.h"
+
+struct charts {
+	struct sv_pass *pass;
+	const json_t *statuses;             /* helmReleaseSummaries by "NAMESPACE/NAME" */
+	const struct sv_patch_set *patches; /* NULL when they failed */
+	int64_t provisioned_at;
+	int64_t bound_at;
+	bool has_secret_patches;
+};
+
+static struct sv_wanted_release *release_new(struct sv_pass *pass, const json_t *entry)
+{
+	struct sv_wanted_release *release = sv_pass_keep(pass, sv_alloc(1, sizeof(*release)));
+	*release = (struct sv_wanted_release){
+		.name = sv_text_at(entry, "releaseName"),
+		.namespace = sv_text_at(entry, "releaseNamespace"),
+		.repository = sv_text_at(entry, "repositoryURL"),
+		.chart = sv_text_at(entry, "chartName"),
+		.version = sv_text_at(entry, "chartVersion"),
+		.entry = entry,
+		.uninstall = sv_equal(sv_text_at(entry, "helmChartAction"), "Uninstall"),
+		.values_hash = "",
+		.reason = "",
+		.pulled = pass->cluster->pull,
+	};
+	sv_secrets_add_url(pass->renderer->options.secrets, release->repository);
+	*SV_APPEND(pass->desired->releases, pass->desired->release_count) = release;
+	return release;
+}
+
+static void complain(struct sv_pass *pass, const struct sv_wanted_release *release,
+		     struct sv_error *err)
+{
+	sv_auto(sv_secrets_freep) struct sv_secrets *shaped =
+		json_object_size(release->shaped)
+			? sv_summary_secrets(pass->renderer, pass->summary, NULL)
+			: NULL;
+	sv_secrets_add_leaves(shaped, release->shaped);
+	sv_auto_free char *cause = sv_secrets_scrub_text(shaped, err->text);
+	sv_error_set(err, err->code, "release %s/%s: %s", release->namespace, release->name, cause);
+	sv_pass_problem(pass, release, err);
+}
+
+/* For a failure of templates, values or helm, which may quote what they were given. */
+static void complain_of_render(struct sv_pass *pass, const struct sv_wanted_release *release,
+			       struct sv_error *err)
+{
+	sv_auto_free char *subject = sv_format("release %s/%s", release->namespace, release->name);
+	sv_error_wrap(err, "%s", subject);
+	if (release->origin->secret)
+		sv_pass_suspect_problem(pass, release, subject, err);
+	else
+		sv_pass_problem(pass, release, err);
+}
+
+static bool make_stored_objects(const void *manifest, struct sv_made *made, struct sv_error *err)
+{
+	size_t length = strlen(manifest);
+	return sv_made_objects(made, sv_manifest_objects("stored manifest", manifest, length, err),
+			       (struct sv_intake){length, .helm = true, .trial = true}, err);
+}
+
+static bool read_stored(struct sv_pass *pass, struct sv_wanted_release *release,
+			struct sv_error *err)
+{
+	const struct sv_release *stored = sv_releases_get_peek(
+		pass->target->releases, release->namespace, release->name, err);
+	if (!stored)
+		return err->code == SV_NOT_FOUND;
+	release->stored = stored;
+	if (!*stored->manifest || sv_equal(stored->status, "uninstalled"))
+		return true;
+	const struct sv_objects *objects = sv_pass_once(pass, SV_INPUTS("stored", stored->manifest),
+							make_stored_objects, stored->manifest, err);
+	if (!objects)
+		return false;
+	release->has_stored_objects = true;
+	sv_pass_add(pass, (struct sv_batch){objects, release->origin, "", release,
+					    &release->stored_objects});
+	return true;
+}
+
+/* False when the stored release could not be read, so that its absence proves nothing. */
+static bool decide(const struct charts *charts, struct sv_wanted_release *release)
+{
+	struct sv_pass *pass = charts->pass;
+	sv_auto_free char *key = sv_format("%s/%s", release->namespace, release->name);
+	struct sv_helm_record record = {
+		.status = sv_at(charts->statuses, key),
+		.patches_hash = charts->patches ? charts->patches->hash : NULL,
+		.dry_run = sv_spec_sync_mode(pass->spec) == SV_SYNC_DRY_RUN,
+		.provisioned_at = charts->provisioned_at,
+		.bound_at = charts->bound_at,
+	};
+	bool readable = !release->pulled && pass->target->releases;
+	sv_auto_error err = {0};
+	bool read = !readable || read_stored(pass, release, &err);
+	if (!read)
+		complain(pass, release, &err);
+	if (sv_equal(sv_text_at(record.status, "status"), "Conflict")) {
+		release->action = SV_RELEASE_CONFLICT;
+		release->reason = sv_text_at(record.status, "conflictMessage");
+	} else if (read && (readable || release->pulled)) {
+		sv_helm_decide(release, record);
+	}
+	return read;
+}
+
+static void render(const struct charts *charts, struct sv_wanted_release *release, bool lax)
+{
+	struct sv_pass *pass = charts->pass;
+	sv_auto_error err = {0};
+	const struct sv_objects *objects =
+		sv_helm_render(pass, release, charts->patches, lax, &err);
+	if (!objects) {
+		complain_of_render(pass, release, &err);
+		return;
+	}
+	release->rendered = true;
+	sv_pass_add(pass, (struct sv_batch){objects, release->origin, "", release,
+					    &release->rendered_objects});
+	if (release->inexact)
+		sv_pass_warn(pass,
+			     "release %s/%s: the chart uses %s, so what Sveltos renders may differ",
+			     release->namespace, release->name, release->inexact);
+}
+
+/* An upgrade may keep the values that the spec which is now deployed took from a Secret. */
+static bool inherits_secrets(const struct sv_pass *pass, const struct sv_wanted_release *release)
+{
+	const struct sv_summary *present =
+		sv_cluster_summary_peek(pass->summary->cluster, pass->summary->profile);
+	if (!present || !release->values || !sv_spec_reads_secrets(present->spec))
+		return false;
+	json_auto_t *effective = sv_helm_effective_values(release);
+	return !sv_json_equal(effective, release->values);
+}
+
+static bool is_to_be_rendered(const struct sv_pass *pass, const struct sv_wanted_release *release,
+			      bool stored_known)
+{
+	if (pass->target->helm != SV_HELM_STORED)
+		return pass->target->helm == SV_HELM_RENDERED;
+	return stored_known && !release->has_stored_objects &&
+	       release->action != SV_RELEASE_CONFLICT;
+}
+
+/* Of an entry of helmCharts or of helmReleaseSummaries. */
+static char *status_key(const json_t *entry)
+{
+	return sv_format("%s/%s", sv_text_at(entry, "releaseNamespace"),
+			 sv_text_at(entry, "releaseName"));
+}
+
+static bool is_recorded(const struct charts *charts, const json_t *entry)
+{
+	sv_auto_free char *key = status_key(entry);
+	return sv_at(charts->statuses, key) != NULL;
+}
+
+/* Reports name a release everywhere, so its name cannot be masked like a value. */
+static const json_t *entry_peek(const struct charts *charts, const json_t *written,
+				const json_t **shaped, struct sv_error *err)
+{
+	struct sv_pass *pass = charts->pass;
+	const json_t *entry = sv_context_render_entry_peek(pass, written, err);
+	if (!entry || pass->decoy_of || !pass->renderer->options.secrets)
+		return entry;
+	*shaped = sv_pass_keep_json(pass, sv_chart_shaped_fields(pass, entry, written));
+	if ((!sv_at(*shaped, "releaseName") && !sv_at(*shaped, "releaseNamespace")) ||
+	    is_recorded(charts, entry))
+		return entry;
+	sv_error_set(err, SV_NO_ACCESS,
+		     "its name or namespace comes from a Secret; pass --show-secrets");
+	return NULL;
+}
+
+/* Were a file's chart fetched only when its values render, a template could signal by failing. */
+static void fetch_regardless(struct sv_pass *pass, const json_t *written)
+{
+	if (!pass->sees_secret || pass->decoy_of || pass->target->helm != SV_HELM_RENDERED ||
+	    sv_equal(sv_text_at(written, "helmChartAction"), "Uninstall"))
+		return;
+	json_auto_t *address = sv_chart_address(pass, written);
+	const struct sv_wanted_release release = {.repository =
+							  sv_text_at(address, "repositoryURL"),
+						  .chart = sv_text_at(address, "chartName"),
+						  .version = sv_text_at(address, "chartVersion"),
+						  .entry = address};
+	sv_auto_error ignored = {0}; /* the render meets the same failure */
+	struct sv_chart_place place;
+	if (sv_contact_check_chart(pass, address, written, &ignored))
+		sv_chart_locate(pass, &release, &place, &ignored);
+}
+
+static void add_chart(const struct charts *charts, const json_t *written)
+{
+	struct sv_pass *pass = charts->pass;
+	sv_auto_error err = {0};
+	fetch_regardless(pass, written);
+	const json_t *shaped = NULL;
+	const json_t *entry = entry_peek(charts, written, &shaped, &err);
+	struct sv_wanted_release *release = release_new(pass, entry ? entry : written);
+	struct sv_origin *origin =
+		sv_origin_new(pass, NULL, sv_release_ref(release->namespace, release->name));
+	release->origin = origin;
+	release->shaped = shaped;
+	release->has_secret_patches = charts->has_secret_patches;
+	origin->secret = pass->sees_secret || pass->resources_error.code ||
+			 charts->has_secret_patches ||
+			 sv_spec_reads_secrets(sv_at(release->entry, "valuesFrom"));
+	if (!entry || (!release->uninstall && !sv_helm_merge_values(pass, release, &err)))
+		complain_of_render(pass, release, &err);
+	if (pass->decoy_of || sv_template_has_actions(release->name) ||
+	    sv_template_has_actions(release->namespace))
+		return;
+
+	bool known = decide(charts, release);
+	origin->secret = origin->secret || inherits_secrets(pass, release);
+	if (!is_to_be_rendered(pass, release, known) || !release->values || !charts->patches)
+		return;
+	if (sv_helm_prepare(pass, release, written, &err))
+		render(charts, release, false);
+	else
+		complain(pass, release, &err);
+}
+
+/* Runs helm as the real render did, on the values that add_chart() has disguised. */
+static void render_decoy(const struct charts *charts)
+{
+	struct sv_pass *pass = charts->pass;
+	const struct sv_wanted_release *real = pass->decoy_of->releases[pass->position];
+	struct sv_wanted_release *release = pass->desired->releases[pass->position];
+	if (!real->origin->secret || !real->recipe || !release->values || !charts->patches)
+		return;
+	release->recipe = real->recipe;
+	release->action = real->action == SV_RELEASE_CONFLICT ? SV_RELEASE_UNKNOWN : real->action;
+	release->name = real->name;
+	release->namespace = real->namespace;
+	if (real->stored) {
+		struct sv_release *stored = sv_pass_keep(pass, sv_alloc(1, sizeof(*stored)));
+		*stored = *real->stored;
+		stored->config =
+			sv_pass_keep_json(pass, sv_disguise_value(stored->config, pass->disguise));
+		release->stored = stored;
+	}
+	/* When the real values failed the schema, the decoy's failure is to say the same. */
+	render(charts, release, real->rendered);
+}
+
+void sv_render_charts(struct sv_pass *pass)
+{
+	json_auto_t *summary = sv_summary_object(pass->summary);
+	json_t *statuses = sv_pass_keep_json(pass, json_object());
+	sv_json_each(status, sv_at(summary, "status", "helmReleaseSummaries")) {
+		sv_auto_free char *key = status_key(status);
+		json_object_set(statuses, key, status);
+	}
+	struct sv_patch_set patches;
+	struct charts charts = {pass, statuses, &patches};
+	const json_t *feature = sv_feature_status_peek(summary, SV_FEATURE_HELM);
+	if (sv_equal(sv_text_at(feature, "status"), "Provisioned"))
+		sv_time_parse(sv_text_at(feature, "lastAppliedTime"), &charts.provisioned_at);
+	sv_time_parse(sv_text_at(summary, "metadata", "creationTimestamp"), &charts.bound_at);
+	if (!sv_patch_set_read(pass, &patches))
+		charts.patches = NULL;
+	charts.has_secret_patches = patches.secret;
+	if (pass->target->releases && !pass->decoy_of)
+		sv_releases_expect(pass->target->releases, pass->summary);
+	sv_json_each(entry, sv_spec_entries_peek(pass->spec, SV_FEATURE_HELM)) {
+		add_chart(&charts, entry);
+		if (pass->decoy_of)
+			render_decoy(&charts);
+		pass->position++;
+	}
+}

@@ -1,0 +1,92 @@
+/* What the management cluster would hold after `kubectl apply` of the proposed files. */
+#include "base/text.h"
+#include "desired/proposal/proposal.h"
+#include "doc/json_text.h"
+#include "fleet/identity.h"
+
+/* What was applied before: the last-applied annotation, or else the fields of apply entries. */
+static json_t *applied_before(const json_t *live)
+{
+	const char *text = sv_object_annotation(live, SV_LAST_APPLIED);
+	sv_auto_error ignored = {0};
+	json_t *before = *text ? sv_json_parse(text, strlen(text), &ignored) : NULL;
+	if (before)
+		return before;
+	before = json_object();
+	sv_json_each(entry, sv_at(live, "metadata", "managedFields")) {
+		json_auto_t *fields = json_deep_copy(sv_at(entry, "fieldsV1"));
+		if (sv_equal(sv_text_at(entry, "operation"), "Apply") &&
+		    !sv_at(entry, "subresource"))
+			json_object_update_recursive(before, fields);
+	}
+	return before;
+}
+
+static const json_t *member_before(const json_t *before, const char *key)
+{
+	sv_auto_free char *field = sv_format("f:%s", key);
+	return sv_at(before, key) ? sv_at(before, key) : sv_at(before, field);
+}
+
+static void merge(json_t *live, const json_t *file, const json_t *before)
+{
+	json_auto_t *keys = sv_json_sorted_keys(live);
+	sv_json_each(name, keys) {
+		const char *key = sv_json_text_peek(name);
+		if (sv_at(file, key) || !member_before(before, key))
+			continue;
+		json_t *withdrawn = sv_at(live, key);
+		if (json_is_object(withdrawn))
+			merge(withdrawn, NULL, member_before(before, key));
+		if (!json_object_size(withdrawn))
+			json_object_del(live, key);
+	}
+	sv_json_each_member(key, value, file) {
+		if (json_is_null(value))
+			json_object_del(live, key);
+		else if (json_is_object(value) && json_is_object(sv_at(live, key)))
+			merge(sv_at(live, key), value, member_before(before, key));
+		else
+			json_object_set_new(live, key, json_deep_copy(value));
+	}
+}
+
+static json_t *apply(const json_t *live, const json_t *object)
+{
+	json_t *result = json_deep_copy(live);
+	json_auto_t *file = json_deep_copy(object);
+	json_auto_t *before = applied_before(live);
+	json_object_del(file, "status");
+	json_object_del(before, "status");
+	json_object_del(sv_at(before, "metadata"), "namespace");
+	/* The file is the whole truth about content, however the live object was first written. */
+	if (sv_object_is_profile(object))
+		json_object_del(result, "spec");
+	if (sv_object_is(object, "", "ConfigMap") || sv_object_is(object, "", "Secret")) {
+		json_object_del(result, "data");
+		json_object_del(result, "binaryData");
+	}
+	merge(result, file, before);
+	return result;
+}
+
+bool sv_proposal_overlay(const struct sv_proposal *proposal, struct sv_management_cache *cache,
+			 struct sv_error *err)
+{
+	sv_json_each(object, proposal->objects) {
+		struct sv_ref ref = sv_ref_of(object);
+		sv_auto_error cause = {0};
+		const json_t *live = sv_cache_get_peek(cache, ref, &cause);
+		/* A source is replaced whole, so the right to read the live one is not needed. */
+		bool dispensable = cause.code == SV_FORBIDDEN && !sv_object_is_cluster(object);
+		if (!live && cause.code != SV_NOT_FOUND && cause.code != SV_NOT_SERVED &&
+		    cause.code != SV_NOT_IN_SNAPSHOT && !dispensable) {
+			sv_error_copy(err, &cause);
+			sv_auto_free char *what = sv_ref_describe(ref);
+			return sv_fail_within(err, "cannot read %s", what);
+		}
+		json_auto_t *result = live ? apply(live, object) : json_deep_copy(object);
+		sv_cache_overlay(cache, ref, result);
+	}
+	return true;
+}

@@ -1,0 +1,162 @@
+#include "desired/proposal/proposal.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "desired/files/tools.h"
+#include "desired/kustomize/kustomization.h"
+#include "desired/pass/scope.h"
+#include "desired/proposal/admission.h"
+#include "doc/manifest.h"
+#include "doc/manifest_files.h"
+
+struct reading {
+	json_t *entries; /* of {object, place, warnings} */
+	struct sv_secrets *secrets;
+};
+
+static bool add_entry(struct reading *reading, const json_t *entry, struct sv_error *err)
+{
+	json_t *object = sv_at(entry, "object");
+	if (sv_starts(sv_text_at(object, "apiVersion"), "kustomize.config.k8s.io/"))
+		return true;
+	sv_api_register_credentials(reading->secrets, object);
+	sv_auto_free char *place = sv_format("%s:%" JSON_INTEGER_FORMAT, sv_text_at(entry, "file"),
+					     sv_integer_at(entry, "line"));
+	json_auto_t *warnings = json_array();
+	if (!sv_admit(object, warnings, err))
+		return sv_fail_within(err, "%s: %s%s%s", place, sv_object_kind(object),
+				      *sv_object_name(object) ? " " : "", sv_object_name(object));
+	json_array_append_new(reading->entries,
+			      json_pack("{sOsosO}", "object", object, "place",
+					sv_json_string(place), "warnings", warnings));
+	return true;
+}
+
+/* Takes over `entries`, which is NULL when they could not be read. */
+static bool add_entries(struct reading *reading, json_t *entries, struct sv_error *err)
+{
+	json_auto_t *owned = entries;
+	sv_json_each(entry, owned) {
+		if (!add_entry(reading, entry, err))
+			return false;
+	}
+	return owned != NULL;
+}
+
+static bool add_file(void *reading, const char *path, struct sv_error *err)
+{
+	return add_entries(reading, sv_manifest_read(path, SV_DOCUMENT_MANIFEST, err), err);
+}
+
+/* In a merge gate the directory is the pull request's, so it is trusted no more than a source. */
+static char *build(const char *directory, bool allow_remote, const atomic_bool *cancelled,
+		   struct sv_error *err)
+{
+	if (!allow_remote && !sv_kustomization_check_local(directory, err))
+		return NULL;
+	sv_auto(sv_directory_discard) char *scratch = sv_directory_temporary(err);
+	if (!scratch)
+		return NULL;
+	json_auto_t *arguments =
+		json_pack("[ssso]", "kubectl", "kustomize", "--", sv_json_string(directory));
+	struct sv_tools *tools = sv_tools_new(cancelled);
+	char *output = sv_tools_run(
+		tools, (struct sv_tool_call){arguments, scratch, .allow_git = allow_remote}, err);
+	sv_tools_free(tools);
+	return output;
+}
+
+static bool add_kustomization(struct reading *reading, const json_t *request,
+			      const atomic_bool *cancelled, struct sv_error *err)
+{
+	const char *directory = sv_text_at(request, "kustomize");
+	sv_auto_free char *text =
+		build(directory, sv_true_at(request, "allowRemote"), cancelled, err);
+	if (!text)
+		return sv_fail_within(err, "-k %s", directory);
+	return add_entries(reading, sv_manifest_parse(directory, text, strlen(text), err), err);
+}
+
+static bool read_all(struct reading *reading, const json_t *request, const atomic_bool *cancelled,
+		     struct sv_error *err)
+{
+	sv_json_each(name, sv_at(request, "filename")) {
+		if (!sv_manifest_files_each(sv_json_text_peek(name),
+					    sv_true_at(request, "recursive"), add_file, reading,
+					    err))
+			return false;
+	}
+	const char *directory = sv_text_at(request, "kustomize");
+	if (*directory && !add_kustomization(reading, request, cancelled, err))
+		return false;
+	if (json_array_size(reading->entries))
+		return true;
+	sv_auto_free char *names = sv_json_join(sv_at(request, "filename"), ", ");
+	return sv_fail(
+		err, SV_INVALID,
+		"no objects in %s; of a directory only .yaml, .yml and .json files are read, "
+		"and its subdirectories only with -R",
+		sv_or(names, directory));
+}
+
+json_t *sv_proposal_read(const json_t *request, struct sv_secrets *secrets,
+			 const atomic_bool *cancelled, struct sv_error *err)
+{
+	json_auto_t *entries = json_array();
+	struct reading reading = {entries, secrets};
+	return read_all(&reading, request, cancelled, err) ? json_incref(entries) : NULL;
+}
+
+void sv_proposal_free(struct sv_proposal *proposal)
+{
+	if (!proposal)
+		return;
+	json_decref(proposal->objects);
+	json_decref(proposal->places);
+	json_decref(proposal->warnings);
+	free(proposal);
+}
+
+static void give_namespace(json_t *object, const char *namespace)
+{
+	enum sv_scope scope = sv_scope_infer(NULL, object);
+	json_t *metadata = sv_at(object, "metadata");
+	if (scope == SV_SCOPE_CLUSTER)
+		json_object_del(metadata, "namespace");
+	else if (scope == SV_SCOPE_NAMESPACED && !*sv_object_namespace(object))
+		sv_json_set_text(metadata, "namespace", namespace);
+}
+
+struct sv_proposal *sv_proposal_new(const json_t *files, const char *namespace)
+{
+	struct sv_proposal *proposal = sv_alloc(1, sizeof(*proposal));
+	*proposal = (struct sv_proposal){json_array(), json_object(), json_array()};
+	json_auto_t *by_key = json_object();
+	sv_json_each(entry, files) {
+		json_t *object = json_deep_copy(sv_at(entry, "object"));
+		const char *place = sv_text_at(entry, "place");
+		give_namespace(object, namespace);
+		sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
+		sv_auto_free char *what = sv_ref_describe(sv_ref_of(object));
+		sv_json_each(warning, sv_at(entry, "warnings"))
+			json_array_append_new(proposal->warnings,
+					      sv_json_format("%s: %s: %s", place, what,
+							     sv_json_text_peek(warning)));
+		if (sv_at(by_key, key))
+			json_array_append_new(proposal->warnings,
+					      sv_json_format("%s: %s replaces the one at %s", place,
+							     what,
+							     sv_text_at(proposal->places, key)));
+		json_object_set_new(by_key, key, object);
+		sv_json_set_text(proposal->places, key, place);
+	}
+	sv_json_each_member(key, object, by_key)
+		json_array_append(proposal->objects, object);
+	return proposal;
+}
+
+bool sv_proposal_has(const struct sv_proposal *proposal, struct sv_ref ref)
+{
+	sv_auto_free char *key = sv_ref_key(ref);
+	return sv_at(proposal->places, key) != NULL;
+}

@@ -1,0 +1,28 @@
+/* Objects in the user's files, as the management cluster would hold them once applied. */
+#pragma once
+
+#include "fleet/management_cache.h"
+
+struct sv_proposal {
+	json_t *objects;  /* converted to v1beta1 and defaulted; each object once */
+	json_t *places;   /* "FILE:LINE" by sv_ref_key() */
+	json_t *warnings; /* sentences that start with "FILE:LINE: " */
+};
+
+/*
+ * Reads the request's "filename" (files, directories or "-"), "recursive" and "kustomize", for
+ * sv_proposal_new(). Fails on what the API server would refuse. URLs' credentials go to `secrets`.
+ */
+json_t *sv_proposal_read(const json_t *request, struct sv_secrets *secrets,
+			 const atomic_bool *cancelled, struct sv_error *err);
+
+/* `namespace` goes to the objects that need one and name none. */
+struct sv_proposal *sv_proposal_new(const json_t *files, const char *namespace);
+void sv_proposal_free(struct sv_proposal *proposal);
+SV_DEFINE_CLEANUP(struct sv_proposal, sv_proposal_free)
+
+bool sv_proposal_has(const struct sv_proposal *proposal, struct sv_ref ref);
+
+/* Lays each object over the live one, which keeps its status and what other writers added. */
+bool sv_proposal_overlay(const struct sv_proposal *proposal, struct sv_management_cache *cache,
+			 struct sv_error *err);

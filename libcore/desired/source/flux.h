@@ -1,0 +1,15 @@
+/* Flux's GitRepository, OCIRepository and Bucket sources. */
+#pragma once
+
+#include "desired/source/sources.h"
+
+/* "KIND/NAMESPACE/NAME", as --source takes it. */
+char *sv_flux_source_name(struct sv_ref ref);
+/* Whether a chart's repositoryURL is KIND://NAMESPACE/NAME/PATH. The ref is unresolved. */
+bool sv_flux_chart_url(struct sv_pass *pass, const char *url, struct sv_ref *ref,
+		       const char **path);
+
+/* The artifact or the --source checkout. `*object` is the source; beside a checkout it may be NULL.
+ */
+const struct sv_tree *sv_flux_tree_peek(struct sv_pass *pass, struct sv_ref ref,
+					const json_t **object, struct sv_error *err);

@@ -1,0 +1,186 @@
+#include "fleet/cluster_client.h"
+
+#include "base/map.h"
+#include "base/text.h"
+#include "kube/transport/recorder.h"
+
+/* One credential's way in, or why there is none. */
+struct way {
+	const char *route;
+	struct sv_endpoint *own_endpoint;
+	struct sv_endpoint *endpoint;
+	struct sv_api *api;
+	struct sv_error error;
+};
+
+struct sv_cluster_client {
+	const struct sv_access *access;
+	const struct sv_cluster *cluster;
+	char *member;
+	struct sv_map ways; /* by tenant; "" is the admin */
+	struct sv_api *management;
+	char *identity;
+};
+
+static const struct sv_ref kube_system = {"v1", "Namespace", "", "kube-system"};
+
+struct sv_cluster_client *sv_cluster_client_new(const struct sv_access *access,
+						const struct sv_cluster *cluster)
+{
+	struct sv_cluster_client *client = sv_alloc(1, sizeof(*client));
+	client->access = access;
+	client->cluster = cluster;
+	client->member = sv_format("clusters/%s/%s", cluster->type, cluster->id);
+	return client;
+}
+
+static void way_free(void *value)
+{
+	struct way *way = value;
+	sv_api_close(way->api);
+	sv_endpoint_free(way->own_endpoint);
+	sv_error_clear(&way->error);
+	free(way);
+}
+
+void sv_cluster_client_free(struct sv_cluster_client *client)
+{
+	if (!client)
+		return;
+	sv_map_clear(&client->ways, way_free);
+	sv_api_close(client->management);
+	free(client->identity);
+	free(client->member);
+	free(client);
+}
+
+/* Whether the controller, dialling `server` from its pod, reaches its own cluster. */
+static bool points_home(const struct sv_access *access, const char *server)
+{
+	if (sv_equal(server, sv_endpoint_server_peek(access->management)))
+		return true;
+	if (!sv_starts(server, "https://"))
+		return false;
+	const char *start = server + strlen("https://");
+	bool bracketed = *start == '[';
+	start += bracketed;
+	size_t length = strcspn(start, bracketed ? "]" : ":/");
+	sv_auto_free char *host = sv_copy_bytes(start, length);
+	if (!sv_one_of(start + length + (start[length] == ']'), "", "/", ":443", ":443/"))
+		return false;
+	if (sv_one_of(host, "kubernetes", "kubernetes.default", "kubernetes.default.svc",
+		      "kubernetes.default.svc.cluster.local"))
+		return true;
+	sv_auto_error ignored = {0}; /* then the address is tried as it stands */
+	const json_t *service = sv_cache_get_live_peek(
+		access->cache, (struct sv_ref){"v1", "Service", "default", "kubernetes"}, &ignored);
+	return *host && sv_equal(host, sv_text_at(service, "spec", "clusterIP"));
+}
+
+static void find_way(const struct sv_cluster_client *client, const char *tenant, struct way *way)
+{
+	const struct sv_access *access = client->access;
+	struct sv_secrets *secrets = access->options.secrets;
+	if (access->snapshot) {
+		way->route = "snapshot";
+		way->own_endpoint =
+			sv_snapshot_endpoint(access->snapshot, client->member, &way->error);
+		return;
+	}
+	const json_t *flags = sv_routes_find_peek(access->routes, client->cluster, &way->error);
+	if (flags) {
+		way->route = "override";
+		way->own_endpoint = sv_endpoint_load(flags, secrets, &way->error);
+		if (!way->own_endpoint)
+			way->error.code = SV_NO_ACCESS;
+	} else if (!way->error.code) {
+		way->route = "secret";
+		way->own_endpoint = sv_credentials_load(access->cache, client->cluster, tenant,
+							access->allow_exec, secrets, &way->error);
+		if (way->own_endpoint &&
+		    points_home(access, sv_endpoint_server_peek(way->own_endpoint))) {
+			way->route = "caller";
+			way->endpoint = access->management;
+		}
+	}
+}
+
+static struct way *way_for(struct sv_cluster_client *client, const char *tenant)
+{
+	struct way *way = sv_map_get_peek(&client->ways, sv_or(tenant, ""));
+	if (way)
+		return way;
+	way = sv_alloc(1, sizeof(*way));
+	sv_map_put(&client->ways, sv_or(tenant, ""), way);
+	find_way(client, tenant, way);
+	if (!way->endpoint)
+		way->endpoint = way->own_endpoint;
+	if (!way->endpoint) {
+		way->route = "none";
+		if (!tenant)
+			sv_recorder_add_gap(client->access->options.recorder, client->member,
+					    &way->error);
+		return way;
+	}
+	struct sv_api_options options = client->access->options;
+	options.namespaces = client->cluster->namespaces;
+	options.member = client->member;
+	way->api = sv_api_open(way->endpoint, &options);
+	return way;
+}
+
+struct sv_api *sv_client_api_peek(struct sv_cluster_client *client,
+				  const struct sv_summary *summary, struct sv_error *err)
+{
+	sv_auto_free char *tenant = summary ? sv_summary_tenant(summary) : NULL;
+	const struct way *way = way_for(client, tenant);
+	if (!way->api)
+		sv_error_copy(err, &way->error);
+	return way->api;
+}
+
+struct sv_api *sv_client_management_peek(struct sv_cluster_client *client)
+{
+	if (!client->management)
+		client->management =
+			sv_api_open(client->access->management, &client->access->options);
+	return client->management;
+}
+
+const char *sv_client_route_peek(struct sv_cluster_client *client)
+{
+	return way_for(client, NULL)->route;
+}
+
+const char *sv_client_server_peek(struct sv_cluster_client *client)
+{
+	const struct way *way = way_for(client, NULL);
+	return way->endpoint ? sv_endpoint_server_peek(way->endpoint) : "";
+}
+
+const char *sv_client_identity_peek(struct sv_cluster_client *client, struct sv_error *err)
+{
+	if (client->identity)
+		return client->identity;
+	struct sv_api *api = sv_client_api_peek(client, NULL, err);
+	json_auto_t *namespace = api ? sv_api_get(api, kube_system, err) : NULL;
+	if (namespace)
+		client->identity = sv_copy(sv_text_at(namespace, "metadata", "uid"));
+	return client->identity;
+}
+
+bool sv_client_is_management(struct sv_cluster_client *client, bool *same, struct sv_error *err)
+{
+	/* Read even when the route tells, so that a snapshot holds it. */
+	sv_auto_error cause = {0};
+	const char *identity = sv_client_identity_peek(client, &cause);
+	const json_t *home =
+		identity ? sv_cache_get_peek(client->access->cache, kube_system, &cause) : NULL;
+	*same = sv_equal(sv_client_server_peek(client),
+			 sv_endpoint_server_peek(client->access->management)) ||
+		(home && sv_equal(identity, sv_text_at(home, "metadata", "uid")));
+	if (*same || home)
+		return true;
+	sv_error_copy(err, &cause);
+	return false;
+}

@@ -1,0 +1,62 @@
+/* What one cluster's summaries want, paired with what is live. One thread owns an inventory. */
+#pragma once
+
+#include "desired/pass/wanted.h"
+#include "fleet/cluster_client.h"
+#include "live/lookup.h"
+
+struct sv_pair {
+	const struct sv_wanted *wanted;
+	struct sv_lookup found; /* `ref` names it; `live` is NULL when it is absent or unread */
+};
+
+/* Whether the live hash stamp stands for the wanted object. */
+bool sv_pair_is_stamped(const struct sv_pair *pair);
+
+/* One feature of one summary. */
+struct sv_part {
+	const struct sv_summary *summary;
+	enum sv_feature feature;
+	struct sv_api *api;           /* the managed cluster, with the summary's credential */
+	struct sv_error unreached;    /* why `api` is NULL */
+	struct sv_releases *releases; /* on `api` */
+	struct sv_desired *desired;   /* NULL when there is no `api` and nothing Local to look at */
+	/* Each object once: of two definitions, the one that the live hash stands for, or the last.
+	 */
+	struct sv_pair *pairs;
+	size_t pair_count;
+};
+
+struct sv_pairing {
+	/* In the order of the summaries, for each feature that has entries or a status. */
+	struct sv_part *parts;
+	size_t part_count;
+	struct sv_credential_view *views;
+	size_t view_count;
+};
+
+struct sv_pairing_options {
+	struct sv_renderer *renderer;
+	struct sv_locals *locals;
+	enum sv_helm_mode helm;
+	/* Which wanted objects to pair. NULL: all. */
+	bool (*pairs)(void *context, const struct sv_part *part, const struct sv_wanted *wanted);
+	void *context;
+	/* For a caller that takes one part at a time: its pairs are unread until unpacked. */
+	bool packed;
+};
+
+#define sv_auto_pairing sv_auto(sv_pairing_clear) struct sv_pairing
+
+/*
+ * Renders the summaries, which are all of the visit's cluster, and reads their objects in one
+ * batch for each credential. Failures stay with the part, problem or pair that they concern.
+ */
+struct sv_pairing sv_pairing_read(struct sv_cluster_client *client,
+				  const struct sv_summary *const *summaries, size_t count,
+				  const struct sv_pairing_options *options);
+void sv_pairing_clear(struct sv_pairing *pairing);
+
+void sv_part_unpack(struct sv_part *part);
+/* Frees the part's pairs, and their live objects, ahead of the inventory. */
+void sv_part_drop_pairs(struct sv_part *part);

@@ -1,6 +1,0 @@
-/* Sveltos' bindings: one item for each selected profile on each selected cluster. */
-#pragma once
-
-#include "run/health/round.h"
-
-bool sv_health_of_summaries(const struct sv_round *round, struct sv_error *err);

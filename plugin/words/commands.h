@@ -1,0 +1,8 @@
+/* The plugin's commands. */
+#pragma once
+
+#include "cli/command.h"
+
+/* In the order of the help text. NULL past the last. */
+const struct cli_command *cli_command_at(size_t index);
+const struct cli_command *cli_command_find(const char *name);
