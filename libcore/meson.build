@@ -5,6 +5,7 @@ core_dependencies = [
   dependency('openssl'),
   dependency('zlib'),
   dependency('libpcre2-8'),
+  dependency('libutf8proc'),
   dependency('lua5.1', 'lua-5.1', 'lua51'),
   dependency('threads'),
   cc.find_library('m', required: false),

@@ -57,7 +57,8 @@ need_programs() {
 
 need_build_packages() {
 	need_packages gcc libc6-dev ccache meson ninja-build pkg-config libcurl4-openssl-dev \
-		libjansson-dev libyaml-dev libssl-dev zlib1g-dev libpcre2-dev liblua5.1-0-dev libncurses-dev
+		libjansson-dev libyaml-dev libssl-dev zlib1g-dev libpcre2-dev liblua5.1-0-dev libncurses-dev \
+		libutf8proc-dev
 }
 
 need_test_tools() {

@@ -9,8 +9,6 @@
 #define DIGITS "0123456789"
 /* A signal handler can only set the flag, so sleepers poll it. */
 #define CANCEL_POLL_MS 20
-/* Go's durations are int64 nanoseconds. */
-#define MAX_DURATION_MS 9.2e12
 
 int64_t sv_monotonic_ms(void)
 {
@@ -104,49 +102,6 @@ char *sv_time_format(int64_t instant)
 	gmtime_r(&(time_t){instant}, &parts);
 	return sv_format("%04d-%02d-%02dT%02d:%02d:%02dZ", parts.tm_year + 1900, parts.tm_mon + 1,
 			 parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec);
-}
-
-/* Adds one number with its unit to `total`; gives what follows, or NULL. */
-static const char *add_duration_part(const char *text, double *total)
-{
-	static const struct {
-		const char *name;
-		double ms;
-	} units[] = {{"ns", 1e-6}, {"us", 1e-3}, {"µs", 1e-3}, {"μs", 1e-3},
-		     {"ms", 1},    {"s", 1e3},   {"m", 6e4},   {"h", 3.6e6}};
-
-	const char *unit = text + strspn(text, DIGITS ".");
-	char *end = NULL;
-	double amount = strtod(text, &end);
-	if (unit == text || end != unit)
-		return NULL;
-	for (size_t i = 0; i < SV_COUNT(units); i++) {
-		if (sv_starts(unit, units[i].name)) {
-			*total += amount * units[i].ms;
-			return unit + strlen(units[i].name);
-		}
-	}
-	return NULL;
-}
-
-bool sv_duration_parse(const char *text, int64_t *duration, struct sv_error *err)
-{
-	double total = 0;
-	const char *rest = sv_empty(text) ? NULL : text + (*text == '+');
-	if (sv_equal(rest, "0"))
-		rest = "";
-	else if (rest)
-		do
-			rest = add_duration_part(rest, &total);
-		while (!sv_empty(rest));
-	if (!rest || total > MAX_DURATION_MS)
-		return sv_fail(err, SV_INVALID,
-			       "\"%s\" is not a duration: give a number with a unit, such as 30s, "
-			       "5m or 1h30m",
-			       sv_or(text, ""));
-	/* Zero often means "no limit", so a tiny duration must not round to it. */
-	*duration = total > 0 && total < 1 ? 1 : llround(total);
-	return true;
 }
 
 char *sv_age_format(int64_t seconds)

@@ -19,7 +19,5 @@ bool sv_time_parse(const char *text, int64_t *instant);
 /* "2026-01-02T03:04:05Z" */
 char *sv_time_format(int64_t instant);
 
-/* Go's "1m30s", "1.5h", "250ms" or "0". Negative durations are refused. */
-bool sv_duration_parse(const char *text, int64_t *duration, struct sv_error *err);
 /* A span of seconds in one unit: "45s", "12m", "3h", "20d". */
 char *sv_age_format(int64_t seconds);

@@ -1,12 +1,8 @@
 #include "base/url.h"
 
-#include <curl/curl.h>
-
 #include "base/text.h"
 
-SV_DEFINE_CLEANUP(CURLU, curl_url_cleanup)
-
-static char *url_part(CURLU *url, CURLUPart which, unsigned flags)
+char *sv_url_part(CURLU *url, CURLUPart which, unsigned flags)
 {
 	char *part = NULL;
 	curl_url_get(url, which, &part, flags);
@@ -15,15 +11,35 @@ static char *url_part(CURLU *url, CURLUPart which, unsigned flags)
 	return copy;
 }
 
+CURLU *sv_url_open(const char *text, const char *default_scheme)
+{
+	sv_auto_free char *full = sv_contains(text, "://")
+					  ? sv_copy(text)
+					  : sv_format("%s://%s", default_scheme, text);
+	CURLU *url = curl_url();
+	if (curl_url_set(url, CURLUPART_URL, full, CURLU_NON_SUPPORT_SCHEME) == CURLUE_OK)
+		return url;
+	curl_url_cleanup(url);
+	return NULL;
+}
+
+char *sv_url_authority(const char *text)
+{
+	sv_auto(curl_url_cleanupp) CURLU *url = sv_url_open(text, "https");
+	sv_auto_free char *host = sv_url_part(url, CURLUPART_HOST, 0);
+	sv_auto_free char *port = sv_url_part(url, CURLUPART_PORT, 0);
+	return sv_format("%s%s%s", host, *port ? ":" : "", port);
+}
+
 bool sv_url_parse(struct sv_url *url, const char *text, struct sv_error *err)
 {
 	sv_auto(curl_url_cleanupp) CURLU *parsed = curl_url();
 	bool valid = curl_url_set(parsed, CURLUPART_URL, text, 0) == CURLUE_OK;
 	*url = (struct sv_url){
-		url_part(parsed, CURLUPART_SCHEME, 0),
-		url_part(parsed, CURLUPART_HOST, 0),
-		url_part(parsed, CURLUPART_PORT, CURLU_DEFAULT_PORT),
-		url_part(parsed, CURLUPART_PATH, CURLU_URLDECODE),
+		sv_url_part(parsed, CURLUPART_SCHEME, 0),
+		sv_url_part(parsed, CURLUPART_HOST, 0),
+		sv_url_part(parsed, CURLUPART_PORT, CURLU_DEFAULT_PORT),
+		sv_url_part(parsed, CURLUPART_PATH, CURLU_URLDECODE),
 	};
 	if (valid && sv_one_of(url->scheme, "http", "https"))
 		return true;

@@ -1,5 +1,7 @@
-/* Addresses that cluster content names. */
+/* URLs, as libcurl reads them. */
 #pragma once
+
+#include <curl/curl.h>
 
 #include "base/error.h"
 
@@ -15,5 +17,16 @@ struct sv_url {
 /* Only http and https. */
 bool sv_url_parse(struct sv_url *url, const char *text, struct sv_error *err);
 void sv_url_clear(struct sv_url *url);
-/* Without the user, password and query, which may be credentials. */
+/* Of any scheme. NULL when `text` is no URL. */
+CURLU *sv_url_open(const char *text, const char *default_scheme);
+SV_DEFINE_CLEANUP(CURLU, curl_url_cleanup)
+/* "" when the URL is NULL, or has no such part. */
+char *sv_url_part(CURLU *url, CURLUPart which, unsigned flags);
+/* "host" or "host:port", as a registry's login is filed; "" when `text` is no URL. */
+char *sv_url_authority(const char *text);
+
+/*
+ * `text` as written, less the user, password and query, which may be credentials. It is not parsed,
+ * since messages also name addresses that are malformed, or in git's own syntax.
+ */
 char *sv_url_describe(const char *text);

@@ -1,33 +1,17 @@
 #include "controller/compat.h"
 
-#include <ctype.h>
-
 #include "base/text.h"
+#include "template/go/semver.h"
 
-#define UNKNOWN_RELEASE (-1L)
-#define PART_LIMIT 1000
-#define RELEASE(major, minor, patch) (((major) * (long)PART_LIMIT + (minor)) * PART_LIMIT + (patch))
+#define RELEASE(major, minor, patch) (&(const struct sv_semver){{major, minor, patch}})
 
-/* A prerelease is unknown, like "main": it may have been cut before or after any change. */
-static long parse_release(const char *text)
-{
-	long release = 0;
-	text += *text == 'v';
-	for (const char *separator = "..";; separator++) {
-		char *end = NULL;
-		long part = strtol(text, &end, 10);
-		if (!isdigit((unsigned char)*text) || part >= PART_LIMIT || *end != *separator)
-			return UNKNOWN_RELEASE;
-		release = release * PART_LIMIT + part;
-		if (!*separator)
-			return release;
-		text = end + 1;
-	}
-}
-
-/* While Sveltos is being replaced, a shard may have two controllers. */
-static bool may_run(const struct sv_install *install, const struct sv_cluster *cluster, long first,
-		    long before)
+/*
+ * Whether the cluster's controller may be of a release from `first` up to, but not, `before`.
+ * "main", "v1.14" or a prerelease may be any. While Sveltos is being replaced, a shard may have
+ * two.
+ */
+static bool may_run(const struct sv_install *install, const struct sv_cluster *cluster,
+		    const struct sv_semver *first, const struct sv_semver *before)
 {
 	bool seen = false;
 	for (size_t i = 0; i < install->controller_count; i++) {
@@ -35,8 +19,12 @@ static bool may_run(const struct sv_install *install, const struct sv_cluster *c
 		if (controller->role != SV_ROLE_ADDONS ||
 		    !sv_equal(controller->shard, cluster->shard))
 			continue;
-		long release = parse_release(controller->version);
-		if (release == UNKNOWN_RELEASE || (release >= first && release < before))
+		struct sv_semver release;
+		if (!sv_semver_read(sv_slice_of(controller->version), &release) ||
+		    release.stated < SV_SEMVER_NUMBERS || release.prerelease.length ||
+		    release.metadata.length ||
+		    (sv_semver_compare(&release, first) >= 0 &&
+		     sv_semver_compare(&release, before) < 0))
 			return true;
 		seen = true;
 	}
@@ -46,7 +34,7 @@ static bool may_run(const struct sv_install *install, const struct sv_cluster *c
 bool sv_compat_uninstalls_on_retry(const struct sv_install *install,
 				   const struct sv_cluster *cluster)
 {
-	return !cluster->pull && may_run(install, cluster, 0, RELEASE(1, 14, 0));
+	return !cluster->pull && may_run(install, cluster, RELEASE(0, 0, 0), RELEASE(1, 14, 0));
 }
 
 bool sv_compat_upgrades_every_release(const struct sv_install *install,
@@ -54,7 +42,7 @@ bool sv_compat_upgrades_every_release(const struct sv_install *install,
 {
 	const json_t *spec = summary->spec;
 	if (sv_spec_sync_mode(spec) == SV_SYNC_DRIFT_DETECTION)
-		return may_run(install, summary->cluster, 0, RELEASE(1, 14, 0));
+		return may_run(install, summary->cluster, RELEASE(0, 0, 0), RELEASE(1, 14, 0));
 	bool patched = json_array_size(sv_at(spec, "patches")) ||
 		       json_array_size(sv_at(spec, "patchesFrom"));
 	return may_run(install, summary->cluster, RELEASE(1, 8, 0),

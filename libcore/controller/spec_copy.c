@@ -1,7 +1,7 @@
 #include "controller/spec_copy.h"
 
-#include "base/clock.h"
 #include "base/text.h"
+#include "template/go/time.h"
 
 struct place {
 	const char *key;
@@ -25,11 +25,10 @@ static bool is_default(const char *key, const json_t *copy)
 
 static bool same_duration(const char *original, const char *copy)
 {
-	sv_auto_error ignored = {0};
 	int64_t left = 0;
 	int64_t right = 0;
-	return sv_duration_parse(original, &left, &ignored) &&
-	       sv_duration_parse(copy, &right, &ignored) && left == right;
+	return sv_time_read_duration(sv_slice_of(original), &left) &&
+	       sv_time_read_duration(sv_slice_of(copy), &right) && left == right;
 }
 
 /* The controller resolves a reference in place, and then saves the summary. */

@@ -1,44 +1,25 @@
 #include "doc/utf8.h"
 
-static bool is_code_point(uint32_t rune)
-{
-	return rune <= 0x10FFFF && (rune < 0xD800 || rune > 0xDFFF);
-}
+#include <utf8proc.h>
 
 size_t sv_utf8_decode(const char *text, size_t length, uint32_t *rune)
 {
-	static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-	const unsigned char *bytes = (const unsigned char *)text;
-	*rune = bytes[0];
-	if (bytes[0] < 0x80)
-		return 1;
-	*rune = SV_UTF8_REPLACEMENT;
-	size_t width = 2 + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-	if (bytes[0] < 0xC0 || bytes[0] > 0xF4 || width > length)
-		return 1;
-	uint32_t value = bytes[0] & (0x7FU >> width);
-	for (size_t i = 1; i < width; i++) {
-		if ((bytes[i] & 0xC0) != 0x80)
-			return 1;
-		value = value << 6 | (bytes[i] & 0x3FU);
-	}
-	if (value < least[width] || !is_code_point(value))
-		return 1;
-	*rune = value;
-	return width;
+	utf8proc_int32_t decoded = (unsigned char)*text;
+	utf8proc_ssize_t width = decoded < 0x80
+					 ? 1
+					 : utf8proc_iterate((const utf8proc_uint8_t *)text,
+							    (utf8proc_ssize_t)length, &decoded);
+	*rune = width > 0 ? (uint32_t)decoded : SV_UTF8_REPLACEMENT;
+	return width > 0 ? (size_t)width : 1;
 }
 
 void sv_utf8_add(struct sv_buffer *out, uint32_t rune)
 {
-	static const unsigned char lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
-	if (!is_code_point(rune))
+	if (!utf8proc_codepoint_valid((utf8proc_int32_t)rune))
 		rune = SV_UTF8_REPLACEMENT;
-	size_t width = 1 + (rune >= 0x80) + (rune >= 0x800) + (rune >= 0x10000);
-	unsigned char bytes[4];
-	for (size_t i = width - 1; i > 0; i--, rune >>= 6)
-		bytes[i] = 0x80 | (rune & 0x3F);
-	bytes[0] = lead[width] | rune;
-	sv_buffer_add_bytes(out, bytes, width);
+	utf8proc_uint8_t bytes[4];
+	sv_buffer_add_bytes(out, bytes,
+			    (size_t)utf8proc_encode_char((utf8proc_int32_t)rune, bytes));
 }
 
 bool sv_utf8_is_valid(const char *text, size_t length)

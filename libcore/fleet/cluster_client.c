@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "base/url.h"
 #include "kube/transport/recorder.h"
 
 /* One credential's way in, or why there is none. */
@@ -59,19 +60,16 @@ static bool points_home(const struct sv_access *access, const char *server)
 {
 	if (sv_equal(server, sv_endpoint_server_peek(access->management)))
 		return true;
-	if (!sv_starts(server, "https://"))
+	sv_auto_url url = {0};
+	sv_auto_error ignored = {0}; /* then the address is tried as it stands */
+	if (!sv_url_parse(&url, server, &ignored) || !sv_equal(url.scheme, "https") ||
+	    !sv_equal(url.port, "443") || !sv_equal(url.path, "/"))
 		return false;
-	const char *start = server + strlen("https://");
-	bool bracketed = *start == '[';
-	start += bracketed;
-	size_t length = strcspn(start, bracketed ? "]" : ":/");
-	sv_auto_free char *host = sv_copy_bytes(start, length);
-	if (!sv_one_of(start + length + (start[length] == ']'), "", "/", ":443", ":443/"))
-		return false;
+	url.host[strcspn(url.host, "]")] = '\0';
+	const char *host = url.host + (*url.host == '[');
 	if (sv_one_of(host, "kubernetes", "kubernetes.default", "kubernetes.default.svc",
 		      "kubernetes.default.svc.cluster.local"))
 		return true;
-	sv_auto_error ignored = {0}; /* then the address is tried as it stands */
 	const json_t *service = sv_cache_get_live_peek(
 		access->cache, (struct sv_ref){"v1", "Service", "default", "kubernetes"}, &ignored);
 	return *host && sv_equal(host, sv_text_at(service, "spec", "clusterIP"));

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "template/go/time.h"
 
 #define ALWAYS 0
 
@@ -149,11 +150,14 @@ bool sv_request_duration(const json_t *request, const char *key, long *ms, struc
 	bool bare = *text && !text[strspn(text, "0123456789")];
 	sv_auto_free char *spelt = sv_format("%s%s", text, bare ? "s" : "");
 	int64_t duration = 0;
-	if (!sv_duration_parse(spelt, &duration, err)) {
+	if (!sv_time_read_duration(sv_slice_of(spelt), &duration) || duration < 0) {
 		sv_auto_free char *flag = flag_for(key);
-		return sv_fail_within(err, "%s", flag);
+		return sv_fail(err, SV_INVALID,
+			       "%s: \"%s\" is not a duration: give a number with a unit, such as "
+			       "30s, 5m or 1h30m",
+			       flag, text);
 	}
-	*ms = (long)duration;
+	*ms = (long)(duration / 1000000 + (duration % 1000000 != 0));
 	return true;
 }
 

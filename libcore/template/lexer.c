@@ -73,7 +73,7 @@ static struct sv_token next_outside(struct sv_lexer *lexer)
 static bool skip_word_rune(struct sv_lexer *lexer)
 {
 	struct sv_slice after = lexer->rest;
-	if (!after.length || !sv_rune_is_word(lexer->go, sv_slice_take_rune(&after)))
+	if (!after.length || !sv_rune_is_word(sv_slice_take_rune(&after)))
 		return false;
 	lexer->rest = after;
 	return true;

@@ -8,6 +8,7 @@
 #include "doc/pointer.h"
 #include "doc/quantity.h"
 #include "kube/http/proxy.h"
+#include "template/go/time.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -34,7 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (sv_quantity_equal(quantity, other) != sv_quantity_equal(other, quantity))
 		abort();
 	sv_time_parse(text, &(int64_t){0});
-	sv_duration_parse(text, &(int64_t){0}, &err);
+	sv_time_read_duration(sv_slice_of(text), &(int64_t){0});
 	sv_base64_decode(&bytes, text, size, &err);
 	sv_proxy_bypassed("10.1.2.3", "6443", text);
 	sv_proxy_bypassed("api.example.com", "443", text);

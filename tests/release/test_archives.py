@@ -12,7 +12,7 @@ import yaml
 from support.plugin import ROOT
 from support.programs import output_of
 
-LIBRARIES = "curl glibc jansson libyaml lua ncurses nghttp2 openssl pcre2 zlib".split()
+LIBRARIES = "curl glibc jansson libyaml lua ncurses nghttp2 openssl pcre2 utf8proc zlib".split()
 MACHINES = {"amd64": "X86-64", "arm64": "AArch64"}
 
 

@@ -69,22 +69,6 @@ TEST(times_are_read_in_any_zone)
 		assert_false(sv_time_parse(bad[i], &instant));
 }
 
-TEST(durations_are_read_as_go_reads_them)
-{
-	static const struct {
-		const char *text;
-		int64_t ms; /* -1: refused */
-	} cases[] = {{"0", 0},    {"1m30s", 90000}, {"1.5h", 5400000}, {"250ms", 250},
-		     {"1ns", 1},  {"", -1},         {"+", -1},         {"5", -1},
-		     {"-1s", -1}, {"1d", -1},       {"1e3s", -1},      {"9999999999h", -1}};
-	for (size_t i = 0; i < SV_COUNT(cases); i++) {
-		sv_auto_error err = {0};
-		int64_t ms = -1;
-		assert_int_equal(sv_duration_parse(cases[i].text, &ms, &err), cases[i].ms >= 0);
-		assert_int_equal(ms, cases[i].ms);
-	}
-}
-
 TEST(ages_use_one_unit)
 {
 	sv_auto_free char *future = sv_age_format(-5);
@@ -108,7 +92,6 @@ int main(void)
 		cmocka_unit_test(path_segments_are_escaped),
 		cmocka_unit_test(gunzip_joins_members_and_refuses_cut_or_large_data),
 		cmocka_unit_test(times_are_read_in_any_zone),
-		cmocka_unit_test(durations_are_read_as_go_reads_them),
 		cmocka_unit_test(ages_use_one_unit),
 		cmocka_unit_test(a_cancelled_sleep_returns),
 	};

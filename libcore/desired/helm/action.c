@@ -1,37 +1,15 @@
 /* Whether Sveltos has an install, upgrade or uninstall ahead of it for a release. */
-#include <ctype.h>
-
 #include "base/clock.h"
 #include "desired/helm/steps.h"
 #include "doc/manifest.h"
-
-/* One spelling for equal versions: "v1.2+build" is "1.2.0". NULL for a range, or for nothing. */
-static char *exact_version(const char *text)
-{
-	unsigned long long parts[3] = {0};
-	text += *text == 'v';
-	for (size_t i = 0; i < SV_COUNT(parts); i++) {
-		if (!isdigit((unsigned char)*text))
-			return NULL;
-		char *end;
-		parts[i] = strtoull(text, &end, 10);
-		text = end;
-		if (*text != '.' || i + 1 == SV_COUNT(parts))
-			break;
-		text++;
-	}
-	if ((*text && *text != '-' && *text != '+') || strpbrk(text, " ,|"))
-		return NULL;
-	return sv_format("%llu.%llu.%llu%.*s", parts[0], parts[1], parts[2],
-			 (int)strcspn(text, "+"), text);
-}
+#include "template/go/semver.h"
 
 /* A range moves only when something else redeploys the release, so it is nothing pending. */
 static bool version_differs(const char *wanted, const char *deployed)
 {
-	sv_auto_free char *left = exact_version(wanted);
-	sv_auto_free char *right = exact_version(deployed);
-	return left && !sv_equal(left, right);
+	struct sv_semver left, right;
+	return sv_semver_read(sv_slice_of(wanted), &left) &&
+	       (!sv_semver_read(sv_slice_of(deployed), &right) || sv_semver_compare(&left, &right));
 }
 
 static bool is_subset(const json_t *part, const json_t *config, const json_t *defaults)

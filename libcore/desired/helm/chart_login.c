@@ -6,14 +6,6 @@
 #include "desired/source/sources.h"
 #include "doc/json_text.h"
 
-static char *host_of(const char *url)
-{
-	sv_auto_free char *bare = sv_url_describe(url);
-	const char *separator = strstr(bare, "://");
-	const char *host = separator ? separator + strlen("://") : bare;
-	return sv_copy_bytes(host, strcspn(host, "/"));
-}
-
 static const struct sv_tree *read_secret(struct sv_pass *pass, const json_t *reference,
 					 struct sv_error *err)
 {
@@ -51,8 +43,8 @@ static bool read_docker_config(struct sv_pass *pass, const char *text, struct sv
 		return sv_fail(err, SV_INVALID, "its .dockerconfigjson is not JSON");
 	sv_pass_keep_json(pass, config);
 	sv_json_each_member(server, entry, sv_at(config, "auths")) {
-		sv_auto_free char *host = host_of(server);
-		if (sv_equal(host, login->host))
+		sv_auto_free char *host = sv_url_authority(server);
+		if (*host && sv_equal(host, login->host))
 			return read_docker_entry(pass, entry, login, err);
 	}
 	return sv_fail(err, SV_INVALID, "its .dockerconfigjson has no entry for %s", login->host);
@@ -81,7 +73,7 @@ bool sv_chart_login_read(struct sv_pass *pass, const struct sv_wanted_release *r
 		.username = "",
 		.password = "",
 		.authority = "",
-		.host = sv_pass_keep(pass, host_of(release->repository)),
+		.host = sv_pass_keep(pass, sv_url_authority(release->repository)),
 		.insecure = sv_true_at(config, "insecureSkipTLSVerify"),
 		.plain_http = sv_true_at(config, "plainHTTP"),
 		.pass_everywhere = sv_true_at(release->entry, "options", "passCredentialsAll"),

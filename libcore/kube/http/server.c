@@ -3,9 +3,8 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "base/url.h"
 #include "kube/http/proxy.h"
-
-SV_DEFINE_CLEANUP(CURLU, curl_url_cleanup)
 
 void sv_headers_add(struct curl_slist **headers, const char *name, const char *value)
 {
@@ -13,19 +12,9 @@ void sv_headers_add(struct curl_slist **headers, const char *name, const char *v
 	*headers = sv_need(curl_slist_append(*headers, line));
 }
 
-/* "" when the URL has no such part. */
-static char *url_part(CURLU *url, CURLUPart part, unsigned flags)
-{
-	char *found = NULL;
-	curl_url_get(url, part, &found, flags);
-	char *text = sv_copy(sv_or(found, ""));
-	curl_free(found);
-	return text;
-}
-
 static char *url_text(CURLU *url)
 {
-	char *text = url_part(url, CURLUPART_URL, 0);
+	char *text = sv_url_part(url, CURLUPART_URL, 0);
 	for (size_t length = strlen(text); length && text[length - 1] == '/';)
 		text[--length] = '\0';
 	return text;
@@ -33,15 +22,8 @@ static char *url_text(CURLU *url)
 
 static CURLU *parse_url(const char *text, const char *default_scheme, struct sv_secrets *secrets)
 {
-	sv_auto_free char *full = sv_contains(text, "://")
-					  ? sv_copy(text)
-					  : sv_format("%s://%s", default_scheme, text);
-	CURLU *url = curl_url();
-	if (curl_url_set(url, CURLUPART_URL, full, CURLU_NON_SUPPORT_SCHEME) != CURLUE_OK) {
-		curl_url_cleanup(url);
-		return NULL;
-	}
-	sv_auto_free char *password = url_part(url, CURLUPART_PASSWORD, 0);
+	CURLU *url = sv_url_open(text, default_scheme);
+	sv_auto_free char *password = sv_url_part(url, CURLUPART_PASSWORD, 0);
 	sv_secrets_add_credential(secrets, password);
 	return url;
 }
@@ -50,9 +32,9 @@ static CURLU *parse_url(const char *text, const char *default_scheme, struct sv_
 static char *choose_proxy(CURLU *address, const char *configured, struct sv_secrets *secrets,
 			  struct sv_error *err)
 {
-	sv_auto_free char *protocol = url_part(address, CURLUPART_SCHEME, 0);
-	sv_auto_free char *host = url_part(address, CURLUPART_HOST, 0);
-	sv_auto_free char *port = url_part(address, CURLUPART_PORT, CURLU_DEFAULT_PORT);
+	sv_auto_free char *protocol = sv_url_part(address, CURLUPART_SCHEME, 0);
+	sv_auto_free char *host = sv_url_part(address, CURLUPART_HOST, 0);
+	sv_auto_free char *port = sv_url_part(address, CURLUPART_PORT, CURLU_DEFAULT_PORT);
 	host[strcspn(host, "]")] = '\0';
 	const char *proxy =
 		sv_or(configured, sv_proxy_from_environment_peek(sv_equal(protocol, "https"),
@@ -60,7 +42,7 @@ static char *choose_proxy(CURLU *address, const char *configured, struct sv_secr
 	if (!*proxy)
 		return sv_copy("");
 	sv_auto(curl_url_cleanupp) CURLU *url = parse_url(proxy, "http", secrets);
-	sv_auto_free char *scheme = url_part(url, CURLUPART_SCHEME, 0);
+	sv_auto_free char *scheme = sv_url_part(url, CURLUPART_SCHEME, 0);
 	if (!sv_one_of(scheme, "http", "https", "socks5", "socks5h")) {
 		sv_error_set(err, SV_INVALID, "%s is not an http, https or socks5 URL",
 			     *configured ? "proxy-url" : "the proxy in the environment");
@@ -69,7 +51,7 @@ static char *choose_proxy(CURLU *address, const char *configured, struct sv_secr
 	/* Go lets a SOCKS proxy resolve names, and takes port 80 where libcurl takes 1080. */
 	if (sv_starts(scheme, "socks"))
 		curl_url_set(url, CURLUPART_SCHEME, "socks5h", CURLU_NON_SUPPORT_SCHEME);
-	sv_auto_free char *proxy_port = url_part(url, CURLUPART_PORT, CURLU_DEFAULT_PORT);
+	sv_auto_free char *proxy_port = sv_url_part(url, CURLUPART_PORT, CURLU_DEFAULT_PORT);
 	curl_url_set(url, CURLUPART_PORT, sv_or(proxy_port, "1080"), 0);
 	return url_text(url);
 }
@@ -97,8 +79,8 @@ bool sv_curl_aim(CURL *handle, const char *address, struct sv_secrets *secrets,
 static bool apply_server_name(struct sv_server *server, CURLU *url, const char *name,
 			      struct sv_error *err)
 {
-	sv_auto_free char *host = url_part(url, CURLUPART_HOST, 0);
-	sv_auto_free char *port = url_part(url, CURLUPART_PORT, CURLU_DEFAULT_PORT);
+	sv_auto_free char *host = sv_url_part(url, CURLUPART_HOST, 0);
+	sv_auto_free char *port = sv_url_part(url, CURLUPART_PORT, CURLU_DEFAULT_PORT);
 	sv_auto_free char *route = sv_format("::%s:%s", host, port);
 	sv_auto_free char *literal = strchr(name, ':') ? sv_format("[%s]", name) : sv_copy(name);
 	if (!sv_header_is_safe(name) || strpbrk(name, "/@?#\\ ") ||
@@ -118,7 +100,7 @@ static bool locate(struct sv_server *server, const json_t *selection, struct sv_
 			 sv_at(selection, "user", "client-certificate-data");
 	sv_auto(curl_url_cleanupp) CURLU *url =
 		parse_url(sv_text_at(cluster, "server"), wants_tls ? "https" : "http", secrets);
-	sv_auto_free char *scheme = url_part(url, CURLUPART_SCHEME, 0);
+	sv_auto_free char *scheme = sv_url_part(url, CURLUPART_SCHEME, 0);
 	if (!sv_one_of(scheme, "http", "https"))
 		return sv_fail(err, SV_INVALID, "the server is not a URL like https://host:6443");
 	static const CURLUPart unused[] = {CURLUPART_USER, CURLUPART_PASSWORD, CURLUPART_QUERY,

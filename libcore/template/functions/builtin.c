@@ -93,7 +93,7 @@ static void escape_script(struct sv_go_writer *out, struct sv_slice text)
 		if (sv_byte_among(bytes.data[0], "\\'\""))
 			sv_write_byte(out, '\\');
 		if (sv_byte_among(bytes.data[0], "<>&=") ||
-		    (rune != 0x7F && !sv_rune_is(out->go, rune, SV_RUNE_PRINTABLE)))
+		    (rune != 0x7F && !sv_rune_is_printable(rune)))
 			sv_write_format(out, "\\u%04X", rune);
 		else
 			sv_write(out, bytes);

@@ -80,13 +80,13 @@ static struct sv_value find_all(const struct sv_go_call *call)
 }
 
 /* Takes the name or {name} that follows a dollar; empty, taking nothing, if there is none. */
-static struct sv_slice take_group_name(struct sv_go *go, struct sv_slice *rest)
+static struct sv_slice take_group_name(struct sv_slice *rest)
 {
 	struct sv_slice after = *rest;
 	bool braced = sv_slice_skip(&after, "{");
 	struct sv_slice name = after;
 	for (struct sv_slice ahead = after;
-	     ahead.length && sv_rune_is_word(go, sv_slice_take_rune(&ahead));)
+	     ahead.length && sv_rune_is_word(sv_slice_take_rune(&ahead));)
 		after = ahead;
 	name.length -= after.length;
 	if (!name.length || (braced && !sv_slice_skip(&after, "}")))
@@ -113,7 +113,7 @@ static void expand(struct sv_go_writer *out, const struct search *search, size_t
 	sv_go_charge(out->go, rest.length);
 	while (sv_slice_cut(&rest, "$", &plain)) {
 		sv_write(out, plain);
-		struct sv_slice name = take_group_name(out->go, &rest);
+		struct sv_slice name = take_group_name(&rest);
 		if (name.length) {
 			write_group(out, search, match, name);
 		} else {

@@ -39,7 +39,7 @@ static struct sv_value substring(const struct sv_go_call *call)
 static bool is_cut(struct sv_go *go, uint32_t rune, const struct sv_slice *cutset)
 {
 	if (!cutset)
-		return sv_rune_is(go, rune, SV_RUNE_SPACE);
+		return sv_rune_is_space(rune);
 	sv_go_charge(go, cutset->length);
 	for (struct sv_slice rest = *cutset; rest.length;)
 		if (sv_slice_take_rune(&rest) == rune)

@@ -13,27 +13,21 @@ enum {
 	SWAP
 };
 
-static bool is_space(struct sv_go *go, uint32_t rune)
-{
-	return sv_rune_is(go, rune, SV_RUNE_SPACE);
-}
-
-static uint32_t recase(struct sv_go *go, int style, uint32_t previous, uint32_t rune)
+static uint32_t recase(int style, uint32_t previous, uint32_t rune)
 {
 	switch (style) {
 	case UPPER:
-		return sv_rune_upper(go, rune);
+		return sv_rune_upper(rune);
 	case LOWER:
-		return sv_rune_lower(go, rune);
+		return sv_rune_lower(rune);
 	case TITLE:
-		if (previous < 0x80 ? sv_rune_is_word(go, previous) : !is_space(go, previous))
+		if (previous < 0x80 ? sv_rune_is_word(previous) : !sv_rune_is_space(previous))
 			return rune;
-		return sv_rune_upper(go, rune);
+		return sv_rune_upper(rune);
 	case UNTITLE:
-		return is_space(go, previous) ? sv_rune_lower(go, rune) : rune;
+		return sv_rune_is_space(previous) ? sv_rune_lower(rune) : rune;
 	default:
-		return sv_rune_is(go, rune, SV_RUNE_LOWER) ? sv_rune_upper(go, rune)
-							   : sv_rune_lower(go, rune);
+		return sv_rune_is(rune, SV_RUNE_LOWER) ? sv_rune_upper(rune) : sv_rune_lower(rune);
 	}
 }
 
@@ -43,7 +37,7 @@ static struct sv_value change_case(const struct sv_go_call *call)
 	uint32_t previous = ' ';
 	for (struct sv_slice rest = call->args[0].text; rest.length;) {
 		uint32_t rune = sv_slice_take_rune(&rest);
-		sv_write_rune(out, recase(call->go, call->function->variant, previous, rune));
+		sv_write_rune(out, recase(call->function->variant, previous, rune));
 		previous = rune;
 	}
 	return sv_written(out);
@@ -58,7 +52,7 @@ static struct sv_value drop_spaces(const struct sv_go_call *call)
 	bool after_space = true;
 	bool dropped = initials_only;
 	for (size_t i = 0; i < text.length; i++) {
-		bool space = is_space(call->go, (unsigned char)text.data[i]);
+		bool space = sv_rune_is_space((unsigned char)text.data[i]);
 		if (!space && (after_space || !initials_only))
 			sv_write_rune(out, (unsigned char)text.data[i]);
 		dropped |= space;
@@ -67,9 +61,9 @@ static struct sv_value drop_spaces(const struct sv_go_call *call)
 	return dropped ? sv_written(out) : sv_string(text);
 }
 
-static bool is_connector(struct sv_go *go, uint32_t rune)
+static bool is_connector(uint32_t rune)
 {
-	return rune == '-' || rune == '_' || is_space(go, rune);
+	return rune == '-' || rune == '_' || sv_rune_is_space(rune);
 }
 
 static struct sv_value camel_case(const struct sv_go_call *call)
@@ -80,24 +74,24 @@ static struct sv_value camel_case(const struct sv_go_call *call)
 	if (!rest.length)
 		return sv_string(rest);
 	uint32_t held = sv_slice_take_rune(&rest);
-	while (is_connector(go, held)) {
+	while (is_connector(held)) {
 		sv_write_rune(out, held);
 		if (!rest.length)
 			break;
 		held = sv_slice_take_rune(&rest);
 	}
-	bool in_capitals = sv_rune_is(go, held, SV_RUNE_UPPER);
-	held = sv_rune_upper(go, held);
+	bool in_capitals = sv_rune_is(held, SV_RUNE_UPPER);
+	held = sv_rune_upper(held);
 	while (rest.length) {
 		uint32_t rune = sv_slice_take_rune(&rest);
-		if (is_connector(go, held) && !is_connector(go, rune)) {
-			in_capitals = sv_rune_is(go, rune, SV_RUNE_UPPER);
-			held = sv_rune_upper(go, rune);
+		if (is_connector(held) && !is_connector(rune)) {
+			in_capitals = sv_rune_is(rune, SV_RUNE_UPPER);
+			held = sv_rune_upper(rune);
 			continue;
 		}
 		sv_write_rune(out, held);
-		in_capitals &= sv_rune_is(go, rune, SV_RUNE_UPPER);
-		held = in_capitals ? sv_rune_lower(go, rune) : rune;
+		in_capitals &= sv_rune_is(rune, SV_RUNE_UPPER);
+		held = in_capitals ? sv_rune_lower(rune) : rune;
 	}
 	sv_write_rune(out, held);
 	return sv_written(out);
@@ -118,41 +112,41 @@ struct word {
 	struct sv_slice text;
 };
 
-static enum word_type type_at(struct sv_go *go, struct sv_slice rest)
+static enum word_type type_at(struct sv_slice rest)
 {
 	if (!rest.length)
 		return NO_WORD;
 	uint32_t rune = sv_slice_take_rune(&rest);
-	if (is_connector(go, rune))
+	if (is_connector(rune))
 		return CONNECTOR;
-	if (sv_rune_is(go, rune, SV_RUNE_PUNCTUATION))
+	if (sv_rune_is(rune, SV_RUNE_PUNCTUATION))
 		return PUNCTUATION;
-	if (sv_rune_is(go, rune, SV_RUNE_UPPER))
+	if (sv_rune_is(rune, SV_RUNE_UPPER))
 		return CAPITALS;
 	bool ideograph = (rune >= 0x4E00 && rune <= 0x9FCC) || (rune >= 0x3400 && rune <= 0x4D85) ||
 			 (rune >= 0x20000 && rune <= 0x2B81D);
-	if (!ideograph && sv_rune_is(go, rune, SV_RUNE_LETTER))
+	if (!ideograph && sv_rune_is(rune, SV_RUNE_LETTER))
 		return LETTERS;
-	return sv_rune_is(go, rune, SV_RUNE_NUMBER) ? NUMBER : OTHER;
+	return sv_rune_is(rune, SV_RUNE_NUMBER) ? NUMBER : OTHER;
 }
 
-static struct word take_word(struct sv_go *go, struct sv_slice *rest)
+static struct word take_word(struct sv_slice *rest)
 {
-	struct word word = {type_at(go, *rest), *rest};
+	struct word word = {type_at(*rest), *rest};
 	enum word_type continues = word.type;
 	struct sv_slice last = *rest;
 	if (rest->length)
 		sv_slice_take_rune(rest);
-	if (word.type == CAPITALS && type_at(go, *rest) == LETTERS)
+	if (word.type == CAPITALS && type_at(*rest) == LETTERS)
 		continues = LETTERS;
 	/* Dashes and underscores are punctuation too. */
-	while (rest->length && (type_at(go, *rest) == continues ||
+	while (rest->length && (type_at(*rest) == continues ||
 				(continues == PUNCTUATION && sv_byte_among(rest->data[0], "-_")))) {
 		last = *rest;
 		sv_slice_take_rune(rest);
 	}
 	/* The last capital of HTTPServer starts the next word. */
-	if (continues == CAPITALS && type_at(go, *rest) == LETTERS)
+	if (continues == CAPITALS && type_at(*rest) == LETTERS)
 		*rest = last;
 	word.text.length -= rest->length;
 	return word;
@@ -165,7 +159,7 @@ static void write_word(struct sv_go_writer *out, struct word word, char connecto
 		return;
 	}
 	while (word.text.length) {
-		uint32_t rune = sv_rune_lower(out->go, sv_slice_take_rune(&word.text));
+		uint32_t rune = sv_rune_lower(sv_slice_take_rune(&word.text));
 		sv_write_rune(out, word.type == CONNECTOR ? (uint32_t)connector : rune);
 	}
 }
@@ -187,13 +181,13 @@ static struct sv_value separate_words(const struct sv_go_call *call)
 	enum word_type previous = NO_WORD;
 	bool in_number = false;
 	while (rest.length) {
-		struct word word = take_word(call->go, &rest);
+		struct word word = take_word(&rest);
 		bool separate = is_separable(previous) && is_separable(word.type);
 		if (in_number && (word.type == LETTERS || word.type == NUMBER)) {
 			separate = false;
 		} else {
 			in_number = word.type == NUMBER;
-			separate &= !in_number || type_at(call->go, rest) == LETTERS;
+			separate &= !in_number || type_at(rest) == LETTERS;
 		}
 		if (separate)
 			sv_write_byte(out, connector);

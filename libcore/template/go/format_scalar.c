@@ -96,8 +96,7 @@ static void write_code_point(struct sv_go_writer *out, struct sv_directive direc
 {
 	sv_write_format(out, "U+%0*" PRIX64, directive.precision > 4 ? (int)directive.precision : 4,
 			code);
-	if (directive.sharp && code <= 0x10FFFF &&
-	    sv_rune_is(out->go, (uint32_t)code, SV_RUNE_PRINTABLE)) {
+	if (directive.sharp && code <= 0x10FFFF && sv_rune_is_printable((uint32_t)code)) {
 		sv_write_text(out, " '");
 		sv_write_rune(out, (uint32_t)code);
 		sv_write_byte(out, '\'');

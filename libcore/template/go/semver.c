@@ -12,7 +12,6 @@
 struct constraint {
 	const char *operation;
 	struct sv_semver version;
-	size_t stated; /* how many numbers precede the first wildcard or the end */
 };
 
 static bool take_identifiers(struct sv_slice *rest, const char *mark, struct sv_slice *taken)
@@ -33,32 +32,35 @@ static bool take_identifiers(struct sv_slice *rest, const char *mark, struct sv_
 	return true;
 }
 
-static bool take_version(struct sv_slice *rest, const char *digits, struct constraint *into)
+static bool take_version(struct sv_slice *rest, const char *digits, struct sv_semver *into)
 {
-	into->version = (struct sv_semver){.original = *rest};
-	into->stated = 0;
+	*into = (struct sv_semver){.original = *rest};
 	sv_slice_skip(rest, "v");
 	for (size_t i = 0; i < SV_SEMVER_NUMBERS && (!i || sv_slice_skip(rest, ".")); i++) {
 		struct sv_slice number = sv_slice_take(rest, sv_slice_span(*rest, digits));
 		bool wildcard = number.length == 1 && sv_byte_among(number.data[0], "xX*");
 		if (number.length && (wildcard || into->stated < i))
 			continue;
-		if (sv_go_parse_unsigned(number, 10, &into->version.numbers[i]) != SV_PARSED)
+		if (sv_go_parse_unsigned(number, 10, &into->numbers[i]) != SV_PARSED)
 			return false;
 		into->stated++;
 	}
-	return take_identifiers(rest, "-", &into->version.prerelease) &&
-	       take_identifiers(rest, "+", &into->version.metadata);
+	return take_identifiers(rest, "-", &into->prerelease) &&
+	       take_identifiers(rest, "+", &into->metadata);
+}
+
+bool sv_semver_read(struct sv_slice text, struct sv_semver *version)
+{
+	return text.length <= MAX_VERSION_BYTES && take_version(&text, SV_DIGITS, version) &&
+	       !text.length;
 }
 
 struct sv_semver sv_semver_parse(struct sv_go *go, struct sv_slice text)
 {
-	struct constraint parsed;
-	struct sv_slice rest = text;
-	if (text.length > MAX_VERSION_BYTES || !take_version(&rest, SV_DIGITS, &parsed) ||
-	    rest.length)
+	struct sv_semver version;
+	if (!sv_semver_read(text, &version))
 		sv_go_fail(go, "invalid semantic version");
-	return parsed.version;
+	return version;
 }
 
 static int compare_numbers(uint64_t left, uint64_t right)
@@ -105,24 +107,25 @@ int sv_semver_compare(const struct sv_semver *left, const struct sv_semver *righ
 /* How many leading numbers ~ holds still. A bare wildcard and 0.0.0 hold none. */
 static size_t fixed_by_tilde(const struct constraint *constraint)
 {
-	if (constraint->stated == 1 || constraint->stated == 2)
-		return constraint->stated;
+	if (constraint->version.stated == 1 || constraint->version.stated == 2)
+		return constraint->version.stated;
 	return compare_first(&constraint->version, &(struct sv_semver){0}, SV_SEMVER_NUMBERS) ? 2
 											      : 0;
 }
 
 static size_t fixed_by_caret(const struct constraint *constraint)
 {
-	if (constraint->version.numbers[SV_SEMVER_MAJOR] || constraint->stated == 1)
+	if (constraint->version.numbers[SV_SEMVER_MAJOR] || constraint->version.stated == 1)
 		return 1;
-	return constraint->version.numbers[SV_SEMVER_MINOR] || constraint->stated == 2 ? 2 : 3;
+	return constraint->version.numbers[SV_SEMVER_MINOR] || constraint->version.stated == 2 ? 2
+											       : 3;
 }
 
 static bool holds(const struct constraint *constraint, const struct sv_semver *version)
 {
 	const char *operation = constraint->operation;
 	const struct sv_semver *bound = &constraint->version;
-	size_t stated = constraint->stated;
+	size_t stated = constraint->version.stated;
 	int order = sv_semver_compare(version, bound);
 	int loose = stated == 1 || stated == 2 ? compare_first(version, bound, stated) : order;
 	if (sv_equal(operation, "<"))
@@ -170,7 +173,7 @@ static bool satisfies_all(struct sv_go *go, const struct sv_semver *version, str
 		struct constraint constraint = {.operation =
 							ends_range ? "<=" : take_operation(&rest)};
 		skip_spaces(&rest);
-		bool valid = take_version(&rest, SV_DIGITS "xX*", &constraint);
+		bool valid = take_version(&rest, SV_DIGITS "xX*", &constraint.version);
 		bool ended_range = ends_range;
 		bool spaced = skip_spaces(&rest) || ended_range;
 		ends_range = spaced && may_start_range && !*constraint.operation &&

@@ -15,9 +15,12 @@ struct sv_semver {
 	struct sv_slice prerelease;
 	struct sv_slice metadata;
 	struct sv_slice original;
+	size_t stated; /* how many numbers precede the first wildcard or the end */
 };
 
 /* Lenient: "v1.2" is 1.2.0. The result borrows from `text`. */
+bool sv_semver_read(struct sv_slice text, struct sv_semver *version);
+/* The same in a template, which fails on any other text. */
 struct sv_semver sv_semver_parse(struct sv_go *go, struct sv_slice text);
 /* -1, 0 or 1. */
 int sv_semver_compare(const struct sv_semver *left, const struct sv_semver *right);

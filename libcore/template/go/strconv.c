@@ -123,7 +123,7 @@ static void quote_rune(struct sv_go_writer *out, uint32_t rune, char quote, bool
 	const char *escaped = rune && rune < 0x80 ? strchr(ESCAPED, (int)rune) : NULL;
 	if (escaped || rune == (uint32_t)quote)
 		sv_write_format(out, "\\%c", escaped ? ESCAPES[escaped - ESCAPED] : quote);
-	else if ((!ascii || rune < 0x80) && sv_rune_is(out->go, rune, SV_RUNE_PRINTABLE))
+	else if ((!ascii || rune < 0x80) && sv_rune_is_printable(rune))
 		sv_write_rune(out, rune);
 	else if (rune < 0x80)
 		sv_write_format(out, "\\x%02x", rune);
