@@ -38,7 +38,7 @@ static int dispatch(const char *const *words, bool wants_help)
 	}
 	if (!understood || !command) {
 		cli_complain("%s\nSee '" CLI_NAME "%s%s --help'.", err.text, command ? " " : "",
-			     command ? command->name : "");
+			     command ? command->spec->name : "");
 		return CLI_EXIT_TROUBLE;
 	}
 	return command->run ? command->run(&invocation) : cli_run(&invocation);
@@ -80,7 +80,7 @@ int main(int argc, char **argv)
 	if (sv_equal(words[0], "__manual") && argc == 3)
 		return cli_write_manual(words[1]);
 	if (sv_equal(words[0], "--version"))
-		return dispatch(CLI_WORDS("version"), false);
+		return dispatch(SV_WORDS("version"), false);
 	bool wants_help = sv_equal(words[0], "help");
 	return dispatch(words + wants_help, wants_help);
 }

@@ -13,20 +13,14 @@ static const char *const reasons[] = {
 
 void sv_error_set(struct sv_error *err, enum sv_code code, const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	char *text = sv_vformat(format, arguments);
-	va_end(arguments);
+	char *text = SV_FORMATTED(format);
 	free(err->text);
 	*err = (struct sv_error){code, text};
 }
 
 void sv_error_wrap(struct sv_error *err, const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	sv_auto_free char *context = sv_vformat(format, arguments);
-	va_end(arguments);
+	sv_auto_free char *context = SV_FORMATTED(format);
 	sv_error_set(err, err->code, "%s: %s", context, sv_or(err->text, "failed"));
 }
 
@@ -41,19 +35,20 @@ void sv_error_clear(struct sv_error *err)
 	*err = (struct sv_error){0};
 }
 
+enum sv_code sv_code_as_reason(enum sv_code code)
+{
+	if (code == SV_INVALID || code == SV_IO)
+		return SV_RENDER_FAILED;
+	if (code == SV_LIMIT)
+		return SV_UNSUPPORTED;
+	if (code == SV_CANCELLED)
+		return SV_UNREACHABLE;
+	return reasons[code] ? code : SV_SERVER_ERROR;
+}
+
 const char *sv_code_reason_peek(enum sv_code code)
 {
-	switch (code) {
-	case SV_INVALID:
-	case SV_IO:
-		return reasons[SV_RENDER_FAILED];
-	case SV_LIMIT:
-		return reasons[SV_UNSUPPORTED];
-	case SV_CANCELLED:
-		return reasons[SV_UNREACHABLE];
-	default:
-		return reasons[code] ? reasons[code] : reasons[SV_SERVER_ERROR];
-	}
+	return reasons[sv_code_as_reason(code)];
 }
 
 enum sv_code sv_code_from_reason(const char *reason)

@@ -32,6 +32,8 @@ enum sv_code {
 	SV_NO_REPORT,
 	SV_NO_MANAGED_FIELDS,
 	SV_NOT_IN_SNAPSHOT,
+	SV_FIRST_REASON = SV_UNREACHABLE,
+	SV_LAST_REASON = SV_NOT_IN_SNAPSHOT,
 };
 
 struct sv_error {
@@ -52,7 +54,8 @@ void sv_error_clear(struct sv_error *err);
 #define sv_fail(...) (sv_error_set(__VA_ARGS__), false)
 #define sv_fail_within(...) (sv_error_wrap(__VA_ARGS__), false)
 
-/* The gap reason for any code, such as "Forbidden". */
+/* The gap reason that any code comes under, and its name, such as "Forbidden". */
+enum sv_code sv_code_as_reason(enum sv_code code);
 const char *sv_code_reason_peek(enum sv_code code);
 /* SV_OK when `reason` is not a gap reason. */
 enum sv_code sv_code_from_reason(const char *reason);

@@ -11,10 +11,7 @@ char *sv_vformat(const char *format, va_list arguments)
 
 char *sv_format(const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	char *text = sv_vformat(format, arguments);
-	va_end(arguments);
+	char *text = SV_FORMATTED(format);
 	return text;
 }
 

@@ -10,6 +10,16 @@
 __attribute__((returns_nonnull)) char *sv_format(const char *format, ...) SV_PRINTF(1);
 __attribute__((returns_nonnull)) char *sv_vformat(const char *format, va_list arguments);
 
+/* Within a function whose last parameters are `format, ...`: the text that they give, to free(). */
+#define SV_FORMATTED(format)                                                                       \
+	({                                                                                         \
+		va_list arguments_;                                                                \
+		va_start(arguments_, format);                                                      \
+		char *text_ = sv_vformat(format, arguments_);                                      \
+		va_end(arguments_);                                                                \
+		text_;                                                                             \
+	})
+
 /* NULL stays NULL. */
 char *sv_copy(const char *text);
 /* Copies exactly `length` bytes, NULs included, and terminates them. */

@@ -1,7 +1,20 @@
 /* The public API. */
+#include "base/clock.h"
 #include "base/text.h"
+#include "commands/clusters/clusters.h"
+#include "commands/diff/diff.h"
+#include "commands/drift/drift.h"
+#include "commands/health/health.h"
+#include "commands/inventory/inventory.h"
+#include "commands/names/names.h"
+#include "commands/prune/prune.h"
+#include "commands/reconcile/reconcile.h"
+#include "commands/render/render.h"
+#include "commands/snapshot/snapshot.h"
+#include "commands/stale/stale.h"
 #include "doc/json_text.h"
 #include "kube/startup.h"
+#include "scan/find.h"
 #include "scan/run.h"
 
 struct sveltos_context {
@@ -50,6 +63,53 @@ void sveltos_on_confirm(struct sveltos_context *context, sveltos_confirm_callbac
 	context->callbacks.confirm_data = user_data;
 }
 
+static const struct {
+	const struct sv_command *command;
+	sv_finder *run;
+} commands[] = {
+	{&sv_command_clusters, sv_clusters_find},   {&sv_command_diff, sv_diff_find},
+	{&sv_command_drift, sv_drift_find},         {&sv_command_health, sv_health_find},
+	{&sv_command_inventory, sv_inventory_find}, {&sv_command_names, sv_names_find},
+	{&sv_command_prune, sv_prune_run},          {&sv_command_reconcile, sv_reconcile_run},
+	{&sv_command_render, sv_render_find},       {&sv_command_snapshot, sv_snapshot_run},
+	{&sv_command_stale, sv_stale_find},
+};
+
+static bool run_command(struct sv_run *run, struct sv_findings *findings, struct sv_error *err)
+{
+	size_t row = 0;
+	while (commands[row].command != run->options.command)
+		row++;
+	sv_auto_scan *scan = sv_scan_new(run, run->options, err);
+	if (!scan)
+		return false;
+	if (!(run->options.command->id & SV_WRITERS))
+		return sv_scan_find(scan, commands[row].run, findings, err);
+	/* A writer checks its selection before it writes, and its readers' results are not its own.
+	 */
+	scan->options.partial = false;
+	bool done = commands[row].run(scan, findings, err);
+	sv_scan_admit_cancelling(scan, findings);
+	return done;
+}
+
+static enum sveltos_status carry_out(struct sv_emitter *emitter, const json_t *request,
+				     char **report, struct sv_error *err)
+{
+	sv_auto(sv_run_close) struct sv_run run = {0};
+	sv_auto_findings findings = {0};
+	if (!sv_run_open(&run, request, emitter, err) || !run_command(&run, &findings, err))
+		return SVELTOS_FATAL;
+	if (run.access.snapshot) {
+		sv_auto_free char *taken_at = sv_time_format(sv_run_now(&run));
+		sv_findings_set(&findings, "takenAt", json_string(taken_at));
+	}
+	struct sv_buffer text = {0};
+	enum sveltos_status status = sv_report_write(&run.rules, &findings, &text);
+	*report = sv_buffer_take(&text);
+	return status;
+}
+
 enum sveltos_status sveltos_run(struct sveltos_context *context, const char *request)
 {
 	sv_startup();
@@ -65,7 +125,7 @@ enum sveltos_status sveltos_run(struct sveltos_context *context, const char *req
 	struct sv_emitter emitter;
 	sv_emitter_open(&emitter, &context->callbacks, &context->cancelled,
 			sv_true_at(parsed, "showSecrets"));
-	enum sveltos_status status = sv_run_execute(&emitter, NULL, parsed, &context->report, &err);
+	enum sveltos_status status = carry_out(&emitter, parsed, &context->report, &err);
 	if (status == SVELTOS_FATAL)
 		context->error = sv_secrets_scrub_text(emitter.secrets, sv_or(err.text, "failed"));
 	sv_emitter_close(&emitter);

@@ -20,3 +20,21 @@ bool sv_compat_upgrades_every_release(const struct sv_install *install,
 bool sv_compat_is_local(const json_t *object);
 /* The name in an owner stamp. Before v0.42.1 a Profile's was NAMESPACE/NAME. */
 const char *sv_compat_owner_name_peek(const char *stamped);
+
+/* Before v0.52.1 an ownerReference named the profile, where stamps do now. NULL when none does. */
+const json_t *sv_compat_owner_reference_peek(const json_t *object);
+/* Before v1.3 the reference-* stamps were labels. Gives the labels or the annotations. */
+const json_t *sv_compat_reference_stamps_peek(const json_t *object);
+/* A stamp that has moved likewise: the annotation `key`, or else the label. */
+const char *sv_compat_stamp_peek(const json_t *object, const char *key);
+/* Whether `stamp` is the object's hash as before v1.1, which covered a final newline too. */
+bool sv_compat_has_hash(const json_t *object, const char *stamp);
+
+/*
+ * Before v1.14 controllers wrote fewer stamps. Gives `metadata` only those that `live` has, and in
+ * the same places, so that a diff does not show the difference as a change.
+ */
+void sv_compat_stamp_alike(json_t *metadata, const json_t *live);
+/* Gives `body` the very stamps of `live`, in any release's form, since an apply drops all others.
+ */
+void sv_compat_keep_stamps(json_t *body, const json_t *live);

@@ -3,8 +3,6 @@
 #include "base/buffer.h"
 #include "base/text.h"
 
-#define WITHHELD "the message is withheld, as it may quote a Secret that could not be read"
-
 static const char *find_last(const char *text, const char *part)
 {
 	const char *last = NULL;
@@ -82,8 +80,8 @@ char *sv_failure_text(const char *message, bool registered)
 		return sv_copy(clause);
 	const char *colon = strstr(line, ": ");
 	if (colon && sv_starts(line, "processing "))
-		return sv_format("%.*s: " WITHHELD, (int)(colon - line), line);
-	return sv_copy(WITHHELD);
+		return sv_format("%.*s: " SV_FAILURE_WITHHELD, (int)(colon - line), line);
+	return sv_copy(SV_FAILURE_WITHHELD);
 }
 
 bool sv_failure_is_status_conflict(const char *message)

@@ -1,6 +1,9 @@
 /* The failure messages of a ClusterSummary, which quote their sources and so can hold secrets. */
 #pragma once
 
+#define SV_FAILURE_WITHHELD                                                                        \
+	"the message is withheld, as it may quote a Secret that could not be read"
+
 #include <stdbool.h>
 
 /* The quotation of a source is cut at an arbitrary byte, where scrubbing would not know a value. */

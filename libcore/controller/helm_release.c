@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "doc/json_text.h"
+#include "fleet/identity.h"
 
 static json_t *unpack(const char *data, size_t length, struct sv_error *err)
 {
@@ -25,6 +26,25 @@ static json_t *map_or_empty(json_t *value)
 	return json_is_object(value) ? json_incref(value) : json_object();
 }
 
+enum sv_release_state sv_release_state(const char *status)
+{
+	if (sv_equal(status, "deployed"))
+		return SV_RELEASE_DEPLOYED;
+	if (sv_equal(status, "failed"))
+		return SV_RELEASE_FAILED;
+	return sv_equal(status, "uninstalled") ? SV_RELEASE_UNINSTALLED : SV_RELEASE_UNFINISHED;
+}
+
+long sv_revision_number(const json_t *secret)
+{
+	return strtol(sv_object_label(secret, "version"), NULL, 10);
+}
+
+struct sv_ref sv_revision_release(const json_t *secret)
+{
+	return sv_release_ref(sv_object_namespace(secret), sv_object_label(secret, "name"));
+}
+
 struct sv_release *sv_release_decode(const char *data, size_t length, struct sv_error *err)
 {
 	json_auto_t *record = unpack(data, length, err);
@@ -40,6 +60,7 @@ struct sv_release *sv_release_decode(const char *data, size_t length, struct sv_
 		.namespace = sv_copy(sv_text_at(record, "namespace")),
 		.revision = (long)sv_integer_at(record, "version"),
 		.status = sv_copy(sv_text_at(record, "info", "status")),
+		.state = sv_release_state(sv_text_at(record, "info", "status")),
 		.description = sv_copy(sv_text_at(record, "info", "description")),
 		.deployed_at = sv_copy(sv_text_at(record, "info", "last_deployed")),
 		.chart = sv_copy(sv_text_at(record, "chart", "metadata", "name")),

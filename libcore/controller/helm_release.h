@@ -5,12 +5,26 @@
 
 #define SV_RELEASE_LIMIT ((size_t)64 << 20)
 
+enum sv_release_state {
+	SV_RELEASE_UNFINISHED, /* pending, or being uninstalled: applied in part, if at all */
+	SV_RELEASE_DEPLOYED,
+	SV_RELEASE_FAILED,
+	SV_RELEASE_UNINSTALLED, /* only its history is left */
+};
+
+/* From Helm's own word for it. */
+enum sv_release_state sv_release_state(const char *status);
+/* From the metadata of one of Helm's Secrets. The highest number is the release's present state. */
+long sv_revision_number(const json_t *secret);
+struct sv_ref sv_revision_release(const json_t *secret);
+
 /* One revision. Texts are never NULL. */
 struct sv_release {
 	char *name;
 	char *namespace;
 	long revision;
-	char *status; /* "deployed", "failed", "pending-upgrade", "uninstalled", ... */
+	char *status; /* Helm's word, for messages */
+	enum sv_release_state state;
 	char *description;
 	char *deployed_at;
 	char *chart;

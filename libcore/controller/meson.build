@@ -1,6 +1,7 @@
 core_sources += files(
   'compat.c',
   'failure.c',
+  'freshness.c',
   'helm_release.c',
   'holds.c',
   'owner.c',

@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "controller/compat.h"
 #include "controller/holds.h"
-#include "controller/stamps.h"
 #include "doc/json_text.h"
 #include "doc/selector.h"
 
@@ -229,8 +229,9 @@ void sv_resource_summary_read(struct sv_resource_summary *agent_report,
 		.namespace = sv_copy(sv_object_namespace(resource_summary)),
 		.name = sv_copy(sv_object_name(resource_summary)),
 		.summary = sv_fleet_summary_peek(
-			fleet, sv_stamp_peek(resource_summary, SV_KEY("cluster-summary-namespace")),
-			sv_stamp_peek(resource_summary, SV_KEY("cluster-summary-name"))),
+			fleet,
+			sv_compat_stamp_peek(resource_summary, SV_KEY("cluster-summary-namespace")),
+			sv_compat_stamp_peek(resource_summary, SV_KEY("cluster-summary-name"))),
 		.in_management = !found_in,
 		.details = details_text(resource_summary),
 	};

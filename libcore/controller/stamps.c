@@ -3,6 +3,7 @@
 #include <stdint.h>
 
 #include "base/text.h"
+#include "controller/compat.h"
 #include "doc/managed_fields.h"
 
 #define DEFAULT_REFERENCE_TIER 100
@@ -25,23 +26,16 @@ static void read_owner(struct sv_stamps *stamps, const json_t *object)
 	stamps->owner_kind = sv_object_annotation(object, SV_KEY("owner-kind"));
 	stamps->owner_name = sv_object_annotation(object, SV_KEY("owner-name"));
 	stamps->owner_tier = read_tier(object, SV_KEY("owner-tier"), INT32_MAX);
-	sv_json_each(owner, sv_at(object, "metadata", "ownerReferences")) {
-		if (!*stamps->owner_name && sv_owner_is_sveltos(owner) &&
-		    sv_one_of(sv_text_at(owner, "kind"), "ClusterProfile", "Profile")) {
-			stamps->owner_kind = sv_text_at(owner, "kind");
-			stamps->owner_name = sv_text_at(owner, "name");
-		}
+	const json_t *owner = *stamps->owner_name ? NULL : sv_compat_owner_reference_peek(object);
+	if (owner) {
+		stamps->owner_kind = sv_text_at(owner, "kind");
+		stamps->owner_name = sv_text_at(owner, "name");
 	}
 }
 
 static void read_reference(struct sv_stamps *stamps, const json_t *object)
 {
-	const json_t *annotations = sv_at(object, "metadata", "annotations");
-	const json_t *labels = sv_at(object, "metadata", "labels");
-	/* A remoteURL's reference has no kind. */
-	bool labelled = !*sv_text_at(annotations, SV_KEY("reference-kind")) &&
-			sv_at(labels, SV_KEY("reference-name"));
-	const json_t *from = labelled ? labels : annotations;
+	const json_t *from = sv_compat_reference_stamps_peek(object);
 	stamps->reference = (struct sv_ref){"", sv_text_at(from, SV_KEY("reference-kind")),
 					    sv_text_at(from, SV_KEY("reference-namespace")),
 					    sv_text_at(from, SV_KEY("reference-name"))};
@@ -98,11 +92,6 @@ static enum sv_mark classify(struct sv_stamps *stamps, const json_t *object)
 	if (labelled && *stamps->hash && !owned && !stamps->has_reference)
 		return SV_MARK_LEFT_BEHIND;
 	return SV_MARK_DAMAGED;
-}
-
-const char *sv_stamp_peek(const json_t *object, const char *key)
-{
-	return sv_or(sv_object_annotation(object, key), sv_object_label(object, key));
 }
 
 struct sv_stamps sv_stamps_read(const json_t *object)

@@ -43,8 +43,6 @@ struct sv_stamps {
 
 /* Whether an entry of ownerReferences names an object of Sveltos' own. */
 bool sv_owner_is_sveltos(const json_t *owner);
-/* The annotation `key`, or else the label. */
-const char *sv_stamp_peek(const json_t *object, const char *key);
 /* Read the object with its managedFields where you can: they tell a copy from its original. */
 struct sv_stamps sv_stamps_read(const json_t *object);
 

@@ -1,6 +1,8 @@
 #include "controller/status.h"
 
+#include "base/clock.h"
 #include "base/text.h"
+#include "fleet/identity.h"
 
 /* What a DryRun leaves on a Helm feature, which is no failure. */
 static bool is_dry_run_notice(const char *message)
@@ -24,8 +26,23 @@ enum sv_feature_state sv_feature_state(const struct sv_summary *summary, const j
 	if (sv_equal(status, "Failed") || sv_integer_at(entry, "consecutiveFailures") > 0)
 		return SV_FEATURE_RETRYING;
 	if (sv_equal(status, "Provisioned"))
-		return wanted ? SV_FEATURE_PROVISIONED : SV_FEATURE_UNUSED;
+		return wanted ? SV_FEATURE_PROVISIONED : SV_FEATURE_DROPPED;
 	return *message ? SV_FEATURE_RETRYING : SV_FEATURE_PENDING;
+}
+
+bool sv_feature_is_deployed(const struct sv_summary *summary, const json_t *object,
+			    enum sv_feature feature)
+{
+	enum sv_feature_state state = sv_feature_state(summary, object, feature);
+	return state == SV_FEATURE_PROVISIONED || state == SV_FEATURE_DROPPED;
+}
+
+int64_t sv_feature_applied_at(const json_t *object, enum sv_feature feature)
+{
+	int64_t time = 0;
+	sv_time_parse(sv_text_at(sv_feature_status_peek(object, feature), "lastAppliedTime"),
+		      &time);
+	return time;
 }
 
 bool sv_summary_is_provisioned(const struct sv_summary *summary, const json_t *object)
@@ -37,9 +54,47 @@ bool sv_summary_is_provisioned(const struct sv_summary *summary, const json_t *o
 	return true;
 }
 
+struct sv_ref sv_release_entry_ref(const json_t *entry)
+{
+	return sv_release_ref(
+		sv_or(sv_text_at(entry, "releaseNamespace"), sv_text_at(entry, "namespace")),
+		sv_text_at(entry, "releaseName"));
+}
+
+json_t *sv_release_entry_peek(const json_t *entries, struct sv_ref release)
+{
+	sv_json_each(entry, entries) {
+		struct sv_ref ref = sv_release_entry_ref(entry);
+		if (sv_equal(ref.name, release.name) && sv_equal(ref.namespace, release.namespace))
+			return entry;
+	}
+	return NULL;
+}
+
+bool sv_release_entry_is_managed(const json_t *entry)
+{
+	return !sv_equal(sv_text_at(entry, "status"), "Conflict");
+}
+
+bool sv_summary_manages(const json_t *object, struct sv_ref release)
+{
+	const json_t *entry = sv_release_entry_peek(sv_release_entries_peek(object), release);
+	return entry && sv_release_entry_is_managed(entry);
+}
+
+const struct sv_summary *sv_release_manager_peek(const struct sv_cluster *cluster,
+						 struct sv_ref release)
+{
+	for (size_t i = 0; i < cluster->summary_count; i++) {
+		json_auto_t *object = sv_summary_object(cluster->summaries[i]);
+		if (sv_summary_manages(object, release))
+			return cluster->summaries[i];
+	}
+	return NULL;
+}
+
 bool sv_release_entry_fails(const json_t *entry)
 {
 	const char *message = sv_text_at(entry, "failureMessage");
-	return sv_equal(sv_text_at(entry, "status"), "Conflict") ||
-	       (*message && !is_dry_run_notice(message));
+	return !sv_release_entry_is_managed(entry) || (*message && !is_dry_run_notice(message));
 }

@@ -1,18 +1,15 @@
 /* What Sveltos and Helm add to an object on its way to the server. */
 #include "desired/applied.h"
 
+#include "base/text.h"
+#include "controller/compat.h"
 #include "controller/stamps.h"
-#include "desired/pass/objects.h"
 #include "doc/pointer.h"
 
 bool sv_wanted_has_hash(const struct sv_wanted *wanted, const char *stamp)
 {
-	if (!*wanted->hash || sv_empty(stamp))
-		return false;
-	if (sv_equal(wanted->hash, stamp))
-		return true;
-	sv_auto_free char *earlier = sv_object_hash(wanted->hashed, true);
-	return sv_equal(earlier, stamp);
+	return *wanted->hash && !sv_empty(stamp) &&
+	       (sv_equal(wanted->hash, stamp) || sv_compat_has_hash(wanted->hashed, stamp));
 }
 
 static void put(json_t *map, const char *key, const char *text)

@@ -8,7 +8,7 @@
 
 #define CACHE_BUDGET ((size_t)48 << 20)
 
-static bool add_checkout(struct sv_renderer *renderer, const char *text, struct sv_error *err)
+static bool add_checkout(json_t *checkouts, const char *text, struct sv_error *err)
 {
 	const char *equals = strchr(text, '=');
 	sv_auto_free char *source = sv_copy_bytes(text, equals ? (size_t)(equals - text) : 0);
@@ -27,26 +27,24 @@ static bool add_checkout(struct sv_renderer *renderer, const char *text, struct 
 		return sv_fail(err, SV_INVALID, "--source %s: %s is not a directory", source,
 			       equals + 1);
 	sv_auto_free char *key = sv_flux_source_name(ref);
-	json_object_set_new(renderer->checkouts, key, sv_json_string(equals + 1));
+	json_object_set_new(checkouts, key, sv_json_string(equals + 1));
 	return true;
 }
 
-struct sv_renderer *sv_renderer_new(const struct sv_renderer_options *options, struct sv_error *err)
+json_t *sv_checkouts_read(const json_t *sources, struct sv_error *err)
+{
+	json_auto_t *checkouts = json_object();
+	sv_json_each(source, sources)
+		if (!add_checkout(checkouts, sv_json_text_peek(source), err))
+			return NULL;
+	return json_incref(checkouts);
+}
+
+struct sv_renderer *sv_renderer_new(const struct sv_renderer_options *options)
 {
 	struct sv_renderer *renderer = sv_alloc(1, sizeof(*renderer));
-	*renderer = (struct sv_renderer){
-		.options = *options,
-		.memo = sv_memo_new(CACHE_BUDGET),
-		.tools = sv_tools_new(options->cancelled),
-		.checkouts = json_object(),
-		.allow_remote = sv_true_at(options->request, "allowRemote"),
-	};
-	sv_json_each(source, sv_at(options->request, "source")) {
-		if (!add_checkout(renderer, sv_json_text_peek(source), err)) {
-			sv_renderer_free(renderer);
-			return NULL;
-		}
-	}
+	*renderer = (struct sv_renderer){*options, sv_memo_new(CACHE_BUDGET),
+					 sv_tools_new(options->cancelled)};
 	return renderer;
 }
 
@@ -56,14 +54,13 @@ void sv_renderer_free(struct sv_renderer *renderer)
 		return;
 	sv_memo_free(renderer->memo);
 	sv_tools_free(renderer->tools);
-	json_decref(renderer->checkouts);
 	free(renderer);
 }
 
 bool sv_renderer_has_checkout(const struct sv_renderer *renderer, struct sv_ref ref)
 {
 	sv_auto_free char *name = sv_flux_source_name(ref);
-	return sv_at(renderer->checkouts, name) != NULL;
+	return sv_at(renderer->options.checkouts, name) != NULL;
 }
 
 struct sv_desired *sv_desired_new(struct sv_renderer *renderer, const struct sv_summary *summary,
@@ -77,4 +74,16 @@ struct sv_desired *sv_desired_new(struct sv_renderer *renderer, const struct sv_
 	if (renderer->options.collected)
 		sv_secrets_merge(renderer->options.collected, sv_desired_secrets_peek(desired));
 	return desired;
+}
+
+void sv_renderer_expect(struct sv_renderer *renderer, const struct sv_summary *summary,
+			enum sv_feature feature)
+{
+	sv_json_each(entry, sv_spec_entries_peek(summary->spec, feature)) {
+		struct sv_ref ref = sv_source_ref(entry);
+		if (sv_one_of(ref.kind, "ConfigMap", "Secret") && *ref.namespace &&
+		    !sv_template_has_actions(ref.namespace) && !sv_template_has_actions(ref.name) &&
+		    !sv_cache_overlays(renderer->options.cache, ref))
+			sv_cache_expect(renderer->options.cache, ref);
+	}
 }

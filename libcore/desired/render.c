@@ -83,7 +83,7 @@ static void adjust_namespace(struct assembly *assembly, struct sv_wanted *wanted
 		sv_json_set_text(metadata, "namespace",
 				 wanted->release ? wanted->release->namespace : "default");
 	if (!wanted->release)
-		wanted->hash = sv_pass_keep(pass, sv_object_hash(wanted->object, false));
+		wanted->hash = sv_pass_keep(pass, sv_object_hash(wanted->object));
 }
 
 static bool check_confinement(const struct sv_pass *pass, const struct sv_wanted *wanted,

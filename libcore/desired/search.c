@@ -2,8 +2,8 @@
 
 #include <ctype.h>
 
-#include "base/clock.h"
 #include "base/encoding.h"
+#include "controller/status.h"
 #include "desired/decoy.h"
 #include "desired/source/secret_values.h"
 #include "desired/source/summary_secrets.h"
@@ -14,10 +14,7 @@ bool sv_desired_may_have_lost_secrets(const struct sv_desired *desired)
 {
 	const struct sv_holdings *holdings = desired->holdings;
 	json_auto_t *summary = holdings->input_count ? sv_summary_object(desired->summary) : NULL;
-	int64_t deployed_at = 0;
-	sv_time_parse(
-		sv_text_at(sv_feature_status_peek(summary, desired->feature), "lastAppliedTime"),
-		&deployed_at);
+	int64_t deployed_at = sv_feature_applied_at(summary, desired->feature);
 	for (size_t i = 0; i < holdings->input_count; i++) {
 		const json_t *secret = holdings->inputs[i];
 		int64_t written_at = sv_object_written_at(secret);

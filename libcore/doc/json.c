@@ -52,10 +52,7 @@ json_t *sv_json_bytes(const char *bytes, size_t length)
 
 json_t *sv_json_format(const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	sv_auto_free char *text = sv_vformat(format, arguments);
-	va_end(arguments);
+	sv_auto_free char *text = SV_FORMATTED(format);
 	return sv_json_string(text);
 }
 
@@ -242,4 +239,18 @@ void sv_json_visit_leaves(const json_t *tree, void (*visit)(void *context, const
 		sv_json_visit_leaves(item, visit, context);
 	sv_json_each_member(key, member, tree)
 		sv_json_visit_leaves(member, visit, context);
+}
+
+void sv_json_copy_member(json_t *to, const json_t *from, const char *key)
+{
+	if (sv_at(from, key))
+		json_object_set_new(to, key, json_deep_copy(sv_at(from, key)));
+}
+
+void sv_json_mirror_member(json_t *to, const json_t *from, const char *key)
+{
+	if (sv_at(from, key))
+		json_object_set_new(to, key, json_deep_copy(sv_at(from, key)));
+	else
+		json_object_del(to, key);
 }

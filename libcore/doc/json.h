@@ -48,6 +48,11 @@ void sv_json_set_text(json_t *object, const char *key, const char *text);
 json_t *sv_json_ensure_object_peek(json_t *object, const char *key);
 json_t *sv_json_ensure_array_peek(json_t *object, const char *key);
 
+/* Deep copies. Where `from` lacks the member, the first leaves `to` alone; the second removes it.
+ */
+void sv_json_copy_member(json_t *to, const json_t *from, const char *key);
+void sv_json_mirror_member(json_t *to, const json_t *from, const char *key);
+
 bool sv_json_has_text(const json_t *array, const char *text);
 /* Appends `text` unless the array has it. */
 void sv_json_add_unique(json_t *array, const char *text);

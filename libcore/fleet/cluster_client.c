@@ -31,7 +31,7 @@ struct sv_cluster_client *sv_cluster_client_new(const struct sv_access *access,
 	struct sv_cluster_client *client = sv_alloc(1, sizeof(*client));
 	client->access = access;
 	client->cluster = cluster;
-	client->member = sv_format("clusters/%s/%s", cluster->type, cluster->id);
+	client->member = !cluster ? NULL : sv_format("clusters/%s/%s", cluster->type, cluster->id);
 	return client;
 }
 

@@ -9,7 +9,7 @@
 struct sv_access {
 	struct sv_management_cache *cache;
 	struct sv_endpoint *management;
-	const struct sv_routes *routes;
+	struct sv_routes *routes;
 	struct sv_api_options options;
 	struct sv_snapshot *snapshot; /* or NULL */
 	bool allow_exec;
@@ -17,6 +17,7 @@ struct sv_access {
 
 struct sv_cluster_client;
 
+/* With no `cluster` it offers only the management cluster. */
 struct sv_cluster_client *sv_cluster_client_new(const struct sv_access *access,
 						const struct sv_cluster *cluster);
 void sv_cluster_client_free(struct sv_cluster_client *client);

@@ -75,11 +75,16 @@ const struct sv_cluster *sv_fleet_cluster_by_ref_peek(const struct sv_fleet *fle
 	return cluster_by_key(fleet, key);
 }
 
+const struct sv_profile *sv_fleet_profile_by_id_peek(const struct sv_fleet *fleet, const char *id)
+{
+	return sv_map_get_peek(&fleet->index->profiles, sv_or(id, ""));
+}
+
 const struct sv_profile *sv_fleet_profile_peek(const struct sv_fleet *fleet, const char *kind,
 					       const char *namespace, const char *name)
 {
 	sv_auto_free char *id = sv_profile_id(kind, namespace, name);
-	return sv_map_get_peek(&fleet->index->profiles, id);
+	return sv_fleet_profile_by_id_peek(fleet, id);
 }
 
 const struct sv_summary *sv_fleet_summary_peek(const struct sv_fleet *fleet, const char *namespace,

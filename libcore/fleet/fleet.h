@@ -111,6 +111,7 @@ const struct sv_cluster *sv_fleet_cluster_by_ref_peek(const struct sv_fleet *fle
 /* `namespace` is ignored for a ClusterProfile. */
 const struct sv_profile *sv_fleet_profile_peek(const struct sv_fleet *fleet, const char *kind,
 					       const char *namespace, const char *name);
+const struct sv_profile *sv_fleet_profile_by_id_peek(const struct sv_fleet *fleet, const char *id);
 const struct sv_summary *sv_fleet_summary_peek(const struct sv_fleet *fleet, const char *namespace,
 					       const char *name);
 const struct sv_summary *sv_cluster_summary_peek(const struct sv_cluster *cluster,

@@ -10,9 +10,10 @@
 #define MAX_CONNECTIONS 16
 
 struct fetch {
+	json_t *name; /* holds the texts of the call's ref */
+	struct sv_call call;
+	bool sent;
 	bool done;
-	json_t *object;
-	struct sv_error error;
 };
 
 struct sv_management_cache {
@@ -26,6 +27,7 @@ struct sv_management_cache {
 	size_t idle_count;
 	size_t open_count;
 	struct sv_map fetches;
+	size_t sent_count; /* the fetches after these are announced, and wait */
 };
 
 struct sv_management_cache *sv_cache_new(struct sv_endpoint *endpoint,
@@ -43,8 +45,8 @@ struct sv_management_cache *sv_cache_new(struct sv_endpoint *endpoint,
 static void fetch_free(void *value)
 {
 	struct fetch *fetch = value;
-	json_decref(fetch->object);
-	sv_error_clear(&fetch->error);
+	sv_call_clear(&fetch->call);
+	json_decref(fetch->name);
 	free(fetch);
 }
 
@@ -92,37 +94,66 @@ void sv_cache_overlay(struct sv_management_cache *cache, struct sv_ref ref, cons
 				    object ? json_deep_copy(object) : json_null());
 }
 
-static const struct fetch *fetch_once(struct sv_management_cache *cache, struct sv_ref ref,
-				      const char *identity)
+/* With the lock held. */
+static struct fetch *announce(struct sv_management_cache *cache, struct sv_ref ref)
 {
+	sv_auto_free char *identity = sv_ref_key(ref);
 	sv_auto_free char *key = sv_format("%s %s", ref.api_version, identity);
-	pthread_mutex_lock(&cache->lock);
 	struct fetch *fetch = sv_map_get_peek(&cache->fetches, key);
 	if (!fetch) {
 		fetch = sv_alloc(1, sizeof(*fetch));
+		fetch->name = sv_ref_to_json(ref);
+		fetch->call.ref = sv_ref_from_json(fetch->name);
 		sv_map_put(&cache->fetches, key, fetch);
-		pthread_mutex_unlock(&cache->lock);
-		struct sv_lease lease = sv_cache_lease(cache);
-		fetch->object = sv_api_get(lease.api, ref, &fetch->error);
-		sv_lease_return(&lease);
-		pthread_mutex_lock(&cache->lock);
-		fetch->done = true;
-		pthread_cond_broadcast(&cache->changed);
 	}
-	while (!fetch->done)
-		pthread_cond_wait(&cache->changed, &cache->lock);
-	pthread_mutex_unlock(&cache->lock);
 	return fetch;
+}
+
+void sv_cache_expect(struct sv_management_cache *cache, struct sv_ref ref)
+{
+	pthread_mutex_lock(&cache->lock);
+	announce(cache, ref);
+	pthread_mutex_unlock(&cache->lock);
+}
+
+/* With the lock held; it lets go of that while it waits for the server. */
+static void send_announced(struct sv_management_cache *cache)
+{
+	size_t first = cache->sent_count;
+	size_t count = cache->fetches.count - first;
+	sv_auto_free struct sv_call *calls = sv_alloc(count, sizeof(*calls));
+	for (size_t i = 0; i < count; i++) {
+		struct fetch *fetch = cache->fetches.values[cache->sent_count++];
+		fetch->sent = true;
+		calls[i] = fetch->call;
+	}
+	pthread_mutex_unlock(&cache->lock);
+	struct sv_lease lease = sv_cache_lease(cache);
+	sv_api_call(lease.api, calls, count);
+	sv_lease_return(&lease);
+	pthread_mutex_lock(&cache->lock);
+	for (size_t i = 0; i < count; i++) {
+		struct fetch *fetch = cache->fetches.values[first + i];
+		fetch->call = calls[i];
+		fetch->done = true;
+	}
+	pthread_cond_broadcast(&cache->changed);
 }
 
 const json_t *sv_cache_get_live_peek(struct sv_management_cache *cache, struct sv_ref ref,
 				     struct sv_error *err)
 {
-	sv_auto_free char *key = sv_ref_key(ref);
-	const struct fetch *fetch = fetch_once(cache, ref, key);
-	if (!fetch->object)
-		sv_error_copy(err, &fetch->error);
-	return fetch->object;
+	pthread_mutex_lock(&cache->lock);
+	const struct fetch *fetch = announce(cache, ref);
+	if (!fetch->sent)
+		send_announced(cache);
+	while (!fetch->done)
+		pthread_cond_wait(&cache->changed, &cache->lock);
+	pthread_mutex_unlock(&cache->lock);
+	if (!fetch->call.error.code)
+		return fetch->call.reply;
+	sv_error_copy(err, &fetch->call.error);
+	return NULL;
 }
 
 bool sv_cache_has_overlay(const struct sv_management_cache *cache)

@@ -9,7 +9,6 @@ struct sv_management_cache;
 struct sv_management_cache *sv_cache_new(struct sv_endpoint *endpoint,
 					 const struct sv_api_options *options);
 void sv_cache_free(struct sv_management_cache *cache);
-SV_DEFINE_CLEANUP(struct sv_management_cache, sv_cache_free)
 
 /*
  * From now on reads see `object`, whole, in place of the server's; NULL hides the server's.
@@ -19,6 +18,8 @@ void sv_cache_overlay(struct sv_management_cache *cache, struct sv_ref ref, cons
 bool sv_cache_has_overlay(const struct sv_management_cache *cache);
 bool sv_cache_overlays(const struct sv_management_cache *cache, struct sv_ref ref);
 
+/* Announces a read. The next one that has to ask the server takes all that are announced along. */
+void sv_cache_expect(struct sv_management_cache *cache, struct sv_ref ref);
 /* Asks the server at most once; a failure is remembered too. The result is shared: only read it. */
 const json_t *sv_cache_get_peek(struct sv_management_cache *cache, struct sv_ref ref,
 				struct sv_error *err);

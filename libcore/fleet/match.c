@@ -139,23 +139,31 @@ static bool selects(const struct rule *rule, const struct sv_cluster *cluster)
 	       sv_selector_matches(rule->selector, sv_at(cluster->object, "metadata", "labels"));
 }
 
-bool sv_matcher_test(const struct sv_matcher *matcher, const struct sv_profile *profile,
-		     const struct sv_cluster *cluster, bool *matches, struct sv_error *err)
+enum sv_match sv_matcher_test(const struct sv_matcher *matcher, const struct sv_profile *profile,
+			      const struct sv_cluster *cluster, struct sv_error *err)
 {
 	const struct rule *rule = sv_map_get_peek(&matcher->rules, profile->id);
 	sv_auto_free char *key = sv_cluster_key(cluster->type, cluster->namespace, cluster->name);
 	bool selectable = is_selectable(matcher->fleet, cluster);
 	const struct sv_error *doubt = NULL;
-	*matches = false;
-	for (size_t i = 0; rule && i < rule->source_count && !*matches; i++) {
+	for (size_t i = 0; rule && i < rule->source_count; i++) {
 		const struct rule *source = rule->sources[i];
-		*matches = json_object_get(source->named, key) ||
-			   (selectable && selects(source, cluster));
+		bool named = json_object_get(source->named, key);
+		if (named || (selectable && selects(source, cluster)))
+			return source != rule ? SV_MATCH_DEPENDENCY
+			       : named        ? SV_MATCH_NAMED
+					      : SV_MATCH_SELECTOR;
 		if (source->error.code)
 			doubt = &source->error;
 	}
-	if (*matches || !doubt)
-		return true;
-	sv_error_copy(err, doubt);
-	return false;
+	if (doubt)
+		sv_error_copy(err, doubt);
+	return doubt ? SV_MATCH_UNKNOWN : SV_MATCH_NONE;
+}
+
+bool sv_matcher_matches(const struct sv_matcher *matcher, const struct sv_profile *profile,
+			const struct sv_cluster *cluster)
+{
+	sv_auto_error ignored = {0};
+	return sv_matcher_test(matcher, profile, cluster, &ignored) > SV_MATCH_UNKNOWN;
 }

@@ -149,13 +149,13 @@ static bool add_config(struct sv_routes *routes, const char *given, struct sv_er
 	return !sv_file_exists(usual) || add_file(routes, usual, err);
 }
 
-struct sv_routes *sv_routes_load(const json_t *request, struct sv_error *err)
+struct sv_routes *sv_routes_load(const struct sv_options *options, struct sv_error *err)
 {
 	struct sv_routes *routes = sv_alloc(1, sizeof(*routes));
-	routes->kubeconfig = sv_copy(sv_text_at(request, "kubeconfig"));
-	if (add_flags(routes, sv_at(request, "clusterKubeconfig"), "kubeconfig", err) &&
-	    add_flags(routes, sv_at(request, "clusterContext"), "context", err) &&
-	    add_config(routes, sv_text_at(request, "config"), err))
+	routes->kubeconfig = sv_copy(sv_or(options->kubeconfig, ""));
+	if (add_flags(routes, options->cluster_kubeconfig, "kubeconfig", err) &&
+	    add_flags(routes, options->cluster_context, "context", err) &&
+	    add_config(routes, sv_or(options->config, ""), err))
 		return routes;
 	sv_routes_free(routes);
 	return NULL;

@@ -5,8 +5,8 @@
 
 struct sv_routes;
 
-/* Reads "clusterKubeconfig", "clusterContext" and "config". */
-struct sv_routes *sv_routes_load(const json_t *request, struct sv_error *err);
+/* From --cluster-kubeconfig, --cluster-context and --config. */
+struct sv_routes *sv_routes_load(const struct sv_options *options, struct sv_error *err);
 void sv_routes_free(struct sv_routes *routes);
 SV_DEFINE_CLEANUP(struct sv_routes, sv_routes_free)
 

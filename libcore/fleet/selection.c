@@ -144,20 +144,18 @@ static bool parse_namespace(struct sv_selection *selection, const char *text, st
 	return true;
 }
 
-struct sv_selection *sv_selection_new(const json_t *request, bool objects, struct sv_error *err)
+struct sv_selection *sv_selection_new(const struct sv_options *options, struct sv_error *err)
 {
 	struct sv_selection *selection = sv_alloc(1, sizeof(*selection));
-	const char *labels = json_string_value(sv_at(request, "selector"));
-	const char *shard = json_string_value(sv_at(request, "shard"));
-	const char *namespace = sv_true_at(request, "allNamespaces")
-					? NULL
-					: json_string_value(sv_at(request, "namespace"));
-	if (parse_all(&selection->clusters, sv_at(request, "managedCluster"),
-		      sv_pattern_parse_cluster, err) &&
-	    parse_all(&selection->profiles, sv_at(request, "profile"), parse_profile, err) &&
-	    parse_all(&selection->kinds, sv_at(request, "kind"), parse_kind, err) &&
-	    (!objects ||
-	     parse_all(&selection->objects, sv_at(request, "arguments"), parse_object, err)) &&
+	const char *labels = options->selector;
+	const char *shard = options->shard;
+	const char *namespace = options->all_namespaces ? NULL : options->namespace;
+	bool objects = options->command && (options->command->id & SV_TAKE_OBJECTS);
+	if (parse_all(&selection->clusters, options->managed_cluster, sv_pattern_parse_cluster,
+		      err) &&
+	    parse_all(&selection->profiles, options->profile, parse_profile, err) &&
+	    parse_all(&selection->kinds, options->kind, parse_kind, err) &&
+	    (!objects || parse_all(&selection->objects, options->arguments, parse_object, err)) &&
 	    (!labels || parse_labels(selection, labels, err)) &&
 	    (!shard || parse_shard(selection, shard, err)) &&
 	    (!namespace || parse_namespace(selection, namespace, err)))

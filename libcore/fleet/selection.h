@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 #include "doc/object.h"
+#include "doc/selector.h"
+#include "options/options.h"
 
 /* [[KIND/]NAMESPACE/]NAME. A part that was not given is NULL. */
 struct sv_pattern {
@@ -36,8 +38,7 @@ struct sv_selection {
 	unsigned long shard_count; /* 0: not sharded */
 };
 
-/* `objects` says whether the request's "arguments" are KIND/NAME. */
-struct sv_selection *sv_selection_new(const json_t *request, bool objects, struct sv_error *err);
+struct sv_selection *sv_selection_new(const struct sv_options *options, struct sv_error *err);
 void sv_selection_free(struct sv_selection *selection);
 SV_DEFINE_CLEANUP(struct sv_selection, sv_selection_free)
 

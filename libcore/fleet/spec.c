@@ -33,6 +33,14 @@ const json_t *sv_spec_entries_peek(const json_t *spec, enum sv_feature feature)
 	return json_array_size(entries) ? entries : NULL;
 }
 
+bool sv_spec_deploys_locally(const json_t *spec, enum sv_feature feature)
+{
+	if (feature == SV_FEATURE_COUNT)
+		return sv_spec_deploys_locally(spec, SV_FEATURE_RESOURCES) ||
+		       sv_spec_deploys_locally(spec, SV_FEATURE_KUSTOMIZE);
+	return sv_json_find_peek(sv_spec_entries_peek(spec, feature), "deploymentType", "Local");
+}
+
 enum sv_sync_mode sv_spec_sync_mode(const json_t *spec)
 {
 	const char *mode = sv_text_at(spec, "syncMode");

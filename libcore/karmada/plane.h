@@ -41,7 +41,6 @@ struct sv_plane {
 struct sv_plane *sv_plane_load(struct sv_management_cache *cache, struct sv_selection *selection,
 			       bool show_secrets, struct sv_error *err);
 void sv_plane_free(struct sv_plane *plane);
-SV_DEFINE_CLEANUP(struct sv_plane, sv_plane_free)
 
 /* The evidence is valid during the call. */
 void sv_plane_each(const struct sv_plane *plane,

@@ -36,7 +36,6 @@ struct sv_locals;
 
 struct sv_locals *sv_locals_new(const struct sv_fleet *fleet);
 void sv_locals_free(struct sv_locals *locals);
-SV_DEFINE_CLEANUP(struct sv_locals, sv_locals_free)
 
 /* As sv_live_find(). `management` is the calling thread's connection. */
 void sv_locals_find(struct sv_locals *locals, struct sv_api *management,

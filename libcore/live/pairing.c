@@ -52,8 +52,7 @@ static void add_parts(struct sv_pairing *pairing, struct sv_cluster_client *clie
 static void render_part(struct sv_pairing *pairing, struct sv_part *part,
 			struct sv_cluster_client *client, const struct sv_pairing_options *options)
 {
-	bool local = sv_json_find_peek(sv_spec_entries_peek(part->summary->spec, part->feature),
-				       "deploymentType", "Local");
+	bool local = sv_spec_deploys_locally(part->summary->spec, part->feature);
 	if (!part->api && !local)
 		return;
 	struct sv_target target = {
@@ -150,6 +149,10 @@ struct sv_pairing sv_pairing_read(struct sv_cluster_client *client,
 	for (size_t i = 0; i < count; i++)
 		add_parts(&pairing, client, summaries[i]);
 	for (size_t i = 0; i < pairing.part_count; i++)
+		if (pairing.parts[i].api)
+			sv_renderer_expect(options->renderer, pairing.parts[i].summary,
+					   pairing.parts[i].feature);
+	for (size_t i = 0; i < pairing.part_count; i++)
 		render_part(&pairing, &pairing.parts[i], client, options);
 	read_live(&pairing, client, options->locals);
 	for (size_t i = 0; i < pairing.part_count; i++)
@@ -187,4 +190,21 @@ void sv_pairing_clear(struct sv_pairing *pairing)
 	free(pairing->parts);
 	free(pairing->views);
 	*pairing = (struct sv_pairing){0};
+}
+
+const struct sv_part *sv_pairing_part_peek(const struct sv_pairing *pairing,
+					   const struct sv_summary *summary,
+					   enum sv_feature feature)
+{
+	for (size_t i = 0; i < pairing->part_count; i++) {
+		const struct sv_part *part = &pairing->parts[i];
+		if (part->summary == summary && part->feature == feature)
+			return part;
+	}
+	return NULL;
+}
+
+bool sv_part_is_whole(const struct sv_part *part)
+{
+	return !part || (part->desired && part->desired->complete);
 }

@@ -36,14 +36,14 @@ struct sv_pairing {
 };
 
 struct sv_pairing_options {
-	struct sv_renderer *renderer;
-	struct sv_locals *locals;
 	enum sv_helm_mode helm;
 	/* Which wanted objects to pair. NULL: all. */
 	bool (*pairs)(void *context, const struct sv_part *part, const struct sv_wanted *wanted);
 	void *context;
 	/* For a caller that takes one part at a time: its pairs are unread until unpacked. */
 	bool packed;
+	struct sv_renderer *renderer;
+	struct sv_locals *locals;
 };
 
 #define sv_auto_pairing sv_auto(sv_pairing_clear) struct sv_pairing
@@ -60,3 +60,10 @@ void sv_pairing_clear(struct sv_pairing *pairing);
 void sv_part_unpack(struct sv_part *part);
 /* Frees the part's pairs, and their live objects, ahead of the inventory. */
 void sv_part_drop_pairs(struct sv_part *part);
+
+/* NULL when the feature has neither entries nor a status. */
+const struct sv_part *sv_pairing_part_peek(const struct sv_pairing *pairing,
+					   const struct sv_summary *summary,
+					   enum sv_feature feature);
+/* Whether all that it wants is known. True of NULL. */
+bool sv_part_is_whole(const struct sv_part *part);

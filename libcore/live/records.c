@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "base/text.h"
+#include "controller/status.h"
 #include "doc/json_text.h"
 #include "fleet/identity.h"
 
@@ -82,8 +83,7 @@ bool sv_record_is_whole(const json_t *feature_record, const struct sv_summary *s
 			const json_t *summary_object, enum sv_feature feature)
 {
 	return feature_record && sv_spec_sync_mode(summary->spec) != SV_SYNC_DRY_RUN &&
-	       sv_equal(sv_text_at(sv_feature_status_peek(summary_object, feature), "status"),
-			"Provisioned");
+	       sv_feature_is_deployed(summary, summary_object, feature);
 }
 
 struct sv_records *sv_records_new(const struct sv_fleet *fleet, struct sv_management_cache *cache)

@@ -9,7 +9,6 @@ struct sv_records;
 /* Sends nothing yet. The first few clusters asked for cost a GET each; then one list serves all. */
 struct sv_records *sv_records_new(const struct sv_fleet *fleet, struct sv_management_cache *cache);
 void sv_records_free(struct sv_records *records);
-SV_DEFINE_CLEANUP(struct sv_records, sv_records_free)
 
 /* One cluster's record, the caller's own; empty when it has no ClusterConfiguration. */
 json_t *sv_records_of_cluster(struct sv_records *records, const struct sv_cluster *cluster,

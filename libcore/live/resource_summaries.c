@@ -24,7 +24,7 @@ sv_resource_summaries_find_peek(const struct sv_resource_summaries *agent_report
 	return index ? &agent_reports->all[json_integer_value(index)] : NULL;
 }
 
-static void take_watch(void *context, json_t *object)
+static void take_report(void *context, json_t *object)
 {
 	struct reading *reading = context;
 	struct sv_resource_summaries *agent_reports = reading->agent_reports;
@@ -49,7 +49,7 @@ static struct sv_list begin_list(struct reading *reading, const char *namespace)
 	return (struct sv_list){.api_version = SV_LIB_API,
 				.kind = "ResourceSummary",
 				.namespace = namespace,
-				.each = take_watch,
+				.each = take_report,
 				.context = reading};
 }
 

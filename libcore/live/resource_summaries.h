@@ -13,8 +13,6 @@ struct sv_resource_summaries {
 	json_t *by_summary;
 };
 
-#define sv_auto_resource_summaries sv_auto(sv_resource_summaries_clear) struct sv_resource_summaries
-
 /*
  * Those in the management cluster: agentless ones and pull-mode mirrors. One list for the fleet,
  * and no request at all when no selected summary can have one there.

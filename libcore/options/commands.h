@@ -1,56 +1,46 @@
-/* What the library knows about each of its commands. */
+/* The commands, as the library and the plugin both know them. */
 #pragma once
 
-#include "kube/api.h"
-#include "kube/transport/requests.h"
+#include <stdbool.h>
 
-struct sv_run;
+/* Bits, so that a flag or a verdict can belong to several. */
+enum sv_command_id {
+	SV_DRIFT = 1 << 0,
+	SV_DIFF = 1 << 1,
+	SV_STALE = 1 << 2,
+	SV_HEALTH = 1 << 3,
+	SV_RECONCILE = 1 << 4,
+	SV_PRUNE = 1 << 5,
+	SV_RENDER = 1 << 6,
+	SV_INVENTORY = 1 << 7,
+	SV_CLUSTERS = 1 << 8,
+	SV_SNAPSHOT = 1 << 9,
+	SV_NAMES = 1 << 10, /* for shell completion */
+	SV_BROWSE = 1 << 11,
+	SV_SHOW_VERSION = 1 << 12,
 
-/* Request keys that several commands take. All take kubectl's flags, from and showSecrets. */
-enum sv_option_group {
-	SV_TAKES_CLUSTERS = 1 << 0, /* managedCluster, selector, shard, ways in, allowGaps, ... */
-	SV_TAKES_PROFILES = 1 << 1, /* profile */
-	SV_TAKES_OBJECTS = 1 << 2,  /* namespace, allNamespaces, KIND/NAME arguments */
-	SV_TAKES_SOURCES = 1 << 3,  /* source, allowRemote */
-	SV_TAKES_FINDINGS = 1 << 4, /* failOn, all */
-	SV_TAKES_ACCEPT = 1 << 5,   /* accept */
-	SV_TAKES_CONSENT = 1 << 6,  /* yes, dryRun */
-};
-
-enum sv_option_type {
-	SV_OPTION_SWITCH,
-	SV_OPTION_TEXT,
-	SV_OPTION_LIST,
-	SV_OPTION_SWITCH_OR_TEXT,
-};
-
-struct sv_option {
-	const char *key;
-	enum sv_option_type type;
-};
-
-enum sv_weight {
-	SV_HIDDEN,  /* counted, and listed only with "all" */
-	SV_LISTED,  /* listed, but no finding */
-	SV_FINDING, /* exit status 1 */
-	SV_FAILURE, /* exit status 2 */
-};
-
-struct sv_outcome {
-	const char *name;
-	enum sv_weight weight;
+	SV_JUDGES = SV_DRIFT | SV_DIFF | SV_STALE | SV_HEALTH,
+	SV_WRITERS = SV_RECONCILE | SV_PRUNE,
+	SV_TAKE_OBJECTS = SV_JUDGES | SV_WRITERS | SV_RENDER | SV_INVENTORY,
+	SV_TAKE_PROFILES = SV_TAKE_OBJECTS | SV_CLUSTERS | SV_BROWSE,
+	SV_TAKE_CLUSTERS = SV_TAKE_PROFILES | SV_SNAPSHOT,
+	SV_TAKE_SOURCES = SV_TAKE_CLUSTERS & ~(SV_HEALTH | SV_CLUSTERS),
+	SV_CONNECT = SV_TAKE_CLUSTERS | SV_NAMES,
+	SV_EVERY_COMMAND = SV_CONNECT | SV_SHOW_VERSION,
 };
 
 struct sv_command {
+	enum sv_command_id id;
 	const char *name;
-	const char *report_kind;
-	unsigned groups;
-	const struct sv_option *options;   /* its own; ends with {0}; may be NULL */
-	enum sv_permit permit;             /* under "dryRun", writing is lowered to dry runs */
-	const char *outcome_key;           /* "verdict" or "action"; NULL when items have none */
-	const struct sv_outcome *outcomes; /* ends with {0} */
-	/* Fills run->report. Failure is fatal: there is no report. */
-	bool (*run)(struct sv_run *run, struct sv_error *err);
+	const char *report_kind; /* NULL for a command that only the plugin has */
+	const char *verdict_key; /* what its report calls an item's verdict; NULL if it has none */
+	const char *arguments;   /* their usage; NULL if it takes none */
 };
 
+extern const struct sv_command sv_command_drift, sv_command_diff, sv_command_stale,
+	sv_command_health, sv_command_reconcile, sv_command_prune, sv_command_render,
+	sv_command_inventory, sv_command_clusters, sv_command_snapshot, sv_command_names,
+	sv_command_browse, sv_command_version;
+
+/* Among those that the library runs. */
 const struct sv_command *sv_command_find_peek(const char *name);

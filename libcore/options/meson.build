@@ -1,3 +1,6 @@
 core_sources += files(
+  'commands.c',
+  'flags.c',
   'options.c',
+  'verdicts.c',
 )

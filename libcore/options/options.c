@@ -1,78 +1,29 @@
 #include "options/options.h"
 
 #include <errno.h>
+#include <stddef.h>
+#include <strings.h>
 
-#include "base/clock.h"
 #include "base/text.h"
+#include "options/flags.h"
 #include "template/go/time.h"
 
-#define ALWAYS 0
+#define NANOSECONDS_PER_MS 1000000
 
-static const struct {
-	unsigned group;
-	struct sv_option option;
-} shared_options[] = {
-	{ALWAYS, {"command", SV_OPTION_TEXT}},
-	{ALWAYS, {"kubeconfig", SV_OPTION_TEXT}},
-	{ALWAYS, {"context", SV_OPTION_TEXT}},
-	{ALWAYS, {"cluster", SV_OPTION_TEXT}},
-	{ALWAYS, {"user", SV_OPTION_TEXT}},
-	{ALWAYS, {"server", SV_OPTION_TEXT}},
-	{ALWAYS, {"token", SV_OPTION_TEXT}},
-	{ALWAYS, {"as", SV_OPTION_TEXT}},
-	{ALWAYS, {"asGroup", SV_OPTION_LIST}},
-	{ALWAYS, {"asUid", SV_OPTION_TEXT}},
-	{ALWAYS, {"asUserExtra", SV_OPTION_LIST}},
-	{ALWAYS, {"certificateAuthority", SV_OPTION_TEXT}},
-	{ALWAYS, {"clientCertificate", SV_OPTION_TEXT}},
-	{ALWAYS, {"clientKey", SV_OPTION_TEXT}},
-	{ALWAYS, {"tlsServerName", SV_OPTION_TEXT}},
-	{ALWAYS, {"insecureSkipTlsVerify", SV_OPTION_SWITCH}},
-	{ALWAYS, {"requestTimeout", SV_OPTION_TEXT}},
-	{ALWAYS, {"disableCompression", SV_OPTION_SWITCH}},
-	{ALWAYS, {"cacheDir", SV_OPTION_TEXT}},
-	{ALWAYS, {"username", SV_OPTION_TEXT}},
-	{ALWAYS, {"password", SV_OPTION_TEXT}},
-	{ALWAYS, {"v", SV_OPTION_TEXT}},
-	{ALWAYS, {"from", SV_OPTION_TEXT}},
-	{ALWAYS, {"config", SV_OPTION_TEXT}},
-	{ALWAYS, {"showSecrets", SV_OPTION_SWITCH}},
-	{ALWAYS, {"partial", SV_OPTION_SWITCH}},
-	{SV_TAKES_CLUSTERS, {"managedCluster", SV_OPTION_LIST}},
-	{SV_TAKES_CLUSTERS, {"selector", SV_OPTION_TEXT}},
-	{SV_TAKES_CLUSTERS, {"shard", SV_OPTION_TEXT}},
-	{SV_TAKES_CLUSTERS, {"clusterKubeconfig", SV_OPTION_LIST}},
-	{SV_TAKES_CLUSTERS, {"clusterContext", SV_OPTION_LIST}},
-	{SV_TAKES_CLUSTERS, {"allowExec", SV_OPTION_SWITCH}},
-	{SV_TAKES_CLUSTERS, {"agentMode", SV_OPTION_TEXT}},
-	{SV_TAKES_CLUSTERS, {"concurrency", SV_OPTION_TEXT}},
-	{SV_TAKES_CLUSTERS, {"allowGaps", SV_OPTION_SWITCH_OR_TEXT}},
-	{SV_TAKES_PROFILES, {"profile", SV_OPTION_LIST}},
-	{SV_TAKES_OBJECTS, {"namespace", SV_OPTION_TEXT}},
-	{SV_TAKES_OBJECTS, {"allNamespaces", SV_OPTION_SWITCH}},
-	{SV_TAKES_OBJECTS, {"arguments", SV_OPTION_LIST}},
-	{SV_TAKES_SOURCES, {"source", SV_OPTION_LIST}},
-	{SV_TAKES_SOURCES, {"allowRemote", SV_OPTION_SWITCH}},
-	{SV_TAKES_FINDINGS, {"failOn", SV_OPTION_TEXT}},
-	{SV_TAKES_FINDINGS, {"all", SV_OPTION_SWITCH}},
-	{SV_TAKES_ACCEPT, {"accept", SV_OPTION_TEXT}},
-	{SV_TAKES_CONSENT, {"yes", SV_OPTION_SWITCH}},
-	{SV_TAKES_CONSENT, {"dryRun", SV_OPTION_SWITCH}},
+/* Where each row of sv_flags[] keeps its value. */
+static const struct field {
+	size_t offset;
+	size_t size; /* 0: nowhere */
+} fields[] = {
+#define FLAG(kind, field, ...) {offsetof(struct sv_options, field), sizeof(SV_FIELD_##kind)},
+#define AGAIN FLAG
+#define PLAIN(...) {0},
+#include "options/flag_list.h"
 };
 
-static const struct sv_option *find_option(const struct sv_command *command, const char *key)
+static void *field_of(struct sv_options *options, const struct sv_flag *flag)
 {
-	for (const struct sv_option *own = command->options; own && own->key; own++) {
-		if (sv_equal(own->key, key))
-			return own;
-	}
-	for (size_t i = 0; i < SV_COUNT(shared_options); i++) {
-		unsigned group = shared_options[i].group;
-		if ((command->groups & group) == group &&
-		    sv_equal(shared_options[i].option.key, key))
-			return &shared_options[i].option;
-	}
-	return NULL;
+	return (char *)options + fields[flag - sv_flags].offset;
 }
 
 /* A NUL would cut the value short wherever it is used. */
@@ -91,102 +42,184 @@ static bool is_text_list(const json_t *value)
 	return json_is_array(value);
 }
 
-static const char *unmet_expectation(enum sv_option_type type, const json_t *value)
+static const char *unmet_expectation(enum sv_flag_kind kind, const json_t *value)
 {
-	switch (type) {
-	case SV_OPTION_SWITCH:
+	if (kind == SV_FLAG_SWITCH)
 		return json_is_boolean(value) ? NULL : "true or false";
-	case SV_OPTION_TEXT:
-		return is_text(value) ? NULL : "a string";
-	case SV_OPTION_LIST:
+	if (kind == SV_FLAG_LIST)
 		return is_text_list(value) ? NULL : "an array of strings";
-	default:
+	if (kind == SV_FLAG_OPTIONAL)
 		return json_is_boolean(value) || is_text(value) ? NULL : "true, false or a string";
-	}
+	return is_text(value) ? NULL : "a string";
 }
 
-const struct sv_command *sv_request_check_peek(const json_t *request, struct sv_error *err)
+static bool read_number(const struct sv_flag *flag, const char *text, long *number,
+			struct sv_error *err)
 {
-	const char *name = sv_text_at(request, "command");
+	char *end = NULL;
+	errno = 0;
+	*number = strtol(text, &end, 10);
+	return (!errno && end != text && !*end && *number >= flag->least &&
+		*number <= flag->most) ||
+	       sv_fail(err, SV_INVALID, "%s%s \"%s\": give a whole number from %ld to %ld",
+		       flag->name[1] ? "--" : "-", flag->name, text, flag->least, flag->most);
+}
+
+static bool read_duration(const struct sv_flag *flag, const char *text,
+			  struct sv_duration *duration, struct sv_error *err)
+{
+	bool bare = *text && !text[strspn(text, "0123456789")];
+	sv_auto_free char *spelt = sv_format("%s%s", text, bare ? "s" : "");
+	int64_t nanoseconds = 0;
+	if (!sv_time_read_duration(sv_slice_of(spelt), &nanoseconds) || nanoseconds < 0)
+		return sv_fail(err, SV_INVALID,
+			       "--%s: \"%s\" is not a duration: give a number with a unit, such as "
+			       "30s, 5m or 1h30m",
+			       flag->name, text);
+	/* Zero often means "no limit", so a tiny duration is rounded up. */
+	*duration = (struct sv_duration){(long)(nanoseconds / NANOSECONDS_PER_MS) +
+						 (nanoseconds % NANOSECONDS_PER_MS != 0),
+					 true};
+	return true;
+}
+
+static bool read_choice(const struct sv_flag *flag, const char **text, struct sv_error *err)
+{
+	sv_auto_buffer listed = {0};
+	for (const char *const *choice = flag->choices; *choice; choice++) {
+		if (strcasecmp(*choice, *text) == 0) {
+			*text = *choice;
+			return true;
+		}
+		sv_buffer_join(&listed, " or ", *choice);
+	}
+	return sv_fail(err, SV_INVALID, "--%s \"%s\": write %s", flag->name, *text, listed.data);
+}
+
+/* Whether a list such as "Modified,missing" has the word, in any case. */
+static bool lists(const char *text, const char *word)
+{
+	json_auto_t *words = text ? sv_json_split(text, ',') : NULL;
+	sv_json_each(listed, words)
+		if (strcasecmp(sv_json_text_peek(listed), word) == 0)
+			return true;
+	return false;
+}
+
+static bool check_several(const struct sv_flag *flag, const struct sv_command *command,
+			  const char *text, struct sv_error *err)
+{
+	json_auto_t *choices = sv_flag_choices(flag, command);
+	sv_auto_free char *known = sv_json_join(choices, ", ");
+	json_auto_t *words = sv_json_split(text, ',');
+	bool valid = json_array_size(words);
+	sv_json_each(word, words)
+		valid &= lists(known, sv_json_text_peek(word));
+	return valid ||
+	       sv_fail(err, SV_INVALID, "--%s \"%s\": choose from %s", flag->name, text, known);
+}
+
+static bool read_value(struct sv_options *options, const struct sv_flag *flag, const json_t *value,
+		       struct sv_error *err)
+{
+	void *field = field_of(options, flag);
+	const char *text = json_string_value(value);
+	if (flag->kind == SV_FLAG_NUMBER)
+		return read_number(flag, text, field, err);
+	if (flag->kind == SV_FLAG_DURATION)
+		return read_duration(flag, text, field, err);
+	if (flag->kind == SV_FLAG_SWITCH)
+		*(bool *)field = json_is_true(value);
+	else if (flag->kind == SV_FLAG_LIST)
+		*(const json_t **)field = value;
+	else
+		*(const char **)field = json_is_true(value) ? "" : text;
+	if (text && flag->choices)
+		return read_choice(flag, field, err);
+	return !text || !sv_ends(flag->value, ",...") ||
+	       check_several(flag, options->command, text, err);
+}
+
+static const struct sv_flag *flag_for_key(const struct sv_command *command, const char *key)
+{
+	for (const struct sv_flag *flag = sv_flags; flag->name; flag++) {
+		sv_auto_free char *own = sv_flag_key(flag);
+		if ((flag->commands & command->id) && !flag->for_printers && sv_equal(own, key))
+			return flag;
+	}
+	return NULL;
+}
+
+static bool read_member(struct sv_options *options, const char *key, const json_t *value,
+			struct sv_error *err)
+{
+	const struct sv_flag *flag = flag_for_key(options->command, key);
+	if (!flag && !(sv_equal(key, "arguments") && options->command->arguments))
+		return sv_fail(err, SV_INVALID, "%s does not take \"%s\"", options->command->name,
+			       key);
+	const char *expected = unmet_expectation(flag ? flag->kind : SV_FLAG_LIST, value);
+	if (expected)
+		return sv_fail(err, SV_INVALID, "\"%s\" must be %s", key, expected);
+	return !flag || !fields[flag - sv_flags].size || read_value(options, flag, value, err);
+}
+
+static struct sv_options defaults_of(const struct sv_command *command)
+{
+	struct sv_options options = {command};
+	for (const struct sv_flag *flag = sv_flags; flag->name; flag++)
+		if (flag->initial && (flag->commands & command->id))
+			*(long *)field_of(&options, flag) = flag->initial;
+	return options;
+}
+
+bool sv_options_parse(struct sv_options *options, const json_t *request, struct sv_error *err)
+{
+	const char *name = is_text(sv_at(request, "command")) ? sv_text_at(request, "command") : "";
 	const struct sv_command *command = sv_command_find_peek(name);
-	if (!command) {
-		sv_error_set(
+	if (!command)
+		return sv_fail(
 			err, SV_INVALID,
 			"unknown command \"%s\"; a request looks like {\"command\": \"drift\"}",
 			name);
-		return NULL;
-	}
-	sv_json_each_member(key, value, request) {
-		const struct sv_option *option = find_option(command, key);
-		const char *expected = option ? unmet_expectation(option->type, value) : NULL;
-		if (!option)
-			sv_error_set(err, SV_INVALID, "%s does not take \"%s\"", name, key);
-		else if (expected)
-			sv_error_set(err, SV_INVALID, "\"%s\" must be %s", key, expected);
-		if (!option || expected)
-			return NULL;
-	}
-	return command;
-}
-
-static char *flag_for(const char *key)
-{
-	struct sv_buffer flag = {0};
-	sv_buffer_add(&flag, key[1] ? "--" : "-");
-	for (; *key; key++) {
-		if (*key >= 'A' && *key <= 'Z')
-			sv_buffer_format(&flag, "-%c", *key - 'A' + 'a');
-		else
-			sv_buffer_add_char(&flag, *key);
-	}
-	return sv_buffer_take(&flag);
-}
-
-bool sv_request_duration(const json_t *request, const char *key, long *ms, struct sv_error *err)
-{
-	const char *text = json_string_value(sv_at(request, key));
-	if (!text)
-		return true;
-	bool bare = *text && !text[strspn(text, "0123456789")];
-	sv_auto_free char *spelt = sv_format("%s%s", text, bare ? "s" : "");
-	int64_t duration = 0;
-	if (!sv_time_read_duration(sv_slice_of(spelt), &duration) || duration < 0) {
-		sv_auto_free char *flag = flag_for(key);
-		return sv_fail(err, SV_INVALID,
-			       "%s: \"%s\" is not a duration: give a number with a unit, such as "
-			       "30s, 5m or 1h30m",
-			       flag, text);
-	}
-	*ms = (long)(duration / 1000000 + (duration % 1000000 != 0));
+	*options = defaults_of(command);
+	options->arguments = sv_at(request, "arguments");
+	options->kubectl_flags = request;
+	sv_json_each_member(key, value, request)
+		if (!sv_equal(key, "command") && !read_member(options, key, value, err))
+			return false;
 	return true;
 }
 
-bool sv_request_number(const json_t *request, const char *key, long least, long most, long *number,
-		       struct sv_error *err)
+struct sv_options sv_options_for(const struct sv_options *options, const struct sv_command *command)
 {
-	const char *text = json_string_value(sv_at(request, key));
-	if (!text)
-		return true;
-	char *end = NULL;
-	errno = 0;
-	long value = strtol(text, &end, 10);
-	if (errno || end == text || *end || value < least || value > most) {
-		sv_auto_free char *flag = flag_for(key);
-		return sv_fail(err, SV_INVALID, "%s \"%s\": give a whole number from %ld to %ld",
-			       flag, text, least, most);
+	struct sv_options theirs = defaults_of(command);
+	struct sv_options ours = *options;
+	for (const struct sv_flag *flag = sv_flags; flag->name; flag++) {
+		bool shared = false;
+		for (const struct sv_flag *row = sv_flags; row->name; row++)
+			shared |= sv_equal(row->name, flag->name) &&
+				  (row->commands & ours.command->id);
+		if (shared && (flag->commands & command->id))
+			memcpy(field_of(&theirs, flag), field_of(&ours, flag),
+			       fields[flag - sv_flags].size);
 	}
-	*number = value;
-	return true;
+	theirs.arguments = ours.command->id & SV_TAKE_OBJECTS ? ours.arguments : NULL;
+	theirs.partial = false;
+	return theirs;
 }
 
-json_t *sv_request_derive(const json_t *request, const char *command)
+bool sv_options_have_files(const struct sv_options *options)
 {
-	const struct sv_command *target = sv_command_find_peek(command);
-	json_t *derived = json_object();
-	sv_json_each_member(key, value, request) {
-		if (target && find_option(target, key) && !sv_equal(key, "partial"))
-			json_object_set_new(derived, key, json_deep_copy(value));
-	}
-	sv_json_set_text(derived, "command", command);
-	return derived;
+	return json_array_size(options->filename) || options->kustomize;
+}
+
+bool sv_options_fail_on(const struct sv_options *options, enum sv_verdict verdict)
+{
+	return lists(options->fail_on, sv_verdict_name_peek(verdict));
+}
+
+bool sv_options_allow_gap(const struct sv_options *options, enum sv_code code)
+{
+	return sv_equal(options->allow_gaps, "") ||
+	       lists(options->allow_gaps, sv_code_reason_peek(code));
 }

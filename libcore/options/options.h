@@ -1,16 +1,43 @@
-/* A request: flat JSON whose keys are the plugin's long flags in camel case. */
+/* A request, checked and read. Its keys are the flags' names in camel case. */
 #pragma once
 
+#include "base/error.h"
+#include "doc/json.h"
 #include "options/commands.h"
+#include "options/verdicts.h"
+
+struct sv_duration {
+	long ms;
+	bool given;
+};
+
+#define SV_FIELD_SWITCH bool
+#define SV_FIELD_TEXT const char *     /* NULL when absent */
+#define SV_FIELD_LIST const json_t *   /* an array of strings; NULL when absent */
+#define SV_FIELD_OPTIONAL const char * /* NULL when absent, "" when it has no value */
+#define SV_FIELD_NUMBER long
+#define SV_FIELD_DURATION struct sv_duration
+
+/* It borrows from the request, so it may be copied and changed freely. */
+struct sv_options {
+	const struct sv_command *command;
+	const json_t *arguments;
+	const json_t *kubectl_flags; /* for sv_endpoint_load() */
+#define FLAG(kind, field, ...) SV_FIELD_##kind field;
+#define AGAIN(...)
+#define PLAIN(...)
+#include "options/flag_list.h"
+};
 
 /* Refuses unknown keys and wrong types: a misspelt filter must not select the whole fleet. */
-const struct sv_command *sv_request_check_peek(const json_t *request, struct sv_error *err);
+bool sv_options_parse(struct sv_options *options, const json_t *request, struct sv_error *err);
+/* For another command that works on this one's behalf: only the flags that it takes too. */
+struct sv_options sv_options_for(const struct sv_options *options,
+				 const struct sv_command *command);
 
-/* A Go duration such as "90s", or whole seconds. `*ms` keeps its value when the key is absent. */
-bool sv_request_duration(const json_t *request, const char *key, long *ms, struct sv_error *err);
-/* `*number` keeps its value when the key is absent. */
-bool sv_request_number(const json_t *request, const char *key, long least, long most, long *number,
-		       struct sv_error *err);
-
-/* A request for another command, with those of this one's keys that it takes too. */
-json_t *sv_request_derive(const json_t *request, const char *command);
+/* Whether -f or -k names any file. */
+bool sv_options_have_files(const struct sv_options *options);
+/* Whether --fail-on names the verdict. */
+bool sv_options_fail_on(const struct sv_options *options, enum sv_verdict verdict);
+/* Whether --allow-gaps covers a gap with this code. */
+bool sv_options_allow_gap(const struct sv_options *options, enum sv_code code);

@@ -9,7 +9,6 @@
 #include "doc/json_text.h"
 #include "doc/masking/secrets.h"
 #include "report/accept_subject.h"
-#include "report/note.h"
 
 #define ACCEPT_API "kubectl-sveltos/v1"
 #define DAY_SECONDS 86400
@@ -192,12 +191,13 @@ static char *field_difference(const json_t *entry, const json_t *field)
 	return NULL;
 }
 
-/* The first thing about the item that the entry does not cover, or NULL. */
-static char *difference(const json_t *entry, const json_t *item)
+/* The first thing about the finding that the entry does not cover, or NULL. */
+static char *difference(const json_t *entry, const struct sv_finding *finding)
 {
-	if (!has_verdict(entry, sv_text_at(item, "verdict")))
-		return mismatch("verdict", sv_at(item, "verdict"), sv_at(entry, "verdict"));
-	sv_json_each(field, sv_at(item, "fields")) {
+	json_auto_t *verdict = json_string(sv_verdict_name_peek(finding->verdict));
+	if (!has_verdict(entry, json_string_value(verdict)))
+		return mismatch("verdict", verdict, sv_at(entry, "verdict"));
+	sv_json_each(field, sv_at(finding->details, "fields")) {
 		char *change = field_difference(entry, field);
 		if (change)
 			return change;
@@ -211,25 +211,28 @@ static bool is_current(const struct sv_accepted *accepted, const json_t *entry)
 	return parse_expiry(sv_text_at(entry, "expires"), &end) && accepted->now < end;
 }
 
-/* Why an entry that is about the item does not accept it, or NULL. */
-static char *objection(const struct sv_accepted *accepted, const json_t *entry, const json_t *item)
+/* Why an entry that is about the finding does not accept it, or NULL. */
+static char *objection(const struct sv_accepted *accepted, const json_t *entry,
+		       const struct sv_finding *finding)
 {
 	const char *reason = sv_text_at(entry, "reason");
-	if (*sv_text_at(item, "object", "namespace") && !*sv_text_at(entry, "object", "namespace"))
+	if (!sv_empty(finding->place.object.namespace) &&
+	    !*sv_text_at(entry, "object", "namespace"))
 		return sv_copy("it is not accepted, since its entry has no namespace");
 	if (!is_current(accepted, entry))
 		return sv_format("it was accepted until %s (%s)", sv_text_at(entry, "expires"),
 				 reason);
-	sv_auto_free char *change = difference(entry, item);
+	sv_auto_free char *change = difference(entry, finding);
 	return change ? sv_format("it has changed since it was accepted (%s): %s", reason, change)
 		      : NULL;
 }
 
-static const struct namesakes *namesakes_of(const struct sv_accepted *accepted, const json_t *item)
+static const struct namesakes *namesakes_of(const struct sv_accepted *accepted,
+					    struct sv_place place)
 {
 	static const struct namesakes none = {0};
 	const struct namesakes *found =
-		sv_map_get_peek(&accepted->by_name, sv_text_at(item, "object", "name"));
+		accepted ? sv_map_get_peek(&accepted->by_name, place.object.name) : NULL;
 	return found ? found : &none;
 }
 
@@ -244,38 +247,38 @@ static void mark_accepted_fields(const json_t *entry, json_t *item)
 	}
 }
 
-bool sv_accepted_apply(const struct sv_accepted *accepted, json_t *item)
+void sv_accepted_apply(const struct sv_accepted *accepted, struct sv_finding *finding)
 {
-	const struct namesakes *namesakes = namesakes_of(accepted, item);
+	const struct namesakes *namesakes = namesakes_of(accepted, finding->place);
 	sv_auto_free char *note = NULL;
 	for (size_t i = 0; i < namesakes->count; i++) {
 		const struct sv_accept_subject *subject = &namesakes->all[i];
-		if (!sv_accept_subject_names(subject, item) ||
-		    !sv_accept_subject_has_owner(subject, item))
+		if (!sv_accept_subject_names(subject, finding->place) ||
+		    !sv_accept_subject_has_owner(subject, finding->place))
 			continue;
 		free(note);
-		note = objection(accepted, subject->entry, item);
+		note = objection(accepted, subject->entry, finding);
 		if (note && is_current(accepted, subject->entry))
-			mark_accepted_fields(subject->entry, item);
+			mark_accepted_fields(subject->entry, finding->details);
 		if (note)
 			continue;
-		json_object_del(item, "acceptedPaths");
-		json_object_set_new(item, "accepted",
+		json_object_del(finding->details, "acceptedPaths");
+		json_object_set_new(finding->details, "accepted",
 				    json_pack("{s:s, s:s}", "reason",
 					      sv_text_at(subject->entry, "reason"), "expires",
 					      sv_text_at(subject->entry, "expires")));
-		return true;
+		finding->accepted = true;
+		return;
 	}
 	if (note)
-		sv_item_note(item, "%s", note);
-	return false;
+		sv_details_note(finding->details, "%s", note);
 }
 
-bool sv_accepted_protects(const struct sv_accepted *accepted, const json_t *item)
+bool sv_accepted_protects(const struct sv_accepted *accepted, struct sv_place place)
 {
-	const struct namesakes *namesakes = namesakes_of(accepted, item);
+	const struct namesakes *namesakes = namesakes_of(accepted, place);
 	for (size_t i = 0; i < namesakes->count; i++) {
-		if (sv_accept_subject_names(&namesakes->all[i], item) &&
+		if (sv_accept_subject_names(&namesakes->all[i], place) &&
 		    is_current(accepted, namesakes->all[i].entry))
 			return true;
 	}

@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 #include "doc/json.h"
+#include "report/finding.h"
+#include "report/place.h"
 
 struct sv_accepted;
 
@@ -14,10 +16,11 @@ struct sv_accepted *sv_accepted_new(const json_t *documents, int64_t now, struct
 void sv_accepted_free(struct sv_accepted *accepted);
 SV_DEFINE_CLEANUP(struct sv_accepted, sv_accepted_free)
 
-/* Marks an accepted item. One whose entry has expired, or no longer fits, gets a note instead. */
-bool sv_accepted_apply(const struct sv_accepted *accepted, json_t *item);
-/*
- * Whether an entry that has not expired names the item's cluster and object, whatever it says of
- * the verdict, profile or fields. Somebody wants such an object kept.
+/* Marks an accepted finding. One whose entry has expired, or no longer fits, gets a note instead.
  */
-bool sv_accepted_protects(const struct sv_accepted *accepted, const json_t *item);
+void sv_accepted_apply(const struct sv_accepted *accepted, struct sv_finding *finding);
+/*
+ * Whether an entry that has not expired names the place's cluster and object, whatever it says of
+ * the verdict, profile or fields. Somebody wants such an object kept. `accepted` may be NULL.
+ */
+bool sv_accepted_protects(const struct sv_accepted *accepted, struct sv_place place);

@@ -25,8 +25,9 @@ bool sv_accept_subject_read(struct sv_accept_subject *subject, const json_t *ent
 			       "its object has a \"/\" in it; give kind, namespace and name apart");
 	sv_auto_error ignored = {0}; /* the profile is then compared as it is written */
 	if (*sv_text_at(entry, "profile")) {
-		json_auto_t *request = json_pack("{s:[O]}", "profile", sv_at(entry, "profile"));
-		subject->profile = sv_selection_new(request, false, &ignored);
+		json_auto_t *profiles = json_pack("[O]", sv_at(entry, "profile"));
+		subject->profile =
+			sv_selection_new(&(struct sv_options){.profile = profiles}, &ignored);
 	}
 	sv_auto_free char *cluster = sv_lower(sv_text_at(entry, "cluster"));
 	return sv_pattern_parse_cluster(&subject->cluster, cluster, err) && read_type(subject, err);
@@ -68,31 +69,25 @@ static bool names_kind(struct sv_ref named, struct sv_ref ref)
 		(!*group && sv_equal(named_group, "core")));
 }
 
-static bool is_in_management(const json_t *item)
-{
-	return sv_true_at(item, "inManagement") ||
-	       sv_equal(sv_text_at(item, "deploymentType"), "Local");
-}
-
-bool sv_accept_subject_names(const struct sv_accept_subject *subject, const json_t *item)
+bool sv_accept_subject_names(const struct sv_accept_subject *subject, struct sv_place place)
 {
 	struct sv_ref named = subject->object;
-	struct sv_ref ref = sv_ref_from_json(sv_at(item, "object"));
+	struct sv_ref ref = place.object;
 	/* As with -n, a namespace does not get in the way of a cluster-scoped object. */
 	if (!sv_equal(named.name, ref.name) ||
 	    (*named.namespace && *ref.namespace && !sv_equal(named.namespace, ref.namespace)))
 		return false;
-	return (names_cluster(subject, sv_text_at(item, "clusterType"),
-			      sv_text_at(item, "cluster")) ||
-		(is_in_management(item) && sv_equal(subject->cluster.text, "management"))) &&
+	return (names_cluster(subject, sv_or(place.cluster_type, ""), sv_or(place.cluster, "")) ||
+		((place.local || place.in_management) &&
+		 sv_equal(subject->cluster.text, "management"))) &&
 	       names_kind(named, ref);
 }
 
-bool sv_accept_subject_has_owner(const struct sv_accept_subject *subject, const json_t *item)
+bool sv_accept_subject_has_owner(const struct sv_accept_subject *subject, struct sv_place place)
 {
 	const char *feature = sv_text_at(subject->entry, "feature");
-	const char *profile = sv_text_at(item, "profile");
-	if (*feature && strcasecmp(feature, sv_text_at(item, "feature")) != 0)
+	const char *profile = sv_or(place.profile, "");
+	if (*feature && strcasecmp(feature, sv_or(place.feature, "")) != 0)
 		return false;
 	return sv_one_of(sv_text_at(subject->entry, "profile"), "", profile) ||
 	       (subject->profile && sv_selects_profile_id(subject->profile, profile));

@@ -2,184 +2,189 @@
 
 #include "base/text.h"
 #include "doc/json_text.h"
-#include "doc/object.h"
 
-/* Items wait as text, which is a tenth of the size of their trees. */
-struct entry {
-	char *order;
-	char *text;
+/* Details wait as text, which is a tenth of the size of their tree. */
+struct sv_packed_finding {
+	struct sv_finding finding;
+	char *details;
 	size_t arrival;
 };
 
-struct sv_report {
-	struct entry *entries;
-	size_t count;
-	json_t *gaps;  /* by sort key */
-	json_t *notes; /* likewise */
-	json_t *examined;
-	json_t *counters;
-	json_t *extras;
-};
-
-struct sv_report *sv_report_new(void)
+static json_t *ensure_peek(json_t **object)
 {
-	struct sv_report *report = sv_alloc(1, sizeof(*report));
-	report->gaps = json_object();
-	report->notes = json_object();
-	report->examined = json_object();
-	report->counters = json_object();
-	report->extras = json_object();
-	return report;
+	if (!*object)
+		*object = json_object();
+	return *object;
 }
 
-void sv_report_free(struct sv_report *report)
+static void remarks_clear(struct sv_remarks *remarks)
 {
-	if (!report)
-		return;
-	for (size_t i = 0; i < report->count; i++) {
-		free(report->entries[i].order);
-		free(report->entries[i].text);
+	for (size_t i = 0; i < remarks->count; i++) {
+		sv_place_clear(&remarks->all[i].place);
+		free(remarks->all[i].message);
 	}
-	free(report->entries);
-	json_decref(report->gaps);
-	json_decref(report->notes);
-	json_decref(report->examined);
-	json_decref(report->counters);
-	json_decref(report->extras);
-	free(report);
+	free(remarks->all);
+	json_decref(remarks->seen);
 }
 
-/* \1 sorts before every character of a name, so "a" comes before "a-b". */
-static char *order_of(const json_t *entry, const char *last)
+void sv_findings_clear(struct sv_findings *findings)
 {
-	struct sv_ref ref = sv_ref_from_json(sv_at(entry, "object"));
-	return sv_format("%s\1%s\1%s\1%s\1%s\1%s\1%s\1%s\1%s", sv_text_at(entry, "cluster"),
-			 sv_text_at(entry, "clusterType"), sv_text_at(entry, "profile"),
-			 sv_text_at(entry, "feature"), ref.kind, ref.namespace, ref.name,
-			 ref.api_version, last);
+	for (size_t i = 0; i < findings->count; i++) {
+		sv_place_clear(&findings->packed[i].finding.place);
+		free(findings->packed[i].details);
+	}
+	free(findings->packed);
+	remarks_clear(&findings->gaps);
+	remarks_clear(&findings->notes);
+	json_decref(findings->examined);
+	json_decref(findings->counters);
+	json_decref(findings->extras);
+	*findings = (struct sv_findings){0};
 }
 
-static void append(struct sv_report *report, struct entry entry)
+static void append(struct sv_findings *findings, struct sv_packed_finding packed)
 {
-	entry.arrival = report->count;
-	*SV_APPEND(report->entries, report->count) = entry;
+	packed.arrival = findings->count;
+	*SV_APPEND(findings->packed, findings->count) = packed;
 }
 
-void sv_report_add(struct sv_report *report, json_t *item)
+void sv_findings_add(struct sv_findings *findings, struct sv_finding finding)
 {
-	append(report, (struct entry){order_of(item, sv_text_at(item, "deploymentType")),
-				      sv_json_dump(item, SV_JSON_PLAIN)});
-	json_decref(item);
+	json_auto_t *details = finding.details;
+	finding.details = NULL;
+	finding.place = sv_place_copy(finding.place);
+	append(findings, (struct sv_packed_finding){finding, sv_json_dump(details, SV_JSON_PLAIN)});
 }
 
-static void remark(json_t *remarks, json_t *place, const char *message)
+static void add_remark(struct sv_remarks *remarks, struct sv_place place, enum sv_code reason,
+		       const char *message)
 {
-	sv_json_set_text(place, "message", message);
-	sv_auto_free char *key = order_of(place, sv_text_at(place, "message"));
-	json_object_set_new_nocheck(remarks, key, place);
+	json_auto_t *keys = sv_place_to_json(place);
+	sv_json_set_text(keys, "message", message);
+	sv_auto_free char *key = sv_json_dump(keys, SV_JSON_PLAIN);
+	if (json_object_get(remarks->seen, key))
+		return;
+	json_object_set_new(ensure_peek(&remarks->seen), key, json_true());
+	*SV_APPEND(remarks->all, remarks->count) =
+		(struct sv_remark){sv_place_copy(place), reason, sv_copy(message)};
 }
 
-void sv_report_gap(struct sv_report *report, json_t *place, const struct sv_error *err)
+void sv_findings_gap(struct sv_findings *findings, struct sv_place place,
+		     const struct sv_error *err)
 {
-	sv_json_set_text(place, "reason", sv_code_reason_peek(err->code));
-	remark(report->gaps, place, sv_or(err->text, "failed"));
+	add_remark(&findings->gaps, place, sv_code_as_reason(err->code),
+		   sv_or(err->text, "failed"));
 }
 
-void sv_report_note(struct sv_report *report, json_t *place, const char *format, ...)
+void sv_findings_note(struct sv_findings *findings, struct sv_place place, const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	sv_auto_free char *message = sv_vformat(format, arguments);
-	va_end(arguments);
-	remark(report->notes, place, message);
+	sv_auto_free char *message = SV_FORMATTED(format);
+	add_remark(&findings->notes, place, SV_OK, message);
 }
 
-void sv_report_examined(struct sv_report *report, const char *type, const char *cluster)
+void sv_findings_examined(struct sv_findings *findings, struct sv_place place)
 {
-	sv_auto_free char *key = sv_format("%s/%s", type, cluster);
-	json_object_set_new_nocheck(report->examined, key, json_true());
+	sv_auto_free char *key = sv_format("%s/%s", sv_or(place.cluster_type, ""), place.cluster);
+	json_object_set_new_nocheck(ensure_peek(&findings->examined), key, json_true());
 }
 
-void sv_report_count(struct sv_report *report, const char *key, json_int_t amount)
+void sv_findings_count(struct sv_findings *findings, const char *key, json_int_t amount)
 {
-	json_object_set_new(report->counters, key,
-			    json_integer(sv_integer_at(report->counters, key) + amount));
+	json_t *counters = ensure_peek(&findings->counters);
+	json_object_set_new(counters, key, json_integer(sv_integer_at(counters, key) + amount));
 }
 
-void sv_report_set(struct sv_report *report, const char *key, json_t *value)
+void sv_findings_set(struct sv_findings *findings, const char *key, json_t *value)
 {
-	json_object_set_new(report->extras, key, value);
+	json_object_set_new(ensure_peek(&findings->extras), key, value);
 }
 
-static void move_members(json_t *to, json_t *from)
+void sv_findings_adopt_gap(struct sv_findings *findings, const struct sv_remark *gap)
 {
-	json_object_update(to, from);
-	json_object_clear(from);
+	add_remark(&findings->gaps, gap->place, gap->reason, gap->message);
 }
 
-void sv_report_merge(struct sv_report *report, struct sv_report *from)
+static void copy_remarks(struct sv_remarks *to, const struct sv_remarks *from)
 {
 	for (size_t i = 0; i < from->count; i++)
-		append(report, from->entries[i]);
-	from->count = 0;
-	sv_json_each_member(key, amount, from->counters)
-		sv_report_count(report, key, json_integer_value(amount));
-	json_object_clear(from->counters);
-	move_members(report->gaps, from->gaps);
-	move_members(report->notes, from->notes);
-	move_members(report->examined, from->examined);
-	move_members(report->extras, from->extras);
+		add_remark(to, from->all[i].place, from->all[i].reason, from->all[i].message);
 }
 
-static int compare_entries(const void *left, const void *right)
+void sv_findings_adopt_remarks(struct sv_findings *findings, const struct sv_findings *from)
 {
-	const struct entry *a = left;
-	const struct entry *b = right;
-	int order = strcmp(a->order, b->order);
+	copy_remarks(&findings->gaps, &from->gaps);
+	copy_remarks(&findings->notes, &from->notes);
+	json_object_update(ensure_peek(&findings->examined), from->examined);
+}
+
+void sv_findings_merge(struct sv_findings *findings, struct sv_findings *from)
+{
+	for (size_t i = 0; i < from->count; i++)
+		append(findings, from->packed[i]);
+	from->count = 0;
+	sv_json_each_member(key, amount, from->counters)
+		sv_findings_count(findings, key, json_integer_value(amount));
+	json_object_update(ensure_peek(&findings->extras), from->extras);
+	sv_findings_adopt_remarks(findings, from);
+	sv_findings_clear(from);
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+	const struct sv_packed_finding *a = left, *b = right;
+	int order = sv_place_compare(&a->finding.place, &b->finding.place, SV_WHOLE_PLACE);
 	return order ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
 }
 
-void sv_report_sort(struct sv_report *report)
+static int compare_remarks(const void *left, const void *right)
 {
-	if (report->count)
-		qsort(report->entries, report->count, sizeof(*report->entries), compare_entries);
+	const struct sv_remark *a = left, *b = right;
+	int order = sv_place_compare(&a->place, &b->place, SV_WHOLE_PLACE);
+	return order ? order : strcmp(a->message, b->message);
 }
 
-size_t sv_report_gap_count(const struct sv_report *report)
+void sv_findings_sort(struct sv_findings *findings)
 {
-	return json_object_size(report->gaps);
+	if (findings->count)
+		qsort(findings->packed, findings->count, sizeof(*findings->packed),
+		      compare_findings);
+	if (findings->gaps.count)
+		qsort(findings->gaps.all, findings->gaps.count, sizeof(struct sv_remark),
+		      compare_remarks);
+	if (findings->notes.count)
+		qsort(findings->notes.all, findings->notes.count, sizeof(struct sv_remark),
+		      compare_remarks);
 }
 
-size_t sv_report_size(const struct sv_report *report)
-{
-	return report->count;
-}
-
-json_t *sv_report_item(const struct sv_report *report, size_t index)
+struct sv_finding sv_findings_get(const struct sv_findings *findings, size_t index)
 {
 	sv_auto_error ignored = {0}; /* we wrote this text ourselves */
-	const char *text = report->entries[index].text;
-	return sv_json_parse_own(text, strlen(text), &ignored);
+	const char *text = findings->packed[index].details;
+	struct sv_finding finding = findings->packed[index].finding;
+	finding.details = sv_json_parse_own(text, strlen(text), &ignored);
+	return finding;
 }
 
-static json_t *in_order(const json_t *remarks)
+struct sv_finding_list sv_findings_list(struct sv_findings *findings)
 {
-	json_t *sorted = json_array();
-	json_auto_t *keys = sv_json_sorted_keys(remarks);
-	sv_json_each(key, keys)
-		json_array_append_new(sorted,
-				      json_deep_copy(sv_at(remarks, sv_json_text_peek(key))));
-	return sorted;
+	sv_findings_sort(findings);
+	struct sv_finding_list list = {sv_alloc(findings->count, sizeof(*list.all)),
+				       findings->count};
+	for (size_t i = 0; i < list.count; i++)
+		list.all[i] = sv_findings_get(findings, i);
+	return list;
 }
 
-json_t *sv_report_frame(const struct sv_report *report)
+json_t *sv_remarks_to_json(const struct sv_remarks *remarks)
 {
-	json_t *summary =
-		json_pack("{s:I}", "clusters", (json_int_t)json_object_size(report->examined));
-	json_object_update_new(summary, json_deep_copy(report->counters));
-	json_t *frame = json_deep_copy(report->extras);
-	json_object_set_new(frame, "gaps", in_order(report->gaps));
-	json_object_set_new(frame, "notes", in_order(report->notes));
-	json_object_set_new(frame, "summary", summary);
-	return frame;
+	json_t *list = json_array();
+	for (size_t i = 0; i < remarks->count; i++) {
+		const struct sv_remark *remark = &remarks->all[i];
+		json_t *entry = sv_place_to_json(remark->place);
+		sv_json_set_text(entry, "reason",
+				 remark->reason ? sv_code_reason_peek(remark->reason) : "");
+		sv_json_set_text(entry, "message", remark->message);
+		json_array_append_new(list, entry);
+	}
+	return list;
 }

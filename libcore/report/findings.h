@@ -1,39 +1,61 @@
-/* A report while it is being gathered. One thread at a time uses it. */
+/* All that a command has found so far. `{0}` is empty. One thread at a time uses it. */
 #pragma once
 
-#include "base/error.h"
-#include "doc/json.h"
+#include "report/finding.h"
 
-struct sv_report;
+/* A gap or a note. */
+struct sv_remark {
+	struct sv_place place;
+	enum sv_code reason; /* SV_OK in a note */
+	char *message;
+};
 
-struct sv_report *sv_report_new(void);
-void sv_report_free(struct sv_report *report);
-SV_DEFINE_CLEANUP(struct sv_report, sv_report_free)
+struct sv_remarks {
+	struct sv_remark *all;
+	size_t count;
+	json_t *seen;
+};
 
-/*
- * These three take over `item` or `place`, which fleet/place.h begins. An item that holds
- * "finding": false loses that key and does not raise the exit status, whatever its verdict.
- */
-void sv_report_add(struct sv_report *report, json_t *item);
-/* Equal gaps, and equal notes, are reported once. */
-void sv_report_gap(struct sv_report *report, json_t *place, const struct sv_error *err);
+struct sv_findings {
+	struct sv_packed_finding *packed;
+	size_t count;
+	struct sv_remarks gaps;
+	struct sv_remarks notes;
+	json_t *examined; /* as keys, the clusters of which something was really read */
+	json_t *counters; /* further numbers of the report's summary */
+	json_t *extras;   /* further top-level keys of the report */
+	bool doubtful;    /* no flag may make the report an all-clear */
+};
+
+#define sv_auto_findings sv_auto(sv_findings_clear) struct sv_findings
+
+void sv_findings_clear(struct sv_findings *findings);
+
+/* Takes over the finding's details, and copies its place. */
+void sv_findings_add(struct sv_findings *findings, struct sv_finding finding);
+/* Equal gaps, and equal notes, are kept once. */
+void sv_findings_gap(struct sv_findings *findings, struct sv_place place,
+		     const struct sv_error *err);
 /* Something to know that is neither a finding nor a gap, such as the scope of a search. */
-void sv_report_note(struct sv_report *report, json_t *place, const char *format, ...) SV_PRINTF(3);
+void sv_findings_note(struct sv_findings *findings, struct sv_place place, const char *format, ...)
+	SV_PRINTF(3);
+/* Marks the place's cluster. With no cluster examined, --allow-gaps does not apply. */
+void sv_findings_examined(struct sv_findings *findings, struct sv_place place);
+void sv_findings_count(struct sv_findings *findings, const char *key, json_int_t amount);
+/* Takes over `value`. */
+void sv_findings_set(struct sv_findings *findings, const char *key, json_t *value);
 
-/* Says that something of this cluster was really read. Without any, --allow-gaps does not apply. */
-void sv_report_examined(struct sv_report *report, const char *type, const char *cluster);
-/* Adds to a number in the report's summary, such as "objects". */
-void sv_report_count(struct sv_report *report, const char *key, json_int_t amount);
-/* Sets a top-level key; takes over `value`. */
-void sv_report_set(struct sv_report *report, const char *key, json_t *value);
-
+void sv_findings_adopt_gap(struct sv_findings *findings, const struct sv_remark *gap);
+/* Copies the gaps and notes of `from`, and which clusters it examined. */
+void sv_findings_adopt_remarks(struct sv_findings *findings, const struct sv_findings *from);
 /* Moves everything out of `from`. */
-void sv_report_merge(struct sv_report *report, struct sv_report *from);
+void sv_findings_merge(struct sv_findings *findings, struct sv_findings *from);
 
-/* Sorts the items by cluster, profile, feature and object; equal ones stay in order. */
-void sv_report_sort(struct sv_report *report);
-size_t sv_report_gap_count(const struct sv_report *report);
-size_t sv_report_size(const struct sv_report *report);
-json_t *sv_report_item(const struct sv_report *report, size_t index);
-/* {gaps: [], notes: [], summary: {clusters, ...}} and the keys that were set. */
-json_t *sv_report_frame(const struct sv_report *report);
+/* Sorts the findings, gaps and notes by place. Findings at one place stay in order. */
+void sv_findings_sort(struct sv_findings *findings);
+/* Its place is borrowed from `findings`. */
+struct sv_finding sv_findings_get(const struct sv_findings *findings, size_t index);
+/* Sorts them, and gives them all in that way. */
+struct sv_finding_list sv_findings_list(struct sv_findings *findings);
+/* As a report lists them. */
+json_t *sv_remarks_to_json(const struct sv_remarks *remarks);

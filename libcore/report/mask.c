@@ -337,9 +337,10 @@ struct sv_ref sv_mask_ref(const struct sv_mask *mask, struct sv_ref ref)
 	return ref;
 }
 
-void sv_mask_item_names(struct sv_secrets *names, json_t *item, struct sv_ref ref)
+void sv_mask_names(struct sv_secrets *names, struct sv_finding *finding, struct sv_ref ref)
 {
-	struct sv_ref shown = sv_ref_from_json(sv_at(item, "object"));
+	struct sv_ref shown = finding->place.object;
+	json_t *item = finding->details;
 	if (!sv_equal(shown.name, ref.name))
 		sv_secrets_add(names, ref.name, strlen(ref.name));
 	if (!sv_equal(shown.namespace, ref.namespace))

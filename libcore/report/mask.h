@@ -6,6 +6,7 @@
 
 #include "desired/pass/wanted.h"
 #include "report/explain.h"
+#include "report/finding.h"
 
 /* What is proposed, what is deployed, and what would be deployed without the proposal. */
 #define SV_MASK_MAX_RENDERS 3
@@ -60,5 +61,5 @@ json_t *sv_mask_register(const struct sv_mask *mask, struct sv_secrets *secrets)
 
 /* For an object that no cluster has: a name or namespace that a Secret shaped is masked too. */
 struct sv_ref sv_mask_ref(const struct sv_mask *mask, struct sv_ref ref);
-/* Adds to `names` what a report's item masks of `ref`, and scrubs its messages of all those. */
-void sv_mask_item_names(struct sv_secrets *names, json_t *item, struct sv_ref ref);
+/* Adds to `names` what the finding's place masks of `ref`, and scrubs its messages of all those. */
+void sv_mask_names(struct sv_secrets *names, struct sv_finding *finding, struct sv_ref ref);

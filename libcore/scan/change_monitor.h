@@ -1,20 +1,19 @@
-/* What a wait keeps in view of Sveltos between its rounds. */
+/* What a poll keeps in view between its rounds, so that it looks again only after a change. */
 #pragma once
 
-#include "kube/lists.h"
-#include "scan/run.h"
+#include "report/findings.h"
+#include "scan/scan.h"
 
 struct sv_change_monitor;
 
-struct sv_change_monitor *sv_change_monitor_new(struct sv_run *run);
+struct sv_change_monitor *sv_change_monitor_new(struct sv_scan *scan);
 void sv_change_monitor_free(struct sv_change_monitor *monitor);
-SV_DEFINE_CLEANUP(struct sv_change_monitor, sv_change_monitor_free)
 
 /* Before a round: finds the versions to watch from, and when specs were last written. */
 void sv_change_monitor_mark(struct sv_change_monitor *monitor);
 /* Once the fleet is loaded: the summaries whose status predates their spec, by sv_ref_key(). */
-const json_t *sv_change_monitor_unsettled_peek(struct sv_change_monitor *monitor);
-
-/* Giving a list's `each` a newer object sets the flag if that matters. */
-const struct sv_lists *sv_change_monitor_lists_peek(const struct sv_change_monitor *monitor);
-const bool *sv_change_monitor_changed_peek(const struct sv_change_monitor *monitor);
+const json_t *sv_change_monitor_unsettled_peek(struct sv_change_monitor *monitor,
+					       struct sv_findings *findings);
+/* After a round: watches until something selected changes, at most this long. False if it cannot.
+ */
+bool sv_change_monitor_await(struct sv_change_monitor *monitor, long duration_ms);

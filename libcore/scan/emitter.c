@@ -1,5 +1,6 @@
 #include "scan/emitter.h"
 
+#include "base/text.h"
 #include "doc/json_text.h"
 
 void sv_emitter_open(struct sv_emitter *emitter, const struct sv_callbacks *callbacks,
@@ -33,6 +34,8 @@ static char *export(const struct sv_emitter *emitter, json_t *document)
 
 void sv_emitter_deliver(struct sv_emitter *emitter)
 {
+	if (!pthread_equal(pthread_self(), emitter->caller))
+		return;
 	pthread_mutex_lock(&emitter->lock);
 	json_auto_t *events = emitter->waiting;
 	emitter->waiting = json_array();
@@ -43,7 +46,7 @@ void sv_emitter_deliver(struct sv_emitter *emitter)
 	}
 }
 
-void sv_emitter_emit(struct sv_emitter *emitter, json_t *event)
+void sv_emit(struct sv_emitter *emitter, json_t *event)
 {
 	if (!emitter->callbacks.event) {
 		json_decref(event);
@@ -52,18 +55,18 @@ void sv_emitter_emit(struct sv_emitter *emitter, json_t *event)
 	pthread_mutex_lock(&emitter->lock);
 	json_array_append_new(emitter->waiting, event);
 	pthread_mutex_unlock(&emitter->lock);
-	if (pthread_equal(pthread_self(), emitter->caller))
-		sv_emitter_deliver(emitter);
+	sv_emitter_deliver(emitter);
 }
 
 static void say(struct sv_emitter *emitter, const char *event, const char *message)
 {
-	sv_emitter_emit(emitter, json_pack("{s:s, s:o}", "event", event, "message",
-					   sv_json_string(message)));
+	sv_emit(emitter,
+		json_pack("{s:s, s:o}", "event", event, "message", sv_json_string(message)));
 }
 
-void sv_emitter_notice(struct sv_emitter *emitter, const char *message)
+void sv_emit_notice(struct sv_emitter *emitter, const char *format, ...)
 {
+	sv_auto_free char *message = SV_FORMATTED(format);
 	pthread_mutex_lock(&emitter->lock);
 	bool repeated = json_object_get(emitter->noticed, message);
 	json_object_set_new_nocheck(emitter->noticed, message, json_true());
@@ -72,21 +75,28 @@ void sv_emitter_notice(struct sv_emitter *emitter, const char *message)
 		say(emitter, "notice", message);
 }
 
-void sv_emitter_log(void *context, int level, const char *line)
+void sv_emit_progress(struct sv_emitter *emitter, size_t done, size_t total, const char *message)
+{
+	json_t *event = json_pack("{s:s, s:I, s:I}", "event", "progress", "done", (json_int_t)done,
+				  "total", (json_int_t)total);
+	sv_json_set_text(event, "message", message);
+	sv_emit(emitter, event);
+}
+
+void sv_emit_log(void *context, int level, const char *line)
 {
 	if (level == 0)
-		sv_emitter_notice(context, line);
+		sv_emit_notice(context, "%s", line);
 	else
 		say(context, "log", line);
 }
 
-enum sveltos_answer sv_emitter_confirm(struct sv_emitter *emitter, const json_t *change_set)
+enum sveltos_answer sv_emitter_confirm(struct sv_emitter *emitter, json_t *change_set)
 {
 	sv_emitter_deliver(emitter);
 	if (!emitter->callbacks.confirm || *emitter->cancelled)
 		return SVELTOS_STOP;
-	json_auto_t *copy = json_deep_copy(change_set);
-	sv_auto_free char *text = export(emitter, copy);
+	sv_auto_free char *text = export(emitter, change_set);
 	enum sveltos_answer answer =
 		emitter->callbacks.confirm(text, emitter->callbacks.confirm_data);
 	return *emitter->cancelled ? SVELTOS_STOP : answer;

@@ -31,12 +31,18 @@ void sv_emitter_open(struct sv_emitter *emitter, const struct sv_callbacks *call
 /* Delivers what still waits. */
 void sv_emitter_close(struct sv_emitter *emitter);
 
-/* From any thread; takes over `event`. */
-void sv_emitter_emit(struct sv_emitter *emitter, json_t *event);
-/* From any thread. A notice is given once, however often it is raised. */
-void sv_emitter_notice(struct sv_emitter *emitter, const char *message);
+/* These work from any thread. The caller's thread delivers the events: at once, if it is this one.
+ */
+
+/* Takes over `event`. */
+void sv_emit(struct sv_emitter *emitter, json_t *event);
+/* A notice is given once, however often it is raised. */
+void sv_emit_notice(struct sv_emitter *emitter, const char *format, ...) SV_PRINTF(2);
+void sv_emit_progress(struct sv_emitter *emitter, size_t done, size_t total, const char *message);
 /* For sv_api_options.log, with the emitter as its context. */
-void sv_emitter_log(void *context, int level, const char *line);
+void sv_emit_log(void *context, int level, const char *line);
+/* Delivers other threads' events, if this is the caller's thread. */
 void sv_emitter_deliver(struct sv_emitter *emitter);
 
-enum sveltos_answer sv_emitter_confirm(struct sv_emitter *emitter, const json_t *change_set);
+/* Shows {kind: "ChangeSet", items, ...}, which it scrubs. On the caller's thread only. */
+enum sveltos_answer sv_emitter_confirm(struct sv_emitter *emitter, json_t *change_set);

@@ -1,8 +1,10 @@
 core_sources += files(
   'change_monitor.c',
   'consent.c',
-  'each.c',
   'emitter.c',
+  'find.c',
+  'jobs.c',
+  'poll.c',
   'run.c',
-  'selection_check.c',
+  'scan.c',
 )

@@ -78,7 +78,7 @@ void browse_dismiss_writer(struct browser *browser)
 	if (sv_at(browser->writer.outcome, "report")) {
 		cli_blank_line(&browser->journal);
 		cli_line(&browser->journal, CLI_BOLD,
-			 "%s:", browser->writer.confirmation.command->name);
+			 "%s:", browser->writer.confirmation.command->spec->name);
 		browse_writer_print(&browser->journal, &browser->writer);
 	}
 	browse_writer_clear(&browser->writer);

@@ -23,7 +23,7 @@ static int run(const struct cli_invocation *invocation)
 }
 
 const struct cli_command cli_command_browse = {
-	.name = "browse",
+	.spec = &sv_command_browse,
 	.summary = "Explore health, drift and leftovers in a full-screen view",
 	.description =
 		"Lists the clusters, then a cluster's profiles, then a profile's objects. "
@@ -38,12 +38,5 @@ const struct cli_command cli_command_browse = {
 			{"An incident, afterwards", "browse --from incident/"},
 			{0},
 		},
-	.groups = CLI_CONNECTION | CLI_FLEET | CLI_PROFILE | CLI_SOURCES | CLI_ACCEPT,
-	.flags =
-		(const struct cli_flag[]){
-			{"namespace", 'n', CLI_VALUE, "NAME", "Only this namespace"},
-			{0},
-		},
 	.run = run,
-	.full_screen = true,
 };

@@ -45,7 +45,7 @@ static void draw_title(const struct browser *browser)
 			  sv_or(sv_text_at(browser->flags, "context"), "sveltos"));
 	print_path(&left, browser);
 	if (browser->view == BROWSE_VIEW_WRITER)
-		cli_print(&right, CLI_WARN, "%s", browser->writer.confirmation.command->name);
+		cli_print(&right, CLI_WARN, "%s", browser->writer.confirmation.command->spec->name);
 	else
 		browse_print_status(&right, browser->feeds);
 	browse_screen_bar(0, &left, &right);

@@ -12,7 +12,7 @@ void browse_feed_start(struct browse_feed *feed, enum browse_topic topic, const 
 {
 	browse_feed_clear(feed);
 	const struct cli_command *command = browse_topic_commands[topic];
-	json_auto_t *request = cli_request(command, command->name, flags);
+	json_auto_t *request = cli_request(command->spec, flags);
 	json_object_set_new(request, "partial", json_true());
 	feed->report = json_pack("{s:[], s:[]}", "items", "gaps");
 	feed->job = browse_job_start(request);

@@ -2,7 +2,6 @@
 
 #include <strings.h>
 
-#include "cli/flags.h"
 #include "print/report.h"
 
 static const char *const level_keys[BROWSE_LEVEL_COUNT] = {"cluster", "profile", "object"};
@@ -164,12 +163,12 @@ static bool narrow_within_cluster(json_t *flags, const struct cli_command *comma
 		*profile && (is_binding || row->parts[BROWSE_DRIFT] || row->parts[BROWSE_DIFF]);
 	if (lives)
 		json_object_set_new(flags, "profile", json_pack("[s]", profile));
-	if (!cli_arguments_usage_peek(command))
+	if (!command->spec->arguments)
 		return lives;
 	if (level == BROWSE_BY_OBJECT && !is_binding) {
 		name_object(flags, row->lead);
 		sv_json_set_text(flags, "namespace", sv_text_at(row->lead, "object", "namespace"));
-	} else if (!lives && sv_equal(command->name, "prune")) {
+	} else if (!lives && command->spec->id == SV_PRUNE) {
 		sv_json_each(item, sv_at(row->parts[BROWSE_STALE], "items")) {
 			if (sv_true_at(item, "prunable"))
 				name_object(flags, item);

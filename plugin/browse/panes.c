@@ -122,7 +122,7 @@ static void print_cluster(struct cli_out *out, const json_t *item)
 	sv_buffer_format(&facts, "%s mode", sv_text_at(item, "mode"));
 	if (sv_true_at(item, "paused"))
 		sv_buffer_add(&facts, ", paused");
-	for (const char *const *key = CLI_WORDS("agent", "version", "server", "message"); *key;
+	for (const char *const *key = SV_WORDS("agent", "version", "server", "message"); *key;
 	     key++)
 		if (*sv_text_at(item, *key) && !sv_equal(sv_text_at(item, *key), "unknown"))
 			sv_buffer_join(&facts, ", ", sv_text_at(item, *key));
@@ -133,7 +133,7 @@ static json_t *part_with_shared(const struct browse_listing *listing, const stru
 				enum browse_topic topic)
 {
 	json_t *part = json_object();
-	for (const char *const *key = CLI_WORDS("items", "gaps", "notes"); *key; key++) {
+	for (const char *const *key = SV_WORDS("items", "gaps", "notes"); *key; key++) {
 		json_t *entries = sv_json_ensure_array_peek(part, *key);
 		json_array_extend(entries, row ? sv_at(row->parts[topic], *key) : NULL);
 		json_array_extend(entries, sv_at(listing->shared.parts[topic], *key));
@@ -156,7 +156,7 @@ static void print_topic(struct cli_out *out, const struct browse_feed *feed,
 	if (!body.text.length)
 		return;
 	cli_blank_line(out);
-	cli_line(out, CLI_ACCENT, "[%s]", browse_topic_commands[topic]->name);
+	cli_line(out, CLI_ACCENT, "[%s]", browse_topic_commands[topic]->spec->name);
 	sv_buffer_add(&out->text, body.text.data);
 }
 
@@ -181,9 +181,9 @@ void browse_print_status(struct cli_out *out, const struct browse_feed *feeds)
 		const struct browse_feed *feed = &feeds[topic];
 		gaps += json_array_size(sv_at(feed->report, "gaps"));
 		if (feed->error)
-			sv_buffer_join(&failed, ", ", browse_topic_commands[topic]->name);
+			sv_buffer_join(&failed, ", ", browse_topic_commands[topic]->spec->name);
 		if (feed->job)
-			sv_buffer_join(&waiting, ", ", browse_topic_commands[topic]->name);
+			sv_buffer_join(&waiting, ", ", browse_topic_commands[topic]->spec->name);
 		if (feed->job && feed->total)
 			sv_buffer_format(&waiting, " %zu/%zu", feed->done, feed->total);
 	}

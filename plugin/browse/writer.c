@@ -6,7 +6,7 @@
 void browse_writer_start(struct browse_writer *writer, const struct cli_command *command,
 			 const json_t *flags)
 {
-	json_auto_t *request = cli_request(command, command->name, flags);
+	json_auto_t *request = cli_request(command->spec, flags);
 	*writer = (struct browse_writer){
 		.confirmation = {.command = command},
 		.job = browse_job_start(request),

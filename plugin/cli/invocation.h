@@ -3,11 +3,12 @@
 
 #include "base/error.h"
 #include "cli/command.h"
+#include "options/commands.h"
 
 struct cli_invocation {
 	const struct cli_command *command; /* NULL if none was named */
 	json_t *flags;                     /* by request key, with "arguments" */
-	const struct cli_flag *awaiting;   /* the last word is this flag, and lacks its value */
+	const struct sv_flag *awaiting;    /* the last word is this flag, and lacks its value */
 	bool flags_ended;                  /* by "--" */
 };
 
@@ -15,5 +16,5 @@ struct cli_invocation {
 
 void cli_invocation_clear(struct cli_invocation *invocation);
 
-/* The request for the library's command `name`, of those flags that `command` takes. */
-json_t *cli_request(const struct cli_command *command, const char *name, const json_t *flags);
+/* The request for `command`, of those flags that it takes. */
+json_t *cli_request(const struct sv_command *command, const json_t *flags);

@@ -96,7 +96,7 @@ int cli_present(const struct cli_invocation *invocation, const char *text,
 int cli_run(const struct cli_invocation *invocation)
 {
 	const struct cli_command *command = invocation->command;
-	json_auto_t *request = cli_request(command, command->name, invocation->flags);
+	json_auto_t *request = cli_request(command->spec, invocation->flags);
 	sv_auto_free char *request_text = sv_json_dump(request, SV_JSON_PLAIN);
 	struct dialogue dialogue = {cli_progress_start(invocation->flags), {.command = command}};
 
@@ -120,8 +120,7 @@ int cli_run(const struct cli_invocation *invocation)
 
 json_t *cli_ask_names(const char *what, const json_t *flags, struct sv_error *err)
 {
-	static const struct cli_command connection = {.groups = CLI_CONNECTION};
-	json_auto_t *request = cli_request(&connection, "names", flags);
+	json_auto_t *request = cli_request(&sv_command_names, flags);
 	json_object_set_new(request, "arguments", json_pack("[s]", what));
 	sv_auto_free char *text = sv_json_dump(request, SV_JSON_PLAIN);
 	struct sveltos_context *context = sveltos_context_new();

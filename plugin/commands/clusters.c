@@ -49,7 +49,7 @@ static void print_clusters(struct cli_out *out, const json_t *report)
 }
 
 const struct cli_command cli_command_clusters = {
-	.name = "clusters",
+	.spec = &sv_command_clusters,
 	.summary = "List the managed clusters, with their mode, scope and reachability",
 	.description =
 		"Shows each SveltosCluster and Cluster API cluster: push or pull mode, where its "
@@ -65,6 +65,5 @@ const struct cli_command cli_command_clusters = {
 			 "clusters -c edge-1 --cluster-context fleet/edge-1=edge-1-admin"},
 			{0},
 		},
-	.groups = CLI_CONNECTION | CLI_FLEET | CLI_PROFILE,
 	.print = print_clusters,
 };

@@ -19,7 +19,7 @@ static int run_diff(const struct cli_invocation *invocation)
 }
 
 const struct cli_command cli_command_diff = {
-	.name = "diff",
+	.spec = &sv_command_diff,
 	.summary = "Show what deploying again would change, as it stands or with your files",
 	.description =
 		"Works out what Sveltos would create, update and delete on every matching cluster, "
@@ -43,31 +43,6 @@ const struct cli_command cli_command_diff = {
 			 "diff --reported -p preview"},
 			{0},
 		},
-	.groups =
-		CLI_CONNECTION | CLI_FLEET | CLI_PROFILE | CLI_OBJECTS | CLI_SOURCES | CLI_FINDINGS,
-	.flags =
-		(const struct cli_flag[]){
-			{"filename", 'f', CLI_LIST, "FILE",
-			 "Proposed profiles, sources and clusters: a file, a directory or -",
-			 .completion = CLI_COMPLETE_FILE},
-			{"recursive", 'R', CLI_SWITCH, .help = "Read the subdirectories of -f too"},
-			{"kustomize", 'k', CLI_VALUE, "DIR", "Take the files from a kustomization",
-			 .completion = CLI_COMPLETE_DIRECTORY},
-			{"delete", 0, CLI_LIST, "KIND/[NS/]NAME",
-			 "Preview the removal of a profile, source, set or cluster"},
-			{"only-proposed", 0, CLI_SWITCH,
-			 .help = "Leave out what would change without the proposal too"},
-			{"reported", 0, CLI_SWITCH,
-			 .help = "Show the ClusterReports that Sveltos wrote for DryRun profiles"},
-			{"unified", 'U', CLI_VALUE, "N",
-			 "Lines of context around a change (default 3)"},
-			{"full", 0, CLI_SWITCH,
-			 .help = "Show the whole of created and deleted objects"},
-			{"stat", 0, CLI_SWITCH,
-			 .help = "Count the changed lines in place of the diffs", .local = true},
-			{0},
-		},
-	.verdicts = CLI_WORDS("Create", "Update", "Delete", "Conflict", "Error"),
 	.print = diff_print_text,
 	.all_clear = "No changes",
 	.formats = (const struct cli_format[]){{"markdown", diff_print_markdown, true}, {0}},

@@ -149,7 +149,7 @@ static bool is_one_line(const json_t *item)
 static void print_drift(struct cli_out *out, const json_t *report)
 {
 	sv_auto_folds folds =
-		cli_fold(sv_at(report, "items"), CLI_WORDS("repair/command", "fields/time"));
+		cli_fold(sv_at(report, "items"), SV_WORDS("repair/command", "fields/time"));
 	const json_t *previous = NULL;
 	for (size_t i = 0; i < folds.count; i++) {
 		const json_t *item = folds.all[i].item;
@@ -168,7 +168,7 @@ static void print_drift(struct cli_out *out, const json_t *report)
 }
 
 const struct cli_command cli_command_drift = {
-	.name = "drift",
+	.spec = &sv_command_drift,
 	.summary = "Show what differs from what Sveltos deployed, and whether it will be repaired",
 	.description =
 		"Compares each deployed object with its source or its Helm release, in every sync "
@@ -191,20 +191,6 @@ const struct cli_command cli_command_drift = {
 			 "drift --fail-on Modified,Missing"},
 			{0},
 		},
-	.groups = CLI_CONNECTION | CLI_FLEET | CLI_PROFILE | CLI_OBJECTS | CLI_SOURCES |
-		  CLI_FINDINGS | CLI_ACCEPT,
-	.flags =
-		(const struct cli_flag[]){
-			{.name = "strict",
-			 .kind = CLI_SWITCH,
-			 .help = "Count what other controllers add or fill in as drift"},
-			{.name = "ignore-manager",
-			 .kind = CLI_LIST,
-			 .value = "NAME",
-			 .help = "Leave out what this field manager wrote; * and ? match"},
-			{0},
-		},
-	.verdicts = CLI_WORDS("Modified", "Missing", "Pending", "Reported"),
 	.print = print_drift,
 	.all_clear = "No drift",
 };

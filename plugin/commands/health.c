@@ -3,7 +3,7 @@
 #include "commands/health_text.h"
 
 const struct cli_command cli_command_health = {
-	.name = "health",
+	.spec = &sv_command_health,
 	.summary = "Tell whether each Sveltos or Karmada binding is working, and if not, why",
 	.description =
 		"Judges every ClusterSummary and every Karmada binding, whichever the server has. "
@@ -24,19 +24,6 @@ const struct cli_command cli_command_health = {
 			{"Alert on real trouble only", "health --fail-on Failed,Unhealthy,Unknown"},
 			{0},
 		},
-	.groups = CLI_CONNECTION | CLI_FLEET | CLI_PROFILE | CLI_OBJECTS | CLI_FINDINGS,
-	.flags =
-		(const struct cli_flag[]){
-			{"shallow", 0, CLI_SWITCH, NULL, "Read the management cluster only"},
-			{"wait", 0, CLI_SWITCH, NULL, "Wait until all that is selected is healthy"},
-			{"timeout", 0, CLI_VALUE, "DURATION", "How long to wait (default 5m)"},
-			{"for", 0, CLI_VALUE, "STATE",
-			 "The state that counts as success: healthy (default) or applied",
-			 CLI_WORDS("healthy", "applied")},
-			{"all", 0, CLI_SWITCH, NULL, "Name the healthy bindings too"},
-			{0},
-		},
-	.verdicts = cli_health_verdicts,
 	.print = cli_print_health,
 	.all_clear = "No findings",
 	.formats = (const struct cli_format[]){{"name", cli_print_health_names}, {0}},

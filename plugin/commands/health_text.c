@@ -1,6 +1,7 @@
 #include "commands/health_text.h"
 
 #include "doc/object.h"
+#include "options/verdicts.h"
 #include "print/fold.h"
 #include "print/report.h"
 #include "print/table.h"
@@ -8,10 +9,6 @@
 #define DETAIL_INDENT 2
 #define MAX_CAUSES 4
 #define MAX_NAMES 3
-
-const char *const cli_health_verdicts[] = {
-	"Failed", "Unhealthy", "Unknown", "Blocked", "Deleting", "Suspended", "Progressing", NULL,
-};
 
 static bool is_karmada(const json_t *item)
 {
@@ -266,8 +263,8 @@ void cli_print_health(struct cli_out *out, const json_t *report)
 	json_auto_t *by_verdict = cli_group_by(items, "verdict");
 	if (out->wide || sv_true_at(out->flags, "all"))
 		print_table(out, items);
-	for (const char *const *verdict = cli_health_verdicts; *verdict; verdict++)
-		print_findings(out, json_object_get(by_verdict, *verdict));
+	for (enum sv_verdict verdict = SV_FAILED; verdict > SV_HEALTHY; verdict--)
+		print_findings(out, sv_at(by_verdict, sv_verdict_name_peek(verdict)));
 	print_healthy(out, json_object_get(by_verdict, "Healthy"));
 }
 

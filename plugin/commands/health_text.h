@@ -3,9 +3,6 @@
 
 #include "print/output.h"
 
-/* Those that are findings, worst first. Ends with NULL. */
-extern const char *const cli_health_verdicts[];
-
 void cli_print_health(struct cli_out *out, const json_t *report);
 /* The bindings that are not healthy; with --all, every one. */
 void cli_print_health_names(struct cli_out *out, const json_t *report);

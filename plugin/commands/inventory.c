@@ -99,7 +99,7 @@ static void print_chain(struct cli_out *out, const struct cli_fold *fold)
 static void print_inventory(struct cli_out *out, const json_t *report)
 {
 	const char *view = sv_text_at(report, "view");
-	sv_auto_folds folds = cli_fold(sv_at(report, "items"), CLI_WORDS("time"));
+	sv_auto_folds folds = cli_fold(sv_at(report, "items"), SV_WORDS("time"));
 	if (sv_equal(view, "usage"))
 		print_usage(out, &folds);
 	else if (sv_equal(view, "deployed"))
@@ -112,7 +112,7 @@ static void print_inventory(struct cli_out *out, const json_t *report)
 }
 
 const struct cli_command cli_command_inventory = {
-	.name = "inventory",
+	.spec = &sv_command_inventory,
 	.summary = "List what is deployed where, what uses a source, or where an object came from",
 	.description =
 		"Lists the objects and Helm releases that Sveltos records as deployed, from the "
@@ -132,15 +132,6 @@ const struct cli_command cli_command_inventory = {
 			 "inventory -c prod-eu -n shop pod/web-5d9c7-x2x4q"},
 			{"Who would notice an edit of this ConfigMap",
 			 "inventory --usage -n addons configmap/storefront"},
-			{0},
-		},
-	.groups = CLI_CONNECTION | CLI_FLEET | CLI_PROFILE | CLI_OBJECTS | CLI_SOURCES,
-	.flags =
-		(const struct cli_flag[]){
-			{"kind", 0, CLI_LIST, "KIND", "Only objects of this kind, or helmrelease"},
-			{"usage", .help = "List the sources that profiles read, and for whom"},
-			{"recorded", .help = "Look KIND/NAME up in the records, and contact no "
-					     "managed cluster"},
 			{0},
 		},
 	.print = print_inventory,

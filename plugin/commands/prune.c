@@ -65,7 +65,7 @@ static void print_deleted_names(struct cli_out *out, const json_t *report)
 }
 
 const struct cli_command cli_command_prune = {
-	.name = "prune",
+	.spec = &sv_command_prune,
 	.summary = "Delete what stale has proved removable",
 	.description =
 		"Shows what it will delete and asks: all, none, or one by one with each object on "
@@ -84,9 +84,6 @@ const struct cli_command cli_command_prune = {
 			 "prune -c edge-1 -n shop configmap/old"},
 			{0},
 		},
-	.groups = CLI_CONNECTION | CLI_FLEET | CLI_PROFILE | CLI_OBJECTS | CLI_SOURCES |
-		  CLI_ACCEPT | CLI_WRITER,
-	.flags = cli_stale_flags,
 	.print = print_prune,
 	.formats = (const struct cli_format[]){{"name", print_deleted_names}, {0}},
 	.all_clear = "Nothing left to prune",

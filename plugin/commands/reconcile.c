@@ -181,8 +181,8 @@ static void print_repairs(struct cli_out *out, const json_t *report)
 {
 	json_auto_t *items = foldable(sv_at(report, "items"));
 	sv_auto_folds folds =
-		cli_fold(items, CLI_WORDS("causes/fields/time", "report/name", "report/namespace",
-					  "remaining/fields/time", "overwrites/fields/time"));
+		cli_fold(items, SV_WORDS("causes/fields/time", "report/name", "report/namespace",
+					 "remaining/fields/time", "overwrites/fields/time"));
 	const char *previous = "";
 	for (size_t i = 0; i < folds.count; i++) {
 		const char *profile = sv_text_at(folds.all[i].item, "profile");
@@ -197,7 +197,7 @@ static void print_repairs(struct cli_out *out, const json_t *report)
 }
 
 const struct cli_command cli_command_reconcile = {
-	.name = "reconcile",
+	.spec = &sv_command_reconcile,
 	.summary = "Repair drift or retry a failed deploy, and wait for the result",
 	.description =
 		"Asks the controller to deploy again those features and Helm releases that have "
@@ -218,27 +218,6 @@ const struct cli_command cli_command_reconcile = {
 			{"Deploy again although nothing has drifted", "reconcile -p web --force"},
 			{"One object, without the controller, with what was added by hand",
 			 "reconcile -c edge-1 -n shop deployment/web --direct --remove-added"},
-			{0},
-		},
-	.groups = CLI_CONNECTION | CLI_FLEET | CLI_PROFILE | CLI_OBJECTS | CLI_SOURCES |
-		  CLI_ACCEPT | CLI_WRITER,
-	.flags =
-		(const struct cli_flag[]){
-			{"force",
-			 .help = "Deploy all that is selected, drifted or not, even if what ships "
-				 "is unknown or a failed release may be uninstalled"},
-			{"direct",
-			 .help = "Write drifted objects from here, without the controller"},
-			{"remove-added",
-			 .help = "With --direct, also remove fields that were added by hand"},
-			{"no-wait", .help = "Do not wait for the result, nor compare again"},
-			{"timeout", 0, CLI_VALUE, "DURATION",
-			 "How long to wait for each cluster (default 5m)"},
-			{"max-concurrent", 0, CLI_VALUE, "N",
-			 "How many clusters are repaired at a time (default 5)"},
-			{"keep-going", .help = "Go on to other clusters after one has failed"},
-			{"ignore-manager", 0, CLI_LIST, "NAME",
-			 "Do not count what this field manager wrote as drift; * and ? match"},
 			{0},
 		},
 	.print = print_repairs,

@@ -36,7 +36,7 @@ static void print_objects(struct cli_out *out, const json_t *report)
 }
 
 const struct cli_command cli_command_render = {
-	.name = "render",
+	.spec = &sv_command_render,
 	.summary = "Print the objects that profiles give for clusters",
 	.description =
 		"Renders policyRefs, Helm charts and kustomizations as Sveltos does, with "
@@ -56,20 +56,6 @@ const struct cli_command cli_command_render = {
 			 "render -f web-config.yaml -c prod-eu deployment/web"},
 			{"A checkout in place of a Flux source",
 			 "render -p apps --source GitRepository/flux-system/apps=."},
-			{0},
-		},
-	.groups = CLI_CONNECTION | CLI_FLEET | CLI_PROFILE | CLI_OBJECTS | CLI_SOURCES,
-	.flags =
-		(const struct cli_flag[]){
-			{"filename", 'f', CLI_LIST, "FILE",
-			 "Profiles, sources and clusters to render: a file, a directory or -",
-			 .completion = CLI_COMPLETE_FILE},
-			{"recursive", 'R', CLI_SWITCH, .help = "Read the subdirectories of -f too"},
-			{"kustomize", 'k', CLI_VALUE, "DIR", "Take the files from a kustomization",
-			 .completion = CLI_COMPLETE_DIRECTORY},
-			{"offline", 0, CLI_SWITCH, .help = "Read only the files, never a cluster"},
-			{"no-stamps", 0, CLI_SWITCH,
-			 .help = "Leave out the labels and annotations that Sveltos and Helm add"},
 			{0},
 		},
 	.print = print_objects,

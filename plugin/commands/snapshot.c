@@ -55,7 +55,7 @@ static void print_snapshot(struct cli_out *out, const json_t *report)
 }
 
 const struct cli_command cli_command_snapshot = {
-	.name = "snapshot",
+	.spec = &sv_command_snapshot,
 	.summary = "Save the fleet's state, to examine later with --from",
 	.description =
 		"Saves what the reading commands need into a new directory, so that an incident "
@@ -72,8 +72,6 @@ const struct cli_command cli_command_snapshot = {
 			{"Examine it later, with no cluster", "drift --from incident-42"},
 			{0},
 		},
-	.arguments = "DIR",
-	.argument_completion = CLI_COMPLETE_DIRECTORY,
-	.groups = CLI_CONNECTION | CLI_FLEET | CLI_SOURCES,
+	.argument_offer = SV_OFFER_DIRECTORIES,
 	.print = print_snapshot,
 };

@@ -39,7 +39,7 @@ static void print_stale(struct cli_out *out, const json_t *report)
 }
 
 const struct cli_command cli_command_stale = {
-	.name = "stale",
+	.spec = &sv_command_stale,
 	.summary = "List what is left over, by cluster and namespace, with the evidence",
 	.description =
 		"Searches every kind for objects that Sveltos deployed and that no profile renders "
@@ -56,11 +56,6 @@ const struct cli_command cli_command_stale = {
 			 "stale --accept accepted.yaml -o json"},
 			{0},
 		},
-	.groups = CLI_CONNECTION | CLI_FLEET | CLI_PROFILE | CLI_OBJECTS | CLI_SOURCES |
-		  CLI_FINDINGS | CLI_ACCEPT,
-	.flags = cli_stale_flags,
-	.verdicts = CLI_WORDS("Unwanted", "Orphaned", "LeftoverClassifier", "LeftoverRecord",
-			      "LeftBehind"),
 	.print = print_stale,
 	.all_clear = "Nothing stale",
 };

@@ -3,15 +3,6 @@
 #include "print/fold.h"
 #include "print/report.h"
 
-const struct cli_flag cli_stale_flags[] = {
-	{"include-namespaces", .help = "Count a Namespace as prunable, if all that it holds is"},
-	{"include-crds", .help = "Count a CRD as prunable, if all objects of its kind are"},
-	{"include-volumes", .help = "Count volumes, claims and their snapshots as prunable"},
-	{"allow-empty",
-	 .help = "Count objects as prunable when their feature renders nothing at all"},
-	{0},
-};
-
 void cli_print_leftover_heading(struct cli_out *out, const json_t *item)
 {
 	const char *verdict = sv_text_at(item, "verdict");
@@ -56,7 +47,7 @@ void cli_print_leftovers(struct cli_out *out, const json_t *items,
 			 void (*print)(struct cli_out *out, const json_t *item))
 {
 	sv_auto_folds folds =
-		cli_fold(items, CLI_WORDS("uid", "revision", "created", "evidence", "savedIn"));
+		cli_fold(items, SV_WORDS("uid", "revision", "created", "evidence", "savedIn"));
 	json_auto_t *sections = json_object();
 	json_auto_t *headings = json_object();
 	for (size_t i = 0; i < folds.count; i++) {

@@ -1,9 +1,7 @@
-/* What `stale` and `prune` show and take alike. */
+/* What `stale` and `prune` show alike. */
 #pragma once
 
 #include "cli/command.h"
-
-extern const struct cli_flag cli_stale_flags[];
 
 /* Groups the items by cluster and namespace, with clusters that have the same ones folded. */
 void cli_print_leftovers(struct cli_out *out, const json_t *items,

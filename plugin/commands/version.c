@@ -21,7 +21,7 @@ static int run(const struct cli_invocation *invocation)
 }
 
 const struct cli_command cli_command_version = {
-	.name = "version",
+	.spec = &sv_command_version,
 	.summary = "Print the plugin's version",
 	.description = "No cluster is contacted.",
 	.examples =

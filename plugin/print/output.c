@@ -143,10 +143,7 @@ void cli_yaml(struct cli_out *out, const json_t *value)
 
 void cli_complain(const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	sv_auto_free char *text = sv_vformat(format, arguments);
-	va_end(arguments);
+	sv_auto_free char *text = SV_FORMATTED(format);
 
 	/* Later lines are indented, so that none can pass for a message of its own. */
 	sv_auto_out out = {0};

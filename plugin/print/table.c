@@ -62,10 +62,7 @@ void cli_table_free(struct cli_table *table)
 
 void cli_cell(struct cli_table *table, enum cli_style style, const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	sv_auto_free char *text = sv_vformat(format, arguments);
-	va_end(arguments);
+	sv_auto_free char *text = SV_FORMATTED(format);
 	add_cell(table, style, text)->filled |= !sv_empty(text);
 }
 

@@ -1,6 +1,7 @@
 #include "words/commands.h"
 
 #include "commands/commands.h"
+#include "sveltos/sveltos.h"
 
 extern const struct cli_command cli_command_browse;
 
@@ -19,7 +20,7 @@ const struct cli_command *cli_command_find(const char *name)
 {
 	const struct cli_command *command;
 	for (size_t i = 0; (command = cli_command_at(i)); i++)
-		if (sv_equal(command->name, name))
+		if (sv_equal(command->spec->name, name))
 			return command;
 	return NULL;
 }

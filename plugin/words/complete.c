@@ -52,20 +52,20 @@ static void offer_names(struct cli_out *out, const struct cli_invocation *invoca
 }
 
 static enum directive complete_kind(struct cli_out *out, const struct cli_invocation *invocation,
-				    enum cli_completion kind, const char *partial)
+				    enum sv_offer kind, const char *partial)
 {
-	if (kind == CLI_COMPLETE_FILE)
+	if (kind == SV_OFFER_FILES)
 		return OFFER_FILES;
-	if (kind == CLI_COMPLETE_DIRECTORY)
+	if (kind == SV_OFFER_DIRECTORIES)
 		return ONLY_DIRECTORIES;
-	if (kind != CLI_COMPLETE_NOTHING)
-		offer_names(out, invocation, kind == CLI_COMPLETE_CLUSTER ? "clusters" : "profiles",
+	if (kind == SV_OFFER_CLUSTERS || kind == SV_OFFER_PROFILES)
+		offer_names(out, invocation, kind == SV_OFFER_CLUSTERS ? "clusters" : "profiles",
 			    partial);
 	return NO_FILES;
 }
 
 static enum directive complete_value(struct cli_out *out, const struct cli_invocation *invocation,
-				     const struct cli_flag *flag, const char *partial)
+				     const struct sv_flag *flag, const char *partial)
 {
 	const char *comma = strrchr(partial, ',');
 	int chosen = comma ? (int)(comma - partial) + 1 : 0;
@@ -75,7 +75,7 @@ static enum directive complete_value(struct cli_out *out, const struct cli_invoc
 			sv_format("%.*s%s", chosen, partial, sv_json_text_peek(choice));
 		offer(out, partial, word, NULL);
 	}
-	return complete_kind(out, invocation, flag->completion, partial);
+	return complete_kind(out, invocation, flag->offer, partial);
 }
 
 static enum directive complete_flag(struct cli_out *out, const struct cli_invocation *invocation,
@@ -84,7 +84,7 @@ static enum directive complete_flag(struct cli_out *out, const struct cli_invoca
 	sv_auto_flags flags = cli_flags_of(invocation->command);
 	const char *equals = strchr(partial, '=');
 	for (size_t i = 0; i < flags.count; i++) {
-		const struct cli_flag *flag = flags.all[i].flag;
+		const struct sv_flag *flag = flags.all[i];
 		sv_auto_free char *name = sv_format("--%s", flag->name);
 		const char letter[] = {'-', flag->letter, '\0'};
 		if (!equals) {
@@ -108,11 +108,10 @@ static enum directive complete_word(struct cli_out *out, const struct cli_invoca
 	if (partial[0] == '-' && !invocation->flags_ended)
 		return complete_flag(out, invocation, partial);
 	if (invocation->command)
-		return complete_kind(out, invocation, invocation->command->argument_completion,
-				     partial);
+		return complete_kind(out, invocation, invocation->command->argument_offer, partial);
 	const struct cli_command *command;
 	for (size_t i = 0; (command = cli_command_at(i)); i++)
-		offer(out, partial, command->name, command->summary);
+		offer(out, partial, command->spec->name, command->summary);
 	return NO_FILES;
 }
 

@@ -7,6 +7,7 @@
 #define FLAG_COLUMN 28
 
 const struct cli_command cli_overview = {
+	.spec = &(const struct sv_command){0},
 	.summary = CLI_SUMMARY,
 	.description =
 		"Point it at the management cluster, as you would kubectl; it finds its way "
@@ -22,45 +23,45 @@ const struct cli_command cli_overview = {
 		},
 };
 
-const char *const cli_section_titles[CLI_SECTION_COUNT] = {
-	[CLI_SECTION_COMMAND] = "Flags",         [CLI_SECTION_FLEET] = "Managed clusters",
-	[CLI_SECTION_OUTPUT] = "Output",         [CLI_SECTION_CONNECTION] = "Connection",
-	[CLI_SECTION_KUBECTL] = "As in kubectl",
+const char *const cli_section_titles[SV_SECTION_NONE] = {
+	[SV_SECTION_COMMAND] = "Flags",         [SV_SECTION_FLEET] = "Managed clusters",
+	[SV_SECTION_OUTPUT] = "Output",         [SV_SECTION_CONNECTION] = "Connection",
+	[SV_SECTION_KUBECTL] = "As in kubectl",
 };
 
 char *cli_usage(const struct cli_command *command)
 {
-	const char *arguments = sv_or(cli_arguments_usage_peek(command), "");
-	return sv_format(CLI_NAME " %s%s%s [flags]", sv_or(command->name, "COMMAND"),
+	const char *arguments = sv_or(command->spec->arguments, "");
+	return sv_format(CLI_NAME " %s%s%s [flags]", sv_or(command->spec->name, "COMMAND"),
 			 *arguments ? " " : "", arguments);
 }
 
-char *cli_flag_synopsis(const struct cli_flag *flag)
+char *cli_flag_synopsis(const struct sv_flag *flag)
 {
 	struct sv_buffer text = {0};
 	if (flag->letter)
 		sv_buffer_format(&text, "-%c, ", flag->letter);
 	sv_buffer_format(&text, "--%s", flag->name);
-	if (flag->kind != CLI_SWITCH)
-		sv_buffer_format(&text, flag->kind == CLI_OPTIONAL ? "[=%s]" : " %s",
+	if (flag->kind != SV_FLAG_SWITCH)
+		sv_buffer_format(&text, flag->kind == SV_FLAG_OPTIONAL ? "[=%s]" : " %s",
 				 sv_or(flag->value, "VALUE"));
 	return sv_buffer_take(&text);
 }
 
-char *cli_flag_description(const struct cli_command *command, const struct cli_flag *flag)
+char *cli_flag_description(const struct cli_command *command, const struct sv_flag *flag)
 {
 	json_auto_t *choices = cli_flag_choices(command, flag);
 	sv_auto_free char *listed = sv_json_join(choices, ", ");
 	return sv_format("%s%s%s%s", flag->help, *listed ? ": " : "", listed,
-			 flag->kind == CLI_LIST ? " (repeatable)" : "");
+			 flag->kind == SV_FLAG_LIST ? " (repeatable)" : "");
 }
 
 const char *cli_exit_statuses_peek(const struct cli_command *command)
 {
-	if (command->groups & CLI_WRITER)
+	if (command->spec->id & SV_WRITERS)
 		return "0 done, or nothing to do; 1 declined, or work is left; 2 a gap or an "
 		       "error.";
-	if (command == &cli_overview || command->groups & CLI_FINDINGS)
+	if (command == &cli_overview || command->spec->id & SV_JUDGES)
 		return "0 nothing found; 1 findings; 2 a gap or an error.";
 	return NULL;
 }
@@ -114,24 +115,24 @@ static void print_term(struct cli_out *out, const char *term, int column, const 
 }
 
 static void print_flags(struct cli_out *out, const struct cli_command *command,
-			const struct cli_flags *flags, enum cli_section section)
+			const struct cli_flags *flags, enum sv_section section)
 {
 	sv_auto_buffer names = {0};
 	for (size_t i = 0; i < flags->count; i++) {
-		const struct cli_flag *flag = flags->all[i].flag;
-		if (flags->all[i].section != section)
+		const struct sv_flag *flag = flags->all[i];
+		if (flags->all[i]->section != section)
 			continue;
 		if (!names.length)
 			start_section(out, cli_section_titles[section]);
 		sv_buffer_format(&names, "%s--%s", names.length ? ", " : "", flag->name);
-		if (section == CLI_SECTION_KUBECTL)
+		if (section == SV_SECTION_KUBECTL)
 			continue;
 		sv_auto_free char *synopsis = cli_flag_synopsis(flag);
 		sv_auto_free char *term = sv_format("%s%s", flag->letter ? "" : "    ", synopsis);
 		sv_auto_free char *description = cli_flag_description(command, flag);
 		print_term(out, term, FLAG_COLUMN, description);
 	}
-	if (section == CLI_SECTION_KUBECTL)
+	if (section == SV_SECTION_KUBECTL)
 		print_wrapped(out, sv_buffer_peek(&names));
 }
 
@@ -152,7 +153,7 @@ static void print_commands(struct cli_out *out)
 	start_section(out, "Commands");
 	const struct cli_command *command;
 	for (size_t i = 0; (command = cli_command_at(i)); i++)
-		print_term(out, command->name, 14, command->summary);
+		print_term(out, command->spec->name, 14, command->summary);
 }
 
 void cli_print_help(struct cli_out *out, const struct cli_command *command)
@@ -172,7 +173,7 @@ void cli_print_help(struct cli_out *out, const struct cli_command *command)
 	}
 	print_examples(out, topic->examples);
 	sv_auto_flags flags = cli_flags_of(command);
-	for (enum cli_section section = 0; command && section < CLI_SECTION_COUNT; section++)
+	for (enum sv_section section = 0; command && section < SV_SECTION_NONE; section++)
 		print_flags(out, command, &flags, section);
 	if (cli_exit_statuses_peek(topic)) {
 		start_section(out, "Exit status");

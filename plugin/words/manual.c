@@ -45,17 +45,16 @@ static void add_flags(struct sv_buffer *page, const struct cli_command *command)
 {
 	sv_auto_flags flags = cli_flags_of(command);
 	add_section(page, "OPTIONS", NULL);
-	for (enum cli_section section = 0; section < CLI_SECTION_COUNT; section++) {
-		bool titled = section == CLI_SECTION_COMMAND;
+	for (enum sv_section section = 0; section < SV_SECTION_NONE; section++) {
+		bool titled = section == SV_SECTION_COMMAND;
 		for (size_t i = 0; i < flags.count; i++) {
-			if (flags.all[i].section != section)
+			if (flags.all[i]->section != section)
 				continue;
 			if (!titled)
 				sv_buffer_format(page, ".SS \"%s\"\n", cli_section_titles[section]);
 			titled = true;
-			sv_auto_free char *synopsis = cli_flag_synopsis(flags.all[i].flag);
-			sv_auto_free char *meaning =
-				cli_flag_description(command, flags.all[i].flag);
+			sv_auto_free char *synopsis = cli_flag_synopsis(flags.all[i]);
+			sv_auto_free char *meaning = cli_flag_description(command, flags.all[i]);
 			add_term(page, synopsis, meaning);
 		}
 	}
@@ -67,7 +66,7 @@ static void add_commands(struct sv_buffer *page)
 		    "Each has a page of its own, such as kubectl-sveltos-drift(1).");
 	const struct cli_command *command;
 	for (size_t i = 0; (command = cli_command_at(i)); i++)
-		add_term(page, command->name, command->summary);
+		add_term(page, command->spec->name, command->summary);
 }
 
 static void add_examples(struct sv_buffer *page, const struct cli_example *examples)
@@ -82,8 +81,8 @@ static void add_examples(struct sv_buffer *page, const struct cli_example *examp
 
 static bool write_page(const char *directory, const struct cli_command *topic, struct sv_error *err)
 {
-	sv_auto_free char *name =
-		sv_format("kubectl-sveltos%s%s", topic->name ? "-" : "", sv_or(topic->name, ""));
+	sv_auto_free char *name = sv_format("kubectl-sveltos%s%s", topic->spec->name ? "-" : "",
+					    sv_or(topic->spec->name, ""));
 	sv_auto_free char *usage = cli_usage(topic);
 	sv_auto_buffer page = {0};
 	sv_buffer_format(&page, ".TH %s 1 \"\" \"kubectl-sveltos " SV_VERSION "\"\n.nh\n.ad l\n",
@@ -92,14 +91,14 @@ static bool write_page(const char *directory, const struct cli_command *topic, s
 	add_text(&page, topic->summary);
 	add_section(&page, "SYNOPSIS", usage);
 	add_section(&page, "DESCRIPTION", sv_or(topic->description, topic->summary));
-	if (topic->name)
+	if (topic->spec->name)
 		add_flags(&page, topic);
 	else
 		add_commands(&page);
 	add_examples(&page, topic->examples);
 	if (cli_exit_statuses_peek(topic))
 		add_section(&page, "EXIT STATUS", cli_exit_statuses_peek(topic));
-	add_section(&page, "SEE ALSO", topic->name ? "kubectl-sveltos(1)" : "kubectl(1)");
+	add_section(&page, "SEE ALSO", topic->spec->name ? "kubectl-sveltos(1)" : "kubectl(1)");
 	sv_auto_free char *path = sv_format("%s/%s.1", directory, name);
 	return sv_file_write(path, page.data, page.length, 0644, err);
 }

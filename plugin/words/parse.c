@@ -26,17 +26,17 @@ static void refuse_flag(struct parser *parser, const char *name)
 {
 	sv_auto_flags shared = cli_flags_of(NULL);
 	if (parser->result->command && cli_flag_named(&shared, name)) {
-		fault(parser, "%s does not take --%s", parser->result->command->name, name);
+		fault(parser, "%s does not take --%s", parser->result->command->spec->name, name);
 		return;
 	}
 	json_auto_t *names = json_array();
 	for (size_t i = 0; i < parser->flags.count; i++)
-		json_array_append_new(names, json_string(parser->flags.all[i].flag->name));
+		json_array_append_new(names, json_string(parser->flags.all[i]->name));
 	sv_auto_free char *guess = hint("--", name, names);
 	fault(parser, "unknown flag --%s%s", name, guess);
 }
 
-static void set_switch(struct parser *parser, const struct cli_flag *flag, const char *key,
+static void set_switch(struct parser *parser, const struct sv_flag *flag, const char *key,
 		       const char *value)
 {
 	bool dry_run = sv_equal(flag->name, "dry-run");
@@ -51,7 +51,7 @@ static void set_switch(struct parser *parser, const struct cli_flag *flag, const
 }
 
 /* The library checks the values that it gets; those of local flags are checked here. */
-static void check_choice(struct parser *parser, const struct cli_flag *flag, const char *value)
+static void check_choice(struct parser *parser, const struct sv_flag *flag, const char *value)
 {
 	json_auto_t *choices = cli_flag_choices(parser->result->command, flag);
 	if (!json_array_size(choices) || sv_json_has_text(choices, value))
@@ -61,13 +61,13 @@ static void check_choice(struct parser *parser, const struct cli_flag *flag, con
 	fault(parser, "--%s takes one of %s, not \"%s\"%s", flag->name, listed, value, guess);
 }
 
-static bool needs_value(const struct cli_flag *flag)
+static bool needs_value(const struct sv_flag *flag)
 {
-	return flag->kind == CLI_VALUE || flag->kind == CLI_LIST;
+	return flag->kind != SV_FLAG_SWITCH && flag->kind != SV_FLAG_OPTIONAL;
 }
 
 /* `value` is what was attached to the flag's own word, or NULL. */
-static void take_flag(struct parser *parser, const struct cli_flag *flag, const char *value)
+static void take_flag(struct parser *parser, const struct sv_flag *flag, const char *value)
 {
 	if (!value && needs_value(flag)) {
 		if (!*parser->next) {
@@ -77,16 +77,17 @@ static void take_flag(struct parser *parser, const struct cli_flag *flag, const 
 		}
 		value = *parser->next++;
 	}
-	sv_auto_free char *key = cli_flag_key(flag);
+	sv_auto_free char *key = sv_flag_key(flag);
 	json_t *flags = parser->result->flags;
-	if (flag->kind == CLI_SWITCH || !value ||
-	    (flag->kind == CLI_OPTIONAL && sv_one_of(value, "true", "false") && !flag->local)) {
+	if (flag->kind == SV_FLAG_SWITCH || !value ||
+	    (flag->kind == SV_FLAG_OPTIONAL && sv_one_of(value, "true", "false") &&
+	     !flag->for_printers)) {
 		set_switch(parser, flag, key, value);
 		return;
 	}
-	if (flag->local)
+	if (flag->for_printers)
 		check_choice(parser, flag, value);
-	if (flag->kind == CLI_LIST) {
+	if (flag->kind == SV_FLAG_LIST) {
 		json_array_append_new(sv_json_ensure_array_peek(flags, key), sv_json_string(value));
 	} else if (json_is_string(sv_at(flags, key)) && sv_ends(flag->value, ",...")) {
 		/* Repeating --fail-on must not silently drop a gate. */
@@ -107,7 +108,7 @@ static void take_long(struct parser *parser, const char *word)
 	sv_auto_free char *name = sv_copy_bytes(word, length);
 	for (char *at = strchr(name, '_'); at; at = strchr(at, '_'))
 		*at = '-';
-	const struct cli_flag *flag = cli_flag_named(&parser->flags, name);
+	const struct sv_flag *flag = cli_flag_named(&parser->flags, name);
 	if (flag)
 		take_flag(parser, flag, word[length] ? word + length + 1 : NULL);
 	else
@@ -123,7 +124,7 @@ static void take_letters(struct parser *parser, const char *letters)
 		return;
 	}
 	for (const char *at = letters; *at; at++) {
-		const struct cli_flag *flag = cli_flag_lettered(&parser->flags, *at);
+		const struct sv_flag *flag = cli_flag_lettered(&parser->flags, *at);
 		if (!flag) {
 			fault(parser, "unknown flag -%c", *at);
 			return;
@@ -150,8 +151,9 @@ static void take_word(struct parser *parser)
 			take_letters(parser, word + 1);
 	} else if (!parser->command_word) {
 		parser->command_word = place;
-	} else if (result->command && !cli_arguments_usage_peek(result->command)) {
-		fault(parser, "%s takes no arguments, but got \"%s\"", result->command->name, word);
+	} else if (result->command && !result->command->spec->arguments) {
+		fault(parser, "%s takes no arguments, but got \"%s\"", result->command->spec->name,
+		      word);
 	} else {
 		json_array_append_new(sv_json_ensure_array_peek(result->flags, "arguments"),
 				      sv_json_string(word));
@@ -179,7 +181,7 @@ static bool refuse_command(const char *word, struct sv_error *err)
 {
 	json_auto_t *names = json_array();
 	for (size_t i = 0; cli_command_at(i); i++)
-		json_array_append_new(names, json_string(cli_command_at(i)->name));
+		json_array_append_new(names, json_string(cli_command_at(i)->spec->name));
 	sv_auto_free char *guess = hint("", word, names);
 	return sv_fail(err, SV_INVALID, "unknown command \"%s\"%s", word, guess);
 }

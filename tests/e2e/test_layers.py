@@ -1,7 +1,7 @@
-"""The #include lines keep to the layers of docs/architecture.md, and make no new cycle."""
+"""The code keeps to the layers of docs/architecture.md, and has no circle and no crowded folder."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
 
 import pytest
@@ -10,7 +10,12 @@ from support.plugin import ROOT
 
 CORE = ROOT / "libcore"
 PLUGIN = ROOT / "plugin"
-KNOWN_CYCLES = ROOT / "tests/e2e/include_cycles.txt"
+SOURCES = sorted(source for top in (CORE, PLUGIN) for source in top.rglob("*.[ch]"))
+# The comparer descends through values, list items and additions in turn, as documents nest.
+RECURSION = {f"libcore/judge/compare/{name}.c" for name in ("values", "items", "additions")}
+MOST_SOURCES_IN_A_FOLDER = 20
+DEFINITION = re.compile(r"^(?!static)(?:\w[^;={}()\n]*?)?\b((?:sv|cli)_\w+)\(", re.MULTILINE)
+COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 
 
@@ -45,8 +50,8 @@ def test_a_layer_uses_only_those_above_it(layer):
     assert trespasses(CORE / layer, LAYERS[: LAYERS.index(layer) + 1]) == []
 
 
-def test_the_plugin_uses_only_the_public_header_base_and_doc():
-    assert trespasses(PLUGIN, ["base", "doc"]) == []
+def test_the_plugin_uses_only_the_public_header_base_doc_and_options():
+    assert trespasses(PLUGIN, ["base", "doc", "options"]) == []
 
 
 def test_the_public_header_needs_no_other_of_ours():
@@ -65,14 +70,29 @@ def included_files(source):
         yield from [place for place in places if place.is_file()][:1]
 
 
-def uses(unit_of):
-    """Pairs of a unit and another that it includes, where `unit_of` says which a file is in."""
-    pairs = {
-        tuple(str(unit_of(file.relative_to(ROOT))) for file in (source, header))
-        for top in (CORE, PLUGIN)
-        for source in top.rglob("*.[ch]")
-        for header in included_files(source)
+@cache
+def dependencies():
+    """Pairs of a file and another that it includes, or one of whose functions it names."""
+    code = {source: COMMENT.sub("", source.read_text()) for source in SOURCES}
+    definers = {
+        name: source
+        for source in SOURCES
+        if source.suffix == ".c"
+        for name in DEFINITION.findall(code[source])
     }
+    includes = {(source, header) for source in SOURCES for header in included_files(source)}
+    calls = {
+        (source, definers[word])
+        for source in SOURCES
+        for word in set(re.findall(r"(?<!struct )\b\w+", code[source])) & definers.keys()
+        if source.suffix == ".c"
+    }
+    return {tuple(file.relative_to(ROOT) for file in pair) for pair in includes | calls}
+
+
+def uses(unit_of):
+    """The same between units, where `unit_of` says which one a file is in."""
+    pairs = {(str(unit_of(user)), str(unit_of(used))) for user, used in dependencies()}
     return {(user, used) for user, used in pairs if user != used}
 
 
@@ -101,11 +121,19 @@ def test_sub_folders_are_seen():
     assert ("libcore/judge/drift", "libcore/judge/compare") in uses(lambda file: file.parent)
 
 
-def test_the_only_cycles_are_the_known_ones():
-    """Among folders at any depth, and among modules: a .c file with its header."""
-    folders = on_cycles(uses(lambda file: f"{file.parent}/"))
-    found = folders | on_cycles(uses(lambda file: file.with_suffix("")))
-    lines = KNOWN_CYCLES.read_text().splitlines()
-    known = {tuple(line.split(" -> ")) for line in lines if line and not line.startswith("#")}
-    assert not found - known, f"these includes are on a new cycle: {sorted(found - known)}"
-    assert not known - found, f"take these off {KNOWN_CYCLES.name}: {sorted(known - found)}"
+def test_a_call_is_seen_where_no_include_shows_it():
+    stale = "libcore/commands/stale"
+    assert (f"{stale}/cluster.c", f"{stale}/finish.c") in uses(lambda file: file)
+
+
+def test_no_folders_use_each_other():
+    assert on_cycles(uses(lambda file: file.parent)) == set()
+
+
+def test_no_files_use_each_other_but_the_comparers():
+    assert {user for user, _ in on_cycles(uses(lambda file: file))} == RECURSION
+
+
+def test_no_folder_is_crowded():
+    sizes = Counter(source.parent for source in SOURCES if source.suffix == ".c")
+    assert {folder for folder, size in sizes.items() if size > MOST_SOURCES_IN_A_FOLDER} == set()

@@ -4,6 +4,7 @@ if not cmocka.found()
 endif
 
 support = [
+  'facts.c',
   'support.c',
   'doc/samples.c',
   'kube/scripted_server.c',
@@ -45,6 +46,7 @@ programs = [
   'kube/test_kube_memory.c',
   'kube/test_kube_splitter.c',
   'lua/test_lua.c',
+  'options/test_options.c',
   'patch/test_patches.c',
   'plugin/test_cli_browse.c',
   'plugin/test_cli_diff.c',

@@ -1,20 +1,19 @@
-/* `clusters`: each cluster's mode, scope and reachability. */
+#include "commands/clusters/clusters.h"
+
 #include "controller/holds.h"
 #include "doc/json_text.h"
-#include "scan/run.h"
+#include "scan/jobs.h"
 
 static json_t *describe(struct sv_job *job)
 {
 	const struct sv_cluster *cluster = job->cluster;
 	enum sv_agent_mode agent =
-		sv_install_agent_mode(&job->run->fleet->install, SV_ROLE_ADDONS, cluster->shard);
-	json_t *item = sv_place_cluster(cluster);
-	json_object_update_new(item, json_pack("{s:s, s:s, s:b, s:b, s:I, s:s}", "mode",
-					       cluster->pull ? "pull" : "push", "agent",
-					       sv_agent_mode_name_peek(agent), "ready",
-					       cluster->ready, "paused", cluster->paused,
-					       "profiles", (json_int_t)cluster->matched_count,
-					       "access", sv_client_route_peek(job->client)));
+		sv_install_agent_mode(&job->scan->fleet->install, SV_ROLE_ADDONS, cluster->shard);
+	json_t *item =
+		json_pack("{s:s, s:s, s:b, s:b, s:I, s:s}", "mode", cluster->pull ? "pull" : "push",
+			  "agent", sv_agent_mode_name_peek(agent), "ready", cluster->ready,
+			  "paused", cluster->paused, "profiles", (json_int_t)cluster->matched_count,
+			  "access", sv_client_route_peek(job->client));
 	if (cluster->namespaces)
 		json_object_set_new(item, "namespaces", json_deep_copy(cluster->namespaces));
 	const json_t *status = sv_at(cluster->object, "status");
@@ -23,7 +22,7 @@ static json_t *describe(struct sv_job *job)
 	sv_json_set_text(item, "heartbeat", sv_text_at(status, "agentLastReportTime"));
 	sv_json_set_text(item, "version", sv_text_at(status, "version"));
 	sv_json_set_text(item, "server", sv_client_server_peek(job->client));
-	unsigned holds = sv_cluster_holds(job->run->fleet, cluster);
+	unsigned holds = sv_cluster_holds(job->scan->fleet, cluster);
 	if (holds & SV_HOLD_UNSERVED)
 		sv_json_set_text(item, "message", "no add-on controller serves its shard");
 	else if (holds & SV_HOLD_STOPPED)
@@ -51,33 +50,24 @@ static bool probe(struct sv_cluster_client *client, json_t *item, struct sv_erro
 
 static void examine(struct sv_job *job)
 {
-	json_t *item = describe(job);
+	struct sv_finding finding = {sv_place_cluster(job->cluster), SV_REACHABLE, describe(job)};
 	sv_auto_error err = {0};
-	bool reachable = probe(job->client, item, &err);
-	sv_json_set_text(item, "verdict", reachable ? "Reachable" : sv_code_reason_peek(err.code));
-	if (reachable) {
+	if (probe(job->client, finding.details, &err)) {
 		sv_job_examined(job);
 	} else {
-		json_object_set_new(item, "finding", json_false()); /* the gap says it */
-		sv_report_gap(job->report, sv_place_cluster(job->cluster), &err);
+		finding.verdict = SV_NO_VERDICT;
+		finding.gap = err.code;
+		sv_findings_gap(job->findings, finding.place, &err);
 	}
-	sv_report_add(job->report, item);
+	sv_findings_add(job->findings, finding);
 }
 
-static bool run_clusters(struct sv_run *run, struct sv_error *err)
+bool sv_clusters_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
 {
-	if (!sv_run_load(run, SV_EXTENT_NO_SUMMARIES, err))
+	if (!sv_scan_load_sveltos(scan, SV_EXTENT_NO_SUMMARIES, findings, err))
 		return false;
-	bool by_profile = run->selection->profiles.count;
-	sv_run_each_cluster(run, by_profile ? SV_EACH_INVOLVED : SV_EACH_SELECTED, examine, NULL);
+	bool by_profile = scan->selection->profiles.count;
+	sv_scan_examine(scan, by_profile ? SV_INVOLVED_CLUSTERS : SV_SELECTED_CLUSTERS,
+			(struct sv_work){examine, NULL, findings});
 	return true;
 }
-
-const struct sv_command sv_command_clusters = {
-	.name = "clusters",
-	.report_kind = "ClustersReport",
-	.groups = SV_TAKES_CLUSTERS | SV_TAKES_PROFILES,
-	.outcome_key = "verdict",
-	.outcomes = (const struct sv_outcome[]){{"Reachable", SV_LISTED}, {0}},
-	.run = run_clusters,
-};

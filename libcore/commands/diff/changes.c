@@ -1,7 +1,6 @@
-/* Proposed files and deletions, laid over the management cluster in memory. */
+#include "commands/diff/changes.h"
 #include "base/clock.h"
 #include "base/text.h"
-#include "commands/diff/world.h"
 #include "desired/desired.h"
 #include "desired/lint.h"
 #include "desired/proposal/proposal.h"
@@ -11,14 +10,9 @@
 #include "fleet/kind_names.h"
 #include "judge/diff/sets.h"
 
-static bool has_files(const json_t *request)
+bool sv_changes_are_requested(const struct sv_options *options)
 {
-	return json_array_size(sv_at(request, "filename")) || sv_at(request, "kustomize");
-}
-
-bool sv_changes_are_requested(const json_t *request)
-{
-	return has_files(request) || json_array_size(sv_at(request, "delete"));
+	return sv_options_have_files(options) || json_array_size(options->deletions);
 }
 
 static bool is_set(const json_t *object)
@@ -60,21 +54,21 @@ static bool check_kind(struct sv_management_cache *cache, struct sv_ref ref, con
 		       ref.kind, ref.api_version);
 }
 
-static bool lay_files(struct sv_changes *changes, struct sv_run *run, const json_t *files,
-		      struct sv_error *err)
+static bool lay_files(struct sv_changes *changes, struct sv_scan *scan,
+		      struct sv_findings *findings, const json_t *files, struct sv_error *err)
 {
 	sv_auto(sv_proposal_freep) struct sv_proposal *proposal =
-		sv_proposal_new(files, sv_run_default_namespace_peek(run));
+		sv_proposal_new(files, sv_scan_default_namespace_peek(scan));
 	sv_json_each(warning, proposal->warnings)
-		sv_report_note(run->report, json_object(), "%s", sv_json_text_peek(warning));
+		sv_findings_note(findings, SV_NO_PLACE, "%s", sv_json_text_peek(warning));
 	sv_json_each(object, proposal->objects) {
 		sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
 		const char *place = sv_text_at(proposal->places, key);
-		if (!check_kind(run->access.cache, sv_ref_of(object), place, err))
+		if (!check_kind(scan->access.cache, sv_ref_of(object), place, err))
 			return false;
 		record(changes, object, place);
 	}
-	return sv_proposal_overlay(proposal, run->access.cache, err);
+	return sv_proposal_overlay(proposal, scan->access.cache, err);
 }
 
 /* Other projects have a Cluster, a Profile and a ClusterProfile too. */
@@ -95,11 +89,11 @@ static const struct sv_kind *kind_named_peek(struct sv_api *api, const char *wor
 	return found;
 }
 
-static json_t *read_to_delete(struct sv_run *run, const char *text, struct sv_error *err)
+static json_t *read_to_delete(struct sv_scan *scan, const char *text, struct sv_error *err)
 {
 	json_auto_t *parts = sv_json_split(text, '/');
 	size_t count = json_array_size(parts);
-	sv_auto_lease lease = sv_cache_lease(run->access.cache);
+	sv_auto_lease lease = sv_cache_lease(scan->access.cache);
 	if (count != 2 && count != 3) {
 		sv_error_set(err, SV_INVALID, "write KIND/NAME or KIND/NAMESPACE/NAME");
 		return NULL;
@@ -113,7 +107,7 @@ static json_t *read_to_delete(struct sv_run *run, const char *text, struct sv_er
 		return NULL;
 	}
 	const char *namespace = count == 3 ? sv_json_text_peek(json_array_get(parts, 1))
-					   : sv_run_default_namespace_peek(run);
+					   : sv_scan_default_namespace_peek(scan);
 	json_t *object = sv_api_get(
 		lease.api,
 		(struct sv_ref){kind->api_version, kind->kind, kind->namespaced ? namespace : "",
@@ -125,10 +119,10 @@ static json_t *read_to_delete(struct sv_run *run, const char *text, struct sv_er
 }
 
 /* A profile or cluster stays, being deleted, for as long as Sveltos cleans up after it. */
-static bool lay_deletion(struct sv_changes *changes, struct sv_run *run, const char *text,
+static bool lay_deletion(struct sv_changes *changes, struct sv_scan *scan, const char *text,
 			 struct sv_error *err)
 {
-	json_auto_t *object = read_to_delete(run, text, err);
+	json_auto_t *object = read_to_delete(scan, text, err);
 	if (!object)
 		return sv_fail_within(err, "--delete %s", text);
 	const struct sv_proposed *earlier = proposed_peek(changes, sv_ref_of(object));
@@ -137,31 +131,32 @@ static bool lay_deletion(struct sv_changes *changes, struct sv_run *run, const c
 		       sv_fail(err, SV_INVALID, "--delete %s contradicts %s; leave out one of them",
 			       text, earlier->label);
 	record(changes, object, "--delete");
-	sv_auto_free char *now = sv_time_format(sv_run_now(run));
+	sv_auto_free char *now = sv_time_format(sv_run_now(scan->run));
 	sv_json_set_text(sv_at(object, "metadata"), "deletionTimestamp", now);
 	bool lingers = sv_object_is_profile(object) || sv_object_is_cluster(object);
-	sv_cache_overlay(run->access.cache, sv_ref_of(object), lingers ? object : NULL);
+	sv_cache_overlay(scan->access.cache, sv_ref_of(object), lingers ? object : NULL);
 	return true;
 }
 
-static bool select_anew(struct sv_run *run, struct sv_ref ref, struct sv_error *err)
+static bool select_anew(struct sv_scan *scan, struct sv_findings *findings, struct sv_ref ref,
+			struct sv_error *err)
 {
 	sv_auto_error ignored = {0}; /* the matcher reports a set that cannot be read */
-	json_auto_t *set = json_deep_copy(sv_cache_get_peek(run->access.cache, ref, &ignored));
+	json_auto_t *set = json_deep_copy(sv_cache_get_peek(scan->access.cache, ref, &ignored));
 	if (!set)
 		return true;
 	bool arbitrary = false;
-	json_t *selected = sv_set_select(set, run->fleet, &arbitrary, err);
+	json_t *selected = sv_set_select(set, scan->fleet, &arbitrary, err);
 	if (!selected)
 		return sv_fail_within(err, "%s %s", ref.kind, ref.name);
 	if (arbitrary)
-		sv_report_note(run->report, json_object(),
-			       "%s %s has more clusters to choose from than places; Sveltos may "
-			       "choose others than those shown",
-			       ref.kind, ref.name);
+		sv_findings_note(findings, SV_NO_PLACE,
+				 "%s %s has more clusters to choose from than places; Sveltos may "
+				 "choose others than those shown",
+				 ref.kind, ref.name);
 	json_object_set_new(sv_json_ensure_object_peek(set, "status"), "selectedClusterRefs",
 			    selected);
-	sv_cache_overlay(run->access.cache, ref, set);
+	sv_cache_overlay(scan->access.cache, ref, set);
 	return true;
 }
 
@@ -171,41 +166,45 @@ static struct sv_ref set_ref(const struct sv_profile *profile, const json_t *nam
 			       profile->namespace, sv_json_text_peek(name)};
 }
 
-static bool review_profiles(const struct sv_changes *changes, struct sv_run *run,
-			    struct sv_error *err)
+static bool review_profiles(const struct sv_changes *changes, struct sv_scan *scan,
+			    struct sv_findings *findings, struct sv_error *err)
 {
 	bool selects = false;
 	for (size_t i = 0; i < changes->all.count; i++)
 		selects |= ((const struct sv_proposed *)changes->all.values[i])->selects;
-	for (size_t i = 0; i < run->fleet->profile_count; i++) {
-		const struct sv_profile *profile = run->fleet->profiles[i];
+	for (size_t i = 0; i < scan->fleet->profile_count; i++) {
+		const struct sv_profile *profile = scan->fleet->profiles[i];
 		sv_json_each(name, selects ? sv_at(profile->spec, "setRefs") : NULL)
-			if (!select_anew(run, set_ref(profile, name), err))
+			if (!select_anew(scan, findings, set_ref(profile, name), err))
 				return false;
 		if (profile->deleting || !proposed_peek(changes, sv_ref_of(profile->object)))
 			continue;
-		json_auto_t *warnings = sv_lint_profile(run->fleet, profile);
+		json_auto_t *warnings = sv_lint_profile(scan->fleet, profile);
 		sv_json_each(warning, warnings)
-			sv_report_note(run->report, json_object(), "%s: %s", profile->id,
-				       sv_json_text_peek(warning));
+			sv_findings_note(findings, SV_NO_PLACE, "%s: %s", profile->id,
+					 sv_json_text_peek(warning));
 	}
 	return true;
 }
 
-bool sv_changes_load(struct sv_changes *changes, struct sv_run *run, struct sv_error *err)
+bool sv_changes_load(struct sv_changes *changes, struct sv_scan *scan, struct sv_findings *findings,
+		     struct sv_error *err)
 {
-	const json_t *request = run->request;
-	if (!sv_changes_are_requested(request))
-		return sv_run_load(run, SV_EXTENT_NEIGHBOURS, err);
-	json_auto_t *files = has_files(request)
-				     ? sv_proposal_read(request, run->secrets, run->cancelled, err)
+	const struct sv_options *options = &scan->options;
+	if (!sv_changes_are_requested(options))
+		return sv_scan_load_sveltos(scan, SV_EXTENT_NEIGHBOURS, findings, err);
+	json_auto_t *files = sv_options_have_files(options)
+				     ? sv_proposal_read(options, scan->access.options.secrets,
+							scan->run->cancelled, err)
 				     : json_array();
-	if (!files || !sv_run_connect(run, err) || !lay_files(changes, run, files, err))
+	if (!files || !sv_scan_connect(scan, err) ||
+	    !lay_files(changes, scan, findings, files, err))
 		return false;
-	sv_json_each(text, sv_at(request, "delete"))
-		if (!lay_deletion(changes, run, sv_json_text_peek(text), err))
+	sv_json_each(text, options->deletions)
+		if (!lay_deletion(changes, scan, sv_json_text_peek(text), err))
 			return false;
-	return sv_run_load(run, SV_EXTENT_CLUSTERS, err) && review_profiles(changes, run, err);
+	return sv_scan_load_sveltos(scan, SV_EXTENT_CLUSTERS, findings, err) &&
+	       review_profiles(changes, scan, findings, err);
 }
 
 static void proposed_free(void *value)
@@ -228,7 +227,7 @@ static bool uses(const struct sv_changes *changes, struct sv_ref ref)
 	return proposed != NULL;
 }
 
-bool sv_changes_touch(const struct sv_changes *changes, const struct sv_world *world,
+bool sv_changes_touch(const struct sv_changes *changes, struct sv_renderer *renderer,
 		      const struct sv_intent *intent)
 {
 	const struct sv_summary *summary = intent->summary;
@@ -236,23 +235,23 @@ bool sv_changes_touch(const struct sv_changes *changes, const struct sv_world *w
 	touched |= uses(changes, sv_ref_of(summary->cluster->object));
 	sv_json_each(name, sv_at(summary->spec, "setRefs"))
 		uses(changes, set_ref(summary->profile, name));
-	json_auto_t *sources = sv_summary_sources(world->renderer, summary, SV_FEATURE_COUNT);
+	json_auto_t *sources = sv_summary_sources(renderer, summary, SV_FEATURE_COUNT);
 	sv_json_each(source, sources) {
 		struct sv_ref ref = sv_ref_from_json(source);
 		touched |=
 			uses(changes, ref) || (!changes->all.count && sv_flux_kind_peek(ref.kind) &&
-					       sv_renderer_has_checkout(world->renderer, ref));
+					       sv_renderer_has_checkout(renderer, ref));
 	}
 	return touched;
 }
 
-void sv_changes_note_unused(const struct sv_changes *changes, struct sv_report *report)
+void sv_changes_note_unused(const struct sv_changes *changes, struct sv_findings *findings)
 {
 	for (size_t i = 0; i < changes->all.count; i++) {
 		const struct sv_proposed *proposed = changes->all.values[i];
 		if (!proposed->used)
-			sv_report_note(report, json_object(),
-				       "%s has no bearing on the selected clusters",
-				       proposed->label);
+			sv_findings_note(findings, SV_NO_PLACE,
+					 "%s has no bearing on the selected clusters",
+					 proposed->label);
 	}
 }

@@ -21,9 +21,9 @@ static struct sv_pairing take_stock(struct sv_cluster_plan *cluster_plan, struct
 		if (intent->aim == SV_AIM_DEPLOY && intent->summary->selected == selected)
 			*SV_APPEND(summaries, count) = intent->summary;
 	}
-	struct sv_pairing_options options = {cluster_plan->world->renderer, diff->preview->locals,
-					     SV_HELM_RENDERED, selected ? NULL : has_bearing, plan};
-	struct sv_pairing pairing = sv_pairing_read(diff->job->client, summaries, count, &options);
+	struct sv_pairing_options options = {SV_HELM_RENDERED, selected ? NULL : has_bearing, plan,
+					     .renderer = cluster_plan->scan->renderer};
+	struct sv_pairing pairing = sv_job_pair(diff->job, summaries, count, options);
 	struct sv_intent *intent = plan->intents.all;
 	for (size_t i = 0; i < pairing.part_count; i++) {
 		const struct sv_part *part = &pairing.parts[i];

@@ -44,9 +44,9 @@ static void send_queue(const struct sv_plan *plan, const struct sv_prospects *pr
 		}
 	}
 	if (is_denied(diff, queue))
-		sv_report_note(diff->job->report, sv_place_cluster(diff->job->cluster),
-			       "no right to patch, so changes are predicted locally, without the "
-			       "server's defaults, webhooks and refusals");
+		sv_findings_note(diff->job->findings, sv_place_cluster(diff->job->cluster),
+				 "no right to patch, so changes are predicted locally, without the "
+				 "server's defaults, webhooks and refusals");
 }
 
 void sv_dry_run(struct sv_plan *plan, struct sv_diff_job *diff)
@@ -57,7 +57,7 @@ void sv_dry_run(struct sv_plan *plan, struct sv_diff_job *diff)
 	for (size_t i = 0; i < plan->count; i++) {
 		struct sv_step *step = plan->steps[i];
 		if (!step->intent->summary->selected || !sv_answer_is_needed(&prospects, step) ||
-		    diff->job->run->access.snapshot)
+		    diff->job->scan->access.snapshot)
 			continue;
 		struct sv_api *api = step->local ? sv_client_management_peek(diff->job->client)
 						 : step->intent->parts[step->feature]->api;

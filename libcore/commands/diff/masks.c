@@ -69,7 +69,7 @@ static struct deployed_render *render_deployed(const struct sv_step_masks *masks
 	render->own_releases = target.api && !part ? sv_releases_new(target.api) : NULL;
 	target.releases = part ? part->releases : render->own_releases;
 	const struct sv_desired *desired = render->desired = sv_desired_new(
-		masks->world->renderer, step->intent->present, step->feature, &target);
+		masks->scan->renderer, step->intent->present, step->feature, &target);
 	index_objects(&render->objects, &desired->objects);
 	for (size_t i = 0; i < desired->release_count; i++) {
 		struct sv_wanted_release *release = desired->releases[i];
@@ -155,7 +155,7 @@ static void add_removed_object(struct sv_mask *mask, struct sv_step_masks *masks
 	const struct deployed_render *render = present ? deployed_peek(masks, step) : NULL;
 	const struct sv_wanted *deployed = render ? find_peek(&render->objects, step) : NULL;
 	if (!deployed) {
-		bool plain = present && sv_source_is_plain(masks->diff->job->run->access.cache,
+		bool plain = present && sv_source_is_plain(masks->diff->job->scan->access.cache,
 							   present->spec, step->live);
 		sv_mask_add_unrendered(mask, step->live, plain,
 				       render ? sv_desired_secrets_peek(render->desired) : NULL);
@@ -170,15 +170,15 @@ struct sv_mask sv_step_mask(struct sv_step_masks *masks, const struct sv_step *s
 			    const struct sv_step *baseline)
 {
 	struct sv_mask mask = {0};
-	if (masks->diff->job->run->show_secrets || step->action == SV_ACTION_NONE)
+	if (masks->diff->job->scan->options.show_secrets || step->action == SV_NO_ACTION)
 		return mask;
 	if (step->removes) {
-		if (!step->whole_release && masks->diff->preview->style.whole_objects)
+		if (!step->whole_release && masks->diff->job->scan->options.full)
 			add_removed_object(&mask, masks, step);
 		return mask;
 	}
 	add_own_render(&mask, step);
-	if (baseline && baseline->action == SV_ACTION_UPDATE && !baseline->removes)
+	if (baseline && baseline->action == SV_WOULD_UPDATE && !baseline->removes)
 		add_own_render(&mask, baseline);
 	if (step->whole_release && deployed_spec_reads_secrets(step))
 		add_deployed_values(&mask, masks, step);

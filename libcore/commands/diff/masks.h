@@ -5,9 +5,9 @@
 #include "report/mask.h"
 
 struct sv_step_masks {
-	const struct sv_world *world;
+	const struct sv_scan *scan;
 	struct sv_diff_job *diff;
-	struct sv_secrets *names; /* for sv_mask_item_names() */
+	struct sv_secrets *names; /* for sv_mask_names() */
 	struct sv_map deployed; /* renders of the specs that are deployed, made when first needed */
 };
 

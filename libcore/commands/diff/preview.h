@@ -1,11 +1,12 @@
 /* One `diff` under way. */
 #pragma once
 
-#include "commands/diff/world.h"
+#include "commands/diff/changes.h"
 #include "judge/diff/plan.h"
 #include "judge/diff/text.h"
 #include "live/deployed.h"
 #include "live/records.h"
+#include "scan/jobs.h"
 
 /* Of the changes that the proposal makes. */
 struct sv_change_count {
@@ -15,13 +16,9 @@ struct sv_change_count {
 
 /* Shared by all jobs. */
 struct sv_preview {
-	struct sv_diff_style style;
 	struct sv_changes changes;
-	struct sv_world world;
-	struct sv_world baseline; /* for --only-proposed; otherwise it has no fleet */
-	struct sv_locals *locals;
+	struct sv_scan *baseline; /* the fleet without the proposal, for --only-proposed */
 	struct sv_deployed *deployed_locals;
-	struct sv_records *records;
 	json_t *reports;               /* ClusterReports by sv_reported_key(), or NULL */
 	atomic_bool management_denies; /* dry runs */
 	struct sv_change_count shown;
@@ -40,11 +37,10 @@ struct sv_diff_job {
 /* A plan, with all that its steps point into. */
 struct sv_cluster_plan {
 	struct sv_plan plan;
-	const struct sv_world *world;
+	struct sv_scan *scan;          /* the job's, or the baseline */
 	struct sv_pairing pairings[2]; /* of the selected profiles, and of the others */
 	struct sv_departure *departures;
 	size_t departure_count;
-	bool quiet; /* a baseline: its gaps are not reported */
 };
 
 /* Completes a plan that has its intents: reads, judges and dry-runs. */
@@ -61,16 +57,12 @@ void sv_dry_run(struct sv_plan *plan, struct sv_diff_job *diff);
 /* Reports a plan. `baseline` is NULL unless --only-proposed. */
 void sv_publish(const struct sv_cluster_plan *cluster_plan, const struct sv_plan *baseline,
 		struct sv_diff_job *diff);
-/* A gap of one feature or, when it befalls the whole cluster, of that. */
-void sv_publish_gap(struct sv_report *report, const struct sv_summary *summary,
-		    enum sv_feature feature, const struct sv_error *err);
-/* Lists an item, unless the request's filters leave out `ref`, its object. Takes it over. */
-void sv_publish_item(struct sv_job *job, json_t *item, struct sv_ref ref);
 
 /* Sets preview->reports. */
-bool sv_reports_read(struct sv_preview *preview, struct sv_run *run, struct sv_error *err);
+bool sv_reports_read(struct sv_preview *preview, struct sv_scan *scan, struct sv_error *err);
 /* Reports what Sveltos wrote for a summary. False when it wrote nothing. */
 bool sv_reports_publish(const struct sv_preview *preview, struct sv_job *job,
 			const struct sv_summary *summary);
 /* `diff --reported`. */
-bool sv_reports_run(struct sv_preview *preview, struct sv_run *run, struct sv_error *err);
+bool sv_reports_run(struct sv_preview *preview, struct sv_scan *scan, struct sv_findings *findings,
+		    struct sv_error *err);

@@ -1,8 +1,9 @@
 /* Looks for what Sveltos would prune or uninstall, by its own rules. */
-#include "base/text.h"
 #include "commands/diff/preview.h"
+#include "controller/status.h"
 #include "desired/desired.h"
 #include "desired/helm/releases.h"
+#include "report/gaps.h"
 
 /* The releases that left one summary's spec, read as if it said to uninstall them. */
 struct sv_departure {
@@ -12,41 +13,29 @@ struct sv_departure {
 	struct sv_desired *desired;
 };
 
+/* A baseline's gaps are not reported. `entered` is as for sv_findings_read_gap(). */
 static void add_gap(const struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff,
-		    const struct sv_intent *intent, enum sv_feature feature,
+		    const struct sv_intent *intent, enum sv_feature feature, bool entered,
 		    const struct sv_error *err)
 {
-	if (!cluster_plan->quiet && (intent->touched || !diff->preview->baseline.fleet))
-		sv_publish_gap(diff->job->report, intent->summary, feature, err);
-}
-
-static bool prunes(const struct sv_intent *intent, enum sv_feature feature)
-{
-	return intent->summary->selected && intent->present && intent->aim != SV_AIM_LEAVE &&
-	       feature != SV_FEATURE_HELM && sv_intent_is_complete(intent, feature);
-}
-
-static bool has_local_entry(const struct sv_summary *summary, enum sv_feature feature)
-{
-	return sv_json_find_peek(sv_spec_entries_peek(summary->spec, feature), "deploymentType",
-				 "Local");
+	if (cluster_plan->scan == diff->job->scan && (intent->touched || !diff->preview->baseline))
+		sv_findings_read_gap(diff->job->findings, intent->summary,
+				     sv_place_feature(intent->summary, feature), entered, err);
 }
 
 /* deployedGVKs does not say where a kind went, and most profiles deploy nothing Local. */
-static bool may_have_locals(struct sv_diff_job *diff, const struct sv_intent *intent,
+static bool may_have_locals(struct sv_job *job, const struct sv_intent *intent,
 			    enum sv_feature feature)
 {
-	if (has_local_entry(intent->summary, feature) || has_local_entry(intent->present, feature))
+	const struct sv_summary *present = intent->present;
+	if (sv_spec_deploys_locally(intent->summary->spec, feature) ||
+	    sv_spec_deploys_locally(present->spec, feature))
 		return true;
-	const json_t *status = sv_feature_status_peek(intent->record, feature);
-	if (sv_equal(sv_text_at(status, "status"), "Provisioned") && !intent->present->paused)
+	if (sv_feature_is_deployed(present, intent->record, feature) && !present->paused)
 		return false;
-	sv_auto_error ignored = {0};
-	json_auto_t *record =
-		sv_records_of_cluster(diff->preview->records, diff->job->cluster, &ignored);
-	sv_json_each_member(
-		key, object,
-		sv_at(sv_record_feature_peek(record, intent->present, feature), "objects"))
+	const json_t *record = sv_job_record_peek(job);
+	sv_json_each_member(key, object,
+			    sv_at(sv_record_feature_peek(record, present, feature), "objects"))
 		if (sv_true_at(object, "local"))
 			return true;
 	return !record;
@@ -66,7 +55,7 @@ static void add_unwanted(struct sv_cluster_plan *cluster_plan, struct sv_diff_jo
 {
 	json_auto_t *kinds = json_object();
 	add_kinds(kinds, intent, feature);
-	if (!json_object_size(kinds) || (local && !may_have_locals(diff, intent, feature)))
+	if (!json_object_size(kinds) || (local && !may_have_locals(diff->job, intent, feature)))
 		return;
 	sv_auto_error err = {0};
 	struct sv_deployed *deployed = local ? diff->preview->deployed_locals : diff->deployed;
@@ -76,7 +65,7 @@ static void add_unwanted(struct sv_cluster_plan *cluster_plan, struct sv_diff_jo
 		sv_deployed_read(deployed, api, kinds);
 	json_auto_t *own = sv_deployed_of_feature(deployed, kinds, intent->summary, feature, &err);
 	if (err.code)
-		add_gap(cluster_plan, diff, intent, feature, &err);
+		add_gap(cluster_plan, diff, intent, feature, api, &err);
 	else
 		sv_job_examined(diff->job);
 	sv_json_each(object, own) {
@@ -97,7 +86,8 @@ static void read_deployed(const struct sv_intents *intents, struct sv_diff_job *
 	json_auto_t *kinds = json_object();
 	for (size_t i = 0; i < intents->count; i++)
 		for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
-			if (prunes(&intents->all[i], feature) && !intents->all[i].local_only)
+			if (sv_intent_prunes(&intents->all[i], feature) &&
+			    !intents->all[i].local_only)
 				add_kinds(kinds, &intents->all[i], feature);
 	sv_auto_error ignored = {0};
 	struct sv_api *api = json_object_size(kinds)
@@ -110,15 +100,15 @@ static void read_deployed(const struct sv_intents *intents, struct sv_diff_job *
 static json_t *departed_releases(const struct sv_plan *plan, const struct sv_intent *intent)
 {
 	json_t *entries = json_array();
-	sv_json_each(status, sv_at(intent->record, "status", "helmReleaseSummaries")) {
-		const char *namespace = sv_text_at(status, "releaseNamespace");
-		const char *name = sv_text_at(status, "releaseName");
-		if (sv_equal(sv_text_at(status, "status"), "Managing") &&
-		    !sv_plan_step_peek(plan, intent->summary->profile->id, SV_FEATURE_HELM,
-				       sv_release_ref(namespace, name), false))
+	sv_json_each(status, sv_release_entries_peek(intent->record)) {
+		struct sv_ref release = sv_release_entry_ref(status);
+		if (sv_release_entry_is_managed(status) &&
+		    !sv_plan_step_peek(plan, intent->summary->profile->id, SV_FEATURE_HELM, release,
+				       false))
 			json_array_append_new(entries, json_pack("{ss ss ss}", "releaseNamespace",
-								 namespace, "releaseName", name,
-								 "helmChartAction", "Uninstall"));
+								 release.namespace, "releaseName",
+								 release.name, "helmChartAction",
+								 "Uninstall"));
 	}
 	return entries;
 }
@@ -133,7 +123,7 @@ static void add_departures(struct sv_cluster_plan *cluster_plan, struct sv_diff_
 	sv_auto_error err = {0};
 	struct sv_api *api = sv_client_api_peek(diff->job->client, intent->summary, &err);
 	if (!api || !sv_api_kinds_peek(api, &err)) {
-		add_gap(cluster_plan, diff, intent, SV_FEATURE_HELM, &err);
+		add_gap(cluster_plan, diff, intent, SV_FEATURE_HELM, false, &err);
 		return;
 	}
 	sv_job_examined(diff->job);
@@ -144,10 +134,11 @@ static void add_departures(struct sv_cluster_plan *cluster_plan, struct sv_diff_
 	departure->summary->spec = departure->spec;
 	departure->releases = sv_releases_new(api);
 	const struct sv_desired *desired = departure->desired =
-		sv_desired_new(cluster_plan->world->renderer, departure->summary, SV_FEATURE_HELM,
+		sv_desired_new(cluster_plan->scan->renderer, departure->summary, SV_FEATURE_HELM,
 			       &(struct sv_target){api, NULL, departure->releases, SV_HELM_STORED});
 	for (size_t i = 0; i < desired->problem_count; i++)
-		add_gap(cluster_plan, diff, intent, SV_FEATURE_HELM, &desired->problems[i].error);
+		add_gap(cluster_plan, diff, intent, SV_FEATURE_HELM, true,
+			&desired->problems[i].error);
 	for (size_t i = 0; i < desired->release_count; i++)
 		sv_plan_add_uninstall(&cluster_plan->plan, intent, desired->releases[i]);
 }
@@ -171,7 +162,7 @@ static void read_through(struct sv_diff_job *diff, struct sv_step **steps, size_
 		pointers[i] = &lookups[i];
 	}
 	if (steps[0]->local)
-		sv_locals_find(diff->preview->locals, api_of(diff, steps[0]), pointers, count);
+		sv_locals_find(diff->job->scan->locals, api_of(diff, steps[0]), pointers, count);
 	else
 		sv_live_find(api_of(diff, steps[0]), pointers, count);
 	for (size_t i = 0; i < count; i++) {
@@ -188,7 +179,7 @@ static void read_removed(const struct sv_plan *plan, struct sv_diff_job *diff)
 	for (size_t i = 0; i < plan->count; i++) {
 		struct sv_step *step = plan->steps[i];
 		if (step->removes && !step->whole_release &&
-		    (!step->live || diff->preview->style.whole_objects))
+		    (!step->live || diff->job->scan->options.full))
 			*SV_APPEND(steps, count) = step;
 	}
 	for (size_t first = 0, end = 0; first < count; first = end) {
@@ -207,7 +198,7 @@ void sv_removals_add(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *d
 		const struct sv_intent *intent = &intents->all[i];
 		for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
 			const struct sv_part *part = intent->parts[feature];
-			if (!prunes(intent, feature))
+			if (!sv_intent_prunes(intent, feature))
 				continue;
 			add_unwanted(cluster_plan, diff, intent, feature, true);
 			if (!intent->local_only && (!part || part->api))

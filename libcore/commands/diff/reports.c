@@ -17,12 +17,12 @@ static void keep_report(void *context, json_t *report)
 	json_object_set(context, key, report);
 }
 
-bool sv_reports_read(struct sv_preview *preview, struct sv_run *run, struct sv_error *err)
+bool sv_reports_read(struct sv_preview *preview, struct sv_scan *scan, struct sv_error *err)
 {
 	json_auto_t *namespaces = json_object();
-	for (size_t i = 0; i < run->fleet->cluster_count; i++)
-		if (run->fleet->clusters[i]->selected)
-			json_object_set_new(namespaces, run->fleet->clusters[i]->namespace,
+	for (size_t i = 0; i < scan->fleet->cluster_count; i++)
+		if (scan->fleet->clusters[i]->selected)
+			json_object_set_new(namespaces, scan->fleet->clusters[i]->namespace,
 					    json_true());
 	preview->reports = json_object();
 	struct sv_list list = {.api_version = SV_CONFIG_API,
@@ -31,7 +31,7 @@ bool sv_reports_read(struct sv_preview *preview, struct sv_run *run, struct sv_e
 			       .each = keep_report,
 			       .context = preview->reports};
 	sv_auto_lists lists = {0};
-	if (!run->selection->clusters.count ||
+	if (!scan->selection->clusters.count ||
 	    json_object_size(namespaces) > NAMESPACES_LISTED_APART) {
 		json_object_clear(namespaces);
 		sv_lists_add(&lists, list);
@@ -40,7 +40,7 @@ bool sv_reports_read(struct sv_preview *preview, struct sv_run *run, struct sv_e
 		list.namespace = namespace;
 		sv_lists_add(&lists, list);
 	}
-	sv_cache_list(run->access.cache, lists.all, lists.count);
+	sv_cache_list(scan->access.cache, lists.all, lists.count);
 	for (size_t i = 0; i < lists.count; i++) {
 		if (lists.all[i].error.code) {
 			sv_error_copy(err, &lists.all[i].error);
@@ -106,13 +106,20 @@ bool sv_reports_publish(const struct sv_preview *preview, struct sv_job *job,
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
 		sv_auto_error err = {0};
 		if (!sv_reported_check(report, summary, feature, &err))
-			sv_report_gap(job->report, sv_place_feature(summary, feature), &err);
+			sv_findings_gap(job->findings, sv_place_feature(summary, feature), &err);
 	}
 	sv_auto(secrecy_clear) struct sv_reported_secrecy secrecy =
-		secrecy_of(preview->world.renderer, summary);
-	json_auto_t *items = sv_reported_items(report, summary, &secrecy);
-	sv_json_each(item, items)
-		sv_publish_item(job, json_incref(item), sv_ref_from_json(sv_at(item, "object")));
+		secrecy_of(job->scan->renderer, summary);
+	sv_auto_findings reported = sv_reported_findings(report, summary, &secrecy);
+	for (size_t i = 0; i < reported.count; i++) {
+		struct sv_finding finding = sv_findings_get(&reported, i);
+		bool selected = sv_selects_object(job->scan->selection, finding.place.object);
+		sv_findings_count(job->findings, "objects", selected);
+		if (selected && (finding.verdict != SV_NO_ACTION || job->scan->options.all))
+			sv_findings_add(job->findings, finding);
+		else
+			sv_finding_clear(&finding);
+	}
 	return true;
 }
 
@@ -121,58 +128,58 @@ static bool is_dry_run(const struct sv_profile *profile)
 	return profile->spec && sv_spec_sync_mode(profile->spec) == SV_SYNC_DRY_RUN;
 }
 
-static void add_missing(struct sv_report *report, json_t *place, const struct sv_profile *profile,
-			const char *why)
+static void add_missing(struct sv_findings *findings, struct sv_place place,
+			const struct sv_profile *profile, const char *why)
 {
 	sv_auto_error err = {0};
 	sv_error_set(&err, SV_NO_REPORT,
 		     "%s; without --reported, diff works the changes out itself", why);
-	sv_json_set_text(place, "profile", profile ? profile->id : "");
-	sv_report_gap(report, place, &err);
+	place.profile = profile->id;
+	sv_findings_gap(findings, place, &err);
 }
 
 static void show_profile(struct sv_job *job, const struct sv_profile *profile)
 {
 	const struct sv_preview *preview = job->context;
 	const struct sv_summary *summary = sv_cluster_summary_peek(job->cluster, profile);
-	bool unread = !profile->object && job->run->fleet->profiles_unread.code;
+	bool unread = !profile->object && job->scan->fleet->profiles_unread.code;
 	if (!is_dry_run(profile) &&
 	    !(unread && summary && sv_spec_sync_mode(summary->spec) == SV_SYNC_DRY_RUN))
 		return;
-	sv_auto_error ignored = {0};
-	bool matches = false;
-	sv_matcher_test(preview->world.matcher, profile, job->cluster, &matches, &ignored);
+	bool matches = sv_matcher_matches(sv_scan_matcher_peek(job->scan), profile, job->cluster);
 	if (summary ? !sv_reports_publish(preview, job, summary) : matches)
-		add_missing(job->report, sv_place_cluster(job->cluster), profile,
+		add_missing(job->findings, sv_place_cluster(job->cluster), profile,
 			    "Sveltos has written no ClusterReport");
 }
 
 static void show_cluster(struct sv_job *job)
 {
-	const struct sv_fleet *fleet = job->run->fleet;
+	const struct sv_fleet *fleet = job->scan->fleet;
 	for (size_t i = 0; i < fleet->profile_count; i++)
 		if (fleet->profiles[i]->selected)
 			show_profile(job, fleet->profiles[i]);
 }
 
-bool sv_reports_run(struct sv_preview *preview, struct sv_run *run, struct sv_error *err)
+bool sv_reports_run(struct sv_preview *preview, struct sv_scan *scan, struct sv_findings *findings,
+		    struct sv_error *err)
 {
-	if (!sv_run_load(run, SV_EXTENT_SELECTED, err) ||
-	    !sv_world_of_run(&preview->world, run, err) || !sv_reports_read(preview, run, err))
+	if (!sv_scan_load_sveltos(scan, SV_EXTENT_SELECTED, findings, err) ||
+	    !sv_reports_read(preview, scan, err))
 		return false;
 	bool any = false;
-	for (size_t i = 0; i < run->fleet->profile_count; i++) {
-		const struct sv_profile *profile = run->fleet->profiles[i];
+	for (size_t i = 0; i < scan->fleet->profile_count; i++) {
+		const struct sv_profile *profile = scan->fleet->profiles[i];
 		any |= profile->selected && is_dry_run(profile);
-		if (profile->selected && run->selection->profiles.count && profile->object &&
+		if (profile->selected && scan->selection->profiles.count && profile->object &&
 		    !is_dry_run(profile))
-			add_missing(run->report, sv_place_management(), profile,
+			add_missing(findings, SV_MANAGEMENT, profile,
 				    "Sveltos writes ClusterReports only for profiles in DryRun");
 	}
-	if (!any && !run->selection->profiles.count)
-		sv_report_note(run->report, json_object(),
-			       "no profile is in DryRun, so Sveltos reports nothing; without "
-			       "--reported, diff works the changes out itself");
-	sv_run_each_cluster(run, SV_EACH_SELECTED, show_cluster, preview);
+	if (!any && !scan->selection->profiles.count)
+		sv_findings_note(findings, SV_NO_PLACE,
+				 "no profile is in DryRun, so Sveltos reports nothing; without "
+				 "--reported, diff works the changes out itself");
+	sv_scan_examine(scan, SV_SELECTED_CLUSTERS,
+			(struct sv_work){show_cluster, preview, findings});
 	return true;
 }

@@ -5,6 +5,7 @@
 #include "desired/pass/disguise.h"
 #include "desired/source/usage.h"
 #include "lua/script.h"
+#include "report/quote.h"
 
 /* The sandbox bounds one run; this bounds all of a summary's checks on all their objects. */
 #define MAX_SCRIPT_SECONDS 30
@@ -65,9 +66,10 @@ static char *complaint_in(const json_t *result, const struct sv_error *err)
 static char *shown_complaint(const struct check *check, const json_t *object, const char *complaint)
 {
 	const struct sv_subject *subject = check->subject;
-	const struct sv_survey *survey = subject->job->context;
-	if (survey->judge.show_secrets || !sv_kind_holds_secrets(sv_object_kind(object)))
-		return sv_summary_scrub(&survey->judge, subject->summary, object, complaint);
+	if (subject->job->scan->options.show_secrets ||
+	    !sv_kind_holds_secrets(sv_object_kind(object)))
+		return sv_summary_scrub(subject->job->scan->renderer, subject->summary, object,
+					complaint);
 	json_auto_t *decoy = sv_disguise_object(object, SV_DISGUISE_PLAIN);
 	sv_auto_error err = {0};
 	json_auto_t *result = run_script(check, decoy, &err);
@@ -111,7 +113,6 @@ static void leave_out(const struct check *check, const char *part)
 
 static void prepare(struct check *check)
 {
-	const struct sv_survey *survey = check->subject->job->context;
 	check->script = sv_text_at(check->spec, "script");
 	if (json_array_size(sv_at(check->spec, "evaluateCEL")))
 		leave_out(check, "CEL rules");
@@ -124,7 +125,8 @@ static void prepare(struct check *check)
 	if (!*check->script)
 		return;
 	sv_auto_error err = {0};
-	check->methods = sv_renderer_lua_methods(survey->renderer, check->subject->summary, &err);
+	check->methods = sv_renderer_lua_methods(check->subject->job->scan->renderer,
+						 check->subject->summary, &err);
 	if (!check->methods)
 		give_up(check, &err);
 }

@@ -2,5 +2,6 @@
 #pragma once
 
 #include "scan/run.h"
+#include "scan/scan.h"
 
-void sv_health_of_liveness_checks(struct sv_run *run);
+void sv_health_of_liveness_checks(struct sv_scan *scan, struct sv_findings *findings);

@@ -8,7 +8,7 @@
 struct suspect {
 	struct sv_probe *probe;
 	struct sv_selector *selector;
-	enum sv_health_verdict verdict; /* of the worst pod so far */
+	enum sv_verdict verdict; /* of the worst pod so far */
 	char *why;
 };
 
@@ -42,7 +42,7 @@ static void enlist(struct sv_map *namespaces, struct sv_probe *probe)
 		suspects = sv_alloc(1, sizeof(*suspects));
 		sv_map_put(namespaces, namespace, suspects);
 	}
-	*SV_APPEND(suspects->all, suspects->count) = (struct suspect){probe, selector};
+	*SV_APPEND(suspects->all, suspects->count) = (struct suspect){probe, selector, SV_HEALTHY};
 }
 
 /* Selectors may overlap. A ReplicaSet's name begins with its Deployment's. */
@@ -57,7 +57,7 @@ static void take_pod(void *context, json_t *pod)
 {
 	const struct suspects *suspects = context;
 	sv_auto_buffer why = {0};
-	enum sv_health_verdict verdict = sv_pod_judge(pod, &why);
+	enum sv_verdict verdict = sv_pod_judge(pod, &why);
 	if (verdict == SV_HEALTHY || sv_object_is_deleting(pod))
 		return;
 	for (size_t i = 0; i < suspects->count; i++) {

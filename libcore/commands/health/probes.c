@@ -1,9 +1,10 @@
 #include "commands/health/probes.h"
 
 #include "base/text.h"
-#include "commands/health/pods.h"
 #include "controller/status.h"
+#include "judge/health/deploys.h"
 #include "judge/health/workload.h"
+#include "report/quote.h"
 
 void sv_probes_add(struct sv_probes *probes, struct sv_subject *subject, enum sv_feature feature,
 		   struct sv_ref ref)
@@ -12,8 +13,11 @@ void sv_probes_add(struct sv_probes *probes, struct sv_subject *subject, enum sv
 	if (!sv_kind_has_health(group, ref.kind))
 		return;
 	json_t *reference = sv_ref_to_json(ref);
-	*SV_APPEND(probes->all, probes->count) = (struct sv_probe){
-		subject, reference, {.ref = sv_ref_from_json(reference), .feature = feature}};
+	*SV_APPEND(probes->all, probes->count) =
+		(struct sv_probe){subject,
+				  reference,
+				  {.ref = sv_ref_from_json(reference), .feature = feature},
+				  SV_HEALTHY};
 }
 
 void sv_probes_clear(struct sv_probes *probes)
@@ -46,10 +50,10 @@ static void judge_absent(struct sv_probe *probe)
 
 static void judge_probe(struct sv_probe *probe)
 {
-	const struct sv_survey *survey = probe->subject->job->context;
 	const struct sv_lookup *lookup = &probe->lookup;
 	if (lookup->live) {
-		probe->verdict = sv_workload_judge(lookup->live, survey->judge.now, &probe->why);
+		probe->verdict = sv_workload_judge(
+			lookup->live, sv_run_now(probe->subject->job->scan->run), &probe->why);
 	} else if (sv_lookup_is_absent(lookup)) {
 		judge_absent(probe);
 	} else {
@@ -65,9 +69,9 @@ static void blame(const struct sv_probe *probe, bool local)
 	const char *reason =
 		probe->verdict == SV_UNHEALTHY ? "WorkloadUnhealthy" : "WorkloadProgressing";
 	sv_auto_free char *name = sv_ref_describe(ref);
-	const struct sv_survey *survey = probe->subject->job->context;
-	sv_auto_free char *why = sv_summary_scrub(&survey->judge, probe->subject->summary,
-						  lookup->live, sv_buffer_peek(&probe->why));
+	sv_auto_free char *why =
+		sv_summary_scrub(probe->subject->job->scan->renderer, probe->subject->summary,
+				 lookup->live, sv_buffer_peek(&probe->why));
 	json_t *cause = sv_health_cause_peek(&probe->subject->health, probe->verdict,
 					     lookup->live ? reason : "WorkloadMissing", "%s%s: %s",
 					     name, local ? " in the management cluster" : "", why);
@@ -90,9 +94,11 @@ void sv_probes_judge(struct sv_probes *probes, struct sv_api *api, struct sv_loc
 
 	for (size_t i = 0; i < probes->count; i++)
 		judge_probe(&probes->all[i]);
-	sv_probes_explain_by_pods(probes, api);
-	for (size_t i = 0; i < probes->count; i++) {
+}
+
+void sv_probes_blame(const struct sv_probes *probes, bool local)
+{
+	for (size_t i = 0; i < probes->count; i++)
 		if (probes->all[i].verdict != SV_HEALTHY)
-			blame(&probes->all[i], locals != NULL);
-	}
+			blame(&probes->all[i], local);
 }

@@ -7,7 +7,7 @@ struct sv_probe {
 	struct sv_subject *subject;
 	json_t *reference; /* holds the texts of the lookup's ref */
 	struct sv_lookup lookup;
-	enum sv_health_verdict verdict;
+	enum sv_verdict verdict;
 	struct sv_buffer why;
 	char *pod; /* the one that explains it */
 };
@@ -22,6 +22,8 @@ struct sv_probes {
 /* Passes over kinds that have no health. */
 void sv_probes_add(struct sv_probes *probes, struct sv_subject *subject, enum sv_feature feature,
 		   struct sv_ref ref);
-/* Adds a cause for each that is not ready. `locals` is for Local objects, and otherwise NULL. */
+/* Reads and judges them. `locals` is for Local objects, and otherwise NULL. */
 void sv_probes_judge(struct sv_probes *probes, struct sv_api *api, struct sv_locals *locals);
+/* Gives its subject a cause for each that is not ready. */
+void sv_probes_blame(const struct sv_probes *probes, bool local);
 void sv_probes_clear(struct sv_probes *probes);

@@ -19,16 +19,13 @@ struct search {
 
 static void offer(struct search *search, struct sv_ref ref)
 {
-	search->found |= sv_selects_object(search->chooser->job->run->selection, ref);
+	search->found |= sv_selects_object(search->chooser->job->scan->selection, ref);
 }
 
 static void offer_recorded(struct search *search, enum sv_feature feature)
 {
-	struct sv_health_selection *chooser = search->chooser;
-	if (!chooser->record && !chooser->record_error.code)
-		chooser->record = sv_records_of_cluster(chooser->records, chooser->job->cluster,
-							&chooser->record_error);
-	const json_t *recorded = sv_record_feature_peek(chooser->record, search->summary, feature);
+	const json_t *recorded = sv_record_feature_peek(sv_job_record_peek(search->chooser->job),
+							search->summary, feature);
 	sv_json_each_member(key, object, sv_at(recorded, "objects"))
 		offer(search, sv_ref_from_json(object));
 	search->incomplete |= !recorded && sv_feature_state(search->summary, search->object,
@@ -40,9 +37,10 @@ static struct sv_releases *releases_peek(struct search *search)
 {
 	struct sv_health_selection *chooser = search->chooser;
 	sv_auto_error ignored = {0}; /* judging the summary meets the same failure */
-	struct sv_api *api = chooser->job->client ? sv_client_api_peek(chooser->job->client,
-								       search->summary, &ignored)
-						  : NULL;
+	struct sv_api *api =
+		!chooser->job->scan->options.shallow
+			? sv_client_api_peek(chooser->job->client, search->summary, &ignored)
+			: NULL;
 	if (api != chooser->api) {
 		sv_releases_free(chooser->releases);
 		chooser->releases = api ? sv_releases_new(api) : NULL;
@@ -73,12 +71,12 @@ static void offer_releases(struct search *search)
 {
 	const struct sv_job *job = search->chooser->job;
 	/* Under --shallow a release counts for its own namespace only. */
-	bool stored = !job->cluster->pull && (job->client || job->run->selection->objects.count);
-	sv_json_each(entry, sv_at(search->object, "status", "helmReleaseSummaries")) {
-		struct sv_ref release = sv_release_ref(sv_text_at(entry, "releaseNamespace"),
-						       sv_text_at(entry, "releaseName"));
+	bool stored = !job->cluster->pull &&
+		      (!job->scan->options.shallow || job->scan->selection->objects.count);
+	sv_json_each(entry, sv_release_entries_peek(search->object)) {
+		struct sv_ref release = sv_release_entry_ref(entry);
 		offer(search, release);
-		if (stored && (!search->found || job->run->selection->objects.count))
+		if (stored && (!search->found || job->scan->selection->objects.count))
 			offer_stored(search, release);
 	}
 }
@@ -88,10 +86,10 @@ static void offer_wanted(struct search *search, enum sv_feature feature)
 {
 	const struct sv_job *job = search->chooser->job;
 	/* Only rendering its charts tells what a pull-mode cluster has. */
-	bool by_chart = job->cluster->pull && job->client;
+	bool by_chart = job->cluster->pull && !job->scan->options.shallow;
 	const struct sv_target target = {.helm = by_chart ? SV_HELM_STORED : SV_HELM_STORED_ONLY};
 	sv_auto(sv_desired_freep) struct sv_desired *desired =
-		sv_desired_new(search->chooser->renderer, search->summary, feature, &target);
+		sv_desired_new(job->scan->renderer, search->summary, feature, &target);
 	for (size_t i = 0; i < desired->objects.count; i++)
 		offer(search, sv_ref_of(desired->objects.all[i].object));
 	for (size_t i = 0; i < desired->release_count; i++) {
@@ -106,7 +104,7 @@ static void offer_feature(struct search *search, enum sv_feature feature)
 {
 	const struct sv_summary *summary = search->summary;
 	enum sv_feature_state state = sv_feature_state(summary, search->object, feature);
-	if (state == SV_FEATURE_UNUSED)
+	if (state < SV_FEATURE_PROVISIONED)
 		return;
 	if (feature == SV_FEATURE_HELM)
 		offer_releases(search);
@@ -114,7 +112,7 @@ static void offer_feature(struct search *search, enum sv_feature feature)
 		offer_recorded(search, feature);
 	bool unlisted = feature == SV_FEATURE_HELM &&
 			(summary->cluster->pull ||
-			 !json_array_size(sv_at(search->object, "status", "helmReleaseSummaries")));
+			 !json_array_size(sv_release_entries_peek(search->object)));
 	if (state != SV_FEATURE_PROVISIONED || unlisted)
 		offer_wanted(search, feature);
 }
@@ -148,32 +146,30 @@ static bool names_only_bindings(const struct sv_patterns *patterns)
 	return patterns->count;
 }
 
-static bool names_where_clusters_are(const struct sv_run *run)
+static bool names_where_clusters_are(const struct sv_scan *scan)
 {
-	for (size_t i = 0; !run->selection->objects.count && i < run->fleet->cluster_count; i++)
-		if (sv_equal(run->fleet->clusters[i]->namespace, run->selection->namespace))
+	for (size_t i = 0; !scan->selection->objects.count && i < scan->fleet->cluster_count; i++)
+		if (sv_equal(scan->fleet->clusters[i]->namespace, scan->selection->namespace))
 			return true;
 	return false;
 }
 
 bool sv_health_selects(struct sv_health_selection *chooser, const struct sv_summary *summary)
 {
-	const struct sv_run *run = chooser->job->run;
-	if (is_named(run->selection, summary))
+	const struct sv_scan *scan = chooser->job->scan;
+	if (is_named(scan->selection, summary))
 		return true;
-	if (names_only_bindings(&run->selection->objects))
+	if (names_only_bindings(&scan->selection->objects))
 		return false;
 	json_auto_t *object = sv_summary_object(summary);
 	struct search search = {chooser, summary, object};
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
 		offer_feature(&search, feature);
 	/* Then -n most likely means those clusters, and one elsewhere is not to raise a gap. */
-	return search.found || (search.incomplete && !names_where_clusters_are(run));
+	return search.found || (search.incomplete && !names_where_clusters_are(scan));
 }
 
 void sv_health_selection_clear(struct sv_health_selection *chooser)
 {
 	sv_releases_free(chooser->releases);
-	json_decref(chooser->record);
-	sv_error_clear(&chooser->record_error);
 }

@@ -1,16 +1,14 @@
 /* Which summaries -n and KIND/NAME select: those that they name, and those that deploy there. */
 #pragma once
 
+#include "desired/helm/releases.h"
 #include "live/records.h"
+#include "scan/jobs.h"
 #include "scan/run.h"
 
 /* What one cluster's summaries share; each part is read when first needed. */
 struct sv_health_selection {
 	struct sv_job *job;
-	struct sv_renderer *renderer;
-	struct sv_records *records;
-	json_t *record;
-	struct sv_error record_error;
 	struct sv_api *api;
 	struct sv_releases *releases; /* on `api` */
 };
@@ -18,5 +16,5 @@ struct sv_health_selection {
 #define sv_auto_health_selection sv_auto(sv_health_selection_clear) struct sv_health_selection
 
 /* One that may deploy there, for all that could be read, is selected too. */
-bool sv_health_selects(struct sv_health_selection *selection, const struct sv_summary *summary);
-void sv_health_selection_clear(struct sv_health_selection *selection);
+bool sv_health_selects(struct sv_health_selection *chooser, const struct sv_summary *summary);
+void sv_health_selection_clear(struct sv_health_selection *chooser);

@@ -1,15 +1,13 @@
 #include "commands/health/subject.h"
 
 #include "base/text.h"
+#include "report/gaps.h"
 
 /* Says whether this is news: many objects fail to be read for one reason. */
 static bool report_gap(struct sv_subject *subject, const char *what, const struct sv_error *err)
 {
-	bool whole_cluster = !subject->api || err->code == SV_UNREACHABLE;
-	sv_report_gap(subject->job->report,
-		      whole_cluster ? sv_place_cluster(subject->summary->cluster)
-				    : sv_place_summary(subject->summary),
-		      err);
+	sv_findings_read_gap(subject->job->findings, subject->summary,
+			     sv_place_summary(subject->summary), subject->api, err);
 	sv_auto_free char *text = sv_format("%s (%s)", what, sv_code_reason_peek(err->code));
 	if (sv_json_has_text(subject->health.unchecked, text))
 		return false;
@@ -39,19 +37,26 @@ bool sv_subject_leads_batch(struct sv_subject *const *subjects, size_t index)
 	return true;
 }
 
-struct sv_summary_judge sv_health_judge_of(const struct sv_run *run)
+bool sv_health_awaits_applied(const struct sv_scan *scan)
 {
-	return (struct sv_summary_judge){run->fleet, sv_run_now(run),
-					 .show_secrets = run->show_secrets};
+	return sv_equal(scan->options.goal, "applied");
 }
 
-json_t *sv_health_item(json_t *place, struct sv_ref binding, const struct sv_health *health,
-		       const char *all_well)
+struct sv_finding sv_health_of_one_target(const struct sv_health *health, struct sv_place place,
+					  struct sv_ref binding, const char *all_well)
 {
-	json_object_set_new(place, "object", sv_ref_to_json(binding));
-	sv_health_describe(health, all_well, place);
-	json_object_set_new(place, "clusters",
-			    json_pack("[{sO sO sO}]", "name", sv_at(place, "cluster"), "verdict",
-				      sv_at(place, "verdict"), "message", sv_at(place, "message")));
-	return place;
+	place.object = binding;
+	struct sv_finding finding = sv_health_finding(health, place, all_well);
+	json_object_set_new(finding.details, "clusters",
+			    json_pack("[{so ss sO}]", "name", sv_json_string(place.cluster),
+				      "verdict", sv_verdict_name_peek(finding.verdict), "message",
+				      sv_at(finding.details, "message")));
+	return finding;
+}
+
+void sv_health_add(struct sv_job *job, struct sv_finding finding)
+{
+	finding.excused =
+		sv_health_awaits_applied(job->scan) && sv_true_at(finding.details, "applied");
+	sv_findings_add(job->findings, finding);
 }

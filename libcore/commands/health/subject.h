@@ -1,26 +1,15 @@
 /* One ClusterSummary while its health is being gathered. */
 #pragma once
 
-#include "commands/health/round.h"
 #include "desired/pass/wanted.h"
 #include "judge/health/summary.h"
 #include "live/lookup.h"
 #include "live/records.h"
 #include "live/resource_summaries.h"
-
-/* What all clusters' jobs share. */
-struct sv_survey {
-	const struct sv_round *round;
-	struct sv_summary_judge judge;
-	struct sv_renderer *renderer;
-	struct sv_matcher *matcher;
-	struct sv_records *records;
-	struct sv_locals *locals;
-	struct sv_resource_summaries agent_reports; /* those in the management cluster */
-};
+#include "scan/jobs.h"
 
 struct sv_subject {
-	struct sv_job *job; /* its context is the survey */
+	struct sv_job *job;
 	const struct sv_summary *summary;
 	json_t *object;
 	struct sv_health health;
@@ -36,8 +25,10 @@ void sv_subject_unchecked(struct sv_subject *subject, const char *what, const st
 /* Whether no earlier subject has the same way in. */
 bool sv_subject_leads_batch(struct sv_subject *const *subjects, size_t index);
 
-/* A judge that quotes no failure message. */
-struct sv_summary_judge sv_health_judge_of(const struct sv_run *run);
-/* The item for a binding with one target. Takes over `place`. */
-json_t *sv_health_item(json_t *place, struct sv_ref binding, const struct sv_health *health,
-		       const char *all_well);
+/* Whether --for=applied was given. */
+bool sv_health_awaits_applied(const struct sv_scan *scan);
+/* The finding for a binding that has one target. */
+struct sv_finding sv_health_of_one_target(const struct sv_health *health, struct sv_place place,
+					  struct sv_ref binding, const char *all_well);
+/* Under --for=applied a binding that is applied is no finding, healthy or not. */
+void sv_health_add(struct sv_job *job, struct sv_finding finding);

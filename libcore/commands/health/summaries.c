@@ -5,40 +5,40 @@
 #include "commands/health/selection.h"
 #include "commands/health/workloads.h"
 #include "controller/owner.h"
-#include "desired/desired.h"
 #include "fleet/match.h"
+#include "judge/health/deploys.h"
+#include "report/gaps.h"
+#include "report/quote.h"
+#include "scan/change_monitor.h"
 
-static void report_item(const struct sv_job *job, const struct sv_summary *summary,
+static void report_item(struct sv_job *job, const struct sv_summary *summary,
 			const struct sv_health *health)
 {
-	const struct sv_round *round = ((const struct sv_survey *)job->context)->round;
-	json_t *item = sv_health_item(sv_place_summary(summary), sv_summary_ref(summary), health,
-				      round->shallow ? "provisioned" : "provisioned and ready");
-	json_t *owner = sv_profile_owner(summary->profile->object);
-	if (owner)
-		json_object_set_new(item, "owner", owner);
-	sv_round_report(round, job->report, item);
+	struct sv_finding finding = sv_health_of_one_target(
+		health, sv_place_summary(summary), sv_summary_ref(summary),
+		job->scan->options.shallow ? "provisioned" : "provisioned and ready");
+	json_object_set_new(finding.details, "owner", sv_profile_owner(summary->profile->object));
+	sv_health_add(job, finding);
 }
 
 static bool matches(struct sv_job *job, const struct sv_profile *profile)
 {
-	const struct sv_survey *survey = job->context;
 	for (size_t i = 0; i < job->cluster->matched_count; i++) {
 		if (job->cluster->matched_by[i] == profile)
 			return true;
 	}
 	sv_auto_error err = {0};
-	bool matched = false;
-	if (!sv_matcher_test(survey->matcher, profile, job->cluster, &matched, &err))
-		sv_report_gap(job->report, sv_place_management(), &err);
-	return matched;
+	enum sv_match match =
+		sv_matcher_test(sv_scan_matcher_peek(job->scan), profile, job->cluster, &err);
+	if (match == SV_MATCH_UNKNOWN)
+		sv_findings_gap(job->findings, SV_MANAGEMENT, &err);
+	return match > SV_MATCH_UNKNOWN;
 }
 
 static void judge_absentees(struct sv_health_selection *selection)
 {
 	struct sv_job *job = selection->job;
-	const struct sv_survey *survey = job->context;
-	const struct sv_fleet *fleet = job->run->fleet;
+	const struct sv_fleet *fleet = job->scan->fleet;
 	for (size_t i = 0; !job->cluster->deleting && i < fleet->profile_count; i++) {
 		const struct sv_profile *profile = fleet->profiles[i];
 		if (!profile->selected || !profile->object || profile->deleting ||
@@ -49,7 +49,9 @@ static void judge_absentees(struct sv_health_selection *selection)
 		if (!sv_health_selects(selection, proposed))
 			continue;
 		sv_auto_health health = {0};
-		sv_summary_judge_absent(&survey->judge, proposed, &health);
+		sv_summary_judge_absent(
+			&(struct sv_health_facts){fleet, sv_run_now(job->scan->run)}, proposed,
+			&health);
 		report_item(job, proposed, &health);
 	}
 }
@@ -58,10 +60,12 @@ static void judge_drift_flag(struct sv_subject *subject,
 			     const struct sv_resource_summaries *agent_reports)
 {
 	const struct sv_job *job = subject->job;
-	const struct sv_survey *survey = job->context;
 	if (sv_spec_sync_mode(subject->summary->spec) != SV_SYNC_DRIFT_DETECTION)
 		return;
-	if (agent_reports->error.code != SV_OK)
+	if (agent_reports == &job->agent_reports &&
+	    sv_gap_is_out_of_scope(job->cluster, &agent_reports->error))
+		sv_health_unchecked(&subject->health, "its drift reports (out of scope)");
+	else if (agent_reports->error.code)
 		sv_subject_unchecked(subject, "its drift reports", &agent_reports->error);
 	const struct sv_resource_summary *agent_report =
 		sv_resource_summaries_find_peek(agent_reports, subject->summary);
@@ -69,9 +73,9 @@ static void judge_drift_flag(struct sv_subject *subject,
 		return;
 
 	sv_auto_free char *why =
-		sv_copy(sv_resource_summary_ignored_peek(agent_report, survey->judge.now));
+		sv_copy(sv_resource_summary_ignored_peek(agent_report, sv_run_now(job->scan->run)));
 	if (!why && !agent_report->in_management)
-		why = sv_drift_agent_obstacle(agent_reports, job->run->fleet, job->cluster,
+		why = sv_drift_agent_obstacle(agent_reports, job->scan->fleet, job->cluster,
 					      job->client);
 	if (!why) {
 		sv_health_note(&subject->health,
@@ -86,18 +90,21 @@ static void judge_drift_flag(struct sv_subject *subject,
 
 static void judge_recorded(struct sv_subject *subject)
 {
-	const struct sv_survey *survey = subject->job->context;
-	sv_summary_judge(&survey->judge, subject->summary, subject->object, &subject->health);
+	struct sv_scan *scan = subject->job->scan;
+	const json_t *unsettled = subject->job->context;
+	json_auto_t *quotes =
+		sv_summary_quotes(scan->renderer, scan->fleet, subject->summary, subject->object);
+	sv_summary_judge(&(struct sv_health_facts){scan->fleet, sv_run_now(scan->run), quotes},
+			 subject->summary, subject->object, &subject->health);
 	if (subject->health.stands)
 		return;
-	sv_auto_free char *key =
-		survey->round->unsettled ? sv_ref_key(sv_summary_ref(subject->summary)) : NULL;
-	if (key && json_object_get(survey->round->unsettled, key)) {
+	sv_auto_free char *key = unsettled ? sv_ref_key(sv_summary_ref(subject->summary)) : NULL;
+	if (key && json_object_get(unsettled, key)) {
 		sv_health_cause_peek(&subject->health, SV_PROGRESSING, "Outdated",
 				     "its status is older than its spec");
 		subject->health.unapplied = true;
 	}
-	judge_drift_flag(subject, &survey->agent_reports);
+	judge_drift_flag(subject, sv_scan_agent_reports_peek(scan));
 }
 
 /* Even a profile with no workload is not healthy on a cluster that does not answer. */
@@ -130,17 +137,14 @@ static bool judge_live(struct sv_job *job, struct sv_subject *subjects, size_t c
 
 	sv_health_of_workloads(job, reached, reached_count);
 	sv_health_of_checks(reached, reached_count);
-	sv_auto_resource_summaries agent_reports =
-		sv_resource_summaries_of_cluster(job->run->fleet, job->cluster, job->client);
 	for (size_t i = 0; i < reached_count; i++)
-		judge_drift_flag(reached[i], &agent_reports);
+		judge_drift_flag(reached[i], sv_job_agent_reports_peek(job));
 	return true;
 }
 
 static void judge_cluster(struct sv_job *job)
 {
-	const struct sv_survey *survey = job->context;
-	sv_auto_health_selection selection = {job, survey->renderer, survey->records};
+	sv_auto_health_selection selection = {job};
 	sv_auto_free struct sv_subject *subjects = NULL;
 	size_t count = 0;
 	for (size_t i = 0; i < job->cluster->summary_count; i++) {
@@ -151,7 +155,7 @@ static void judge_cluster(struct sv_job *job)
 		*subject = (struct sv_subject){job, summary, sv_summary_object(summary)};
 		judge_recorded(subject);
 	}
-	if (count && (survey->round->shallow || judge_live(job, subjects, count)))
+	if (count && (job->scan->options.shallow || judge_live(job, subjects, count)))
 		sv_job_examined(job);
 	for (size_t i = 0; i < count; i++) {
 		report_item(job, subjects[i].summary, &subjects[i].health);
@@ -161,43 +165,18 @@ static void judge_cluster(struct sv_job *job)
 	judge_absentees(&selection);
 }
 
-/* Nothing here waits for a cluster, so threads would only cost memory. */
-static void judge_shallow(struct sv_run *run, struct sv_survey *survey)
+void sv_health_of_summaries(struct sv_scan *scan, struct sv_findings *findings)
 {
-	for (size_t i = 0; i < run->fleet->cluster_count; i++) {
-		struct sv_job job = {run, run->fleet->clusters[i], NULL, run->report, survey};
-		if (job.cluster->selected)
-			judge_cluster(&job);
-	}
-	sv_report_set(run->report, "shallow", json_true());
-	sv_report_note(run->report, json_object(),
-		       "only the management cluster was read: workloads, stored Helm releases and "
-		       "validateHealths are unchecked");
-}
-
-bool sv_health_of_summaries(const struct sv_round *round, struct sv_error *err)
-{
-	struct sv_run *run = round->run;
-	struct sv_management_cache *cache = run->access.cache;
-	struct sv_survey survey = {round, sv_health_judge_of(run), sv_run_renderer(run, err)};
-	if (!survey.renderer)
-		return false;
-	survey.judge.secrets_of = sv_secrets_from_renderer;
-	survey.judge.context = survey.renderer;
-	survey.matcher = sv_matcher_new(run->fleet, cache);
-	survey.records = sv_records_new(run->fleet, cache);
-	survey.locals = sv_locals_new(run->fleet);
-	survey.agent_reports = sv_resource_summaries_of_management(run->fleet, cache);
-
-	if (round->shallow)
-		judge_shallow(run, &survey);
-	else
-		sv_run_each_cluster(run, SV_EACH_SELECTED, judge_cluster, &survey);
-
-	sv_resource_summaries_clear(&survey.agent_reports);
-	sv_locals_free(survey.locals);
-	sv_records_free(survey.records);
-	sv_matcher_free(survey.matcher);
-	sv_renderer_free(survey.renderer);
-	return true;
+	const json_t *unsettled =
+		scan->monitor ? sv_change_monitor_unsettled_peek(scan->monitor, findings) : NULL;
+	/* Under --shallow nothing waits for a cluster, so more threads would only cost memory. */
+	sv_scan_examine(scan, SV_SELECTED_CLUSTERS,
+			(struct sv_work){judge_cluster, (void *)unsettled, findings,
+					 .threads = scan->options.shallow});
+	if (!scan->options.shallow)
+		return;
+	sv_findings_set(findings, "shallow", json_true());
+	sv_findings_note(findings, SV_NO_PLACE,
+			 "only the management cluster was read: workloads, stored Helm releases "
+			 "and validateHealths are unchecked");
 }

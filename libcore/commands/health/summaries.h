@@ -1,6 +1,6 @@
 /* Sveltos' bindings: one item for each selected profile on each selected cluster. */
 #pragma once
 
-#include "commands/health/round.h"
+#include "scan/scan.h"
 
-bool sv_health_of_summaries(const struct sv_round *round, struct sv_error *err);
+void sv_health_of_summaries(struct sv_scan *scan, struct sv_findings *findings);

@@ -1,13 +1,15 @@
 #include "commands/health/workloads.h"
 
 #include "base/text.h"
+#include "commands/health/pods.h"
 #include "commands/health/probes.h"
 #include "controller/helm_release.h"
 #include "controller/status.h"
 #include "desired/desired.h"
 #include "desired/helm/releases.h"
 #include "doc/manifest.h"
-#include "fleet/identity.h"
+#include "judge/health/release.h"
+#include "report/quote.h"
 
 /* What is read through one way into the cluster: the admin's, or a tenant's. */
 struct batch {
@@ -18,18 +20,13 @@ struct batch {
 	const json_t *record;
 };
 
-static bool is_provisioned(const struct sv_subject *subject, enum sv_feature feature)
-{
-	return sv_feature_state(subject->summary, subject->object, feature) ==
-	       SV_FEATURE_PROVISIONED;
-}
-
 /* A provisioned feature with no record is a gap, not a feature that deployed nothing. */
 static const json_t *recorded_peek(const struct batch *batch, struct sv_subject *subject,
 				   enum sv_feature feature)
 {
 	const json_t *recorded = sv_record_feature_peek(batch->record, subject->summary, feature);
-	if (recorded || !batch->record || !is_provisioned(subject, feature))
+	if (recorded || !batch->record ||
+	    !sv_feature_is_deployed(subject->summary, subject->object, feature))
 		return recorded;
 	sv_auto_error err = {0};
 	sv_error_set(&err, SV_NO_REPORT,
@@ -64,101 +61,46 @@ static void add_manifest(struct batch *batch, struct sv_subject *subject,
 	}
 }
 
-static json_t *judge_stored(struct sv_subject *subject, const struct sv_release *release)
-{
-	const struct sv_survey *survey = subject->job->context;
-	struct sv_health *health = &subject->health;
-	if (sv_equal(release->status, "deployed")) {
-		if (sv_feature_state(subject->summary, subject->object, SV_FEATURE_HELM) >=
-		    SV_FEATURE_RETRYING)
-			sv_health_note(health, "release %s/%s itself is deployed, at version %s",
-				       release->namespace, release->name, release->version);
-		return NULL;
-	}
-	if (!sv_equal(release->status, "failed"))
-		return sv_health_cause_peek(health, SV_PROGRESSING, "ReleasePending",
-					    "release %s/%s is %s", release->namespace,
-					    release->name, release->status);
-	sv_auto_free char *why =
-		sv_summary_quote(&survey->judge, subject->summary, release->description);
-	json_t *cause =
-		sv_health_cause_peek(health, SV_FAILED, "ReleaseFailed", "release %s/%s failed: %s",
-				     release->namespace, release->name, why);
-	sv_cause_suggest_reconcile(cause, subject->summary);
-	return cause;
-}
-
-/* A templated name cannot be told from the spec alone. */
-static bool may_be_uninstalled(const struct sv_summary *summary, const char *name)
-{
-	sv_json_each(chart, sv_spec_entries_peek(summary->spec, SV_FEATURE_HELM)) {
-		const char *own = sv_text_at(chart, "releaseName");
-		if (sv_equal(sv_text_at(chart, "helmChartAction"), "Uninstall") &&
-		    (sv_equal(own, name) || sv_contains(own, "{{")))
-			return true;
-	}
-	return false;
-}
-
 static void add_release(struct batch *batch, struct sv_subject *subject, struct sv_ref ref)
 {
 	sv_auto_error err = {0};
 	const struct sv_release *release =
 		sv_releases_get_peek(batch->releases, ref.namespace, ref.name, &err);
-	json_t *cause = NULL;
-	if (release && !sv_equal(release->status, "uninstalled")) {
-		cause = judge_stored(subject, release);
-		add_manifest(batch, subject, release);
-	} else if (!release && err.code != SV_NOT_FOUND) {
+	if (!release && err.code != SV_NOT_FOUND) {
 		sv_subject_unread(subject, "its Helm releases", &err);
-	} else if (is_provisioned(subject, SV_FEATURE_HELM) &&
-		   !may_be_uninstalled(subject->summary, ref.name)) {
-		cause = sv_health_cause_peek(&subject->health, SV_UNHEALTHY, "ReleaseMissing",
-					     "release %s/%s was deployed, and is gone",
-					     ref.namespace, ref.name);
-		sv_cause_suggest_restoring(cause, subject->summary, ref);
+		return;
 	}
-	if (cause) {
-		sv_json_set_text(cause, "feature", sv_feature_name_peek(SV_FEATURE_HELM));
-		json_object_set_new(cause, "object", sv_ref_to_json(ref));
-	}
-}
-
-static void name_release(json_t *releases, const json_t *entry, const char *namespace_key)
-{
-	struct sv_ref ref =
-		sv_release_ref(sv_text_at(entry, namespace_key), sv_text_at(entry, "releaseName"));
-	sv_auto_free char *key = sv_ref_key(ref);
-	json_object_set_new(releases, key, sv_ref_to_json(ref));
+	bool failed = release && release->state == SV_RELEASE_FAILED;
+	sv_auto_free char *why = failed ? sv_summary_quote(subject->job->scan->renderer,
+							   subject->summary, release->description)
+					: NULL;
+	sv_release_judge(subject->summary, subject->object, ref, release, why, &subject->health);
+	if (release && release->state != SV_RELEASE_UNINSTALLED)
+		add_manifest(batch, subject, release);
 }
 
 static void add_releases(struct batch *batch, struct sv_subject *subject)
 {
-	const json_t *listed = sv_at(subject->object, "status", "helmReleaseSummaries");
-	json_auto_t *releases = json_object();
-	sv_json_each(entry, listed) {
-		if (sv_equal(sv_text_at(entry, "status"), "Managing"))
-			name_release(releases, entry, "releaseNamespace");
-	}
+	const json_t *entries = sv_release_entries_peek(subject->object);
 	/* `sveltosctl redeploy` erases the status. */
-	if (!json_array_size(listed)) {
-		const json_t *recorded = recorded_peek(batch, subject, SV_FEATURE_HELM);
-		sv_json_each(chart, sv_at(recorded, "charts"))
-			name_release(releases, chart, "namespace");
+	if (!json_array_size(entries))
+		entries = sv_at(recorded_peek(batch, subject, SV_FEATURE_HELM), "charts");
+	sv_json_each(entry, entries) {
+		struct sv_ref release = sv_release_entry_ref(entry);
+		if (sv_release_entry_is_managed(entry) &&
+		    sv_release_entry_peek(entries, release) == entry)
+			add_release(batch, subject, release);
 	}
-	sv_json_each_member(key, release, releases)
-		add_release(batch, subject, sv_ref_from_json(release));
 }
 
 /* In pull mode a chart arrives as plain objects, which only rendering it can name. */
 static void add_rendered(struct batch *batch, struct sv_subject *subject)
 {
-	const struct sv_survey *survey = subject->job->context;
 	const struct sv_target target = {batch->api,
 					 sv_client_management_peek(subject->job->client),
 					 batch->releases, SV_HELM_STORED};
-	sv_auto(sv_desired_freep) struct sv_desired *desired =
-		sv_desired_new(survey->renderer, subject->summary, SV_FEATURE_HELM, &target);
+	sv_auto(sv_desired_freep) struct sv_desired *desired = sv_desired_new(
+		subject->job->scan->renderer, subject->summary, SV_FEATURE_HELM, &target);
 	for (size_t i = 0; i < desired->problem_count; i++)
 		sv_subject_unread(subject, "the objects of its charts",
 				  &desired->problems[i].error);
@@ -181,6 +123,13 @@ static void add_subject(struct batch *batch, struct sv_subject *subject)
 	}
 }
 
+static void examine(struct sv_probes *probes, struct sv_api *api, struct sv_locals *locals)
+{
+	sv_probes_judge(probes, api, locals);
+	sv_probes_explain_by_pods(probes, api);
+	sv_probes_blame(probes, locals != NULL);
+}
+
 static void judge_batch(struct batch *batch, struct sv_subject *const *subjects, size_t count)
 {
 	batch->releases = sv_releases_new(batch->api);
@@ -193,17 +142,15 @@ static void judge_batch(struct batch *batch, struct sv_subject *const *subjects,
 			add_subject(batch, subjects[i]);
 	}
 	sv_releases_free(batch->releases);
-	sv_probes_judge(&batch->remote, batch->api, NULL);
+	examine(&batch->remote, batch->api, NULL);
 	sv_probes_clear(&batch->remote);
 }
 
 void sv_health_of_workloads(struct sv_job *job, struct sv_subject *const *subjects, size_t count)
 {
-	const struct sv_survey *survey = job->context;
-	sv_auto_error err = {0};
-	json_auto_t *record = sv_records_of_cluster(survey->records, job->cluster, &err);
+	const json_t *record = sv_job_record_peek(job);
 	for (size_t i = 0; !record && i < count; i++)
-		sv_subject_unread(subjects[i], "its workloads", &err);
+		sv_subject_unread(subjects[i], "its workloads", &job->record_error);
 
 	sv_auto_probes local = {0};
 	for (size_t i = 0; i < count; i++) {
@@ -212,5 +159,5 @@ void sv_health_of_workloads(struct sv_job *job, struct sv_subject *const *subjec
 			judge_batch(&batch, subjects + i, count - i);
 	}
 	if (local.count)
-		sv_probes_judge(&local, sv_client_management_peek(job->client), survey->locals);
+		examine(&local, sv_client_management_peek(job->client), job->scan->locals);
 }

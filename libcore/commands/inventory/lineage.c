@@ -1,31 +1,35 @@
 #include "commands/inventory/lineage.h"
 
 #include "base/text.h"
+#include "commands/inventory/recorded.h"
 #include "controller/owner.h"
 #include "controller/stamps.h"
+#include "controller/status.h"
 #include "desired/desired.h"
 #include "desired/provenance.h"
 #include "fleet/identity.h"
-#include "report/note.h"
+#include "report/gaps.h"
 
 /* ownerReferences can form a loop. */
 #define MAX_PARENTS 16
 
 struct sv_lineage sv_lineage_begin(struct sv_job *job)
 {
-	struct sv_lineage lineage = {job, json_object(), json_object()};
-	json_auto_t *items = sv_survey_recorded(job, false);
-	sv_json_each(item, items) {
-		sv_auto_free char *key = sv_located_key(sv_ref_from_json(sv_at(item, "object")),
-							sv_at(item, "deploymentType"));
-		json_object_set(lineage.recorded, key, item);
+	struct sv_lineage lineage = {job, .renders = json_object()};
+	sv_recorded_find(job, &lineage.found);
+	lineage.list = sv_findings_list(&lineage.found);
+	sv_each_finding(finding, lineage.list) {
+		sv_auto_free char *key = sv_finding_key(finding);
+		sv_map_put(&lineage.recorded, key, finding);
 	}
 	return lineage;
 }
 
 void sv_lineage_clear(struct sv_lineage *lineage)
 {
-	json_decref(lineage->recorded);
+	sv_map_clear(&lineage->recorded, NULL);
+	sv_finding_list_clear(&lineage->list);
+	sv_findings_clear(&lineage->found);
 	json_decref(lineage->renders);
 }
 
@@ -65,7 +69,7 @@ static void explain_break(struct sv_job *job, json_t *item, const json_t *refere
 					   sv_text_at(reference, "name"),
 					   gone ? "is gone" : "could not be read"));
 	if (!gone)
-		sv_report_gap(job->report, sv_place_cluster(job->cluster), err);
+		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), err);
 }
 
 /* The first object on the way up that a deploy made, or the last. NULL when the way is broken. */
@@ -93,122 +97,129 @@ static json_t *climb(struct sv_job *job, struct sv_api *api, const json_t *live,
 static json_t *render_sources(struct sv_job *job, const struct sv_summary *summary,
 			      enum sv_feature feature)
 {
-	const struct sv_survey *survey = job->context;
+
 	sv_auto_error ignored = {0}; /* without the cluster, scopes are inferred */
 	struct sv_target target = {sv_client_api_peek(job->client, NULL, &ignored),
 				   sv_client_management_peek(job->client)};
 	sv_auto(sv_desired_freep) struct sv_desired *desired =
-		sv_desired_new(survey->renderer, summary, feature, &target);
+		sv_desired_new(job->scan->renderer, summary, feature, &target);
 	json_t *sources = json_object();
 	for (size_t i = 0; i < desired->objects.count; i++) {
 		const struct sv_wanted *wanted = &desired->objects.all[i];
 		sv_auto_free char *key = sv_located_key(sv_ref_of(wanted->object), wanted->local);
 		json_object_set_new(sources, key, sv_wanted_source(wanted));
 	}
-	for (size_t i = 0; summary->selected && i < desired->problem_count; i++)
-		sv_report_gap(job->report, sv_place_feature(summary, feature),
-			      &desired->problems[i].error);
+	if (summary->selected)
+		sv_findings_render_gaps(job->findings, desired);
 	return json_pack("{sb so}", "complete", desired->complete, "sources", sources);
 }
 
 /* The stamps name the source; only a render finds the key or file within it. */
 static void find_key(struct sv_lineage *lineage, const struct sv_summary *summary,
-		     enum sv_feature feature, const json_t *deployed, json_t *item)
+		     enum sv_feature feature, const json_t *deployed,
+		     const struct sv_finding *finding)
 {
 	sv_auto_free char *name = sv_format("%s %d", summary->profile->id, feature);
 	if (!sv_at(lineage->renders, name))
 		json_object_set_new(lineage->renders, name,
 				    render_sources(lineage->job, summary, feature));
-	sv_auto_free char *key = sv_located_key(sv_ref_of(deployed), sv_at(item, "deploymentType"));
+	sv_auto_free char *key = sv_located_key(sv_ref_of(deployed), finding->place.local);
 	json_t *source = sv_at(lineage->renders, name, "sources", key);
 	if (source)
-		json_object_set(item, "source", source);
+		json_object_set(finding->details, "source", source);
 	else if (sv_true_at(lineage->renders, name, "complete"))
-		sv_item_note(item, "the profile no longer gives it; see `kubectl sveltos stale`");
+		sv_details_note(finding->details,
+				"the profile no longer gives it; see `kubectl sveltos stale`");
 }
 
-static void trace_stamps(struct sv_lineage *lineage, const struct sv_stamps *stamps,
-			 const json_t *deployed, json_t *item)
+/* `owner` is the id of the profile that the stamps name. */
+static void trace_stamps(struct sv_lineage *lineage, const json_t *deployed, const char *owner,
+			 struct sv_finding *finding)
 {
 	const struct sv_job *job = lineage->job;
-	if (*stamps->reference.name)
-		json_object_set_new(item, "source", sv_source_to_json(stamps->reference));
-	if (!sv_stamps_fit_cluster(stamps, job->cluster, sv_at(item, "deploymentType"))) {
-		json_object_set_new(item, "message",
+	struct sv_stamps stamps = sv_stamps_read(deployed);
+	if (*stamps.reference.name)
+		json_object_set_new(finding->details, "source",
+				    sv_source_to_json(stamps.reference));
+	if (!sv_stamps_fit_cluster(&stamps, job->cluster, finding->place.local)) {
+		json_object_set_new(finding->details, "message",
 				    sv_json_format("%s %s deployed it for another registration, %s",
-						   stamps->owner_kind, stamps->owner_name,
-						   stamps->cluster));
+						   stamps.owner_kind, stamps.owner_name,
+						   stamps.cluster));
 		return;
 	}
-	bool bare = sv_equal(stamps->owner_kind, "Profile") && !strchr(stamps->owner_name, '/');
-	json_object_set_new(item, "profile",
-			    sv_json_format("%s/%s%s%s", stamps->owner_kind,
-					   bare ? job->cluster->namespace : "", bare ? "/" : "",
-					   stamps->owner_name));
-	if (stamps->feature != SV_FEATURE_COUNT)
-		sv_json_set_text(item, "feature", sv_feature_name_peek(stamps->feature));
-	const struct sv_profile *profile = sv_survey_profile_peek(job, sv_text_at(item, "profile"));
+	finding->place.profile = owner;
+	if (stamps.feature != SV_FEATURE_COUNT)
+		finding->place.feature = sv_feature_name_peek(stamps.feature);
+	const struct sv_profile *profile = sv_fleet_profile_by_id_peek(job->scan->fleet, owner);
 	const struct sv_summary *summary =
 		profile ? sv_cluster_summary_peek(job->cluster, profile) : NULL;
 	if (!summary)
-		sv_item_note(item, "that profile no longer manages this cluster; see `kubectl "
-				   "sveltos stale`");
-	else if (stamps->feature == SV_FEATURE_RESOURCES || stamps->feature == SV_FEATURE_KUSTOMIZE)
-		find_key(lineage, summary, stamps->feature, deployed, item);
+		sv_details_note(
+			finding->details,
+			"that profile no longer manages this cluster; see `kubectl sveltos stale`");
+	else if (stamps.feature == SV_FEATURE_RESOURCES || stamps.feature == SV_FEATURE_KUSTOMIZE)
+		find_key(lineage, summary, stamps.feature, deployed, finding);
 }
 
-/* A release whose deploy failed is missing from the record, but not from its summary. */
-static const struct sv_summary *manager_peek(const struct sv_cluster *cluster,
-					     struct sv_ref release)
-{
-	for (size_t i = 0; i < cluster->summary_count; i++) {
-		json_auto_t *object = sv_summary_object(cluster->summaries[i]);
-		sv_json_each(entry, sv_at(object, "status", "helmReleaseSummaries"))
-			if (sv_equal(sv_text_at(entry, "releaseName"), release.name) &&
-			    sv_equal(sv_text_at(entry, "releaseNamespace"), release.namespace) &&
-			    sv_equal(sv_text_at(entry, "status"), "Managing"))
-				return cluster->summaries[i];
-	}
-	return NULL;
-}
-
-static void trace_release(struct sv_lineage *lineage, const struct sv_stamps *stamps, json_t *item)
+static void trace_release(const struct sv_lineage *lineage, const struct sv_stamps *stamps,
+			  struct sv_finding *finding)
 {
 	struct sv_ref release = sv_release_ref(stamps->release_namespace, stamps->release_name);
-	json_object_set_new(item, "source", sv_ref_to_json(release));
+	json_object_set_new(finding->details, "source", sv_ref_to_json(release));
 	sv_auto_free char *key = sv_located_key(release, false);
-	const json_t *recorded = sv_at(lineage->recorded, key);
+	const struct sv_finding *recorded = sv_map_get_peek(&lineage->recorded, key);
 	if (recorded)
-		json_object_set(item, "chart", sv_at(recorded, "chart"));
-	const struct sv_summary *manager = manager_peek(lineage->job->cluster, release);
-	sv_json_set_text(item, "profile",
-			 manager ? manager->profile->id : sv_text_at(recorded, "profile"));
-	if (manager || recorded)
-		sv_json_set_text(item, "feature", sv_feature_name_peek(SV_FEATURE_HELM));
-	else
-		sv_json_set_text(item, "message", "no profile manages that release");
+		sv_json_copy_member(finding->details, recorded->details, "chart");
+	/* A release whose deploy failed is missing from the record, but not from its summary. */
+	const struct sv_summary *manager = sv_release_manager_peek(lineage->job->cluster, release);
+	if (!manager && !recorded) {
+		sv_json_set_text(finding->details, "message", "no profile manages that release");
+		return;
+	}
+	finding->place.profile = manager ? manager->profile->id : recorded->place.profile;
+	finding->place.feature = sv_feature_name_peek(SV_FEATURE_HELM);
 }
 
-json_t *sv_lineage_of(struct sv_lineage *lineage, struct sv_api *api, const json_t *live,
+void sv_lineage_report(const struct sv_lineage *lineage, const struct sv_finding *finding)
+{
+	const struct sv_scan *scan = lineage->job->scan;
+	const struct sv_profile *profile =
+		sv_fleet_profile_by_id_peek(scan->fleet, finding->place.profile);
+	struct sv_ref ref = finding->place.object;
+	if ((scan->selection->profiles.count && !(profile && profile->selected)) ||
+	    !sv_selects_kind(scan->selection, ref.api_version, ref.kind))
+		return;
+	json_t *owner = profile ? sv_profile_owner(profile->object) : NULL;
+	if (owner)
+		json_object_set_new(finding->details, "owner", owner);
+	sv_findings_add(lineage->job->findings, sv_finding_share(finding));
+}
+
+void sv_lineage_trace(struct sv_lineage *lineage, struct sv_api *api, const json_t *live,
 		      bool local)
 {
-	json_t *item = sv_place_cluster(lineage->job->cluster);
-	json_object_set_new(item, "object", sv_ref_to_json(sv_ref_of(live)));
-	sv_json_set_text(item, "deploymentType", local ? "Local" : "");
-	json_auto_t *top = climb(lineage->job, api, live, item);
-	if (!top)
-		return item;
+	const struct sv_cluster *cluster = lineage->job->cluster;
+	sv_auto_finding finding = {{cluster->id, cluster->type, .object = sv_ref_of(live), local},
+				   .details = json_object()};
+	json_auto_t *top = climb(lineage->job, api, live, finding.details);
 	struct sv_stamps stamps = sv_stamps_read(top);
+	bool bare = sv_equal(stamps.owner_kind, "Profile") && !strchr(stamps.owner_name, '/');
+	sv_auto_free char *owner =
+		sv_format("%s/%s%s%s", stamps.owner_kind, bare ? cluster->namespace : "",
+			  bare ? "/" : "", stamps.owner_name);
 	if (stamps.mark == SV_MARK_HELM)
-		trace_release(lineage, &stamps, item);
+		trace_release(lineage, &stamps, &finding);
 	else if (stamps.mark == SV_MARK_LEFT_BEHIND)
-		sv_json_set_text(item, "message", "a profile with LeavePolicies left it behind");
+		sv_json_set_text(finding.details, "message",
+				 "a profile with LeavePolicies left it behind");
 	else if (stamps.mark == SV_MARK_COPIED)
-		sv_json_set_text(item, "message",
+		sv_json_set_text(finding.details, "message",
 				 "something else made it and copied Sveltos' marks");
 	else if (*stamps.owner_name)
-		trace_stamps(lineage, &stamps, top, item);
-	else
-		sv_json_set_text(item, "message", "nothing on it names a profile or a release");
-	return item;
+		trace_stamps(lineage, top, owner, &finding);
+	else if (top)
+		sv_json_set_text(finding.details, "message",
+				 "nothing on it names a profile or a release");
+	sv_lineage_report(lineage, &finding);
 }

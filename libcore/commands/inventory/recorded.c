@@ -1,81 +1,73 @@
-/* What the management cluster records as deployed, and how far that can be trusted. */
+#include "commands/inventory/recorded.h"
+
 #include "base/text.h"
 #include "base/url.h"
-#include "commands/inventory/survey.h"
-#include "fleet/identity.h"
-#include "report/note.h"
+#include "controller/status.h"
 
 /* One feature of one profile in a ClusterConfiguration. */
 struct section {
-	const json_t *place;
+	struct sv_place place;
 	const struct sv_summary *summary; /* NULL when it is gone */
-	const json_t *status;
-	json_t *items;
+	const json_t *object;             /* of the summary */
+	struct sv_findings *recorded;
 };
 
-static json_t *add_item_peek(const struct section *section, struct sv_ref ref, const char *time)
+/* Takes over `chart`, which may be NULL. */
+static void add_entry(const struct section *section, struct sv_ref ref, bool local,
+		      const char *time, json_t *chart)
 {
-	json_t *item = json_deep_copy(section->place);
-	json_object_set_new(item, "object", sv_ref_to_json(ref));
-	sv_json_set_text(item, "time", time);
+	struct sv_finding finding = {section->place, .details = json_object()};
+	finding.place.object = ref;
+	finding.place.local = local;
+	sv_json_set_text(finding.details, "time", time);
 	if (!section->summary)
-		sv_item_note(item, "its ClusterSummary is gone");
-	json_array_append_new(section->items, item);
-	return item;
+		sv_details_note(finding.details, "its ClusterSummary is gone");
+	if (chart)
+		json_object_set_new(finding.details, "chart", chart);
+	sv_findings_add(section->recorded, finding);
 }
 
-static const char *chart_name_peek(const json_t *entries, struct sv_ref release)
+static json_t *describe_chart(const struct section *section, const json_t *entry)
 {
-	sv_json_each(entry, entries)
-		if (sv_equal(sv_text_at(entry, "releaseName"), release.name) &&
-		    sv_equal(sv_text_at(entry, "releaseNamespace"), release.namespace))
-			return sv_text_at(entry, "chartName");
-	return "";
-}
-
-static void add_chart(const struct section *section, const json_t *entry)
-{
-	struct sv_ref ref =
-		sv_release_ref(sv_text_at(entry, "namespace"), sv_text_at(entry, "releaseName"));
-	json_t *item = add_item_peek(section, ref, sv_text_at(entry, "lastAppliedTime"));
-	json_t *chart = sv_json_ensure_object_peek(item, "chart");
-	const char *name = chart_name_peek(sv_at(section->status, "helmReleaseSummaries"), ref);
+	struct sv_ref ref = sv_release_entry_ref(entry);
+	const char *name = sv_text_at(
+		sv_release_entry_peek(sv_release_entries_peek(section->object), ref), "chartName");
 	if (!*name && section->summary)
-		name = chart_name_peek(sv_at(section->summary->spec, "helmCharts"), ref);
+		name = sv_text_at(
+			sv_release_entry_peek(sv_at(section->summary->spec, "helmCharts"), ref),
+			"chartName");
 	const char *url = sv_text_at(entry, "repoURL");
 	sv_auto_free char *repository = *url ? sv_url_describe(url) : NULL;
+	json_t *chart = json_object();
 	sv_json_set_text(chart, "name", name);
 	sv_json_set_text(chart, "version", sv_text_at(entry, "chartVersion"));
 	sv_json_set_text(chart, "appVersion", sv_text_at(entry, "appVersion"));
 	sv_json_set_text(chart, "repository", repository);
+	return chart;
 }
 
 static void add_section(const struct section *section, const json_t *feature_record)
 {
-	sv_json_each_member(key, entry, sv_at(feature_record, "objects")) {
-		json_t *item =
-			add_item_peek(section, sv_ref_from_json(entry), sv_text_at(entry, "time"));
-		if (sv_true_at(entry, "local"))
-			sv_json_set_text(item, "deploymentType", "Local");
-	}
+	sv_json_each_member(key, entry, sv_at(feature_record, "objects"))
+		add_entry(section, sv_ref_from_json(entry), sv_true_at(entry, "local"),
+			  sv_text_at(entry, "time"), NULL);
 	sv_json_each(entry, sv_at(feature_record, "charts"))
-		add_chart(section, entry);
+		add_entry(section, sv_release_entry_ref(entry), false,
+			  sv_text_at(entry, "lastAppliedTime"), describe_chart(section, entry));
 }
 
-static void add_profile(struct sv_job *job, const char *id, const json_t *features, json_t *items)
+static void add_profile(const struct sv_job *job, const char *id, const json_t *features,
+			struct sv_findings *recorded)
 {
-	const struct sv_profile *profile = sv_survey_profile_peek(job, id);
+	const struct sv_profile *profile = sv_fleet_profile_by_id_peek(job->scan->fleet, id);
 	const struct sv_summary *summary =
 		profile ? sv_cluster_summary_peek(job->cluster, profile) : NULL;
 	json_auto_t *object = summary ? sv_summary_object(summary) : NULL;
-	json_auto_t *place = sv_place_cluster(job->cluster);
-	sv_json_set_text(place, "profile", id);
 	sv_json_each_member(name, feature_record, features) {
-		if (sv_feature_from_name(name) == SV_FEATURE_COUNT)
-			continue;
-		sv_json_set_text(place, "feature", name);
-		add_section(&(struct section){place, summary, sv_at(object, "status"), items},
-			    feature_record);
+		struct sv_place place = {job->cluster->id, job->cluster->type, id, name};
+		if (sv_feature_from_name(name) != SV_FEATURE_COUNT)
+			add_section(&(struct section){place, summary, object, recorded},
+				    feature_record);
 	}
 }
 
@@ -89,13 +81,12 @@ static void doubt_feature(struct sv_job *job, const json_t *feature_record,
 	    (!feature_record && !expected))
 		return;
 	if (!feature_record && !status) {
-		sv_report_note(job->report, sv_place_feature(summary, feature),
-			       "%s has not begun to deploy", summary->profile->id);
+		sv_findings_note(job->findings, sv_place_feature(summary, feature),
+				 "%s has not begun to deploy", summary->profile->id);
 		return;
 	}
 	sv_auto_error err = {0};
-	const char *state = sv_or(sv_text_at(status, "status"), "without a status");
-	if (sv_equal(state, "Provisioned"))
+	if (sv_feature_is_deployed(summary, object, feature))
 		sv_error_set(&err, SV_NO_REPORT,
 			     "it is Provisioned, but no ClusterConfiguration records what it "
 			     "deployed; `kubectl sveltos render` shows what it should have");
@@ -103,16 +94,16 @@ static void doubt_feature(struct sv_job *job, const json_t *feature_record,
 		sv_error_set(&err, SV_NO_REPORT,
 			     "the record may be partial, as the deploy is %s; `kubectl sveltos "
 			     "health` says why",
-			     state);
-	sv_report_gap(job->report, sv_place_feature(summary, feature), &err);
+			     sv_or(sv_text_at(status, "status"), "without a status"));
+	sv_findings_gap(job->findings, sv_place_feature(summary, feature), &err);
 }
 
 static void doubt_summary(struct sv_job *job, const json_t *record,
 			  const struct sv_summary *summary)
 {
 	if (sv_spec_sync_mode(summary->spec) == SV_SYNC_DRY_RUN) {
-		sv_report_note(
-			job->report, sv_place_summary(summary),
+		sv_findings_note(
+			job->findings, sv_place_summary(summary),
 			"%s is in DryRun: what is listed for it, if anything, is from before",
 			summary->profile->id);
 		return;
@@ -123,21 +114,34 @@ static void doubt_summary(struct sv_job *job, const json_t *record,
 			      object, feature);
 }
 
-json_t *sv_survey_recorded(struct sv_job *job, bool doubts)
+void sv_recorded_find(struct sv_job *job, struct sv_findings *recorded)
 {
-	const struct sv_survey *survey = job->context;
-	sv_auto_error err = {0};
-	json_t *items = json_array();
-	json_auto_t *record = sv_records_of_cluster(survey->records, job->cluster, &err);
-	if (!record) {
-		sv_report_gap(job->report, sv_place_cluster(job->cluster), &err);
-		return items;
-	}
-	sv_job_examined(job);
+	const json_t *record = sv_job_record_peek(job);
+	if (record)
+		sv_job_examined(job);
+	else
+		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &job->record_error);
 	sv_json_each_member(id, features, record)
-		add_profile(job, id, features, items);
-	for (size_t i = 0; doubts && i < job->cluster->summary_count; i++)
+		add_profile(job, id, features, recorded);
+}
+
+static bool is_selected(const struct sv_scan *scan, struct sv_place place)
+{
+	const struct sv_profile *profile = sv_fleet_profile_by_id_peek(scan->fleet, place.profile);
+	return sv_selects_kind(scan->selection, place.object.api_version, place.object.kind) &&
+	       (profile ? profile->selected : !scan->selection->profiles.count) &&
+	       sv_selects_object(scan->selection, place.object);
+}
+
+void sv_recorded_report(struct sv_job *job)
+{
+	sv_auto_findings recorded = {0};
+	sv_recorded_find(job, &recorded);
+	for (size_t i = 0; job->record && i < job->cluster->summary_count; i++)
 		if (job->cluster->summaries[i]->selected)
-			doubt_summary(job, record, job->cluster->summaries[i]);
-	return items;
+			doubt_summary(job, job->record, job->cluster->summaries[i]);
+	sv_auto_finding_list all = sv_findings_list(&recorded);
+	sv_each_finding(finding, all)
+		if (is_selected(job->scan, finding->place))
+			sv_findings_add(job->findings, sv_finding_share(finding));
 }

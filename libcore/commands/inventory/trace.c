@@ -1,10 +1,10 @@
-/* Finds the objects that KIND/NAME arguments name: in the cluster, and then in its record. */
+#include "commands/inventory/trace.h"
+
 #include "commands/inventory/lineage.h"
-#include "controller/owner.h"
 #include "fleet/identity.h"
 #include "fleet/kind_names.h"
 #include "kube/lists.h"
-#include "report/note.h"
+#include "report/gaps.h"
 
 struct search {
 	struct sv_lineage lineage;
@@ -12,27 +12,11 @@ struct search {
 	json_t *found;      /* live objects, by sv_located_key() */
 };
 
-static void report(struct sv_job *job, json_t *item)
-{
-	struct sv_selection *selection = job->run->selection;
-	const struct sv_profile *profile = sv_survey_profile_peek(job, sv_text_at(item, "profile"));
-	struct sv_ref ref = sv_ref_from_json(sv_at(item, "object"));
-	if ((selection->profiles.count && !(profile && profile->selected)) ||
-	    !sv_selects_kind(job->run->selection, ref.api_version, ref.kind)) {
-		json_decref(item);
-		return;
-	}
-	json_t *owner = profile ? sv_profile_owner(profile->object) : NULL;
-	if (owner)
-		json_object_set_new(item, "owner", owner);
-	sv_report_add(job->report, item);
-}
-
 static void keep(void *context, json_t *object)
 {
 	struct search *search = context;
 	sv_auto_free char *key = sv_located_key(sv_ref_of(object), false);
-	if (sv_selects_object(search->lineage.job->run->selection, sv_ref_of(object)))
+	if (sv_selects_object(search->lineage.job->scan->selection, sv_ref_of(object)))
 		json_object_set(search->found, key, object);
 }
 
@@ -40,7 +24,7 @@ static void plan_lists(struct search *search, struct sv_lists *lists, const stru
 		       const char *name)
 {
 	const char *asked =
-		kind->namespaced ? search->lineage.job->run->selection->namespace : NULL;
+		kind->namespaced ? search->lineage.job->scan->selection->namespace : NULL;
 	sv_auto_free char *selector = sv_name_selector(name);
 	struct sv_list list = {
 		kind->api_version,     kind->kind,   .namespace = asked, .field_selector = selector,
@@ -58,7 +42,7 @@ static void plan_lists(struct search *search, struct sv_lists *lists, const stru
 static void search_cluster(struct search *search, const struct sv_kinds *kinds)
 {
 	struct sv_job *job = search->lineage.job;
-	const struct sv_patterns *patterns = &job->run->selection->objects;
+	const struct sv_patterns *patterns = &job->scan->selection->objects;
 	sv_auto_lists lists = {0};
 	for (size_t i = 0; i < patterns->count; i++) {
 		const struct sv_pattern *pattern = &patterns->all[i];
@@ -71,10 +55,7 @@ static void search_cluster(struct search *search, const struct sv_kinds *kinds)
 	}
 	if (lists.count)
 		sv_api_list(search->api, lists.all, lists.count);
-	for (size_t i = 0; i < lists.count; i++)
-		if (lists.all[i].error.code)
-			sv_report_gap(job->report, sv_place_cluster(job->cluster),
-				      &lists.all[i].error);
+	sv_findings_list_gaps(job->findings, sv_place_cluster(job->cluster), &lists);
 }
 
 static void enter(struct search *search)
@@ -84,7 +65,7 @@ static void enter(struct search *search)
 	struct sv_api *api = sv_client_api_peek(job->client, NULL, &err);
 	const struct sv_kinds *kinds = api ? sv_api_kinds_peek(api, &err) : NULL;
 	if (!kinds) {
-		sv_report_gap(job->report, sv_place_cluster(job->cluster), &err);
+		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &err);
 		return;
 	}
 	search->api = api;
@@ -92,43 +73,44 @@ static void enter(struct search *search)
 }
 
 /* A recorded object that the search did not find: Local, missing, or named without its kind. */
-static json_t *trace_recorded(struct search *search, const json_t *recorded)
+static void trace_recorded(struct search *search, const struct sv_finding *recorded)
 {
 	struct sv_job *job = search->lineage.job;
-	bool local = sv_at(recorded, "deploymentType");
+	bool local = recorded->place.local;
 	struct sv_api *api = local ? sv_client_management_peek(job->client) : search->api;
-	if (sv_at(recorded, "chart"))
-		return json_deep_copy(recorded);
-	struct sv_call call = {SV_GET, sv_ref_from_json(sv_at(recorded, "object")),
-			       .metadata_only = true};
-	json_t *item = NULL;
+	sv_auto(sv_call_clear) struct sv_call call = {SV_GET, recorded->place.object,
+						      .metadata_only = true};
 	if (api && sv_api_call(api, &call, 1)) {
 		sv_json_set_text(call.reply, "apiVersion", call.ref.api_version);
 		sv_json_set_text(call.reply, "kind", call.ref.kind);
-		item = sv_lineage_of(&search->lineage, api, call.reply, local);
-	} else {
-		bool absent = call.error.code == SV_NOT_FOUND || call.error.code == SV_NOT_SERVED;
-		item = json_deep_copy(recorded);
-		sv_item_note(item, "recorded as deployed, but %s",
-			     absent ? "missing; see `kubectl sveltos drift`" : "not read");
-		if (call.error.code && !absent)
-			sv_report_gap(job->report, sv_place_cluster(job->cluster), &call.error);
+		sv_lineage_trace(&search->lineage, api, call.reply, local);
+		return;
 	}
-	sv_call_clear(&call);
-	return item;
+	bool absent = call.error.code == SV_NOT_FOUND || call.error.code == SV_NOT_SERVED;
+	sv_details_note(recorded->details, "recorded as deployed, but %s",
+			absent ? "missing; see `kubectl sveltos drift`" : "not read");
+	if (call.error.code && !absent)
+		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &call.error);
+	sv_lineage_report(&search->lineage, recorded);
 }
 
-void sv_survey_trace(struct sv_job *job)
+void sv_trace_report(struct sv_job *job)
 {
 	json_auto_t *found = json_object();
 	struct search search = {sv_lineage_begin(job), .found = found};
 	enter(&search);
 	sv_json_each_member(key, live, found)
-		report(job, sv_lineage_of(&search.lineage, search.api, live, false));
-	sv_json_each_member(key, recorded, search.lineage.recorded)
-		if (!sv_at(found, key) &&
-		    sv_selects_object(job->run->selection,
-				      sv_ref_from_json(sv_at(recorded, "object"))))
-			report(job, trace_recorded(&search, recorded));
+		sv_lineage_trace(&search.lineage, search.api, live, false);
+	sv_each_finding(recorded, search.lineage.list) {
+		sv_auto_free char *key = sv_finding_key(recorded);
+		if (sv_at(found, key) ||
+		    sv_map_get_peek(&search.lineage.recorded, key) != recorded ||
+		    !sv_selects_object(job->scan->selection, recorded->place.object))
+			continue;
+		if (sv_at(recorded->details, "chart"))
+			sv_lineage_report(&search.lineage, recorded);
+		else
+			trace_recorded(&search, recorded);
+	}
 	sv_lineage_clear(&search.lineage);
 }

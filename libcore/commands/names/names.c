@@ -1,21 +1,20 @@
-/* `names`: what -c and -p take, for shell completion. It reads metadata only. */
+#include "commands/names/names.h"
+
 #include "base/text.h"
-#include "scan/run.h"
 
 static void add_name(void *context, json_t *object)
 {
 	struct sv_ref ref = sv_ref_of(object);
 	json_t *name = sv_json_format("%s%s%s", ref.namespace, *ref.namespace ? "/" : "", ref.name);
-	sv_report_add(context, json_pack("{s:o}", "name", name));
+	sv_findings_add(context, (struct sv_finding){.details = json_pack("{s:o}", "name", name)});
 }
 
-static bool run_names(struct sv_run *run, struct sv_error *err)
+bool sv_names_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
 {
-	const char *subject =
-		sv_json_text_peek(json_array_get(sv_at(run->request, "arguments"), 0));
+	const char *subject = sv_json_text_peek(json_array_get(scan->options.arguments, 0));
 	if (!sv_one_of(subject, "clusters", "profiles"))
 		return sv_fail(err, SV_INVALID, "names takes one argument: clusters or profiles");
-	if (!sv_run_connect(run, err))
+	if (!sv_scan_connect(scan, err))
 		return false;
 	struct sv_list clusters[] = {{SV_LIB_API, "SveltosCluster"}, {SV_CAPI_API, "Cluster"}};
 	struct sv_list profiles[] = {{SV_CONFIG_API, "ClusterProfile"}, {SV_CONFIG_API, "Profile"}};
@@ -24,20 +23,13 @@ static bool run_names(struct sv_run *run, struct sv_error *err)
 		lists[i].metadata_only = true;
 		lists[i].skip_managed_fields = true;
 		lists[i].each = add_name;
-		lists[i].context = run->report;
+		lists[i].context = findings;
 	}
-	sv_cache_list(run->access.cache, lists, SV_COUNT(clusters));
+	sv_cache_list(scan->access.cache, lists, SV_COUNT(clusters));
 	for (size_t i = 0; i < SV_COUNT(clusters); i++) {
 		if (lists[i].error.code && lists[i].error.code != SV_NOT_SERVED)
-			sv_report_gap(run->report, sv_place_management(), &lists[i].error);
+			sv_findings_gap(findings, SV_MANAGEMENT, &lists[i].error);
 		sv_list_clear(&lists[i]);
 	}
 	return true;
 }
-
-const struct sv_command sv_command_names = {
-	.name = "names",
-	.report_kind = "NamesReport",
-	.options = (const struct sv_option[]){{"arguments", SV_OPTION_LIST}, {0}},
-	.run = run_names,
-};

@@ -1,104 +1,57 @@
-/* `prune`: deletes what `stale` proves removable, twice over, after one confirmation. */
-#include "change/deletion.h"
+#include "commands/prune/prune.h"
+
 #include "commands/prune/targets.h"
-#include "commands/stale/search.h"
+#include "commands/stale/stale.h"
 #include "scan/consent.h"
-
-static void add_manifest(void *context, size_t index, json_t *change)
-{
-	(void)index;
-	json_object_set_new(change, "manifest", sv_prune_show(context, change));
-}
-
-/* False when none is to be made. */
-static bool seek_consent(struct sv_run *run, json_t *deletions)
-{
-	sv_auto_free enum sv_consent *answers =
-		sv_run_seek_consent(run, deletions, add_manifest, run);
-	bool any = false;
-	for (size_t i = 0; i < json_array_size(deletions); i++) {
-		if (answers[i] == SV_CONSENT_GIVEN)
-			any = true;
-		else
-			sv_json_set_text(json_array_get(deletions, i), "action",
-					 sv_consent_action_peek(answers[i]));
-	}
-	return any;
-}
+#include "scan/find.h"
 
 /* The fleet moves on while a search runs or a person reads, so all of it is proved again. */
-static bool prove_again(struct sv_run *run, const json_t *request, json_t *deletions,
-			struct sv_error *err)
+static bool prove_again(struct sv_scan *scan, struct sv_deletions deletions,
+			struct sv_findings *findings, struct sv_error *err)
 {
-	json_auto_t *again = sv_run_nested(run, request, err);
-	if (!again)
+	sv_auto_look again = {0};
+	sv_scan_restart(scan);
+	if (!sv_look_take(&again, scan, sv_stale_find, err))
 		return sv_fail_within(err, "nothing was deleted, as the last check failed");
-	sv_run_adopt(run, again);
+	sv_findings_adopt_remarks(findings, &again.findings);
 	json_auto_t *by_uid = json_object();
-	sv_json_each(item, sv_at(again, "items"))
-		json_object_set(by_uid, sv_text_at(item, "uid"), item);
-	sv_json_each(deletion, deletions) {
-		const json_t *now = sv_at(by_uid, sv_text_at(deletion, "uid"));
-		if (sv_deletion_is_open(deletion) && !sv_true_at(now, "prunable"))
-			sv_deletion_settle(deletion, *run->cancelled ? "Interrupted" : "Changed",
-					   "%s",
-					   now ? sv_text_at(now, "refusal")
-					       : "the last check did not find it stale");
+	sv_each_finding(leftover, again.list)
+		json_object_set(by_uid, sv_text_at(leftover->details, "uid"), leftover->details);
+	for (size_t i = 0; i < deletions.count; i++) {
+		struct sv_finding *deletion = deletions.all[i];
+		const json_t *now = sv_at(by_uid, sv_text_at(deletion->details, "uid"));
+		if (!deletion->verdict && !sv_true_at(now, "prunable"))
+			sv_finding_settle(
+				deletion,
+				*scan->run->cancelled ? SV_INTERRUPTED : SV_CHANGED_MEANWHILE, "%s",
+				now ? sv_text_at(now, "refusal")
+				    : "the last check did not find it stale");
 	}
 	return true;
 }
 
-static bool carry_out(struct sv_run *run, const json_t *request, json_t *deletions,
-		      struct sv_error *err)
+bool sv_prune_run(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
 {
-	if (!sv_run_load_any(run, SV_EXTENT_NO_SUMMARIES, err))
+	sv_auto_look stale = {0};
+	if (!sv_look_take(&stale, scan, sv_stale_find, err))
 		return false;
-	if (!seek_consent(run, deletions))
-		return true;
-	if (!prove_again(run, request, deletions, err))
-		return false;
-	sv_auto(sv_prune_targets_clear) struct sv_prune_targets targets =
-		sv_prune_targets_of(run, deletions);
-	return sv_prune_targets_delete(&targets, err);
-}
-
-static bool run_prune(struct sv_run *run, struct sv_error *err)
-{
-	json_auto_t *request = sv_request_derive(run->request, "stale");
-	json_auto_t *stale = sv_run_nested(run, request, err);
-	if (!stale)
-		return false;
-	sv_run_adopt(run, stale);
-	json_auto_t *deletions = json_array();
-	sv_json_each(item, sv_at(stale, "items")) {
-		if (sv_true_at(item, "prunable"))
-			json_array_append(deletions, item);
+	sv_findings_adopt_remarks(findings, &stale.findings);
+	sv_auto(sv_deletions_clear) struct sv_deletions deletions = {0};
+	sv_each_finding(leftover, stale.list) {
+		sv_json_set_text(leftover->details, "verdict",
+				 sv_verdict_name_peek(leftover->verdict));
+		leftover->verdict = SV_NO_VERDICT;
+		if (sv_true_at(leftover->details, "prunable"))
+			*SV_APPEND(deletions.all, deletions.count) = leftover;
 		else
-			sv_deletion_settle(item, "Kept", "%s", sv_text_at(item, "refusal"));
+			sv_finding_settle(leftover, SV_KEPT, "%s",
+					  sv_text_at(leftover->details, "refusal"));
 	}
-	if (json_array_size(deletions) && !carry_out(run, request, deletions, err))
+	if (sv_scan_seek_consent(scan, deletions.all, deletions.count, findings,
+				 sv_prune_add_manifest) &&
+	    !(prove_again(scan, deletions, findings, err) && sv_prune_delete(scan, deletions, err)))
 		return false;
-	sv_json_each(item, sv_at(stale, "items"))
-		sv_report_add(run->report, json_incref(item));
+	sv_each_finding(leftover, stale.list)
+		sv_findings_add(findings, sv_finding_share(leftover));
 	return true;
 }
-
-const struct sv_command sv_command_prune = {
-	.name = "prune",
-	.report_kind = "PruneReport",
-	.groups = SV_TAKES_CLUSTERS | SV_TAKES_PROFILES | SV_TAKES_OBJECTS | SV_TAKES_SOURCES |
-		  SV_TAKES_ACCEPT | SV_TAKES_CONSENT,
-	.options = sv_stale_options,
-	.permit = SV_PERMIT_WRITE,
-	.outcome_key = "action",
-	.outcomes = (const struct sv_outcome[]){{"Deleted", SV_LISTED},
-						{"Deleting", SV_LISTED},
-						{"Gone", SV_LISTED},
-						{"Kept", SV_LISTED},
-						{"Changed", SV_FINDING},
-						{"Failed", SV_FAILURE},
-						{"Interrupted", SV_FAILURE},
-						SV_CONSENT_OUTCOMES,
-						{0}},
-	.run = run_prune,
-};

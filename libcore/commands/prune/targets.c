@@ -1,118 +1,90 @@
 #include "commands/prune/targets.h"
 
-#include "base/pool.h"
-#include "base/text.h"
 #include "change/backup.h"
-#include "change/deletion.h"
 #include "report/mask.h"
+#include "scan/jobs.h"
 
-/* A connection to a managed cluster or to the management cluster. */
-struct link {
-	struct sv_cluster_client *client;
-	struct sv_lease lease;
-	struct sv_api *api;
-	struct sv_error error;
+struct target {
+	const struct sv_cluster *cluster; /* NULL for the management cluster */
+	char *name;
+	struct sv_deletions deletions;
 };
-
-static struct link link_open(struct sv_run *run, const struct sv_cluster *cluster)
-{
-	struct link link = {0};
-	if (cluster) {
-		link.client = sv_cluster_client_new(&run->access, cluster);
-		link.api = sv_client_api_peek(link.client, NULL, &link.error);
-	} else {
-		link.lease = sv_cache_lease(run->access.cache);
-		link.api = link.lease.api;
-	}
-	return link;
-}
-
-static void link_close(struct link *link)
-{
-	sv_cluster_client_free(link->client);
-	sv_lease_return(&link->lease);
-	sv_error_clear(&link->error);
-}
-
-static const struct sv_cluster *cluster_of(const struct sv_run *run, const json_t *deletion)
-{
-	sv_auto_free char *namespace = sv_copy(sv_text_at(deletion, "cluster"));
-	char *name = strchr(namespace, '/');
-	if (!name || sv_true_at(deletion, "inManagement"))
-		return NULL;
-	*name++ = '\0';
-	return sv_fleet_cluster_peek(run->fleet, sv_text_at(deletion, "clusterType"), namespace,
-				     name);
-}
-
-struct sv_prune_targets sv_prune_targets_of(struct sv_run *run, json_t *deletions)
-{
-	struct sv_prune_targets targets = {run};
-	sv_json_each(deletion, deletions) {
-		const struct sv_cluster *cluster = cluster_of(run, deletion);
-		if (!cluster && !sv_true_at(deletion, "inManagement")) {
-			sv_deletion_settle(deletion, "Changed",
-					   "its cluster is no longer registered");
-			continue;
-		}
-		sv_auto_free char *name = cluster ? sv_format("%s_%s_%s", cluster->type,
-							      cluster->namespace, cluster->name)
-						  : sv_copy("management");
-		struct sv_prune_target *target = sv_map_get_peek(&targets.all, name);
-		if (!target) {
-			target = sv_alloc(1, sizeof(*target));
-			*target = (struct sv_prune_target){cluster, sv_copy(name), json_array()};
-			sv_map_put(&targets.all, name, target);
-		}
-		json_array_append(target->deletions, deletion);
-	}
-	return targets;
-}
 
 static void target_free(void *value)
 {
-	struct sv_prune_target *target = value;
-	json_decref(target->deletions);
-	json_decref(target->live);
+	struct target *target = value;
+	sv_deletions_clear(&target->deletions);
 	free(target->name);
 	free(target);
 }
 
-void sv_prune_targets_clear(struct sv_prune_targets *targets)
+static void targets_clear(struct sv_map *targets)
 {
-	sv_map_clear(&targets->all, target_free);
+	sv_map_clear(targets, target_free);
+}
+
+static const struct sv_cluster *cluster_of(const struct sv_fleet *fleet, struct sv_place place)
+{
+	sv_auto_free char *namespace = sv_copy(place.cluster);
+	char *name = strchr(namespace, '/');
+	if (!name || place.in_management)
+		return NULL;
+	*name++ = '\0';
+	return sv_fleet_cluster_peek(fleet, place.cluster_type, namespace, name);
+}
+
+static void assign(struct sv_map *targets, const struct sv_fleet *fleet,
+		   struct sv_finding *deletion)
+{
+	const struct sv_cluster *cluster = cluster_of(fleet, deletion->place);
+	if (!cluster && !deletion->place.in_management) {
+		sv_finding_settle(deletion, SV_CHANGED_MEANWHILE,
+				  "its cluster is no longer registered");
+		return;
+	}
+	sv_auto_free char *name =
+		cluster ? sv_format("%s_%s_%s", cluster->type, cluster->namespace, cluster->name)
+			: sv_copy("management");
+	struct target *target = sv_map_get_peek(targets, name);
+	if (!target) {
+		target = sv_alloc(1, sizeof(*target));
+		*target = (struct target){cluster, sv_copy(name)};
+		sv_map_put(targets, name, target);
+	}
+	*SV_APPEND(target->deletions.all, target->deletions.count) = deletion;
 }
 
 /* Rechecks on the first pass, and deletes on the second. */
-static void attend(void *context, size_t index)
+static void attend(struct sv_job *job)
 {
-	const struct sv_prune_targets *targets = context;
-	struct sv_prune_target *target = targets->all.values[index];
-	sv_auto(link_close) struct link link = link_open(targets->run, target->cluster);
-	if (!link.api) {
-		sv_json_each(deletion, target->deletions) {
-			if (sv_deletion_is_open(deletion))
-				sv_deletion_settle(deletion, "Failed", "%s", link.error.text);
-		}
-	} else if (!target->live) {
-		sv_deletions_order(target->deletions);
-		target->live = sv_deletions_recheck(link.api, target->deletions);
-	} else {
-		sv_deletions_send(link.api, target->deletions, target->live,
-				  targets->run->cancelled);
-	}
+	struct target *target = ((const struct sv_map *)job->context)->values[job->index];
+	struct sv_deletions *deletions = &target->deletions;
+	sv_auto_error err = {0};
+	struct sv_api *api = sv_job_api_peek(job, &err);
+	if (api && !deletions->live)
+		sv_deletions_recheck(api, deletions);
+	else if (api)
+		sv_deletions_send(api, deletions, job->scan->run->cancelled);
+	for (size_t i = 0; !api && i < deletions->count; i++)
+		if (!deletions->all[i]->verdict)
+			sv_finding_settle(deletions->all[i], SV_CHANGE_FAILED, "%s", err.text);
 }
 
-static void deliver_events(void *context)
+static void attend_all(struct sv_scan *scan, struct sv_map *targets)
 {
-	sv_run_deliver(((struct sv_prune_targets *)context)->run);
+	struct sv_clusters clusters = {0};
+	for (size_t i = 0; i < targets->count; i++)
+		*SV_APPEND(clusters.all, clusters.count) =
+			((const struct target *)targets->values[i])->cluster;
+	sv_scan_each(scan, clusters, (struct sv_work){attend, targets});
 }
 
-static bool save(const struct sv_prune_target *target, char **directory, struct sv_error *err)
+static bool save(const struct target *target, char **directory, struct sv_error *err)
 {
+	const struct sv_deletions *deletions = &target->deletions;
 	json_auto_t *objects = json_array();
-	for (size_t i = json_array_size(target->live); i > 0; i--) {
-		json_t *object = json_array_get(target->live, i - 1);
+	for (size_t i = json_array_size(deletions->live); i > 0; i--) {
+		json_t *object = json_array_get(deletions->live, i - 1);
 		if (!json_is_null(object))
 			json_array_append(objects, object);
 	}
@@ -122,57 +94,62 @@ static bool save(const struct sv_prune_target *target, char **directory, struct 
 		*directory = sv_backup_directory(err);
 	sv_auto_free char *path =
 		*directory ? sv_backup_write(*directory, target->name, objects, err) : NULL;
-	sv_json_each(deletion, target->deletions) {
-		if (sv_deletion_is_open(deletion))
-			sv_json_set_text(deletion, "savedIn", path);
-	}
+	for (size_t i = 0; i < deletions->count; i++)
+		if (!deletions->all[i]->verdict)
+			sv_json_set_text(deletions->all[i]->details, "savedIn", path);
 	return path;
 }
 
-bool sv_prune_targets_delete(struct sv_prune_targets *targets, struct sv_error *err)
+bool sv_prune_delete(struct sv_scan *scan, struct sv_deletions deletions, struct sv_error *err)
 {
-	struct sv_run *run = targets->run;
-	sv_pool_run(targets->all.count, run->concurrency, attend, deliver_events, targets);
+	sv_auto(targets_clear) struct sv_map targets = {0};
+	for (size_t i = 0; i < deletions.count; i++)
+		if (!deletions.all[i]->verdict)
+			assign(&targets, scan->fleet, deletions.all[i]);
+	attend_all(scan, &targets);
 	sv_auto_free char *directory = NULL;
-	for (size_t i = 0; i < targets->all.count; i++) {
-		if (!save(targets->all.values[i], &directory, err))
+	for (size_t i = 0; i < targets.count; i++)
+		if (!save(targets.values[i], &directory, err))
 			return sv_fail_within(
 				err,
 				"nothing was deleted, as the objects could not be saved first");
-	}
 	if (!directory)
 		return true;
 	/* At once, in case this process does not live to print its report. */
-	sv_run_notice(run, "saved what is being deleted in %s; it holds any Secrets unmasked",
-		      directory);
-	sv_pool_run(targets->all.count, run->concurrency, attend, deliver_events, targets);
+	sv_emit_notice(scan->run->emitter,
+		       "saved what is being deleted in %s; it holds any Secrets unmasked",
+		       directory);
+	sv_scan_allow_writes(scan);
+	attend_all(scan, &targets);
 	return true;
 }
 
-static bool is_plain(struct sv_run *run, const json_t *deletion, const json_t *live)
+static bool is_plain(const struct sv_scan *scan, const struct sv_finding *deletion,
+		     const json_t *live)
 {
-	const json_t *spec = NULL;
-	for (size_t i = 0; i < run->fleet->profile_count; i++)
-		if (sv_equal(run->fleet->profiles[i]->id, sv_text_at(deletion, "profile")))
-			spec = run->fleet->profiles[i]->spec;
+	const struct sv_profile *profile =
+		sv_fleet_profile_by_id_peek(scan->fleet, deletion->place.profile);
 	return sv_equal(sv_object_kind(live), "Classifier") ||
-	       sv_source_is_plain(run->access.cache, spec, live);
+	       sv_source_is_plain(scan->access.cache, profile ? profile->spec : NULL, live);
 }
 
-json_t *sv_prune_show(struct sv_run *run, json_t *deletion)
+void sv_prune_add_manifest(struct sv_scan *scan, const struct sv_finding *deletion, json_t *item)
 {
-	sv_auto(link_close) struct link link = link_open(run, cluster_of(run, deletion));
-	json_auto_t *live =
-		link.api ? sv_api_get(link.api, sv_ref_from_json(sv_at(deletion, "object")),
-				      &link.error)
-			 : NULL;
+	struct sv_job job = {scan, cluster_of(scan->fleet, deletion->place)};
+	sv_auto(sv_cluster_client_freep) struct sv_cluster_client *client =
+		sv_cluster_client_new(&scan->access, job.cluster);
+	job.client = client;
+	sv_auto_error ignored = {0}; /* the recheck reports it */
+	struct sv_api *api = sv_job_api_peek(&job, &ignored);
+	json_auto_t *live = api ? sv_api_get(api, deletion->place.object, &ignored) : NULL;
 	if (!live)
-		return NULL;
+		return;
 	sv_auto_mask mask = {0};
-	if (!run->show_secrets)
-		sv_mask_add_unrendered(&mask, live, is_plain(run, deletion, live), run->secrets);
+	if (!scan->options.show_secrets)
+		sv_mask_add_unrendered(&mask, live, is_plain(scan, deletion, live),
+				       scan->access.options.secrets);
 	if (mask.note)
-		sv_json_add_unique(sv_json_ensure_array_peek(deletion, "notes"), mask.note);
+		sv_details_note(item, "%s", mask.note);
 	json_auto_t *restorable = sv_backup_restorable(live);
-	return sv_mask_object(&mask, restorable);
+	json_object_set_new(item, "manifest", sv_mask_object(&mask, restorable));
 }

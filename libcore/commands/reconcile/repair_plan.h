@@ -1,14 +1,14 @@
 /* One reconcile: its repairs, cluster by cluster, from the plan to the proof. */
 #pragma once
 
-#include "judge/health/summary.h"
 #include "judge/reconcile/direct.h"
-#include "scan/run.h"
+#include "scan/find.h"
+#include "scan/jobs.h"
 
 struct sv_repair {
 	const struct sv_summary *summary;
 	enum sv_feature feature;
-	json_t *item;
+	struct sv_finding change;
 	struct sv_restoration restoration; /* under --direct */
 	int64_t baseline;                  /* once requested; see sv_result_since() */
 };
@@ -21,16 +21,9 @@ struct sv_worklist {
 };
 
 struct sv_repair_plan {
-	struct sv_run *run;
-	bool direct;
-	bool waits;
-	bool by_object;
-	long timeout_ms;
-	long max_concurrent;
-
-	struct sv_renderer *renderer;
-	struct sv_summary_judge judge;
-	json_t *findings; /* the DriftReport's items, by sv_entries_index() */
+	struct sv_scan *scan;
+	struct sv_findings *findings; /* the report's */
+	struct sv_look drift;         /* with the clean objects too, if objects were named */
 	struct sv_worklist *worklists;
 	size_t count;
 };
@@ -38,24 +31,26 @@ struct sv_repair_plan {
 /* Each repair of each cluster, in order. `break` leaves only the cluster. */
 #define sv_each_repair(repair, plan)                                                               \
 	for (size_t repair##_list = 0; repair##_list < (plan)->count; repair##_list++)             \
-	sv_each_repair_in(repair, &(plan)->worklists[repair##_list])
+		sv_each_repair_in(repair, &(plan)->worklists[repair##_list])
 #define sv_each_repair_in(repair, worklist)                                                        \
 	for (struct sv_repair *repair = (worklist)->repairs;                                       \
 	     repair && repair < (worklist)->repairs + (worklist)->count; repair++)
 
+/* What a look found in one feature. */
+#define sv_look_at_peek(look, summary, feature)                                                    \
+	sv_finding_list_at_peek((look)->list, sv_place_feature(summary, feature), SV_TO_FEATURE)
+
 /* plan.c: fills the worklists. */
-void sv_repair_plan_plan(struct sv_repair_plan *plan);
+void sv_repair_plan_fill(struct sv_repair_plan *plan);
 /* redeploys.c: asks for one cluster's open repairs, and waits for them. */
-void sv_redeploys_send(const struct sv_repair_plan *plan, const struct sv_worklist *worklist);
+void sv_redeploys_send(struct sv_job *job, const struct sv_worklist *worklist);
 /* restorations.c */
-void sv_restorations_plan(const struct sv_repair_plan *plan, struct sv_worklist *worklist,
-			  struct sv_locals *locals);
-void sv_restorations_send(const struct sv_repair_plan *plan, const struct sv_worklist *worklist);
+void sv_restorations_plan(struct sv_job *job, const struct sv_look *drift,
+			  struct sv_worklist *worklist);
+void sv_restorations_send(struct sv_job *job, const struct sv_worklist *worklist);
 
 /* rollout.c: sends all open repairs, a few clusters at a time. */
 void sv_repair_plan_roll_out(const struct sv_repair_plan *plan);
-/* Settles a repair whose write failed. */
-void sv_repair_fail(struct sv_repair *repair, const struct sv_error *err);
 
 /* looks.c */
 /* Adds to each open redeploy what it will change. Under --yes, refuses it if that is unknown. */

@@ -1,132 +1,124 @@
-/* Where `render` reads from: the management cluster, the user's files, or one over the other. */
-#include "commands/render/render.h"
+#include "commands/render/inputs.h"
+
 #include "desired/desired.h"
 #include "desired/source/sources.h"
 #include "desired/source/usage.h"
 #include "fleet/identity.h"
 
-void sv_rendering_close(struct sv_rendering *rendering)
+void sv_render_inputs_clear(struct sv_render_inputs *inputs)
 {
-	sv_renderer_free(rendering->renderer);
-	sv_matcher_free(rendering->matcher);
-	sv_proposal_free(rendering->proposal);
-	*rendering = (struct sv_rendering){0};
+	sv_proposal_free(inputs->proposal);
 }
 
-bool sv_rendering_holds(const struct sv_rendering *rendering, bool (*is)(const json_t *object))
+bool sv_render_inputs_hold(const struct sv_render_inputs *inputs, bool (*is)(const json_t *object))
 {
-	sv_json_each(object, rendering->proposal ? rendering->proposal->objects : NULL) {
+	sv_json_each(object, inputs->proposal ? inputs->proposal->objects : NULL)
 		if (is(object))
 			return true;
-	}
 	return false;
 }
 
-bool sv_rendering_names(const struct sv_rendering *rendering, const struct sv_run *run,
-			const struct sv_profile *profile)
+bool sv_render_inputs_name(const struct sv_render_inputs *inputs, const struct sv_profile *profile)
 {
 	if (!profile->object || !profile->selected)
 		return false;
-	return run->selection->profiles.count ||
-	       (rendering->proposal &&
-		sv_proposal_has(rendering->proposal, sv_ref_of(profile->object)));
+	return inputs->scan->selection->profiles.count ||
+	       (inputs->proposal && sv_proposal_has(inputs->proposal, sv_ref_of(profile->object)));
 }
 
-static bool equip(struct sv_rendering *rendering, struct sv_run *run, struct sv_error *err)
+static void start_over(struct sv_render_inputs *inputs, struct sv_findings *findings)
 {
-	rendering->matcher = sv_matcher_new(run->fleet, run->access.cache);
-	rendering->renderer = sv_run_renderer(run, err);
-	return rendering->renderer != NULL;
+	sv_scan_restart(inputs->scan);
+	sv_findings_clear(findings);
+	sv_render_inputs_clear(inputs);
+	*inputs = (struct sv_render_inputs){inputs->scan};
 }
 
-static bool open_offline(struct sv_rendering *rendering, struct sv_run *run, const json_t *files,
-			 struct sv_error *err)
+static bool load_offline(struct sv_render_inputs *inputs, const json_t *files,
+			 struct sv_findings *findings, struct sv_error *err)
 {
-	sv_rendering_close(rendering);
-	sv_run_restart(run);
-	rendering->offline = true;
-	rendering->proposal = sv_proposal_new(files, "default");
-	sv_run_connect_offline(run, rendering->proposal->objects);
-	return sv_run_load(run, SV_EXTENT_CLUSTERS, err) && equip(rendering, run, err);
+	start_over(inputs, findings);
+	inputs->offline = true;
+	inputs->proposal = sv_proposal_new(files, "default");
+	sv_scan_connect_offline(inputs->scan, inputs->proposal->objects);
+	return sv_scan_load_sveltos(inputs->scan, SV_EXTENT_CLUSTERS, findings, err);
 }
 
-static bool has_sources(const struct sv_rendering *rendering, const struct sv_summary *summary)
+static bool has_sources(const struct sv_render_inputs *inputs, const struct sv_summary *summary)
 {
-	json_auto_t *sources = sv_summary_sources(rendering->renderer, summary, SV_FEATURE_COUNT);
+	struct sv_renderer *renderer = inputs->scan->renderer;
+	json_auto_t *sources = sv_summary_sources(renderer, summary, SV_FEATURE_COUNT);
 	sv_json_each(source, sources) {
 		struct sv_ref ref = sv_ref_from_json(source);
-		if (!sv_renderer_has_checkout(rendering->renderer, ref) &&
-		    (sv_flux_kind_peek(ref.kind) || !sv_proposal_has(rendering->proposal, ref)))
+		if (!sv_renderer_has_checkout(renderer, ref) &&
+		    (sv_flux_kind_peek(ref.kind) || !sv_proposal_has(inputs->proposal, ref)))
 			return false;
 	}
 	return true;
 }
 
-static bool files_suffice(const struct sv_rendering *rendering, const struct sv_run *run)
+static bool files_suffice(const struct sv_render_inputs *inputs)
 {
-	const struct sv_fleet *fleet = run->fleet;
+	struct sv_scan *scan = inputs->scan;
+	const struct sv_fleet *fleet = scan->fleet;
 	for (size_t p = 0; p < fleet->profile_count; p++) {
 		for (size_t c = 0; fleet->profiles[p]->selected && c < fleet->cluster_count; c++) {
-			sv_auto_error ignored = {0};
-			bool matches = false;
-			sv_matcher_test(rendering->matcher, fleet->profiles[p], fleet->clusters[c],
-					&matches, &ignored);
 			if (!fleet->clusters[c]->selected ||
-			    (!matches && !run->selection->clusters.count))
+			    (!scan->selection->clusters.count &&
+			     !sv_matcher_matches(sv_scan_matcher_peek(scan), fleet->profiles[p],
+						 fleet->clusters[c])))
 				continue;
 			sv_auto(sv_summary_freep) struct sv_summary *summary =
 				sv_summary_propose(fleet->profiles[p], fleet->clusters[c]);
-			if (!has_sources(rendering, summary))
+			if (!has_sources(inputs, summary))
 				return false;
 		}
 	}
-	return sv_rendering_holds(rendering, sv_object_is_profile) &&
-	       sv_rendering_holds(rendering, sv_object_is_cluster);
+	return sv_render_inputs_hold(inputs, sv_object_is_profile) &&
+	       sv_render_inputs_hold(inputs, sv_object_is_cluster);
 }
 
-static bool open_overlaid(struct sv_rendering *rendering, struct sv_run *run, const json_t *files,
-			  struct sv_error *err)
+static bool load_overlaid(struct sv_render_inputs *inputs, const json_t *files,
+			  struct sv_findings *findings, struct sv_error *err)
 {
-	sv_rendering_close(rendering);
-	struct sv_endpoint *files_alone = run->access.management;
-	run->access.management = NULL;
-	sv_run_restart(run);
-	sv_endpoint_free(files_alone);
-	if (!sv_run_connect(run, err))
+	struct sv_scan *scan = inputs->scan;
+	start_over(inputs, findings);
+	if (!sv_scan_connect(scan, err))
 		return false;
-	rendering->proposal = sv_proposal_new(files, sv_run_default_namespace_peek(run));
-	return sv_proposal_overlay(rendering->proposal, run->access.cache, err) &&
-	       sv_run_load_any(run, SV_EXTENT_CLUSTERS, err) &&
-	       (run->fleet->installed ||
+	inputs->proposal = sv_proposal_new(files, sv_scan_default_namespace_peek(scan));
+	return sv_proposal_overlay(inputs->proposal, scan->access.cache, err) &&
+	       sv_scan_load(scan, SV_EXTENT_CLUSTERS, findings, err) &&
+	       (scan->fleet->installed ||
 		sv_fail(err, SV_NOT_SERVED, "the current cluster does not have Sveltos"));
 }
 
-static bool open_files(struct sv_rendering *rendering, struct sv_run *run, const json_t *files,
-		       struct sv_error *err)
+static bool load_files(struct sv_render_inputs *inputs, const json_t *files,
+		       struct sv_findings *findings, struct sv_error *err)
 {
-	bool opened = open_offline(rendering, run, files, err);
-	if (sv_true_at(run->request, "offline") ||
-	    (opened && !run->access.snapshot && files_suffice(rendering, run)))
-		return opened;
+	struct sv_scan *scan = inputs->scan;
+	bool loaded = load_offline(inputs, files, findings, err);
+	if (scan->options.offline || (loaded && !scan->access.snapshot && files_suffice(inputs)))
+		return loaded;
 	sv_auto_error cause = {0};
-	if (open_overlaid(rendering, run, files, &cause))
-		return sv_fleet_check_selection(run->fleet, run->selection, err) &&
-		       equip(rendering, run, err);
-	if (!open_offline(rendering, run, files, err))
+	if (load_overlaid(inputs, files, findings, &cause))
+		return sv_fleet_check_selection(scan->fleet, scan->selection, err);
+	if (!load_offline(inputs, files, findings, err))
 		return sv_fail(err, err->code, "%s; only the files were read: %s", err->text,
 			       cause.text);
-	sv_report_note(run->report, json_object(), "only the files were read: %s", cause.text);
+	sv_findings_note(findings, SV_NO_PLACE, "only the files were read: %s", cause.text);
 	return true;
 }
 
-bool sv_rendering_open(struct sv_rendering *rendering, struct sv_run *run, struct sv_error *err)
+bool sv_render_inputs_load(struct sv_render_inputs *inputs, struct sv_findings *findings,
+			   struct sv_error *err)
 {
-	if (!json_array_size(sv_at(run->request, "filename")) &&
-	    !sv_at(run->request, "kustomize")) {
-		if (sv_true_at(run->request, "offline"))
-			return sv_fail(err, SV_INVALID, "--offline needs files; name them with -f");
-		return sv_run_load(run, SV_EXTENT_SELECTED, err) && equip(rendering, run, err);
-	}
-	json_auto_t *files = sv_proposal_read(run->request, run->secrets, run->cancelled, err);
-	return files && open_files(rendering, run, files, err);
+	struct sv_scan *scan = inputs->scan;
+	if (!sv_options_have_files(&scan->options))
+		return scan->options.offline
+			       ? sv_fail(err, SV_INVALID,
+					 "--offline needs files; name them with -f")
+			       : sv_scan_load_sveltos(scan, SV_EXTENT_SELECTED, findings, err);
+	json_auto_t *files = sv_proposal_read(&scan->options, scan->run->access.options.secrets,
+					      scan->run->cancelled, err);
+	return files && load_files(inputs, files, findings, err);
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "controller/compat.h"
+#include "controller/status.h"
 #include "desired/desired.h"
 #include "desired/helm/releases.h"
 #include "fleet/identity.h"
@@ -89,24 +90,12 @@ void sv_claims_add(json_t *claims, const struct sv_desired *desired, bool local)
 	}
 }
 
-static bool has_local_entry(const json_t *spec, enum sv_feature feature)
-{
-	return sv_json_find_peek(sv_spec_entries_peek(spec, feature), "deploymentType", "Local");
-}
-
-bool sv_spec_deploys_locally(const json_t *spec)
-{
-	return has_local_entry(spec, SV_FEATURE_RESOURCES) ||
-	       has_local_entry(spec, SV_FEATURE_KUSTOMIZE);
-}
-
 /* Rendering a chart takes its cluster or its repository; the release's name mostly does not. */
 static void claim_release_names(json_t *claims, const struct sv_summary *summary)
 {
 	json_auto_t *claimant = claimant_of(summary->profile);
 	sv_json_each(chart, sv_spec_entries_peek(summary->spec, SV_FEATURE_HELM)) {
-		struct sv_ref release = sv_release_ref(sv_text_at(chart, "releaseNamespace"),
-						       sv_text_at(chart, "releaseName"));
+		struct sv_ref release = sv_release_entry_ref(chart);
 		if (sv_template_has_actions(release.name) ||
 		    sv_template_has_actions(release.namespace))
 			claim(claims, UNNAMED_RELEASE, claimant);
@@ -134,7 +123,7 @@ void sv_claims_render(json_t *claims, struct sv_renderer *renderer,
 		local || !api ? NULL : sv_releases_new(api);
 	struct sv_target target = {local ? NULL : api, local ? api : NULL, releases};
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
-		if (local ? !has_local_entry(summary->spec, feature)
+		if (local ? !sv_spec_deploys_locally(summary->spec, feature)
 			  : !sv_spec_entries_peek(summary->spec, feature))
 			continue;
 		if (!api && feature == SV_FEATURE_HELM) {

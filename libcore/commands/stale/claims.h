@@ -39,4 +39,3 @@ bool sv_claims_lack_releases(const json_t *claims);
 
 /* Of a release that Helm stores, only its name matters here: whether that is unknown. */
 bool sv_problem_hides_releases(const struct sv_problem *problem);
-bool sv_spec_deploys_locally(const json_t *spec);

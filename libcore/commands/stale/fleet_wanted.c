@@ -1,6 +1,5 @@
 #include "commands/stale/fleet_wanted.h"
 
-#include "base/pool.h"
 #include "base/text.h"
 #include "commands/stale/claims.h"
 #include "controller/spec_copy.h"
@@ -16,26 +15,22 @@ struct address {
 };
 
 struct sv_fleet_wanted {
-	struct sv_run *run;
-	struct sv_renderer *renderer;
+	struct sv_scan *scan;
 	pthread_mutex_t lock;
-	bool taken;
+	struct sv_scan *whole; /* NULL until it is needed */
 	struct sv_error error;
-	struct sv_selection *everything;
-	struct sv_fleet *fleet;
-	struct sv_matcher *matcher;
-	struct sv_records *records;
-	struct address *addresses; /* as the fleet's clusters */
+	struct address *addresses; /* one for each cluster of the whole fleet */
+	size_t count;
 	json_t *local_claims;
 	struct sv_error local_record_error;
 	json_t *unplaced; /* as keys, the profiles on pull-mode clusters that were not identified */
 };
 
-struct sv_fleet_wanted *sv_fleet_wanted_new(struct sv_run *run, struct sv_renderer *renderer)
+struct sv_fleet_wanted *sv_fleet_wanted_new(struct sv_scan *scan)
 {
 	struct sv_fleet_wanted *wanted = sv_alloc(1, sizeof(*wanted));
-	wanted->run = run;
-	wanted->renderer = renderer;
+	wanted->scan = scan;
+
 	wanted->unplaced = json_object();
 	pthread_mutex_init(&wanted->lock, NULL);
 	return wanted;
@@ -43,7 +38,7 @@ struct sv_fleet_wanted *sv_fleet_wanted_new(struct sv_run *run, struct sv_render
 
 void sv_fleet_wanted_free(struct sv_fleet_wanted *wanted)
 {
-	for (size_t i = 0; wanted->addresses && i < wanted->fleet->cluster_count; i++) {
+	for (size_t i = 0; i < wanted->count; i++) {
 		free(wanted->addresses[i].server);
 		free(wanted->addresses[i].identity);
 		sv_error_clear(&wanted->addresses[i].fault);
@@ -53,40 +48,55 @@ void sv_fleet_wanted_free(struct sv_fleet_wanted *wanted)
 	json_decref(wanted->local_claims);
 	json_decref(wanted->unplaced);
 	sv_error_clear(&wanted->local_record_error);
-	sv_records_free(wanted->records);
-	sv_matcher_free(wanted->matcher);
-	sv_fleet_free(wanted->fleet);
-	sv_selection_free(wanted->everything);
+	sv_scan_free(wanted->whole);
 	sv_error_clear(&wanted->error);
 	pthread_mutex_destroy(&wanted->lock);
 	free(wanted);
 }
 
-static void probe(struct address *address, struct sv_cluster_client *client)
+/* Some of the addresses, for jobs to work through. */
+struct chosen {
+	const struct sv_fleet_wanted *wanted;
+	struct address **all;
+	size_t count;
+};
+
+/* Frees the list. */
+static void visit_each(struct chosen chosen, void (*run)(struct sv_job *job))
+{
+	struct sv_clusters clusters = {0};
+	for (size_t i = 0; i < chosen.count; i++)
+		*SV_APPEND(clusters.all, clusters.count) = chosen.all[i]->cluster;
+	sv_scan_each(chosen.wanted->whole, clusters, (struct sv_work){run, &chosen});
+	free(chosen.all);
+}
+
+static struct address *address_of(const struct sv_job *job)
+{
+	return ((const struct chosen *)job->context)->all[job->index];
+}
+
+static void probe(struct sv_job *job)
 {
 	sv_auto_error ignored = {0}; /* its address must then do */
-	address->identity = sv_copy(sv_client_identity_peek(client, &ignored));
-	address->probed = true;
+	address_of(job)->identity = sv_copy(sv_client_identity_peek(job->client, &ignored));
+	address_of(job)->probed = true;
 }
 
 /* A cluster that is not selected is contacted only later, and only if it has a say. */
-static void find_address(void *context, size_t index)
+static void find_address(struct sv_job *job)
 {
-	struct sv_fleet_wanted *wanted = context;
-	struct address *address = &wanted->addresses[index];
-	const struct sv_cluster *cluster = wanted->fleet->clusters[index];
-	sv_auto(sv_cluster_client_freep) struct sv_cluster_client *client =
-		sv_cluster_client_new(&wanted->run->access, cluster);
+	struct address *address = address_of(job);
+	const struct sv_cluster *cluster = job->cluster;
 	sv_auto_error err = {0};
-	address->cluster = cluster;
-	address->server = sv_copy(sv_client_server_peek(client));
-	if (!sv_client_api_peek(client, NULL, &err) && err.code != SV_NO_ACCESS &&
-	    err.code != SV_FORBIDDEN && !wanted->run->access.snapshot)
+	address->server = sv_copy(sv_client_server_peek(job->client));
+	if (!sv_job_api_peek(job, &err) && err.code != SV_NO_ACCESS && err.code != SV_FORBIDDEN &&
+	    !job->scan->access.snapshot)
 		sv_error_copy(&address->fault, &err);
-	const struct sv_cluster *known = sv_fleet_cluster_peek(wanted->run->fleet, cluster->type,
-							       cluster->namespace, cluster->name);
+	const struct sv_cluster *known = sv_fleet_cluster_peek(
+		job->scan->lender->fleet, cluster->type, cluster->namespace, cluster->name);
 	if (known && known->selected && !known->down)
-		probe(address, client);
+		probe(job);
 }
 
 static void note_unplaced(struct sv_fleet_wanted *wanted, const struct address *address)
@@ -97,33 +107,33 @@ static void note_unplaced(struct sv_fleet_wanted *wanted, const struct address *
 				    json_true());
 }
 
-/* With the lock held. */
-static void take(struct sv_fleet_wanted *wanted)
+/* With the lock held. False if the fleet cannot be read. */
+static bool read_whole_fleet(struct sv_fleet_wanted *wanted)
 {
-	if (wanted->taken)
-		return;
-	wanted->taken = true;
-	struct sv_management_cache *cache = wanted->run->access.cache;
-	wanted->everything = sv_selection_new(NULL, false, &wanted->error);
-	wanted->fleet =
-		sv_fleet_load(cache, wanted->everything, SV_EXTENT_EVERYTHING, &wanted->error);
-	if (!wanted->fleet)
-		return;
-	size_t count = wanted->fleet->cluster_count;
-	wanted->matcher = sv_matcher_new(wanted->fleet, cache);
-	wanted->records = sv_records_new(wanted->fleet, cache);
-	wanted->addresses = sv_alloc(count, sizeof(*wanted->addresses));
-	sv_pool_run(count, wanted->run->concurrency, find_address, NULL, wanted);
-	for (size_t i = 0; i < count; i++) {
+	if (wanted->whole)
+		return wanted->whole->fleet;
+	wanted->whole = sv_scan_new_whole(wanted->scan);
+	if (!sv_scan_load(wanted->whole, SV_EXTENT_EVERYTHING, NULL, &wanted->error))
+		return false;
+	const struct sv_fleet *fleet = wanted->whole->fleet;
+	wanted->count = fleet->cluster_count;
+	wanted->addresses = sv_alloc(wanted->count, sizeof(*wanted->addresses));
+	struct chosen all = {wanted};
+	for (size_t i = 0; i < wanted->count; i++) {
+		wanted->addresses[i].cluster = fleet->clusters[i];
+		*SV_APPEND(all.all, all.count) = &wanted->addresses[i];
+	}
+	visit_each(all, find_address);
+	for (size_t i = 0; i < wanted->count; i++) {
 		note_unplaced(wanted, &wanted->addresses[i]);
 		if (wanted->addresses[i].fault.code)
 			sv_error_copy(&wanted->error, &wanted->addresses[i].fault);
 	}
-	const struct sv_error *unread = wanted->fleet->clusters_unread.code
-						? &wanted->fleet->clusters_unread
-						: &wanted->fleet->profiles_unread;
+	const struct sv_error *unread =
+		fleet->clusters_unread.code ? &fleet->clusters_unread : &fleet->profiles_unread;
 	if (unread->code)
 		sv_error_copy(&wanted->error, unread);
+	return true;
 }
 
 bool sv_fleet_wanted_is_unplaced(const struct sv_fleet_wanted *wanted,
@@ -137,99 +147,86 @@ static bool is_same_registration(const struct sv_cluster *left, const struct sv_
 	return left && sv_equal(left->id, right->id) && sv_equal(left->type, right->type);
 }
 
-struct place {
+struct location {
 	const char *server;
 	const char *identity;
 };
 
-static struct place place_of(const struct sv_fleet_wanted *wanted, const struct sv_site *site)
+static struct location locate(const struct sv_fleet_wanted *wanted, const struct sv_site *site)
 {
 	sv_auto_error ignored = {0}; /* the address must then do */
-	const struct sv_access *access = &wanted->run->access;
+	const struct sv_access *access = &wanted->scan->access;
 	if (!site->local)
-		return (struct place){sv_client_server_peek(site->client),
-				      sv_client_identity_peek(site->client, &ignored)};
+		return (struct location){sv_client_server_peek(site->client),
+					 sv_client_identity_peek(site->client, &ignored)};
 	const json_t *home = sv_cache_get_peek(
 		access->cache, (struct sv_ref){"v1", "Namespace", "", "kube-system"}, &ignored);
-	return (struct place){sv_endpoint_server_peek(access->management),
-			      sv_text_at(home, "metadata", "uid")};
+	return (struct location){sv_endpoint_server_peek(access->management),
+				 sv_text_at(home, "metadata", "uid")};
 }
 
-static bool is_at(const struct address *address, struct place place)
+static bool is_at(const struct address *address, struct location location)
 {
-	return (*place.server && sv_equal(address->server, place.server)) ||
-	       (!sv_empty(place.identity) && sv_equal(address->identity, place.identity));
+	return (*location.server && sv_equal(address->server, location.server)) ||
+	       (!sv_empty(location.identity) && sv_equal(address->identity, location.identity));
 }
 
 /* Whether it is proved neither to be at the place nor to be elsewhere. */
-static bool may_be_at(const struct address *address, struct place place)
+static bool may_be_at(const struct address *address, struct location location)
 {
-	return address->cluster->object && !is_at(address, place) &&
-	       (!address->identity || sv_empty(place.identity));
-}
-
-/* Some of the wanted' addresses, for a pool to work through. */
-struct addresses {
-	const struct sv_fleet_wanted *wanted;
-	struct address **all;
-	size_t count;
-};
-
-static void probe_one(void *context, size_t index)
-{
-	const struct addresses *chosen = context;
-	sv_auto(sv_cluster_client_freep) struct sv_cluster_client *client =
-		sv_cluster_client_new(&chosen->wanted->run->access, chosen->all[index]->cluster);
-	probe(chosen->all[index], client);
+	return address->cluster->object && !is_at(address, location) &&
+	       (!address->identity || sv_empty(location.identity));
 }
 
 bool sv_fleet_wanted_is_twin(struct sv_fleet_wanted *wanted, const struct sv_site *site,
 			     const struct sv_cluster *other)
 {
-	struct place place = place_of(wanted, site);
+	struct location location = locate(wanted, site);
 	bool twin = false;
 	pthread_mutex_lock(&wanted->lock);
-	take(wanted);
-	for (size_t i = 0; wanted->addresses && i < wanted->fleet->cluster_count; i++) {
+	read_whole_fleet(wanted);
+	for (size_t i = 0; i < wanted->count; i++) {
 		struct address *address = &wanted->addresses[i];
 		if (!is_same_registration(other, address->cluster))
 			continue;
-		if (!is_at(address, place) && !address->probed)
-			probe_one(&(struct addresses){wanted, &address, 1}, 0);
-		twin = is_at(address, place);
+		struct chosen unprobed = {wanted};
+		if (!is_at(address, location) && !address->probed)
+			*SV_APPEND(unprobed.all, unprobed.count) = address;
+		visit_each(unprobed, probe);
+		twin = is_at(address, location);
 	}
 	pthread_mutex_unlock(&wanted->lock);
 	return twin;
 }
 
 /* What its summaries want, and what profiles are about to put into them. */
-static void claim_for(const struct sv_fleet_wanted *wanted, const struct sv_cluster *cluster,
-		      struct sv_api *api, bool local, json_t *claims)
+static void claim_for(struct sv_scan *whole, const struct sv_cluster *cluster, struct sv_api *api,
+		      bool local, json_t *claims)
 {
 	for (size_t i = 0; i < cluster->summary_count; i++)
-		sv_claims_render(claims, wanted->renderer, cluster->summaries[i], api, local);
-	for (size_t i = 0; i < wanted->fleet->profile_count; i++) {
-		const struct sv_profile *profile = wanted->fleet->profiles[i];
+		sv_claims_render(claims, whole->renderer, cluster->summaries[i], api, local);
+	for (size_t i = 0; i < whole->fleet->profile_count; i++) {
+		const struct sv_profile *profile = whole->fleet->profiles[i];
 		const struct sv_summary *present = sv_cluster_summary_peek(cluster, profile);
 		sv_auto_error doubt = {0};
-		bool matches = false;
+
 		if (!cluster->object || (present && !sv_summary_is_outdated(present)) ||
-		    (sv_matcher_test(wanted->matcher, profile, cluster, &matches, &doubt) &&
-		     !matches))
+		    sv_matcher_test(sv_scan_matcher_peek(whole), profile, cluster, &doubt) ==
+			    SV_MATCH_NONE)
 			continue;
 		sv_auto(sv_summary_freep) struct sv_summary *next =
 			sv_summary_propose(profile, cluster);
-		sv_claims_render(claims, wanted->renderer, next, api, local);
+		sv_claims_render(claims, whole->renderer, next, api, local);
 	}
 }
 
-static bool claim_record(const struct sv_fleet_wanted *wanted, const struct sv_cluster *cluster,
-			 bool local, json_t *claims, struct sv_error *err)
+static bool claim_record(const struct sv_scan *whole, const struct sv_cluster *cluster, bool local,
+			 json_t *claims, struct sv_error *err)
 {
 	sv_auto_error cause = {0};
-	json_auto_t *record = sv_records_of_cluster(wanted->records, cluster, &cause);
+	json_auto_t *record = sv_records_of_cluster(whole->records, cluster, &cause);
 	if (record)
-		sv_claims_add_record(claims, record, wanted->fleet, local);
+		sv_claims_add_record(claims, record, whole->fleet, local);
 	else
 		sv_error_copy(err, &cause);
 	return record;
@@ -238,7 +235,7 @@ static bool claim_record(const struct sv_fleet_wanted *wanted, const struct sv_c
 static bool deploys_locally(const struct sv_cluster *cluster)
 {
 	for (size_t i = 0; i < cluster->summary_count; i++) {
-		if (sv_spec_deploys_locally(cluster->summaries[i]->spec))
+		if (sv_spec_deploys_locally(cluster->summaries[i]->spec, SV_FEATURE_COUNT))
 			return true;
 	}
 	return false;
@@ -250,25 +247,24 @@ static const json_t *local_claims_peek(struct sv_fleet_wanted *wanted, struct sv
 	if (wanted->local_claims)
 		return wanted->local_claims;
 	wanted->local_claims = json_object();
-	for (size_t i = 0; i < wanted->fleet->cluster_count; i++) {
-		const struct sv_cluster *cluster = wanted->fleet->clusters[i];
-		claim_for(wanted, cluster, management, true, wanted->local_claims);
+	for (size_t i = 0; i < wanted->count; i++) {
+		const struct sv_cluster *cluster = wanted->addresses[i].cluster;
+		claim_for(wanted->whole, cluster, management, true, wanted->local_claims);
 		if (deploys_locally(cluster))
-			claim_record(wanted, cluster, true, wanted->local_claims,
+			claim_record(wanted->whole, cluster, true, wanted->local_claims,
 				     &wanted->local_record_error);
 	}
 	return wanted->local_claims;
 }
 
-static void gather_wishes(void *context, size_t index)
+static void gather_wishes(struct sv_job *job)
 {
-	const struct addresses *chosen = context;
-	struct address *address = chosen->all[index];
+	struct address *address = address_of(job);
 	sv_auto_error ignored = {0}; /* it is probed then, and asked again if it is a twin */
 	address->wishes = json_object();
-	claim_for(chosen->wanted, address->cluster, NULL, false, address->wishes);
+	claim_for(job->scan, address->cluster, NULL, false, address->wishes);
 	address->record_unread =
-		!claim_record(chosen->wanted, address->cluster, false, address->wishes, &ignored);
+		!claim_record(job->scan, address->cluster, false, address->wishes, &ignored);
 }
 
 static bool has_a_say(const struct sv_site *site, const struct address *address,
@@ -291,34 +287,32 @@ static bool is_own(const struct sv_site *site, const struct address *address)
 
 /* Reads the identity of each registration that has a say in `objects`. With the lock held. */
 static void identify_rivals(struct sv_fleet_wanted *wanted, const struct sv_site *site,
-			    struct place place, const json_t *objects)
+			    struct location location, const json_t *objects)
 {
-	struct addresses unasked = {wanted};
-	struct addresses rivals = {wanted};
-	for (size_t i = 0; i < wanted->fleet->cluster_count; i++) {
+	struct chosen unasked = {wanted};
+	struct chosen rivals = {wanted};
+	for (size_t i = 0; i < wanted->count; i++) {
 		struct address *address = &wanted->addresses[i];
-		if (!address->wishes && !is_own(site, address) && may_be_at(address, place))
+		if (!address->wishes && !is_own(site, address) && may_be_at(address, location))
 			*SV_APPEND(unasked.all, unasked.count) = address;
 	}
-	sv_pool_run(unasked.count, wanted->run->concurrency, gather_wishes, NULL, &unasked);
-	for (size_t i = 0; !sv_empty(place.identity) && i < wanted->fleet->cluster_count; i++) {
+	visit_each(unasked, gather_wishes);
+	for (size_t i = 0; !sv_empty(location.identity) && i < wanted->count; i++) {
 		struct address *address = &wanted->addresses[i];
-		if (!address->probed && !is_own(site, address) && may_be_at(address, place) &&
+		if (!address->probed && !is_own(site, address) && may_be_at(address, location) &&
 		    has_a_say(site, address, objects))
 			*SV_APPEND(rivals.all, rivals.count) = address;
 	}
-	sv_pool_run(rivals.count, wanted->run->concurrency, probe_one, NULL, &rivals);
-	free(unasked.all);
-	free(rivals.all);
+	visit_each(rivals, probe);
 }
 
 /* With the lock held. */
 static void enrol_registrations(const struct sv_fleet_wanted *wanted, struct sv_site *site,
-				struct place place)
+				struct location location)
 {
-	for (size_t i = 0; i < wanted->fleet->cluster_count; i++) {
+	for (size_t i = 0; i < wanted->count; i++) {
 		const struct address *address = &wanted->addresses[i];
-		if (!is_at(address, place) && !is_own(site, address))
+		if (!is_at(address, location) && !is_own(site, address))
 			continue;
 		const struct sv_cluster *cluster = address->cluster;
 		sv_auto_free char *key = sv_format("%s/%s", cluster->type, cluster->id);
@@ -330,17 +324,15 @@ static void enrol_registrations(const struct sv_fleet_wanted *wanted, struct sv_
 void sv_fleet_wanted_widen_claims(struct sv_fleet_wanted *wanted, struct sv_site *site,
 				  const json_t *objects)
 {
-	struct place place = place_of(wanted, site);
-	site->server = place.server;
-	site->identity = place.identity;
+	struct location location = locate(wanted, site);
+	site->server = location.server;
+	site->identity = location.identity;
 	size_t claimed = site->registrations.count;
 	pthread_mutex_lock(&wanted->lock);
-	take(wanted);
-	if (wanted->fleet) {
-		identify_rivals(wanted, site, place, objects);
-		enrol_registrations(wanted, site, place);
-	}
-	if (wanted->fleet && (site->local || site->is_management)) {
+	bool read = read_whole_fleet(wanted);
+	identify_rivals(wanted, site, location, objects);
+	enrol_registrations(wanted, site, location);
+	if (read && (site->local || site->is_management)) {
 		site->local_claims = local_claims_peek(
 			wanted, site->local ? site->api : sv_client_management_peek(site->client));
 		if (wanted->local_record_error.code)
@@ -351,23 +343,23 @@ void sv_fleet_wanted_widen_claims(struct sv_fleet_wanted *wanted, struct sv_site
 	pthread_mutex_unlock(&wanted->lock);
 	for (; claimed < site->registrations.count; claimed++) {
 		const struct sv_cluster *cluster = site->registrations.values[claimed];
-		claim_for(wanted, cluster, site->api, false, site->claims);
-		claim_record(wanted, cluster, false, site->claims, &site->record_error);
+		claim_for(wanted->whole, cluster, site->api, false, site->claims);
+		claim_record(wanted->whole, cluster, false, site->claims, &site->record_error);
 	}
-	if (wanted->fleet && site->local && site->cluster)
-		claim_record(wanted, site->cluster, true, site->claims, &site->record_error);
+	if (read && site->local && site->cluster)
+		claim_record(wanted->whole, site->cluster, true, site->claims, &site->record_error);
 }
 
 const struct sv_cluster *sv_fleet_wanted_maybe_twin_peek(struct sv_fleet_wanted *wanted,
 							 const struct sv_site *site,
 							 const json_t *object)
 {
-	struct place place = {site->server, site->identity};
+	struct location location = {site->server, site->identity};
 	const struct sv_cluster *rival = NULL;
 	pthread_mutex_lock(&wanted->lock);
-	for (size_t i = 0; wanted->fleet && !rival && i < wanted->fleet->cluster_count; i++) {
+	for (size_t i = 0; !rival && i < wanted->count; i++) {
 		const struct address *address = &wanted->addresses[i];
-		if (!is_own(site, address) && may_be_at(address, place) &&
+		if (!is_own(site, address) && may_be_at(address, location) &&
 		    sv_claims_may_include(address->wishes, object))
 			rival = address->cluster;
 	}

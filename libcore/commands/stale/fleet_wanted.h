@@ -1,13 +1,14 @@
 /*
  * What the rest of the fleet wants in one physical cluster: other registrations of it and, in the
  * management cluster, Local objects. That takes the whole fleet whatever is selected, so it is
- * read only once something looks stale. Threads share a wanted.
+ * read only once something looks stale. Threads share it.
  */
 #pragma once
 
 #include "commands/stale/search.h"
+#include "scan/scan.h"
 
-struct sv_fleet_wanted *sv_fleet_wanted_new(struct sv_run *run, struct sv_renderer *renderer);
+struct sv_fleet_wanted *sv_fleet_wanted_new(struct sv_scan *scan);
 void sv_fleet_wanted_free(struct sv_fleet_wanted *wanted);
 
 /* Whether `other`, which may be unselected, is another registration of the site's cluster. */

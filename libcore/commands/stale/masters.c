@@ -1,6 +1,5 @@
 /* Signs that another management cluster deploys into a site too, as a parent does into its child.
  */
-#include "base/text.h"
 #include "commands/stale/fleet_wanted.h"
 #include "controller/stamps.h"
 
@@ -25,8 +24,8 @@ enum sv_stamped_for sv_site_stamped_for(struct sv_site *site, const struct sv_st
 /* What -n left out of the search is still evidence. Its gaps are not the user's concern. */
 static void read_other_namespaces(struct sv_site *site)
 {
-	sv_auto(sv_report_freep) struct sv_report *unasked = sv_report_new();
-	json_auto_t *objects = sv_site_sweep(site, site->cluster->namespaces, false, unasked);
+	sv_auto_findings unasked = {0};
+	json_auto_t *objects = sv_site_sweep(site, site->cluster->namespaces, false, &unasked);
 	sv_json_each(object, objects) {
 		struct sv_stamps stamps = sv_stamps_read(object);
 		if (stamps.mark != SV_MARK_COPIED)
@@ -43,7 +42,7 @@ static bool serves(const json_t *arguments, const struct sv_cluster *cluster)
 
 static bool serves_stranger(const struct sv_site *site, const json_t *agent)
 {
-	const struct sv_fleet *fleet = site->search->run->fleet;
+	const struct sv_fleet *fleet = site->search->scan->fleet;
 	sv_json_each(container, sv_at(agent, "spec", "template", "spec", "containers")) {
 		const json_t *arguments = sv_at(container, "args");
 		if (!sv_json_has_text(arguments, "--current-cluster=managed-cluster") ||
@@ -78,7 +77,7 @@ const char *sv_site_other_master_peek(struct sv_site *site, bool names_its_clust
 {
 	if (!site->local && !site->other_master && !site->masters_sought) {
 		site->masters_sought = true;
-		if (site->search->run->selection->namespace)
+		if (site->search->scan->selection->namespace)
 			read_other_namespaces(site);
 		/* A credential that is confined to some namespaces does not reach the agents. */
 		if (!site->other_master && !site->cluster->namespaces)

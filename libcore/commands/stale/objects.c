@@ -16,40 +16,11 @@ static const struct sv_summary *summary_of(const struct sv_cluster *cluster,
 	return NULL;
 }
 
-static const struct sv_part *part_of(const struct sv_pairing *pairing,
-				     const struct sv_summary *summary, enum sv_feature feature)
-{
-	for (size_t i = 0; i < pairing->part_count; i++) {
-		const struct sv_part *part = &pairing->parts[i];
-		if (part->summary == summary && part->feature == feature)
-			return part;
-	}
-	return NULL;
-}
-
-static bool is_whole(const struct sv_part *part)
-{
-	return !part || (part->desired && part->desired->complete);
-}
-
-/* With no owner to go by, any feature that failed to render may be the one that wants it. */
-static bool may_be_rendered(const struct sv_site *site, const struct sv_suspect *suspect)
-{
-	if (suspect->summary)
-		return !is_whole(part_of(site->pairing, suspect->summary, suspect->stamps.feature));
-	bool ownerless = suspect->stamps.mark == SV_MARK_DAMAGED && !*suspect->stamps.owner_name;
-	for (size_t i = 0; ownerless && i < site->pairing->part_count; i++) {
-		if (!is_whole(&site->pairing->parts[i]))
-			return true;
-	}
-	return false;
-}
-
 static bool suspect_from(struct sv_site *site, const json_t *object, struct sv_suspect *suspect)
 {
 	*suspect = (struct sv_suspect){object, sv_stamps_read(object), site->cluster, site->local};
 	const struct sv_stamps *stamps = &suspect->stamps;
-	bool selected = sv_selects_object(site->search->run->selection, sv_ref_of(object));
+	bool selected = sv_selects_object(site->search->scan->selection, sv_ref_of(object));
 	if (stamps->mark == SV_MARK_COPIED || stamps->feature == SV_FEATURE_COUNT)
 		return false;
 	enum sv_stamped_for stamped_for = sv_site_stamped_for(site, stamps);
@@ -63,19 +34,19 @@ static bool suspect_from(struct sv_site *site, const json_t *object, struct sv_s
 	const struct sv_profile *profile =
 		suspect->summary
 			? suspect->summary->profile
-			: sv_fleet_profile_peek(site->search->run->fleet, stamps->owner_kind,
+			: sv_fleet_profile_peek(site->search->scan->fleet, stamps->owner_kind,
 						site->cluster ? site->cluster->namespace : "",
 						stamps->owner_name);
 	suspect->profile = profile && !profile->gone ? profile : NULL;
-	return !may_be_rendered(site, suspect);
+	return !sv_suspect_may_be_wanted(suspect, site->pairing);
 }
 
 static bool uses_checkout(const struct sv_search *search, const struct sv_suspect *suspect)
 {
-	json_auto_t *sources =
-		sv_summary_sources(search->renderer, suspect->summary, suspect->stamps.feature);
+	json_auto_t *sources = sv_summary_sources(search->scan->renderer, suspect->summary,
+						  suspect->stamps.feature);
 	sv_json_each(source, sources) {
-		if (sv_renderer_has_checkout(search->renderer, sv_ref_from_json(source)))
+		if (sv_renderer_has_checkout(search->scan->renderer, sv_ref_from_json(source)))
 			return true;
 	}
 	return false;
@@ -85,7 +56,8 @@ static bool sveltos_dropped(const struct sv_search *search, const struct sv_susp
 {
 	enum sv_feature feature = suspect->stamps.feature;
 	sv_auto_error ignored = {0}; /* no record, no confirmation */
-	json_auto_t *record = sv_records_of_cluster(search->records, suspect->cluster, &ignored);
+	json_auto_t *record =
+		sv_records_of_cluster(search->scan->records, suspect->cluster, &ignored);
 	json_auto_t *summary = sv_summary_object(suspect->summary);
 	const json_t *deployed = sv_record_feature_peek(record, suspect->summary, feature);
 	return sv_record_is_whole(deployed, suspect->summary, summary, feature) &&
@@ -94,7 +66,7 @@ static bool sveltos_dropped(const struct sv_search *search, const struct sv_susp
 
 static bool is_named(const struct sv_search *search)
 {
-	const struct sv_patterns *objects = &search->run->selection->objects;
+	const struct sv_patterns *objects = &search->scan->selection->objects;
 	for (size_t i = 0; i < objects->count; i++) {
 		if (!objects->all[i].kind)
 			return false;
@@ -121,7 +93,8 @@ static void gather_rivals(struct sv_site *site, struct sv_suspect *suspect)
 	/* A snapshot that an earlier release saved may lack the record, and is whole all the same.
 	 */
 	if (suspect->record_unread && site->record_error.code != SV_NOT_IN_SNAPSHOT)
-		sv_report_gap(site->report, sv_site_place(site), &site->record_error);
+		sv_findings_gap(site->findings, sv_place_cluster(site->cluster),
+				&site->record_error);
 	suspect->maybe_twin =
 		sv_fleet_wanted_maybe_twin_peek(site->search->wanted, site, suspect->object);
 	if (!*stamps->cluster)
@@ -135,9 +108,9 @@ static void gather_facts(const struct sv_site *site, struct sv_suspect *suspect)
 	sv_auto_error err = {0};
 	suspect->in_management = site->is_management;
 	suspect->named = is_named(search);
-	suspect->allow_empty = sv_true_at(search->run->request, "allowEmpty");
+	suspect->allow_empty = search->scan->options.allow_empty;
 	if (suspect->summary) {
-		suspect->holds = sv_stale_holds(search->run->fleet, suspect->summary,
+		suspect->holds = sv_stale_holds(search->scan->fleet, suspect->summary,
 						suspect->stamps.feature);
 		suspect->rests_on_checkout =
 			uses_checkout(search, suspect) && !sveltos_dropped(search, suspect);
@@ -145,12 +118,13 @@ static void gather_facts(const struct sv_site *site, struct sv_suspect *suspect)
 		suspect->maybe_pulled =
 			!*suspect->stamps.cluster && !site->cluster->pull &&
 			sv_fleet_wanted_is_unplaced(search->wanted, suspect->profile);
-		if (!sv_matcher_test(search->matcher, suspect->profile, site->cluster,
-				     &suspect->profile_matches, &err))
-			suspect->profile_matches = true;
+		suspect->profile_matches =
+			sv_matcher_test(sv_scan_matcher_peek(search->scan), suspect->profile,
+					site->cluster, &err) != SV_MATCH_NONE;
 	} else if (!*suspect->stamps.cluster && sv_one_of(source.kind, "ConfigMap", "Secret")) {
 		source.api_version = "v1";
-		suspect->source_exists = sv_cache_get_peek(search->run->access.cache, source, &err);
+		suspect->source_exists =
+			sv_cache_get_peek(search->scan->access.cache, source, &err);
 	}
 }
 
@@ -172,8 +146,9 @@ static struct sv_pairing pair_owners(const struct sv_site *site, const struct sv
 		if (summary && !sv_map_get_peek(&owners, summary->name))
 			sv_map_put(&owners, summary->name, (void *)summary);
 	}
-	struct sv_pairing_options options = {site->search->renderer, site->search->locals,
-					     SV_HELM_STORED, is_stamped_feature};
+	struct sv_pairing_options options = {SV_HELM_STORED, is_stamped_feature,
+					     .renderer = site->search->scan->renderer,
+					     .locals = site->search->scan->locals};
 	struct sv_pairing paired =
 		sv_pairing_read(site->client, (const struct sv_summary *const *)owners.values,
 				owners.count, &options);
@@ -189,9 +164,9 @@ static void report_unread(const struct sv_site *site, const struct sv_pairing *p
 		for (size_t j = 0; part->summary->selected && j < part->pair_count; j++) {
 			const struct sv_lookup *found = &part->pairs[j].found;
 			if (part->api && !found->live && !sv_lookup_is_absent(found))
-				sv_report_gap(site->report,
-					      sv_place_feature(part->summary, part->feature),
-					      &found->error);
+				sv_findings_gap(site->findings,
+						sv_place_feature(part->summary, part->feature),
+						&found->error);
 		}
 	}
 }
@@ -218,9 +193,10 @@ void sv_site_judge_objects(struct sv_site *site, const json_t *objects)
 	report_unread(site, &paired);
 	for (size_t i = 0; i < count; i++) {
 		struct sv_suspect *suspect = &suspects[i];
-		suspect->part = part_of(&paired, suspect->summary, suspect->stamps.feature);
-		if (!is_whole(suspect->part))
-			sv_site_report_unrendered(site->report, suspect->part);
+		suspect->part =
+			sv_pairing_part_peek(&paired, suspect->summary, suspect->stamps.feature);
+		if (!sv_part_is_whole(suspect->part))
+			sv_site_report_unrendered(site->findings, suspect->part);
 		else if (!sv_claims_own(site->claims, suspect->object, &suspect->stamps) &&
 			 !sv_claims_own(site->local_claims, suspect->object, &suspect->stamps)) {
 			gather_rivals(site, suspect);

@@ -27,7 +27,7 @@ static json_t *list_releases(const struct sv_site *site, const json_t *namespace
 		if (!failure->code)
 			json_array_extend(all, lists.all[i].items);
 		else if (failure->code != SV_FORBIDDEN || uses_helm(site->cluster))
-			sv_report_gap(site->report, sv_place_cluster(site->cluster), failure);
+			sv_findings_gap(site->findings, sv_place_cluster(site->cluster), failure);
 	}
 	return sv_newest_revisions(all);
 }
@@ -45,8 +45,9 @@ static bool report_unnamed_releases(const struct sv_site *site)
 			const struct sv_problem *problem = &part->desired->problems[j];
 			if (!sv_problem_hides_releases(problem))
 				continue;
-			sv_report_gap(site->report, sv_place_feature(part->summary, part->feature),
-				      &problem->error);
+			sv_findings_gap(site->findings,
+					sv_place_feature(part->summary, part->feature),
+					&problem->error);
 			any = true;
 		}
 	}
@@ -55,11 +56,11 @@ static bool report_unnamed_releases(const struct sv_site *site)
 
 static bool is_left_over(struct sv_site *site, const char *key, const struct sv_leftover *leftover)
 {
-	const char *owner = sv_text_at(leftover->item, "profile");
-	if (!sv_selects_profile_id(site->search->run->selection, owner) ||
+	const char *owner = leftover->finding.place.profile;
+	if (!sv_selects_profile_id(site->search->scan->selection, owner) ||
 	    report_unnamed_releases(site) || (!*owner && sv_site_other_master_peek(site, false)))
 		return false;
-	struct sv_ref release = sv_leftover_ref(leftover);
+	struct sv_ref release = leftover->finding.place.object;
 	json_auto_t *objects = json_pack("[{s:s, s:{s:s, s:s}}]", "kind", release.kind, "metadata",
 					 "namespace", release.namespace, "name", release.name);
 	sv_fleet_wanted_widen_claims(site->search->wanted, site, objects);
@@ -72,17 +73,17 @@ void sv_site_judge_releases(struct sv_site *site, const json_t *namespaces)
 	json_auto_t *releases = list_releases(site, namespaces);
 	json_auto_t *record = NULL;
 	sv_json_each_member(key, secret, releases) {
-		if (!sv_selects_object(search->run->selection, sv_revision_release(secret)) ||
+		if (!sv_selects_object(search->scan->selection, sv_revision_release(secret)) ||
 		    sv_at(site->claims, key))
 			continue;
 		sv_auto_error err = {0};
 		if (!record &&
-		    !(record = sv_records_of_cluster(search->records, site->cluster, &err))) {
-			sv_report_gap(site->report, sv_place_cluster(site->cluster), &err);
+		    !(record = sv_records_of_cluster(search->scan->records, site->cluster, &err))) {
+			sv_findings_gap(site->findings, sv_place_cluster(site->cluster), &err);
 			return;
 		}
 		struct sv_leftover *leftover =
-			sv_judge_release(secret, search->run->fleet, site->cluster, record);
+			sv_judge_release(secret, search->scan->fleet, site->cluster, record);
 		if (leftover && is_left_over(site, key, leftover))
 			sv_site_offer(site, leftover);
 		else

@@ -1,31 +1,20 @@
 /* What the parts of `stale` share during one run. */
 #pragma once
 
-#include "base/map.h"
 #include "controller/stamps.h"
-#include "fleet/match.h"
 #include "judge/stale/leftover.h"
-#include "live/pairing.h"
-#include "live/records.h"
-#include "scan/run.h"
+#include "scan/jobs.h"
 
-/* The flags that widen what is prunable; `stale` and `prune` both take them. */
-extern const struct sv_option sv_stale_options[];
+struct sv_fleet_wanted;
 
 struct sv_search {
-	struct sv_run *run;
-	struct sv_renderer *renderer;
-	struct sv_matcher *matcher;
-	struct sv_records *records;
-	struct sv_locals *locals;
+	struct sv_scan *scan;
+	struct sv_findings *findings; /* of what belongs to no job */
 	struct sv_fleet_wanted *wanted;
 	struct sv_map by_stamp; /* the fleet's clusters */
 	json_t *local_objects;  /* arrays of them, by the stamp of their cluster */
 	bool one_cluster;       /* is selected */
 };
-
-/* Whether no -c or -l limits the run, and its shard owns `key`: for what belongs to no cluster. */
-bool sv_search_covers(const struct sv_search *search, const char *key);
 
 /* Where stamped objects were found, and what is known about that place. */
 struct sv_site {
@@ -34,7 +23,7 @@ struct sv_site {
 	struct sv_cluster_client *client; /* NULL likewise */
 	struct sv_api *api;
 	const struct sv_pairing *pairing; /* the cluster's, unpaired */
-	struct sv_report *report;
+	struct sv_findings *findings;
 	bool local;
 	bool is_management;
 	bool has_own_sveltos;
@@ -45,7 +34,7 @@ struct sv_site {
 	json_t *claims; /* see claims.h */
 	const json_t *local_claims;  /* the whole fleet's, in the management cluster; shared */
 	struct sv_map registrations; /* of this cluster, whose wishes are among the claims */
-	const char *server;          /* these two are set once the wanted is asked */
+	const char *server;          /* these two are set when the claims are widened */
 	const char *identity;
 	struct sv_error claims_error;
 	struct sv_error record_error;
@@ -53,12 +42,22 @@ struct sv_site {
 	size_t found_count;
 };
 
+/* site.c */
 void sv_site_clear(struct sv_site *site);
-json_t *sv_site_place(const struct sv_site *site);
 /* The stamped objects of a managed cluster, or NULL. `namespaces` is NULL for all. */
 json_t *sv_site_sweep(const struct sv_site *site, const json_t *namespaces, bool namespaced_only,
-		      struct sv_report *report);
+		      struct sv_findings *findings);
+/* Keeps the leftover if -p selects it. Takes it over. */
+void sv_site_offer(struct sv_site *site, struct sv_leftover *leftover);
+/* A feature that cannot be rendered is a gap, and has no stale objects. */
+void sv_site_report_unrendered(struct sv_findings *findings, const struct sv_part *part);
+/* For what belongs to no cluster: whether no -c or -l limits the run, and its shard owns `key`. */
+bool sv_search_covers(const struct sv_search *search, const char *key);
+/* Whether an --accept entry keeps the object in the cluster that this registration stands for. */
+bool sv_search_is_kept_for(const struct sv_search *search, const struct sv_cluster *cluster,
+			   struct sv_ref ref);
 
+/* masters.c */
 enum sv_stamped_for {
 	SV_STAMPED_FOR_SITE,
 	SV_STAMPED_FOR_NEIGHBOUR, /* another registration of it, or its own Sveltos, sees to it */
@@ -69,26 +68,23 @@ enum sv_stamped_for sv_site_stamped_for(struct sv_site *site, const struct sv_st
 /* A sign that another management cluster may own a leftover here, as a clause; or NULL. */
 const char *sv_site_other_master_peek(struct sv_site *site, bool names_its_cluster);
 
-/* Whether an --accept entry keeps the object in the cluster that this registration stands for. */
-bool sv_search_is_kept_for(const struct sv_search *search, const struct sv_cluster *cluster,
-			   struct sv_ref ref);
-/* Keeps the leftover if -p selects it. Takes it over. */
-void sv_site_offer(struct sv_site *site, struct sv_leftover *leftover);
+/* objects.c, releases.c and records.c: each offers the leftovers of its sort. */
 void sv_site_judge_objects(struct sv_site *site, const json_t *objects);
 void sv_site_judge_releases(struct sv_site *site, const json_t *namespaces);
 /* Classifiers and ResourceSummaries that Sveltos put into the cluster. */
 void sv_site_judge_copies(struct sv_site *site);
-/* Gathers the last proofs, and reports each leftover with whether it is prunable. */
+/* Sveltos' records in the management cluster. */
+void sv_search_records(const struct sv_search *search);
+
+/* finish.c: gathers the last proofs, and reports each leftover with whether it is prunable. */
 void sv_site_finish(struct sv_site *site);
 
-/* A feature that cannot be rendered is a gap, and has no stale objects. */
-void sv_site_report_unrendered(struct sv_report *report, const struct sv_part *part);
-
+/* cluster.c */
 void sv_search_cluster(struct sv_job *job);
 /* Before the clusters' jobs: fills `local_objects`. */
 void sv_search_local_objects(struct sv_search *search);
 /* After them: those that no job took. */
 void sv_search_abandoned_local_objects(const struct sv_search *search);
-void sv_search_records(const struct sv_search *search);
-/* False when the server has no Karmada, or -p or -l selects among Sveltos alone. */
-bool sv_search_works(const struct sv_search *search);
+
+/* works.c: false when the server has no Karmada, or -p or -l selects among Sveltos alone. */
+bool sv_search_works(struct sv_scan *scan, struct sv_findings *findings);

@@ -1,52 +1,22 @@
-/* One managed cluster, and the management cluster's Local objects. */
+/* What every part of the search does with a site. */
 #include "commands/stale/claims.h"
 #include "commands/stale/search.h"
 #include "commands/stale/sweep.h"
 #include "controller/compat.h"
+#include "fleet/identity.h"
+#include "report/gaps.h"
 
-static bool pair_nothing(void *context, const struct sv_part *part, const struct sv_wanted *wanted)
-{
-	(void)context;
-	(void)part;
-	(void)wanted;
-	return false;
-}
-
-void sv_site_report_unrendered(struct sv_report *report, const struct sv_part *part)
+void sv_site_report_unrendered(struct sv_findings *findings, const struct sv_part *part)
 {
 	if (part->unreached.code)
-		sv_report_gap(report, sv_place_summary(part->summary), &part->unreached);
+		sv_findings_read_gap(findings, part->summary, sv_place_summary(part->summary),
+				     false, &part->unreached);
 	for (size_t i = 0; part->desired && i < part->desired->problem_count; i++) {
 		const struct sv_problem *problem = &part->desired->problems[i];
 		if (sv_problem_hides_releases(problem) || part->summary->cluster->pull)
-			sv_report_gap(report, sv_place_feature(part->summary, part->feature),
-				      &problem->error);
+			sv_findings_gap(findings, sv_place_feature(part->summary, part->feature),
+					&problem->error);
 	}
-}
-
-static struct sv_site site_new(const struct sv_search *search, const struct sv_job *job,
-			       const struct sv_pairing *pairing, bool local)
-{
-	struct sv_site site = {
-		.search = search,
-		.cluster = job->cluster,
-		.client = job->client,
-		.pairing = pairing,
-		.report = job->report,
-		.local = local,
-		.twins = json_object(),
-		.claims = json_object(),
-	};
-	for (size_t i = 0; i < pairing->part_count; i++) {
-		if (pairing->parts[i].desired)
-			sv_claims_add(site.claims, pairing->parts[i].desired, local);
-	}
-	return site;
-}
-
-json_t *sv_site_place(const struct sv_site *site)
-{
-	return site->cluster ? sv_place_cluster(site->cluster) : sv_place_management();
 }
 
 void sv_site_clear(struct sv_site *site)
@@ -61,45 +31,8 @@ void sv_site_clear(struct sv_site *site)
 	sv_error_clear(&site->record_error);
 }
 
-static bool identify(struct sv_site *site, struct sv_error *err)
-{
-	site->api = sv_client_api_peek(site->client, NULL, err);
-	if (!site->api || !sv_api_kinds_peek(site->api, err))
-		return false;
-	sv_auto_error cause = {0};
-	bool has_sveltos =
-		sv_api_kind_peek(site->api, SV_CONFIG_GROUP "/", "ClusterSummary", &cause);
-	/* Without Sveltos' kinds it is not the management cluster, and that need not be asked. */
-	if (has_sveltos && !sv_client_is_management(site->client, &site->is_management, err))
-		return sv_fail_within(err, "cannot tell whether it is the management cluster");
-	site->has_own_sveltos = has_sveltos && !site->is_management;
-	if (site->has_own_sveltos)
-		site->other_master = "this cluster runs a Sveltos of its own";
-	return true;
-}
-
-/* `*namespaces` is NULL for all. */
-static bool choose_scope(const struct sv_site *site, json_t **namespaces, struct sv_error *err)
-{
-	const json_t *watched = site->cluster->namespaces;
-	const char *chosen = site->search->run->selection->namespace;
-	if (chosen && watched && !sv_json_has_text(watched, chosen))
-		return sv_fail(
-			err, SV_NO_ACCESS,
-			"namespace %s is not among its watch-namespaces, so it was not searched",
-			chosen);
-	*namespaces = chosen ? json_pack("[o]", sv_json_string(chosen)) : json_deep_copy(watched);
-	if (watched) {
-		sv_auto_free char *names = sv_json_join(*namespaces, ", ");
-		sv_report_note(site->report, sv_place_cluster(site->cluster),
-			       "under watch-namespaces, namespaced kinds were searched only in %s",
-			       names);
-	}
-	return true;
-}
-
 json_t *sv_site_sweep(const struct sv_site *site, const json_t *namespaces, bool namespaced_only,
-		      struct sv_report *report)
+		      struct sv_findings *findings)
 {
 	const struct sv_cluster *cluster = site->cluster;
 	json_auto_t *expected = cluster->namespaces ? json_object() : NULL;
@@ -116,8 +49,7 @@ json_t *sv_site_sweep(const struct sv_site *site, const json_t *namespaces, bool
 				     "namespaces, name those in the cluster's " SV_WATCH_NAMESPACES
 				     " annotation",
 	};
-	json_auto_t *place = sv_place_cluster(cluster);
-	json_auto_t *found = sv_sweep_run(&sweep, report, place);
+	json_auto_t *found = sv_sweep_run(&sweep, findings, sv_place_cluster(cluster));
 	json_t *remote = found ? json_array() : NULL;
 	sv_json_each(object, found) {
 		if (!sv_compat_is_local(object) || !(site->is_management || site->has_own_sveltos))
@@ -126,103 +58,23 @@ json_t *sv_site_sweep(const struct sv_site *site, const json_t *namespaces, bool
 	return remote;
 }
 
-/* False when nothing of the cluster could be read, which is then its one gap. */
-static bool search_remote(struct sv_job *job, const struct sv_pairing *pairing)
+bool sv_search_covers(const struct sv_search *search, const char *key)
 {
-	sv_auto(sv_site_clear) struct sv_site site = site_new(job->context, job, pairing, false);
-	sv_auto_error err = {0};
-	json_auto_t *namespaces = NULL;
-	if (!identify(&site, &err) || !choose_scope(&site, &namespaces, &err)) {
-		if (job->cluster->pull && !site.api)
-			sv_error_wrap(&err,
-				      "leftover objects and Classifiers show only in the cluster");
-		sv_report_gap(job->report, sv_place_cluster(job->cluster), &err);
-		return false;
-	}
-	const struct sv_selection *selection = job->run->selection;
-	json_auto_t *objects = sv_site_sweep(
-		&site, namespaces, selection->namespace && !selection->objects.count, job->report);
-	if (!objects)
-		return false;
-	sv_job_examined(job);
-	sv_report_count(job->report, "objects", (json_int_t)json_array_size(objects));
-	sv_site_judge_objects(&site, objects);
-	sv_site_judge_releases(&site, namespaces);
-	sv_site_judge_copies(&site);
-	sv_site_finish(&site);
-	return true;
+	const struct sv_selection *selection = search->scan->selection;
+	return !selection->clusters.count && !selection->labels && sv_selects_shard(selection, key);
 }
 
-static void search_local(const struct sv_search *search, const struct sv_job *job,
-			 const struct sv_pairing *pairing, const char *stamp,
-			 struct sv_api *management)
+bool sv_search_is_kept_for(const struct sv_search *search, const struct sv_cluster *cluster,
+			   struct sv_ref ref)
 {
-	sv_auto(sv_site_clear) struct sv_site site = site_new(search, job, pairing, true);
-	site.api = management;
-	json_auto_t *objects = json_deep_copy(sv_at(search->local_objects, stamp));
-	sv_site_judge_objects(&site, objects);
-	sv_site_finish(&site);
+	return sv_accepted_protects(search->scan->run->rules.accepted,
+				    (struct sv_place){cluster->id, cluster->type, .object = ref});
 }
 
-void sv_search_cluster(struct sv_job *job)
+void sv_site_offer(struct sv_site *site, struct sv_leftover *leftover)
 {
-	const struct sv_search *search = job->context;
-	const struct sv_cluster *cluster = job->cluster;
-	struct sv_pairing_options options = {search->renderer, search->locals, SV_HELM_STORED,
-					     pair_nothing};
-	sv_auto_pairing pairing =
-		sv_pairing_read(job->client, (const struct sv_summary *const *)cluster->summaries,
-				cluster->summary_count, &options);
-	bool reached = search_remote(job, &pairing);
-	sv_auto_free char *stamp = sv_cluster_stamp(cluster);
-	bool has_local = sv_at(search->local_objects, stamp);
-	if (has_local)
-		search_local(search, job, &pairing, stamp, sv_client_management_peek(job->client));
-	for (size_t i = 0; (reached || has_local) && i < pairing.part_count; i++) {
-		if (pairing.parts[i].summary->selected)
-			sv_site_report_unrendered(job->report, &pairing.parts[i]);
-	}
-}
-
-void sv_search_local_objects(struct sv_search *search)
-{
-	struct sv_run *run = search->run;
-	json_auto_t *expected = json_object();
-	for (size_t c = 0; c < run->fleet->cluster_count; c++) {
-		const struct sv_cluster *cluster = run->fleet->clusters[c];
-		for (size_t i = 0; i < cluster->summary_count; i++) {
-			const struct sv_summary *summary = cluster->summaries[i];
-			if (summary->selected && sv_spec_deploys_locally(summary->spec))
-				sv_sweep_expect(expected, summary);
-		}
-	}
-	const char *chosen = run->selection->namespace;
-	json_auto_t *namespaces = chosen ? json_pack("[o]", sv_json_string(chosen)) : NULL;
-	sv_auto_lease lease = sv_cache_lease(run->access.cache);
-	struct sv_sweep sweep = {lease.api,
-				 namespaces,
-				 chosen && !run->selection->objects.count,
-				 SV_STAMPED_SELECTOR,
-				 expected,
-				 "grant list on them, as profiles deploy Local objects"};
-	json_auto_t *place = sv_place_management();
-	json_auto_t *found = sv_sweep_run(&sweep, run->report, place);
-	sv_json_each(object, found) {
-		const char *stamp = sv_object_annotation(object, SV_KEY("clustersummary"));
-		if (sv_compat_is_local(object))
-			json_array_append(sv_json_ensure_array_peek(search->local_objects, stamp),
-					  object);
-	}
-}
-
-void sv_search_abandoned_local_objects(const struct sv_search *search)
-{
-	struct sv_run *run = search->run;
-	sv_auto(sv_api_closep) struct sv_api *management =
-		sv_api_open(run->access.management, &run->access.options);
-	struct sv_job job = {.run = run, .report = run->report};
-	sv_json_each_member(stamp, objects, search->local_objects) {
-		if (!sv_map_get_peek(&search->by_stamp, stamp) && sv_search_covers(search, stamp))
-			search_local(search, &job, &(struct sv_pairing){0}, stamp, management);
-	}
+	if (sv_selects_profile_id(site->search->scan->selection, leftover->finding.place.profile))
+		*SV_APPEND(site->found, site->found_count) = leftover;
+	else
+		sv_leftover_free(leftover);
 }

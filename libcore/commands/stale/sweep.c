@@ -65,7 +65,8 @@ static char *name_some(const json_t *kinds)
 
 /* One sentence for each namespace, where a line for each kind would bury the findings. */
 static void report_refusals(const struct sv_sweep *sweep, const char *namespace,
-			    const json_t *tally, struct sv_report *report, const json_t *place)
+			    const json_t *tally, struct sv_findings *findings,
+			    struct sv_place place)
 {
 	sv_auto_free char *where =
 		*namespace ? sv_format("in namespace %s", namespace) : sv_copy("cluster-wide");
@@ -78,16 +79,16 @@ static void report_refusals(const struct sv_sweep *sweep, const char *namespace,
 		sv_auto_error err = {0};
 		sv_error_set(&err, SV_FORBIDDEN, "may not list %s %s; %s", kinds, where,
 			     *namespace ? "grant list on them" : sweep->advice);
-		sv_report_gap(report, json_deep_copy(place), &err);
+		sv_findings_gap(findings, place, &err);
 	} else if (spare) {
-		sv_report_note(report, json_deep_copy(place),
-			       "out of scope, since the credential may not list them %s: %s", where,
-			       kinds);
+		sv_findings_note(findings, place,
+				 "out of scope, since the credential may not list them %s: %s",
+				 where, kinds);
 	}
 }
 
 static void report_failures(const struct sv_sweep *sweep, const struct sv_lists *lists,
-			    struct sv_report *report, const json_t *place)
+			    struct sv_findings *findings, struct sv_place place)
 {
 	json_auto_t *by_namespace = json_object();
 	bool unreachable = false;
@@ -104,21 +105,22 @@ static void report_failures(const struct sv_sweep *sweep, const struct sv_lists 
 		else if (!code)
 			json_object_set_new(tally, "allowed", json_true());
 		else if (!unreachable)
-			sv_report_gap(report, json_deep_copy(place), &list->error);
+			sv_findings_gap(findings, place, &list->error);
 		/* The rest then failed alike. */
 		unreachable |=
 			code == SV_UNREACHABLE || code == SV_UNAUTHORIZED || code == SV_CANCELLED;
 	}
 	sv_json_each_member(namespace, tally, by_namespace)
-		report_refusals(sweep, namespace, tally, report, place);
+		report_refusals(sweep, namespace, tally, findings, place);
 }
 
-json_t *sv_sweep_run(const struct sv_sweep *sweep, struct sv_report *report, const json_t *place)
+json_t *sv_sweep_run(const struct sv_sweep *sweep, struct sv_findings *findings,
+		     struct sv_place place)
 {
 	sv_auto_error err = {0};
 	const struct sv_kinds *kinds = sv_api_kinds_peek(sweep->api, &err);
 	if (!kinds) {
-		sv_report_gap(report, json_deep_copy(place), &err);
+		sv_findings_gap(findings, place, &err);
 		return NULL;
 	}
 	sv_json_each_member(version, cause, kinds->unknown) {
@@ -126,12 +128,12 @@ json_t *sv_sweep_run(const struct sv_sweep *sweep, struct sv_report *report, con
 			continue;
 		sv_error_set(&err, SV_SERVER_ERROR, "the kinds of %s could not be searched: %s",
 			     version, sv_json_text_peek(cause));
-		sv_report_gap(report, json_deep_copy(place), &err);
+		sv_findings_gap(findings, place, &err);
 	}
 	sv_auto_lists lists = {0};
 	plan(sweep, kinds, &lists);
 	sv_api_list(sweep->api, lists.all, lists.count);
-	report_failures(sweep, &lists, report, place);
+	report_failures(sweep, &lists, findings, place);
 	json_t *objects = NULL;
 	for (size_t i = 0; i < lists.count; i++) {
 		if (lists.all[i].error.code)

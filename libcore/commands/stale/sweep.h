@@ -18,8 +18,9 @@ struct sv_sweep {
 	const char *advice; /* for a Forbidden gap */
 };
 
-/* What was found, or NULL when no list succeeded. Failures are reported at a copy of `place`. */
-json_t *sv_sweep_run(const struct sv_sweep *sweep, struct sv_report *report, const json_t *place);
+/* What was found, or NULL when no list succeeded. Failures are reported at `place`. */
+json_t *sv_sweep_run(const struct sv_sweep *sweep, struct sv_findings *findings,
+		     struct sv_place place);
 
 /* Adds the kinds in a summary's deployedGVKs to `expected`. */
 void sv_sweep_expect(json_t *expected, const struct sv_summary *summary);

@@ -53,7 +53,7 @@ static void decide_upgrade(struct sv_wanted_release *release, struct sv_helm_rec
 	const char *deployed = stored ? stored->version : sv_text_at(record.status, "chartVersion");
 	if (*deployed && version_differs(release->version, deployed))
 		conclude(release, SV_RELEASE_UPGRADE, "the chart version changed");
-	else if (stored && !sv_equal(stored->status, "deployed"))
+	else if (stored && stored->state != SV_RELEASE_DEPLOYED)
 		conclude(release, SV_RELEASE_UPGRADE, "the latest revision is not deployed");
 	else if (!release->values || !record.patches_hash)
 		conclude(release, SV_RELEASE_UNKNOWN, "");
@@ -131,7 +131,7 @@ void sv_helm_decide(struct sv_wanted_release *release, struct sv_helm_record rec
 {
 	const struct sv_release *stored = release->stored;
 	bool present = release->pulled ? record.status != NULL
-				       : stored && !sv_equal(stored->status, "uninstalled");
+				       : stored && stored->state != SV_RELEASE_UNINSTALLED;
 	if (release->uninstall && present)
 		conclude(release, SV_RELEASE_UNINSTALL, "helmChartAction is Uninstall");
 	else if (release->uninstall)

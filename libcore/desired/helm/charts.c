@@ -1,6 +1,7 @@
 /* helmCharts: each entry's release, as Helm stored it and as it would be rendered now. */
 #include "base/clock.h"
 #include "controller/helm_release.h"
+#include "controller/status.h"
 #include "desired/helm/releases.h"
 #include "desired/helm/steps.h"
 #include "desired/pass/objects.h"
@@ -80,7 +81,7 @@ static bool read_stored(struct sv_pass *pass, struct sv_wanted_release *release,
 	if (!stored)
 		return err->code == SV_NOT_FOUND;
 	release->stored = stored;
-	if (!*stored->manifest || sv_equal(stored->status, "uninstalled"))
+	if (!*stored->manifest || stored->state == SV_RELEASE_UNINSTALLED)
 		return true;
 	const struct sv_objects *objects = sv_pass_once(pass, SV_INPUTS("stored", stored->manifest),
 							make_stored_objects, stored->manifest, err);
@@ -109,7 +110,7 @@ static bool decide(const struct charts *charts, struct sv_wanted_release *releas
 	bool read = !readable || read_stored(pass, release, &err);
 	if (!read)
 		complain(pass, release, &err);
-	if (sv_equal(sv_text_at(record.status, "status"), "Conflict")) {
+	if (!sv_release_entry_is_managed(record.status)) {
 		release->action = SV_RELEASE_CONFLICT;
 		release->reason = sv_text_at(record.status, "conflictMessage");
 	} else if (read && (readable || release->pulled)) {
@@ -264,15 +265,14 @@ void sv_render_charts(struct sv_pass *pass)
 {
 	json_auto_t *summary = sv_summary_object(pass->summary);
 	json_t *statuses = sv_pass_keep_json(pass, json_object());
-	sv_json_each(status, sv_at(summary, "status", "helmReleaseSummaries")) {
+	sv_json_each(status, sv_release_entries_peek(summary)) {
 		sv_auto_free char *key = status_key(status);
 		json_object_set(statuses, key, status);
 	}
 	struct sv_patch_set patches;
 	struct charts charts = {pass, statuses, &patches};
-	const json_t *feature = sv_feature_status_peek(summary, SV_FEATURE_HELM);
-	if (sv_equal(sv_text_at(feature, "status"), "Provisioned"))
-		sv_time_parse(sv_text_at(feature, "lastAppliedTime"), &charts.provisioned_at);
+	if (sv_feature_is_deployed(pass->summary, summary, SV_FEATURE_HELM))
+		charts.provisioned_at = sv_feature_applied_at(summary, SV_FEATURE_HELM);
 	sv_time_parse(sv_text_at(summary, "metadata", "creationTimestamp"), &charts.bound_at);
 	if (!sv_patch_set_read(pass, &patches))
 		charts.patches = NULL;

@@ -89,7 +89,7 @@ static const char *maker_peek(const json_t *secret)
 
 static void keep_newer(json_t *release, const char *which, const json_t *secret)
 {
-	json_int_t revision = strtol(sv_object_label(secret, "version"), NULL, 10);
+	json_int_t revision = sv_revision_number(secret);
 	if (revision > sv_integer_at(release, which, "revision"))
 		json_object_set_new(release, which,
 				    json_pack("{sIssss}", "revision", revision, "secret",

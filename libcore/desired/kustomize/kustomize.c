@@ -122,8 +122,9 @@ static const char *build(struct sv_pass *pass, const json_t *entry, const struct
 		return NULL;
 	sv_auto_free char *directory = sv_path_resolve("", path);
 	sv_auto_free char *listed = sv_json_dump(components, SV_JSON_PLAIN);
-	struct building building = {pass->renderer,
-				    {tree, directory, components, pass->renderer->allow_remote}};
+	struct building building = {
+		pass->renderer,
+		{tree, directory, components, pass->renderer->options.allow_remote}};
 	return sv_pass_once(pass, SV_INPUTS("build", tree->digest, directory, listed), make_build,
 			    &building, err);
 }

@@ -4,12 +4,10 @@
 #include "doc/json_text.h"
 #include "doc/weight.h"
 
-char *sv_object_hash(const json_t *object, bool final_newline)
+char *sv_object_hash(const json_t *object)
 {
 	sv_auto_buffer text = {0};
 	sv_json_write(&text, object, SV_JSON_GO);
-	if (final_newline)
-		sv_buffer_add_char(&text, '\n');
 	sv_auto_free char *digest = sv_sha256_hex(text.data, text.length);
 	return sv_format("sha256:%s", digest);
 }
@@ -90,7 +88,7 @@ bool sv_made_objects(struct sv_made *made, json_t *objects, struct sv_intake int
 			continue;
 		sv_metadata_coerce(object, "annotations", result->warnings);
 		json_object_del(sv_at(object, "metadata", "annotations"), SV_KEY("hash"));
-		sv_auto_free char *hash = sv_object_hash(object, false);
+		sv_auto_free char *hash = sv_object_hash(object);
 		json_array_append_new(result->hashes, json_string(hash));
 	}
 	return true;

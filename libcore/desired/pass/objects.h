@@ -15,8 +15,8 @@ struct sv_intake {
 bool sv_made_objects(struct sv_made *made, json_t *objects, struct sv_intake intake,
 		     struct sv_error *err);
 
-/* "sha256:...". Before v1.1, Sveltos hashed a final newline too. */
-char *sv_object_hash(const json_t *object, bool final_newline);
+/* "sha256:...", as the hash stamp has it. */
+char *sv_object_hash(const json_t *object);
 
 /* The first key of metadata.labels or .annotations whose value is not a string, or NULL. */
 const char *sv_metadata_oddity_peek(const json_t *object, const char *map);

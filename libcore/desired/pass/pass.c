@@ -127,10 +127,7 @@ void sv_pass_note_input(struct sv_pass *pass, const json_t *secret)
 
 void sv_pass_warn(struct sv_pass *pass, const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	sv_auto_free char *text = sv_vformat(format, arguments);
-	va_end(arguments);
+	sv_auto_free char *text = SV_FORMATTED(format);
 	json_array_append_new(pass->desired->warnings, sv_json_string(text));
 }
 

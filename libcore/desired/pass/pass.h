@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "desired/files/tools.h"
 #include "desired/files/tree.h"
 #include "desired/pass/disguise.h"
 #include "desired/pass/memo.h"
@@ -20,8 +21,6 @@ struct sv_renderer {
 	struct sv_renderer_options options;
 	struct sv_memo *memo;
 	struct sv_tools *tools;
-	json_t *checkouts; /* sv_flux_source_name() to a directory */
-	bool allow_remote;
 };
 
 /* Objects as one section, build or manifest gave them. Shared between threads. */

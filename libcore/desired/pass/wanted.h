@@ -12,7 +12,8 @@ struct sv_releases;
 struct sv_renderer_options {
 	struct sv_management_cache *cache;
 	const struct sv_install *install;
-	const json_t *request;      /* "source" and "allowRemote" are read */
+	const json_t *checkouts; /* from sv_checkouts_read() */
+	bool allow_remote;
 	struct sv_secrets *secrets; /* gains credentials; NULL when nothing is to be masked */
 	const atomic_bool *cancelled;
 	bool from_snapshot;

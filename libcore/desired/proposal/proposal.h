@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fleet/management_cache.h"
+#include "options/options.h"
 
 struct sv_proposal {
 	json_t *objects;  /* converted to v1beta1 and defaulted; each object once */
@@ -10,10 +11,10 @@ struct sv_proposal {
 };
 
 /*
- * Reads the request's "filename" (files, directories or "-"), "recursive" and "kustomize", for
+ * Reads what -f, -R and -k name, for
  * sv_proposal_new(). Fails on what the API server would refuse. URLs' credentials go to `secrets`.
  */
-json_t *sv_proposal_read(const json_t *request, struct sv_secrets *secrets,
+json_t *sv_proposal_read(const struct sv_options *options, struct sv_secrets *secrets,
 			 const atomic_bool *cancelled, struct sv_error *err);
 
 /* `namespace` goes to the objects that need one and name none. */

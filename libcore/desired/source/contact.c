@@ -31,7 +31,7 @@ static bool is_all_live(const struct sv_pass *pass)
 
 bool sv_contact_check_remote(const struct sv_renderer *renderer, struct sv_error *err)
 {
-	return renderer->allow_remote ||
+	return renderer->options.allow_remote ||
 	       sv_fail(err, SV_NO_ACCESS,
 		       "an address that cluster content names is fetched only with --allow-remote");
 }
@@ -40,7 +40,7 @@ bool sv_contact_check_artifact(struct sv_pass *pass, const json_t *source, bool 
 			       struct sv_error *err)
 {
 	const struct sv_renderer_options *options = &pass->renderer->options;
-	if (pass->renderer->allow_remote || is_all_live(pass) ||
+	if (pass->renderer->options.allow_remote || is_all_live(pass) ||
 	    (options->from_snapshot && proxied))
 		return true;
 	sv_auto_error ignored = {0};
@@ -236,7 +236,7 @@ static bool live_profile_covers(struct sv_pass *pass, const struct chart_request
 bool sv_contact_check_chart(struct sv_pass *pass, const json_t *entry, const json_t *written,
 			    struct sv_error *err)
 {
-	if (pass->renderer->allow_remote || is_all_live(pass))
+	if (pass->renderer->options.allow_remote || is_all_live(pass))
 		return true;
 	json_auto_t *shaped = sv_chart_shaped_fields(pass, entry, written);
 	json_object_del(shaped, "releaseName");

@@ -128,7 +128,7 @@ const struct sv_tree *sv_flux_tree_peek(struct sv_pass *pass, struct sv_ref ref,
 {
 	sv_auto_free char *name = sv_flux_source_name(ref);
 	*object = sv_source_get_peek(pass, ref, err);
-	struct checkout checkout = {sv_text_at(pass->renderer->checkouts, name),
+	struct checkout checkout = {sv_text_at(pass->renderer->options.checkouts, name),
 				    json_string_value(sv_at(*object, "spec", "ignore"))};
 	if (*checkout.directory && (*object || err->code == SV_NOT_FOUND))
 		return sv_pass_once(pass, SV_INPUTS("checkout", name), make_checkout, &checkout,

@@ -16,10 +16,10 @@ struct sv_prospects sv_prospects_of(const struct sv_plan *plan)
 	struct sv_prospects prospects = {json_object()};
 	for (size_t i = 0; i < plan->count; i++) {
 		const struct sv_step *step = plan->steps[i];
-		if (step->removes || step->action == SV_ACTION_NONE)
+		if (step->removes || step->action == SV_NO_ACTION)
 			continue;
-		prospects.creates |= step->action == SV_ACTION_CREATE;
-		prospects.unforeseen |= step->whole_release || step->action == SV_ACTION_OMITTED;
+		prospects.creates |= step->action == SV_WOULD_CREATE;
+		prospects.unforeseen |= step->whole_release || step->action == SV_NO_VERDICT;
 		if (!step->body || !sv_is_crd(sv_step_ref(step)))
 			continue;
 		sv_auto_free char *kind =
@@ -62,7 +62,7 @@ bool sv_answer_is_needed(const struct sv_prospects *prospects, struct sv_step *s
 		sv_step_note(step, "the cluster does not serve %s %s yet; a chart may bring it",
 			     ref.api_version, ref.kind);
 	else if (step->wanted->unserved)
-		sv_step_conclude(step, SV_ACTION_ERROR,
+		sv_step_conclude(step, SV_WOULD_FAIL,
 				 "the cluster does not serve %s %s, and no profile defines it",
 				 ref.api_version, ref.kind);
 	return !step->wanted->unserved;
@@ -129,10 +129,10 @@ static void take_refusal(const struct sv_prospects *prospects, struct sv_step *s
 		sv_step_note(step, "it needs something that may be created with it: %s", message);
 	} else if (status == HTTP_INVALID && step->live && step->wanted->force &&
 		   !sv_is_crd(sv_step_ref(step))) {
-		sv_step_conclude(step, SV_ACTION_UPDATE, "deleted and created again, by force: %s",
+		sv_step_conclude(step, SV_WOULD_UPDATE, "deleted and created again, by force: %s",
 				 message);
 	} else {
-		sv_step_conclude(step, SV_ACTION_ERROR, "%s", message);
+		sv_step_conclude(step, SV_WOULD_FAIL, "%s", message);
 		step->by_server = true;
 	}
 }
@@ -149,7 +149,7 @@ bool sv_answer_take(const struct sv_plan *plan, const struct sv_prospects *prosp
 		return false;
 	} else if (call->status == HTTP_NOT_FOUND && !step->live) {
 		if (needs_namespace(plan, step))
-			sv_step_conclude(step, SV_ACTION_ERROR,
+			sv_step_conclude(step, SV_WOULD_FAIL,
 					 "namespace %s does not exist, and nothing creates it",
 					 sv_step_ref(step).namespace);
 	} else if (is_refusal(call, message)) {

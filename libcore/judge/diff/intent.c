@@ -3,18 +3,20 @@
 #include "base/text.h"
 #include "controller/holds.h"
 #include "controller/spec_copy.h"
+#include "controller/status.h"
 #include "doc/json_text.h"
 
 /* Who may manage a release is decided anew, from the tiers as they would be. */
 static void forget_conflicts(struct sv_intent *intent)
 {
 	json_auto_t *object = json_deep_copy(intent->record);
-	json_t *releases = sv_at(object, "status", "helmReleaseSummaries");
-	if (!sv_json_find_peek(releases, "status", "Conflict"))
-		return;
-	for (size_t i = json_array_size(releases); i-- > 0;)
-		if (sv_equal(sv_text_at(json_array_get(releases, i), "status"), "Conflict"))
+	json_t *releases = sv_release_entries_peek(object);
+	size_t count = json_array_size(releases);
+	for (size_t i = count; i-- > 0;)
+		if (!sv_release_entry_is_managed(json_array_get(releases, i)))
 			json_array_remove(releases, i);
+	if (json_array_size(releases) == count)
+		return;
 	free(intent->summary->record);
 	intent->summary->record = sv_json_dump(object, SV_JSON_PLAIN);
 }
@@ -95,9 +97,8 @@ static void add_intent(struct sv_intents *intents, const struct sv_fleet *fleet,
 {
 	const struct sv_summary *present = sv_cluster_summary_peek(cluster, profile);
 	sv_auto_error doubt = {0};
-	bool matches = false;
-	if (cluster->object && !cluster->deleting)
-		sv_matcher_test(matcher, profile, cluster, &matches, &doubt);
+	bool matches = cluster->object && !cluster->deleting &&
+		       sv_matcher_test(matcher, profile, cluster, &doubt) > SV_MATCH_UNKNOWN;
 	if (!present && !matches && !doubt.code)
 		return;
 	struct sv_intent *intent = SV_APPEND(intents->all, intents->count);
@@ -213,4 +214,10 @@ bool sv_intent_knows_releases(const struct sv_intent *intent)
 bool sv_intent_is_dry_run(const struct sv_intent *intent)
 {
 	return sv_spec_sync_mode(intent->summary->spec) == SV_SYNC_DRY_RUN;
+}
+
+bool sv_intent_prunes(const struct sv_intent *intent, enum sv_feature feature)
+{
+	return intent->summary->selected && intent->present && intent->aim != SV_AIM_LEAVE &&
+	       feature != SV_FEATURE_HELM && sv_intent_is_complete(intent, feature);
 }

@@ -38,4 +38,6 @@ void sv_intents_clear(struct sv_intents *intents);
 bool sv_intent_is_complete(const struct sv_intent *intent, enum sv_feature feature);
 /* Whether the names of all its releases are known, whatever became of their charts. */
 bool sv_intent_knows_releases(const struct sv_intent *intent);
+/* Whether Sveltos would delete the objects of the feature that it no longer wants. */
+bool sv_intent_prunes(const struct sv_intent *intent, enum sv_feature feature);
 bool sv_intent_is_dry_run(const struct sv_intent *intent);

@@ -15,13 +15,18 @@ static bool asks_the_same(const struct sv_step *step, const struct sv_step *base
 	       sv_equal(step->release->reason, baseline->release->reason);
 }
 
+static bool is_compared(const struct sv_step *step)
+{
+	return step->action == SV_NO_ACTION || step->action == SV_WOULD_CREATE ||
+	       step->action == SV_WOULD_UPDATE;
+}
+
 bool sv_step_is_unproposed(const struct sv_step *step, const struct sv_step *baseline)
 {
 	if (!baseline)
 		return false;
 	/* The two were read at different moments, so a drift may show in only one. */
-	bool compared = !step->removes && step->action <= SV_ACTION_UPDATE &&
-			baseline->action <= SV_ACTION_UPDATE;
+	bool compared = !step->removes && is_compared(step) && is_compared(baseline);
 	if (step->action != baseline->action && !compared)
 		return false;
 	return asks_the_same(step, baseline) ||
@@ -30,21 +35,21 @@ bool sv_step_is_unproposed(const struct sv_step *step, const struct sv_step *bas
 
 static const char *release_action_peek(const struct sv_step *step)
 {
-	static const char *const names[] = {[SV_ACTION_NONE] = "none",
-					    [SV_ACTION_CREATE] = "install",
-					    [SV_ACTION_UPDATE] = "values",
-					    [SV_ACTION_DELETE] = "uninstall",
-					    [SV_ACTION_CONFLICT] = "conflict"};
+	static const char *const names[] = {[SV_NO_ACTION] = "none",
+					    [SV_WOULD_CREATE] = "install",
+					    [SV_WOULD_UPDATE] = "values",
+					    [SV_WOULD_DELETE] = "uninstall",
+					    [SV_WOULD_CONFLICT] = "conflict"};
 	bool upgrades =
-		step->action == SV_ACTION_UPDATE && step->release->action == SV_RELEASE_UPGRADE;
+		step->action == SV_WOULD_UPDATE && step->release->action == SV_RELEASE_UPGRADE;
 	return upgrades ? "upgrade" : names[step->action];
 }
 
 static void describe_release(json_t *item, const struct sv_step *step,
-			     const struct sv_diff_style *style, const struct sv_mask *mask)
+			     const struct sv_options *options, const struct sv_mask *mask)
 {
 	const struct sv_wanted_release *release = step->release;
-	const struct sv_release *stored = step->action == SV_ACTION_CREATE ? NULL : release->stored;
+	const struct sv_release *stored = step->action == SV_WOULD_CREATE ? NULL : release->stored;
 	json_t *facts = sv_json_ensure_object_peek(item, "release");
 	sv_json_set_text(facts, "action", release_action_peek(step));
 	sv_json_set_text(facts, "chart",
@@ -56,27 +61,27 @@ static void describe_release(json_t *item, const struct sv_step *step,
 	sv_json_set_text(facts, "proposedVersion",
 			 sv_release_shown_peek(release, "chartVersion",
 					       step->removes ? "" : release->version));
-	bool shown = step->action == SV_ACTION_CREATE ? style->whole_objects
-						      : stored && step->action == SV_ACTION_UPDATE;
+	bool shown = step->action == SV_WOULD_CREATE ? options->full
+						     : stored && step->action == SV_WOULD_UPDATE;
 	if (!shown || !release->values)
 		return;
 	json_auto_t *values = sv_helm_effective_values(release);
 	sv_auto_free char *diff =
-		sv_diff_values(style, mask, stored ? stored->config : NULL, values);
+		sv_diff_values(options, mask, stored ? stored->config : NULL, values);
 	sv_json_set_text(item, "diff", diff);
 }
 
 static void describe_object(json_t *item, const struct sv_step *step,
-			    const struct sv_step *baseline, const struct sv_diff_style *style,
+			    const struct sv_step *baseline, const struct sv_options *options,
 			    const struct sv_mask *mask)
 {
 	const json_t *before = step->live;
-	if (baseline && baseline->action == SV_ACTION_UPDATE && baseline->after && step->after)
+	if (baseline && baseline->action == SV_WOULD_UPDATE && baseline->after && step->after)
 		before = baseline->after;
-	bool whole = step->action == SV_ACTION_DELETE || (step->after && !before);
-	if (step->action == SV_ACTION_NONE || (whole ? !style->whole_objects : !step->after))
+	bool whole = step->action == SV_WOULD_DELETE || (step->after && !before);
+	if (step->action == SV_NO_ACTION || (whole ? !options->full : !step->after))
 		return;
-	sv_auto_free char *diff = sv_diff_objects(style, mask, before, step->after);
+	sv_auto_free char *diff = sv_diff_objects(options, mask, before, step->after);
 	sv_json_set_text(item, "diff", diff);
 }
 
@@ -98,20 +103,14 @@ static void add_notes(json_t *item, const struct sv_step *step)
 		json_object_set(item, "notes", notes);
 }
 
-const char *sv_action_name_peek(enum sv_action action)
-{
-	static const char *const names[] = {"NoAction", "Create",   "Update",
-					    "Delete",   "Conflict", "Error"};
-	return names[action];
-}
-
-json_t *sv_step_item(const struct sv_step *step, const struct sv_step *baseline,
-		     const struct sv_diff_style *style, const struct sv_mask *mask)
+struct sv_finding sv_step_finding(const struct sv_step *step, const struct sv_step *baseline,
+				  const struct sv_options *options, const struct sv_mask *mask)
 {
 	struct sv_ref ref = step->live ? sv_step_ref(step) : sv_mask_ref(mask, sv_step_ref(step));
-	json_t *item = sv_place_object(step->intent->summary, step->feature, ref);
-	sv_json_set_text(item, "deploymentType", step->local ? "Local" : "");
-	sv_json_set_text(item, "action", sv_action_name_peek(step->action));
+	json_t *item = json_object();
+	struct sv_finding finding = {sv_place_object(step->intent->summary, step->feature, ref),
+				     step->action, item};
+	finding.place.local = step->local;
 	sv_json_set_text(item, "basis", step->by_server ? "server" : "local");
 	sv_json_set_text(item, "message", step->message);
 	if (step->release && !step->whole_release)
@@ -119,11 +118,11 @@ json_t *sv_step_item(const struct sv_step *step, const struct sv_step *baseline,
 				    sv_ref_to_json(sv_release_ref(step->release->namespace,
 								  step->release->name)));
 	if (step->release && step->whole_release)
-		describe_release(item, step, style, mask);
+		describe_release(item, step, options, mask);
 	else
-		describe_object(item, step, baseline, style, mask);
+		describe_object(item, step, baseline, options, mask);
 	add_notes(item, step);
 	if (mask->note && sv_at(item, "diff"))
 		sv_json_add_unique(sv_json_ensure_array_peek(item, "notes"), mask->note);
-	return item;
+	return finding;
 }

@@ -41,7 +41,8 @@ struct sv_step *sv_plan_add(struct sv_plan *plan, const struct sv_intent *intent
 			    enum sv_feature feature, struct sv_ref ref, bool local)
 {
 	struct sv_step *step = sv_alloc(1, sizeof(*step));
-	*step = (struct sv_step){intent, feature, sv_ref_to_json(ref), local};
+	*step = (struct sv_step){intent, feature, sv_ref_to_json(ref), local,
+				 .action = SV_NO_ACTION};
 	*SV_APPEND(plan->steps, plan->count) = step;
 	sv_auto_free char *key = sv_located_key(ref, local);
 	struct sv_step *last = sv_map_get_peek(&plan->namesakes, key);
@@ -59,22 +60,16 @@ struct sv_ref sv_step_ref(const struct sv_step *step)
 	return sv_ref_from_json(step->name);
 }
 
-void sv_step_conclude(struct sv_step *step, enum sv_action action, const char *format, ...)
+void sv_step_conclude(struct sv_step *step, enum sv_verdict action, const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
 	free(step->message);
-	step->message = sv_vformat(format, arguments);
-	va_end(arguments);
+	step->message = SV_FORMATTED(format);
 	step->action = action;
 }
 
 void sv_step_note(struct sv_step *step, const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	sv_auto_free char *note = sv_vformat(format, arguments);
-	va_end(arguments);
+	sv_auto_free char *note = SV_FORMATTED(format);
 	if (!step->notes)
 		step->notes = json_array();
 	sv_json_add_unique(step->notes, note);
@@ -88,13 +83,13 @@ void sv_step_take_live(struct sv_step *step, const struct sv_lookup *found)
 	if (unread)
 		sv_error_copy(&step->gap, &found->error);
 	if (unread || (step->removes && !found->live))
-		step->action = SV_ACTION_OMITTED;
+		step->action = SV_NO_VERDICT;
 }
 
 bool sv_step_changes(const struct sv_step *step)
 {
-	return step->action == SV_ACTION_CREATE || step->action == SV_ACTION_UPDATE ||
-	       step->action == SV_ACTION_DELETE;
+	return step->action == SV_WOULD_CREATE || step->action == SV_WOULD_UPDATE ||
+	       step->action == SV_WOULD_DELETE;
 }
 
 static struct sv_step *add_release(struct sv_plan *plan, const struct sv_intent *intent,

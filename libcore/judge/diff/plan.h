@@ -5,16 +5,6 @@
 #include "fleet/identity.h"
 #include "judge/diff/intent.h"
 
-enum sv_action {
-	SV_ACTION_NONE,
-	SV_ACTION_CREATE,
-	SV_ACTION_UPDATE,
-	SV_ACTION_DELETE,
-	SV_ACTION_CONFLICT,
-	SV_ACTION_ERROR,
-	SV_ACTION_OMITTED, /* not known, or not this profile's to do: no item */
-};
-
 struct sv_step {
 	const struct sv_intent *intent;
 	enum sv_feature feature;
@@ -28,10 +18,10 @@ struct sv_step {
 	json_t *live;                            /* NULL when absent; may be metadata alone */
 	struct sv_step *next_namesake;           /* of another profile or feature */
 
-	enum sv_action action;
-	json_t *body;  /* as Sveltos would send it */
-	json_t *after; /* as it would then be; NULL when it would be as it is */
-	bool suspect;  /* only the server can tell for sure */
+	enum sv_verdict action; /* none when it is not known, or not this profile's to do */
+	json_t *body;           /* as Sveltos would send it */
+	json_t *after;          /* as it would then be; NULL when it would be as it is */
+	bool suspect;           /* only the server can tell for sure */
 	bool by_server;
 	char *message;
 	json_t *notes;
@@ -63,7 +53,7 @@ struct sv_step *sv_plan_step_peek(const struct sv_plan *plan, const char *profil
 				  enum sv_feature feature, struct sv_ref ref, bool local);
 
 struct sv_ref sv_step_ref(const struct sv_step *step);
-void sv_step_conclude(struct sv_step *step, enum sv_action action, const char *format, ...)
+void sv_step_conclude(struct sv_step *step, enum sv_verdict action, const char *format, ...)
 	SV_PRINTF(3);
 void sv_step_note(struct sv_step *step, const char *format, ...) SV_PRINTF(2);
 /* Takes what a lookup found. Its failure is the step's gap. */

@@ -1,8 +1,9 @@
 #include "judge/diff/predict.h"
 
-#include "base/clock.h"
 #include "base/text.h"
+#include "controller/compat.h"
 #include "controller/stamps.h"
+#include "controller/status.h"
 #include "desired/applied.h"
 #include "doc/managed_fields.h"
 #include "doc/masking/secret_data.h"
@@ -18,42 +19,14 @@ static bool drops_exclusions(const struct sv_step *step)
 					  step->live != NULL);
 }
 
-static void copy_member(json_t *to, const json_t *from, const char *key)
-{
-	if (sv_at(from, key))
-		json_object_set_new(to, key, json_deep_copy(sv_at(from, key)));
-}
-
-/* Older controllers write fewer stamps, and some elsewhere. That is no change to show. */
-static void keep_dialect(json_t *metadata, const json_t *live)
-{
-	static const char *const later[] = {SV_KEY("clustersummary"), SV_KEY("deploymenttype"),
-					    SV_KEY("reference-tier")};
-	static const char *const moved[] = {SV_KEY("reference-kind"), SV_KEY("reference-namespace"),
-					    SV_KEY("reference-name")};
-	if (!sv_object_has_annotation(live, SV_KEY("hash")) ||
-	    sv_object_has_annotation(live, SV_KEY("deploymenttype")))
-		return;
-	json_t *annotations = sv_at(metadata, "annotations");
-	for (size_t i = 0; i < SV_COUNT(later); i++)
-		if (!sv_object_has_annotation(live, later[i]))
-			json_object_del(annotations, later[i]);
-	for (size_t i = 0; i < SV_COUNT(moved); i++) {
-		if (!sv_at(live, "metadata", "labels", moved[i]))
-			continue;
-		copy_member(sv_at(metadata, "labels"), annotations, moved[i]);
-		if (!sv_object_has_annotation(live, moved[i]))
-			json_object_del(annotations, moved[i]);
-	}
-}
-
 /* The pull-mode applier stamps what it is shipped, in ways that only its objects show. */
 static void keep_applier_stamps(json_t *metadata, const json_t *live, const char *map)
 {
 	const json_t *present = sv_at(live, "metadata", map);
 	sv_json_each_member(key, value, present)
 		if (sv_starts(key, SV_KEY("")))
-			copy_member(sv_json_ensure_object_peek(metadata, map), present, key);
+			sv_json_copy_member(sv_json_ensure_object_peek(metadata, map), present,
+					    key);
 }
 
 json_t *sv_predict_body(const struct sv_step *step)
@@ -64,12 +37,12 @@ json_t *sv_predict_body(const struct sv_step *step)
 	json_object_del(metadata, "managedFields");
 	json_object_del(metadata, "resourceVersion");
 	if (!step->release) {
-		keep_dialect(metadata, step->live);
+		sv_compat_stamp_alike(metadata, step->live);
 		/* Several clusters may share a Local object, and the last writer stamps it. */
 		if (step->local)
-			copy_member(sv_at(metadata, "annotations"),
-				    sv_at(step->live, "metadata", "annotations"),
-				    SV_KEY("clustersummary"));
+			sv_json_copy_member(sv_at(metadata, "annotations"),
+					    sv_at(step->live, "metadata", "annotations"),
+					    SV_KEY("clustersummary"));
 	} else if (step->release->pulled) {
 		keep_applier_stamps(metadata, step->live, "labels");
 		keep_applier_stamps(metadata, step->live, "annotations");
@@ -85,7 +58,7 @@ static bool source_has_changed(const struct sv_step *step)
 	if (step->release->pulled)
 		return step->release->action != SV_RELEASE_NOTHING;
 	return !sv_json_equal(step->wanted->object, step->stored) ||
-	       !sv_equal(step->release->stored->status, "deployed");
+	       step->release->stored->state != SV_RELEASE_DEPLOYED;
 }
 
 static bool is_excluded(const json_t *excluded, const char *map, const char *key)
@@ -124,7 +97,7 @@ static json_t *restamping(const struct sv_step *step, const json_t *excluded, co
 	const json_t *live = sv_at(step->live, "metadata", map);
 	sv_json_each_member(key, value, sent)
 		if (json_is_string(value) && !json_equal(value, sv_at(live, key)))
-			copy_member(edits, sent, key);
+			sv_json_copy_member(edits, sent, key);
 	sv_json_each_member(key, value, live)
 		if (!sv_at(sent, key) && !is_excluded(excluded, map, key) &&
 		    is_withdrawn(step, map, key))
@@ -139,7 +112,7 @@ static void restamp(json_t *object, const char *map, const json_t *edits)
 		if (json_is_null(value))
 			json_object_del(sv_at(metadata, map), key);
 		else
-			copy_member(sv_json_ensure_object_peek(metadata, map), edits, key);
+			sv_json_copy_member(sv_json_ensure_object_peek(metadata, map), edits, key);
 	}
 	if (!json_object_size(sv_at(metadata, map)))
 		json_object_del(metadata, map);
@@ -182,14 +155,12 @@ static bool may_reset_exclusions(const struct sv_step *step, struct sv_compare_r
 
 static struct sv_compare_rules rules_for(const struct sv_step *step)
 {
-	struct sv_compare_rules rules = {
+	return (struct sv_compare_rules){
 		.helm = step->release != NULL,
+		.deployed_at = sv_feature_applied_at(step->intent->record, step->feature),
 		.excluded = drops_exclusions(step) ? step->wanted->excluded : NULL,
 		.source_changed = source_has_changed(step),
 	};
-	const json_t *status = sv_feature_status_peek(step->intent->record, step->feature);
-	sv_time_parse(sv_text_at(status, "lastAppliedTime"), &rules.deployed_at);
-	return rules;
 }
 
 static void predict_update(struct sv_step *step)
@@ -242,13 +213,13 @@ void sv_predict_take(struct sv_step *step, json_t *after)
 		sv_withdraw_dropped(after, step->stored, step->wanted->object);
 	json_decref(step->after);
 	step->after = after;
-	step->action = sv_diff_is_empty(step->live, after) ? SV_ACTION_NONE : SV_ACTION_UPDATE;
+	step->action = sv_diff_is_empty(step->live, after) ? SV_NO_ACTION : SV_WOULD_UPDATE;
 }
 
 void sv_predict(struct sv_step *step)
 {
 	if (!step->live) {
-		step->action = SV_ACTION_CREATE;
+		step->action = SV_WOULD_CREATE;
 		step->suspect = true;
 		step->after = json_deep_copy(step->body);
 		sv_secret_fold_string_data(step->after);

@@ -18,13 +18,13 @@ static const struct {
 
 static const struct {
 	const char *reported;
-	const char *action;
+	enum sv_verdict action;
 	const char *of_release;
 } actions[] = {
-	{"No Action", "NoAction", "none"}, {"Create", "Create", "install"},
-	{"Install", "Create", "install"},  {"Update", "Update", "upgrade"},
-	{"Upgrade", "Update", "upgrade"},  {"Update Values", "Update", "values"},
-	{"Delete", "Delete", "uninstall"}, {"Conflict", "Conflict", "conflict"},
+	{"No Action", SV_NO_ACTION, "none"},      {"Create", SV_WOULD_CREATE, "install"},
+	{"Install", SV_WOULD_CREATE, "install"},  {"Update", SV_WOULD_UPDATE, "upgrade"},
+	{"Upgrade", SV_WOULD_UPDATE, "upgrade"},  {"Update Values", SV_WOULD_UPDATE, "values"},
+	{"Delete", SV_WOULD_DELETE, "uninstall"}, {"Conflict", SV_WOULD_CONFLICT, "conflict"},
 };
 
 static char *profile_of(const json_t *report)
@@ -60,32 +60,33 @@ char *sv_reported_key_of(const struct sv_cluster *cluster, const struct sv_profi
 	return sv_format("%s/%s %s", cluster->type, cluster->id, profile->id);
 }
 
-static void set_action(json_t *item, const json_t *entry)
+static void set_action(struct sv_finding *finding, const json_t *entry)
 {
 	const char *reported = sv_text_at(entry, "action");
 	const char *message = sv_text_at(entry, "message");
 	/* An empty diff is a new hash stamp alone. */
 	if ((sv_equal(reported, "Update") && !*message) || sv_starts(message, "No op, already at"))
 		reported = "No Action";
-	sv_json_set_text(item, "action", "Error");
 	for (size_t i = 0; i < SV_COUNT(actions); i++) {
 		if (!sv_equal(reported, actions[i].reported))
 			continue;
-		sv_json_set_text(item, "action", actions[i].action);
-		sv_json_set_text(sv_at(item, "release"), "action", actions[i].of_release);
+		finding->verdict = actions[i].action;
+		sv_json_set_text(sv_at(finding->details, "release"), "action",
+				 actions[i].of_release);
 	}
 }
 
-static void set_message(json_t *item, const char *message,
+static void set_message(const struct sv_finding *finding, const char *message,
 			const struct sv_reported_secrecy *secrecy)
 {
 	struct sv_secrets *secrets = secrecy->secrets;
-	sv_auto_free char *key = sv_ref_key(sv_ref_from_json(sv_at(item, "object")));
+	json_t *item = finding->details;
+	sv_auto_free char *key = sv_ref_key(finding->place.object);
 	const json_t *secret_keys = sv_at(secrecy->explained, key);
 	enum sv_exposure exposure = secrecy->exposure;
 	bool unexplained = exposure == SV_EXPOSURE_MIXED && !secret_keys &&
-			   !sv_equal(sv_text_at(item, "feature"), "Helm");
-	bool of_secret = sv_equal(sv_text_at(item, "object", "kind"), "Secret");
+			   !sv_equal(finding->place.feature, "Helm");
+	bool of_secret = sv_equal(finding->place.object.kind, "Secret");
 	if (of_secret || unexplained)
 		exposure = SV_EXPOSURE_SECRET;
 	else if (sv_at(item, "release") && exposure == SV_EXPOSURE_OPEN)
@@ -96,7 +97,7 @@ static void set_message(json_t *item, const char *message,
 		sv_auto_free char *diff = sv_reported_mask(message, secrets, secret_keys, exposure);
 		sv_json_set_text(item, "diff", diff);
 	} else if (exposure == SV_EXPOSURE_SECRET &&
-		   sv_one_of(sv_text_at(item, "action"), "Error", "Update") &&
+		   (finding->verdict == SV_WOULD_FAIL || finding->verdict == SV_WOULD_UPDATE) &&
 		   !sv_starts(message, "Current version")) {
 		sv_json_set_text(item, "message",
 				 "Sveltos' message may quote a secret; --show-secrets shows it");
@@ -109,42 +110,39 @@ static void set_message(json_t *item, const char *message,
 	}
 }
 
-static json_t *begin_item(const json_t *entry, const struct sv_summary *summary,
-			  enum sv_feature feature)
+static void add_entry(struct sv_findings *findings, struct sv_place place, const json_t *entry,
+		      const struct sv_reported_secrecy *secrecy)
 {
 	const json_t *resource = sv_at(entry, "resource");
-	if (resource) {
-		sv_auto_free char *api_version = sv_api_version(sv_text_at(resource, "group"),
-								sv_text_at(resource, "version"));
-		struct sv_ref ref = sv_ref_from_json(resource);
-		ref.api_version = api_version;
-		return sv_place_object(summary, feature, ref);
+	sv_auto_free char *api_version =
+		sv_api_version(sv_text_at(resource, "group"), sv_text_at(resource, "version"));
+	struct sv_finding finding = {place, SV_WOULD_FAIL, json_pack("{ss}", "basis", "reported")};
+	finding.place.object = sv_ref_from_json(resource);
+	finding.place.object.api_version = api_version;
+	if (!resource) {
+		/* Sveltos puts the release's name under chartName. */
+		finding.place.object = sv_release_ref(sv_text_at(entry, "releaseNamespace"),
+						      sv_text_at(entry, "chartName"));
+		bool removed = sv_equal(sv_text_at(entry, "action"), "Delete");
+		sv_json_set_text(sv_json_ensure_object_peek(finding.details, "release"),
+				 removed ? "deployedVersion" : "proposedVersion",
+				 sv_text_at(entry, "chartVersion"));
 	}
-	/* Sveltos puts the release's name under chartName. */
-	json_t *item = sv_place_object(summary, feature,
-				       sv_release_ref(sv_text_at(entry, "releaseNamespace"),
-						      sv_text_at(entry, "chartName")));
-	bool removed = sv_equal(sv_text_at(entry, "action"), "Delete");
-	sv_json_set_text(sv_json_ensure_object_peek(item, "release"),
-			 removed ? "deployedVersion" : "proposedVersion",
-			 sv_text_at(entry, "chartVersion"));
-	return item;
+	set_action(&finding, entry);
+	set_message(&finding, sv_text_at(entry, "message"), secrecy);
+	sv_findings_add(findings, finding);
 }
 
-json_t *sv_reported_items(const json_t *cluster_report, const struct sv_summary *summary,
-			  const struct sv_reported_secrecy *secrecy)
+struct sv_findings sv_reported_findings(const json_t *cluster_report,
+					const struct sv_summary *summary,
+					const struct sv_reported_secrecy *secrecy)
 {
-	json_t *items = json_array();
-	for (size_t i = 0; i < SV_COUNT(lists); i++) {
-		sv_json_each(entry, sv_at(cluster_report, "status", lists[i].name)) {
-			json_t *item = begin_item(entry, summary, lists[i].feature);
-			set_action(item, entry);
-			sv_json_set_text(item, "basis", "reported");
-			set_message(item, sv_text_at(entry, "message"), secrecy);
-			json_array_append_new(items, item);
-		}
-	}
-	return items;
+	struct sv_findings findings = {0};
+	for (size_t i = 0; i < SV_COUNT(lists); i++)
+		sv_json_each(entry, sv_at(cluster_report, "status", lists[i].name))
+			add_entry(&findings, sv_place_feature(summary, lists[i].feature), entry,
+				  secrecy);
+	return findings;
 }
 
 static size_t count_entries(const json_t *cluster_report, enum sv_feature feature)

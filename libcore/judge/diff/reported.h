@@ -4,6 +4,7 @@
 #include "doc/masking/secrets.h"
 #include "fleet/fleet.h"
 #include "judge/diff/reported_mask.h"
+#include "report/findings.h"
 
 /* "TYPE/NAMESPACE/NAME PROFILE": equal for a ClusterReport and for the summary that it is of. */
 char *sv_reported_key(const json_t *cluster_report);
@@ -17,9 +18,10 @@ struct sv_reported_secrecy {
 	json_t *explained;
 };
 
-/* The report's entries, from all four lists, as DiffReport items. */
-json_t *sv_reported_items(const json_t *cluster_report, const struct sv_summary *summary,
-			  const struct sv_reported_secrecy *secrecy);
+/* The report's entries, from all four lists. */
+struct sv_findings sv_reported_findings(const json_t *cluster_report,
+					const struct sv_summary *summary,
+					const struct sv_reported_secrecy *secrecy);
 /* Fails when the feature's part of the report is missing, partial or left from an earlier pass. */
 bool sv_reported_check(const json_t *cluster_report, const struct sv_summary *summary,
 		       enum sv_feature feature, struct sv_error *err);

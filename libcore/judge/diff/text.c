@@ -57,7 +57,7 @@ bool sv_diff_is_empty(const json_t *before, const json_t *after)
 	return sv_json_equal(old, new);
 }
 
-static char *unify(const struct sv_diff_style *style, const json_t *before, const json_t *after,
+static char *unify(const struct sv_options *options, const json_t *before, const json_t *after,
 		   const char *subject)
 {
 	sv_auto_free char *old_label = sv_format("deployed%s", subject);
@@ -65,10 +65,11 @@ static char *unify(const struct sv_diff_style *style, const json_t *before, cons
 	sv_auto_free char *old = before ? sv_yaml_dump(before, SV_YAML_GO) : NULL;
 	sv_auto_free char *new = after ? sv_yaml_dump(after, SV_YAML_GO) : NULL;
 	return sv_unified_diff((struct sv_unified_side){old_label, sv_or(old, "")},
-			       (struct sv_unified_side){new_label, sv_or(new, "")}, style->context);
+			       (struct sv_unified_side){new_label, sv_or(new, "")},
+			       (size_t)options->unified);
 }
 
-char *sv_diff_objects(const struct sv_diff_style *style, const struct sv_mask *mask,
+char *sv_diff_objects(const struct sv_options *options, const struct sv_mask *mask,
 		      const json_t *before, const json_t *after)
 {
 	json_auto_t *old = without_bookkeeping(before);
@@ -77,14 +78,14 @@ char *sv_diff_objects(const struct sv_diff_style *style, const struct sv_mask *m
 	sv_mask_versions(mask, &old, &new);
 	struct sv_ref ref = sv_ref_of(before ? before : new);
 	sv_auto_free char *subject = sv_format(": %s %s", ref.kind, ref.name);
-	return unify(style, old, new, subject);
+	return unify(options, old, new, subject);
 }
 
-char *sv_diff_values(const struct sv_diff_style *style, const struct sv_mask *mask,
+char *sv_diff_values(const struct sv_options *options, const struct sv_mask *mask,
 		     const json_t *before, const json_t *after)
 {
 	json_auto_t *old = json_object_size(before) ? json_deep_copy(before) : NULL;
 	json_auto_t *new = json_object_size(after) ? json_deep_copy(after) : NULL;
 	sv_mask_versions(mask, &old, &new);
-	return unify(style, old, new, " values");
+	return unify(options, old, new, " values");
 }

@@ -3,16 +3,11 @@
 
 #include "report/mask.h"
 
-struct sv_diff_style {
-	size_t context;
-	bool whole_objects; /* Create and Delete have a diff too */
-};
-
 /* Whether two versions differ only in the hash stamp and in the server's bookkeeping. */
 bool sv_diff_is_empty(const json_t *before, const json_t *after);
 
 /* Either version may be NULL. */
-char *sv_diff_objects(const struct sv_diff_style *style, const struct sv_mask *mask,
+char *sv_diff_objects(const struct sv_options *options, const struct sv_mask *mask,
 		      const json_t *before, const json_t *after);
-char *sv_diff_values(const struct sv_diff_style *style, const struct sv_mask *mask,
+char *sv_diff_values(const struct sv_options *options, const struct sv_mask *mask,
 		     const json_t *before, const json_t *after);

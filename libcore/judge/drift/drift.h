@@ -7,16 +7,10 @@
 #include "live/pairing.h"
 #include "report/mask.h"
 
-struct sv_drift_options {
-	bool strict;
-	const json_t *ignored_managers;
-	int64_t now;
-	bool all; /* what is no finding is listed too */
-};
-
 /* What is known about one feature of one summary. */
 struct sv_drift_case {
-	const struct sv_drift_options *options;
+	const struct sv_options *options;
+	int64_t now;
 	const struct sv_part *part;
 	const json_t *summary_object;
 	unsigned holds; /* sv_summary_holds() for this feature */
@@ -33,7 +27,7 @@ struct sv_drift_case {
 };
 
 struct sv_drift_verdict {
-	const char *verdict; /* NULL: nothing to say of this object, unless there is a gap */
+	enum sv_verdict verdict; /* with none there is nothing to say, unless there is a gap */
 	char *message;
 	bool also_pending; /* Modified, and a change to its source is not deployed yet */
 	json_t *notes;
@@ -64,10 +58,8 @@ struct sv_drift_verdict sv_drift_judge_release(const struct sv_drift_case *facts
 struct sv_drift_verdict sv_drift_judge_flag(const struct sv_drift_case *facts);
 void sv_drift_verdict_clear(struct sv_drift_verdict *verdict);
 /* Modified, Missing or Reported: those that have a repair. */
-bool sv_drift_is_repairable(const struct sv_drift_verdict *verdict);
+bool sv_drift_is_repairable(enum sv_verdict verdict);
 
-/* repair.c */
-const json_t *sv_drift_status_peek(const struct sv_drift_case *facts);
 /* Why a change to the source is still waiting, as a clause, or NULL if nothing holds it back. */
 const char *sv_drift_hold_peek(const struct sv_drift_case *facts);
 /* {automatic, reason, message, command}. `pair` is NULL for a release or a flag. */
@@ -75,7 +67,8 @@ json_t *sv_drift_repair(const struct sv_drift_case *facts, struct sv_ref ref,
 			const struct sv_pair *pair, const struct sv_drift_verdict *verdict);
 
 /* item.c */
-/* The report's item, masked. `pair` is NULL for a release or a flag. */
-json_t *sv_drift_item(const struct sv_drift_case *facts, struct sv_ref ref,
-		      const struct sv_pair *pair, const struct sv_drift_verdict *verdict,
-		      const struct sv_mask *mask);
+/* Masked. `pair` is NULL for a release or a flag. */
+struct sv_finding sv_drift_finding(const struct sv_drift_case *facts, struct sv_ref ref,
+				   const struct sv_pair *pair,
+				   const struct sv_drift_verdict *verdict,
+				   const struct sv_mask *mask);

@@ -57,7 +57,7 @@ static bool fits_stamp(struct rewind *rewind, size_t deployed)
 	for (size_t i = 0; i < rewind->absentee_count; i++)
 		rewind->steps.all[rewind->absentees[i]].survives = deployed >> (apart ? i : 0) & 1;
 	json_auto_t *object = sv_comparison_predict(&rewind->steps, rewind->pair->wanted->hashed);
-	sv_auto_free char *hash = sv_object_hash(object, false);
+	sv_auto_free char *hash = sv_object_hash(object);
 	return sv_wanted_has_hash(&(struct sv_wanted){.hash = hash, .hashed = object},
 				  sv_object_annotation(rewind->pair->found.live, SV_KEY("hash")));
 }

@@ -1,5 +1,4 @@
 /* Writes a verdict as the report's item. */
-#include "base/text.h"
 #include "desired/applied.h"
 #include "judge/drift/drift.h"
 #include "report/place.h"
@@ -93,23 +92,25 @@ static void add_notes(json_t *item, const struct sv_drift_verdict *verdict,
 }
 
 /* Edits that are no reason for the verdict go apart. */
-static const char *list_for(const struct sv_difference *difference, const char *verdict, bool all)
+static const char *list_for(const struct sv_difference *difference, enum sv_verdict verdict,
+			    bool all)
 {
 	bool drift = difference->standing == SV_STANDING_DRIFT;
 	if (!drift && difference->standing != SV_STANDING_EXCLUDED &&
 	    difference->standing != SV_STANDING_IGNORED)
 		return NULL;
-	if (sv_equal(verdict, "Excluded") || (drift && sv_equal(verdict, "Modified")))
+	if (verdict == SV_EXCLUDED || (drift && verdict == SV_MODIFIED))
 		return "fields";
 	/* Without a writer, it may be the change to the source. */
-	bool edit = drift || *difference->manager || !sv_equal(verdict, "Pending");
+	bool edit = drift || *difference->manager || verdict != SV_PENDING;
 	return all && edit ? "ignored" : NULL;
 }
 
 static void add_fields(json_t *item, const struct sv_drift_case *facts, const struct sv_pair *pair,
 		       const struct sv_drift_verdict *verdict, const struct shown *shown)
 {
-	if (!sv_one_of(verdict->verdict, "Modified", "Excluded", "Pending"))
+	if (verdict->verdict != SV_MODIFIED && verdict->verdict != SV_EXCLUDED &&
+	    verdict->verdict != SV_PENDING)
 		return;
 	bool spared = sv_wanted_drops_exclusions(facts->part->desired, pair->wanted, true);
 	for (size_t i = 0; i < verdict->comparison.count; i++) {
@@ -128,7 +129,7 @@ static void add_fields(json_t *item, const struct sv_drift_case *facts, const st
 static void add_message(json_t *item, const struct sv_drift_verdict *verdict)
 {
 	size_t count = sv_comparison_count(&verdict->comparison, SV_STANDING_DRIFT);
-	if (count && sv_equal(verdict->verdict, "Modified"))
+	if (count && verdict->verdict == SV_MODIFIED)
 		json_object_set_new(item, "message",
 				    sv_json_format("%zu %s from what was deployed", count,
 						   count == 1 ? "field differs" : "fields differ"));
@@ -136,19 +137,19 @@ static void add_message(json_t *item, const struct sv_drift_verdict *verdict)
 		sv_json_set_text(item, "message", verdict->message);
 }
 
-json_t *sv_drift_item(const struct sv_drift_case *facts, struct sv_ref ref,
-		      const struct sv_pair *pair, const struct sv_drift_verdict *verdict,
-		      const struct sv_mask *mask)
+struct sv_finding sv_drift_finding(const struct sv_drift_case *facts, struct sv_ref ref,
+				   const struct sv_pair *pair,
+				   const struct sv_drift_verdict *verdict,
+				   const struct sv_mask *mask)
 {
 	sv_auto(shown_clear) struct shown shown = shown_of(pair, verdict, mask);
-	if (pair && !pair->found.live && sv_equal(verdict->verdict, "Pending"))
+	if (pair && !pair->found.live && verdict->verdict == SV_PENDING)
 		ref = sv_mask_ref(mask, ref);
-	json_t *item = sv_place_object(facts->part->summary, facts->part->feature, ref);
-	if (pair && pair->wanted->local)
-		sv_json_set_text(item, "deploymentType", "Local");
-	sv_json_set_text(item, "verdict", verdict->verdict);
-	if (verdict->also_pending)
-		sv_json_set_text(item, "also", "Pending");
+	json_t *item = json_object();
+	struct sv_finding finding = {
+		sv_place_object(facts->part->summary, facts->part->feature, ref), verdict->verdict,
+		item, verdict->also_pending ? SV_PENDING : SV_NO_VERDICT};
+	finding.place.local = pair && pair->wanted->local;
 	add_message(item, verdict);
 	if (pair) {
 		const struct sv_origin *origin = pair->wanted->origin;
@@ -163,7 +164,7 @@ json_t *sv_drift_item(const struct sv_drift_case *facts, struct sv_ref ref,
 	add_notes(item, verdict, &shown);
 	if (mask->note && sv_at(item, "fields"))
 		sv_json_add_unique(sv_json_ensure_array_peek(item, "notes"), mask->note);
-	if (sv_drift_is_repairable(verdict))
+	if (sv_drift_is_repairable(verdict->verdict))
 		json_object_set_new(item, "repair", sv_drift_repair(facts, ref, pair, verdict));
-	return item;
+	return finding;
 }

@@ -1,6 +1,7 @@
 /* Whether Sveltos will put an object back, and if not, why and what would. */
 #include "base/clock.h"
 #include "base/text.h"
+#include "controller/status.h"
 #include "doc/pointer.h"
 #include "judge/drift/drift.h"
 #include "report/place.h"
@@ -8,16 +9,12 @@
 /* The agent flags an edit within seconds and the repair follows within half a minute. */
 #define REPAIR_OVERDUE_SECONDS 120
 
-const json_t *sv_drift_status_peek(const struct sv_drift_case *facts)
-{
-	return sv_feature_status_peek(facts->summary_object, facts->part->feature);
-}
-
 const char *sv_drift_hold_peek(const struct sv_drift_case *facts)
 {
 	/* A source's edit reaches a paused profile, and a OneTime one that has yet to deploy. */
 	unsigned holds = facts->holds & ~SV_HOLD_PROFILE_PAUSED;
-	if (!sv_equal(sv_text_at(sv_drift_status_peek(facts), "status"), "Provisioned"))
+	if (!sv_feature_is_deployed(facts->part->summary, facts->summary_object,
+				    facts->part->feature))
 		holds &= ~SV_HOLD_ONE_TIME;
 	return sv_holds_clause_peek(holds);
 }
@@ -105,7 +102,7 @@ static const char *find_obstacle(const struct sv_drift_case *facts, const struct
 		return "NotWatched";
 	}
 	why = facts->agent_report
-		      ? sv_resource_summary_ignored_peek(facts->agent_report, facts->options->now)
+		      ? sv_resource_summary_ignored_peek(facts->agent_report, facts->now)
 		      : NULL;
 	if (why || facts->obstacle) {
 		sv_buffer_format(message, "the controller ignores the drift report: %s",
@@ -132,8 +129,7 @@ static void describe_promise(const struct sv_drift_case *facts, const struct tal
 				       : "Sveltos should put it back");
 	if (tally->surviving)
 		sv_buffer_add(message, ", all but the added fields");
-	if (!flagged && tally->newest &&
-	    facts->options->now - tally->newest > REPAIR_OVERDUE_SECONDS)
+	if (!flagged && tally->newest && facts->now - tally->newest > REPAIR_OVERDUE_SECONDS)
 		sv_buffer_add(message,
 			      "; but the edit is old and not flagged, so it may have been missed");
 	if (facts->agent_reports_unread)
@@ -164,7 +160,7 @@ static char *repair_command(const struct sv_drift_case *facts, struct sv_ref ref
 	const struct sv_summary *summary = facts->part->summary;
 	if (facts->holds & (SV_HOLD_DELETING | SV_HOLD_DRY_RUN))
 		return NULL;
-	if (sv_equal(verdict->verdict, "Reported")) {
+	if (verdict->verdict == SV_REPORTED) {
 		sv_auto_free char *flags = sv_place_flags(summary->cluster, summary->profile);
 		return sv_format("kubectl sveltos reconcile %s", flags);
 	}

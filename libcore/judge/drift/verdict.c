@@ -1,9 +1,10 @@
 /* Tells drift from what was never deployed, or not yet. */
-#include "base/clock.h"
 #include "base/text.h"
 #include "controller/stamps.h"
+#include "controller/status.h"
 #include "desired/applied.h"
 #include "doc/managed_fields.h"
+#include "fleet/identity.h"
 #include "judge/drift/drift.h"
 #include "live/claim.h"
 #include "live/records.h"
@@ -15,7 +16,13 @@ static bool is_dry_run(const struct sv_summary *summary)
 
 static bool is_provisioned(const struct sv_drift_case *facts)
 {
-	return sv_equal(sv_text_at(sv_drift_status_peek(facts), "status"), "Provisioned");
+	return sv_feature_is_deployed(facts->part->summary, facts->summary_object,
+				      facts->part->feature);
+}
+
+static int64_t deployed_at(const struct sv_drift_case *facts)
+{
+	return sv_feature_applied_at(facts->summary_object, facts->part->feature);
 }
 
 /* A rollback by hand brings an old stamp back, which says nothing about the source. */
@@ -45,9 +52,9 @@ bool sv_drift_needs_record(const struct sv_part *part)
 	return false;
 }
 
-static void decide(struct sv_drift_verdict *verdict, const char *name, const char *message)
+static void decide(struct sv_drift_verdict *verdict, enum sv_verdict decided, const char *message)
 {
-	verdict->verdict = name;
+	verdict->verdict = decided;
 	verdict->message = sv_copy(message);
 }
 
@@ -55,7 +62,7 @@ static void decide_pending(struct sv_drift_verdict *verdict, const struct sv_dri
 			   const char *what)
 {
 	const char *hold = sv_drift_hold_peek(facts);
-	verdict->verdict = "Pending";
+	verdict->verdict = SV_PENDING;
 	verdict->message = sv_format("%s%s%s", what, hold ? "; " : "", sv_or(hold, ""));
 }
 
@@ -67,24 +74,21 @@ static void decide_pending_and_modified(struct sv_drift_verdict *verdict,
 	verdict->notes = json_pack("[o]", sv_json_format("also Pending: %s", verdict->message));
 	free(verdict->message);
 	verdict->message = NULL;
-	verdict->verdict = "Modified";
+	verdict->verdict = SV_MODIFIED;
 	verdict->also_pending = true;
 }
 
 static bool records_release(const struct sv_drift_case *facts,
 			    const struct sv_wanted_release *release)
 {
-	sv_json_each(chart, sv_at(facts->record, "charts"))
-		if (sv_equal(sv_text_at(chart, "releaseName"), release->name) &&
-		    sv_equal(sv_text_at(chart, "namespace"), release->namespace))
-			return true;
-	return false;
+	return sv_release_entry_peek(sv_at(facts->record, "charts"),
+				     sv_release_ref(release->namespace, release->name));
 }
 
 /* The stored manifest of a failed or unfinished revision was applied in part, if at all. */
 static bool is_unsettled(const struct sv_wanted_release *release)
 {
-	return release && release->stored && !sv_equal(release->stored->status, "deployed");
+	return release && release->stored && release->stored->state != SV_RELEASE_DEPLOYED;
 }
 
 /* Our render is not Sveltos' when the chart looks things up, draws lots or has new values. */
@@ -105,10 +109,8 @@ static bool is_vouched_for(const struct sv_drift_case *facts, const struct sv_wa
 		return false;
 	if (wanted->release)
 		return !is_inexact(wanted->release);
-	int64_t deployed_at = 0;
-	sv_time_parse(sv_text_at(sv_drift_status_peek(facts), "lastAppliedTime"), &deployed_at);
 	return !sv_at(facts->record, "objects") && wanted->origin->written_at &&
-	       wanted->origin->written_at <= deployed_at;
+	       wanted->origin->written_at <= deployed_at(facts);
 }
 
 static bool is_recorded(const struct sv_drift_case *facts, const struct sv_pair *pair)
@@ -162,20 +164,13 @@ static void judge_absent(struct sv_drift_verdict *verdict, const struct sv_drift
 		if (!is_dry_run(summary) && !summary->deleting)
 			judge_unrecorded(verdict, facts, pair);
 	} else if (pair->wanted->ignores_drift) {
-		decide(verdict, "Excluded", "deleted, but it is marked driftDetectionIgnore");
+		decide(verdict, SV_EXCLUDED, "deleted, but it is marked driftDetectionIgnore");
 	} else {
-		decide(verdict, "Missing",
+		decide(verdict, SV_MISSING,
 		       pair->found.error.code == SV_NOT_SERVED
 			       ? "deployed earlier, and the cluster no longer has its kind"
 			       : "deployed earlier, and now gone");
 	}
-}
-
-static int64_t deployed_at(const struct sv_drift_case *facts)
-{
-	int64_t time = 0;
-	sv_time_parse(sv_text_at(sv_drift_status_peek(facts), "lastAppliedTime"), &time);
-	return time;
 }
 
 static void compare(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
@@ -184,7 +179,7 @@ static void compare(struct sv_drift_verdict *verdict, const struct sv_drift_case
 	struct sv_compare_rules rules = {
 		.helm = pair->wanted->release != NULL,
 		.excluded = pair->wanted->excluded,
-		.ignored_managers = facts->options->ignored_managers,
+		.ignored_managers = facts->options->ignore_manager,
 		.strict = facts->options->strict,
 		.deployed_at = deployed_at(facts),
 	};
@@ -235,19 +230,19 @@ static void judge_fields(struct sv_drift_verdict *verdict, const struct sv_drift
 		check_evidence(verdict, pair);
 
 	if (drifted && pair->wanted->ignores_drift)
-		decide(verdict, "Excluded", "it differs, but is marked driftDetectionIgnore");
+		decide(verdict, SV_EXCLUDED, "it differs, but is marked driftDetectionIgnore");
 	else if (drifted)
-		verdict->verdict = "Modified";
+		verdict->verdict = SV_MODIFIED;
 	else if (extras_wait)
-		decide(verdict, "Pending",
+		decide(verdict, SV_PENDING,
 		       "the profile's extraLabels or extraAnnotations are not deployed; changing "
 		       "them alone does not make Sveltos deploy");
 	else if (sv_comparison_count(comparison, SV_STANDING_EXCLUDED))
-		decide(verdict, "Excluded", "it differs only in driftExclusions' paths");
+		decide(verdict, SV_EXCLUDED, "it differs only in driftExclusions' paths");
 	else if (sv_comparison_count(comparison, SV_STANDING_IGNORED))
-		decide(verdict, "Excluded", "it differs only in what ignored managers wrote");
+		decide(verdict, SV_EXCLUDED, "it differs only in what ignored managers wrote");
 	else if (!verdict->gap.code && !is_unsettled(pair->wanted->release))
-		verdict->verdict = "InSync";
+		verdict->verdict = SV_IN_SYNC;
 }
 
 /* Gives what has yet to happen to a live object that is not this render's, or NULL. */
@@ -352,7 +347,7 @@ static void judge_replaced(struct sv_drift_verdict *verdict, const struct sv_dri
 	if (release->action == SV_RELEASE_UPDATE ||
 	    (release->action == SV_RELEASE_UPGRADE && !release->version_replaced))
 		decide_pending_and_modified(verdict, facts, release->reason);
-	verdict->verdict = "Modified";
+	verdict->verdict = SV_MODIFIED;
 	verdict->message =
 		release->version_replaced
 			? sv_format(
@@ -381,7 +376,7 @@ struct sv_drift_verdict sv_drift_judge_release(const struct sv_drift_case *facts
 		return verdict;
 	if (release->action == SV_RELEASE_INSTALL && !release->pulled &&
 	    records_release(facts, release)) {
-		decide(&verdict, "Missing",
+		decide(&verdict, SV_MISSING,
 		       "installed earlier, and Helm no longer has the release");
 		return verdict;
 	}
@@ -392,8 +387,8 @@ struct sv_drift_verdict sv_drift_judge_release(const struct sv_drift_case *facts
 struct sv_drift_verdict sv_drift_judge_flag(const struct sv_drift_case *facts)
 {
 	struct sv_drift_verdict verdict = {.notes = json_array()};
-	decide(&verdict, "Reported",
-	       facts->part->api
+	decide(&verdict, SV_REPORTED,
+	       !facts->part->unreached.code
 		       ? "Sveltos' agent reports drift, but no object is seen to differ"
 		       : "Sveltos' agent reports drift; which objects cannot be seen without "
 			 "a way into the cluster");
@@ -422,7 +417,7 @@ void sv_drift_verdict_clear(struct sv_drift_verdict *verdict)
 	sv_error_clear(&verdict->gap);
 }
 
-bool sv_drift_is_repairable(const struct sv_drift_verdict *verdict)
+bool sv_drift_is_repairable(enum sv_verdict verdict)
 {
-	return sv_one_of(verdict->verdict, "Modified", "Missing", "Reported");
+	return verdict == SV_MODIFIED || verdict == SV_MISSING || verdict == SV_REPORTED;
 }

@@ -103,7 +103,7 @@ static json_t *judge_target(const struct sv_binding_evidence *evidence, const ch
 
 	json_t *entry = json_object();
 	sv_json_set_text(entry, "name", cluster);
-	sv_json_set_text(entry, "verdict", sv_health_verdict_name_peek(part.verdict));
+	sv_json_set_text(entry, "verdict", sv_verdict_name_peek(sv_health_verdict(&part)));
 	sv_json_set_text(entry, "message",
 			 sv_or(sv_text_at(part.root, "message"), "applied and healthy"));
 	return entry;
@@ -175,7 +175,7 @@ static void add_condition(json_t *item, const char *key, const json_t *binding, 
 		json_object_set_new(item, key, json_boolean(sv_condition_holds(condition)));
 }
 
-json_t *sv_binding_judge(const struct sv_binding_evidence *evidence)
+struct sv_finding sv_binding_judge(const struct sv_binding_evidence *evidence)
 {
 	const json_t *binding = evidence->binding;
 	json_auto_t *reported = json_object();
@@ -196,18 +196,15 @@ json_t *sv_binding_judge(const struct sv_binding_evidence *evidence)
 	admit_unread(&health, evidence->works_unread, "whether its Works are up to date");
 	note_others(binding, reported, &health);
 
-	json_t *item = json_pack("{ss so so}", "clusterType", "Karmada", "object",
-				 sv_ref_to_json(sv_ref_of(binding)), "template",
-				 sv_ref_to_json(sv_binding_template(binding)));
-	json_t *policy = policy_of(binding);
-	if (policy)
-		json_object_set_new(item, "owner", policy);
-	sv_health_describe(&health,
-			   json_array_size(clusters) ? "applied and healthy in every target"
-						     : "scaled to zero",
-			   item);
+	struct sv_finding finding = sv_health_finding(
+		&health, (struct sv_place){.cluster_type = "Karmada", .object = sv_ref_of(binding)},
+		json_array_size(clusters) ? "applied and healthy in every target"
+					  : "scaled to zero");
+	json_t *item = finding.details;
+	json_object_set_new(item, "template", sv_ref_to_json(sv_binding_template(binding)));
+	json_object_set_new(item, "owner", policy_of(binding));
 	add_condition(item, "scheduled", binding, "Scheduled");
 	add_condition(item, "fullyApplied", binding, "FullyApplied");
 	json_object_set_new(item, "clusters", clusters);
-	return item;
+	return finding;
 }

@@ -2,6 +2,6 @@
 #pragma once
 
 #include "karmada/plane.h"
+#include "report/finding.h"
 
-/* The report's item. */
-json_t *sv_binding_judge(const struct sv_binding_evidence *evidence);
+struct sv_finding sv_binding_judge(const struct sv_binding_evidence *evidence);

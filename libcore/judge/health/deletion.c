@@ -2,10 +2,12 @@
 
 #include "base/text.h"
 #include "controller/holds.h"
+#include "judge/health/cluster.h"
 #include "judge/health/dependency.h"
+#include "report/quote.h"
 
 struct deletion {
-	const struct sv_summary_judge *judge;
+	const struct sv_health_facts *facts;
 	const struct sv_summary *summary;
 	const json_t *object;
 	struct sv_health *health;
@@ -21,7 +23,7 @@ static json_t *held(const struct deletion *deletion, const char *why, const char
 
 static json_t *held_by_controller(const struct deletion *deletion)
 {
-	unsigned holds = sv_summary_holds(deletion->judge->fleet, deletion->summary,
+	unsigned holds = sv_summary_holds(deletion->facts->fleet, deletion->summary,
 					  deletion->object, SV_FEATURE_COUNT);
 	if (holds & SV_HOLD_PAUSED)
 		return held(deletion, sv_holds_clause_peek(holds & SV_HOLD_PAUSED), "unpause it");
@@ -58,14 +60,14 @@ static json_t *held_by_failure(const struct deletion *deletion)
 	}
 	if (!*message)
 		return NULL;
-	sv_auto_free char *why = sv_summary_quote(deletion->judge, deletion->summary, message);
+	const char *why = sv_quote_peek(deletion->facts->quotes, deletion->summary, message);
 	return held(deletion, why, "Sveltos keeps retrying the removal");
 }
 
 static json_t *held_by_cluster(const struct deletion *deletion)
 {
 	sv_auto_health cluster = {0};
-	sv_cluster_judge(deletion->judge, deletion->summary->cluster, &cluster);
+	sv_cluster_judge(deletion->facts, deletion->summary->cluster, &cluster);
 	if (!cluster.root || !deletion->summary->cluster->object)
 		return NULL;
 	return held(deletion, sv_text_at(cluster.root, "message"),
@@ -75,7 +77,7 @@ static json_t *held_by_cluster(const struct deletion *deletion)
 /* Removing Helm charts from a Cluster API cluster hangs, silently, over such a namesake. */
 static json_t *held_by_namesake(const struct deletion *deletion)
 {
-	const struct sv_fleet *fleet = deletion->judge->fleet;
+	const struct sv_fleet *fleet = deletion->facts->fleet;
 	const struct sv_cluster *cluster = deletion->summary->cluster;
 	if (!sv_equal(cluster->type, "Capi") ||
 	    !sv_spec_entries_peek(deletion->summary->spec, SV_FEATURE_HELM))
@@ -114,15 +116,15 @@ static void explain(const struct deletion *deletion)
 		sv_cause_advise(cause, "it goes once these finalizers are done: %s", finalizers);
 }
 
-bool sv_deletion_judge(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+bool sv_deletion_judge(const struct sv_health_facts *facts, const struct sv_summary *summary,
 		       const json_t *object, struct sv_health *health)
 {
 	if (summary->deleting || summary->profile->deleting)
-		explain(&(struct deletion){judge, summary, object, health});
+		explain(&(struct deletion){facts, summary, object, health});
 	else if (summary->cluster->deleting)
 		sv_health_cause_peek(health, SV_DELETING, "Deleting",
 				     "its cluster is being deleted");
-	else if (!summary->profile->object && judge->fleet->profiles_unread.code == SV_OK)
+	else if (!summary->profile->object && facts->fleet->profiles_unread.code == SV_OK)
 		sv_health_cause_peek(health, SV_DELETING, "ProfileGone", "its profile is gone");
 	return health->verdict == SV_DELETING;
 }

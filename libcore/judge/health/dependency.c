@@ -2,10 +2,11 @@
 
 #include "base/text.h"
 #include "controller/holds.h"
+#include "judge/health/deploys.h"
 
 #define MAX_CHAIN 64
 
-static char *describe_root(const struct sv_summary_judge *judge, const struct sv_dependency *root)
+static char *describe_root(const struct sv_health_facts *facts, const struct sv_dependency *root)
 {
 	if (root->absent)
 		return sv_copy("does not exist");
@@ -13,13 +14,13 @@ static char *describe_root(const struct sv_summary_judge *judge, const struct sv
 		return sv_copy("is not deployed to this cluster");
 
 	json_auto_t *object = sv_summary_object(root->summary);
-	unsigned holds = sv_summary_holds(judge->fleet, root->summary, object, SV_FEATURE_COUNT);
+	unsigned holds = sv_summary_holds(facts->fleet, root->summary, object, SV_FEATURE_COUNT);
 	if (holds & SV_HOLD_PAUSED)
 		return sv_copy("is paused");
 	if (holds & SV_HOLD_DRY_RUN)
 		return sv_copy("is in DryRun, and so is never provisioned");
 	sv_auto_health health = {0};
-	sv_summary_judge_deploys(judge, root->summary, object, &health);
+	sv_summary_judge_deploys(facts, root->summary, object, &health);
 	return sv_format("%s: %s", health.verdict == SV_FAILED ? "fails" : "is not provisioned yet",
 			 sv_text_at(health.root, "message"));
 }
@@ -42,11 +43,11 @@ static bool follow(const struct sv_fleet *fleet, struct sv_dependency *link, jso
 	return true;
 }
 
-static void blame_chain(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+static void blame_chain(const struct sv_health_facts *facts, const struct sv_summary *summary,
 			struct sv_dependency link, struct sv_health *health)
 {
 	json_auto_t *chain = json_pack("[o]", sv_json_string(summary->profile->name));
-	bool ends = follow(judge->fleet, &link, chain);
+	bool ends = follow(facts->fleet, &link, chain);
 	sv_auto_free char *path = sv_json_join(chain, " -> ");
 	if (!ends) {
 		json_t *cycle = sv_health_cause_peek(health, SV_BLOCKED, "DependencyCycle",
@@ -54,7 +55,7 @@ static void blame_chain(const struct sv_summary_judge *judge, const struct sv_su
 		sv_cause_advise(cycle, "remove one of these from dependsOn");
 		return;
 	}
-	sv_auto_free char *state = describe_root(judge, &link);
+	sv_auto_free char *state = describe_root(facts, &link);
 	sv_auto_free char *through = json_array_size(chain) > 2 ? sv_format(" (%s)", path) : NULL;
 	json_t *cause = sv_health_cause_peek(health, SV_BLOCKED, "DependencyUnmet",
 					     "waits for %s %s%s, which %s", summary->profile->kind,
@@ -66,12 +67,12 @@ static void blame_chain(const struct sv_summary_judge *judge, const struct sv_su
 		sv_cause_advise(cause, "it deploys by itself once %s is provisioned", link.name);
 }
 
-void sv_dependency_blame(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+void sv_dependency_blame(const struct sv_health_facts *facts, const struct sv_summary *summary,
 			 const json_t *object, struct sv_health *health)
 {
-	struct sv_dependency link = sv_summary_unmet_dependency(judge->fleet, summary);
+	struct sv_dependency link = sv_summary_unmet_dependency(facts->fleet, summary);
 	if (link.name)
-		blame_chain(judge, summary, link, health);
+		blame_chain(facts, summary, link, health);
 	else
 		sv_health_cause_peek(health, SV_BLOCKED, "DependencyUnmet", "%s",
 				     sv_text_at(object, "status", "dependencies"));

@@ -1,63 +1,17 @@
+#include "judge/health/deploys.h"
+
 #include "base/text.h"
 #include "controller/failure.h"
 #include "controller/status.h"
-#include "desired/source/secret_values.h"
-#include "desired/source/summary_secrets.h"
-#include "doc/masking/quoted.h"
-#include "fleet/identity.h"
-#include "fleet/spec_secrets.h"
-#include "judge/health/summary.h"
 #include "report/place.h"
+#include "report/quote.h"
 
 struct deploys {
-	const struct sv_summary_judge *judge;
+	const struct sv_health_facts *facts;
 	const struct sv_summary *summary;
 	const json_t *object;
 	struct sv_health *health;
 };
-
-struct sv_secrets *sv_secrets_from_renderer(void *renderer, const struct sv_summary *summary,
-					    bool *complete)
-{
-	return sv_summary_secrets(renderer, summary, complete);
-}
-
-static struct sv_secrets *secrets_of(const struct sv_summary_judge *judge,
-				     const struct sv_summary *summary, bool *complete)
-{
-	*complete = false;
-	return judge->secrets_of ? judge->secrets_of(judge->context, summary, complete) : NULL;
-}
-
-/* A Secret may have been edited since the message was written, and its old values are not known. */
-static char *scrub(const struct sv_summary_judge *judge, const struct sv_summary *summary,
-		   struct sv_secrets *secrets, const char *message)
-{
-	bool open = judge->show_secrets || !sv_spec_reads_secrets(summary->spec);
-	sv_auto_free char *unquoted = open ? sv_copy(message) : sv_mask_quoted_values(message);
-	return sv_secrets_scrub_text(secrets, unquoted);
-}
-
-char *sv_summary_quote(const struct sv_summary_judge *judge, const struct sv_summary *summary,
-		       const char *message)
-{
-	bool complete = false;
-	sv_auto(sv_secrets_freep) struct sv_secrets *secrets =
-		secrets_of(judge, summary, &complete);
-	sv_auto_free char *text = sv_failure_text(message, complete);
-	sv_secrets_spare_references(secrets, summary->spec);
-	return scrub(judge, summary, secrets, text);
-}
-
-char *sv_summary_scrub(const struct sv_summary_judge *judge, const struct sv_summary *summary,
-		       const json_t *object, const char *message)
-{
-	bool complete = false;
-	sv_auto(sv_secrets_freep) struct sv_secrets *secrets =
-		secrets_of(judge, summary, &complete);
-	sv_secrets_spare_references(secrets, object);
-	return scrub(judge, summary, secrets, message);
-}
 
 void sv_cause_suggest_reconcile(json_t *cause, const struct sv_summary *summary)
 {
@@ -87,7 +41,7 @@ static char *conflict_holder(const struct deploys *deploys, const char *message)
 	if (!name || !sv_contains(message, " managing it"))
 		return NULL;
 	const struct sv_summary *holder = sv_fleet_summary_peek(
-		deploys->judge->fleet, deploys->summary->cluster->namespace, name);
+		deploys->facts->fleet, deploys->summary->cluster->namespace, name);
 	return holder ? sv_copy(holder->profile->id) : sv_format("ClusterSummary/%s", name);
 }
 
@@ -137,9 +91,8 @@ static json_t *blame_feature(const struct deploys *deploys, enum sv_feature feat
 					    "records conflicted; it will try again",
 					    name, sv_text_at(entry, "status"));
 
-	sv_auto_free char *text =
-		*message ? sv_summary_quote(deploys->judge, deploys->summary, message)
-			 : sv_copy("the deploy failed, and Sveltos recorded no message");
+	const char *text = sv_or(sv_quote_peek(deploys->facts->quotes, deploys->summary, message),
+				 "the deploy failed, and Sveltos recorded no message");
 	json_t *cause = sv_health_cause_peek(deploys->health, SV_FAILED, "DeployFailed", "%s: %s",
 					     name, text);
 	advise(deploys, cause, entry, gave_up);
@@ -176,13 +129,13 @@ static void judge_release(const struct deploys *deploys, const json_t *entry)
 	    (*message && sv_contains(told, message)))
 		return;
 
-	struct sv_ref release = sv_release_ref(sv_text_at(entry, "releaseNamespace"),
-					       sv_text_at(entry, "releaseName"));
-	bool conflict = sv_equal(sv_text_at(entry, "status"), "Conflict");
+	struct sv_ref release = sv_release_entry_ref(entry);
+	bool conflict = !sv_release_entry_is_managed(entry);
 	sv_auto_free char *holder = conflict ? conflict_holder(deploys, message) : NULL;
 	sv_auto_free char *text =
-		conflict ? sv_format("it is managed by %s", sv_or(holder, "another profile"))
-			 : sv_summary_quote(deploys->judge, deploys->summary, message);
+		conflict
+			? sv_format("it is managed by %s", sv_or(holder, "another profile"))
+			: sv_copy(sv_quote_peek(deploys->facts->quotes, deploys->summary, message));
 	json_t *cause =
 		sv_health_cause_peek(deploys->health, SV_FAILED, "ReleaseFailed",
 				     "release %s/%s: %s", release.namespace, release.name, text);
@@ -192,19 +145,17 @@ static void judge_release(const struct deploys *deploys, const json_t *entry)
 		name_holder(cause, holder);
 }
 
-void sv_summary_judge_deploys(const struct sv_summary_judge *judge,
-			      const struct sv_summary *summary, const json_t *object,
-			      struct sv_health *health)
+void sv_summary_judge_deploys(const struct sv_health_facts *facts, const struct sv_summary *summary,
+			      const json_t *object, struct sv_health *health)
 {
-	const struct deploys deploys = {judge, summary, object, health};
+	const struct deploys deploys = {facts, summary, object, health};
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
 		judge_feature(&deploys, feature);
-	sv_json_each(entry, sv_at(object, "status", "helmReleaseSummaries"))
+	sv_json_each(entry, sv_release_entries_peek(object))
 		judge_release(&deploys, entry);
 
 	const char *message = sv_text_at(object, "status", "failureMessage");
-	if (*message) {
-		sv_auto_free char *text = sv_summary_quote(judge, summary, message);
-		sv_health_cause_peek(health, SV_FAILED, "ReconcileFailed", "%s", text);
-	}
+	if (*message)
+		sv_health_cause_peek(health, SV_FAILED, "ReconcileFailed", "%s",
+				     sv_quote_peek(facts->quotes, summary, message));
 }

@@ -1,58 +1,12 @@
 #include "judge/health/summary.h"
 
-#include "base/clock.h"
-#include "base/text.h"
 #include "controller/holds.h"
 #include "controller/spec_copy.h"
+#include "judge/health/cluster.h"
 #include "judge/health/deletion.h"
 #include "judge/health/dependency.h"
+#include "judge/health/deploys.h"
 #include "report/place.h"
-
-#define HEARTBEAT_SECONDS 600
-
-static bool check_heartbeat(const struct sv_summary_judge *judge, const json_t *status,
-			    struct sv_health *health)
-{
-	int64_t reported = 0;
-	json_t *cause = NULL;
-	/* Sveltos itself never times out an agent that has not reported once. */
-	if (!sv_time_parse(sv_text_at(status, "agentLastReportTime"), &reported))
-		cause = sv_health_cause_peek(health, SV_UNKNOWN, "NoHeartbeat",
-					     "the cluster's agent has never reported");
-	else if (judge->now - reported > HEARTBEAT_SECONDS ||
-		 sv_starts(sv_text_at(status, "failureMessage"), "AgentLastReportTime is older"))
-		cause = sv_health_cause_peek(health, SV_UNKNOWN, "NoHeartbeat",
-					     "the cluster's agent has sent no heartbeat since %s",
-					     sv_text_at(status, "agentLastReportTime"));
-	if (cause)
-		sv_cause_advise(cause, "check sveltos-applier in the managed cluster");
-	return cause != NULL;
-}
-
-void sv_cluster_judge(const struct sv_summary_judge *judge, const struct sv_cluster *cluster,
-		      struct sv_health *health)
-{
-	const json_t *status = sv_at(cluster->object, "status");
-	const char *failure = sv_text_at(status, "failureMessage");
-	if (!cluster->object) {
-		sv_health_cause_peek(health, SV_UNKNOWN, "ClusterMissing", "%s",
-				     judge->fleet->clusters_unread.code == SV_OK
-					     ? "the cluster is no longer registered"
-					     : "the cluster's registration could not be read");
-		return;
-	}
-	if (cluster->pull && check_heartbeat(judge, status, health))
-		return;
-	if (cluster->down)
-		sv_health_cause_peek(health, SV_UNKNOWN, "ClusterDown",
-				     "Sveltos records the cluster as down%s%s",
-				     *failure ? ": " : "", failure);
-	else if (!cluster->ready)
-		sv_health_cause_peek(health, SV_UNKNOWN, "ClusterNotReady",
-				     "the cluster is not ready%s%s", *failure ? ": " : "", failure);
-	else if (sv_integer_at(status, "connectionFailures") > 0)
-		sv_health_note(health, "Sveltos' latest probe of the cluster failed");
-}
 
 static bool check_pause(const struct sv_summary *summary, unsigned holds, struct sv_health *health)
 {
@@ -95,15 +49,15 @@ static bool check_shard(const struct sv_cluster *cluster, unsigned holds, struct
 	return true;
 }
 
-bool sv_summary_judge_hold(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+bool sv_summary_judge_hold(const struct sv_health_facts *facts, const struct sv_summary *summary,
 			   const json_t *object, struct sv_health *health)
 {
-	unsigned holds = sv_summary_holds(judge->fleet, summary, object, SV_FEATURE_COUNT);
-	bool held = sv_deletion_judge(judge, summary, object, health) ||
+	unsigned holds = sv_summary_holds(facts->fleet, summary, object, SV_FEATURE_COUNT);
+	bool held = sv_deletion_judge(facts, summary, object, health) ||
 		    check_pause(summary, holds, health) || check_dry_run(summary, holds, health) ||
 		    check_shard(summary->cluster, holds, health);
 	if (!held && (holds & SV_HOLD_DEPENDENCY))
-		sv_dependency_blame(judge, summary, object, health);
+		sv_dependency_blame(facts, summary, object, health);
 	health->stands = held || (holds & SV_HOLD_DEPENDENCY);
 	return health->stands;
 }
@@ -118,11 +72,11 @@ static bool check_profile_pause(const struct sv_profile *profile, struct sv_heal
 	return true;
 }
 
-static bool check_unwritten(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+static bool check_unwritten(const struct sv_health_facts *facts, const struct sv_summary *summary,
 			    struct sv_health *health)
 {
 	sv_json_each(entry, sv_at(summary->profile->object, "status", "failedClusters")) {
-		if (sv_fleet_cluster_by_ref_peek(judge->fleet, sv_at(entry, "clusterRef")) !=
+		if (sv_fleet_cluster_by_ref_peek(facts->fleet, sv_at(entry, "clusterRef")) !=
 		    summary->cluster)
 			continue;
 		sv_health_cause_peek(health, SV_FAILED, "SummaryNotWritten",
@@ -133,7 +87,7 @@ static bool check_unwritten(const struct sv_summary_judge *judge, const struct s
 	return false;
 }
 
-static void check_spec(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+static void check_spec(const struct sv_health_facts *facts, const struct sv_summary *summary,
 		       struct sv_health *health)
 {
 	const struct sv_profile *profile = summary->profile;
@@ -143,7 +97,7 @@ static void check_spec(const struct sv_summary_judge *judge, const struct sv_sum
 		return;
 	}
 	if (check_profile_pause(profile, health) || !sv_summary_is_outdated(summary) ||
-	    check_unwritten(judge, summary, health))
+	    check_unwritten(facts, summary, health))
 		return;
 	if (sv_spec_sync_mode(profile->spec) == SV_SYNC_ONE_TIME) {
 		sv_health_note(health,
@@ -162,12 +116,12 @@ static void check_spec(const struct sv_summary_judge *judge, const struct sv_sum
  * A stopped controller freezes every status. Its verdict does not stand, so that an outage of the
  * controller does not silence an alert on a workload that crashes.
  */
-static void check_controller(const struct sv_summary_judge *judge, const struct sv_cluster *cluster,
+static void check_controller(const struct sv_health_facts *facts, const struct sv_cluster *cluster,
 			     struct sv_health *health)
 {
 	const struct sv_controller *controller =
-		sv_install_controller_peek(&judge->fleet->install, SV_ROLE_ADDONS, cluster->shard);
-	unsigned holds = sv_cluster_holds(judge->fleet, cluster);
+		sv_install_controller_peek(&facts->fleet->install, SV_ROLE_ADDONS, cluster->shard);
+	unsigned holds = sv_cluster_holds(facts->fleet, cluster);
 	if (holds & SV_HOLD_STOPPED) {
 		json_t *cause = sv_health_cause_peek(
 			health, SV_BLOCKED, "NoController",
@@ -182,29 +136,29 @@ static void check_controller(const struct sv_summary_judge *judge, const struct 
 	}
 }
 
-void sv_summary_judge(const struct sv_summary_judge *judge, const struct sv_summary *summary,
+void sv_summary_judge(const struct sv_health_facts *facts, const struct sv_summary *summary,
 		      const json_t *object, struct sv_health *health)
 {
-	if (!sv_summary_judge_hold(judge, summary, object, health)) {
-		sv_cluster_judge(judge, summary->cluster, health);
-		sv_summary_judge_deploys(judge, summary, object, health);
-		check_spec(judge, summary, health);
+	if (!sv_summary_judge_hold(facts, summary, object, health)) {
+		sv_cluster_judge(facts, summary->cluster, health);
+		sv_summary_judge_deploys(facts, summary, object, health);
+		check_spec(facts, summary, health);
 	}
-	check_controller(judge, summary->cluster, health);
+	check_controller(facts, summary->cluster, health);
 	health->unapplied = health->root != NULL;
 }
 
-void sv_summary_judge_absent(const struct sv_summary_judge *judge,
-			     const struct sv_summary *proposed, struct sv_health *health)
+void sv_summary_judge_absent(const struct sv_health_facts *facts, const struct sv_summary *proposed,
+			     struct sv_health *health)
 {
-	unsigned holds = sv_summary_holds(judge->fleet, proposed, NULL, SV_FEATURE_COUNT);
+	unsigned holds = sv_summary_holds(facts->fleet, proposed, NULL, SV_FEATURE_COUNT);
 	health->stands = check_pause(proposed, holds, health) ||
 			 check_profile_pause(proposed->profile, health) ||
 			 check_shard(proposed->cluster, holds, health);
-	if (!health->stands && !check_unwritten(judge, proposed, health))
-		sv_cluster_judge(judge, proposed->cluster, health);
+	if (!health->stands && !check_unwritten(facts, proposed, health))
+		sv_cluster_judge(facts, proposed->cluster, health);
 	sv_health_cause_peek(health, SV_PROGRESSING, "NoSummary",
 			     "the cluster matches the profile, but has no ClusterSummary yet");
-	check_controller(judge, proposed->cluster, health);
+	check_controller(facts, proposed->cluster, health);
 	health->unapplied = true;
 }

@@ -19,7 +19,7 @@ static bool is_kind(const struct target *target, const char *group, const char *
 	return sv_equal(own, group) && (!kind || sv_equal(target->template.kind, kind));
 }
 
-static json_t *blame_condition(const struct target *target, enum sv_health_verdict verdict,
+static json_t *blame_condition(const struct target *target, enum sv_verdict verdict,
 			       const char *reason, const char *lead, const json_t *condition)
 {
 	sv_auto_free char *text = sv_condition_text(condition);

@@ -3,17 +3,6 @@
 #include "base/buffer.h"
 #include "base/text.h"
 
-const char *sv_health_verdict_name_peek(enum sv_health_verdict verdict)
-{
-	static const char *const names[] = {
-		[SV_HEALTHY] = "Healthy",     [SV_PROGRESSING] = "Progressing",
-		[SV_SUSPENDED] = "Suspended", [SV_DELETING] = "Deleting",
-		[SV_BLOCKED] = "Blocked",     [SV_UNKNOWN] = "Unknown",
-		[SV_UNHEALTHY] = "Unhealthy", [SV_FAILED] = "Failed",
-	};
-	return names[verdict];
-}
-
 void sv_health_clear(struct sv_health *health)
 {
 	json_decref(health->causes);
@@ -22,10 +11,11 @@ void sv_health_clear(struct sv_health *health)
 	*health = (struct sv_health){0};
 }
 
-static json_t *sentence(const char *format, va_list arguments)
+/* Frees `text`. */
+static json_t *sentence(char *text)
 {
-	sv_auto_free char *text = sv_vformat(format, arguments);
 	sv_auto_free char *trimmed = sv_trim(text);
+	free(text);
 	return sv_json_string(trimmed);
 }
 
@@ -36,14 +26,11 @@ static void append(json_t **list, json_t *value)
 	json_array_append_new(*list, value);
 }
 
-json_t *sv_health_cause_peek(struct sv_health *health, enum sv_health_verdict verdict,
-			     const char *reason, const char *format, ...)
+json_t *sv_health_cause_peek(struct sv_health *health, enum sv_verdict verdict, const char *reason,
+			     const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	json_t *cause = json_pack("{ss ss so}", "verdict", sv_health_verdict_name_peek(verdict),
-				  "reason", reason, "message", sentence(format, arguments));
-	va_end(arguments);
+	json_t *cause = json_pack("{ss ss so}", "verdict", sv_verdict_name_peek(verdict), "reason",
+				  reason, "message", sentence(SV_FORMATTED(format)));
 	append(&health->causes, cause);
 	if (!health->stands && verdict > health->verdict) {
 		health->verdict = verdict;
@@ -54,31 +41,28 @@ json_t *sv_health_cause_peek(struct sv_health *health, enum sv_health_verdict ve
 
 void sv_health_note(struct sv_health *health, const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	append(&health->notes, sentence(format, arguments));
-	va_end(arguments);
+	append(&health->notes, sentence(SV_FORMATTED(format)));
 }
 
 void sv_health_unchecked(struct sv_health *health, const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	append(&health->unchecked, sentence(format, arguments));
-	va_end(arguments);
+	append(&health->unchecked, sentence(SV_FORMATTED(format)));
 }
 
 void sv_cause_advise(json_t *cause, const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	json_object_set_new(cause, "next", sentence(format, arguments));
-	va_end(arguments);
+	json_object_set_new(cause, "next", sentence(SV_FORMATTED(format)));
 }
 
-void sv_health_describe(const struct sv_health *health, const char *all_well, json_t *item)
+enum sv_verdict sv_health_verdict(const struct sv_health *health)
 {
-	sv_json_set_text(item, "verdict", sv_health_verdict_name_peek(health->verdict));
+	return health->root ? health->verdict : SV_HEALTHY;
+}
+
+struct sv_finding sv_health_finding(const struct sv_health *health, struct sv_place place,
+				    const char *all_well)
+{
+	json_t *item = json_object();
 	sv_json_set_text(item, "reason", sv_text_at(health->root, "reason"));
 	sv_json_set_text(item, "message", sv_or(sv_text_at(health->root, "message"), all_well));
 	sv_json_set_text(item, "next", sv_text_at(health->root, "next"));
@@ -90,6 +74,7 @@ void sv_health_describe(const struct sv_health *health, const char *all_well, js
 		json_object_set(item, "notes", health->notes);
 	if (health->unchecked)
 		json_object_set(item, "unchecked", health->unchecked);
+	return (struct sv_finding){place, sv_health_verdict(health), item};
 }
 
 bool sv_condition_holds(const json_t *condition)

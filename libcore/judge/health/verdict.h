@@ -2,24 +2,18 @@
 #pragma once
 
 #include "doc/json.h"
+#include "report/finding.h"
 
-/* Best first. */
-enum sv_health_verdict {
-	SV_HEALTHY,
-	SV_PROGRESSING,
-	SV_SUSPENDED,
-	SV_DELETING,
-	SV_BLOCKED,
-	SV_UNKNOWN,
-	SV_UNHEALTHY,
-	SV_FAILED,
+/* What is known besides the summary. Explaining a dependency needs SV_EXTENT_NEIGHBOURS. */
+struct sv_health_facts {
+	const struct sv_fleet *fleet;
+	int64_t now;
+	const json_t *quotes; /* from sv_summary_quotes() */
 };
-
-const char *sv_health_verdict_name_peek(enum sv_health_verdict verdict);
 
 /* `{0}` is healthy. */
 struct sv_health {
-	enum sv_health_verdict verdict;
+	enum sv_verdict verdict; /* none until there is a cause */
 	json_t *root;   /* the cause that gave the verdict, among `causes`; NULL when healthy */
 	json_t *causes; /* of {verdict, reason, message} and, where they apply, {feature, next, ...}
 			 */
@@ -34,16 +28,18 @@ struct sv_health {
 void sv_health_clear(struct sv_health *health);
 
 /* Adds a cause and gives it, for further keys. The first of the worst ones becomes the root. */
-json_t *sv_health_cause_peek(struct sv_health *health, enum sv_health_verdict verdict,
-			     const char *reason, const char *format, ...) SV_PRINTF(4);
+json_t *sv_health_cause_peek(struct sv_health *health, enum sv_verdict verdict, const char *reason,
+			     const char *format, ...) SV_PRINTF(4);
 void sv_health_note(struct sv_health *health, const char *format, ...) SV_PRINTF(2);
 void sv_health_unchecked(struct sv_health *health, const char *format, ...) SV_PRINTF(2);
 
 /* Says what the operator can do about a cause. */
 void sv_cause_advise(json_t *cause, const char *format, ...) SV_PRINTF(2);
 
-/* Sets an item's verdict, message, causes, notes and so on. `all_well` is a healthy message. */
-void sv_health_describe(const struct sv_health *health, const char *all_well, json_t *item);
+enum sv_verdict sv_health_verdict(const struct sv_health *health);
+/* With the message, causes, notes and so on. `all_well` is a healthy one's message. */
+struct sv_finding sv_health_finding(const struct sv_health *health, struct sv_place place,
+				    const char *all_well);
 
 /* Whether a status condition is there and True. */
 bool sv_condition_holds(const json_t *condition);

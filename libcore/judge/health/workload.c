@@ -20,15 +20,14 @@ bool sv_kind_has_health(const char *group, const char *kind)
 			  "autoscaling", "policy");
 }
 
-static enum sv_health_verdict because(enum sv_health_verdict verdict, struct sv_buffer *why,
-				      const char *text)
+static enum sv_verdict because(enum sv_verdict verdict, struct sv_buffer *why, const char *text)
 {
 	sv_buffer_add(why, text);
 	return verdict;
 }
 
-static enum sv_health_verdict by_condition(enum sv_health_verdict verdict, struct sv_buffer *why,
-					   const json_t *condition)
+static enum sv_verdict by_condition(enum sv_verdict verdict, struct sv_buffer *why,
+				    const json_t *condition)
 {
 	sv_auto_free char *text = sv_condition_text(condition);
 	return because(verdict, why, text);
@@ -68,7 +67,7 @@ static bool cannot_make_pods(const json_t *object, struct sv_buffer *why)
 	return sv_condition_holds(failure);
 }
 
-static enum sv_health_verdict judge_deployment(const json_t *object, struct sv_buffer *why)
+static enum sv_verdict judge_deployment(const json_t *object, struct sv_buffer *why)
 {
 	const json_t *progress = sv_object_condition_peek(object, "Progressing");
 	if (sv_equal(sv_text_at(progress, "reason"), "ProgressDeadlineExceeded"))
@@ -98,7 +97,7 @@ static enum sv_health_verdict judge_deployment(const json_t *object, struct sv_b
 	return SV_HEALTHY;
 }
 
-static enum sv_health_verdict judge_stateful_set(const json_t *object, struct sv_buffer *why)
+static enum sv_verdict judge_stateful_set(const json_t *object, struct sv_buffer *why)
 {
 	const json_t *strategy = sv_at(object, "spec", "updateStrategy");
 	if (sv_equal(sv_text_at(strategy, "type"), "OnDelete"))
@@ -123,7 +122,7 @@ static enum sv_health_verdict judge_stateful_set(const json_t *object, struct sv
 	return SV_HEALTHY;
 }
 
-static enum sv_health_verdict judge_daemon_set(const json_t *object, struct sv_buffer *why)
+static enum sv_verdict judge_daemon_set(const json_t *object, struct sv_buffer *why)
 {
 	if (!sv_at(object, "status", "observedGeneration"))
 		return because(SV_PROGRESSING, why, "its controller has not seen it yet");
@@ -135,7 +134,7 @@ static enum sv_health_verdict judge_daemon_set(const json_t *object, struct sv_b
 	return short_of_pods ? SV_PROGRESSING : SV_HEALTHY;
 }
 
-static enum sv_health_verdict judge_replica_set(const json_t *object, struct sv_buffer *why)
+static enum sv_verdict judge_replica_set(const json_t *object, struct sv_buffer *why)
 {
 	json_int_t wanted = wanted_replicas(object);
 	bool unfinished = cannot_make_pods(object, why) ||
@@ -146,7 +145,7 @@ static enum sv_health_verdict judge_replica_set(const json_t *object, struct sv_
 	return unfinished ? SV_PROGRESSING : SV_HEALTHY;
 }
 
-static enum sv_health_verdict judge_job(const json_t *object, struct sv_buffer *why)
+static enum sv_verdict judge_job(const json_t *object, struct sv_buffer *why)
 {
 	const json_t *failed = sv_object_condition_peek(object, "Failed");
 	if (sv_condition_holds(failed))
@@ -157,7 +156,7 @@ static enum sv_health_verdict judge_job(const json_t *object, struct sv_buffer *
 	return because(SV_PROGRESSING, why, "not started yet");
 }
 
-static enum sv_health_verdict judge_claim(const json_t *object, struct sv_buffer *why)
+static enum sv_verdict judge_claim(const json_t *object, struct sv_buffer *why)
 {
 	const char *phase = sv_text_at(object, "status", "phase");
 	if (sv_equal(phase, "Bound"))
@@ -166,7 +165,7 @@ static enum sv_health_verdict judge_claim(const json_t *object, struct sv_buffer
 	return SV_PROGRESSING;
 }
 
-static enum sv_health_verdict judge_service(const json_t *object, struct sv_buffer *why)
+static enum sv_verdict judge_service(const json_t *object, struct sv_buffer *why)
 {
 	if (sv_equal(sv_text_at(object, "spec", "type"), "LoadBalancer") &&
 	    !*sv_text_at(object, "spec", "clusterIP"))
@@ -174,7 +173,7 @@ static enum sv_health_verdict judge_service(const json_t *object, struct sv_buff
 	return SV_HEALTHY;
 }
 
-static enum sv_health_verdict judge_definition(const json_t *object, struct sv_buffer *why)
+static enum sv_verdict judge_definition(const json_t *object, struct sv_buffer *why)
 {
 	const json_t *names = sv_object_condition_peek(object, "NamesAccepted");
 	const json_t *established = sv_object_condition_peek(object, "Established");
@@ -187,7 +186,7 @@ static enum sv_health_verdict judge_definition(const json_t *object, struct sv_b
 	return because(SV_PROGRESSING, why, "not established yet");
 }
 
-static enum sv_health_verdict judge_by_readiness(const json_t *object, struct sv_buffer *why)
+static enum sv_verdict judge_by_readiness(const json_t *object, struct sv_buffer *why)
 {
 	const json_t *ready = sv_object_condition_peek(object, "Ready");
 	return ready && !sv_condition_holds(ready) ? by_condition(SV_PROGRESSING, why, ready)
@@ -230,7 +229,7 @@ static json_t *unschedulable_peek(const json_t *pod)
 	return sv_equal(sv_text_at(scheduled, "reason"), "Unschedulable") ? scheduled : NULL;
 }
 
-enum sv_health_verdict sv_pod_judge(const json_t *pod, struct sv_buffer *why)
+enum sv_verdict sv_pod_judge(const json_t *pod, struct sv_buffer *why)
 {
 	const char *phase = sv_text_at(pod, "status", "phase");
 	if (sv_equal(phase, "Succeeded") ||
@@ -255,9 +254,9 @@ enum sv_health_verdict sv_pod_judge(const json_t *pod, struct sv_buffer *why)
 }
 
 /* Nothing replaces a pod that has no controller. kstatus passes one that failed; we do not. */
-static enum sv_health_verdict judge_bare_pod(const json_t *pod, int64_t now, struct sv_buffer *why)
+static enum sv_verdict judge_bare_pod(const json_t *pod, int64_t now, struct sv_buffer *why)
 {
-	enum sv_health_verdict verdict = sv_pod_judge(pod, why);
+	enum sv_verdict verdict = sv_pod_judge(pod, why);
 	int64_t created = 0;
 	sv_time_parse(sv_text_at(pod, "metadata", "creationTimestamp"), &created);
 	if (sv_equal(sv_text_at(pod, "status", "phase"), "Failed") ||
@@ -269,7 +268,7 @@ static enum sv_health_verdict judge_bare_pod(const json_t *pod, int64_t now, str
 static const struct rule {
 	const char *group;
 	const char *kind;
-	enum sv_health_verdict (*judge)(const json_t *object, struct sv_buffer *why);
+	enum sv_verdict (*judge)(const json_t *object, struct sv_buffer *why);
 	bool has_pods;
 } rules[] = {
 	{"apps", "Deployment", judge_deployment, true},
@@ -293,7 +292,7 @@ static const struct rule *rule_for(const json_t *object)
 	return &fallback;
 }
 
-enum sv_health_verdict sv_workload_judge(const json_t *object, int64_t now, struct sv_buffer *why)
+enum sv_verdict sv_workload_judge(const json_t *object, int64_t now, struct sv_buffer *why)
 {
 	if (sv_object_is_deleting(object))
 		return because(SV_PROGRESSING, why, "it is being deleted");

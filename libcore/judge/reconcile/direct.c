@@ -3,16 +3,15 @@
 
 #include <fnmatch.h>
 
-#include "base/clock.h"
 #include "base/text.h"
+#include "controller/holds.h"
 #include "controller/stamps.h"
+#include "controller/status.h"
 #include "desired/applied.h"
 #include "fleet/credentials.h"
 #include "judge/reconcile/repair.h"
 #include "judge/stale/leftover.h"
 #include "live/claim.h"
-#include "report/note.h"
-#include "report/place.h"
 
 #define ASK_THE_CONTROLLER "; leave out --direct to have Sveltos deploy it"
 
@@ -25,21 +24,21 @@ void sv_restoration_clear(struct sv_restoration *restoration)
 	free(restoration->revision);
 }
 
-static bool refuse(json_t *item, const char *reason, const char *message)
+static bool refuse(struct sv_finding *repair, const char *reason, const char *message)
 {
-	sv_repair_refuse(item, reason, "%s", message);
+	sv_repair_refuse(repair, reason, "%s", message);
 	return false;
 }
 
-static bool check_summary(const struct sv_direct_case *facts, json_t *item)
+static bool check_summary(const struct sv_direct_case *facts, struct sv_finding *repair)
 {
-	const struct sv_summary *summary = facts->part->summary;
-	if (summary->deleting)
-		return refuse(item, "Deleting", "the profile is being removed from the cluster");
-	if (sv_spec_sync_mode(summary->spec) == SV_SYNC_DRY_RUN)
-		return refuse(item, "DryRun", "the profile is in DryRun, which deploys nothing");
-	if (summary->paused)
-		sv_item_note(item, "Sveltos is paused here; this writes all the same");
+	if (facts->holds & SV_HOLD_DELETING)
+		return refuse(repair, "Deleting", sv_holds_clause_peek(SV_HOLD_DELETING));
+	if (facts->holds & SV_HOLD_DRY_RUN)
+		return refuse(repair, "DryRun", sv_holds_clause_peek(SV_HOLD_DRY_RUN));
+	if (facts->holds & SV_HOLD_PAUSED)
+		sv_details_note(repair->details,
+				"Sveltos is paused here; this writes all the same");
 	return true;
 }
 
@@ -51,7 +50,7 @@ static const struct sv_error *unread_peek(const struct sv_direct_case *facts)
 		return facts->pair->found.live || sv_lookup_is_absent(&facts->pair->found)
 			       ? NULL
 			       : &facts->pair->found.error;
-	if (sv_equal(sv_text_at(facts->finding, "verdict"), "Reported"))
+	if (facts->finding->verdict == SV_REPORTED)
 		return NULL;
 	if (part->unreached.code)
 		return &part->unreached;
@@ -59,27 +58,29 @@ static const struct sv_error *unread_peek(const struct sv_direct_case *facts)
 							     : NULL;
 }
 
-static bool check_object(const struct sv_direct_case *facts, json_t *item)
+static bool check_object(const struct sv_direct_case *facts, struct sv_finding *repair)
 {
 	const struct sv_pair *pair = facts->pair;
 	const struct sv_error *unread = unread_peek(facts);
 	if (unread) {
-		sv_repair_settle(item, "Failed", "it could not be read again: %s", unread->text);
+		sv_finding_settle(repair, SV_CHANGE_FAILED, "it could not be read again: %s",
+				  unread->text);
 		return false;
 	}
 	if (!pair)
-		return refuse(item, "NeedsController",
+		return refuse(repair, "NeedsController",
 			      "there is no object to apply" ASK_THE_CONTROLLER);
-	if (!pair->found.live != sv_equal(sv_text_at(facts->finding, "verdict"), "Missing")) {
-		sv_repair_settle(item, "Changed", "it changed meanwhile; run reconcile again");
+	if (!pair->found.live != (facts->finding->verdict == SV_MISSING)) {
+		sv_finding_settle(repair, SV_CHANGED_MEANWHILE,
+				  "it changed meanwhile; run reconcile again");
 		return false;
 	}
 	if (sv_object_is_deleting(pair->found.live))
-		return refuse(item, "Deleting",
+		return refuse(repair, "Deleting",
 			      "it is being deleted; run this again once it is gone");
 	sv_auto_free char *tenant = sv_summary_tenant(facts->part->summary);
 	if (tenant && pair->wanted->local)
-		return refuse(item, "Tenant",
+		return refuse(repair, "Tenant",
 			      "Sveltos writes it with a tenant's rights, and this would use "
 			      "yours" ASK_THE_CONTROLLER);
 	return true;
@@ -105,48 +106,49 @@ static char *other_holder(const struct sv_direct_case *facts)
 	return holder;
 }
 
-static bool check_holder(const struct sv_direct_case *facts, json_t *item)
+static bool check_holder(const struct sv_direct_case *facts, struct sv_finding *repair)
 {
 	sv_auto_free char *holder = facts->pair->found.live ? other_holder(facts) : NULL;
 	if (!holder)
 		return true;
 	sv_auto_free char *message = sv_format("it is held by %s", holder);
-	return refuse(item, "Conflict", message);
+	return refuse(repair, "Conflict", message);
 }
 
 /* That what would be written is what Sveltos deployed. */
-static bool check_proof(const struct sv_direct_case *facts, json_t *item)
+static bool check_proof(const struct sv_direct_case *facts, struct sv_finding *repair)
 {
 	const struct sv_wanted_release *release = facts->pair->wanted->release;
 	if (release && !release->has_stored_objects)
-		return refuse(item, "Unproved",
+		return refuse(repair, "Unproved",
 			      "Helm has stored no manifest of it" ASK_THE_CONTROLLER);
-	if (release && !sv_equal(release->stored->status, "deployed"))
-		return refuse(item, "Unproved",
+	if (release && release->stored->state != SV_RELEASE_DEPLOYED)
+		return refuse(repair, "Unproved",
 			      "its release's latest revision is not deployed" ASK_THE_CONTROLLER);
 	if (release && (release->values_replaced || release->version_replaced))
-		return refuse(item, "Unproved",
+		return refuse(repair, "Unproved",
 			      "its release was upgraded outside Sveltos" ASK_THE_CONTROLLER);
 	if (release || sv_pair_is_stamped(facts->pair))
 		return true;
 	/* A deleted object took its stamp along, so the rest of its source has to vouch for it. */
 	if (facts->source_in_doubt)
-		return refuse(item, "Unproved",
+		return refuse(repair, "Unproved",
 			      "it has no matching hash stamp, and its source may not be what was "
 			      "deployed" ASK_THE_CONTROLLER);
-	sv_item_note(item, "it has no hash stamp left, and is written as its source renders now");
+	sv_details_note(repair->details,
+			"it has no hash stamp left, and is written as its source renders now");
 	return true;
 }
 
-static bool check_additions(const struct sv_direct_case *facts, json_t *item)
+static bool check_additions(const struct sv_direct_case *facts, struct sv_finding *repair)
 {
-	size_t added = sv_finding_count_added(facts->finding);
+	size_t added = sv_fields_count_added(sv_at(facts->finding->details, "fields"));
 	if (!added || facts->remove_added)
 		return true;
-	if (added == json_array_size(sv_at(facts->finding, "fields")))
-		return refuse(item, "AddedField",
+	if (added == json_array_size(sv_at(facts->finding->details, "fields")))
+		return refuse(repair, "AddedField",
 			      "applying again leaves added fields; add --remove-added");
-	sv_item_note(item, "its added fields stay without --remove-added");
+	sv_details_note(repair->details, "its added fields stay without --remove-added");
 	return true;
 }
 
@@ -172,7 +174,7 @@ static struct sv_restoration restoration_of(const struct sv_direct_case *facts)
 		.stamped = sv_pair_is_stamped(facts->pair),
 		.makes_namespace = !wanted->release && !wanted->origin->skip_namespace_creation,
 	};
-	sv_json_each(field, sv_at(facts->finding, "fields")) {
+	sv_json_each(field, sv_at(facts->finding->details, "fields")) {
 		const char *label = sv_text_at(field, "label");
 		json_t *goes =
 			json_boolean(facts->remove_added && sv_true_at(field, "survivesRedeploy"));
@@ -182,23 +184,22 @@ static struct sv_restoration restoration_of(const struct sv_direct_case *facts)
 			json_object_set(restoration.drifted, sv_text_at(field, "path"), goes);
 	}
 	json_auto_t *object = sv_summary_object(part->summary);
-	sv_time_parse(sv_text_at(sv_feature_status_peek(object, part->feature), "lastAppliedTime"),
-		      &restoration.deployed_at);
+	restoration.deployed_at = sv_feature_applied_at(object, part->feature);
 	return restoration;
 }
 
-json_t *sv_direct_plan(const struct sv_direct_case *facts, struct sv_restoration *restoration)
+struct sv_finding sv_direct_plan(const struct sv_direct_case *facts,
+				 struct sv_restoration *restoration)
 {
-	json_t *item = sv_place_object(facts->part->summary, facts->part->feature,
-				       sv_ref_from_json(sv_at(facts->finding, "object")));
-	sv_json_set_text(item, "deploymentType", sv_text_at(facts->finding, "deploymentType"));
-	sv_json_set_text(item, "method", "Direct");
-	sv_json_set_text(item, "trigger", "Drift");
-	json_object_set_new(item, "causes", json_pack("[o]", sv_finding_brief(facts->finding)));
-	if (check_summary(facts, item) && check_object(facts, item) && check_holder(facts, item) &&
-	    check_proof(facts, item) && check_additions(facts, item))
+	struct sv_finding repair = {facts->finding->place,
+				    .details = json_pack("{ss ss s[o]}", "method", "Direct",
+							 "trigger", "Drift", "causes",
+							 sv_finding_brief(facts->finding))};
+	if (check_summary(facts, &repair) && check_object(facts, &repair) &&
+	    check_holder(facts, &repair) && check_proof(facts, &repair) &&
+	    check_additions(facts, &repair))
 		*restoration = restoration_of(facts);
 	else
-		json_object_del(item, "notes");
-	return item;
+		json_object_del(repair.details, "notes");
+	return repair;
 }

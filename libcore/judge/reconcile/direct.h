@@ -2,13 +2,15 @@
 #pragma once
 
 #include "live/pairing.h"
+#include "report/finding.h"
 
 struct sv_direct_case {
 	const struct sv_part *part;
-	const struct sv_pair *pair; /* NULL when the finding is not about one wanted object */
-	const json_t *finding;      /* a DriftReport's item */
-	bool source_in_doubt;       /* it has undeployed changes, or a checkout stands in for it */
+	const struct sv_pair *pair;       /* NULL when the finding is not about one wanted object */
+	const struct sv_finding *finding; /* of `drift` */
+	bool source_in_doubt; /* it has undeployed changes, or a checkout stands in for it */
 	bool remove_added;
+	unsigned holds; /* sv_summary_holds() for the part */
 };
 
 /* All that is needed to put one object back, once its render is gone. */
@@ -30,8 +32,9 @@ struct sv_restoration {
 
 void sv_restoration_clear(struct sv_restoration *restoration);
 
-/* The report's item. While it is open, `restoration` is set. */
-json_t *sv_direct_plan(const struct sv_direct_case *facts, struct sv_restoration *restoration);
+/* While the repair is open, `restoration` is set. Its place is borrowed from the finding. */
+struct sv_finding sv_direct_plan(const struct sv_direct_case *facts,
+				 struct sv_restoration *restoration);
 
 /* What to apply over `live`, which is NULL for an absent object. */
 json_t *sv_restoration_body(const struct sv_restoration *restoration, const json_t *live);

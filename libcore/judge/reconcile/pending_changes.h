@@ -2,15 +2,16 @@
 #pragma once
 
 #include "fleet/fleet.h"
+#include "report/finding.h"
 
-/* What is known of one feature that the redeploy ships. Each may be NULL. */
+/* What is known of one feature that the redeploy ships. */
 struct sv_pending_changes {
 	const struct sv_fleet *fleet;
 	const struct sv_summary *summary;
-	const json_t *changes;  /* its items of a DiffReport */
-	const json_t *findings; /* its items of a DriftReport with --all */
-	bool incomplete;        /* the DiffReport has a gap over it */
+	struct sv_finding_list changes; /* of `diff` */
+	struct sv_finding_list drift;   /* of `drift --all` */
+	bool incomplete;                /* `diff` has a gap over it */
 };
 
-/* Adds to the item's "ships", and to its "overwrites" the accepted and ignored edits that go. */
-void sv_redeploy_add_pending(json_t *item, const struct sv_pending_changes *pending);
+/* Adds to a repair's "ships", and to its "overwrites" the accepted and ignored edits that go. */
+void sv_redeploy_add_pending(json_t *details, const struct sv_pending_changes *pending);

@@ -6,19 +6,19 @@
 
 /* What is known about one feature of one summary. */
 struct sv_redeploy_case {
-	const struct sv_summary_judge *judge;
+	struct sv_health_facts health;
 	const struct sv_summary *summary;
 	const json_t *object; /* from sv_summary_object() */
 	enum sv_feature feature;
-	const json_t *findings;                         /* its items of a DriftReport, or NULL */
+	struct sv_finding_list findings;                /* of `drift` */
 	const struct sv_resource_summary *agent_report; /* or NULL */
 	bool force;
 	/* Objects were named, and `findings` has the clean ones too: nothing else is selected. */
 	bool by_object;
 };
 
-/* The report's item, open or Refused; NULL when there is nothing to ask for. */
-json_t *sv_redeploy_plan(const struct sv_redeploy_case *facts);
+/* An open or refused repair. It has no details when there is nothing to ask for. */
+struct sv_finding sv_redeploy_plan(const struct sv_redeploy_case *facts);
 
 /* "NAMESPACE/NAME" of an entry of helmReleaseSummaries or driftedHelmCharts. */
 char *sv_release_entry_id(const json_t *entry);

@@ -1,44 +1,10 @@
 /* The objects that --direct sends: they undo the drift that was shown, and change nothing else. */
 #include "base/text.h"
+#include "controller/compat.h"
 #include "doc/masking/secret_data.h"
 #include "doc/pointer.h"
 #include "judge/compare/compare.h"
 #include "judge/reconcile/direct.h"
-
-static const char *const stamps[] = {
-	SV_KEY("hash"),           SV_KEY("reference-kind"), SV_KEY("reference-namespace"),
-	SV_KEY("reference-name"), SV_KEY("reference-tier"), SV_KEY("owner-kind"),
-	SV_KEY("owner-name"),     SV_KEY("owner-tier"),     SV_KEY("clustersummary"),
-	SV_KEY("deploymenttype"),
-};
-
-static void mirror_member(json_t *to, const json_t *from, const char *key)
-{
-	if (sv_at(from, key))
-		json_object_set_new(to, key, json_deep_copy(sv_at(from, key)));
-	else
-		json_object_del(to, key);
-}
-
-/* Older controllers stamped with labels and an owner reference, which an apply would drop. */
-static void keep_stamps(json_t *body, const json_t *live)
-{
-	json_t *metadata = sv_at(body, "metadata");
-	for (size_t i = 0; i < SV_COUNT(stamps); i++) {
-		mirror_member(sv_at(metadata, "annotations"),
-			      sv_at(live, "metadata", "annotations"), stamps[i]);
-		if (sv_at(live, "metadata", "labels", stamps[i]))
-			mirror_member(sv_at(metadata, "labels"), sv_at(live, "metadata", "labels"),
-				      stamps[i]);
-	}
-	sv_json_each(owner, sv_at(live, "metadata", "ownerReferences"))
-		if (sv_starts(sv_text_at(owner, "apiVersion"), SV_CONFIG_GROUP "/") &&
-		    !sv_json_find_peek(sv_at(metadata, "ownerReferences"), "uid",
-				       sv_text_at(owner, "uid")))
-			json_array_append_new(
-				sv_json_ensure_array_peek(metadata, "ownerReferences"),
-				json_deep_copy(owner));
-}
 
 static struct sv_comparison compare(const struct sv_restoration *restoration, const json_t *live)
 {
@@ -63,8 +29,8 @@ static void hold_back_extras(const struct sv_restoration *restoration, json_t *b
 			sv_buffer_format(&path, "/metadata/%s", section);
 			sv_pointer_add(&path, key);
 			if (!sv_at(shown, path.data))
-				mirror_member(sv_at(body, "metadata", section),
-					      sv_at(live, "metadata", section), key);
+				sv_json_mirror_member(sv_at(body, "metadata", section),
+						      sv_at(live, "metadata", section), key);
 		}
 	}
 }
@@ -124,7 +90,7 @@ json_t *sv_restoration_body(const struct sv_restoration *restoration, const json
 		return body;
 	hold_back_extras(restoration, body, live);
 	if (restoration->stamped)
-		keep_stamps(body, live);
+		sv_compat_keep_stamps(body, live);
 	keep_exclusions(body, live, restoration->excluded);
 	return body;
 }

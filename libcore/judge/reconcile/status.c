@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "controller/failure.h"
 #include "controller/resource_summary.h"
+#include "controller/status.h"
 #include "doc/managed_fields.h"
 #include "judge/reconcile/redeploy.h"
 
@@ -33,7 +34,7 @@ static bool resets_entry(const struct sv_reset *reset, const json_t *entry)
 
 static void mark_releases(json_t *operations, const struct sv_reset *reset, const json_t *summary)
 {
-	const json_t *entries = sv_at(summary, "status", "helmReleaseSummaries");
+	const json_t *entries = sv_release_entries_peek(summary);
 	/* Only in drift mode does the controller read needsRedeploy. */
 	bool spoil = sv_spec_sync_mode(sv_at(summary, "spec", "clusterProfileSpec")) !=
 		     SV_SYNC_DRIFT_DETECTION;
@@ -110,16 +111,9 @@ json_t *sv_reset_clear_flags(const struct sv_reset *reset, const json_t *summary
 	return operations;
 }
 
-static int64_t applied_at(const json_t *entry)
-{
-	int64_t time = 0;
-	sv_time_parse(sv_text_at(entry, "lastAppliedTime"), &time);
-	return time;
-}
-
 int64_t sv_reset_baseline(const json_t *summary, enum sv_feature feature)
 {
-	int64_t baseline = applied_at(sv_feature_status_peek(summary, feature));
+	int64_t baseline = sv_feature_applied_at(summary, feature);
 	/* The latest write, which is the request, has the server's time; ours may be far off. */
 	sv_json_each(entry, sv_at(summary, "metadata", "managedFields")) {
 		int64_t written = 0;
@@ -136,7 +130,7 @@ enum sv_result sv_result_since(const json_t *summary, enum sv_feature feature, i
 	const json_t *entry = sv_feature_status_peek(summary, feature);
 	const char *status = sv_text_at(entry, "status");
 	*message = sv_text_at(entry, "failureMessage");
-	if (applied_at(entry) <= baseline)
+	if (sv_feature_applied_at(summary, feature) <= baseline)
 		return SV_RESULT_NONE;
 	if (sv_equal(status, "Provisioned"))
 		return *sv_text_at(entry, "hash") ? SV_RESULT_PROVISIONED : SV_RESULT_NONE;

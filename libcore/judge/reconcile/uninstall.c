@@ -22,7 +22,7 @@ bool sv_redeploy_risks_uninstall(const struct sv_fleet *fleet, const struct sv_s
 static bool has_failure_on_record(const struct sv_summary *summary)
 {
 	json_auto_t *object = sv_summary_object(summary);
-	sv_json_each(entry, sv_at(object, "status", "helmReleaseSummaries")) {
+	sv_json_each(entry, sv_release_entries_peek(object)) {
 		if (sv_release_entry_fails(entry))
 			return true;
 	}
@@ -36,23 +36,26 @@ static bool is_in_danger(const struct sv_wanted_release *release, bool failure_o
 	if (release->uninstall || release->action == SV_RELEASE_CONFLICT)
 		return false;
 	if (release->stored)
-		return !sv_one_of(release->stored->status, "deployed", "uninstalled");
+		return release->stored->state == SV_RELEASE_FAILED ||
+		       release->stored->state == SV_RELEASE_UNFINISHED;
 	return release->action == SV_RELEASE_UNKNOWN && failure_on_record;
 }
 
-void sv_redeploy_guard_releases(json_t *item, const struct sv_desired *charts, bool force)
+void sv_redeploy_guard_releases(struct sv_finding *repair, const struct sv_desired *charts,
+				bool force)
 {
 	bool failure_on_record = has_failure_on_record(charts->summary);
 	for (size_t i = 0; i < charts->release_count; i++) {
 		const struct sv_wanted_release *release = charts->releases[i];
 		sv_auto_free char *id = sv_format("%s/%s", release->namespace, release->name);
 		if (is_in_danger(release, failure_on_record))
-			sv_json_add_unique(sv_json_ensure_array_peek(item, "mayUninstall"), id);
+			sv_json_add_unique(
+				sv_json_ensure_array_peek(repair->details, "mayUninstall"), id);
 	}
-	if (force || !sv_at(item, "mayUninstall"))
+	if (force || !sv_at(repair->details, "mayUninstall"))
 		return;
-	sv_auto_free char *releases = sv_json_join(sv_at(item, "mayUninstall"), ", ");
-	sv_repair_refuse(item, "MayUninstall",
+	sv_auto_free char *releases = sv_json_join(sv_at(repair->details, "mayUninstall"), ", ");
+	sv_repair_refuse(repair, "MayUninstall",
 			 "Sveltos up to v1.13 uninstalls a failed release when it retries, this "
 			 "controller is not known to be newer, and %s is not seen to be deployed; "
 			 "helm rollback it first, or add --force to take that risk",

@@ -6,12 +6,6 @@
 
 #define REVISION_DIGITS 16
 
-static json_t *formatted(const char *format, va_list arguments)
-{
-	sv_auto_free char *text = sv_vformat(format, arguments);
-	return sv_json_string(text);
-}
-
 char *sv_leftover_revision(const json_t *object)
 {
 	static const char *const steady[] = {"uid", "generation", "labels", "annotations",
@@ -38,22 +32,21 @@ static char *doubt_not_deleting(const json_t *object)
 			 *finalizers ? "; it waits for the finalizers " : "", finalizers);
 }
 
-struct sv_leftover *sv_leftover_new(json_t *place, const json_t *object, const char *verdict,
-				    const char *format, ...)
+struct sv_leftover *sv_leftover_new(struct sv_place place, const json_t *object,
+				    enum sv_verdict verdict, const char *format, ...)
 {
-	json_object_set_new(place, "object", sv_ref_to_json(sv_ref_of(object)));
-	sv_json_set_text(place, "verdict", verdict);
-	va_list arguments;
-	va_start(arguments, format);
-	json_object_set_new(place, "message", formatted(format, arguments));
-	va_end(arguments);
+	if (!place.object.kind)
+		place.object = sv_ref_of(object);
+	json_t *details = json_pack("{s[]}", "evidence");
+	sv_auto_free char *message = SV_FORMATTED(format);
 	sv_auto_free char *revision = sv_leftover_revision(object);
-	sv_json_set_text(place, "created", sv_text_at(object, "metadata", "creationTimestamp"));
-	sv_json_set_text(place, "uid", sv_text_at(object, "metadata", "uid"));
-	sv_json_set_text(place, "revision", revision);
-	json_object_set_new(place, "evidence", json_array());
+	sv_json_set_text(details, "message", message);
+	sv_json_set_text(details, "created", sv_text_at(object, "metadata", "creationTimestamp"));
+	sv_json_set_text(details, "uid", sv_text_at(object, "metadata", "uid"));
+	sv_json_set_text(details, "revision", revision);
+
 	struct sv_leftover *leftover = sv_alloc(1, sizeof(*leftover));
-	leftover->item = place;
+	leftover->finding = (struct sv_finding){sv_place_copy(place), verdict, details};
 	sv_proofs_settle(&leftover->proofs, SV_PROOF_NOT_DELETING, doubt_not_deleting(object));
 	return leftover;
 }
@@ -62,32 +55,24 @@ void sv_leftover_free(struct sv_leftover *leftover)
 {
 	if (!leftover)
 		return;
-	json_decref(leftover->item);
+	sv_place_clear(&leftover->finding.place);
+	sv_finding_clear(&leftover->finding);
 	sv_proofs_clear(&leftover->proofs);
 	free(leftover);
 }
 
-struct sv_ref sv_leftover_ref(const struct sv_leftover *leftover)
-{
-	return sv_ref_from_json(sv_at(leftover->item, "object"));
-}
-
 void sv_leftover_evidence(json_t *item, const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	json_array_append_new(sv_at(item, "evidence"), formatted(format, arguments));
-	va_end(arguments);
+	sv_auto_free char *text = SV_FORMATTED(format);
+	json_array_append_new(sv_at(item, "evidence"), sv_json_string(text));
 }
 
 void sv_leftover_removal(json_t *item, bool automatic, const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	json_object_set_new(item, "removal",
-			    json_pack("{s:b, s:o}", "automatic", automatic, "message",
-				      formatted(format, arguments)));
-	va_end(arguments);
+	sv_auto_free char *text = SV_FORMATTED(format);
+	json_object_set_new(
+		item, "removal",
+		json_pack("{s:b, s:o}", "automatic", automatic, "message", sv_json_string(text)));
 }
 
 bool sv_is_namespace(struct sv_ref ref)

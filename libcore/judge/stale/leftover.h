@@ -3,18 +3,19 @@
 
 #include "doc/object.h"
 #include "judge/stale/prunable.h"
+#include "report/finding.h"
 
 struct sv_leftover {
-	json_t *item;
+	struct sv_finding finding; /* its place is a copy */
 	struct sv_proofs proofs;
 };
 
-/* Takes over `place`. `object` is the live object's metadata. Settles SV_PROOF_NOT_DELETING. */
-struct sv_leftover *sv_leftover_new(json_t *place, const json_t *object, const char *verdict,
-				    const char *format, ...) SV_PRINTF(4);
+/* `object` is the live object's metadata, and goes into a place that has none. Settles
+ * SV_PROOF_NOT_DELETING. */
+struct sv_leftover *sv_leftover_new(struct sv_place place, const json_t *object,
+				    enum sv_verdict verdict, const char *format, ...) SV_PRINTF(4);
 void sv_leftover_free(struct sv_leftover *leftover);
 SV_DEFINE_CLEANUP(struct sv_leftover, sv_leftover_free)
-struct sv_ref sv_leftover_ref(const struct sv_leftover *leftover);
 
 void sv_leftover_evidence(json_t *item, const char *format, ...) SV_PRINTF(2);
 /* Whether Sveltos, or Karmada, will remove it by itself. */

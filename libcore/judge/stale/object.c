@@ -17,22 +17,32 @@ static char *former_owner(const struct sv_suspect *suspect)
 	return sv_format("%s/%s", stamps->owner_kind, stamps->owner_name);
 }
 
-static json_t *place_of(const struct sv_suspect *suspect, const char *owner)
+static struct sv_place place_of(const struct sv_suspect *suspect, const char *owner)
 {
-	json_t *place =
-		suspect->cluster ? sv_place_cluster(suspect->cluster) : sv_place_management();
-	sv_json_set_text(place, "profile", owner);
-	sv_json_set_text(place, "feature", sv_feature_name_peek(suspect->stamps.feature));
-	if (suspect->local) {
-		sv_json_set_text(place, "deploymentType", "Local");
-		json_object_set_new(place, "inManagement", json_true());
-	}
+	struct sv_place place = sv_place_cluster(suspect->cluster);
+	place.profile = owner;
+	place.feature = sv_feature_name_peek(suspect->stamps.feature);
+	place.local = place.in_management = suspect->local;
 	return place;
 }
 
 bool sv_suspect_has_owner(const struct sv_suspect *suspect)
 {
 	return suspect->summary && suspect->profile;
+}
+
+/* With no owner to go by, any feature that failed to render may be the one that wants it. */
+bool sv_suspect_may_be_wanted(const struct sv_suspect *suspect, const struct sv_pairing *pairing)
+{
+	if (suspect->summary)
+		return !sv_part_is_whole(
+			sv_pairing_part_peek(pairing, suspect->summary, suspect->stamps.feature));
+	bool ownerless = suspect->stamps.mark == SV_MARK_DAMAGED && !*suspect->stamps.owner_name;
+	for (size_t i = 0; ownerless && i < pairing->part_count; i++) {
+		if (!sv_part_is_whole(&pairing->parts[i]))
+			return true;
+	}
+	return false;
 }
 
 unsigned sv_stale_holds(const struct sv_fleet *fleet, const struct sv_summary *summary,
@@ -48,11 +58,12 @@ unsigned sv_stale_holds(const struct sv_fleet *fleet, const struct sv_summary *s
 static struct sv_leftover *judge_left_behind(const struct sv_suspect *suspect)
 {
 	struct sv_leftover *leftover =
-		sv_leftover_new(place_of(suspect, NULL), suspect->object, "LeftBehind",
+		sv_leftover_new(place_of(suspect, NULL), suspect->object, SV_LEFT_BEHIND,
 				"kept on purpose, by LeavePolicies");
-	sv_leftover_evidence(leftover->item, "it has Sveltos' label and hash, but its owner and "
-					     "source were taken off, so they cannot be known");
-	sv_leftover_removal(leftover->item, false, "Sveltos has let go of it");
+	sv_leftover_evidence(leftover->finding.details,
+			     "it has Sveltos' label and hash, but its owner and "
+			     "source were taken off, so they cannot be known");
+	sv_leftover_removal(leftover->finding.details, false, "Sveltos has let go of it");
 	return leftover;
 }
 
@@ -86,12 +97,13 @@ static struct sv_leftover *judge_unwanted(const struct sv_suspect *suspect, cons
 {
 	size_t rendered = suspect->part ? suspect->part->pair_count : 0;
 	struct sv_leftover *leftover =
-		sv_leftover_new(place_of(suspect, owner), suspect->object, "Unwanted",
+		sv_leftover_new(place_of(suspect, owner), suspect->object, SV_UNWANTED,
 				"its profile no longer renders it");
-	sv_leftover_evidence(
-		leftover->item, "%s rendered whole, to %zu object%s, and not to this one",
-		sv_feature_name_peek(suspect->stamps.feature), rendered, rendered == 1 ? "" : "s");
-	predict_removal(leftover->item, suspect);
+	sv_leftover_evidence(leftover->finding.details,
+			     "%s rendered whole, to %zu object%s, and not to this one",
+			     sv_feature_name_peek(suspect->stamps.feature), rendered,
+			     rendered == 1 ? "" : "s");
+	predict_removal(leftover->finding.details, suspect);
 	return leftover;
 }
 
@@ -110,14 +122,14 @@ static const char *how_orphaned(const struct sv_suspect *suspect)
 static struct sv_leftover *judge_orphaned(const struct sv_suspect *suspect, const char *owner)
 {
 	struct sv_leftover *leftover = sv_leftover_new(place_of(suspect, owner), suspect->object,
-						       "Orphaned", "%s", how_orphaned(suspect));
+						       SV_ORPHANED, "%s", how_orphaned(suspect));
 	if (owner && !suspect->foreign)
-		sv_leftover_evidence(leftover->item, "%s %s, and %s", owner,
+		sv_leftover_evidence(leftover->finding.details, "%s %s, and %s", owner,
 				     suspect->profile ? "exists" : "does not exist",
 				     suspect->summary
 					     ? "its ClusterSummary is still there"
 					     : "no ClusterSummary binds it to the cluster");
-	sv_leftover_removal(leftover->item, false, "%s",
+	sv_leftover_removal(leftover->finding.details, false, "%s",
 			    suspect->summary
 				    ? "Sveltos acts on no ClusterSummary whose profile is gone"
 				    : "nothing is left that would look for it");
@@ -149,6 +161,6 @@ struct sv_leftover *sv_judge_suspect(const struct sv_suspect *suspect)
 		leftover = judge_unwanted(suspect, owner);
 	else
 		leftover = judge_orphaned(suspect, owner);
-	add_provenance(leftover->item, &suspect->stamps, owner);
+	add_provenance(leftover->finding.details, &suspect->stamps, owner);
 	return leftover;
 }

@@ -36,6 +36,8 @@ struct sv_suspect {
 
 /* Whether its profile exists and has a ClusterSummary on its cluster. */
 bool sv_suspect_has_owner(const struct sv_suspect *suspect);
+/* Whether a feature that failed to render may want it, so that it cannot be called stale. */
+bool sv_suspect_may_be_wanted(const struct sv_suspect *suspect, const struct sv_pairing *pairing);
 /* As sv_summary_holds(), with a DryRun or OneTime that has yet to reach the summary. */
 unsigned sv_stale_holds(const struct sv_fleet *fleet, const struct sv_summary *summary,
 			enum sv_feature feature);

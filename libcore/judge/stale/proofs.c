@@ -168,7 +168,8 @@ void sv_prove_object(struct sv_leftover *leftover, const struct sv_suspect *susp
 	sv_proofs_settle(proofs, SV_PROOF_PLAIN,
 			 charted ? sv_copy("it came with a Helm chart, and those are never pruned")
 				 : NULL);
-	sv_proofs_settle(proofs, SV_PROOF_ABANDONED, doubt_abandoned(leftover->item, suspect));
+	sv_proofs_settle(proofs, SV_PROOF_ABANDONED,
+			 doubt_abandoned(leftover->finding.details, suspect));
 	sv_proofs_settle(proofs, SV_PROOF_UNRECORDED, doubt_unrecorded(suspect));
 	sv_proofs_settle(proofs, SV_PROOF_BEYOND_DOUBT, doubt_unless_named(suspect));
 }
@@ -199,25 +200,25 @@ static bool is_volume(struct sv_ref ref)
 		sv_one_of(ref.kind, "VolumeSnapshot", "VolumeSnapshotContent"));
 }
 
-static const char *missing_opt_in_peek(struct sv_ref ref, const json_t *request)
+static const char *missing_opt_in_peek(struct sv_ref ref, const struct sv_options *options)
 {
 	if (sv_is_namespace(ref) && (sv_equal(ref.name, "default") || sv_starts(ref.name, "kube-")))
 		return "Kubernetes itself needs this namespace";
-	if (sv_is_namespace(ref) && !sv_true_at(request, "includeNamespaces"))
+	if (sv_is_namespace(ref) && !options->include_namespaces)
 		return "a Namespace takes all that it holds along; add --include-namespaces";
-	if (sv_is_crd(ref) && !sv_true_at(request, "includeCrds"))
+	if (sv_is_crd(ref) && !options->include_crds)
 		return "a CRD takes every object of its kind along; add --include-crds";
-	if (is_volume(ref) && !sv_true_at(request, "includeVolumes"))
+	if (is_volume(ref) && !options->include_volumes)
 		return "its data cannot be saved first; add --include-volumes";
 	return NULL;
 }
 
-void sv_prove_allowed(struct sv_leftover *leftover, bool accepted, const json_t *request)
+void sv_prove_allowed(struct sv_leftover *leftover, bool accepted, const struct sv_options *options)
 {
 	sv_proofs_settle(&leftover->proofs, SV_PROOF_NOT_ACCEPTED,
 			 accepted ? sv_copy("an --accept entry keeps it") : NULL);
 	sv_proofs_settle(&leftover->proofs, SV_PROOF_OPTED_IN,
-			 sv_copy(missing_opt_in_peek(sv_leftover_ref(leftover), request)));
+			 sv_copy(missing_opt_in_peek(leftover->finding.place.object, options)));
 }
 
 void sv_prove_fleet_read(struct sv_leftover *leftover, const struct sv_error *fault)
@@ -243,9 +244,10 @@ static char *doubt_empty(json_t *item, const json_t *contents, const struct sv_e
 void sv_prove_empty(struct sv_leftover *leftover, const json_t *contents,
 		    const struct sv_error *fault, const json_t *to_delete)
 {
-	struct sv_ref ref = sv_leftover_ref(leftover);
+	struct sv_ref ref = leftover->finding.place.object;
 	bool holds_others = sv_is_namespace(ref) || sv_is_crd(ref);
-	sv_proofs_settle(&leftover->proofs, SV_PROOF_EMPTY,
-			 holds_others ? doubt_empty(leftover->item, contents, fault, to_delete)
-				      : NULL);
+	sv_proofs_settle(
+		&leftover->proofs, SV_PROOF_EMPTY,
+		holds_others ? doubt_empty(leftover->finding.details, contents, fault, to_delete)
+			     : NULL);
 }

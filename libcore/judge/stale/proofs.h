@@ -3,6 +3,7 @@
 
 #include "judge/stale/leftover.h"
 #include "judge/stale/object.h"
+#include "options/options.h"
 
 /* Those up to SV_PROOF_BEYOND_DOUBT, for a stamped object. */
 void sv_prove_object(struct sv_leftover *leftover, const struct sv_suspect *suspect);
@@ -15,7 +16,8 @@ void sv_prove_record(struct sv_leftover *leftover, const char *other_master, con
 void sv_prove_unprunable(struct sv_leftover *leftover, const char *reason);
 
 /* SV_PROOF_NOT_ACCEPTED and SV_PROOF_OPTED_IN. */
-void sv_prove_allowed(struct sv_leftover *leftover, bool accepted, const json_t *request);
+void sv_prove_allowed(struct sv_leftover *leftover, bool accepted,
+		      const struct sv_options *options);
 /* SV_PROOF_FLEET_READ. `fault` has a code if the fleet could not be read. */
 void sv_prove_fleet_read(struct sv_leftover *leftover, const struct sv_error *fault);
 /*

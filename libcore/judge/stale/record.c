@@ -1,7 +1,9 @@
 #include "judge/stale/record.h"
 
 #include "base/text.h"
-#include "controller/stamps.h"
+#include "controller/compat.h"
+#include "judge/stale/proofs.h"
+#include "karmada/binding.h"
 #include "report/place.h"
 
 #define PULL_KEY(name) "pullmode.projectsveltos.io/" name
@@ -36,8 +38,8 @@ static struct sv_record_links of_classifier_report(const json_t *record)
 
 static struct sv_record_links of_resource_summary(const json_t *record)
 {
-	const char *namespace = sv_stamp_peek(record, SV_KEY("cluster-summary-namespace"));
-	const char *name = sv_stamp_peek(record, SV_KEY("cluster-summary-name"));
+	const char *namespace = sv_compat_stamp_peek(record, SV_KEY("cluster-summary-namespace"));
+	const char *name = sv_compat_stamp_peek(record, SV_KEY("cluster-summary-name"));
 	return (struct sv_record_links){
 		{SV_CONFIG_API, "ClusterSummary", namespace, *namespace ? name : ""},
 		sv_object_label(record, "version.projectsveltos.io/clustertype"),
@@ -50,7 +52,7 @@ static struct sv_record_links of_pull_mode(const json_t *record)
 {
 	const char *namespace = sv_object_namespace(record);
 	const char *kind = sv_object_label(record, PULL_KEY("requestorkind"));
-	const char *name = sv_stamp_peek(record, PULL_KEY("requestorname"));
+	const char *name = sv_compat_stamp_peek(record, PULL_KEY("requestorname"));
 	struct sv_ref owner = {"", "", "", ""};
 	if (sv_equal(kind, "ClusterSummary"))
 		owner = (struct sv_ref){SV_CONFIG_API, kind, namespace, name};
@@ -85,13 +87,13 @@ bool sv_record_may_be_agents(const json_t *record, const struct sv_fleet *fleet)
 	return sv_one_of(namespace, fleet->install.namespace, "projectsveltos");
 }
 
-struct sv_leftover *sv_judge_record(json_t *place, const json_t *record)
+struct sv_leftover *sv_judge_record(struct sv_place place, const json_t *record)
 {
 	struct sv_ref owner = sv_record_links(record).owner;
 	sv_auto_free char *described = sv_ref_describe(owner);
 	struct sv_leftover *leftover =
-		sv_leftover_new(place, record, "LeftoverRecord", "its %s is gone", owner.kind);
-	json_t *item = leftover->item;
+		sv_leftover_new(place, record, SV_LEFTOVER_RECORD, "its %s is gone", owner.kind);
+	json_t *item = leftover->finding.details;
 	sv_leftover_evidence(item, "it belongs to %s, which the management cluster does not have",
 			     described);
 	sv_leftover_removal(item, false, "only its owner's controller would have");
@@ -106,13 +108,37 @@ struct sv_leftover *sv_judge_record(json_t *place, const json_t *record)
 struct sv_leftover *sv_judge_classifier(const struct sv_cluster *cluster, const json_t *copy)
 {
 	struct sv_leftover *leftover =
-		sv_leftover_new(sv_place_cluster(cluster), copy, "LeftoverClassifier",
+		sv_leftover_new(sv_place_cluster(cluster), copy, SV_LEFTOVER_CLASSIFIER,
 				"its original in the management cluster is gone");
-	json_t *item = leftover->item;
+	json_t *item = leftover->finding.details;
 	sv_leftover_evidence(item, "it is annotated " SV_KEY("deployed-by-sveltos"));
 	sv_leftover_evidence(item, "the management cluster has no Classifier %s",
 			     sv_object_name(copy));
 	sv_leftover_removal(item, false,
 			    "copies are removed only while the original is being deleted");
+	return leftover;
+}
+
+struct sv_leftover *sv_judge_work(const json_t *work, bool binding_exists)
+{
+	struct sv_place place = {sv_work_cluster_peek(work), "Karmada", .in_management = true};
+	struct sv_leftover *leftover =
+		sv_leftover_new(place, work, SV_LEFTOVER_RECORD, "its binding %s",
+				binding_exists ? "no longer targets this cluster" : "is gone");
+	json_t *details = leftover->finding.details;
+	sv_auto_free char *binding = sv_ref_describe(sv_work_binding(work));
+	sv_leftover_evidence(details, "it was made for %s, which %s", binding,
+			     binding_exists ? "neither schedules, requires nor is evicting it here"
+					    : "does not exist");
+	bool deleting = sv_object_is_deleting(work);
+	sv_leftover_removal(details, deleting, "%s",
+			    deleting ? "Karmada is deleting it, which needs the member to answer"
+				     : "Karmada has not begun to");
+	sv_prove_unprunable(leftover, "deleting a Work removes the workload from the member");
+	sv_auto_free char *namespace = sv_shell_word(sv_object_namespace(work));
+	sv_auto_free char *name = sv_shell_word(sv_object_name(work));
+	json_object_set_new(
+		details, "command",
+		sv_json_format("kubectl delete works.work.karmada.io -n %s %s", namespace, name));
 	return leftover;
 }

@@ -2,64 +2,31 @@
 
 #include "base/text.h"
 #include "controller/holds.h"
+#include "controller/status.h"
 #include "doc/managed_fields.h"
-#include "fleet/identity.h"
 #include "judge/stale/proofs.h"
 #include "report/place.h"
-
-struct sv_ref sv_revision_release(const json_t *secret)
-{
-	return sv_release_ref(sv_object_namespace(secret), sv_object_label(secret, "name"));
-}
-
-static long revision_of(const json_t *secret)
-{
-	return strtol(sv_object_label(secret, "version"), NULL, 10);
-}
 
 json_t *sv_newest_revisions(const json_t *secrets)
 {
 	json_auto_t *newest = json_object();
 	sv_json_each(secret, secrets) {
 		sv_auto_free char *key = sv_ref_key(sv_revision_release(secret));
-		if (revision_of(secret) > revision_of(sv_at(newest, key)))
+		if (sv_revision_number(secret) > sv_revision_number(sv_at(newest, key)))
 			json_object_set(newest, key, secret);
 	}
 	json_t *installed = json_object();
 	sv_json_each_member(key, secret, newest) {
-		if (!sv_equal(sv_object_label(secret, "status"), "uninstalled"))
+		if (sv_release_state(sv_object_label(secret, "status")) != SV_RELEASE_UNINSTALLED)
 			json_object_set(installed, key, secret);
 	}
 	return installed;
 }
 
-static bool lists_release(const json_t *entries, const char *namespace_key, struct sv_ref release)
-{
-	sv_json_each(entry, entries) {
-		if (sv_equal(sv_text_at(entry, "releaseName"), release.name) &&
-		    sv_equal(sv_text_at(entry, namespace_key), release.namespace) &&
-		    !sv_equal(sv_text_at(entry, "status"), "Conflict"))
-			return true;
-	}
-	return false;
-}
-
-static const struct sv_summary *managing_summary(const struct sv_cluster *cluster,
-						 struct sv_ref release)
-{
-	for (size_t i = 0; i < cluster->summary_count; i++) {
-		json_auto_t *summary = sv_summary_object(cluster->summaries[i]);
-		if (lists_release(sv_at(summary, "status", "helmReleaseSummaries"),
-				  "releaseNamespace", release))
-			return cluster->summaries[i];
-	}
-	return NULL;
-}
-
 static const char *recorded_owner(const json_t *record, struct sv_ref release)
 {
 	sv_json_each_member(profile, features, record) {
-		if (lists_release(sv_at(features, "Helm", "charts"), "namespace", release))
+		if (sv_release_entry_peek(sv_at(features, "Helm", "charts"), release))
 			return profile;
 	}
 	return NULL;
@@ -103,25 +70,23 @@ struct sv_leftover *sv_judge_release(const json_t *secret, const struct sv_fleet
 				     const struct sv_cluster *cluster, const json_t *record)
 {
 	struct sv_ref release = sv_revision_release(secret);
-	const struct sv_summary *summary = managing_summary(cluster, release);
+	const struct sv_summary *summary = sv_release_manager_peek(cluster, release);
 	const char *owner = summary ? summary->profile->id : recorded_owner(record, release);
 	if (!owner && !sv_object_written_by(secret, SV_MANAGER_BINARY, false))
 		return NULL;
-	json_t *place = sv_place_cluster(cluster);
-	sv_json_set_text(place, "profile", owner);
-	sv_json_set_text(place, "feature", sv_feature_name_peek(SV_FEATURE_HELM));
+	struct sv_place place = {cluster->id, cluster->type, owner,
+				 sv_feature_name_peek(SV_FEATURE_HELM), release};
 	struct sv_leftover *leftover = NULL;
 	/* A profile that was forced off keeps its record; one that left in good order does not. */
 	if (!owner)
 		leftover =
-			sv_leftover_new(place, secret, "LeftBehind",
+			sv_leftover_new(place, secret, SV_LEFT_BEHIND,
 					"no profile manages or records it, as after LeavePolicies");
 	else if (has_summary_of(cluster, owner))
-		leftover = sv_leftover_new(place, secret, "Unwanted", "it has left its profile");
+		leftover = sv_leftover_new(place, secret, SV_UNWANTED, "it has left its profile");
 	else
-		leftover = sv_leftover_new(place, secret, "Orphaned", "no profile manages it");
-	json_t *item = leftover->item;
-	json_object_set_new(item, "object", sv_ref_to_json(release));
+		leftover = sv_leftover_new(place, secret, SV_ORPHANED, "no profile manages it");
+	json_t *item = leftover->finding.details;
 	explain(item, fleet, summary, owner);
 	sv_prove_unprunable(leftover, "only Helm can uninstall it, hooks and all");
 	sv_auto_free char *name = sv_shell_word(release.name);

@@ -6,7 +6,6 @@
 
 /* From the metadata of Helm's Secrets: each installed release's newest, by sv_ref_key(). */
 json_t *sv_newest_revisions(const json_t *secrets);
-struct sv_ref sv_revision_release(const json_t *secret);
 
 /*
  * The item for a release that nothing wants, or NULL when nothing ties it to Sveltos. `record` is

@@ -70,10 +70,7 @@ bool sv_go_try(struct sv_go *go, void (*body)(struct sv_go *go, void *context), 
 
 void sv_go_raise(struct sv_go *go, enum sv_code code, const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	go->failure = (struct sv_error){code, sv_vformat(format, arguments)};
-	va_end(arguments);
+	go->failure = (struct sv_error){code, SV_FORMATTED(format)};
 	longjmp(*go->escape, 1);
 }
 

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "controller/resource_summary.h"
+#include "facts.h"
 #include "kube/snapshot/memory_transport.h"
 #include "kube/transport/transport.h"
 #include "support.h"
@@ -90,17 +91,8 @@ static void check_row(const struct row *row)
 {
 	sv_auto_free char *text = sv_format(scene, sv_or(row->argument, ""),
 					    sv_or(row->cluster, ""), sv_or(row->profile, DRIFT));
-	json_auto_t *objects = document(text);
-	json_auto_t *request = json_object();
-	sv_auto_error err = {0};
-	sv_auto(sv_endpoint_freep) struct sv_endpoint *endpoint = sv_endpoint_from_objects(objects);
-	sv_auto(sv_cache_freep) struct sv_management_cache *cache =
-		sv_cache_new(endpoint, &(struct sv_api_options){0});
-	sv_auto(sv_selection_freep) struct sv_selection *selection =
-		sv_selection_new(request, false, &err);
-	sv_auto(sv_fleet_freep) struct sv_fleet *fleet =
-		sv_fleet_load(cache, selection, SV_EXTENT_SELECTED, &err);
-	assert_non_null(fleet);
+	auto_loaded loaded = load_fleet(text, "{}", SV_EXTENT_SELECTED);
+	const struct sv_fleet *fleet = loaded.fleet;
 
 	sv_auto_free char *report_text =
 		sv_format(report, sv_or(row->summary, "app-edge"), sv_or(row->metadata, ""));

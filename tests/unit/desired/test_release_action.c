@@ -43,7 +43,7 @@ TEST(what_sveltos_would_do_next)
 		json_auto_t *defaults = document("{preset: 1}");
 		json_auto_t *values = document(sv_or(scene->values, "{a: 1}"));
 		json_auto_t *status = scene->status ? document(scene->status) : NULL;
-		struct sv_release stored = {.status = (char *)scene->stored,
+		struct sv_release stored = {.state = sv_release_state(sv_or(scene->stored, "")),
 					    .version = "1.0.0",
 					    .config = config,
 					    .defaults = defaults};
@@ -68,7 +68,7 @@ static bool is_replaced_when_bound_at(int64_t bound_at)
 	json_auto_t *config = document("{a: 1, b: 2}");
 	json_auto_t *values = document("{a: 1}");
 	json_auto_t *status = document("{valuesHash: same}");
-	struct sv_release stored = {.status = "deployed",
+	struct sv_release stored = {.state = SV_RELEASE_DEPLOYED,
 				    .version = "1.0.0",
 				    .config = config,
 				    .deployed_at = "1970-01-01T00:01:40Z",

@@ -15,7 +15,7 @@ struct answer {
 	int status;
 	enum sv_code code;
 	const char *message;
-	enum sv_action action;
+	enum sv_verdict action;
 	bool allowed;
 	bool gap;
 };
@@ -33,7 +33,7 @@ static void check(const struct answer *answer)
 		sv_plan_add(&plan, NULL, SV_FEATURE_RESOURCES, sv_ref_of(object), false);
 	step->wanted = &wanted;
 	step->live = absent ? NULL : json_incref(object);
-	step->action = absent ? SV_ACTION_CREATE : SV_ACTION_UPDATE;
+	step->action = absent ? SV_WOULD_CREATE : SV_WOULD_UPDATE;
 	sv_auto(sv_prospects_clear) struct sv_prospects prospects = sv_prospects_of(&plan);
 	sv_auto(sv_call_clear) struct sv_call call = {
 		.status = answer->status,
@@ -49,24 +49,23 @@ static void check(const struct answer *answer)
 TEST(each_answer_of_a_dry_run_has_its_meaning)
 {
 	static const struct answer answers[] = {
-		{PLAIN, 200, SV_OK, "", SV_ACTION_NONE, true},
-		{ABSENT, 201, SV_OK, "", SV_ACTION_CREATE, true},
-		{PLAIN, 403, SV_FORBIDDEN, "User \"u\" cannot patch resource", SV_ACTION_UPDATE},
-		{PLAIN, 403, SV_FORBIDDEN, "", SV_ACTION_UPDATE},
-		{PLAIN, 403, SV_FORBIDDEN, "exceeded quota", SV_ACTION_ERROR, true},
-		{ABSENT, 403, SV_FORBIDDEN, "serviceaccount \"a\" not found", SV_ACTION_CREATE,
+		{PLAIN, 200, SV_OK, "", SV_NO_ACTION, true},
+		{ABSENT, 201, SV_OK, "", SV_WOULD_CREATE, true},
+		{PLAIN, 403, SV_FORBIDDEN, "User \"u\" cannot patch resource", SV_WOULD_UPDATE},
+		{PLAIN, 403, SV_FORBIDDEN, "", SV_WOULD_UPDATE},
+		{PLAIN, 403, SV_FORBIDDEN, "exceeded quota", SV_WOULD_FAIL, true},
+		{ABSENT, 403, SV_FORBIDDEN, "serviceaccount \"a\" not found", SV_WOULD_CREATE,
 		 true},
-		{PLAIN, 422, SV_REJECTED, "field is immutable", SV_ACTION_ERROR, true},
-		{FORCED, 422, SV_REJECTED, "field is immutable", SV_ACTION_UPDATE, true},
-		{PLAIN, 400, SV_REJECTED, "webhook does not support dry run", SV_ACTION_UPDATE,
+		{PLAIN, 422, SV_REJECTED, "field is immutable", SV_WOULD_FAIL, true},
+		{FORCED, 422, SV_REJECTED, "field is immutable", SV_WOULD_UPDATE, true},
+		{PLAIN, 400, SV_REJECTED, "webhook does not support dry run", SV_WOULD_UPDATE,
 		 true},
-		{PLAIN, 500, SV_SERVER_ERROR, "failed to create typed patch object",
-		 SV_ACTION_ERROR, true},
-		{PLAIN, 500, SV_SERVER_ERROR, "etcdserver: timed out", SV_ACTION_UPDATE, true,
+		{PLAIN, 500, SV_SERVER_ERROR, "failed to create typed patch object", SV_WOULD_FAIL,
 		 true},
-		{PLAIN, 0, SV_UNREACHABLE, "", SV_ACTION_UPDATE, true, true},
-		{ABSENT, 404, SV_NOT_FOUND, "no namespace", SV_ACTION_CREATE, true},
-		{NAMESPACE_SKIPPED, 404, SV_NOT_FOUND, "no namespace", SV_ACTION_ERROR, true},
+		{PLAIN, 500, SV_SERVER_ERROR, "etcdserver: timed out", SV_WOULD_UPDATE, true, true},
+		{PLAIN, 0, SV_UNREACHABLE, "", SV_WOULD_UPDATE, true, true},
+		{ABSENT, 404, SV_NOT_FOUND, "no namespace", SV_WOULD_CREATE, true},
+		{NAMESPACE_SKIPPED, 404, SV_NOT_FOUND, "no namespace", SV_WOULD_FAIL, true},
 	};
 	for (size_t i = 0; i < SV_COUNT(answers); i++)
 		check(&answers[i]);

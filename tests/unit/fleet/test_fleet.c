@@ -1,3 +1,4 @@
+#include "facts.h"
 #include "support.h"
 
 #include "base/encoding.h"
@@ -36,39 +37,9 @@ static const char objects[] =
 	SUMMARY("web", "deregistered", PROD);
 // clang-format on
 
-struct loaded {
-	struct sv_endpoint *endpoint;
-	struct sv_management_cache *cache;
-	struct sv_selection *selection;
-	struct sv_fleet *fleet;
-};
-
-#define auto_loaded sv_auto(unload) struct loaded
-
-static struct loaded load(const char *request_text, enum sv_extent extent)
-{
-	json_auto_t *all = document(objects);
-	json_auto_t *request = document(request_text);
-	sv_auto_error err = {0};
-	struct loaded loaded = {sv_endpoint_from_objects(all)};
-	loaded.cache = sv_cache_new(loaded.endpoint, &(struct sv_api_options){0});
-	loaded.selection = sv_selection_new(request, false, &err);
-	loaded.fleet = sv_fleet_load(loaded.cache, loaded.selection, extent, &err);
-	assert_non_null(loaded.fleet);
-	return loaded;
-}
-
-static void unload(struct loaded *loaded)
-{
-	sv_fleet_free(loaded->fleet);
-	sv_selection_free(loaded->selection);
-	sv_cache_free(loaded->cache);
-	sv_endpoint_free(loaded->endpoint);
-}
-
 TEST(identity_includes_the_type)
 {
-	auto_loaded all = load("{}", SV_EXTENT_EVERYTHING);
+	auto_loaded all = load_fleet(objects, "{}", SV_EXTENT_EVERYTHING);
 	const struct sv_cluster *sveltos =
 		sv_fleet_cluster_peek(all.fleet, "sveltos", "fleet", "a");
 	assert_int_equal(sveltos->summary_count, 2);
@@ -80,7 +51,7 @@ TEST(identity_includes_the_type)
 
 TEST(summaries_outlive_their_cluster_and_profile)
 {
-	auto_loaded all = load("{}", SV_EXTENT_SELECTED);
+	auto_loaded all = load_fleet(objects, "{}", SV_EXTENT_SELECTED);
 	assert_null(sv_fleet_summary_peek(all.fleet, "fleet", "removed-a")->profile->object);
 	const struct sv_summary *stranded =
 		sv_fleet_summary_peek(all.fleet, "fleet", "web-deregistered");
@@ -90,7 +61,7 @@ TEST(summaries_outlive_their_cluster_and_profile)
 
 TEST(equal_specs_are_one_pointer)
 {
-	auto_loaded all = load("{}", SV_EXTENT_SELECTED);
+	auto_loaded all = load_fleet(objects, "{}", SV_EXTENT_SELECTED);
 	const struct sv_summary *current = sv_fleet_summary_peek(all.fleet, "fleet", "web-a");
 	const struct sv_summary *lagging = sv_fleet_summary_peek(all.fleet, "fleet", "web-b");
 	assert_ptr_equal(current->spec, current->profile->spec);
@@ -102,7 +73,7 @@ TEST(equal_specs_are_one_pointer)
 
 TEST(a_profile_cannot_reach_outside_its_namespace)
 {
-	auto_loaded all = load("{}", SV_EXTENT_NO_SUMMARIES);
+	auto_loaded all = load_fleet(objects, "{}", SV_EXTENT_NO_SUMMARIES);
 	const struct sv_profile *tools =
 		sv_fleet_profile_peek(all.fleet, "Profile", "team", "tools");
 	assert_document(sv_at(tools->spec, "policyRefs"),
@@ -111,10 +82,10 @@ TEST(a_profile_cannot_reach_outside_its_namespace)
 
 TEST(a_filter_keeps_the_neighbours_as_evidence)
 {
-	auto_loaded narrow = load("profile: [web]", SV_EXTENT_SELECTED);
+	auto_loaded narrow = load_fleet(objects, "profile: [web]", SV_EXTENT_SELECTED);
 	assert_null(sv_fleet_summary_peek(narrow.fleet, "fleet", "removed-a"));
 	assert_non_null(sv_fleet_summary_peek(narrow.fleet, "fleet", "web-a")->cluster->object);
-	auto_loaded wide = load("profile: [web]", SV_EXTENT_NEIGHBOURS);
+	auto_loaded wide = load_fleet(objects, "profile: [web]", SV_EXTENT_NEIGHBOURS);
 	assert_false(sv_fleet_summary_peek(wide.fleet, "fleet", "removed-a")->selected);
 }
 
@@ -129,7 +100,7 @@ TEST(a_selection_must_match_and_be_unambiguous)
 		{"profile: [absent]", "-p absent"},
 	};
 	for (size_t i = 0; i < SV_COUNT(cases); i++) {
-		auto_loaded some = load(cases[i][0], SV_EXTENT_SELECTED);
+		auto_loaded some = load_fleet(objects, cases[i][0], SV_EXTENT_SELECTED);
 		sv_auto_error err = {0};
 		assert_false(sv_fleet_check_selection(some.fleet, some.selection, &err));
 		assert_contains(err.text, cases[i][1]);
@@ -139,34 +110,41 @@ TEST(a_selection_must_match_and_be_unambiguous)
 TEST(matching_follows_selectors_sets_and_dependents)
 {
 	static const char *const expected[][2] = {
-		{"ClusterProfile/base", "Sveltos/fleet/a"}, /* through web, cycle and all */
-		{"ClusterProfile/picked", "Sveltos/fleet/b"},
+		{"ClusterProfile/base",
+		 "Sveltos/fleet/a by dependency"}, /* through web, cycle and all */
+		{"ClusterProfile/picked", "Sveltos/fleet/b by name"},
 		{"ClusterProfile/removed", ""},
-		{"ClusterProfile/web", "Sveltos/fleet/a"}, /* the CAPI namesake is not ready */
+		{"ClusterProfile/web",
+		 "Sveltos/fleet/a by selector"}, /* the CAPI namesake is not ready */
 		{"Profile/team/tools", ""},
 	};
-	auto_loaded all = load("{}", SV_EXTENT_EVERYTHING);
-	sv_auto(sv_matcher_freep) struct sv_matcher *matcher = sv_matcher_new(all.fleet, all.cache);
+	auto_loaded all = load_fleet(objects, "{}", SV_EXTENT_EVERYTHING);
+	static const char *const reasons[] = {[SV_MATCH_UNKNOWN] = "chance",
+					      [SV_MATCH_SELECTOR] = "selector",
+					      [SV_MATCH_NAMED] = "name",
+					      [SV_MATCH_DEPENDENCY] = "dependency"};
+	struct sv_matcher *matcher = sv_matcher_new(all.fleet, all.cache);
 	assert_int_equal(all.fleet->profile_count, SV_COUNT(expected));
 	for (size_t p = 0; p < SV_COUNT(expected); p++) {
 		sv_auto_buffer matched = {0};
 		for (size_t c = 0; c < all.fleet->cluster_count; c++) {
 			const struct sv_cluster *cluster = all.fleet->clusters[c];
 			sv_auto_error err = {0};
-			bool matches = false;
-			assert_true(sv_matcher_test(matcher, all.fleet->profiles[p], cluster,
-						    &matches, &err));
-			if (matches)
-				sv_buffer_format(&matched, "%s/%s", cluster->type, cluster->id);
+			enum sv_match match =
+				sv_matcher_test(matcher, all.fleet->profiles[p], cluster, &err);
+			if (match)
+				sv_buffer_format(&matched, "%s/%s by %s", cluster->type,
+						 cluster->id, reasons[match]);
 		}
 		assert_string_equal(all.fleet->profiles[p]->id, expected[p][0]);
 		assert_string_equal(sv_buffer_peek(&matched), expected[p][1]);
 	}
+	sv_matcher_free(matcher);
 }
 
 TEST(an_overlay_replaces_and_hides)
 {
-	auto_loaded all = load("{}", SV_EXTENT_NO_SUMMARIES);
+	auto_loaded all = load_fleet(objects, "{}", SV_EXTENT_NO_SUMMARIES);
 	json_auto_t *web =
 		document("{" CONFIG "ClusterProfile, metadata: {name: web}, spec: {tier: 1}}");
 	struct sv_ref base = {SV_CONFIG_API, "ClusterProfile", "", "base"};
@@ -186,7 +164,7 @@ TEST(an_overlay_replaces_and_hides)
 /* Finding the route sends nothing to the address. */
 static const char *route_to(const char *server)
 {
-	auto_loaded all = load("{}", SV_EXTENT_NO_SUMMARIES);
+	auto_loaded all = load_fleet(objects, "{}", SV_EXTENT_NO_SUMMARIES);
 	sv_auto_free char *kubeconfig =
 		sv_format("{current-context: c, clusters: [{name: c, cluster: {server: '%s'}}], "
 			  "contexts: [{name: c, context: {cluster: c}}]}",
@@ -200,15 +178,18 @@ static const char *route_to(const char *server)
 	json_object_update(json_array_get(stored, 0), secret);
 	sv_auto(sv_endpoint_freep) struct sv_endpoint *management =
 		sv_endpoint_from_objects(stored);
-	sv_auto(sv_cache_freep) struct sv_management_cache *cache =
-		sv_cache_new(management, &(struct sv_api_options){0});
-	json_auto_t *request = document("config: /dev/null");
+	struct sv_management_cache *cache = sv_cache_new(management, &(struct sv_api_options){0});
+
 	sv_auto_error err = {0};
-	sv_auto(sv_routes_freep) struct sv_routes *routes = sv_routes_load(request, &err);
+	sv_auto(sv_routes_freep) struct sv_routes *routes =
+		sv_routes_load(&(struct sv_options){.config = "/dev/null"}, &err);
 	struct sv_access access = {cache, management, routes};
-	sv_auto(sv_cluster_client_freep) struct sv_cluster_client *client = sv_cluster_client_new(
+	struct sv_cluster_client *client = sv_cluster_client_new(
 		&access, sv_fleet_cluster_peek(all.fleet, "Sveltos", "fleet", "b"));
-	return sv_client_route_peek(client);
+	const char *route = sv_client_route_peek(client);
+	sv_cluster_client_free(client);
+	sv_cache_free(cache);
+	return route;
 }
 
 TEST(the_in_cluster_address_means_the_callers_own_connection)

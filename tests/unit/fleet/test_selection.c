@@ -1,16 +1,18 @@
+#include "facts.h"
 #include "support.h"
 
 #include "base/text.h"
 #include "fleet/kind_names.h"
 #include "fleet/selection.h"
 
-#define auto_filter sv_auto(sv_selection_freep) struct sv_selection
+#define auto_selection sv_auto(sv_selection_freep) struct sv_selection
 
-static struct sv_selection *filter_for(const char *request_text)
+static struct sv_selection *selection_for(const char *request_text)
 {
 	json_auto_t *request = document(request_text);
 	sv_auto_error err = {0};
-	struct sv_selection *selection = sv_selection_new(request, true, &err);
+	struct sv_options options = options_of("inventory", request);
+	struct sv_selection *selection = sv_selection_new(&options, &err);
 	assert_non_null(selection);
 	return selection;
 }
@@ -33,14 +35,15 @@ TEST(malformed_and_empty_selections_are_refused)
 	for (size_t i = 0; i < SV_COUNT(cases); i++) {
 		json_auto_t *request = document(cases[i][0]);
 		sv_auto_error err = {0};
-		assert_null(sv_selection_new(request, true, &err));
+		struct sv_options options = options_of("inventory", request);
+		assert_null(sv_selection_new(&options, &err));
 		assert_contains(err.text, cases[i][1]);
 	}
 }
 
 TEST(a_cluster_pattern_is_as_narrow_as_it_is_written)
 {
-	auto_filter *selection = filter_for("managedCluster: [capi/fleet/a, team/b, c]");
+	auto_selection *selection = selection_for("managedCluster: [capi/fleet/a, team/b, c]");
 	assert_true(sv_selects_cluster(selection, "Capi", "fleet", "a", NULL));
 	assert_false(sv_selects_cluster(selection, "Sveltos", "fleet", "a", NULL));
 	assert_false(sv_selects_cluster(selection, "Sveltos", "fleet", "b", NULL));
@@ -50,7 +53,7 @@ TEST(a_cluster_pattern_is_as_narrow_as_it_is_written)
 
 TEST(two_parts_of_a_profile_are_a_kind_or_a_namespace)
 {
-	auto_filter *selection = filter_for("profile: [clusterprofile/web, team/tools]");
+	auto_selection *selection = selection_for("profile: [clusterprofile/web, team/tools]");
 	assert_true(sv_selects_profile(selection, "ClusterProfile", "", "web"));
 	assert_false(sv_selects_profile(selection, "Profile", "team", "web"));
 	assert_true(sv_selects_profile(selection, "Profile", "team", "tools"));
@@ -72,20 +75,20 @@ TEST(kinds_are_spelt_as_for_kubectl)
 TEST(a_namespace_does_not_hide_a_named_cluster_scoped_object)
 {
 	struct sv_ref role = {"rbac.authorization.k8s.io/v1", "ClusterRole", "", "reader"};
-	auto_filter *by_namespace = filter_for("namespace: shop");
+	auto_selection *by_namespace = selection_for("namespace: shop");
 	assert_false(sv_selects_object(by_namespace, role));
 	assert_true(
 		sv_selects_object(by_namespace, (struct sv_ref){"v1", "Namespace", "", "shop"}));
-	auto_filter *by_name =
-		filter_for("{namespace: shop, arguments: [clusterrole/reader, cm/a]}");
+	auto_selection *by_name =
+		selection_for("{namespace: shop, arguments: [clusterrole/reader, cm/a]}");
 	assert_true(sv_selects_object(by_name, role));
 	assert_false(sv_selects_object(by_name, (struct sv_ref){"v1", "ConfigMap", "ops", "a"}));
 }
 
 TEST(shards_divide_the_fleet_without_overlap)
 {
-	auto_filter *first = filter_for("shard: 0/2");
-	auto_filter *second = filter_for("shard: 1/2");
+	auto_selection *first = selection_for("shard: 0/2");
+	auto_selection *second = selection_for("shard: 1/2");
 	int in_first = 0;
 	for (int i = 0; i < 200; i++) {
 		sv_auto_free char *name = sv_format("edge-%d", i);

@@ -60,7 +60,7 @@ static json_t *judge(const char *change, enum sv_code unread)
 	json_auto_t *binding = sv_binding_trim(sv_at(scene, "binding"));
 	json_auto_t *targets = sv_binding_targets(binding);
 	const struct sv_error error = {unread};
-	return sv_binding_judge(&(struct sv_binding_evidence){
+	sv_auto_finding finding = sv_binding_judge(&(struct sv_binding_evidence){
 		.binding = binding,
 		.targets = targets,
 		.members = sv_at(scene, "members"),
@@ -70,6 +70,7 @@ static json_t *judge(const char *change, enum sv_code unread)
 		.template_unread = unread && !sv_at(scene, "template") ? &error : NULL,
 		.works_unread = sv_at(scene, "works") ? NULL : &error,
 	});
+	return sv_finding_to_json(&finding, "verdict");
 }
 
 static const struct {

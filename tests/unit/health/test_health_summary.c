@@ -1,11 +1,14 @@
+#include "facts.h"
 #include "support.h"
 
 #include "base/text.h"
 #include "controller/failure.h"
-#include "judge/health/freshness.h"
+#include "controller/freshness.h"
+#include "desired/desired.h"
 #include "judge/health/liveness.h"
 #include "judge/health/summary.h"
 #include "kube/snapshot/memory_transport.h"
+#include "report/quote.h"
 
 #define NOW 1000
 #define CONFIG "- {apiVersion: config.projectsveltos.io/v1beta1, kind: "
@@ -41,7 +44,7 @@
 static const struct row {
 	const char *cluster;
 	const char *objects;
-	enum sv_health_verdict verdict;
+	enum sv_verdict verdict;
 	const char *reason;
 	const char *says;
 } rows[] = {
@@ -126,42 +129,29 @@ static const struct row {
 };
 // clang-format on
 
-static struct sv_secrets *no_secrets(void *context, const struct sv_summary *summary,
-				     bool *complete)
-{
-	(void)context, (void)summary;
-	*complete = true;
-	return sv_secrets_new();
-}
-
 static void check_row(const struct row *row)
 {
 	sv_auto_free char *text =
 		sv_format("- {apiVersion: lib.projectsveltos.io/v1beta1, kind: SveltosCluster, "
 			  "metadata: {namespace: fleet, name: a}, %s}\n%s",
 			  row->cluster, row->objects);
-	json_auto_t *objects = document(text);
-	json_auto_t *request = json_object();
-	sv_auto_error err = {0};
-	sv_auto(sv_endpoint_freep) struct sv_endpoint *endpoint = sv_endpoint_from_objects(objects);
-	sv_auto(sv_cache_freep) struct sv_management_cache *cache =
-		sv_cache_new(endpoint, &(struct sv_api_options){0});
-	sv_auto(sv_selection_freep) struct sv_selection *selection =
-		sv_selection_new(request, false, &err);
-	sv_auto(sv_fleet_freep) struct sv_fleet *fleet =
-		sv_fleet_load(cache, selection, SV_EXTENT_NEIGHBOURS, &err);
-	assert_non_null(fleet);
+	auto_loaded loaded = load_fleet(text, "{}", SV_EXTENT_NEIGHBOURS);
+	const struct sv_fleet *fleet = loaded.fleet;
 
 	const struct sv_summary *summary = sv_fleet_summary_peek(fleet, "fleet", "web-a");
 	assert_non_null(summary);
 	json_auto_t *object = sv_summary_object(summary);
 	sv_auto_health health = {0};
-	sv_summary_judge(&(struct sv_summary_judge){fleet, NOW, no_secrets}, summary, object,
-			 &health);
-	if (health.verdict != row->verdict ||
+	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
+	struct sv_renderer *renderer = sv_renderer_new(&(struct sv_renderer_options){
+		.cache = loaded.cache, .install = &fleet->install, .secrets = secrets});
+	json_auto_t *quotes = sv_summary_quotes(renderer, fleet, summary, object);
+	sv_renderer_free(renderer);
+	sv_summary_judge(&(struct sv_health_facts){fleet, NOW, quotes}, summary, object, &health);
+	if (sv_health_verdict(&health) != row->verdict ||
 	    !sv_equal(sv_text_at(health.root, "reason"), row->reason) ||
 	    !sv_contains(sv_text_at(health.root, "message"), row->says))
-		fail_msg("%sis %s (%s): %s", text, sv_health_verdict_name_peek(health.verdict),
+		fail_msg("%sis %s (%s): %s", text, sv_verdict_name_peek(health.verdict),
 			 sv_text_at(health.root, "reason"), sv_text_at(health.root, "message"));
 }
 
@@ -236,7 +226,7 @@ TEST(liveness_checks_need_a_result)
 {
 	static const struct {
 		const char *result;
-		enum sv_health_verdict verdict;
+		enum sv_verdict verdict;
 	} cases[] = {
 		{"{}", SV_PROGRESSING},
 		{"conditions: [{type: 'Addons:a', status: 'True'}]", SV_HEALTHY},
@@ -248,7 +238,7 @@ TEST(liveness_checks_need_a_result)
 		json_auto_t *result = document(cases[i].result);
 		sv_auto_health health = {0};
 		sv_liveness_judge(result, &health);
-		assert_int_equal(health.verdict, cases[i].verdict);
+		assert_int_equal(sv_health_verdict(&health), cases[i].verdict);
 	}
 }
 

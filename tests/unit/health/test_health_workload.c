@@ -17,7 +17,7 @@
 
 static const struct {
 	const char *object;
-	enum sv_health_verdict verdict;
+	enum sv_verdict verdict;
 	const char *says;
 } rows[] = {
 	{APPS("Deployment") "status: {" ONE_POD AVAILABLE "}", SV_HEALTHY, ""},
@@ -96,9 +96,9 @@ TEST(each_rule)
 		sv_auto_free char *text = sv_format("{%s}", rows[i].object);
 		json_auto_t *object = document(text);
 		sv_auto_buffer why = {0};
-		enum sv_health_verdict verdict = sv_workload_judge(object, 60, &why);
+		enum sv_verdict verdict = sv_workload_judge(object, 60, &why);
 		if (verdict != rows[i].verdict || !sv_contains(sv_buffer_peek(&why), rows[i].says))
-			fail_msg("%s is %s: %s", text, sv_health_verdict_name_peek(verdict),
+			fail_msg("%s is %s: %s", text, sv_verdict_name_peek(verdict),
 				 sv_buffer_peek(&why));
 	}
 }

@@ -12,18 +12,18 @@ static json_t *request_of(const char *const *words)
 	sv_auto_error err = {0};
 	if (!cli_parse(words, &invocation, &err))
 		return json_string(err.text);
-	return cli_request(invocation.command, invocation.command->name, invocation.flags);
+	return cli_request(invocation.command->spec, invocation.flags);
 }
 
 #define assert_request(expected, ...)                                                              \
 	do {                                                                                       \
-		json_auto_t *request = request_of(CLI_WORDS(__VA_ARGS__));                         \
+		json_auto_t *request = request_of(SV_WORDS(__VA_ARGS__));                          \
 		assert_document(request, expected);                                                \
 	} while (0)
 
 #define assert_refused(part, ...)                                                                  \
 	do {                                                                                       \
-		json_auto_t *refusal = request_of(CLI_WORDS(__VA_ARGS__));                         \
+		json_auto_t *refusal = request_of(SV_WORDS(__VA_ARGS__));                          \
 		assert_contains(sv_json_text_peek(refusal), part);                                 \
 	} while (0)
 
@@ -82,11 +82,15 @@ TEST(mistakes_are_explained)
 	assert_refused("not UTF-8", "clusters", "-c", "\xff");
 }
 
-static json_t *example_value(const struct cli_flag *flag)
+static json_t *example_value(const struct sv_flag *flag, const struct sv_command *command)
 {
-	if (flag->kind == CLI_LIST)
+	json_auto_t *choices = sv_flag_choices(flag, command);
+	if (flag->kind == SV_FLAG_LIST)
 		return json_pack("[s]", "x");
-	return flag->kind == CLI_VALUE ? json_string("x") : json_true();
+	if (flag->kind == SV_FLAG_SWITCH || flag->kind == SV_FLAG_OPTIONAL)
+		return json_true();
+	return json_array_size(choices) ? json_incref(json_array_get(choices, 0))
+					: json_string("1");
 }
 
 static void check_flags(const struct cli_command *command)
@@ -94,15 +98,16 @@ static void check_flags(const struct cli_command *command)
 	sv_auto_flags flags = cli_flags_of(command);
 	json_auto_t *typed = json_object();
 	for (size_t i = 0; i < flags.count; i++) {
-		const struct cli_flag *flag = flags.all[i].flag;
-		sv_auto_free char *key = cli_flag_key(flag);
-		json_object_set_new(typed, key, example_value(flag));
+		const struct sv_flag *flag = flags.all[i];
+		sv_auto_free char *key = sv_flag_key(flag);
+		json_object_set_new(typed, key, example_value(flag, command->spec));
 		assert_true(!flag->letter || cli_flag_lettered(&flags, flag->letter) == flag);
-		assert_true(flag->kind == CLI_SWITCH || flag->value);
+		assert_true(flag->kind == SV_FLAG_SWITCH || flag->value);
 	}
-	json_auto_t *request = cli_request(command, command->name, typed);
+	json_auto_t *request = cli_request(command->spec, typed);
 	sv_auto_error err = {0};
-	if (sv_command_find_peek(command->name) && !sv_request_check_peek(request, &err))
+	if (sv_command_find_peek(command->spec->name) &&
+	    !sv_options_parse(&(struct sv_options){0}, request, &err))
 		fail_msg("%s", err.text);
 }
 

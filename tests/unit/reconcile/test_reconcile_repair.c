@@ -1,3 +1,4 @@
+#include "facts.h"
 #include "support.h"
 
 #include "controller/compat.h"
@@ -24,12 +25,14 @@ TEST(a_repair_is_proved_only_by_a_whole_and_clean_comparison)
 		{"Applied", "[{verdict: Missing, accepted: {}}]", false, "Repaired"},
 		{"TimedOut", "[]", false, "TimedOut"},
 	};
-	json_auto_t *gap = document("{message: no way in}");
+
 	for (size_t i = 0; i < SV_COUNT(rows); i++) {
-		json_auto_t *item = json_pack("{s:s}", "action", rows[i].before);
-		json_auto_t *remaining = document(rows[i].remaining);
-		sv_repair_conclude(item, remaining, rows[i].gap ? gap : NULL);
-		assert_string_equal(sv_text_at(item, "action"), rows[i].after);
+		json_auto_t *item = json_pack("{s:s}", "verdict", rows[i].before);
+		sv_auto_finding repair = finding_of(item, SV_RECONCILE);
+		json_auto_t *items = document(rows[i].remaining);
+		sv_auto_finding_list remaining = findings_of(items, SV_DRIFT);
+		sv_repair_conclude(&repair, remaining, rows[i].gap ? "no way in" : NULL);
+		assert_string_equal(sv_verdict_name_peek(repair.verdict), rows[i].after);
 	}
 }
 
@@ -91,7 +94,7 @@ TEST(a_release_of_sveltos_that_is_not_known_may_be_any)
 	}
 }
 
-static void add_shipment(json_t *item, const char *version, struct sv_pending_changes pending)
+static void add_pending(json_t *item, const char *version, struct sv_pending_changes pending)
 {
 	json_auto_t *spec = document("syncMode: ContinuousWithDriftDetection");
 	struct setting setting;
@@ -112,14 +115,15 @@ TEST(only_edits_that_the_deploy_undoes_are_named)
 		"- {object: {name: e}, verdict: Pending, accepted: {}}\n"
 		"- {object: {name: f}, verdict: Missing, accepted: {},\n"
 		"   source: {kind: HelmRelease, namespace: ns, name: calm}}\n");
+	sv_auto_finding_list drift = findings_of(findings, SV_DRIFT);
 	json_auto_t *item = json_object();
-	add_shipment(item, "v1.14.0", (struct sv_pending_changes){.findings = findings});
+	add_pending(item, "v1.14.0", (struct sv_pending_changes){.drift = drift});
 	assert_document(sv_at(item, "overwrites"),
 			"- {why: Accepted, object: {name: a}, fields: [{path: /a}]}\n"
 			"- {why: Ignored, object: {name: a}, fields: [{path: /c}]}\n"
 			"- {why: Ignored, object: {name: d}, message: deleted}\n");
 	json_auto_t *older = json_object();
-	add_shipment(older, "v1.13.0", (struct sv_pending_changes){.findings = findings});
+	add_pending(older, "v1.13.0", (struct sv_pending_changes){.drift = drift});
 	assert_document(json_array_get(sv_at(older, "overwrites"), 3),
 			"{why: Accepted, object: {name: f}}");
 }
@@ -133,7 +137,8 @@ TEST(a_release_that_is_neither_marked_nor_changed_ships_nothing)
 		"- {object: {name: c}, source: {kind: HelmRelease, namespace: ns, name: new}}\n"
 		"- {object: {kind: HelmRelease, namespace: ns, name: new},\n"
 		"   release: {action: upgrade}}\n");
-	add_shipment(item, "v1.14.0", (struct sv_pending_changes){.changes = predicted});
+	sv_auto_finding_list changes = findings_of(predicted, SV_DIFF);
+	add_pending(item, "v1.14.0", (struct sv_pending_changes){.changes = changes});
 	assert_document(
 		sv_at(item, "ships"),
 		"- {object: {name: a}, repairs: true}\n"

@@ -1,3 +1,4 @@
+#include "facts.h"
 #include "support.h"
 
 #include "base/clock.h"
@@ -23,10 +24,11 @@ static json_t *judged(const char *entry, const char *time, const char *item_text
 	sv_auto_error err = {0};
 	sv_auto(sv_accepted_freep) struct sv_accepted *accepted = parse(entry, time, &err);
 	assert_non_null(accepted);
-	json_t *item = document(item_text);
-	bool applies = sv_accepted_apply(accepted, item);
-	assert_int_equal(applies, sv_at(item, "accepted") != NULL);
-	return item;
+	json_auto_t *item = document(item_text);
+	sv_auto_finding finding = finding_of(item, SV_DRIFT | SV_STALE);
+	sv_accepted_apply(accepted, &finding);
+	assert_int_equal(finding.accepted, sv_at(finding.details, "accepted") != NULL);
+	return sv_finding_to_json(&finding, "verdict");
 }
 
 TEST(an_entry_holds_through_its_last_day)
@@ -87,8 +89,10 @@ static const char *bearing(const char *keys)
 		parse(entry, "2030-01-01T00:00:00Z", &err);
 	assert_non_null(accepted);
 	json_auto_t *item = document(LEFTOVER);
-	bool protects = sv_accepted_protects(accepted, item);
-	if (sv_accepted_apply(accepted, item))
+	sv_auto_finding finding = finding_of(item, SV_STALE);
+	bool protects = sv_accepted_protects(accepted, finding.place);
+	sv_accepted_apply(accepted, &finding);
+	if (finding.accepted)
 		return protects ? "accepts" : "accepts without protecting";
 	return protects ? "protects" : "none";
 }

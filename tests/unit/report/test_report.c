@@ -1,38 +1,33 @@
+#include "facts.h"
 #include "support.h"
 
+#include "options/verdicts.h"
 #include "report/report.h"
 
-static const struct sv_command command = {
-	.report_kind = "TestReport",
-	.outcome_key = "verdict",
-	.outcomes = (const struct sv_outcome[]){{"Fine", SV_HIDDEN},
-						{"Kept", SV_LISTED},
-						{"Odd", SV_FINDING},
-						{"Broken", SV_FAILURE},
-						{0}},
-};
-
-/* `gathered` is {items, gaps: [reasons], examined}. */
+/* `gathered` is {items, gaps: [reasons], examined}. The items may have any command's verdicts. */
 static json_t *conclude(const char *request_text, const char *gathered_text,
 			struct sv_secrets *secrets, enum sveltos_status *status)
 {
 	json_auto_t *request = document(request_text);
 	json_auto_t *gathered = document(gathered_text);
-	sv_auto(sv_report_freep) struct sv_report *report = sv_report_new();
-	sv_json_each(item, sv_at(gathered, "items"))
-		sv_report_add(report, json_incref(item));
+	sv_auto_findings findings = {0};
+	sv_json_each(item, sv_at(gathered, "items")) {
+		struct sv_finding finding = finding_of(item, SV_EVERY_COMMAND);
+		finding.excused = sv_true_at(item, "excused");
+		sv_findings_add(&findings, finding);
+	}
 	sv_auto_error err = {0};
 	sv_json_each(reason, sv_at(gathered, "gaps")) {
 		sv_error_set(&err, sv_code_from_reason(json_string_value(reason)), "%s",
 			     json_string_value(reason));
-		sv_report_gap(report, document("cluster: fleet/b"), &err);
+		sv_findings_gap(&findings, (struct sv_place){"fleet/b"}, &err);
 	}
 	if (sv_true_at(gathered, "examined"))
-		sv_report_examined(report, "Sveltos", "fleet/a");
-	sv_auto(sv_policy_clear) struct sv_policy policy = {0};
-	assert_true(sv_policy_read(&policy, &command, request, &err));
+		sv_findings_examined(&findings, (struct sv_place){"fleet/a", "Sveltos"});
+	struct sv_options options = options_of("stale", request);
 	sv_auto_buffer text = {0};
-	*status = sv_conclude(&policy, report, secrets, &text);
+	*status = sv_report_write(&(struct sv_report_rules){&options, NULL, secrets}, &findings,
+				  &text);
 	return document(text.data);
 }
 
@@ -42,14 +37,14 @@ TEST(the_exit_status_follows_findings_gaps_and_flags)
 		const char *request, *gathered;
 		enum sveltos_status status;
 	} cases[] = {
-		{"{}", "items: [{verdict: Fine}, {verdict: Kept}]", SVELTOS_CLEAN},
-		{"{}", "items: [{verdict: Odd}]", SVELTOS_FINDINGS},
-		{"{}", "items: [{verdict: Unheard}]", SVELTOS_FINDINGS},
-		{"{}", "items: [{verdict: Odd, finding: false}]", SVELTOS_CLEAN},
-		{"{}", "{items: [{verdict: Odd}], gaps: [Forbidden]}", SVELTOS_INCOMPLETE},
-		{"failOn: kept", "items: [{verdict: Odd}]", SVELTOS_CLEAN},
-		{"failOn: kept", "items: [{verdict: Kept}]", SVELTOS_FINDINGS},
-		{"failOn: Odd", "items: [{verdict: Broken}]", SVELTOS_INCOMPLETE},
+		{"{}", "items: [{verdict: InSync}, {verdict: LeftBehind}]", SVELTOS_CLEAN},
+		{"{}", "items: [{verdict: Orphaned}]", SVELTOS_FINDINGS},
+
+		{"{}", "items: [{verdict: Orphaned, excused: true}]", SVELTOS_CLEAN},
+		{"{}", "{items: [{verdict: Orphaned}], gaps: [Forbidden]}", SVELTOS_INCOMPLETE},
+		{"failOn: leftbehind", "items: [{verdict: Orphaned}]", SVELTOS_CLEAN},
+		{"failOn: leftbehind", "items: [{verdict: LeftBehind}]", SVELTOS_FINDINGS},
+		{"failOn: Orphaned", "items: [{verdict: Interrupted}]", SVELTOS_INCOMPLETE},
 		{"allowGaps: true", "{gaps: [Forbidden], examined: true}", SVELTOS_CLEAN},
 		{"allowGaps: true", "{gaps: [Forbidden]}", SVELTOS_INCOMPLETE},
 		{"allowGaps: NoAccess", "{gaps: [NoAccess], examined: true}", SVELTOS_CLEAN},
@@ -68,16 +63,17 @@ TEST(items_are_sorted_and_counted_and_gaps_are_given_once)
 {
 	enum sveltos_status status = SVELTOS_FATAL;
 	json_auto_t *report = conclude("{}",
-				       "{items: [{cluster: a-b, verdict: Odd}, {cluster: a, "
-				       "verdict: Kept}, {verdict: Fine}], "
+				       "{items: [{cluster: a-b, verdict: Orphaned}, {cluster: a, "
+				       "verdict: LeftBehind}, {verdict: InSync}], "
 				       "gaps: [Forbidden, Forbidden], examined: true}",
 				       NULL, &status);
-	assert_document(report,
-			"{apiVersion: kubectl-sveltos/v1, kind: TestReport, "
-			"items: [{cluster: a, verdict: Kept}, {cluster: a-b, verdict: Odd}], "
-			"gaps: [{cluster: fleet/b, reason: Forbidden, message: Forbidden}], "
-			"summary: {findings: 1, gaps: 1, clusters: 1, counts: {Fine: 1, Kept: 1, "
-			"Odd: 1}}}");
+	assert_document(
+		report,
+		"{apiVersion: kubectl-sveltos/v1, kind: StaleReport, "
+		"items: [{cluster: a, verdict: LeftBehind}, {cluster: a-b, verdict: Orphaned}], "
+		"gaps: [{cluster: fleet/b, reason: Forbidden, message: Forbidden}], "
+		"summary: {findings: 1, gaps: 1, clusters: 1, counts: {InSync: 1, LeftBehind: 1, "
+		"Orphaned: 1}}}");
 }
 
 TEST(a_misspelt_request_is_fatal)
@@ -109,11 +105,12 @@ TEST(the_exit_scrubs_credentials_wherever_they_stand)
 	sv_secrets_add_credential(secrets, "bearer-token");
 	sv_secrets_add_credential(secrets, "shop");
 	enum sveltos_status status = SVELTOS_FATAL;
-	json_auto_t *report = conclude("{}",
-				       "items: [{verdict: Odd, object: {name: shop}, notes: [is "
-				       "bearer-token], source: {name: 'http://a:b@host'}}]",
-				       secrets, &status);
-	assert_document(sv_at(report, "items"), "[{verdict: Odd, object: {name: shop}, notes: "
+	json_auto_t *report =
+		conclude("{}",
+			 "items: [{verdict: Orphaned, object: {name: shop}, notes: [is "
+			 "bearer-token], source: {name: 'http://a:b@host'}}]",
+			 secrets, &status);
+	assert_document(sv_at(report, "items"), "[{verdict: Orphaned, object: {name: shop}, notes: "
 						"['is ***'], source: {name: 'http://***@host'}}]");
 }
 

@@ -1,3 +1,4 @@
+#include "facts.h"
 #include "support.h"
 
 #include "base/text.h"
@@ -77,24 +78,24 @@ TEST(a_release_installed_by_hand_is_nobodys_leftover)
 		"ClusterProfile/gone: {Helm: {charts: [{releaseName: up, namespace: a}]}}");
 	sv_auto(sv_leftover_freep) struct sv_leftover *leftover =
 		sv_judge_release(secret, &fleet, &cluster, record);
-	json_t *item = leftover->item;
-	assert_string_equal(sv_text_at(item, "verdict"), "Orphaned");
-	assert_string_equal(sv_text_at(item, "profile"), "ClusterProfile/gone");
+	json_t *item = leftover->finding.details;
+	assert_int_equal(leftover->finding.verdict, SV_ORPHANED);
+	assert_string_equal(leftover->finding.place.profile, "ClusterProfile/gone");
 	assert_false(sv_judge_prunable(&leftover->proofs, item));
 	assert_contains(sv_text_at(item, "refusal"), "only Helm");
 }
 
 TEST(no_flag_makes_a_system_namespace_prunable)
 {
-	json_auto_t *request = document("includeNamespaces: true");
+
 	json_auto_t *object =
 		document("{apiVersion: v1, kind: Namespace, metadata: {name: kube-system}}");
 	sv_auto(sv_leftover_freep) struct sv_leftover *leftover =
-		sv_leftover_new(json_object(), object, "Orphaned", "gone");
+		sv_leftover_new(SV_NO_PLACE, object, SV_ORPHANED, "gone");
 	sv_prove_record(leftover, NULL, NULL);
-	sv_prove_allowed(leftover, false, request);
-	assert_false(sv_judge_prunable(&leftover->proofs, leftover->item));
-	assert_contains(sv_text_at(leftover->item, "refusal"), "Kubernetes itself");
+	sv_prove_allowed(leftover, false, &(struct sv_options){.include_namespaces = true});
+	assert_false(sv_judge_prunable(&leftover->proofs, leftover->finding.details));
+	assert_contains(sv_text_at(leftover->finding.details, "refusal"), "Kubernetes itself");
 }
 
 TEST(a_proof_that_nobody_gave_is_a_refusal)
@@ -146,8 +147,8 @@ static char *refusal_of_orphan(struct sv_suspect suspect, const char *cluster_st
 	sv_prove_allowed(leftover, false, NULL);
 	sv_prove_fleet_read(leftover, &(struct sv_error){0});
 	sv_prove_empty(leftover, NULL, NULL, NULL);
-	sv_judge_prunable(&leftover->proofs, leftover->item);
-	return sv_copy(sv_text_at(leftover->item, "refusal"));
+	sv_judge_prunable(&leftover->proofs, leftover->finding.details);
+	return sv_copy(sv_text_at(leftover->finding.details, "refusal"));
 }
 
 TEST(each_fact_against_an_orphan_refuses_it)
@@ -187,14 +188,20 @@ TEST(each_fact_against_an_orphan_refuses_it)
 
 TEST(containers_are_deleted_last)
 {
-	json_auto_t *deletions =
+	json_auto_t *items =
 		document("- object: {apiVersion: v1, kind: Namespace, name: a}\n"
 			 "- object: {kind: ConfigurationGroup, namespace: a, name: b}\n"
 			 "- object: {kind: ConfigurationBundle, namespace: a, name: c}\n");
-	sv_deletions_order(deletions);
+	sv_auto_finding_list leftovers = findings_of(items, SV_PRUNE);
+	sv_auto(sv_deletions_clear) struct sv_deletions deletions = {0};
+	sv_each_finding(leftover, leftovers)
+		*SV_APPEND(deletions.all, deletions.count) = leftover;
+	auto_loaded empty = load_fleet("[]", "{}", SV_EXTENT_NO_SUMMARIES);
+	sv_auto_lease lease = sv_cache_lease(empty.cache);
+	sv_deletions_recheck(lease.api, &deletions);
 	sv_auto_buffer order = {0};
-	sv_json_each(deletion, deletions)
-		sv_buffer_add(&order, sv_text_at(deletion, "object", "name"));
+	for (size_t i = 0; i < deletions.count; i++)
+		sv_buffer_add(&order, deletions.all[i]->place.object.name);
 	assert_string_equal(order.data, "cba");
 }
 

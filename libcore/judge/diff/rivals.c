@@ -1,7 +1,8 @@
-#include "judge/diff/claims.h"
+#include "judge/diff/rivals.h"
 
 #include "base/text.h"
 #include "controller/stamps.h"
+#include "controller/status.h"
 #include "live/claim.h"
 
 static const char *profile_of(const struct sv_intent *intent)
@@ -14,27 +15,18 @@ static json_int_t tier_of(const struct sv_intent *intent)
 	return sv_spec_tier(intent->summary->spec);
 }
 
-static bool manages(const struct sv_intent *intent, struct sv_ref release)
-{
-	sv_json_each(entry, sv_at(intent->record, "status", "helmReleaseSummaries"))
-		if (sv_equal(sv_text_at(entry, "releaseName"), release.name) &&
-		    sv_equal(sv_text_at(entry, "releaseNamespace"), release.namespace))
-			return sv_equal(sv_text_at(entry, "status"), "Managing");
-	return false;
-}
-
-const struct sv_intent *sv_claims_manager_peek(const struct sv_plan *plan, struct sv_ref release)
+const struct sv_intent *sv_rivals_manager_peek(const struct sv_plan *plan, struct sv_ref release)
 {
 	for (size_t i = 0; i < plan->intents.count; i++)
-		if (manages(&plan->intents.all[i], release))
+		if (sv_summary_manages(plan->intents.all[i].record, release))
 			return &plan->intents.all[i];
 	return NULL;
 }
 
-bool sv_claims_holds(const struct sv_step *step)
+bool sv_rivals_holds(const struct sv_step *step)
 {
 	if (step->whole_release)
-		return manages(step->intent, sv_step_ref(step));
+		return sv_summary_manages(step->intent->record, sv_step_ref(step));
 	struct sv_stamps stamps = sv_stamps_read(step->live);
 	return stamps.feature == step->feature &&
 	       sv_stamps_name_profile(&stamps, step->intent->summary->profile);
@@ -55,7 +47,7 @@ static const struct sv_step *winner_peek(const struct sv_plan *plan, const struc
 		if (!competes(rival) || (rival != step && sv_intent_is_dry_run(rival->intent)))
 			continue;
 		if (!best || tier_of(rival->intent) < tier_of(best->intent) ||
-		    (tier_of(rival->intent) == tier_of(best->intent) && sv_claims_holds(rival)))
+		    (tier_of(rival->intent) == tier_of(best->intent) && sv_rivals_holds(rival)))
 			best = rival;
 	}
 	return best ? best : step;
@@ -65,11 +57,11 @@ static enum sv_title refuse(struct sv_step *step, const struct sv_intent *holder
 {
 	if (holder == step->intent)
 		sv_step_conclude(
-			step, SV_ACTION_CONFLICT,
+			step, SV_WOULD_CONFLICT,
 			"both policyRefs and kustomizationRefs of %s define it; remove one",
 			profile_of(holder));
 	else
-		sv_step_conclude(step, SV_ACTION_CONFLICT,
+		sv_step_conclude(step, SV_WOULD_CONFLICT,
 				 "%s %s it at tier %" JSON_INTEGER_FORMAT
 				 ", and tier %" JSON_INTEGER_FORMAT " is not lower",
 				 profile_of(holder), has_it ? "holds" : "would hold",
@@ -100,7 +92,7 @@ static bool gives_way(const struct sv_plan *plan, struct sv_step *step,
 
 static enum sv_title weigh_release(const struct sv_plan *plan, struct sv_step *step)
 {
-	const struct sv_intent *holder = sv_claims_manager_peek(plan, sv_step_ref(step));
+	const struct sv_intent *holder = sv_rivals_manager_peek(plan, sv_step_ref(step));
 	if (!holder || holder == step->intent)
 		return SV_TITLE_CLEAR;
 	if (gives_way(plan, step, holder, SV_FEATURE_HELM) ||
@@ -112,7 +104,7 @@ static enum sv_title weigh_release(const struct sv_plan *plan, struct sv_step *s
 static enum sv_title weigh_object(const struct sv_plan *plan, struct sv_step *step)
 {
 	struct sv_stamps stamps = sv_stamps_read(step->live);
-	bool own = sv_claims_holds(step);
+	bool own = sv_rivals_holds(step);
 	for (size_t i = 0; !own && stamps.mark == SV_MARK_OWNED && i < plan->intents.count; i++) {
 		const struct sv_intent *holder = &plan->intents.all[i];
 		if (sv_stamps_belong_to(&stamps, holder->summary, stamps.feature, step->local) &&
@@ -128,19 +120,19 @@ static enum sv_title weigh_object(const struct sv_plan *plan, struct sv_step *st
 		sv_step_note(step, "taken over from %s, whose tier is higher", holder);
 		return SV_TITLE_GAINED;
 	}
-	sv_step_conclude(step, SV_ACTION_CONFLICT, "%s holds it%s", holder,
+	sv_step_conclude(step, SV_WOULD_CONFLICT, "%s holds it%s", holder,
 			 own ? ": to move it between sources, give the new reference a lower tier"
 			     : ", and only a lower tier takes it over");
 	return SV_TITLE_REFUSED;
 }
 
-enum sv_title sv_claims_weigh(const struct sv_plan *plan, struct sv_step *step)
+enum sv_title sv_rivals_weigh(const struct sv_plan *plan, struct sv_step *step)
 {
 	if (!competes(step))
 		return SV_TITLE_CLEAR;
 	const struct sv_step *winner = winner_peek(plan, step);
 	if (winner != step)
-		return refuse(step, winner->intent, sv_claims_holds(winner));
+		return refuse(step, winner->intent, sv_rivals_holds(winner));
 	return step->whole_release ? weigh_release(plan, step) : weigh_object(plan, step);
 }
 
@@ -152,32 +144,32 @@ static bool clashes(const struct sv_origin *first, const struct sv_origin *secon
 		 sv_equal(first->stamp.name, second->stamp.name));
 }
 
-void sv_claims_find_duplicates(const struct sv_plan *plan, const struct sv_intent *intent,
+void sv_rivals_find_duplicates(const struct sv_plan *plan, const struct sv_intent *intent,
 			       const struct sv_desired *desired)
 {
 	for (size_t i = 0; desired->feature != SV_FEATURE_HELM && i < desired->objects.count; i++) {
 		const struct sv_wanted *wanted = &desired->objects.all[i];
 		struct sv_step *step = sv_plan_step_peek(plan, profile_of(intent), desired->feature,
 							 sv_ref_of(wanted->object), wanted->local);
-		if (!step || !step->wanted || step->action == SV_ACTION_OMITTED)
+		if (!step || !step->wanted || step->action == SV_NO_VERDICT)
 			continue;
 		const struct sv_wanted *first = wanted < step->wanted ? wanted : step->wanted;
 		const struct sv_wanted *second = wanted < step->wanted ? step->wanted : wanted;
 		if (!clashes(first->origin, second->origin))
 			continue;
 		sv_auto_free char *holder = sv_ref_describe(first->origin->stamp);
-		sv_step_conclude(step, SV_ACTION_CONFLICT,
+		sv_step_conclude(step, SV_WOULD_CONFLICT,
 				 "%s holds it, and a later reference of %s defines it again",
 				 holder, profile_of(intent));
 	}
 }
 
-const struct sv_step *sv_claims_heir_peek(const struct sv_plan *plan, const struct sv_step *removal)
+const struct sv_step *sv_rivals_heir_peek(const struct sv_plan *plan, const struct sv_step *removal)
 {
 	const struct sv_step *heir =
 		sv_plan_namesakes_peek(plan, sv_step_ref(removal), removal->local);
 	while (heir && (heir->removes || sv_intent_is_dry_run(heir->intent) ||
-			heir->action == SV_ACTION_CONFLICT || heir->action == SV_ACTION_OMITTED))
+			heir->action == SV_WOULD_CONFLICT || heir->action == SV_NO_VERDICT))
 		heir = heir->next_namesake;
 	return heir;
 }

@@ -1,4 +1,4 @@
-#include "judge/health/freshness.h"
+#include "controller/freshness.h"
 
 #include "base/clock.h"
 #include "base/encoding.h"

@@ -1,16 +1,8 @@
-/* A selection that names nothing is a typing mistake, and must not pass for a clean fleet. */
-#include "base/pool.h"
+#include "scan/find.h"
+
 #include "base/text.h"
 #include "fleet/identity.h"
-#include "live/records.h"
-#include "scan/run.h"
-
-/* Asks the clusters about what nothing that was examined has matched. */
-struct inquiry {
-	const struct sv_run *run;
-	struct sv_records *records;
-	atomic_bool undecided; /* some cluster would not say whether it has the namespace */
-};
+#include "scan/jobs.h"
 
 /* With KIND/NAME it is those that must match, and a cluster-scoped one does in any namespace. */
 static bool namespace_is_unknown(const struct sv_selection *selection)
@@ -34,10 +26,10 @@ static bool is_settled(const struct sv_selection *selection)
 	return !namespace_is_unknown(selection) && !unknown_kind_peek(selection);
 }
 
-static bool is_sharded(const struct sv_run *run)
+static bool is_sharded(const struct sv_scan *scan)
 {
 	/* Karmada's bindings are all matched before they are dealt out. */
-	return run->selection->shard_count > 1 && run->fleet->installed;
+	return scan->selection->shard_count > 1 && scan->fleet->installed;
 }
 
 static void offer_kinds(struct sv_selection *selection, struct sv_api *api)
@@ -70,54 +62,53 @@ static bool records_namespace(const json_t *record, const char *namespace)
 	return sv_equal(sv_text_at(record, "namespace"), namespace);
 }
 
-static void ask_cluster(void *context, size_t index)
+/* The context is set when some cluster would not say whether it has the namespace. */
+static void ask_cluster(struct sv_job *job)
 {
-	struct inquiry *inquiry = context;
-	struct sv_selection *selection = inquiry->run->selection;
-	const struct sv_cluster *cluster = inquiry->run->fleet->clusters[index];
-	if (!(cluster->selected || is_sharded(inquiry->run)) || is_settled(selection))
+	struct sv_selection *selection = job->scan->selection;
+	if (is_settled(selection))
 		return;
-	sv_auto(sv_cluster_client_freep) struct sv_cluster_client *client =
-		sv_cluster_client_new(&inquiry->run->access, cluster);
 	sv_auto_error ignored = {0};
-	struct sv_api *api = sv_client_api_peek(client, NULL, &ignored);
+	struct sv_api *api = sv_job_api_peek(job, &ignored);
 	if (api)
 		offer_kinds(selection, api);
 	if (!namespace_is_unknown(selection) || (api && ask_for_namespace(selection, api)))
 		return;
-	json_auto_t *record = sv_records_of_cluster(inquiry->records, cluster, &ignored);
-	if (records_namespace(record, selection->namespace) ||
-	    sv_json_has_text(cluster->namespaces, selection->namespace))
+	if (records_namespace(sv_job_record_peek(job), selection->namespace) ||
+	    sv_json_has_text(job->cluster->namespaces, selection->namespace))
 		selection->namespace_matched = true;
-	inquiry->undecided = true;
+	*(atomic_bool *)job->context = true;
 }
 
-static void ask_management(const struct sv_run *run)
+static void ask_management(const struct sv_scan *scan)
 {
-	struct sv_selection *selection = run->selection;
-	for (size_t i = 0; selection->namespace && i < run->fleet->cluster_count; i++)
-		if (sv_equal(run->fleet->clusters[i]->namespace, selection->namespace))
+	struct sv_selection *selection = scan->selection;
+	for (size_t i = 0; selection->namespace && i < scan->fleet->cluster_count; i++)
+		if (sv_equal(scan->fleet->clusters[i]->namespace, selection->namespace))
 			selection->namespace_matched = true;
 	struct sv_ref release = sv_release_ref("", "");
 	sv_selects_kind(selection, release.api_version, release.kind);
-	sv_auto_lease lease = sv_cache_lease(run->access.cache);
+	sv_auto_lease lease = sv_cache_lease(scan->access.cache);
 	offer_kinds(selection, lease.api);
 	/* Karmada's control plane has the namespaces of its members. */
-	if (namespace_is_unknown(selection) && (run->searches_management || !run->fleet->installed))
+	if (namespace_is_unknown(selection) &&
+	    (scan->searches_management || !scan->fleet->installed))
 		ask_for_namespace(selection, lease.api);
 }
 
-static bool check_namespace_and_kinds(const struct sv_run *run, struct sv_error *err)
+static bool check_namespace_and_kinds(struct sv_scan *scan, struct sv_error *err)
 {
-	struct sv_selection *selection = run->selection;
+	struct sv_selection *selection = scan->selection;
 	if (!is_settled(selection))
-		ask_management(run);
+		ask_management(scan);
 	if (is_settled(selection))
 		return true;
-	sv_auto(sv_records_freep) struct sv_records *records =
-		sv_records_new(run->fleet, run->access.cache);
-	struct inquiry inquiry = {run, records};
-	sv_pool_run(run->fleet->cluster_count, run->concurrency, ask_cluster, NULL, &inquiry);
+	struct sv_clusters clusters = {0};
+	for (size_t i = 0; i < scan->fleet->cluster_count; i++)
+		if (scan->fleet->clusters[i]->selected || is_sharded(scan))
+			*SV_APPEND(clusters.all, clusters.count) = scan->fleet->clusters[i];
+	atomic_bool undecided = false;
+	sv_scan_each(scan, clusters, (struct sv_work){ask_cluster, &undecided});
 	const struct sv_pattern *kind = unknown_kind_peek(selection);
 	if (kind)
 		return sv_fail(err, SV_NOT_FOUND,
@@ -128,23 +119,70 @@ static bool check_namespace_and_kinds(const struct sv_run *run, struct sv_error 
 	       sv_fail(err, SV_NOT_FOUND,
 		       "-n %s: no selected cluster %s that namespace; check its spelling, or leave "
 		       "out -n, which selects among what is deployed",
-		       selection->namespace, inquiry.undecided ? "is known to have" : "has");
+		       selection->namespace, undecided ? "is known to have" : "has");
 }
 
-bool sv_run_check_objects(const struct sv_run *run, struct sv_error *err)
+bool sv_scan_check_objects(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
 {
-	const struct sv_selection *selection = run->selection;
-	if (!run->fleet)
+	const struct sv_selection *selection = scan->selection;
+	if (!scan->fleet)
 		return true;
 	const struct sv_pattern *unmatched = sv_patterns_unmatched_peek(&selection->objects);
-	if (unmatched && is_sharded(run))
-		sv_report_note(run->report, json_object(), "nothing in this shard matches %s",
-			       unmatched->text);
-	if (!unmatched || is_sharded(run))
-		return check_namespace_and_kinds(run, err);
+	if (unmatched && is_sharded(scan))
+		sv_findings_note(findings, SV_NO_PLACE, "nothing in this shard matches %s",
+				 unmatched->text);
+	if (!unmatched || is_sharded(scan))
+		return check_namespace_and_kinds(scan, err);
 	return sv_fail(
 		err, SV_NOT_FOUND,
 		"nothing that was examined matches %s%s%s; check its kind, name and namespace",
 		unmatched->text, selection->namespace ? " in namespace " : "",
 		sv_or(selection->namespace, ""));
+}
+
+void sv_scan_admit_cancelling(const struct sv_scan *scan, struct sv_findings *findings)
+{
+	findings->doubtful |= *scan->run->cancelled;
+	if (!*scan->run->cancelled || findings->gaps.count)
+		return;
+	sv_auto_error err = {0};
+	sv_error_set(&err, SV_CANCELLED, "interrupted; run it again");
+	sv_findings_gap(findings, SV_MANAGEMENT, &err);
+}
+
+bool sv_scan_find(struct sv_scan *scan, sv_finder *find, struct sv_findings *findings,
+		  struct sv_error *err)
+{
+	if (!find(scan, findings, err))
+		return false;
+	sv_scan_admit_cancelling(scan, findings);
+	if (sv_scan_check_objects(scan, findings, err))
+		return true;
+	if (!findings->gaps.count)
+		return false;
+	sv_findings_sort(findings);
+	if (scan->run->options.command->id & SV_WRITERS)
+		return sv_fail(err, err->code, "%s, or this gap in %s: %s", err->text,
+			       findings->gaps.all->place.cluster, findings->gaps.all->message);
+	sv_findings_note(findings, SV_NO_PLACE, "%s", err->text);
+	findings->doubtful = true;
+	return true;
+}
+
+bool sv_look_take(struct sv_look *look, struct sv_scan *scan, sv_finder *find, struct sv_error *err)
+{
+	if (!sv_scan_find(scan, find, &look->findings, err)) {
+		sv_findings_clear(&look->findings);
+		return false;
+	}
+	look->list = sv_findings_list(&look->findings);
+	sv_each_finding(finding, look->list)
+		sv_report_accept(&scan->run->rules, finding);
+	return true;
+}
+
+void sv_look_clear(struct sv_look *look)
+{
+	sv_finding_list_clear(&look->list);
+	sv_findings_clear(&look->findings);
 }

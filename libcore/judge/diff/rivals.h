@@ -9,14 +9,14 @@ enum sv_title {
 	SV_TITLE_REFUSED, /* the step is concluded as a Conflict */
 };
 
-enum sv_title sv_claims_weigh(const struct sv_plan *plan, struct sv_step *step);
+enum sv_title sv_rivals_weigh(const struct sv_plan *plan, struct sv_step *step);
 /* Concludes as conflicts the objects that two references of one feature define. */
-void sv_claims_find_duplicates(const struct sv_plan *plan, const struct sv_intent *intent,
+void sv_rivals_find_duplicates(const struct sv_plan *plan, const struct sv_intent *intent,
 			       const struct sv_desired *desired);
 /* The step that would have what `removal` lets go of, or NULL. */
-const struct sv_step *sv_claims_heir_peek(const struct sv_plan *plan,
+const struct sv_step *sv_rivals_heir_peek(const struct sv_plan *plan,
 					  const struct sv_step *removal);
 /* Whether the step's own feature is on record as having it. */
-bool sv_claims_holds(const struct sv_step *step);
+bool sv_rivals_holds(const struct sv_step *step);
 /* The profile whose summary manages a release, or NULL. */
-const struct sv_intent *sv_claims_manager_peek(const struct sv_plan *plan, struct sv_ref release);
+const struct sv_intent *sv_rivals_manager_peek(const struct sv_plan *plan, struct sv_ref release);

@@ -1,0 +1,9 @@
+/* What the management cluster records as deployed, and how far that can be trusted. */
+#pragma once
+
+#include "scan/jobs.h"
+
+/* Adds each object and release in the record of the job's cluster, whatever is selected. */
+void sv_recorded_find(struct sv_job *job, struct sv_findings *recorded);
+/* Reports those that are selected. A record that may lack something is a gap. */
+void sv_recorded_report(struct sv_job *job);
