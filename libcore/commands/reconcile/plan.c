@@ -125,6 +125,8 @@ void sv_repair_plan_fill(struct sv_repair_plan *plan)
 	sv_scan_each(plan->scan, clusters, (struct sv_work){plan_cluster, plan});
 	for (size_t i = 0; i < plan->count; i++)
 		note_what_is_left(plan, &plan->worklists[i]);
+	if (json_object_size(plan->findings->examined))
+		return;
 	/* A failed deploy is found without a way into its cluster. */
 	sv_each_repair(repair, plan)
 		sv_findings_examined(plan->findings, repair->change.place);
