@@ -11,6 +11,7 @@ from support.fleet import Fleet
 from support.plugin import Plugin
 from support.programs import require
 from support.servers import PROGRAMS, Servers
+from support.sources import FileServer
 from support.standing import borrowed
 from sweeps.counts import COUNTS
 
@@ -69,6 +70,14 @@ def fleet(servers: Servers) -> Fleet:
     built = Fleet(servers)
     built.install()
     return built
+
+
+@pytest.fixture
+def server() -> Iterator[FileServer]:
+    """Serves charts and other files on loopback."""
+    started = FileServer()
+    yield started
+    started.stop()
 
 
 @pytest.fixture

@@ -11,7 +11,6 @@ from support.leftovers import verdicts
 from support.model import SVELTOS, Release, timestamp
 from support.objects import config_map, secret
 from support.programs import output_of, require
-from support.sources import FileServer
 
 MAP = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: "
 CHART = {
@@ -23,14 +22,12 @@ VALUES = {"size": "small"}
 
 
 @pytest.fixture
-def release():
+def release(server):
     require("helm")
-    server = FileServer()
     for version in ("1.0.0", "2.0.0"):
         server.add_chart("cache", version, CHART)
     objects = [config_map("conf", VALUES), config_map("fixed", {"key": "value"})]
-    yield Release("cache", "shop", objects, values=VALUES, repository=server.url)
-    server.stop()
+    return Release("cache", "shop", objects, values=VALUES, repository=server.url)
 
 
 def pull(fleet, *contents):

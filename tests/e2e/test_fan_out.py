@@ -8,7 +8,7 @@ import pytest
 from support.model import Release
 from support.objects import config_map, deployment, secret, service
 from support.saved import EDITOR, deployed, write_snapshot
-from support.sources import FileServer, source
+from support.sources import source
 
 CLUSTERS = 24
 WEB, OLD, TOKEN = deployment("web"), config_map("old"), secret("token", {"key": "a-long-value"})
@@ -35,11 +35,9 @@ FINDINGS = {
 
 
 @pytest.fixture
-def release():
-    charts = FileServer()
-    charts.add_chart("cache", "1.0.0", {"templates/service.yaml": json.dumps(CACHE)})
-    yield Release("cache", "cache", [CACHE], repository=charts.url)
-    charts.stop()
+def release(server):
+    server.add_chart("cache", "1.0.0", {"templates/service.yaml": json.dumps(CACHE)})
+    return Release("cache", "cache", [CACHE], repository=server.url)
 
 
 def assert_found_everywhere(result, command, clusters):

@@ -7,7 +7,7 @@ from support.api import b64
 from support.model import SVELTOS, Release, timestamp
 from support.objects import config_map, secret
 from support.programs import require
-from support.sources import FileServer, archive, pointer, profile, render, source
+from support.sources import archive, pointer, profile, render, source
 
 HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: web, namespace: shop}\ndata:\n"
 READ = '{{ $v := "" }}{{ with getResource "S" }}{{ $v = get .data "value" | b64dec }}{{ end }}\n'
@@ -81,11 +81,9 @@ def test_the_live_value_of_a_secret_that_has_lost_it(fleet, sveltos, now):
 
 
 @pytest.fixture
-def charts():
+def charts(server):
     require("helm")
-    server = FileServer()
-    yield server
-    server.stop()
+    return server
 
 
 def test_what_an_earlier_patch_put_into_a_release(fleet, sveltos, charts):

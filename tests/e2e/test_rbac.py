@@ -13,7 +13,6 @@ from support.model import DRIFT_MODE, Release
 from support.objects import config_map, deployment, owned, secret, service
 from support.plugin import ROOT, Plugin
 from support.programs import require
-from support.sources import FileServer
 
 DOCS = ROOT / "docs"
 RBAC = "rbac.authorization.k8s.io"
@@ -54,12 +53,11 @@ def way_in(api, user, home):
 
 
 @pytest.fixture
-def cache():
+def cache(server):
     require("helm")
-    server, content = FileServer(), service("cache", "cache")
+    content = service("cache", "cache")
     server.add_chart("cache", "1.0.0", {"templates/service.yaml": yaml.dump(content)})
-    yield Release("cache", "cache", [content], repository=server.url)
-    server.stop()
+    return Release("cache", "cache", [content], repository=server.url)
 
 
 @pytest.fixture

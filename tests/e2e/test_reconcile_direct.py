@@ -197,3 +197,15 @@ def test_a_tenants_objects_are_written_as_the_tenant_or_not_at_all(fleet, svelto
     rule = {"apiGroups": ["apps"], "resources": ["deployments"], "verbs": ["patch"]}
     edge.api.grant("viewer", [rule], "shop")
     assert actions(sveltos.json(*DIRECT, as_admin)) == {"web": "Repaired", "record": "Tenant"}
+
+
+def test_an_accept_entry_is_weighed_once(fleet, sveltos):
+    edge = fleet.cluster("edge")
+    fleet.deploy(fleet.profile("web", WEB), edge)
+    edge.api.patch(WEB, {"spec": {"replicas": 5}})
+    entry = {"cluster": "fleet/edge", "verdict": "Missing", "reason": "r", "expires": "2999-01-01"}
+    entry["object"] = {"kind": "Deployment", "namespace": "shop", "name": "web"}
+    (sveltos.home / "accept.json").write_text(json.dumps({"findings": [entry]}))
+    result = sveltos.json("reconcile", "--direct", "--dry-run", "--accept", "accept.json")
+    assert result.item("web")["action"] == "Planned"
+    assert "absent" not in result.stdout

@@ -109,3 +109,18 @@ def test_named_clusters_share_one_list_of_summaries(fleet, sveltos):
     (uri,) = (e["requestURI"] for e in events if e["objectRef"]["resource"] == "clustersummaries")
     listed = fleet.api.request("GET", uri)["items"]
     assert [summary["spec"]["clusterName"] for summary in listed] == ["one", "two"]
+
+
+def test_the_sources_of_a_cluster_are_read_together(fleet, sveltos):
+    edge = fleet.cluster("edge")
+    for name in ("one", "two", "three", "four"):
+        fleet.deploy(fleet.profile(name, config_map(name)), edge)
+    together = threading.Barrier(4)
+
+    def meet(request):
+        if "/namespaces/addons/configmaps/" in request.path:
+            together.wait(20)
+
+    with Proxy(fleet.api, meet) as proxy:
+        result = sveltos.json("drift", "--kubeconfig", proxy.kubeconfig_file())
+    assert result.exit == 0 and not together.broken

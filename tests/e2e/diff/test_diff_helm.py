@@ -9,7 +9,7 @@ from support.model import Release
 from support.objects import config_map, secret
 from support.programs import require
 from support.proposals import actions, changed_lines, edited, propose
-from support.sources import FileServer, notes
+from support.sources import notes
 
 TEMPLATE = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: conf}\ndata: {{ toJson .Values }}\n"
 KEPT = config_map("kept")
@@ -17,9 +17,8 @@ KEPT["metadata"]["annotations"] = {"helm.sh/resource-policy": "keep"}
 
 
 @pytest.fixture
-def installed(fleet):
+def installed(fleet, server):
     require("helm")
-    server = FileServer()
     rest = [config_map("legacy"), KEPT]
     first = {"templates/a.yaml": TEMPLATE, "templates/b.yaml": yaml.dump_all(rest)}
     server.add_chart("cache", "1.0.0", first)
@@ -36,8 +35,7 @@ def installed(fleet):
     release = Release("cache", "shop", objects, values=values, repository=server.url, entry=entry)
     profile = fleet.profile("cache", release)
     fleet.deploy(profile, edge)
-    yield edge, fleet.api.get(profile.object)
-    server.stop()
+    return edge, fleet.api.get(profile.object)
 
 
 def with_chart(profile, **fields):

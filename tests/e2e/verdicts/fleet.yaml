@@ -147,6 +147,11 @@ changes:
     summary:
       status:
         featureSummaries: [{featureID: Resources, status: Failed, hash: AAAA, failureMessage: quota}]
+  retrying:
+    summary:
+      status:
+        featureSummaries:
+        - {featureID: Resources, status: Provisioning, hash: AAAA, consecutiveFailures: 2}
   waiting:
     spec: {dependsOn: [absent]}
     summary: {status: {featureSummaries: [{featureID: Resources, status: Provisioning, hash: AAAA}]}}

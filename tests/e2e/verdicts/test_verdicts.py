@@ -12,7 +12,7 @@ HERE = Path(__file__).parent
 FLEET = yaml.safe_load((HERE / "fleet.yaml").read_text())
 TABLES = {
     name: yaml.safe_load((HERE / f"{name}.yaml").read_text())
-    for name in ("drift", "stale", "diff", "reconcile")
+    for name in ("drift", "stale", "diff", "reconcile", "health")
 }
 MEMBERS = {"management": "management", "edge": "clusters/Sveltos/fleet/edge"}
 
