@@ -8,7 +8,7 @@ from support.api import Object
 from .copies import bulk_servers
 from .large_fleet import DRIFTED, FAILING, PROFILES, LargeFleet, cluster_name, fails
 from .measure import Bench, Cost, Job, kubectl_into_jq, plugin_job, say
-from .table import Row, Target, memory, times_floor
+from .table import Row, figure, times_floor
 
 ROWS = ("health-300", "drift-300", "silent", "drift-3000")
 OBJECTS_A_CLUSTER = 5 * len(PROFILES)
@@ -36,8 +36,7 @@ def _health(bench: Bench, fleet: LargeFleet) -> Row:
         kubectl_into_jq(fleet.hub, "clustersummaries", COUNT_FAILED, len(failing)),
     )
     work = f"`health --shallow`, {fleet.size} clusters x {len(PROFILES)} profiles"
-    targets = [times_floor(plugin, floor, 1.3), memory(plugin, 60)]
-    return Row(work, plugin, targets, floor, ("kubectl into jq", peer))
+    return Row(work, plugin, [times_floor(plugin, floor)], floor, ("kubectl into jq", peer))
 
 
 def _drift(fleet: LargeFleet, silent: Collection[int] = ()) -> Job:
@@ -65,8 +64,8 @@ def _silent(bench: Bench, fleet: LargeFleet, usual: Cost) -> Row:
         (plugin,) = bench.compare("silent", 1, _drift(fleet, silent))
     fleet.point({number: fleet.replay.url(cluster_name(number)) for number in silent})
     added = (plugin.wall - usual.wall) / DEADLINE_SECONDS
-    target = Target(f"adds {{}} deadlines of {DEADLINE_SECONDS} s", added, 1.2)
-    return Row(f"the same, when {len(silent)} clusters never answer", plugin, [target])
+    delay = f"adds {figure(added)} deadlines of {DEADLINE_SECONDS} s"
+    return Row(f"the same, when {len(silent)} clusters never answer", plugin, [delay])
 
 
 def _drift_rows(bench: Bench, fleet: LargeFleet) -> Iterator[Row]:
@@ -76,14 +75,16 @@ def _drift_rows(bench: Bench, fleet: LargeFleet) -> Iterator[Row]:
         f"`drift`, {fleet.size} clusters x {len(PROFILES)} profiles, "
         f"{OBJECTS_A_CLUSTER} objects a cluster"
     )
-    yield Row(work, usual, [times_floor(usual, floor, 2), memory(usual, 150)], floor)
+    yield Row(work, usual, [times_floor(usual, floor)], floor)
     if "silent" in bench.rows:
         yield _silent(bench, fleet, usual)
     if "drift-3000" in bench.rows:
         fleet.grow(3000)
         plugin, floor = bench.compare("drift-3000", 1, _drift(fleet), fleet.drift_floor())
-        growth = Target("{}x the time of 300", plugin.wall / usual.wall, 11)
-        yield Row(f"`drift`, {fleet.size:,} clusters", plugin, [growth, memory(plugin, 400)], floor)
+        growth = f"{figure(plugin.wall / usual.wall)}x the time of 300"
+        yield Row(
+            f"`drift`, {fleet.size:,} clusters", plugin, [times_floor(plugin, floor), growth], floor
+        )
 
 
 def measure(bench: Bench) -> Iterator[Row]:

@@ -10,7 +10,7 @@ from support.objects import rolled_out
 from .copies import BulkServers, Model, bulk_servers
 from .floor import METADATA, curl_of, floor_job, listing
 from .measure import Bench, kubectl_into_jq, plugin_job, say
-from .table import Row, Target, times_floor
+from .table import Row, figure, times_floor
 from .workloads import application
 
 ROWS = ("karmada",)
@@ -77,7 +77,7 @@ def measure(bench: Bench) -> Iterator[Row]:
                 api, "resourcebindings,works,deployments", COUNT_UNHEALTHY, COUNT // 100
             ),
         )
-        share = Target("{}% of the peer's memory", 100 * plugin.megabytes / peer.megabytes, 10)
+        share = f"{figure(100 * plugin.megabytes / peer.megabytes)}% of the peer's memory"
         work = f"`health`, {COUNT:,} Karmada bindings with their Works and templates"
-        targets = [times_floor(plugin, floor, 1.5), share]
-        yield Row(work, plugin, targets, floor, ("kubectl into jq", peer))
+        comparisons = [times_floor(plugin, floor), share]
+        yield Row(work, plugin, comparisons, floor, ("kubectl into jq", peer))

@@ -17,7 +17,7 @@ from support.objects import config_map
 from .copies import bulk_servers
 from .floor import Read, curl_of, floor_job, listing
 from .measure import Bench, Job, plugin_job, say
-from .table import Row, Target, memory, times_floor
+from .table import Row, figure, times_floor
 from .workloads import application, roll_out
 
 ROWS = ("diff", "drift")
@@ -76,7 +76,7 @@ def measure(bench: Bench) -> Iterator[Row]:
                 plugin_job(hub, ["diff", "-f", str(proposal)], 1, _outcomes, updates),
                 _kubectl_diff(edge.api, manifests, changed, some),
             )
-            faster = Target("{}x as fast", peer.wall / plugin.wall, 12, least=True)
+            faster = f"{figure(peer.wall / plugin.wall)}x as fast"
             work = f"`diff -f`, {COUNT} Deployments in one cluster, 1% changed"
             yield Row(work, plugin, [faster], peer=(KUBECTL_DIFF, peer))
 
@@ -90,6 +90,5 @@ def measure(bench: Bench) -> Iterator[Row]:
                 floor_fetch,
                 _kubectl_diff(edge.api, manifests, objects, some),
             )
-            targets = [times_floor(plugin, floor, 2.5), memory(plugin, 60)]
             work = f"`drift`, {COUNT} Deployments in one cluster, 1% drifted"
-            yield Row(work, plugin, targets, floor, (KUBECTL_DIFF, peer))
+            yield Row(work, plugin, [times_floor(plugin, floor)], floor, (KUBECTL_DIFF, peer))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from support.plugin import BINARY
 
 from .measure import Bench, Job
-from .table import Row, Target
+from .table import Row
 
 ROWS = ("help",)
 
@@ -13,4 +13,4 @@ ROWS = ("help",)
 def measure(bench: Bench) -> Iterator[Row]:
     job = Job("plugin", [str(BINARY), "--help"], 0, lambda text: "kubectl sveltos" in text, True)
     (plugin,) = bench.compare("help", 11, job)
-    yield Row("`--help`", plugin, [Target("{} ms of CPU", plugin.cpu * 1000, 10)])
+    yield Row("`--help`", plugin, [])

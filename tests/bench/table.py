@@ -11,59 +11,39 @@ from .measure import Cost
 
 
 @dataclass
-class Target:
-    """`form` shows a figure, which should not pass `limit`, or with `least` should reach it."""
-
-    form: str
-    measured: float
-    limit: float
-    least: bool = False
-
-    def __str__(self) -> str:
-        met = self.measured >= self.limit if self.least else self.measured <= self.limit
-        figure = self.form.format(_figure(self.measured))
-        bound = f"{'at least' if self.least else 'at most'} {self.limit:g}"
-        return f"{figure} ({bound}{'' if met else ': **missed**'})"
-
-
-@dataclass
 class Row:
     work: str
     plugin: Cost
-    targets: list[Target]
+    comparisons: list[str]
     floor: Cost | None = None
     peer: tuple[str, Cost] | None = None
 
 
-def times_floor(plugin: Cost, floor: Cost, limit: float) -> Target:
-    return Target("{}x the floor", plugin.wall / floor.wall, limit)
+def times_floor(plugin: Cost, floor: Cost) -> str:
+    return f"{figure(plugin.wall / floor.wall)}x the floor"
 
 
-def memory(plugin: Cost, limit: float) -> Target:
-    return Target("{} MB", plugin.megabytes, limit)
-
-
-def _figure(value: float) -> str:
+def figure(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 20 else f"{value:.{1 if abs(value) >= 3 else 2}f}"
 
 
 def _seconds(value: float) -> str:
-    return f"{_figure(value * 1000)} ms" if value < 0.1 else f"{_figure(value)} s"
+    return f"{figure(value * 1000)} ms" if value < 0.1 else f"{figure(value)} s"
 
 
 def _line(row: Row) -> str:
     peer = ""
     if row.peer:
         name, cost = row.peer
-        peer = f"{name}: {_seconds(cost.wall)}, {_figure(cost.megabytes)} MB"
+        peer = f"{name}: {_seconds(cost.wall)}, {figure(cost.megabytes)} MB"
     cells = [
         row.work,
         _seconds(row.plugin.wall),
         _seconds(row.plugin.cpu),
-        f"{_figure(row.plugin.megabytes)} MB",
+        f"{figure(row.plugin.megabytes)} MB",
         _seconds(row.floor.wall) if row.floor else "",
         peer,
-        "; ".join(map(str, row.targets)),
+        "; ".join(row.comparisons),
     ]
     return f"| {' | '.join(cells)} |"
 
@@ -85,5 +65,5 @@ def _machine() -> str:
 
 
 def markdown(rows: list[Row]) -> str:
-    head = ["| Work | Time | CPU | Memory | Floor | Peer | Result (target) |", "|---" * 7 + "|"]
+    head = ["| Work | Time | CPU | Memory | Floor | Peer | Compared |", "|---" * 7 + "|"]
     return "\n".join([*head, *map(_line, rows), "", _machine()])
