@@ -1,5 +1,5 @@
 /*
- * Leads other libraries' failed allocations to sv_out_of_memory(). jansson would otherwise give
+ * Sends other libraries' failed allocations to sv_out_of_memory(). jansson would otherwise give
  * NULL, which reads as "no such value", and libcurl would leave out a header.
  */
 #pragma once

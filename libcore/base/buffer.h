@@ -1,4 +1,4 @@
-/* Growing bytes. `{0}` is an empty buffer; once anything is added, `data` ends with a NUL. */
+/* A growable buffer. `{0}` is empty; once anything is added, `data` ends with a NUL. */
 #pragma once
 
 #include <stdarg.h>

@@ -126,7 +126,7 @@ bool sv_directory_make(const char *path, struct sv_error *err)
 	sv_auto_free char *partial = sv_format("%s/", path);
 	for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
 		*slash = '\0';
-		/* Otherwise this could bring back a directory that a teardown has removed. */
+		/* Without the hold, this could recreate a directory that a teardown removed. */
 		sv_teardown_hold();
 		bool made = mkdir(partial, 0700) == 0;
 		sv_teardown_release();
@@ -184,7 +184,7 @@ static void forget_directory(char **path)
 
 bool sv_directory_publish(char **path, const char *destination, struct sv_error *err)
 {
-	/* Never one that a teardown is emptying. */
+	/* The hold prevents publishing a directory that a teardown has half emptied. */
 	sv_teardown_hold();
 	bool moved = rename(*path, destination) == 0;
 	sv_teardown_release();

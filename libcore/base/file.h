@@ -31,9 +31,9 @@ bool sv_directory_make(const char *path, struct sv_error *err);
  * `sv_auto(sv_directory_discard) char *`.
  */
 char *sv_directory_temporary(struct sv_error *err);
-/* The same at a `pattern` that ends in XXXXXX. NULL sets errno. */
+/* The same at a `pattern` that ends in XXXXXX. On failure it is NULL, with errno set. */
 char *sv_directory_draft(const char *pattern);
-/* Moves it to where it stays, and frees the name. */
+/* Renames such a directory to `destination`, where it is kept, and frees `*path`. */
 bool sv_directory_publish(char **path, const char *destination, struct sv_error *err);
 /* Removes the tree, if any, and frees the name. */
 void sv_directory_discard(char **path);
@@ -60,5 +60,5 @@ bool sv_directory_walk(const char *root,
 				     struct sv_error *err),
 		       void *context, struct sv_error *err);
 
-/* One of our own environment variables, or "". */
+/* The value of an environment variable, or "". */
 __attribute__((returns_nonnull)) const char *sv_environment_peek(const char *name);

@@ -10,7 +10,7 @@ struct sv_map {
 };
 
 void *sv_map_get_peek(const struct sv_map *map, const char *key);
-/* With a key that it has already, the earlier value stays among `values` but is not found. */
+/* If the key is already there, its earlier value stays in `values` but is no longer found. */
 void sv_map_put(struct sv_map *map, const char *key, void *value);
 /* Calls `release`, unless it is NULL, on each value. */
 void sv_map_clear(struct sv_map *map, void (*release)(void *value));

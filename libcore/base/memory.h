@@ -26,9 +26,9 @@ static inline void sv_freep(void *pointer)
 
 /* Removes private files and kills child programs; then aborts, with a message. */
 _Noreturn void sv_out_of_memory(void);
-/* Gives the program's own `end`, which must not return or allocate, in place of the abort. */
+/* Has sv_out_of_memory() call `end`, which must not return or allocate, instead of aborting. */
 void sv_on_out_of_memory(void (*end)(void));
-/* `memory`, from another library, for which NULL means that there was none. */
+/* Checks another library's allocation: gives `memory`, or calls sv_out_of_memory() for NULL. */
 __attribute__((returns_nonnull)) void *sv_need(void *memory);
 
 /* Zeroed. */

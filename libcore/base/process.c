@@ -93,7 +93,7 @@ static int spawn_with(struct child *child, const posix_spawn_file_actions_t *act
 	posix_spawnattr_setsigmask(&attributes, &signals);
 	sigaddset(&signals, SIGPIPE);
 	posix_spawnattr_setsigdefault(&attributes, &signals);
-	/* A session of its own lets us kill what it starts in turn, but has no terminal. */
+	/* A session of its own has no terminal, but lets us kill the child's children too. */
 	bool apart = !process->inherit_input && !process->inherit_errors;
 	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
 						      (apart ? POSIX_SPAWN_SETSID : 0));

@@ -1,4 +1,4 @@
-/* Values that live while anyone holds them, found by key. Thread-safe. */
+/* Reference-counted values, found by key. Thread-safe. */
 #pragma once
 
 #include <pthread.h>
@@ -17,5 +17,5 @@ struct sv_shared {
 /* The value under `key`, which make(context) provides if there is none. NULL if that fails. */
 void *sv_shared_hold(struct sv_shared *shared, const char *key, void *(*make)(void *context),
 		     void *context);
-/* Releases a value that nobody else holds, or that was never shared. */
+/* Gives up one hold, and releases the value if that was the last or it was never shared. */
 void sv_shared_drop(struct sv_shared *shared, void *value);

@@ -15,8 +15,8 @@ struct sv_teardown_entry {
 };
 
 /*
- * Between these two, no teardown begins and this thread gets no signal. Make a thing and add its
- * entry in one such stretch, and allocate nothing there. They keep errno.
+ * Between these two calls, no teardown begins and this thread gets no signal. Create a file or
+ * process and add its entry within one hold, and allocate nothing there. They keep errno.
  */
 void sv_teardown_hold(void);
 void sv_teardown_release(void);
@@ -26,7 +26,7 @@ void sv_teardown_add(struct sv_teardown_entry *entry);
 void sv_teardown_drop(const struct sv_teardown_entry *entry);
 struct sv_teardown_entry *sv_teardown_find_peek(const char *path);
 
-/* Kills and removes them all. It keeps the hold for ever, so the caller must end the process. */
+/* Kills or removes each entry. It never releases the hold, so the caller must end the process. */
 void sv_teardown(void);
 
 /* Like rm -rf; never follows a link. Sets errno. */

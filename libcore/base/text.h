@@ -10,7 +10,7 @@
 __attribute__((returns_nonnull)) char *sv_format(const char *format, ...) SV_PRINTF(1);
 __attribute__((returns_nonnull)) char *sv_vformat(const char *format, va_list arguments);
 
-/* Within a function whose last parameters are `format, ...`: the text that they give, to free(). */
+/* In a function whose last parameters are `format, ...`: the formatted text, to free(). */
 #define SV_FORMATTED(format)                                                                       \
 	({                                                                                         \
 		va_list arguments_;                                                                \

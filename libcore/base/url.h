@@ -22,7 +22,7 @@ CURLU *sv_url_open(const char *text, const char *default_scheme);
 SV_DEFINE_CLEANUP(CURLU, curl_url_cleanup)
 /* "" when the URL is NULL, or has no such part. */
 char *sv_url_part(CURLU *url, CURLUPart which, unsigned flags);
-/* "host" or "host:port", as a registry's login is filed; "" when `text` is no URL. */
+/* "host" or "host:port", as in a registry login's key; "" when `text` is no URL. */
 char *sv_url_authority(const char *text);
 
 /*

@@ -18,7 +18,7 @@ static const struct {
 	[SV_DOCUMENT_SNAPSHOT] = {(size_t)2 << 30, {.unique_keys = true, .weigh_items = true}},
 };
 
-/* Joining files that were saved on Windows leaves a mark at the start of a line in the middle. */
+/* Concatenating files saved on Windows leaves byte order marks at the start of later lines too. */
 static void drop_marks(struct sv_buffer *text)
 {
 	size_t kept = 0;
@@ -35,7 +35,7 @@ static void drop_marks(struct sv_buffer *text)
 	sv_buffer_set_length(text, kept);
 }
 
-/* JSON goes first, as under kubectl: YAML has no surrogate escapes, nor values in a row. */
+/* JSON is tried first, as by kubectl: YAML has neither surrogate escapes nor unseparated values. */
 static json_t *parse(struct sv_buffer *buffer, struct sv_parse_rules rules, json_t *lines,
 		     struct sv_error *err)
 {

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "doc/json.h"
 
-/* Each has its limit of size. In kubectl's files the last of a repeated key wins, as there. */
+/* Each has its own size limit. In kubectl's kinds of file, the last of a repeated key wins. */
 enum sv_document_kind {
 	SV_DOCUMENT_MANIFEST,
 	SV_DOCUMENT_KUBECONFIG,
@@ -18,6 +18,6 @@ enum sv_document_kind {
  */
 json_t *sv_document_read(const char *path, enum sv_document_kind kind, json_t *lines,
 			 struct sv_error *err);
-/* The same for a text at hand. Errors start "line N: ". */
+/* The same for text in memory. Errors start "line N: ". */
 json_t *sv_document_parse(const char *text, size_t length, enum sv_document_kind kind,
 			  json_t *lines, struct sv_error *err);

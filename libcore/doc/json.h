@@ -48,8 +48,7 @@ void sv_json_set_text(json_t *object, const char *key, const char *text);
 json_t *sv_json_ensure_object_peek(json_t *object, const char *key);
 json_t *sv_json_ensure_array_peek(json_t *object, const char *key);
 
-/* Deep copies. Where `from` lacks the member, the first leaves `to` alone; the second removes it.
- */
+/* Deep copies. If `from` lacks the member, copy leaves `to` alone and mirror removes it there. */
 void sv_json_copy_member(json_t *to, const json_t *from, const char *key);
 void sv_json_mirror_member(json_t *to, const json_t *from, const char *key);
 

@@ -8,15 +8,13 @@
 
 #define SV_JSON_MAX_DEPTH 1000
 
-/*
- * Any JSON value, up to SV_MAX_WEIGHT. Strings may hold NUL; an integer past int64 becomes a real.
- */
+/* Any JSON value up to SV_MAX_WEIGHT. Strings may hold NUL; integers past int64 become reals. */
 json_t *sv_json_parse(const char *text, size_t length, struct sv_error *err);
-/* For a text that we wrote, such as the report on a whole fleet: it may weigh anything. */
+/* Without the limit of weight, for a text that we wrote, such as the report on a whole fleet. */
 json_t *sv_json_parse_own(const char *text, size_t length, struct sv_error *err);
 /*
- * An array of the values in a row, of which the first is an object; any other text is SV_INVALID.
- * `lines`, if given, gains the first line of each.
+ * An array of the consecutive values in a text that starts with an object; any other text is
+ * SV_INVALID. `lines`, if given, gains the first line of each.
  */
 json_t *sv_json_parse_stream(const char *text, size_t length, struct sv_parse_rules rules,
 			     json_t *lines, struct sv_error *err);
@@ -26,10 +24,7 @@ json_t *sv_json_parse_stream(const char *text, size_t length, struct sv_parse_ru
  */
 json_t *sv_json_parse_next(const char *text, size_t length, size_t *offset, const char *omitted,
 			   struct sv_error *err);
-/*
- * For a tree whose empty objects nobody will fill: they are all one value. In managedFields most
- * values are such.
- */
+/* For a read-only tree: every {} is one shared value, which saves much in managedFields. */
 json_t *sv_json_parse_compact(const char *text, size_t length, struct sv_error *err);
 /* The value that `keys` lead to, or NULL. The rest of the text is neither built nor checked. */
 json_t *sv_json_pick(const char *text, size_t length, const char *const *keys);

@@ -24,10 +24,9 @@ bool sv_object_written_by(const json_t *object, const char *manager, bool applie
 bool sv_object_tracks_writers(const json_t *object);
 
 const json_t *sv_fields_member_peek(const json_t *node, const char *key);
-/* Whether it owns parts of the value one by one. Otherwise the value is a scalar, atomic or empty.
- */
+/* Whether a node owns parts of the value one by one; if not, it is scalar, atomic or empty. */
 bool sv_fields_has_parts(const json_t *node);
-/* Whether it owns the value's presence, and not only parts of it. */
+/* Whether a node owns the value's presence, and not only parts of it. */
 bool sv_fields_owns_whole(const json_t *node);
 
 /* The members that identify a list's items; empty for a set of scalars; NULL when unknown. */

@@ -91,7 +91,7 @@ static bool add_part(struct intake *intake, const char *text, size_t start, size
 	size_t lines_before = count_lines(text, start);
 	if (document)
 		return sv_fail_within(err, "line %zu", lines_before + 1);
-	/* Once more behind empty lines, so that the error counts from the top of the section. */
+	/* Parse again after blank lines, so that the error has the section's line number. */
 	sv_auto_buffer padded = {0};
 	while (padded.length < lines_before)
 		sv_buffer_add_char(&padded, '\n');

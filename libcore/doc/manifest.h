@@ -17,10 +17,10 @@ json_t *sv_manifest_split_section(const char *text, size_t length, struct sv_err
  * has an apiVersion and a kind. Errors name the file.
  */
 json_t *sv_manifest_read(const char *path, enum sv_document_kind kind, struct sv_error *err);
-/* The same for a text at hand. */
+/* The same for text in memory. */
 json_t *sv_manifest_parse(const char *name, const char *text, size_t length, struct sv_error *err);
-/* An array of just the objects; NULL for NULL. */
+/* An array of just the objects of such entries; NULL for NULL. */
 json_t *sv_manifest_objects_of(const json_t *entries);
-/* Both steps. For Helm's and Kustomize's output. */
+/* sv_manifest_parse(), then sv_manifest_objects_of(). For Helm's and Kustomize's output. */
 json_t *sv_manifest_objects(const char *name, const char *text, size_t length,
 			    struct sv_error *err);

@@ -9,7 +9,10 @@
 /* Up to here every whole double prints as its exact value. */
 #define EXACT_INTEGERS 0x1p53
 
-/* Doubles lie further apart above a power of two, so there the next digit up may do instead. */
+/*
+ * Whether the digits in `text` parse as `size`. Doubles lie further apart above a power of two, so
+ * there the last digit is raised by one if that makes them do so.
+ */
 static bool reads_back(char *text, double size)
 {
 	double nearest = strtod(text, NULL);

@@ -13,7 +13,7 @@ struct sv_parse_rules {
 	bool weigh_items;
 };
 
-/* The containers that are open around such an item: the document, and its list or map. */
+/* How many containers enclose such an item: the document, and its list or map. */
 #define SV_ITEM_DEPTH 2
 
 #define SV_REPEATED_KEY                                                                            \

@@ -47,7 +47,10 @@ static size_t length_through(const char *text, const char *end)
 	return found ? (size_t)(found - text) + strlen(end) : strlen(text);
 }
 
-/* Go's \s lacks the vertical tab. In a class its stand-ins end in a range, so a - may follow. */
+/*
+ * Go's \s lacks the vertical tab. In a class, \s and \S are rewritten to end in a range, so that a
+ * following "-" stays literal.
+ */
 static void translate_escape(struct translation *pattern)
 {
 	const char *at = pattern->at;
@@ -253,7 +256,7 @@ static void begin_search(struct search *search, const struct sv_regex *regex, si
 	pcre2_set_callout(search->context, count_step, search);
 }
 
-/* Go reads a bad byte as one unremarkable character; SUB stands in for it, keeping the offsets. */
+/* Go reads an invalid byte as one character. PCRE2 needs UTF-8, so each becomes ASCII SUB. */
 static char *without_bad_bytes(const char *text, size_t length)
 {
 	char *clean = sv_copy_bytes(text, length);

@@ -14,7 +14,7 @@
 
 /* Takes the weight from `*budget`. False when it is too heavy, or too deep to put at `depth`. */
 bool sv_weight_afford(const json_t *value, size_t depth, size_t *budget);
-/* The same for a budget that began as SV_MAX_WEIGHT. */
+/* The same at depth 0, with an error, for a budget that began as SV_MAX_WEIGHT. */
 bool sv_weight_spend(const json_t *value, size_t *budget, struct sv_error *err);
 /* Sets the error for passing SV_MAX_WEIGHT, and gives false. */
 bool sv_weight_refuse(struct sv_error *err);

@@ -13,7 +13,7 @@
 
 #define CORE_TAG "tag:yaml.org,2002:"
 #define NO_BREAK_SPACE "\xC2\xA0"
-/* What aliases may add. In proportion too, or many short texts would each take the most. */
+/* The weight that aliases may add, in all and per byte of text, so that short texts stay light. */
 #define MAX_ALIAS_WEIGHT ((size_t)64 << 20)
 #define MAX_ALIAS_RATIO 500
 
@@ -55,7 +55,7 @@ static void close_reader(struct reader *reader)
 	json_decref(reader->anchors);
 }
 
-/* Slips of typing and pasting that libyaml's messages do not name. */
+/* Advice on typing and pasting mistakes that libyaml's messages do not name; or "". */
 static const char *hint_peek(const struct reader *reader)
 {
 	const yaml_char_t *at = reader->parser.buffer.pointer;
@@ -283,7 +283,7 @@ static json_t *read_alias(struct reader *reader)
 	const char *name = (const char *)reader->event.data.alias.anchor;
 	const json_t *anchor = json_object_get(reader->anchors, name);
 	if (!anchor) {
-		/* Not named: it may be a password that happens to start with a star. */
+		/* The anchor is not quoted: it may be a password that starts with a star. */
 		refuse(reader, SV_INVALID, "unknown anchor; quote a text that starts with *");
 		return NULL;
 	}

@@ -31,7 +31,7 @@ static bool follows_nonzero_digit(const char *key, size_t at)
 	return at > 0 && is_digit(key[at - 1]);
 }
 
-/* Continues `*number`, which wraps as Go's does, and gives the count of digits. */
+/* Appends the leading digits to `*number`, which overflows as Go's does, and gives their count. */
 static size_t read_digits(const char *text, int64_t *number)
 {
 	size_t count = 0;
@@ -108,8 +108,7 @@ static void write_string(yaml_emitter_t *emitter, const char *text, size_t lengt
 		style = YAML_DOUBLE_QUOTED_SCALAR_STYLE;
 	else if (memchr(text, '\n', length))
 		style = YAML_LITERAL_SCALAR_STYLE;
-	/* A printer escapes bidirectional marks, and only here does an escape keep their meaning.
-	 */
+	/* Printing escapes bidirectional marks, and YAML reads escapes only in double quotes. */
 	if (layout != SV_YAML_GO && has_controls(text, length))
 		style = YAML_DOUBLE_QUOTED_SCALAR_STYLE;
 	write_scalar(emitter, text, length, style);

@@ -11,7 +11,7 @@
 struct sv_endpoint;
 
 /*
- * The caller's own way in, by kubectl's rules. `flags` holds kubectl's flags in camel case
+ * The user's own kubeconfig, by kubectl's rules. `flags` holds kubectl's flags in camel case
  * ("kubeconfig", "context", "asGroup": [...]); other keys are ignored.
  */
 struct sv_endpoint *sv_endpoint_load(const json_t *flags, struct sv_secrets *secrets,

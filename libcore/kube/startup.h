@@ -1,3 +1,4 @@
+/* Set-up for the whole process. */
 #pragma once
 
 /*

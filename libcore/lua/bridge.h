@@ -12,8 +12,8 @@ int sv_lua_push_failure(lua_State *lua, const char *message);
 
 /*
  * Calls a template function and pushes its result. On failure pushes the message and is false.
- * `arguments` has a digit for each of the function's: the Lua argument that it takes, converted to
- * the parameter's type. Tables convert as for json.encode.
+ * `arguments` has a digit for each parameter: the position of the Lua argument that it takes,
+ * converted to the parameter's type. Tables convert as for json.encode.
  */
 bool sv_lua_call_function(lua_State *lua, const char *name, const char *arguments);
 /* The same for any `body`, which runs under sv_go_try() and may use sv_lua_value(). */

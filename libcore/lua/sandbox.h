@@ -43,7 +43,7 @@ void sv_lua_refuse_others(lua_State *lua, const char *prefix);
 void sv_lua_open_standard(lua_State *lua);
 void sv_lua_open_patterns(lua_State *lua);
 void sv_lua_open_sveltos(lua_State *lua);
-/* Pushes the module's table. */
+/* Each of these pushes its module's table. */
 int sv_lua_open_json(lua_State *lua);
 int sv_lua_open_strings(lua_State *lua);
 int sv_lua_open_runes(lua_State *lua);

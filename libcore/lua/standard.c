@@ -1,5 +1,4 @@
-/* Lua's own library, less what reaches outside, and bent to gopher-lua where scripts would notice.
- */
+/* Lua's library, less what reaches outside, and made like gopher-lua's where scripts can tell. */
 #include <lualib.h>
 #include <math.h>
 
@@ -14,7 +13,7 @@ static int refuse_call(lua_State *lua)
 			lua_tostring(lua, lua_upvalueindex(1)));
 }
 
-/* `name` is global, or "library.function". */
+/* Pushes the table that holds `name`, a global or "library.function", and leaves its key in it. */
 static void push_owner(lua_State *lua, const char **name)
 {
 	const char *dot = strchr(*name, '.');
@@ -61,7 +60,7 @@ static int do_nothing(lua_State *lua)
 	return 0;
 }
 
-/* Lua's own runs the handler before unwinding, where no limit would reach it. */
+/* Lua's own xpcall runs the handler before unwinding, where no limit would reach it. */
 static int call_with_handler(lua_State *lua)
 {
 	luaL_checktype(lua, 2, LUA_TFUNCTION);

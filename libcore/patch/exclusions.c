@@ -56,8 +56,7 @@ json_t *sv_exclusions_paths(const struct sv_exclusions *exclusions, const json_t
 			return NULL;
 		}
 		sv_json_each(path, matches ? item->paths : NULL) {
-			/* An empty pointer would hide the whole object; Sveltos cannot remove it.
-			 */
+			/* "" would hide the whole object, which Sveltos cannot remove. */
 			sv_auto_free char *pointer = sv_trim(sv_json_text_peek(path));
 			if (*pointer == '/')
 				json_array_append_new(paths, sv_json_string(pointer));

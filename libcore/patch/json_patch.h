@@ -7,7 +7,7 @@
 /* The weight that all patches may put into one object, or into one manifest. */
 #define SV_PATCH_BUDGET ((size_t)64 << 20)
 
-/* Takes a value that is put in at `depth` from `*budget`. */
+/* Takes the weight of a value that is put in at `depth` from `*budget`. */
 bool sv_patch_afford(const json_t *value, size_t depth, size_t *budget, struct sv_error *err);
 
 /*

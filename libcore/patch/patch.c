@@ -18,8 +18,8 @@ struct patch {
 	struct sv_patch_target *target; /* may be NULL */
 	json_t *operations;             /* of a JSON patch */
 	json_t *merges;                 /* otherwise: the documents of a strategic merge patch */
-	bool skips_absent;              /* Sveltos, too, sees a JSON patch in it */
-	struct sv_error flaw;           /* Sveltos meets it only once the patch is used */
+	bool skips_absent;              /* Sveltos drops its removals of absent paths */
+	struct sv_error flaw;           /* a parse error, raised only on use, as in Sveltos */
 };
 
 struct sv_patches {
@@ -36,7 +36,7 @@ struct subject {
 struct run {
 	struct subject *subjects;
 	size_t count;
-	bool alone; /* as for a policyRef */
+	bool alone; /* one object at a time, as for a policyRef */
 	size_t budget;
 	int64_t started; /* by sv_cpu_microseconds() */
 };
@@ -155,7 +155,7 @@ static bool is_dropped(const struct patch *patch, const json_t *operation, const
 static bool apply_operations(const struct patch *patch, struct subject *subject, struct run *run,
 			     struct sv_error *err)
 {
-	/* Kustomize keeps notes of its own there meanwhile, so a patch always finds the map. */
+	/* Kustomize adds annotations of its own while patching, so a patch always finds the map. */
 	sv_json_ensure_object_peek(sv_json_ensure_object_peek(subject->current, "metadata"),
 				   "annotations");
 	sv_json_each(operation, patch->operations)
@@ -227,8 +227,7 @@ static bool apply(const struct patch *patch, struct run *run, struct sv_error *e
 	return true;
 }
 
-/* Kustomize rewrites the annotations of all that it reads: as strings, and never as an empty map.
- */
+/* Like Kustomize, makes annotations strings and drops an empty map. NULL if the object is gone. */
 static json_t *finish(json_t *object)
 {
 	json_t *metadata = sv_at(object, "metadata");

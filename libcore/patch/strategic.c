@@ -109,8 +109,7 @@ static bool merge_item(struct merge *merge, struct keyed_list *list, const json_
 	const json_t *namesake = json_object_get(list->states_second, first);
 	bool has_second = states_second_key(list->keys, item);
 	list->uses_second |= has_second;
-	/* Kustomize loses an item that states a protocol where the old one does not, or the
-	 * reverse. */
+	/* Kustomize drops the item if only one of it and the old one states a protocol. */
 	if (!old && namesake && json_is_true(namesake) != has_second)
 		return true;
 	/* Nor does it honour "$patch: replace" on an item. */

@@ -6,7 +6,7 @@
 
 struct sv_patch_target;
 
-/* Refuses a list, such as "patches", with more entries than may each have a target. */
+/* Refuses a list, such as "patches", with too many entries: each may have a costly target. */
 bool sv_target_check_count(const json_t *entries, const char *what, struct sv_error *err);
 
 /* From {group, version, kind, name, namespace, labelSelector, annotationSelector}. */

@@ -15,7 +15,7 @@ static bool skip_one(struct sv_slice *rest, const char *bytes)
 	return sv_slice_take(rest, sv_byte_among(sv_slice_at(*rest, 0), bytes)).length > 0;
 }
 
-/* Failures from here on are said to be at the front of what is left. */
+/* Makes later errors point at the start of the unread text. */
 static size_t locate(struct sv_lexer *lexer)
 {
 	lexer->go->position = lexer->go->source.length - lexer->rest.length;

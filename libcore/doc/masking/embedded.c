@@ -7,7 +7,7 @@
 #include "doc/object.h"
 #include "doc/yaml.h"
 
-/* Manifests in the strings of manifests in strings; each level reads its text again. */
+/* How deep manifests may nest in each other's strings; each level parses its text again. */
 #define MAX_NESTING 8
 
 bool sv_embedded_is_secret(const json_t *value)
@@ -15,7 +15,7 @@ bool sv_embedded_is_secret(const json_t *value)
 	return sv_object_is_secret(value) && (sv_at(value, "data") || sv_at(value, "stringData"));
 }
 
-/* Spares nearly every string the parsing. */
+/* A quick look for "kind: Secret", so that few strings need parsing. */
 static bool may_hold_secret(const char *text)
 {
 	static const char kind[] = "Secret", key[] = "kind";

@@ -11,7 +11,7 @@ bool sv_embedded_is_secret(const json_t *value);
 
 enum sv_embedding {
 	SV_EMBEDS_NOTHING,
-	SV_EMBEDS_MASKED,    /* `masked` is the text with its Secrets masked and the rest intact */
+	SV_EMBEDS_MASKED,    /* `*masked` is the text with its Secrets masked and the rest intact */
 	SV_EMBEDS_ENTANGLED, /* a Secret is in a template or in broken YAML */
 };
 

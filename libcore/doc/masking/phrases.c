@@ -112,7 +112,7 @@ static inline size_t filter_bit(const struct sv_phrases *phrases, uint64_t finge
 	return fingerprint >> 32 & (phrases->filter_bytes * 8 - 1);
 }
 
-/* Gives whether that is a new entry. There must be room for it. */
+/* True if the entry is new. There must be room for it. */
 static bool put(struct sv_phrases *phrases, struct slot entry)
 {
 	struct slot *slot = slot_for(phrases, entry.fingerprint);

@@ -15,7 +15,7 @@ enum sv_reach {
 	SV_REACH_ANYWHERE,
 };
 
-/* Phrases that count anywhere have at least this length; the others at most that. */
+/* The shortest phrase with SV_REACH_ANYWHERE, and the longest with any other reach. */
 #define SV_PHRASE_MIN_ANYWHERE 6
 #define SV_PHRASE_MAX_DELIMITED 16
 
@@ -32,6 +32,6 @@ void sv_phrases_add(struct sv_phrases *phrases, const char *bytes, size_t length
 		    enum sv_reach reach);
 /* True the first time that it is given these bytes. They do not become a phrase. */
 bool sv_phrases_first_sight(struct sv_phrases *phrases, const char *bytes, size_t length);
-/* Sets covered[i] for each byte of each phrase that has the `least` reach; true if any does. */
+/* Sets covered[i] for each byte of each phrase found with reach `least` or more; true if any. */
 bool sv_phrases_find(const struct sv_phrases *phrases, const char *text, size_t length,
 		     enum sv_reach least, bool *covered);

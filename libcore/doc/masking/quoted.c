@@ -31,7 +31,7 @@ static size_t lead_length(const char *text)
 	return 0;
 }
 
-/* Of a quoted text, or of a structure such as []string{"a"}; 0 for anything else. */
+/* The length of a quoted text, a number or a structure such as []string{"a"}; otherwise 0. */
 static size_t value_length(const char *text)
 {
 	size_t depth = 0, at = strspn(text, TYPE_BYTES);

@@ -3,7 +3,7 @@
 
 #include "doc/json.h"
 
-/* For a message that may be older than the Secrets that were read. */
+/* Masks them all: the message may quote a value that a Secret no longer has. */
 char *sv_mask_quoted_values(const char *message);
 /* For a message about `object`, any of whose values but its identity may be secret. */
 char *sv_mask_message_about(const json_t *object, const char *message);

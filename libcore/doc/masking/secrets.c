@@ -158,8 +158,7 @@ void sv_secrets_add_object(struct sv_secrets *secrets, const json_t *object)
 {
 	if (!secrets || !sv_object_is_secret(object))
 		return;
-	/* A packed release is large and turns up nowhere else; whoever unpacks it registers its
-	 * parts. */
+	/* A packed Helm release is large and is never quoted; whoever unpacks it adds its parts. */
 	if (sv_equal(sv_text_at(object, "type"), "helm.sh/release.v1"))
 		return;
 	const char *text = sv_object_annotation(object, SV_LAST_APPLIED);

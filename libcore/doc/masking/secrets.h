@@ -17,7 +17,7 @@ size_t sv_secrets_bytes(struct sv_secrets *secrets);
 
 /* Adds the value in every spelling that it travels in: plain, base64, quoted, line by line. */
 void sv_secrets_add(struct sv_secrets *secrets, const char *bytes, size_t length);
-/* For a set that scrubs all output: a text so short that it may be a name is left out. */
+/* The same, unless the text is so short that it may be a name: for a set that scrubs all output. */
 void sv_secrets_add_credential(struct sv_secrets *secrets, const char *text);
 /* Adds the password and the query of a URL, as credentials. */
 void sv_secrets_add_url(struct sv_secrets *secrets, const char *url);
@@ -28,14 +28,14 @@ void sv_secrets_add_object(struct sv_secrets *secrets, const json_t *object);
 /* Nobody may be adding to `others`. */
 void sv_secrets_merge(struct sv_secrets *secrets, const struct sv_secrets *others);
 /*
- * Takes the names in the strings of `values`, such as "shop-db" or "registry/shop", for public: a
- * value that is only a part of one is not found there. Call it after adding the values.
+ * Marks the names in the strings of `values`, such as "shop-db" or "registry/shop", as public: a
+ * secret value that is only a part of one is not found there. Call it after adding the values.
  */
 void sv_secrets_spare_names(struct sv_secrets *secrets, const json_t *values);
 
 /* The texts below end with a NUL. */
 
-/* Whether the text holds a value that is no commonplace, as "true" and "admin" are. */
+/* Whether the text holds one of the values, ignoring common ones such as "true" and "admin". */
 bool sv_secrets_occur(struct sv_secrets *secrets, const char *text, size_t length);
 char *sv_secrets_scrub_text(struct sv_secrets *secrets, const char *text);
 /* A string or number with the values in it scrubbed, or NULL if it holds none. */

@@ -34,7 +34,7 @@ static void add_phrase(struct sv_phrases *phrases, const char *bytes, size_t len
 	sv_phrases_add(phrases, bytes, length, reach_of(bytes, length));
 }
 
-/* Inside a longer text, only the digits that no neighbouring byte shares are known. */
+/* Inside longer base64 a value has three alignments, and its edge digits are not known. */
 static void add_base64(struct sv_phrases *phrases, const char *bytes, size_t length)
 {
 	sv_auto_buffer shifted = {0};

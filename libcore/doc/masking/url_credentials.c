@@ -56,7 +56,7 @@ static void find_user(struct scan *scan, const char *start, const char *end)
 	if (!at)
 		return;
 	const char *colon = next_of(start, at, ":");
-	/* Without a password, only the web takes the user for a token; ssh://git@ is a name. */
+	/* A user without a password is a token only for http and oci; ssh://git@ is a name. */
 	const char *scheme = start - strlen(SEPARATOR);
 	while (scheme > scan->text && isalpha((unsigned char)scheme[-1]))
 		scheme--;

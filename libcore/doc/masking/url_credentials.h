@@ -1,4 +1,4 @@
-/* The parts of a URL that let its holder in. */
+/* Finds the credentials in URLs. */
 #pragma once
 
 #include <stdbool.h>

@@ -22,7 +22,7 @@ struct sv_credential {
 	struct sv_identity current;
 	int64_t expiry;
 	struct sv_error failure;
-	bool unproven; /* issued after a refusal, and not accepted since */
+	bool unproven; /* renewed after a 401, and not accepted since */
 };
 
 void sv_identity_clear(struct sv_identity *identity)

@@ -6,7 +6,7 @@
 
 enum trait {
 	PATH = 1 << 0,  /* relative to the defining file */
-	LOCAL = 1 << 1, /* reaches into the operator's machine */
+	LOCAL = 1 << 1, /* reads a local file, runs a program or uses a proxy */
 };
 
 static const struct setting {
@@ -93,7 +93,7 @@ static void anchor_path(json_t *holder, const char *key, const char *file)
 	json_object_set_new(holder, key, json_string_nocheck(path));
 }
 
-/* Leaves only known settings that are set, so that others can ask for presence alone. */
+/* Checks the known settings and drops empty ones, so that others need only test for presence. */
 static bool tidy_entry(json_t *entry, const char *part, const char *file, struct sv_error *err)
 {
 	each_setting(setting)

@@ -10,7 +10,7 @@ struct sv_attempt {
 	struct curl_slist *headers;
 	unsigned issue;    /* of the credential */
 	bool heard;        /* set whenever bytes arrive */
-	unsigned sendings; /* that libcurl has begun, of a write */
+	unsigned sendings; /* how often libcurl has begun to send this write */
 	bool ended;
 	CURLcode result;
 	size_t received;

@@ -21,7 +21,7 @@ struct sv_stream {
 	void (*receive)(struct sv_exchange *exchange, const char *bytes, size_t length);
 	/* After the last attempt, good or bad. True sends the exchange again. */
 	bool (*again)(struct sv_exchange *exchange);
-	/* Optional: a little of the work that can wait for the network. True if more is left. */
+	/* Optional: does a little deferred work between transfers. True if more is left. */
 	bool (*work)(struct sv_exchange *exchange);
 };
 
@@ -33,7 +33,7 @@ struct sv_exchange {
 	char *body;
 	bool writes;                /* never repeated unless the server says that it did nothing */
 	bool quiet;                 /* the server's warnings are dropped */
-	const json_t *confidential; /* what was sent, if the server is not to be heard quoting it */
+	const json_t *confidential; /* the body, if errors and warnings must not quote it */
 	size_t limit;               /* 0: SV_HTTP_REPLY_LIMIT */
 	const struct sv_stream *stream;
 	void *context;

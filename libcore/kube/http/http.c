@@ -38,7 +38,7 @@ struct slot {
 	struct sv_attempt attempt;
 	bool settled;
 	bool lost_end;
-	int64_t started_ms, heard_ms; /* by the waiting clock */
+	int64_t started_ms, heard_ms; /* by sv_http.waited_ms */
 	int64_t resume_ms;
 	struct tries {
 		int failures, postponements;
@@ -78,9 +78,9 @@ static bool is_cancelled(const struct run *run)
 }
 
 /*
- * Before 8.1, libcurl can miss the mark that ends an HTTP/2 reply, and then waits for it in vain.
- * That is rare, and HTTP/1.1 takes far more round trips. So a connection changes to it only when a
- * reply pauses, which is asked for again, or before a write, which cannot be.
+ * Before 8.1, libcurl can miss the end of an HTTP/2 reply, and then waits for it in vain. That is
+ * rare, and HTTP/1.1 takes far more round trips. So a connection changes to HTTP/1.1 only when a
+ * reply stalls, to repeat that request, or before a write, which cannot be repeated.
  */
 static bool curl_loses_ends(void)
 {
@@ -95,7 +95,7 @@ static bool may_have_lost_end(const struct run *run, const struct slot *slot)
 	       sv_attempt_is_http2(&slot->attempt) && curl_loses_ends();
 }
 
-/* It lapses, so that a command that waits sees the server come back. */
+/* Fails further requests at once, for one timeout only, so that --wait sees the server return. */
 static void declare_outage(const struct run *run, const struct sv_error *cause)
 {
 	struct sv_endpoint *endpoint = run->api->endpoint;
@@ -257,7 +257,7 @@ static void check_deadlines(const struct run *run, struct slot *slot)
 	int64_t now = run->http->waited_ms;
 	int64_t grace = run->batch->until_ms && exchange->status ? SV_HTTP_WATCH_SECONDS * 1000 : 0;
 	int64_t whole = DEADLINES_PER_REPLY * (int64_t)run->timeout_ms + grace;
-	/* The default is short to be rid of dead clusters, but a live one may be busy. */
+	/* The default timeout is short, for dead clusters; one that has answered may be busy. */
 	bool lenient = run->api->options.timeout_ms <= 0 && has_answered(run);
 	int64_t patience = run->timeout_ms * (lenient ? 2 : 1) + grace;
 	slot->lost_end = !exchange->writes && may_have_lost_end(run, slot);

@@ -80,7 +80,7 @@ static bool read_root(struct survey *survey, struct sv_exchange *root)
 	return true;
 }
 
-/* NULL without an error when the roots do not tell all. */
+/* NULL without an error when an older server must be asked about each group version. */
 static void *read_roots(void *context)
 {
 	struct survey *survey = context;

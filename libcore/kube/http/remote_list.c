@@ -44,7 +44,7 @@ void sv_remote_set_list_path(struct sv_buffer *path, const struct sv_listing *li
 	sv_path_add_query(path, "fieldSelector", listing->list->field_selector);
 }
 
-/* False for an object that came before, and for one that fails the list. */
+/* False for an object that was seen before, and for one that sets the list's error. */
 static bool is_new(struct pager *pager, const char *namespace, const char *name)
 {
 	struct sv_error *err = &pager->listing->list->error;
@@ -138,8 +138,9 @@ static void receive(struct sv_exchange *exchange, const char *bytes, size_t leng
 }
 
 /*
- * The token that comes with a 410 would skip what was created meanwhile. What `each` has had cannot
- * be taken back, so the version stays the old one, and a watch from it says to list again.
+ * Starts from the first page: the token that comes with a 410 would skip what was created
+ * meanwhile. Objects given to `each` cannot be taken back, so such a list keeps its old
+ * resourceVersion, and a watch from that says to list again.
  */
 static void restart(struct pager *pager)
 {
@@ -204,7 +205,7 @@ void sv_remote_list(struct sv_api *api, struct sv_listing *listings, size_t coun
 					.seen = json_object()};
 		exchanges[i] = (struct sv_exchange){
 			.limit = SV_HTTP_DOWNLOAD_LIMIT, .stream = &paging, .context = pager};
-		/* Sweeps of every kind would be told each time which ones are deprecated. */
+		/* Listing every kind would warn of each deprecated one. */
 		exchanges[i].quiet = listings[i].list->metadata_only;
 		if (listings[i].list->metadata_only)
 			exchanges[i].accept = SV_ACCEPT_METADATA("PartialObjectMetadataList");

@@ -25,7 +25,7 @@ void sv_server_free(struct sv_server *server);
 /* A handle for `path` with all set but the method, headers and callbacks. */
 CURL *sv_server_handle(const struct sv_server *server, const struct sv_identity *identity,
 		       const char *path, bool only_http1);
-/* Sets the URL, and the proxy that the environment gives it by the rules for a cluster. */
+/* Sets the URL, and the proxy that the environment gives it by Go's rules. */
 bool sv_curl_aim(CURL *handle, const char *address, struct sv_secrets *secrets,
 		 struct sv_error *err);
 /* Trusts $SSL_CERT_FILE, $SSL_CERT_DIR or the bundle that this machine has. */

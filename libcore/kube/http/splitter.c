@@ -63,7 +63,7 @@ static size_t pass_string(struct sv_splitter_state *state, const char *bytes, si
 	return length;
 }
 
-/* Passes text up to and including the next bracket that may matter, which it stores. */
+/* Skips through the next bracket that is not nested inside an item, and stores that bracket. */
 static size_t pass_to_bracket(struct sv_splitter_state *state, const char *bytes, size_t length,
 			      char *bracket)
 {

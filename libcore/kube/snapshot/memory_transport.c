@@ -11,12 +11,12 @@
 #include "kube/transport/snapshot_format.h"
 
 struct memory {
-	bool complete;
+	bool complete;   /* the objects are all that the cluster holds, not just what was read */
 	json_t *objects; /* by kind, namespace and name */
 	json_t *reads;   /* arrays, by read_key() */
 };
 
-/* Objects that are all there is serve every version of their kind, as those of a CRD do. */
+/* In a complete set, an object is served in every version of its kind, as a CRD's are. */
 static char *kind_key(const struct memory *memory, const char *api_version, const char *kind)
 {
 	sv_auto_free char *group = sv_group_of(api_version);
@@ -98,7 +98,7 @@ static bool has_fields(const json_t *object, const json_t *terms)
 		const char *text = sv_json_text_peek(term);
 		size_t length = strcspn(text, "!=");
 		sv_auto_free char *path = sv_copy_bytes(text, length);
-		/* What was not saved may match, and is then refused. */
+		/* A field that was not saved may match; serve() then refuses the object. */
 		if (sv_true_at(object, SV_SNAPSHOT_PARTIAL) && !sv_starts(path, "metadata.") &&
 		    !sv_at(object, path))
 			continue;
@@ -190,7 +190,7 @@ static bool fetch(struct sv_api *api, const char *path, struct sv_buffer *body,
 		  struct sv_error *err)
 {
 	const struct memory *memory = api->endpoint->backend;
-	/* Asked for to see whether a cluster answers. */
+	/* Commands fetch this to see whether a cluster answers. */
 	if (memory->complete && sv_equal(path, "/version")) {
 		sv_buffer_add(body, "{\"gitVersion\":\"\"}");
 		return true;

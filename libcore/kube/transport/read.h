@@ -11,7 +11,7 @@ json_t *sv_read_of_list(const struct sv_listing *listing);
 json_t *sv_read_of_get(const struct sv_calling *calling);
 json_t *sv_read_of_path(const char *path, const char *base64_body);
 
-/* Whether `saved` returned all the objects, or all the object, that `wanted` asks for. */
+/* Whether `saved` returned everything that `wanted` asks for. */
 bool sv_read_covers(const json_t *saved, const json_t *wanted);
 
 /* {reason, message}; the reason is a gap's, or "NotFound". */

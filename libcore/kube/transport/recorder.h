@@ -10,7 +10,7 @@ struct sv_recorder *sv_recorder_new(void);
 void sv_recorder_free(struct sv_recorder *recorder);
 SV_DEFINE_CLEANUP(struct sv_recorder, sv_recorder_free)
 
-/* For a member that no connection could be opened to. Like all below, ignores a NULL recorder. */
+/* For a member that could not be connected to. This and the next four ignore a NULL recorder. */
 void sv_recorder_add_gap(struct sv_recorder *recorder, const char *member,
 			 const struct sv_error *cause);
 

@@ -18,7 +18,7 @@ struct sv_recorder;
 struct sv_api_options {
 	enum sv_permit permit; /* anything beyond it is refused before it is sent */
 	long timeout_ms;       /* for a server that stays silent; 0 is the default */
-	/* Array of names or NULL. Namespaced kinds are SV_NO_ACCESS elsewhere, and cluster-wide. */
+	/* If not empty, the only namespaces to read. Others, and all at once, are SV_NO_ACCESS. */
 	const json_t *namespaces;
 	const atomic_bool *cancelled;
 	struct sv_secrets *secrets; /* gains the credentials that are met; NULL masks nothing */
@@ -71,7 +71,7 @@ struct sv_list {
 	 * reference. When NULL the objects collect in `items`.
 	 */
 	void (*each)(void *context, json_t *object);
-	/* If set, gets in place of `each` those objects that need not be parsed on arrival. */
+	/* If set, gets the objects unparsed, in place of `each`, where the transport has text. */
 	void (*each_packed)(void *context, const struct sv_packed *object);
 	void *context;
 
@@ -99,8 +99,7 @@ struct sv_call {
 	const char *field_manager;
 	bool dry_run;
 	bool metadata_only;
-	/* The body may hold a Secret's values, so the error and the warnings are not to quote it.
-	 */
+	/* The body may hold a Secret's values, so errors and warnings must not quote it. */
 	bool confidential;
 
 	/* Results. */

@@ -1,4 +1,4 @@
-/* The seam between the API's rules (scope, permits, secrets, recording) and what answers. */
+/* The interface between the API's rules (scope, permits, secrets, recording) and a transport. */
 #pragma once
 
 #include <pthread.h>
@@ -69,7 +69,7 @@ struct sv_transport {
 struct sv_endpoint *sv_endpoint_new(const struct sv_transport *transport, void *backend,
 				    const char *server, const char *namespace);
 
-/* Gives an object its true apiVersion and kind, and registers and records it. */
+/* Sets an object's apiVersion and kind, registers its URLs' credentials, and records it. */
 void sv_api_admit(struct sv_api *api, const struct sv_kind *kind, json_t *object,
 		  bool metadata_only);
 /* Admits an object and hands it to whoever asked for the list. */

@@ -14,7 +14,7 @@ struct sv_go_call {
 /* Whether a function's work grows with the length of its arguments. */
 enum sv_argument_use {
 	SV_READS,
-	SV_SELECTS, /* hands them on as they are, or not at all */
+	SV_SELECTS, /* passes them on unread, or ignores them */
 };
 
 struct sv_function {

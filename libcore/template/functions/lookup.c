@@ -1,3 +1,4 @@
+/* Finds a function by name, and checks its arguments. */
 #include "template/functions/functions.h"
 
 #include "base/text.h"

@@ -94,7 +94,7 @@ static struct sv_value compare(const struct sv_go_call *call)
 }
 
 static const struct sv_function METHODS[] = {
-	/* These need a pointer. */
+	/* These have a pointer receiver in Go. */
 	{"Original", "", part, SV_READS, ORIGINAL},
 	{"Compare", "v", compare},
 	{"Equal", "v", compare, SV_READS, EQUAL},

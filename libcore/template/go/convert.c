@@ -70,7 +70,7 @@ struct sv_value sv_value_unmarshal(struct sv_go *go, const json_t *json)
 	return value;
 }
 
-/* Written text is indented by its depth on every line, so depth makes it dearer. */
+/* Written text is indented by its depth on every line, so deeper text costs more. */
 static void charge_text(struct sv_go *go, struct sv_slice text, unsigned depth)
 {
 	sv_go_charge(go, NODE_WORK + (text.length + 2) * (1 + depth / 2));

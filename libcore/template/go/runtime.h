@@ -1,7 +1,8 @@
 /*
  * What Go's runtime gives a template: memory that needs no freeing, and panics. sv_go_fail() jumps
  * back to sv_go_try(), so code in between owns nothing by itself, not even through sv_auto(): it
- * uses sv_go_alloc(), writers and sv_go_defer().
+ * uses sv_go_alloc(), writers and sv_go_defer(). So the engine's results are never the caller's to
+ * free, whether or not a name ends in _peek.
  */
 #pragma once
 
@@ -21,7 +22,7 @@
 
 /* Starts as {0}. */
 struct sv_go {
-	/* Where a failure is said to be. */
+	/* The position that an error message gives. */
 	const char *name;
 	struct sv_slice source;
 	size_t position;

@@ -62,7 +62,7 @@ struct sv_value sv_go_list_nil(enum sv_go_kind element)
 	return (struct sv_value){.kind = SV_GO_LIST, .element = element, .is_nil = true};
 }
 
-/* Every list's items start a store, which the longest of the lists that share it may extend. */
+/* A list's items are the start of a store. The longest list that shares one may extend it. */
 struct store {
 	size_t used;
 	size_t capacity;

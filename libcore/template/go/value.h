@@ -94,7 +94,7 @@ bool sv_value_truth(struct sv_go *go, struct sv_value value);
 /* reflect.DeepEqual */
 bool sv_value_equal(struct sv_go *go, struct sv_value left, struct sv_value right);
 struct sv_value sv_value_deep_copy(struct sv_go *go, struct sv_value value);
-/* Refuses to go on with a list whose order the controller draws by chance. */
+/* Fails with SV_UNSUPPORTED for a list whose order is random in the controller. */
 void sv_value_need_order(struct sv_go *go, struct sv_value value);
 
 struct sv_value sv_go_list_new(enum sv_go_kind element);
