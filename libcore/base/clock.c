@@ -6,7 +6,6 @@
 
 #include "base/text.h"
 
-#define DIGITS "0123456789"
 /* A signal handler can only set the flag, so sleepers poll it. */
 #define CANCEL_POLL_MS 20
 
@@ -76,7 +75,7 @@ bool sv_time_parse(const char *text, int64_t *instant)
 		return false;
 	const char *zone = text + strlen(shape);
 	if (starts_with_shape(zone, ".0"))
-		zone += 1 + strspn(zone + 1, DIGITS);
+		zone += 1 + strspn(zone + 1, SV_DIGITS);
 	const struct tm written = {
 		.tm_year = leading_number(text) - 1900,
 		.tm_mon = leading_number(text + 5) - 1,

@@ -8,7 +8,6 @@
 
 #include "base/text.h"
 
-#define ALPHANUMERIC "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 /* OpenSSL counts in int. A multiple of both 3 and 4, so that chunks join up. */
 #define BASE64_CHUNK ((size_t)12 << 20)
 #define INFLATE_CHUNK ((size_t)64 << 10)
@@ -36,7 +35,7 @@ bool sv_base64_decode(struct sv_buffer *out, const char *text, size_t length, st
 			joined[count++] = text[i];
 
 	/* OpenSSL alone would pass blanks, and padding in the middle. */
-	size_t digits = strspn(joined, ALPHANUMERIC "+/");
+	size_t digits = strspn(joined, SV_ALPHANUMERIC "+/");
 	size_t padding = smaller(strspn(joined + digits, "="), 2);
 	if (digits + padding != count || count % 4 != 0)
 		return sv_fail(err, SV_INVALID, "illegal base64 data at input byte %zu", digits);
@@ -78,7 +77,7 @@ char *sv_percent_encode(const char *text)
 {
 	struct sv_buffer out = {0};
 	while (*text) {
-		size_t plain = strspn(text, ALPHANUMERIC "-._~");
+		size_t plain = strspn(text, SV_ALPHANUMERIC "-._~");
 		sv_buffer_add_bytes(&out, text, plain);
 		text += plain;
 		if (*text)

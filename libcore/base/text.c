@@ -49,11 +49,17 @@ char *sv_lower(const char *text)
 	return lower;
 }
 
+size_t sv_count_newlines(const char *bytes, size_t length)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < length; i++)
+		count += bytes[i] == '\n';
+	return count;
+}
+
 char *sv_shell_word(const char *text)
 {
-	static const char plain[] =
-		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=@,+";
-	if (*text && !text[strspn(text, plain)])
+	if (*text && !text[strspn(text, SV_ALPHANUMERIC "_-./:=@,+")])
 		return sv_copy(text);
 	struct sv_buffer word = {0};
 	sv_buffer_add_char(&word, '\'');

@@ -7,6 +7,12 @@
 
 #include "base/memory.h"
 
+#define SV_DIGITS "0123456789"
+#define SV_LOWERCASE "abcdefghijklmnopqrstuvwxyz"
+#define SV_UPPERCASE "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define SV_ALPHANUMERIC SV_UPPERCASE SV_LOWERCASE SV_DIGITS
+#define SV_BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 __attribute__((returns_nonnull)) char *sv_format(const char *format, ...) SV_PRINTF(1);
 __attribute__((returns_nonnull)) char *sv_vformat(const char *format, va_list arguments);
 
@@ -27,6 +33,7 @@ __attribute__((returns_nonnull)) char *sv_copy_bytes(const void *bytes, size_t l
 /* Without leading and trailing ASCII white space. */
 char *sv_trim(const char *text);
 char *sv_lower(const char *text);
+size_t sv_count_newlines(const char *bytes, size_t length);
 /* Quoted for a POSIX shell where needed, for commands that we suggest. */
 char *sv_shell_word(const char *text);
 

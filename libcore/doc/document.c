@@ -5,8 +5,7 @@
 #include "doc/json_text.h"
 #include "doc/yaml.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-#define MARK_LENGTH (sizeof(BYTE_ORDER_MARK) - 1)
+#define MARK_LENGTH (sizeof(SV_BYTE_ORDER_MARK) - 1)
 
 static const struct {
 	size_t size_limit;
@@ -23,10 +22,10 @@ static void drop_marks(struct sv_buffer *text)
 {
 	size_t kept = 0;
 	for (size_t at = 0; at < text->length;) {
-		if (sv_starts(text->data + at, BYTE_ORDER_MARK))
+		if (sv_starts(text->data + at, SV_BYTE_ORDER_MARK))
 			at += MARK_LENGTH;
-		const char *next = memmem(text->data + at, text->length - at, "\n" BYTE_ORDER_MARK,
-					  MARK_LENGTH + 1);
+		const char *next = memmem(text->data + at, text->length - at,
+					  "\n" SV_BYTE_ORDER_MARK, MARK_LENGTH + 1);
 		size_t end = next ? (size_t)(next - text->data) + 1 : text->length;
 		memmove(text->data + kept, text->data + at, end - at);
 		kept += end - at;

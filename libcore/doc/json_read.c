@@ -37,17 +37,9 @@ static void clear_string(struct string *string)
 
 static json_t *read_value(struct reader *reader, bool is_metadata);
 
-static size_t count_lines(const char *start, const char *end)
-{
-	size_t count = 0;
-	for (const char *at = start; at < end; at++)
-		count += *at == '\n';
-	return count;
-}
-
 static size_t current_line(const struct reader *reader)
 {
-	return 1 + count_lines(reader->start, reader->at);
+	return 1 + sv_count_newlines(reader->start, (size_t)(reader->at - reader->start));
 }
 
 static bool add_weight(struct reader *reader, size_t weight)
@@ -358,7 +350,7 @@ json_t *sv_json_parse_stream(const char *text, size_t length, struct sv_parse_ru
 	json_auto_t *starts = json_array();
 	size_t line = 1;
 	for (const char *counted = text; reader.at < reader.end; skip_space(&reader)) {
-		line += count_lines(counted, reader.at);
+		line += sv_count_newlines(counted, (size_t)(reader.at - counted));
 		counted = reader.at;
 		if (json_array_append_new(values, read_value(&reader, false)) != 0)
 			return NULL;

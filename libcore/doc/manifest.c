@@ -10,14 +10,6 @@
 
 #define SEPARATOR "---"
 
-static size_t count_lines(const char *text, size_t length)
-{
-	size_t count = 0;
-	for (size_t i = 0; i < length; i++)
-		count += text[i] == '\n';
-	return count;
-}
-
 static size_t blank_length(const char *text, size_t length)
 {
 	size_t count = 0;
@@ -88,7 +80,7 @@ static bool add_part(struct intake *intake, const char *text, size_t start, size
 	json_auto_t *document = sv_yaml_parse(text + start, end - start, SV_YAML_DOUBLES, err);
 	if (json_is_null(document) || (document && add_section_document(intake, document, err)))
 		return true;
-	size_t lines_before = count_lines(text, start);
+	size_t lines_before = sv_count_newlines(text, start);
 	if (document)
 		return sv_fail_within(err, "line %zu", lines_before + 1);
 	/* Parse again after blank lines, so that the error has the section's line number. */
@@ -116,7 +108,7 @@ static bool add_parts(struct intake *intake, const char *section, size_t length,
 		if (*rest != '\n' && *rest != '#')
 			return sv_fail(err, SV_INVALID,
 				       "line %zu: only a comment may follow the separator ---",
-				       count_lines(text.data, at) + 1);
+				       sv_count_newlines(text.data, at) + 1);
 		if (!add_part(intake, text.data, start, at, err))
 			return false;
 		start = at + line_length(text.data + at, text.length - at);

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "doc/json_text.h"
 
-#define DIGITS "0123456789"
 #define MAX_EXPONENT_DIGITS 4
 /* The API server rounds up to whole nanos. */
 #define SMALLEST_EXPONENT (-9)
@@ -31,7 +30,7 @@ static bool apply_suffix(struct quantity *quantity, const char *suffix)
 		return !__builtin_mul_overflow(
 			quantity->digits, 1ULL << (10 * (found - binary + 1)), &quantity->digits);
 	const char *power = suffix + 1 + (suffix[1] == '+' || suffix[1] == '-');
-	size_t length = strspn(power, DIGITS);
+	size_t length = strspn(power, SV_DIGITS);
 	if (!strchr("eE", *suffix) || !length || length > MAX_EXPONENT_DIGITS || power[length])
 		return false;
 	quantity->exponent += strtol(suffix + 1, NULL, 10);

@@ -14,7 +14,6 @@
 #define MAX_SPANS 4000000
 #define MAX_HEAP_KIB (128 << 10)
 #define MAX_REPEAT 1000
-#define DIGITS "0123456789"
 
 struct sv_regex {
 	pcre2_code *code;
@@ -55,8 +54,6 @@ static void translate_escape(struct translation *pattern)
 {
 	const char *at = pattern->at;
 	char name = at[1];
-	bool is_alphanumeric =
-		(name >= '0' && name <= '9') || ((name | 0x20) >= 'a' && (name | 0x20) <= 'z');
 	bool is_octal = name == '0' || strspn(at + 1, "01234567") > 1;
 	if (!name)
 		pattern->problem = "trailing backslash at end of expression";
@@ -72,7 +69,7 @@ static void translate_escape(struct translation *pattern)
 		copy(pattern, length_through(at, "}"));
 	else if (strchr("dDwW", name) && pattern->in_class && at[2] == '-')
 		replace(pattern, 3, (const char[]){'\\', name, '\\', '-', '\0'});
-	else if (!is_alphanumeric || is_octal || strchr("afnrtxAbBzdDsSwWpP", name))
+	else if (!strchr(SV_ALPHANUMERIC, name) || is_octal || strchr("afnrtxAbBzdDsSwWpP", name))
 		copy(pattern, 2);
 	else
 		pattern->problem = "invalid escape sequence";
@@ -103,9 +100,9 @@ static void translate_repeat(struct translation *pattern, size_t length)
 static void translate_brace(struct translation *pattern)
 {
 	const char *least = pattern->at + 1;
-	const char *most = least + strspn(least, DIGITS);
+	const char *most = least + strspn(least, SV_DIGITS);
 	most += most > least && *most == ',';
-	const char *end = most + strspn(most, DIGITS);
+	const char *end = most + strspn(most, SV_DIGITS);
 	if (end == least || *end != '}')
 		replace(pattern, 1, "\\{");
 	else if (strtol(least, NULL, 10) > MAX_REPEAT || strtol(most, NULL, 10) > MAX_REPEAT)
@@ -117,7 +114,7 @@ static void translate_brace(struct translation *pattern)
 static void translate_in_class(struct translation *pattern)
 {
 	const char *at = pattern->at;
-	size_t name = sv_starts(at, "[:") ? strspn(at + 2, "^abcdefghijklmnopqrstuvwxyz") : 0;
+	size_t name = sv_starts(at, "[:") ? strspn(at + 2, "^" SV_LOWERCASE) : 0;
 	pattern->in_class = *at != ']';
 	copy(pattern, name && sv_starts(at + 2 + name, ":]") ? name + 4 : 1);
 }

@@ -6,7 +6,6 @@
 #include "base/text.h"
 
 #define BLANKS " \t\r\n"
-#define ALPHANUMERIC "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 #define MAX_NAME_LENGTH 63
 #define MAX_PREFIX_LENGTH 253
 
@@ -40,14 +39,14 @@ static struct requirement *add_requirement(struct sv_selector *selector, const c
 
 static bool is_name(const char *text)
 {
-	size_t length = strspn(text, ALPHANUMERIC "-_.");
+	size_t length = strspn(text, SV_ALPHANUMERIC "-_.");
 	return length > 0 && length <= MAX_NAME_LENGTH && !text[length] && !strchr("-_.", *text) &&
 	       !strchr("-_.", text[length - 1]);
 }
 
 static bool check_key(const char *key, struct sv_error *err)
 {
-	size_t prefix = strspn(key, "abcdefghijklmnopqrstuvwxyz0123456789-.");
+	size_t prefix = strspn(key, SV_LOWERCASE SV_DIGITS "-.");
 	bool prefixed = prefix > 0 && prefix <= MAX_PREFIX_LENGTH && key[prefix] == '/';
 	return is_name(prefixed ? key + prefix + 1 : key) ||
 	       sv_fail(err, SV_INVALID, "\"%s\" is not a label key", key);

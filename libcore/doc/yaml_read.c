@@ -78,9 +78,7 @@ static bool advance(struct reader *reader)
 	/* Only a failed allocation comes without a description. */
 	const char *problem = sv_need((void *)parser->problem);
 	if (parser->error == YAML_READER_ERROR) {
-		size_t line = 1;
-		for (size_t i = 0; i < parser->problem_offset; i++)
-			line += reader->text[i] == '\n';
+		size_t line = 1 + sv_count_newlines(reader->text, parser->problem_offset);
 		return sv_fail(reader->err, SV_INVALID, "line %zu: %s; save the text as UTF-8",
 			       line, problem);
 	}

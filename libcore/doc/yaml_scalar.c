@@ -6,8 +6,6 @@
 #include "base/clock.h"
 #include "base/text.h"
 
-#define DIGITS "0123456789"
-
 static const char *skip_sign(const char *text)
 {
 	return text + (*text == '+' || *text == '-');
@@ -22,9 +20,9 @@ static bool resolve_integer(const char *text, struct sv_scalar *scalar)
 		base = strchr("xX", digits[1]) ? 16 : strchr("oO", digits[1]) ? 8 : 2;
 		digits += 2;
 	}
-	size_t count = strspn(digits, base == 16  ? DIGITS "abcdefABCDEF"
+	size_t count = strspn(digits, base == 16  ? SV_DIGITS "abcdefABCDEF"
 				      : base == 2 ? "01"
-						  : DIGITS);
+						  : SV_DIGITS);
 	char *end = NULL;
 	errno = 0;
 	uint64_t size = strtoull(digits, &end, base);
@@ -41,7 +39,7 @@ static bool resolve_integer(const char *text, struct sv_scalar *scalar)
 static struct sv_scalar resolve_number(const char *text)
 {
 	struct sv_scalar scalar = {SV_SCALAR_STRING};
-	size_t length = strspn(text, DIGITS "abcdefABCDEFxXoO+-._");
+	size_t length = strspn(text, SV_DIGITS "abcdefABCDEFxXoO+-._");
 	if (text[length])
 		return scalar;
 	sv_auto_free char *bare = sv_alloc(length + 1, 1);
@@ -50,10 +48,10 @@ static struct sv_scalar resolve_number(const char *text)
 		if (text[i] != '_')
 			bare[count++] = text[i];
 		else if (*text == '.' &&
-			 !(strspn(text + i - 1, DIGITS) && strspn(text + i + 1, DIGITS)))
+			 !(strspn(text + i - 1, SV_DIGITS) && strspn(text + i + 1, SV_DIGITS)))
 			return scalar;
 	}
-	if (resolve_integer(bare, &scalar) || bare[strspn(bare, DIGITS "+-.eE")])
+	if (resolve_integer(bare, &scalar) || bare[strspn(bare, SV_DIGITS "+-.eE")])
 		return scalar;
 	char *end = NULL;
 	scalar.real = strtod(bare, &end);
@@ -64,14 +62,14 @@ static struct sv_scalar resolve_number(const char *text)
 
 struct sv_scalar sv_scalar_resolve(const char *text)
 {
-	if (!strchr("yYnNtTfFoO~+-." DIGITS, *text))
+	if (!strchr("yYnNtTfFoO~+-." SV_DIGITS, *text))
 		return (struct sv_scalar){SV_SCALAR_STRING};
 	if (sv_one_of(skip_sign(text), ".inf", ".Inf", ".INF"))
 		return (struct sv_scalar){SV_SCALAR_REAL,
 					  .real = *text == '-' ? -INFINITY : INFINITY};
 	if (sv_one_of(text, ".nan", ".NaN", ".NAN"))
 		return (struct sv_scalar){SV_SCALAR_REAL, .real = NAN};
-	if (*text && strchr("+-." DIGITS, *text))
+	if (*text && strchr("+-." SV_DIGITS, *text))
 		return resolve_number(text);
 	if (sv_one_of(text, "", "~", "null", "Null", "NULL"))
 		return (struct sv_scalar){SV_SCALAR_NULL};
@@ -87,7 +85,7 @@ struct sv_scalar sv_scalar_resolve(const char *text)
 /* Takes one of `separators`, then a number of one or two digits. */
 static bool take_field(const char **text, const char *separators, int *field)
 {
-	size_t digits = **text && strchr(separators, **text) ? strspn(*text + 1, DIGITS) : 0;
+	size_t digits = **text && strchr(separators, **text) ? strspn(*text + 1, SV_DIGITS) : 0;
 	if (digits != 1 && digits != 2)
 		return false;
 	*field = (int)strtol(*text + 1, NULL, 10);
@@ -97,7 +95,7 @@ static bool take_field(const char **text, const char *separators, int *field)
 
 static bool is_timestamp(const char *text)
 {
-	if (strspn(text, DIGITS) != 4)
+	if (strspn(text, SV_DIGITS) != 4)
 		return false;
 	const char *rest = text + 4;
 	int month = 0, day = 0, hour = 0, minute = 0, second = 0;
@@ -117,16 +115,16 @@ static bool is_timestamp(const char *text)
 static bool is_base_60(const char *text)
 {
 	text = skip_sign(text);
-	if (!strspn(text, DIGITS))
+	if (!strspn(text, SV_DIGITS))
 		return false;
-	text += strspn(text, DIGITS "_");
+	text += strspn(text, SV_DIGITS "_");
 	int field = 0;
 	do {
 		if (!take_field(&text, ":", &field) || field >= 60)
 			return false;
 	} while (*text == ':');
 	if (*text == '.')
-		text += 1 + strspn(text + 1, DIGITS "_");
+		text += 1 + strspn(text + 1, SV_DIGITS "_");
 	return !*text;
 }
 

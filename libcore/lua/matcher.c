@@ -1,9 +1,6 @@
 #include "lua/matcher.h"
 
-#include "template/go/strconv.h"
-
-#define LOWER "abcdefghijklmnopqrstuvwxyz"
-#define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#include "base/text.h"
 
 static bool match_rest(struct sv_lua_matcher *matcher, size_t at, struct sv_slice pattern);
 
@@ -11,13 +8,13 @@ static bool match_rest(struct sv_lua_matcher *matcher, size_t at, struct sv_slic
 static bool in_class(char byte, char letter)
 {
 	static const char *const MEMBERS[] = {
-		['a'] = (LOWER UPPER),
+		['a'] = (SV_LOWERCASE SV_UPPERCASE),
 		['d'] = SV_DIGITS,
-		['l'] = LOWER,
+		['l'] = SV_LOWERCASE,
 		['p'] = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~",
 		['s'] = " \t\n\v\f\r",
-		['u'] = UPPER,
-		['w'] = (LOWER UPPER SV_DIGITS),
+		['u'] = SV_UPPERCASE,
+		['w'] = (SV_ALPHANUMERIC),
 		['x'] = (SV_DIGITS "abcdefABCDEF"),
 	};
 	if (!sv_byte_among(letter, "acdlpsuwxzACDLPSUWXZ"))

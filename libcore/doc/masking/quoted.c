@@ -6,7 +6,7 @@
 #include "doc/object.h"
 
 /* What the name of a Go type, such as map[string]v1.Port, is made of. */
-#define TYPE_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789[].*&"
+#define TYPE_BYTES SV_ALPHANUMERIC "[].*&"
 
 /* The length of the words at `text` that lead up to a quoted value, or 0. */
 static size_t lead_length(const char *text)

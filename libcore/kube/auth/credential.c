@@ -95,9 +95,9 @@ bool sv_credential_read_pem(const json_t *entry, const char *key, struct sv_buff
 
 static bool set_token(struct sv_identity *identity, const char *text, struct sv_error *err)
 {
-	static const char byte_order_mark[] = "\xEF\xBB\xBF";
-	sv_auto_free char *token =
-		sv_trim(sv_starts(text, byte_order_mark) ? text + strlen(byte_order_mark) : text);
+	if (sv_starts(text, SV_BYTE_ORDER_MARK))
+		text += strlen(SV_BYTE_ORDER_MARK);
+	sv_auto_free char *token = sv_trim(text);
 	if (!sv_header_is_safe(token))
 		return sv_fail(err, SV_INVALID,
 			       "the token holds a line break or control character; copy it again");

@@ -1,15 +1,14 @@
 /* Digests, base64 and base32. Bad input decodes to Go's error text, which Sveltos then deploys. */
 #include <openssl/evp.h>
-#include <string.h>
 #include <zlib.h>
 
 #include "base/encoding.h"
+#include "base/text.h"
 #include "template/functions/functions.h"
 
-#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define BASE32_GROUP 8
 
-static const char BASE32[] = CAPITALS "234567";
+static const char BASE32[] = SV_UPPERCASE "234567";
 
 /* The variant is the digest's size in bits. */
 static struct sv_value digest(const struct sv_go_call *call)
@@ -55,7 +54,7 @@ static size_t after_newlines(struct sv_slice text, size_t at)
 /* The offset that Go blames in text that does not decode. */
 static size_t base64_fault(struct sv_slice text)
 {
-	size_t end = sv_slice_span(text, CAPITALS "abcdefghijklmnopqrstuvwxyz0123456789+/\r\n");
+	size_t end = sv_slice_span(text, SV_ALPHANUMERIC "+/\r\n");
 	size_t digits = 0;
 	for (size_t i = 0; i < end; i++)
 		digits += !sv_byte_among(text.data[i], "\r\n");

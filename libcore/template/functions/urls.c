@@ -4,7 +4,6 @@
 #include "template/functions/functions.h"
 #include "template/go/strconv.h"
 
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define UNRESERVED "-_.~"
 #define IN_USER UNRESERVED "$&+,;="
 #define IN_PATH IN_USER "/:@"
@@ -28,7 +27,7 @@ static const char *const PART_NAMES[PARTS] = {"scheme",   "opaque", "userinfo", 
 
 static bool is_kept(char byte, const char *kept)
 {
-	return sv_byte_among(byte, LETTERS SV_DIGITS) || sv_byte_among(byte, kept);
+	return sv_byte_among(byte, SV_ALPHANUMERIC) || sv_byte_among(byte, kept);
 }
 
 void sv_url_escape(struct sv_go_writer *out, struct sv_slice text, const char *kept)
@@ -59,7 +58,7 @@ static struct sv_slice unescape(struct sv_go *go, struct sv_slice text, bool is_
 
 static struct sv_slice normal_userinfo(struct sv_go *go, struct sv_slice text)
 {
-	if (sv_slice_span(text, LETTERS SV_DIGITS IN_USER ":!'()*%@") < text.length)
+	if (sv_slice_span(text, SV_ALPHANUMERIC IN_USER ":!'()*%@") < text.length)
 		sv_go_fail(go, "invalid userinfo");
 	struct sv_go_writer *out = sv_go_writer_new(go);
 	struct sv_slice user;
@@ -103,9 +102,10 @@ static void parse_authority(struct sv_go *go, struct sv_slice text, struct sv_sl
 
 static struct sv_slice take_scheme(struct sv_go *go, struct sv_slice *rest)
 {
-	size_t length = sv_slice_span(*rest, LETTERS SV_DIGITS "+-.");
+	size_t length = sv_slice_span(*rest, SV_ALPHANUMERIC "+-.");
 	struct sv_go_writer *out = sv_go_writer_new(go);
-	if (sv_slice_at(*rest, length) == ':' && sv_byte_among(rest->data[0], LETTERS)) {
+	if (sv_slice_at(*rest, length) == ':' &&
+	    sv_byte_among(rest->data[0], SV_LOWERCASE SV_UPPERCASE)) {
 		for (size_t i = 0; i < length; i++)
 			sv_write_byte(out, (char)(rest->data[i] | 0x20));
 		sv_slice_take(rest, length + 1);

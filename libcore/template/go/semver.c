@@ -7,7 +7,6 @@
 #define MAX_CONSTRAINT_BYTES 512
 #define MAX_ALTERNATIVES 32
 #define SPACES " \t\n\f\r"
-#define IDENTIFIER SV_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-"
 
 struct constraint {
 	const char *operation;
@@ -19,7 +18,7 @@ static bool take_identifiers(struct sv_slice *rest, const char *mark, struct sv_
 	*taken = sv_slice_of("");
 	if (!sv_slice_skip(rest, mark))
 		return true;
-	*taken = sv_slice_take(rest, sv_slice_span(*rest, IDENTIFIER "."));
+	*taken = sv_slice_take(rest, sv_slice_span(*rest, SV_ALPHANUMERIC "-."));
 	struct sv_slice left = *taken;
 	for (bool more = true; more;) {
 		struct sv_slice part;

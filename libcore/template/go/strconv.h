@@ -1,9 +1,8 @@
 /* Go's strconv package: numbers and quoted strings. */
 #pragma once
 
+#include "base/text.h"
 #include "template/go/runtime.h"
-
-#define SV_DIGITS "0123456789"
 
 enum sv_parsed {
 	SV_PARSED,

@@ -123,7 +123,7 @@ static size_t zone_length(struct sv_slice text)
 	if ((sv_slice_skip(&rest, "+") || sv_slice_skip(&rest, "-")) &&
 	    take_digits(&rest, 1, 3, &hours) && hours <= 23)
 		return text.length - rest.length;
-	size_t capitals = sv_slice_span(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+	size_t capitals = sv_slice_span(text, SV_UPPERCASE);
 	if (greenwich || capitals == 3 || sv_slice_starts(text, sv_slice_of("UTC")))
 		return 3;
 	return (capitals == 4 || capitals == 5) && text.data[capitals - 1] == 'T' ? capitals : 0;
