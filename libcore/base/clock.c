@@ -1,7 +1,6 @@
 #include "base/clock.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <time.h>
 
 #include "base/text.h"

@@ -53,6 +53,7 @@ void sv_error_clear(struct sv_error *err);
 /* For `return sv_fail(...)`. Macros, so that static analysis sees the false. */
 #define sv_fail(...) (sv_error_set(__VA_ARGS__), false)
 #define sv_fail_within(...) (sv_error_wrap(__VA_ARGS__), false)
+#define sv_fail_from(err, cause) (sv_error_copy(err, cause), false)
 
 /* The gap reason that any code comes under, and its name, such as "Forbidden". */
 enum sv_code sv_code_as_reason(enum sv_code code);

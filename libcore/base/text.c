@@ -11,8 +11,7 @@ char *sv_vformat(const char *format, va_list arguments)
 
 char *sv_format(const char *format, ...)
 {
-	char *text = SV_FORMATTED(format);
-	return text;
+	return SV_FORMATTED(format);
 }
 
 char *sv_copy_bytes(const void *bytes, size_t length)

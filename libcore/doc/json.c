@@ -249,8 +249,7 @@ void sv_json_copy_member(json_t *to, const json_t *from, const char *key)
 
 void sv_json_mirror_member(json_t *to, const json_t *from, const char *key)
 {
-	if (sv_at(from, key))
-		json_object_set_new(to, key, json_deep_copy(sv_at(from, key)));
-	else
+	sv_json_copy_member(to, from, key);
+	if (!sv_at(from, key))
 		json_object_del(to, key);
 }

@@ -325,18 +325,6 @@ static json_t *read_value(struct reader *reader, bool is_metadata)
 	return read_number(reader);
 }
 
-json_t *sv_json_parse_next(const char *text, size_t length, size_t *offset, const char *omitted,
-			   struct sv_error *err)
-{
-	if (!text)
-		text = "";
-	struct reader reader = {text, text + *offset, text + length, omitted, 0, err};
-	json_t *value = read_value(&reader, false);
-	skip_space(&reader);
-	*offset = (size_t)(reader.at - text);
-	return value;
-}
-
 json_t *sv_json_parse_stream(const char *text, size_t length, struct sv_parse_rules rules,
 			     json_t *lines, struct sv_error *err)
 {
@@ -382,6 +370,12 @@ json_t *sv_json_parse(const char *text, size_t length, struct sv_error *err)
 json_t *sv_json_parse_own(const char *text, size_t length, struct sv_error *err)
 {
 	return read_all(text, length, (struct reader){.err = err, .unlimited = true});
+}
+
+json_t *sv_json_parse_without(const char *text, size_t length, const char *omitted,
+			      struct sv_error *err)
+{
+	return read_all(text, length, (struct reader){.err = err, .omitted = omitted});
 }
 
 json_t *sv_json_parse_compact(const char *text, size_t length, struct sv_error *err)

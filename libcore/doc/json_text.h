@@ -18,12 +18,9 @@ json_t *sv_json_parse_own(const char *text, size_t length, struct sv_error *err)
  */
 json_t *sv_json_parse_stream(const char *text, size_t length, struct sv_parse_rules rules,
 			     json_t *lines, struct sv_error *err);
-/*
- * Parses the value at `*offset`, and moves that past it and any white space. Members named
- * `omitted` (or NULL) are left out of every "metadata" object, without being built.
- */
-json_t *sv_json_parse_next(const char *text, size_t length, size_t *offset, const char *omitted,
-			   struct sv_error *err);
+/* Leaves the member `omitted`, if given, out of every "metadata" object, without building it. */
+json_t *sv_json_parse_without(const char *text, size_t length, const char *omitted,
+			      struct sv_error *err);
 /* For a read-only tree: every {} is one shared value, which saves much in managedFields. */
 json_t *sv_json_parse_compact(const char *text, size_t length, struct sv_error *err);
 /* The value that `keys` lead to, or NULL. The rest of the text is neither built nor checked. */

@@ -128,10 +128,8 @@ static bool add_section(struct intake *intake, const char *text, size_t length,
 	sv_auto_error cause = {0};
 	json_auto_t *values =
 		sv_json_parse_stream(text, length, (struct sv_parse_rules){0}, NULL, &cause);
-	if (cause.code == SV_LIMIT) {
-		sv_error_copy(err, &cause);
-		return false;
-	}
+	if (cause.code == SV_LIMIT)
+		return sv_fail_from(err, &cause);
 	if (!values)
 		return add_parts(intake, text, length, err);
 	/* As in Sveltos, each goes through YAML, which makes doubles of its numbers. */

@@ -157,9 +157,7 @@ static void translate_next(struct translation *pattern)
 
 static pcre2_code *compile(const struct sv_buffer *pattern, int *status)
 {
-	pcre2_compile_context *context = pcre2_compile_context_create(NULL);
-	if (!context)
-		sv_out_of_memory();
+	pcre2_compile_context *context = sv_need(pcre2_compile_context_create(NULL));
 	pcre2_set_newline(context, PCRE2_NEWLINE_LF);
 	/* Callouts count the steps: PCRE2's own limit starts afresh at each position. */
 	uint32_t options = PCRE2_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_ALT_CIRCUMFLEX |
@@ -242,13 +240,11 @@ static int count_step(pcre2_callout_block *block, void *data)
 
 static void begin_search(struct search *search, const struct sv_regex *regex, size_t length)
 {
-	search->data = pcre2_match_data_create_from_pattern(regex->code, NULL);
-	search->context = pcre2_match_context_create(NULL);
+	search->data = sv_need(pcre2_match_data_create_from_pattern(regex->code, NULL));
+	search->context = sv_need(pcre2_match_context_create(NULL));
 	search->steps_left = BASE_STEPS + STEPS_PER_BYTE * (int64_t)length;
 	if (search->steps_left > MAX_STEPS)
 		search->steps_left = MAX_STEPS;
-	if (!search->data || !search->context)
-		sv_out_of_memory();
 	pcre2_set_heap_limit(search->context, MAX_HEAP_KIB);
 	pcre2_set_callout(search->context, count_step, search);
 }

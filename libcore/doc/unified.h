@@ -3,8 +3,6 @@
 
 #include <stddef.h>
 
-#define SV_UNIFIED_CONTEXT 3
-
 struct sv_unified_side {
 	const char *label; /* follows "--- " or "+++ ", such as "deployed: Service web" */
 	const char *text;

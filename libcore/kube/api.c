@@ -258,9 +258,7 @@ bool sv_api_fetch(struct sv_api *api, const char *path, struct sv_buffer *body,
 			sv_base64_encode(sv_buffer_peek(body) + start, body->length - start);
 		record(api, sv_read_of_path(path, encoded), &outcome);
 	}
-	if (!ok)
-		sv_error_copy(err, &outcome);
-	return ok;
+	return ok || sv_fail_from(err, &outcome);
 }
 
 bool sv_api_watch(struct sv_api *api, struct sv_list *lists, size_t count, long timeout_ms,

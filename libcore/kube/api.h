@@ -5,8 +5,6 @@
  */
 #pragma once
 
-#include <stdatomic.h>
-
 #include "base/buffer.h"
 #include "doc/object.h"
 #include "kube/endpoint.h"

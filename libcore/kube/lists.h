@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kube/api.h"
-#include "kube/transport/requests.h"
 
 struct sv_lists {
 	struct sv_list *all;

@@ -21,14 +21,11 @@ static struct sv_value decoded_base64(struct sv_go *go, lua_State *lua)
 	return sv_written(out);
 }
 
-static int result_or_failure(lua_State *lua, bool succeeded)
-{
-	return succeeded ? 1 : sv_lua_push_failure(lua, lua_tostring(lua, -1));
-}
-
 static int decode_base64(lua_State *lua)
 {
-	return result_or_failure(lua, sv_lua_call_body(lua, decoded_base64));
+	if (sv_lua_call_body(lua, decoded_base64))
+		return 1;
+	return sv_lua_push_failure(lua, lua_tostring(lua, -1));
 }
 
 /* Replaces the value on top by its member, or by nil if it is no table. */
@@ -101,7 +98,7 @@ static int from_yaml(lua_State *lua)
 static int to_yaml(lua_State *lua)
 {
 	if (!sv_lua_call_function(lua, "toYaml", "1"))
-		return result_or_failure(lua, false);
+		return sv_lua_push_failure(lua, lua_tostring(lua, -1));
 	lua_pushliteral(lua, "\n");
 	lua_concat(lua, 2);
 	return 1;
@@ -174,12 +171,6 @@ static int count_of(lua_State *lua)
 	return 1;
 }
 
-static int finish_module(lua_State *lua, const char *prefix)
-{
-	sv_lua_refuse_others(lua, prefix);
-	return 1;
-}
-
 int sv_lua_open_strings(lua_State *lua)
 {
 	static const struct sv_lua_binding BINDINGS[] = {
@@ -211,13 +202,15 @@ int sv_lua_open_strings(lua_State *lua)
 	lua_newtable(lua);
 	sv_lua_bind(lua, BINDINGS);
 	luaL_register(lua, NULL, FUNCTIONS);
-	return finish_module(lua, "strings.");
+	sv_lua_refuse_others(lua, "strings.");
+	return 1;
 }
 
 int sv_lua_open_runes(lua_State *lua)
 {
 	lua_newtable(lua);
-	return finish_module(lua, "runes.");
+	sv_lua_refuse_others(lua, "runes.");
+	return 1;
 }
 
 int sv_lua_open_sprig(lua_State *lua)
@@ -268,5 +261,6 @@ int sv_lua_open_sprig(lua_State *lua)
 	/* Unlike the others, this module also makes itself a global. */
 	lua_pushvalue(lua, -1);
 	lua_setglobal(lua, "sprig");
-	return finish_module(lua, "sprig.");
+	sv_lua_refuse_others(lua, "sprig.");
+	return 1;
 }

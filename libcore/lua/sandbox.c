@@ -7,9 +7,19 @@
 #define STEPS_PER_CLOCK_CHECK 1000
 #define BYTES_PER_STEP 32
 
+struct sandbox {
+	size_t memory;
+	size_t steps;
+	size_t next_clock_check;
+	int64_t started; /* by sv_cpu_microseconds() */
+	/* A limit or something unsupported. It ends the run, whatever pcall makes of it. */
+	struct sv_error fatal;
+	struct sv_go go; /* for the library function that is running */
+};
+
 static void *allocate(void *context, void *memory, size_t old_size, size_t size)
 {
-	struct sv_sandbox *sandbox = context;
+	struct sandbox *sandbox = context;
 	if (size > old_size && size - old_size > SV_LUA_MAX_MEMORY - sandbox->memory) {
 		sv_error_set(&sandbox->fatal, SV_LIMIT,
 			     "the script needs more than %zu MiB of memory",
@@ -24,7 +34,7 @@ static void *allocate(void *context, void *memory, size_t old_size, size_t size)
 	return NULL;
 }
 
-struct sv_sandbox *sv_sandbox_of(lua_State *lua)
+static struct sandbox *sandbox_peek(lua_State *lua)
 {
 	void *sandbox = NULL;
 	lua_getallocf(lua, &sandbox);
@@ -59,12 +69,9 @@ static void locate(lua_State *lua, struct sv_error *err)
 
 void sv_sandbox_stop(lua_State *lua, enum sv_code code, const char *format, ...)
 {
-	struct sv_error *fatal = &sv_sandbox_of(lua)->fatal;
+	struct sv_error *fatal = &sandbox_peek(lua)->fatal;
 	if (fatal->code == SV_OK) {
-		va_list arguments;
-		va_start(arguments, format);
-		*fatal = (struct sv_error){code, sv_vformat(format, arguments)};
-		va_end(arguments);
+		*fatal = (struct sv_error){code, SV_FORMATTED(format)};
 		locate(lua, fatal);
 	}
 	unwind(lua);
@@ -72,7 +79,7 @@ void sv_sandbox_stop(lua_State *lua, enum sv_code code, const char *format, ...)
 
 void sv_sandbox_charge(lua_State *lua, size_t steps)
 {
-	struct sv_sandbox *sandbox = sv_sandbox_of(lua);
+	struct sandbox *sandbox = sandbox_peek(lua);
 	sandbox->steps += steps;
 	if (sandbox->fatal.code != SV_OK || sandbox->steps > SV_LUA_MAX_STEPS)
 		sv_sandbox_stop(lua, SV_LIMIT,
@@ -90,7 +97,7 @@ void sv_sandbox_charge(lua_State *lua, size_t steps)
 
 struct sv_go *sv_sandbox_go(lua_State *lua)
 {
-	struct sv_go *go = &sv_sandbox_of(lua)->go;
+	struct sv_go *go = &sandbox_peek(lua)->go;
 	sv_go_clear(go);
 	*go = (struct sv_go){0};
 	return go;
@@ -98,7 +105,7 @@ struct sv_go *sv_sandbox_go(lua_State *lua)
 
 bool sv_sandbox_run(lua_CFunction body, void *context, struct sv_error *err)
 {
-	struct sv_sandbox sandbox = {.started = sv_cpu_microseconds()};
+	struct sandbox sandbox = {.started = sv_cpu_microseconds()};
 	lua_State *lua = lua_newstate(allocate, &sandbox);
 	lua_sethook(lua, count_instructions, LUA_MASKCOUNT, INSTRUCTIONS_PER_HOOK);
 	bool ran = lua_cpcall(lua, body, context) == 0 && sandbox.fatal.code == SV_OK;

@@ -15,19 +15,8 @@
 #define SV_LUA_MAX_CPU_SECONDS 5
 #define SV_LUA_MAX_DEPTH 500
 
-struct sv_sandbox {
-	size_t memory;
-	size_t steps;
-	size_t next_clock_check;
-	int64_t started; /* by sv_cpu_microseconds() */
-	/* A limit or something unsupported. It ends the run, whatever pcall makes of it. */
-	struct sv_error fatal;
-	struct sv_go go; /* for the library function that is running */
-};
-
 /* Runs `body` under the limits, with `context` as its one argument, a light userdata. */
 bool sv_sandbox_run(lua_CFunction body, void *context, struct sv_error *err);
-struct sv_sandbox *sv_sandbox_of(lua_State *lua);
 _Noreturn void sv_sandbox_stop(lua_State *lua, enum sv_code code, const char *format, ...)
 	SV_PRINTF(3);
 void sv_sandbox_charge(lua_State *lua, size_t steps);

@@ -74,11 +74,9 @@ static bool parse_patch(struct patch *patch, const json_t *source, size_t *budge
 	if (json_is_object(target) && !patch->target)
 		return false;
 	parse_body(patch, sv_text_at(source, "patch"), &patch->flaw);
-	if (patch->flaw.code != SV_LIMIT)
-		return sv_weight_spend(patch->operations ? patch->operations : patch->merges,
-				       budget, err);
-	sv_error_copy(err, &patch->flaw);
-	return false;
+	if (patch->flaw.code == SV_LIMIT)
+		return sv_fail_from(err, &patch->flaw);
+	return sv_weight_spend(patch->operations ? patch->operations : patch->merges, budget, err);
 }
 
 struct sv_patches *sv_patches_parse(const json_t *patches, struct sv_error *err)
@@ -208,10 +206,8 @@ static bool apply_if_selected(const struct patch *patch, struct subject *subject
 
 static bool apply(const struct patch *patch, struct run *run, struct sv_error *err)
 {
-	if (patch->flaw.code != SV_OK) {
-		sv_error_copy(err, &patch->flaw);
-		return false;
-	}
+	if (patch->flaw.code != SV_OK)
+		return sv_fail_from(err, &patch->flaw);
 	if (patch->target) {
 		for (size_t i = 0; i < run->count; i++)
 			if (!is_in_time(run, err) ||

@@ -186,12 +186,6 @@ static json_t *merge_value(struct merge *merge, json_t *old, const json_t *patch
 	return json_deep_copy(patch);
 }
 
-static void restore_member(json_t *result, const json_t *original, const char *key)
-{
-	if (json_object_set_new(result, key, json_deep_copy(json_object_get(original, key))) != 0)
-		json_object_del(result, key);
-}
-
 json_t *sv_strategic_merge(const json_t *object, const json_t *patch, struct sv_error *err)
 {
 	sv_auto_free char *group = sv_group_of(sv_text_at(object, "apiVersion"));
@@ -202,10 +196,10 @@ json_t *sv_strategic_merge(const json_t *object, const json_t *patch, struct sv_
 	sv_buffer_clear(&merge.pointer);
 	if (json_is_object(result)) {
 		json_t *metadata = sv_json_ensure_object_peek(result, "metadata");
-		restore_member(result, object, "apiVersion");
-		restore_member(result, object, "kind");
-		restore_member(metadata, sv_at(object, "metadata"), "name");
-		restore_member(metadata, sv_at(object, "metadata"), "namespace");
+		sv_json_mirror_member(result, object, "apiVersion");
+		sv_json_mirror_member(result, object, "kind");
+		sv_json_mirror_member(metadata, sv_at(object, "metadata"), "name");
+		sv_json_mirror_member(metadata, sv_at(object, "metadata"), "namespace");
 	}
 	return result;
 }

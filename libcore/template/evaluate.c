@@ -1,4 +1,3 @@
-#include <string.h>
 
 #include "template/evaluator.h"
 #include "template/functions/functions.h"

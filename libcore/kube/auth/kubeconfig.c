@@ -62,10 +62,6 @@ static const struct section {
 	const char *plural, *part;
 } sections[] = {{"clusters", "cluster"}, {"users", "user"}, {"contexts", "context"}};
 
-#define each_setting(setting)                                                                      \
-	for (const struct setting *setting = settings; (setting) < settings + SV_COUNT(settings);  \
-	     (setting)++)
-
 /* Go cannot tell a zero value from an absent one. */
 static bool is_set(const json_t *value)
 {
@@ -96,8 +92,8 @@ static void anchor_path(json_t *holder, const char *key, const char *file)
 /* Checks the known settings and drops empty ones, so that others need only test for presence. */
 static bool tidy_entry(json_t *entry, const char *part, const char *file, struct sv_error *err)
 {
-	each_setting(setting)
-	{
+	for (size_t i = 0; i < SV_COUNT(settings); i++) {
+		const struct setting *setting = &settings[i];
 		const json_t *value = json_object_get(entry, setting->key);
 		if (!sv_equal(setting->part, part))
 			continue;
@@ -209,21 +205,20 @@ json_t *sv_kubeconfig_load(const char *file, struct sv_error *err)
 	return NULL;
 }
 
-static const json_t *flag_peek(const json_t *flags, const struct setting *setting)
-{
-	const json_t *value = setting->flag ? json_object_get(flags, setting->flag) : NULL;
-	return is_set(value) ? value : NULL;
-}
-
 static void override(json_t *entry, const char *part, const json_t *flags)
 {
-	/* All dropping comes first, so that two flags that contradict each other both stay. */
-	each_setting(setting) for (size_t i = 0; i < SV_COUNT(setting->displaces);
-				   i++) if (sv_equal(setting->part, part) &&
-					    flag_peek(flags, setting) && setting->displaces[i])
-		json_object_del(entry, setting->displaces[i]);
-	each_setting(setting) if (sv_equal(setting->part, part) && flag_peek(flags, setting))
-		json_object_set_new(entry, setting->key, json_deep_copy(flag_peek(flags, setting)));
+	json_auto_t *given = json_object();
+	for (size_t i = 0; i < SV_COUNT(settings); i++) {
+		const struct setting *setting = &settings[i];
+		const json_t *value = setting->flag ? sv_at(flags, setting->flag) : NULL;
+		if (!sv_equal(setting->part, part) || !is_set(value))
+			continue;
+		json_object_set_new(given, setting->key, json_deep_copy(value));
+		for (size_t j = 0; j < SV_COUNT(setting->displaces) && setting->displaces[j]; j++)
+			json_object_del(entry, setting->displaces[j]);
+	}
+	/* After all the dropping, so that two flags that contradict each other both stay. */
+	json_object_update(entry, given);
 }
 
 static json_t *pick(const json_t *config, const char *part, const char *name, const json_t *flags,
@@ -319,8 +314,9 @@ bool sv_kubeconfig_check(const json_t *selection, struct sv_error *err)
 
 const char *sv_kubeconfig_local_setting_peek(const json_t *selection)
 {
-	each_setting(
-		setting) if ((setting->traits & LOCAL) &&
-			     sv_at(selection, setting->part, setting->key)) return setting->key;
+	for (size_t i = 0; i < SV_COUNT(settings); i++)
+		if ((settings[i].traits & LOCAL) &&
+		    sv_at(selection, settings[i].part, settings[i].key))
+			return settings[i].key;
 	return NULL;
 }

@@ -58,10 +58,8 @@ static void note_unlisted(struct survey *survey, const json_t *name)
 static bool read_root(struct survey *survey, struct sv_exchange *root)
 {
 	json_auto_t *reply = sv_exchange_object(root);
-	if (!reply) {
-		sv_error_copy(survey->err, &root->error);
-		return false;
-	}
+	if (!reply)
+		return sv_fail_from(survey->err, &root->error);
 	/* A server with no groups at all would be taken as proof that no kind exists. */
 	if (!json_array_size(sv_at(reply, "items")) && !json_array_size(sv_at(reply, "versions")) &&
 	    !json_is_array(sv_at(reply, "groups")))

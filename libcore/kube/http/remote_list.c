@@ -81,8 +81,7 @@ static void deliver_parsed(struct pager *pager, const struct pending *item)
 {
 	struct sv_error *err = &pager->listing->list->error;
 	const char *omitted = pager->listing->skip_managed_fields ? "managedFields" : NULL;
-	size_t offset = 0;
-	json_auto_t *object = sv_json_parse_next(item->text, item->length, &offset, omitted, err);
+	json_auto_t *object = sv_json_parse_without(item->text, item->length, omitted, err);
 	if (is_new(pager, sv_object_namespace(object), sv_object_name(object)))
 		sv_listing_deliver(pager->listing, object);
 }

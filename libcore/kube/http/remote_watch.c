@@ -105,7 +105,5 @@ bool sv_remote_watch(struct sv_api *api, struct sv_listing *listings, size_t cou
 		sv_buffer_clear(&watchers[i].line);
 		sv_exchange_clear(&exchanges[i]);
 	}
-	if (failure.code)
-		sv_error_copy(err, &failure);
-	return !failure.code;
+	return !failure.code || sv_fail_from(err, &failure);
 }

@@ -168,11 +168,8 @@ static bool configure(struct sv_server *server, const json_t *selection, bool tr
 struct sv_server *sv_server_new(const json_t *selection, bool trusted, struct sv_secrets *secrets,
 				struct sv_error *err)
 {
-	static const char *const confidential[] = {"token", "password"};
-	for (size_t i = 0; i < SV_COUNT(confidential); i++) {
-		const char *value = sv_text_at(selection, "user", confidential[i]);
-		sv_secrets_add_credential(secrets, value);
-	}
+	sv_secrets_add_credential(secrets, sv_text_at(selection, "user", "token"));
+	sv_secrets_add_credential(secrets, sv_text_at(selection, "user", "password"));
 	struct sv_server *server = sv_alloc(1, sizeof(*server));
 	if (configure(server, selection, trusted, secrets, err))
 		return server;

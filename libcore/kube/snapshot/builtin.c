@@ -72,7 +72,7 @@ static void add_definition(json_t *document, const json_t *spec)
 	}
 }
 
-static json_t *discover(const json_t *objects, bool management)
+json_t *sv_builtin_discovery(const json_t *objects, bool management)
 {
 	json_t *document = json_object();
 	/* Versions that objects come in are the best ones, so they get their places first. */
@@ -95,14 +95,4 @@ static json_t *discover(const json_t *objects, bool management)
 			add_kind(document, ref.api_version, ref.kind, *ref.namespace != '\0');
 	}
 	return document;
-}
-
-json_t *sv_builtin_discovery(const json_t *objects)
-{
-	return discover(objects, true);
-}
-
-json_t *sv_builtin_managed_discovery(const json_t *objects)
-{
-	return discover(objects, false);
 }

@@ -3,7 +3,8 @@
 
 #include "doc/json.h"
 
-/* A discovery document of the objects' own kinds, their CRDs', Kubernetes' and Sveltos'. */
-json_t *sv_builtin_discovery(const json_t *objects);
-/* The same for a managed cluster, which serves profiles and summaries only if it holds some. */
-json_t *sv_builtin_managed_discovery(const json_t *objects);
+/*
+ * A discovery document of the objects' own kinds, their CRDs', Kubernetes' and Sveltos'. Only a
+ * `management` cluster serves profiles and summaries without holding any.
+ */
+json_t *sv_builtin_discovery(const json_t *objects, bool management);

@@ -247,7 +247,7 @@ struct sv_endpoint *sv_memory_endpoint(const char *name, const json_t *objects, 
 						      fetch,    refuse_watch, release};
 	struct memory *memory = sv_alloc(1, sizeof(*memory));
 	*memory = (struct memory){!reads, json_object(), json_object()};
-	json_auto_t *implied = reads || discovery ? NULL : sv_builtin_discovery(objects);
+	json_auto_t *implied = reads || discovery ? NULL : sv_builtin_discovery(objects, true);
 	discovery = implied ? implied : discovery;
 	sv_json_each(object, objects)
 		keep_object(memory, discovery, object);

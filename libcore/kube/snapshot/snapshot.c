@@ -121,8 +121,8 @@ struct sv_endpoint *sv_snapshot_endpoint(const struct sv_snapshot *snapshot, con
 		return NULL;
 	}
 	const json_t *saved = sv_at(snapshot->index, "discoveries", sv_text_at(entry, "discovery"));
-	bool managed = !sv_equal(member, SV_SNAPSHOT_MANAGEMENT);
+	bool management = sv_equal(member, SV_SNAPSHOT_MANAGEMENT);
 	json_auto_t *implied =
-		managed && complete && !saved ? sv_builtin_managed_discovery(objects) : NULL;
+		complete && !saved ? sv_builtin_discovery(objects, management) : NULL;
 	return sv_memory_endpoint(path, objects, complete ? NULL : reads, saved ? saved : implied);
 }

@@ -21,14 +21,9 @@ void sv_api_log(const struct sv_api *api, int level, const char *format, ...)
 {
 	if (!api->options.log || level > api->options.verbosity)
 		return;
-	sv_auto_buffer line = {0};
-	if (*api->member)
-		sv_buffer_format(&line, "%s: ", api->member);
-	va_list arguments;
-	va_start(arguments, format);
-	sv_buffer_vformat(&line, format, arguments);
-	va_end(arguments);
-	api->options.log(api->options.log_context, level, sv_buffer_peek(&line));
+	sv_auto_free char *text = SV_FORMATTED(format);
+	sv_auto_free char *line = sv_format("%s%s%s", api->member, *api->member ? ": " : "", text);
+	api->options.log(api->options.log_context, level, line);
 }
 
 static void set_type(json_t *object, const struct sv_kind *kind)

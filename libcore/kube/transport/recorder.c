@@ -80,18 +80,15 @@ void sv_recorder_add_discovery(struct sv_recorder *recorder, const char *member,
 	pthread_mutex_unlock(&recorder->lock);
 }
 
-static char *object_key(struct sv_ref ref)
-{
-	return sv_format("%s %s %s %s", ref.api_version, ref.kind, ref.namespace, ref.name);
-}
-
 /* Kept as text, which is a fraction of a tree's size. */
 void sv_recorder_add_object(struct sv_recorder *recorder, const char *member, const json_t *object,
 			    bool metadata_only)
 {
 	if (!recorder)
 		return;
-	sv_auto_free char *key = object_key(sv_ref_of(object));
+	struct sv_ref ref = sv_ref_of(object);
+	sv_auto_free char *key =
+		sv_format("%s %s %s %s", ref.api_version, ref.kind, ref.namespace, ref.name);
 	sv_auto_free char *text = sv_json_dump(object, SV_JSON_PLAIN);
 	keep(recorder, member, metadata_only ? "partial" : "whole", key, json_string_nocheck(text));
 }

@@ -62,7 +62,12 @@ static struct sv_value call_function(const struct sv_go_call *call)
 static struct sv_value print(const struct sv_go_call *call)
 {
 	struct sv_go_writer *out = sv_go_writer_new(call->go);
-	sv_go_print(out, call->args, call->count);
+	for (size_t i = 0; i < call->count; i++) {
+		if (i && call->args[i].kind != SV_GO_STRING &&
+		    call->args[i - 1].kind != SV_GO_STRING)
+			sv_write_byte(out, ' ');
+		sv_go_print_value(out, call->args[i]);
+	}
 	return sv_written(out);
 }
 

@@ -17,6 +17,13 @@ enum sv_argument_use {
 	SV_SELECTS, /* passes them on unread, or ignores them */
 };
 
+/* The outcomes of a comparison, as bits: a function's variant is the set that it accepts. */
+enum sv_order {
+	SV_LESS = 1,
+	SV_EQUAL = 2,
+	SV_GREATER = 4,
+};
+
 struct sv_function {
 	const char *name;
 	/*

@@ -1,12 +1,6 @@
 /* Comparisons, truth and defaults. */
 #include "template/functions/functions.h"
 
-enum {
-	LESS = 1,
-	EQUAL = 2,
-	GREATER = 4
-};
-
 static bool is_negative(struct sv_value integer)
 {
 	return integer.kind != SV_GO_UINT64 && integer.integer < 0;
@@ -15,10 +9,10 @@ static bool is_negative(struct sv_value integer)
 static int order_integers(struct sv_value left, struct sv_value right)
 {
 	if (is_negative(left) != is_negative(right))
-		return is_negative(left) ? LESS : GREATER;
+		return is_negative(left) ? SV_LESS : SV_GREATER;
 	if (left.integer == right.integer)
-		return EQUAL;
-	return (uint64_t)left.integer < (uint64_t)right.integer ? LESS : GREATER;
+		return SV_EQUAL;
+	return (uint64_t)left.integer < (uint64_t)right.integer ? SV_LESS : SV_GREATER;
 }
 
 _Noreturn static void refuse(struct sv_go *go, struct sv_value left, struct sv_value right)
@@ -35,11 +29,11 @@ static int order(struct sv_go *go, struct sv_value left, struct sv_value right)
 	if (left.kind != right.kind || (left.kind != SV_GO_STRING && left.kind != SV_GO_FLOAT))
 		refuse(go, left, right);
 	if (sv_value_equal(go, left, right))
-		return EQUAL;
+		return SV_EQUAL;
 	if (left.kind == SV_GO_FLOAT)
-		return left.real < right.real ? LESS : GREATER;
+		return left.real < right.real ? SV_LESS : SV_GREATER;
 	sv_go_charge(go, left.text.length);
-	return sv_slice_compare(left.text, right.text) < 0 ? LESS : GREATER;
+	return sv_slice_compare(left.text, right.text) < 0 ? SV_LESS : SV_GREATER;
 }
 
 static struct sv_value compare(const struct sv_go_call *call)
@@ -50,7 +44,7 @@ static struct sv_value compare(const struct sv_go_call *call)
 static bool are_equal(struct sv_go *go, struct sv_value left, struct sv_value right)
 {
 	if (sv_value_is_integer(left) && sv_value_is_integer(right))
-		return order_integers(left, right) == EQUAL;
+		return order_integers(left, right) == SV_EQUAL;
 	if (left.kind != right.kind && left.kind != SV_GO_NIL && right.kind != SV_GO_NIL)
 		refuse(go, left, right);
 	bool left_nil = left.kind == SV_GO_NIL || left.is_nil;
@@ -127,10 +121,10 @@ const struct sv_function sv_logic_functions[] = {
 	{"not", "a", is_empty, SV_SELECTS, .alias = "empty"},
 	{"eq", "aaa*", equals_any, SV_SELECTS, true},
 	{"ne", "aa", equals_any, SV_SELECTS, false},
-	{"lt", "aa", compare, SV_SELECTS, LESS},
-	{"le", "aa", compare, SV_SELECTS, LESS | EQUAL},
-	{"gt", "aa", compare, SV_SELECTS, GREATER},
-	{"ge", "aa", compare, SV_SELECTS, GREATER | EQUAL},
+	{"lt", "aa", compare, SV_SELECTS, SV_LESS},
+	{"le", "aa", compare, SV_SELECTS, SV_LESS | SV_EQUAL},
+	{"gt", "aa", compare, SV_SELECTS, SV_GREATER},
+	{"ge", "aa", compare, SV_SELECTS, SV_GREATER | SV_EQUAL},
 	{"deepEqual", "aa", deep_equal, SV_SELECTS},
 	{"default", "aa*", or_default, SV_SELECTS},
 	{"coalesce", "a*", coalesce, SV_SELECTS},

@@ -10,12 +10,6 @@ enum {
 	ORIGINAL,
 	STRING
 };
-enum {
-	LESS = 1,
-	EQUAL = 2,
-	GREATER = 4
-};
-
 static const struct sv_opaque_type VERSION;
 
 static void write_version(struct sv_go_writer *out, const void *state)
@@ -97,11 +91,11 @@ static const struct sv_function METHODS[] = {
 	/* These have a pointer receiver in Go. */
 	{"Original", "", part, SV_READS, ORIGINAL},
 	{"Compare", "v", compare},
-	{"Equal", "v", compare, SV_READS, EQUAL},
-	{"LessThan", "v", compare, SV_READS, LESS},
-	{"LessThanEqual", "v", compare, SV_READS, LESS | EQUAL},
-	{"GreaterThan", "v", compare, SV_READS, GREATER},
-	{"GreaterThanEqual", "v", compare, SV_READS, GREATER | EQUAL},
+	{"Equal", "v", compare, SV_READS, SV_EQUAL},
+	{"LessThan", "v", compare, SV_READS, SV_LESS},
+	{"LessThanEqual", "v", compare, SV_READS, SV_LESS | SV_EQUAL},
+	{"GreaterThan", "v", compare, SV_READS, SV_GREATER},
+	{"GreaterThanEqual", "v", compare, SV_READS, SV_GREATER | SV_EQUAL},
 #define POINTER_METHODS 7
 	{"Major", "", part, SV_READS, SV_SEMVER_MAJOR},
 	{"Minor", "", part, SV_READS, SV_SEMVER_MINOR},

@@ -143,15 +143,6 @@ struct sv_value sv_go_to_string(struct sv_go *go, struct sv_value value)
 	return text;
 }
 
-void sv_go_print(struct sv_go_writer *out, const struct sv_value *values, size_t count)
-{
-	for (size_t i = 0; i < count; i++) {
-		if (i && values[i].kind != SV_GO_STRING && values[i - 1].kind != SV_GO_STRING)
-			sv_write_byte(out, ' ');
-		sv_go_print_value(out, values[i]);
-	}
-}
-
 struct printer {
 	struct sv_go_writer *out;
 	struct sv_slice rest;
@@ -292,9 +283,8 @@ void sv_go_printf(struct sv_go_writer *out, struct sv_slice format, const struct
 		struct sv_slice plain;
 		bool more = sv_slice_cut(&printer.rest, "%", &plain);
 		sv_write(out, plain);
-		if (more) {
+		if (more)
 			print_directive(&printer);
-		}
 	}
 	if (printer.reordered || printer.next >= count)
 		return;

@@ -68,12 +68,10 @@ TEST(malformed_and_cut_text_is_refused)
 TEST(a_member_is_omitted_from_metadata_alone)
 {
 	static const char text[] =
-		"{\"metadata\":{\"big\":[{\"}\\\"\":1},2],\"name\":\"a\"},\"big\":1} ,";
+		"{\"metadata\":{\"big\":[{\"}\\\"\":1},2],\"name\":\"a\"},\"big\":1}";
 	sv_auto_error err = {0};
-	size_t offset = 0;
-	json_auto_t *value = sv_json_parse_next(text, strlen(text), &offset, "big", &err);
+	json_auto_t *value = sv_json_parse_without(text, strlen(text), "big", &err);
 	assert_document(value, "{metadata: {name: a}, big: 1}");
-	assert_string_equal(text + offset, ",");
 }
 
 TEST(whatever_is_written_reads_back)
