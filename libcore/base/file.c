@@ -201,7 +201,7 @@ void sv_directory_discard(char **path)
 	forget_directory(path);
 }
 
-struct walk {
+struct dir_walk {
 	size_t root_length;
 	bool (*visit)(void *context, struct sv_walk_entry *entry, struct sv_error *err);
 	void *context;
@@ -218,9 +218,10 @@ static int by_name(const struct dirent **left, const struct dirent **right)
 	return strcmp((*left)->d_name, (*right)->d_name);
 }
 
-static bool walk_directory(const struct walk *walk, const char *directory, int depth);
+static bool walk_directory(const struct dir_walk *walk, const char *directory, int depth);
 
-static bool walk_child(const struct walk *walk, const char *directory, const char *name, int depth)
+static bool walk_child(const struct dir_walk *walk, const char *directory, const char *name,
+		       int depth)
 {
 	sv_auto_free char *path = sv_format("%s/%s", directory, name);
 	struct sv_walk_entry entry = {path, path + walk->root_length + 1, name, SV_WALK_OTHER};
@@ -239,7 +240,7 @@ static bool walk_child(const struct walk *walk, const char *directory, const cha
 	       walk_directory(walk, path, depth + 1);
 }
 
-static bool walk_directory(const struct walk *walk, const char *directory, int depth)
+static bool walk_directory(const struct dir_walk *walk, const char *directory, int depth)
 {
 	if (depth > WALK_DEPTH_LIMIT)
 		return sv_fail(walk->err, SV_LIMIT, "%s is more than %d directories deep",
@@ -266,7 +267,7 @@ bool sv_directory_walk(const char *root,
 	while (length > 1 && root[length - 1] == '/')
 		length--;
 	sv_auto_free char *directory = sv_copy_bytes(root, length);
-	return walk_directory(&(struct walk){length, visit, context, err}, directory, 0);
+	return walk_directory(&(struct dir_walk){length, visit, context, err}, directory, 0);
 }
 
 const char *sv_environment_peek(const char *name)

@@ -28,7 +28,7 @@ enum {
 struct child {
 	struct sv_process *process;
 	pid_t pid;
-	struct sv_teardown_entry victim;
+	struct sv_teardown_entry teardown;
 	struct pollfd ours[STREAMS]; /* by the child's descriptor number; -1 once closed */
 	size_t written;
 	int64_t started_ms;
@@ -100,9 +100,9 @@ static int spawn_with(struct child *child, const posix_spawn_file_actions_t *act
 	sv_teardown_hold();
 	int failure = posix_spawnp(&child->pid, process->argv[0], actions, &attributes,
 				   (char *const *)process->argv, (char *const *)environment);
-	child->victim.process = apart ? -child->pid : child->pid;
+	child->teardown.process = apart ? -child->pid : child->pid;
 	if (!failure)
-		sv_teardown_add(&child->victim);
+		sv_teardown_add(&child->teardown);
 	sv_teardown_release();
 	posix_spawnattr_destroy(&attributes);
 	return failure;
@@ -192,7 +192,7 @@ static pid_t reap(struct child *child, int *status)
 	sv_teardown_hold();
 	pid_t ended = waitpid(child->pid, status, WNOHANG);
 	if (ended != 0)
-		sv_teardown_drop(&child->victim);
+		sv_teardown_drop(&child->teardown);
 	sv_teardown_release();
 	return ended;
 }
@@ -205,7 +205,7 @@ static bool supervise(struct child *child, struct sv_error *err)
 	while (ended == 0) {
 		exchange(child, child->ours[STDOUT_FILENO].fd < 0 ? EXIT_POLL_MS : POLL_MS);
 		if (!within_limits(child, err)) {
-			kill(child->victim.process, SIGKILL);
+			kill(child->teardown.process, SIGKILL);
 			while (reap(child, NULL) == 0)
 				sv_sleep_ms(EXIT_POLL_MS, NULL);
 			return false;

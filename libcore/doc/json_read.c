@@ -9,7 +9,7 @@
 #include "doc/utf8.h"
 #include "doc/weight.h"
 
-struct reader {
+struct json_reader {
 	const char *start;
 	const char *at;
 	const char *end;
@@ -35,14 +35,14 @@ static void clear_string(struct string *string)
 		sv_buffer_clear(&string->decoded);
 }
 
-static json_t *read_value(struct reader *reader, bool is_metadata);
+static json_t *read_value(struct json_reader *reader, bool is_metadata);
 
-static size_t current_line(const struct reader *reader)
+static size_t current_line(const struct json_reader *reader)
 {
 	return 1 + sv_count_newlines(reader->start, (size_t)(reader->at - reader->start));
 }
 
-static bool add_weight(struct reader *reader, size_t weight)
+static bool add_weight(struct json_reader *reader, size_t weight)
 {
 	reader->weight += weight;
 	if (reader->weight <= SV_MAX_WEIGHT || reader->unlimited)
@@ -51,7 +51,7 @@ static bool add_weight(struct reader *reader, size_t weight)
 	return sv_fail_within(reader->err, "line %zu", current_line(reader));
 }
 
-static void complain(const struct reader *reader, const char *problem)
+static void complain(const struct json_reader *reader, const char *problem)
 {
 	sv_error_set(reader->err, SV_INVALID, "line %zu: invalid JSON: %s", current_line(reader),
 		     reader->at < reader->end ? problem : "it ends too early");
@@ -59,12 +59,12 @@ static void complain(const struct reader *reader, const char *problem)
 
 #define refuse(reader, problem) (complain(reader, problem), false)
 
-static int peek(const struct reader *reader)
+static int peek(const struct json_reader *reader)
 {
 	return reader->at < reader->end ? (unsigned char)*reader->at : -1;
 }
 
-static bool take(struct reader *reader, char byte)
+static bool take(struct json_reader *reader, char byte)
 {
 	if (peek(reader) != byte)
 		return false;
@@ -72,13 +72,13 @@ static bool take(struct reader *reader, char byte)
 	return true;
 }
 
-static void skip_space(struct reader *reader)
+static void skip_space(struct json_reader *reader)
 {
 	while (take(reader, ' ') || take(reader, '\n') || take(reader, '\t') || take(reader, '\r'))
 		;
 }
 
-static bool take_token(struct reader *reader, char token)
+static bool take_token(struct json_reader *reader, char token)
 {
 	if (take(reader, token))
 		return true;
@@ -86,7 +86,7 @@ static bool take_token(struct reader *reader, char token)
 	return take(reader, token);
 }
 
-static bool take_word(struct reader *reader, const char *word)
+static bool take_word(struct json_reader *reader, const char *word)
 {
 	size_t length = strlen(word);
 	if ((size_t)(reader->end - reader->at) < length || memcmp(reader->at, word, length) != 0)
@@ -95,7 +95,7 @@ static bool take_word(struct reader *reader, const char *word)
 	return true;
 }
 
-static bool take_code_unit(struct reader *reader, uint32_t *unit)
+static bool take_code_unit(struct json_reader *reader, uint32_t *unit)
 {
 	if (reader->end - reader->at < 6 || reader->at[0] != '\\' || reader->at[1] != 'u')
 		return false;
@@ -108,7 +108,7 @@ static bool take_code_unit(struct reader *reader, uint32_t *unit)
 	return true;
 }
 
-static bool read_escape(struct reader *reader, struct sv_buffer *out)
+static bool read_escape(struct json_reader *reader, struct sv_buffer *out)
 {
 	static const char names[] = "\"\\/bfnrt";
 	uint32_t rune = 0;
@@ -131,7 +131,7 @@ static bool read_escape(struct reader *reader, struct sv_buffer *out)
 	return true;
 }
 
-static size_t skip_plain_ascii(struct reader *reader)
+static size_t skip_plain_ascii(struct json_reader *reader)
 {
 	const char *at = reader->at;
 	while (at < reader->end && (signed char)*at >= ' ' && *at != '"' && *at != '\\')
@@ -142,7 +142,7 @@ static size_t skip_plain_ascii(struct reader *reader)
 }
 
 /* Starts after the opening quote. */
-static bool read_string(struct reader *reader, struct string *string)
+static bool read_string(struct json_reader *reader, struct string *string)
 {
 	string->bytes = reader->at;
 	string->length = skip_plain_ascii(reader);
@@ -175,7 +175,7 @@ static bool string_is(const struct string *string, const char *text)
 	return string->length == strlen(text) && memcmp(string->bytes, text, string->length) == 0;
 }
 
-static bool take_digits(struct reader *reader)
+static bool take_digits(struct json_reader *reader)
 {
 	const char *start = reader->at;
 	while (peek(reader) >= '0' && peek(reader) <= '9')
@@ -183,7 +183,7 @@ static bool take_digits(struct reader *reader)
 	return reader->at > start;
 }
 
-static bool take_number(struct reader *reader, bool *whole)
+static bool take_number(struct json_reader *reader, bool *whole)
 {
 	take(reader, '-');
 	if (!take(reader, '0') && !take_digits(reader))
@@ -201,7 +201,7 @@ static bool take_number(struct reader *reader, bool *whole)
 	return true;
 }
 
-static json_t *read_number(struct reader *reader)
+static json_t *read_number(struct json_reader *reader)
 {
 	const char *start = reader->at;
 	bool whole = false;
@@ -223,7 +223,7 @@ static json_t *read_number(struct reader *reader)
 }
 
 /* Finds only where the value ends: what is dropped need not be checked. */
-static bool skip_value(struct reader *reader)
+static bool skip_value(struct json_reader *reader)
 {
 	size_t depth = 0;
 	bool quoted = false;
@@ -241,7 +241,7 @@ static bool skip_value(struct reader *reader)
 	return refuse(reader, "");
 }
 
-static bool read_member(struct reader *reader, json_t *object, bool is_metadata)
+static bool read_member(struct json_reader *reader, json_t *object, bool is_metadata)
 {
 	sv_auto(clear_string) struct string key = {0};
 	if (!take_token(reader, '"'))
@@ -260,7 +260,7 @@ static bool read_member(struct reader *reader, json_t *object, bool is_metadata)
 	return value && json_object_setn_new_nocheck(object, key.bytes, key.length, value) == 0;
 }
 
-static bool read_members(struct reader *reader, json_t *object, bool is_metadata)
+static bool read_members(struct json_reader *reader, json_t *object, bool is_metadata)
 {
 	if (take_token(reader, '}'))
 		return true;
@@ -271,7 +271,7 @@ static bool read_members(struct reader *reader, json_t *object, bool is_metadata
 	return take(reader, '}') || refuse(reader, "expected ',' or '}'");
 }
 
-static bool read_elements(struct reader *reader, json_t *array)
+static bool read_elements(struct json_reader *reader, json_t *array)
 {
 	if (take_token(reader, ']'))
 		return true;
@@ -282,7 +282,7 @@ static bool read_elements(struct reader *reader, json_t *array)
 	return take(reader, ']') || refuse(reader, "expected ',' or ']'");
 }
 
-static json_t *read_container(struct reader *reader, bool is_metadata)
+static json_t *read_container(struct json_reader *reader, bool is_metadata)
 {
 	if (++reader->depth > SV_JSON_MAX_DEPTH) {
 		sv_error_set(reader->err, SV_LIMIT, "JSON is nested more than %d levels deep",
@@ -302,7 +302,7 @@ static json_t *read_container(struct reader *reader, bool is_metadata)
 	return NULL;
 }
 
-static json_t *read_value(struct reader *reader, bool is_metadata)
+static json_t *read_value(struct json_reader *reader, bool is_metadata)
 {
 	if (!add_weight(reader, SV_VALUE_WEIGHT))
 		return NULL;
@@ -328,7 +328,7 @@ static json_t *read_value(struct reader *reader, bool is_metadata)
 json_t *sv_json_parse_stream(const char *text, size_t length, struct sv_parse_rules rules,
 			     json_t *lines, struct sv_error *err)
 {
-	struct reader reader = {text, text, text + length, .err = err, .rules = rules};
+	struct json_reader reader = {text, text, text + length, .err = err, .rules = rules};
 	skip_space(&reader);
 	if (peek(&reader) != '{') {
 		complain(&reader, "expected an object");
@@ -349,7 +349,7 @@ json_t *sv_json_parse_stream(const char *text, size_t length, struct sv_parse_ru
 	return json_incref(values);
 }
 
-static json_t *read_all(const char *text, size_t length, struct reader reader)
+static json_t *read_all(const char *text, size_t length, struct json_reader reader)
 {
 	reader.start = reader.at = text ? text : "";
 	reader.end = reader.start + length;
@@ -364,28 +364,28 @@ static json_t *read_all(const char *text, size_t length, struct reader reader)
 
 json_t *sv_json_parse(const char *text, size_t length, struct sv_error *err)
 {
-	return read_all(text, length, (struct reader){.err = err});
+	return read_all(text, length, (struct json_reader){.err = err});
 }
 
 json_t *sv_json_parse_own(const char *text, size_t length, struct sv_error *err)
 {
-	return read_all(text, length, (struct reader){.err = err, .unlimited = true});
+	return read_all(text, length, (struct json_reader){.err = err, .unlimited = true});
 }
 
 json_t *sv_json_parse_without(const char *text, size_t length, const char *omitted,
 			      struct sv_error *err)
 {
-	return read_all(text, length, (struct reader){.err = err, .omitted = omitted});
+	return read_all(text, length, (struct json_reader){.err = err, .omitted = omitted});
 }
 
 json_t *sv_json_parse_compact(const char *text, size_t length, struct sv_error *err)
 {
 	json_auto_t *empty = json_object();
-	return read_all(text, length, (struct reader){.err = err, .empty = empty});
+	return read_all(text, length, (struct json_reader){.err = err, .empty = empty});
 }
 
 /* Moves from the start of an object to the value of its member `name`. */
-static bool enter_member(struct reader *reader, const char *name)
+static bool enter_member(struct json_reader *reader, const char *name)
 {
 	if (!take_token(reader, '{'))
 		return false;
@@ -403,7 +403,7 @@ static bool enter_member(struct reader *reader, const char *name)
 json_t *sv_json_pick(const char *text, size_t length, const char *const *keys)
 {
 	sv_auto_error ignored = {0};
-	struct reader reader = {text, text, text + length, .err = &ignored};
+	struct json_reader reader = {text, text, text + length, .err = &ignored};
 	for (; *keys; keys++)
 		if (!enter_member(&reader, *keys))
 			return NULL;

@@ -8,14 +8,14 @@
 #include "base/text.h"
 #include "doc/json.h"
 
-struct search {
+struct file_search {
 	bool recursive;
 	bool (*each)(void *context, const char *path, struct sv_error *err);
 	void *context;
 	json_t *entered; /* directories, by device and inode */
 };
 
-static bool enter_once(struct search *search, const struct stat *directory)
+static bool enter_once(struct file_search *search, const struct stat *directory)
 {
 	sv_auto_free char *key =
 		sv_format("%ju %ju", (uintmax_t)directory->st_dev, (uintmax_t)directory->st_ino);
@@ -34,7 +34,7 @@ static bool is_manifest_name(const char *name)
 
 static bool visit(void *context, struct sv_walk_entry *entry, struct sv_error *err)
 {
-	struct search *search = context;
+	struct file_search *search = context;
 	bool manifest = is_manifest_name(entry->name);
 	entry->skip = true;
 	if (*entry->name == '.' || (!manifest && !search->recursive))
@@ -63,7 +63,7 @@ bool sv_manifest_files_each(const char *path, bool recursive,
 	if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
 		return each(context, path, err);
 	json_auto_t *entered = json_object();
-	struct search search = {recursive, each, context, entered};
+	struct file_search search = {recursive, each, context, entered};
 	enter_once(&search, &status);
 	return sv_directory_walk(path, visit, &search, err);
 }

@@ -10,26 +10,26 @@
 #define UNREACHED (-1L)
 
 /* The symbols that the other side has too. No others can be part of a match. */
-struct shared {
+struct side {
 	const struct sv_sequence *whole;
 	size_t *positions;
 	long count;
 	long done;
 };
 
-struct search {
-	struct shared before;
-	struct shared after;
+struct myers {
+	struct side before;
+	struct side after;
 	long *furthest; /* for each number of edits and of deletions: symbols used of `before` */
 };
 
-static struct shared keep_shared(const struct sv_sequence *side, const struct sv_sequence *other,
-				 size_t alphabet)
+static struct side keep_shared(const struct sv_sequence *side, const struct sv_sequence *other,
+			       size_t alphabet)
 {
 	sv_auto_free bool *present = sv_alloc(alphabet, sizeof(bool));
 	for (size_t i = 0; i < other->count; i++)
 		present[other->symbols[i]] = true;
-	struct shared shared = {side, sv_alloc(side->count, sizeof(size_t))};
+	struct side shared = {side, sv_alloc(side->count, sizeof(size_t))};
 	for (size_t i = 0; i < side->count; i++) {
 		side->changed[i] = !present[side->symbols[i]];
 		if (!side->changed[i])
@@ -38,23 +38,23 @@ static struct shared keep_shared(const struct sv_sequence *side, const struct sv
 	return shared;
 }
 
-static size_t symbol_at(const struct shared *side, long at)
+static size_t symbol_at(const struct side *side, long at)
 {
 	return side->whole->symbols[side->positions[at]];
 }
 
-static long *cell(const struct search *search, long edits, long deletions)
+static long *cell(const struct myers *search, long edits, long deletions)
 {
 	return &search->furthest[edits * (edits + 1) / 2 + deletions];
 }
 
-static long after_position(const struct search *search, long edits, long deletions, long x)
+static long after_position(const struct myers *search, long edits, long deletions, long x)
 {
 	return search->after.done + (x - search->before.done) + edits - 2 * deletions;
 }
 
 /* Where in `before` the last edit of the best such path leaves off, and whether it deletes. */
-static long after_last_edit(const struct search *search, long edits, long deletions, bool *deletes)
+static long after_last_edit(const struct myers *search, long edits, long deletions, bool *deletes)
 {
 	if (edits == 0)
 		return search->before.done;
@@ -69,7 +69,7 @@ static long after_last_edit(const struct search *search, long edits, long deleti
 }
 
 /* Fills one row, and gives the number of deletions on the path that got furthest. */
-static long extend_paths(const struct search *search, long edits, bool *finished)
+static long extend_paths(const struct myers *search, long edits, bool *finished)
 {
 	long best = 0;
 	long best_progress = -1;
@@ -91,7 +91,7 @@ static long extend_paths(const struct search *search, long edits, bool *finished
 	return best;
 }
 
-static bool run_round(struct search *search)
+static bool run_round(struct myers *search)
 {
 	bool finished = false;
 	long edits = 0;
@@ -103,7 +103,7 @@ static bool run_round(struct search *search)
 	for (; edits > 0; edits--) {
 		bool deletes = false;
 		long x = after_last_edit(search, edits, deletions, &deletes);
-		const struct shared *side = deletes ? &search->before : &search->after;
+		const struct side *side = deletes ? &search->before : &search->after;
 		long next = deletes ? x : after_position(search, edits, deletions, x);
 		side->whole->changed[side->positions[next - 1]] = true;
 		deletions -= deletes;
@@ -116,8 +116,8 @@ static bool run_round(struct search *search)
 void sv_myers_compare(const struct sv_sequence *before, const struct sv_sequence *after,
 		      size_t alphabet)
 {
-	struct search search = {keep_shared(before, after, alphabet),
-				keep_shared(after, before, alphabet)};
+	struct myers search = {keep_shared(before, after, alphabet),
+			       keep_shared(after, before, alphabet)};
 	size_t total = (size_t)(search.before.count + search.after.count);
 	size_t rows = (total < ROUND_EDITS ? total : ROUND_EDITS) + 1;
 	search.furthest = sv_resize(NULL, rows * (rows + 1) / 2, sizeof(long));

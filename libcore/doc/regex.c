@@ -214,14 +214,14 @@ int sv_regex_group_named(const struct sv_regex *regex, const char *name)
 	return first[0] << 8 | first[1];
 }
 
-struct search {
+struct pcre_search {
 	pcre2_match_data *data;
 	pcre2_match_context *context;
 	int64_t steps_left;
 	size_t position;
 };
 
-static void end_search(struct search *search)
+static void end_search(struct pcre_search *search)
 {
 	pcre2_match_data_free(search->data);
 	pcre2_match_context_free(search->context);
@@ -230,7 +230,7 @@ static void end_search(struct search *search)
 /* A repeat runs over many bytes between two callouts, so the distance counts too. */
 static int count_step(pcre2_callout_block *block, void *data)
 {
-	struct search *search = data;
+	struct pcre_search *search = data;
 	size_t position = block->current_position;
 	search->steps_left -=
 		1 + (position > search->position ? (int64_t)(position - search->position) / 8 : 0);
@@ -238,7 +238,7 @@ static int count_step(pcre2_callout_block *block, void *data)
 	return search->steps_left < 0 ? PCRE2_ERROR_MATCHLIMIT : 0;
 }
 
-static void begin_search(struct search *search, const struct sv_regex *regex, size_t length)
+static void begin_search(struct pcre_search *search, const struct sv_regex *regex, size_t length)
 {
 	search->data = sv_need(pcre2_match_data_create_from_pattern(regex->code, NULL));
 	search->context = sv_need(pcre2_match_context_create(NULL));
@@ -266,7 +266,7 @@ bool sv_regex_find(const struct sv_regex *regex, const char *text, size_t length
 		   struct sv_matches *matches, struct sv_error *err)
 {
 	sv_auto_free char *subject = without_bad_bytes(text, length);
-	sv_auto(end_search) struct search search = {0};
+	sv_auto(end_search) struct pcre_search search = {0};
 	begin_search(&search, regex, length);
 	*matches = (struct sv_matches){0};
 	size_t span_count = 0;

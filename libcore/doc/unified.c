@@ -48,15 +48,15 @@ static void clear_sequence(struct sv_sequence *lines)
 static struct row *compare(const char *old_text, const char *new_text, size_t *count)
 {
 	json_auto_t *numbers = json_object();
-	sv_auto(clear_sequence) struct sv_sequence old = number_lines(old_text, numbers);
-	sv_auto(clear_sequence) struct sv_sequence new = number_lines(new_text, numbers);
-	sv_myers_compare(&old, &new, json_object_size(numbers));
+	sv_auto(clear_sequence) struct sv_sequence before = number_lines(old_text, numbers);
+	sv_auto(clear_sequence) struct sv_sequence after = number_lines(new_text, numbers);
+	sv_myers_compare(&before, &after, json_object_size(numbers));
 
-	struct row *rows = sv_alloc(old.count + new.count + 1, sizeof(*rows));
+	struct row *rows = sv_alloc(before.count + after.count + 1, sizeof(*rows));
 	struct row row = {0};
-	for (*count = 0; row.before < old.count || row.after < new.count;) {
-		bool deleted = row.before < old.count && old.changed[row.before];
-		bool inserted = !deleted && row.after < new.count &&new.changed[row.after];
+	for (*count = 0; row.before < before.count || row.after < after.count;) {
+		bool deleted = row.before < before.count && before.changed[row.before];
+		bool inserted = !deleted && row.after < after.count && after.changed[row.after];
 		row.mark = (char)(deleted ? '-' : inserted ? '+' : ' ');
 		row.line = inserted ? new_text : old_text;
 		rows[(*count)++] = row;

@@ -17,7 +17,7 @@
 #define MAX_ALIAS_WEIGHT ((size_t)64 << 20)
 #define MAX_ALIAS_RATIO 500
 
-struct reader {
+struct yaml_reader {
 	yaml_parser_t parser;
 	yaml_event_t event;
 	const char *text;
@@ -32,13 +32,13 @@ struct reader {
 	struct sv_error *err;
 };
 
-static json_t *read_value(struct reader *reader);
+static json_t *read_value(struct yaml_reader *reader);
 
 #define refuse(reader, code, format, ...)                                                          \
 	sv_error_set((reader)->err, code, "line %zu: " format,                                     \
 		     (reader)->event.start_mark.line + 1, ##__VA_ARGS__)
 
-static void open_reader(struct reader *reader, const char *text, size_t length)
+static void open_reader(struct yaml_reader *reader, const char *text, size_t length)
 {
 	if (!yaml_parser_initialize(&reader->parser))
 		sv_out_of_memory();
@@ -48,7 +48,7 @@ static void open_reader(struct reader *reader, const char *text, size_t length)
 	reader->anchors = json_object();
 }
 
-static void close_reader(struct reader *reader)
+static void close_reader(struct yaml_reader *reader)
 {
 	yaml_event_delete(&reader->event);
 	yaml_parser_delete(&reader->parser);
@@ -56,7 +56,7 @@ static void close_reader(struct reader *reader)
 }
 
 /* Advice on typing and pasting mistakes that libyaml's messages do not name; or "". */
-static const char *hint_peek(const struct reader *reader)
+static const char *hint_peek(const struct yaml_reader *reader)
 {
 	const yaml_char_t *at = reader->parser.buffer.pointer;
 	if (at && *at == '\t')
@@ -69,7 +69,7 @@ static const char *hint_peek(const struct reader *reader)
 	return "";
 }
 
-static bool advance(struct reader *reader)
+static bool advance(struct yaml_reader *reader)
 {
 	const yaml_parser_t *parser = &reader->parser;
 	yaml_event_delete(&reader->event);
@@ -90,25 +90,25 @@ static bool advance(struct reader *reader)
 		       parser->context_mark.line + 1, hint_peek(reader));
 }
 
-static const char *scalar_text(const struct reader *reader)
+static const char *scalar_text(const struct yaml_reader *reader)
 {
 	return (const char *)reader->event.data.scalar.value;
 }
 
 /* "int" for !!int; "" for no tag or a foreign one. */
-static const char *core_tag(const struct reader *reader)
+static const char *core_tag(const struct yaml_reader *reader)
 {
 	const char *tag = (const char *)reader->event.data.scalar.tag;
 	return sv_starts(tag, CORE_TAG) ? tag + strlen(CORE_TAG) : "";
 }
 
-static bool is_untagged_plain(const struct reader *reader)
+static bool is_untagged_plain(const struct yaml_reader *reader)
 {
 	return !reader->event.data.scalar.tag &&
 	       reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
 }
 
-static bool resolve(const struct reader *reader, struct sv_scalar *scalar)
+static bool resolve(const struct yaml_reader *reader, struct sv_scalar *scalar)
 {
 	static const char *const tags[] = {"str", "null", "bool", "int", "float"};
 	const char *tag = core_tag(reader);
@@ -123,7 +123,7 @@ static bool resolve(const struct reader *reader, struct sv_scalar *scalar)
 	return false;
 }
 
-static json_t *read_string(const struct reader *reader)
+static json_t *read_string(const struct yaml_reader *reader)
 {
 	size_t length = reader->event.data.scalar.length;
 	if (!sv_equal(core_tag(reader), "binary"))
@@ -136,7 +136,7 @@ static json_t *read_string(const struct reader *reader)
 }
 
 /* Numbers keep the type that they were written in, which a key's spelling depends on. */
-static json_t *read_scalar(const struct reader *reader)
+static json_t *read_scalar(const struct yaml_reader *reader)
 {
 	struct sv_scalar scalar;
 	if (!resolve(reader, &scalar))
@@ -159,7 +159,7 @@ static json_t *read_scalar(const struct reader *reader)
 }
 
 /* Reads a value, with its number in the form that was asked for. */
-static json_t *read_content(struct reader *reader)
+static json_t *read_content(struct yaml_reader *reader)
 {
 	json_t *value = read_value(reader);
 	if (!json_is_number(value) || json_is_real(value) == (reader->numbers == SV_YAML_DOUBLES))
@@ -185,7 +185,7 @@ static json_t *spell_real_key(double value)
 	return json_string(text);
 }
 
-static json_t *read_key(struct reader *reader)
+static json_t *read_key(struct yaml_reader *reader)
 {
 	json_auto_t *key = read_value(reader);
 	if (!key)
@@ -204,7 +204,7 @@ static json_t *read_key(struct reader *reader)
 	return NULL;
 }
 
-static bool merge(const struct reader *reader, json_t *object, const json_t *written,
+static bool merge(const struct yaml_reader *reader, json_t *object, const json_t *written,
 		  json_t *source)
 {
 	json_auto_t *members = json_object();
@@ -221,7 +221,7 @@ static bool merge(const struct reader *reader, json_t *object, const json_t *wri
 	return merged;
 }
 
-static bool note_key(const struct reader *reader, json_t *written, const json_t *key)
+static bool note_key(const struct yaml_reader *reader, json_t *written, const json_t *key)
 {
 	const char *text = json_string_value(key);
 	size_t length = json_string_length(key);
@@ -232,7 +232,7 @@ static bool note_key(const struct reader *reader, json_t *written, const json_t 
 }
 
 /* `written` is NULL unless keys must be unique; then << does not replace them either. */
-static bool read_member(struct reader *reader, json_t *object, json_t *written)
+static bool read_member(struct yaml_reader *reader, json_t *object, json_t *written)
 {
 	bool merges = reader->event.type == YAML_SCALAR_EVENT &&
 		      sv_equal(scalar_text(reader), "<<") &&
@@ -249,7 +249,7 @@ static bool read_member(struct reader *reader, json_t *object, json_t *written)
 					value) == 0;
 }
 
-static bool reach_depth(struct reader *reader, size_t depth)
+static bool reach_depth(struct yaml_reader *reader, size_t depth)
 {
 	if (depth > reader->deepest)
 		reader->deepest = depth;
@@ -258,7 +258,7 @@ static bool reach_depth(struct reader *reader, size_t depth)
 	return depth <= SV_YAML_MAX_DEPTH;
 }
 
-static json_t *read_container(struct reader *reader)
+static json_t *read_container(struct yaml_reader *reader)
 {
 	bool is_object = reader->event.type == YAML_MAPPING_START_EVENT;
 	yaml_event_type_t end = is_object ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT;
@@ -276,7 +276,7 @@ static json_t *read_container(struct reader *reader)
 	return NULL;
 }
 
-static json_t *read_alias(struct reader *reader)
+static json_t *read_alias(struct yaml_reader *reader)
 {
 	const char *name = (const char *)reader->event.data.alias.anchor;
 	const json_t *anchor = json_object_get(reader->anchors, name);
@@ -310,7 +310,7 @@ static char *anchor_of(const yaml_event_t *event)
 }
 
 /* Reads from the current event through the last one of its value. */
-static json_t *read_value(struct reader *reader)
+static json_t *read_value(struct yaml_reader *reader)
 {
 	if (reader->event.type == YAML_ALIAS_EVENT)
 		return read_alias(reader);
@@ -340,7 +340,7 @@ static json_t *read_value(struct reader *reader)
 }
 
 /* Gives JSON null, too, when the stream has ended. */
-static json_t *read_document(struct reader *reader, size_t *line)
+static json_t *read_document(struct yaml_reader *reader, size_t *line)
 {
 	do {
 		if (!advance(reader))
@@ -358,13 +358,13 @@ static json_t *read_document(struct reader *reader, size_t *line)
 json_t *sv_yaml_parse(const char *text, size_t length, enum sv_yaml_numbers numbers,
 		      struct sv_error *err)
 {
-	sv_auto(close_reader) struct reader reader = {.numbers = numbers, .err = err};
+	sv_auto(close_reader) struct yaml_reader reader = {.numbers = numbers, .err = err};
 	open_reader(&reader, text, length);
 	json_auto_t *document = read_document(&reader, &(size_t){0});
 	return document && advance(&reader) ? json_incref(document) : NULL;
 }
 
-static json_t *read_documents(struct reader *reader, json_t *lines)
+static json_t *read_documents(struct yaml_reader *reader, json_t *lines)
 {
 	json_auto_t *documents = json_array();
 	while (reader->event.type != YAML_STREAM_END_EVENT) {
@@ -384,7 +384,7 @@ static json_t *read_documents(struct reader *reader, json_t *lines)
 json_t *sv_yaml_parse_all(const char *text, size_t length, enum sv_yaml_numbers numbers,
 			  json_t *lines, struct sv_error *err)
 {
-	sv_auto(close_reader) struct reader reader = {.numbers = numbers, .err = err};
+	sv_auto(close_reader) struct yaml_reader reader = {.numbers = numbers, .err = err};
 	open_reader(&reader, text, length);
 	return read_documents(&reader, lines);
 }
@@ -392,7 +392,7 @@ json_t *sv_yaml_parse_all(const char *text, size_t length, enum sv_yaml_numbers 
 json_t *sv_yaml_parse_stream(const char *text, size_t length, struct sv_parse_rules rules,
 			     json_t *lines, struct sv_error *err)
 {
-	sv_auto(close_reader) struct reader reader = {.rules = rules, .err = err};
+	sv_auto(close_reader) struct yaml_reader reader = {.rules = rules, .err = err};
 	open_reader(&reader, text, length);
 	return read_documents(&reader, lines);
 }

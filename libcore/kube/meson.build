@@ -18,9 +18,9 @@ core_sources += files(
   'snapshot/memory_transport.c',
   'snapshot/snapshot.c',
   'startup.c',
-  'transport/common.c',
   'transport/discovery.c',
   'transport/path.c',
   'transport/read.c',
   'transport/recorder.c',
+  'transport/transport.c',
 )

@@ -203,7 +203,7 @@ static bool run_invocation(struct invocation invocation)
 bool sv_lua_call_function(lua_State *lua, const char *name, const char *arguments)
 {
 	return run_invocation((struct invocation){.lua = lua,
-						  .function = sv_function_find(sv_slice_of(name)),
+						  .function = sv_function_peek(sv_slice_of(name)),
 						  .arguments = arguments});
 }
 

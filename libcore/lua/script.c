@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "lua/bridge.h"
 
-struct run {
+struct script_run {
 	const struct sv_lua_script *script;
 	const json_t *input;
 	json_t *result;
@@ -27,9 +27,9 @@ static void run_chunk(lua_State *lua, const char *name, const char *text)
 	lua_pop(lua, 1);
 }
 
-static struct run *start(lua_State *lua)
+static struct script_run *start(lua_State *lua)
 {
-	struct run *run = lua_touserdata(lua, 1);
+	struct script_run *run = lua_touserdata(lua, 1);
 	sv_lua_open_standard(lua);
 	sv_lua_open_patterns(lua);
 	sv_lua_open_sveltos(lua);
@@ -54,7 +54,7 @@ static void evaluate(lua_State *lua, const struct sv_lua_script *script, const c
 }
 
 /* Go's decoder ignores the case of a key; of several, the exact one comes last and wins. */
-static void copy_field(lua_State *lua, const struct run *run, const char *name, int type)
+static void copy_field(lua_State *lua, const struct script_run *run, const char *name, int type)
 {
 	bool exact = false;
 	for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
@@ -77,7 +77,7 @@ static void copy_field(lua_State *lua, const struct run *run, const char *name, 
 
 static int render(lua_State *lua)
 {
-	struct run *run = start(lua);
+	struct script_run *run = start(lua);
 	lua_newtable(lua);
 	sv_json_each_member(identifier, object, run->input) {
 		sv_lua_push_object(lua, object);
@@ -93,7 +93,7 @@ char *sv_lua_render(const struct sv_lua_script *script, const json_t *resources,
 {
 	json_auto_t *result = json_object();
 	if (!sv_empty(script->text) &&
-	    !sv_sandbox_run(render, &(struct run){script, resources, result}, err))
+	    !sv_sandbox_run(render, &(struct script_run){script, resources, result}, err))
 		return NULL;
 	const json_t *text = sv_at(result, "resources");
 	if (strlen(sv_json_text_peek(text)) == json_string_length(text))
@@ -105,7 +105,7 @@ char *sv_lua_render(const struct sv_lua_script *script, const json_t *resources,
 
 static int check_health(lua_State *lua)
 {
-	struct run *run = start(lua);
+	struct script_run *run = start(lua);
 	lua_newtable(lua);
 	sv_lua_refuse_others(lua, "the metric ");
 	lua_setglobal(lua, "metrics");
@@ -121,7 +121,8 @@ json_t *sv_lua_check_health(const struct sv_lua_script *script, const json_t *ob
 {
 	bool empty = sv_empty(script->text);
 	json_t *result = json_pack("{s:b,s:s}", "healthy", empty, "message", "");
-	if (empty || sv_sandbox_run(check_health, &(struct run){script, object, result}, err))
+	if (empty ||
+	    sv_sandbox_run(check_health, &(struct script_run){script, object, result}, err))
 		return result;
 	json_decref(result);
 	return NULL;

@@ -5,18 +5,19 @@
 #include "doc/pointer.h"
 #include "doc/weight.h"
 
-struct place {
+struct patch_path {
 	json_t *steps;
 	json_t *parent;
 	const char *key;
 };
 
-static void clear_place(struct place *place)
+static void clear_place(struct patch_path *place)
 {
 	json_decref(place->steps);
 }
 
-static bool locate(struct place *place, json_t *object, const char *pointer, struct sv_error *err)
+static bool locate(struct patch_path *place, json_t *object, const char *pointer,
+		   struct sv_error *err)
 {
 	place->steps = sv_pointer_split(pointer);
 	if (!json_array_size(place->steps))
@@ -27,7 +28,7 @@ static bool locate(struct place *place, json_t *object, const char *pointer, str
 }
 
 /* `count` is the number of positions: one more than the elements when inserting. */
-static bool find_index(const struct place *place, size_t count, size_t *index)
+static bool find_index(const struct patch_path *place, size_t count, size_t *index)
 {
 	bool from_end = *place->key == '-';
 	if (!sv_pointer_index(place->key + from_end, index))
@@ -37,7 +38,7 @@ static bool find_index(const struct place *place, size_t count, size_t *index)
 	return *index < count;
 }
 
-static json_t *value_peek(const struct place *place)
+static json_t *value_peek(const struct patch_path *place)
 {
 	size_t index = 0;
 	if (find_index(place, json_array_size(place->parent), &index))
@@ -45,7 +46,7 @@ static json_t *value_peek(const struct place *place)
 	return json_object_get(place->parent, place->key);
 }
 
-static bool remove_value(const struct place *place, struct sv_error *err)
+static bool remove_value(const struct patch_path *place, struct sv_error *err)
 {
 	size_t index = 0;
 	if (find_index(place, json_array_size(place->parent), &index))
@@ -62,8 +63,8 @@ bool sv_patch_afford(const json_t *value, size_t depth, size_t *budget, struct s
 		       SV_PATCH_BUDGET >> 20, SV_JSON_MAX_DEPTH);
 }
 
-static bool put_value(const struct place *place, const json_t *value, bool inserts, size_t *budget,
-		      struct sv_error *err)
+static bool put_value(const struct patch_path *place, const json_t *value, bool inserts,
+		      size_t *budget, struct sv_error *err)
 {
 	if (!sv_patch_afford(value, json_array_size(place->steps), budget, err))
 		return false;
@@ -80,7 +81,7 @@ static bool put_value(const struct place *place, const json_t *value, bool inser
 
 static json_t *take_source(json_t *object, const char *from, bool moves, struct sv_error *err)
 {
-	sv_auto(clear_place) struct place source = {0};
+	sv_auto(clear_place) struct patch_path source = {0};
 	json_t *value =
 		locate(&source, object, from, err) ? json_incref(value_peek(&source)) : NULL;
 	if (!value)
@@ -107,7 +108,7 @@ static bool apply(json_t *object, const json_t *operation, size_t *budget, struc
 	if (!value)
 		value = json_null();
 
-	sv_auto(clear_place) struct place place = {0};
+	sv_auto(clear_place) struct patch_path place = {0};
 	if (!locate(&place, object, sv_text_at(operation, "path"), err))
 		return false;
 	if (sv_equal(name, "remove"))

@@ -33,7 +33,7 @@ struct subject {
 	json_t *current; /* JSON null once deleted */
 };
 
-struct run {
+struct patch_run {
 	struct subject *subjects;
 	size_t count;
 	bool alone; /* one object at a time, as for a policyRef */
@@ -109,14 +109,14 @@ void sv_patches_free(struct sv_patches *patches)
 	free(patches);
 }
 
-static struct run begin_run(bool alone)
+static struct patch_run begin_run(bool alone)
 {
-	return (struct run){
+	return (struct patch_run){
 		.alone = alone, .budget = SV_PATCH_BUDGET, .started = sv_cpu_microseconds()};
 }
 
 /* Every patch may try its patterns on every object, and copy it. */
-static bool is_in_time(const struct run *run, struct sv_error *err)
+static bool is_in_time(const struct patch_run *run, struct sv_error *err)
 {
 	return sv_cpu_microseconds() - run->started <= MAX_CPU_SECONDS * INT64_C(1000000) ||
 	       sv_fail(err, SV_LIMIT,
@@ -125,14 +125,14 @@ static bool is_in_time(const struct run *run, struct sv_error *err)
 		       MAX_CPU_SECONDS);
 }
 
-static void clear_run(struct run *run)
+static void clear_run(struct patch_run *run)
 {
 	for (size_t i = 0; i < run->count; i++)
 		json_decref(run->subjects[i].current);
 	free(run->subjects);
 }
 
-static void add_subject(struct run *run, const json_t *object)
+static void add_subject(struct patch_run *run, const json_t *object)
 {
 	*SV_APPEND(run->subjects, run->count) = (struct subject){object, json_deep_copy(object)};
 }
@@ -150,8 +150,8 @@ static bool is_dropped(const struct patch *patch, const json_t *operation, const
 	       !sv_pointer_peek(original, sv_text_at(operation, "path"));
 }
 
-static bool apply_operations(const struct patch *patch, struct subject *subject, struct run *run,
-			     struct sv_error *err)
+static bool apply_operations(const struct patch *patch, struct subject *subject,
+			     struct patch_run *run, struct sv_error *err)
 {
 	/* Kustomize adds annotations of its own while patching, so a patch always finds the map. */
 	sv_json_ensure_object_peek(sv_json_ensure_object_peek(subject->current, "metadata"),
@@ -163,7 +163,7 @@ static bool apply_operations(const struct patch *patch, struct subject *subject,
 	return true;
 }
 
-static bool apply_merge(const json_t *merge, struct subject *subject, struct run *run,
+static bool apply_merge(const json_t *merge, struct subject *subject, struct patch_run *run,
 			struct sv_error *err)
 {
 	if (!is_in_time(run, err) || !sv_patch_afford(merge, 0, &run->budget, err))
@@ -176,7 +176,7 @@ static bool apply_merge(const json_t *merge, struct subject *subject, struct run
 	return true;
 }
 
-static bool apply_to_named(const json_t *merge, struct run *run, struct sv_error *err)
+static bool apply_to_named(const json_t *merge, struct patch_run *run, struct sv_error *err)
 {
 	for (size_t i = 0; i < run->count; i++) {
 		struct subject *subject = &run->subjects[i];
@@ -191,8 +191,8 @@ static bool apply_to_named(const json_t *merge, struct run *run, struct sv_error
 				  : "which the manifest does not hold");
 }
 
-static bool apply_if_selected(const struct patch *patch, struct subject *subject, struct run *run,
-			      struct sv_error *err)
+static bool apply_if_selected(const struct patch *patch, struct subject *subject,
+			      struct patch_run *run, struct sv_error *err)
 {
 	bool selected = false;
 	if (!json_is_null(subject->current) &&
@@ -204,7 +204,7 @@ static bool apply_if_selected(const struct patch *patch, struct subject *subject
 				 : apply_merge(json_array_get(patch->merges, 0), subject, run, err);
 }
 
-static bool apply(const struct patch *patch, struct run *run, struct sv_error *err)
+static bool apply(const struct patch *patch, struct patch_run *run, struct sv_error *err)
 {
 	if (patch->flaw.code != SV_OK)
 		return sv_fail_from(err, &patch->flaw);
@@ -251,7 +251,7 @@ static bool has_work(const struct patch *patch, const json_t *object)
 json_t *sv_patches_apply_object(const struct sv_patches *patches, const json_t *object,
 				struct sv_error *err)
 {
-	sv_auto(clear_run) struct run run = begin_run(true);
+	sv_auto(clear_run) struct patch_run run = begin_run(true);
 	for (size_t i = 0; i < patches->count; i++) {
 		const struct patch *patch = &patches->items[i];
 		bool admitted = has_work(patch, object);
@@ -274,7 +274,7 @@ json_t *sv_patches_apply_manifest(const struct sv_patches *patches, const json_t
 {
 	if (!patches->count)
 		return json_deep_copy(objects);
-	sv_auto(clear_run) struct run run = begin_run(false);
+	sv_auto(clear_run) struct patch_run run = begin_run(false);
 	sv_json_each(object, objects)
 		add_subject(&run, object);
 	for (size_t i = 0; i < patches->count; i++) {

@@ -9,7 +9,7 @@
 /* Each holds up to ten compiled patterns, and is tried on every object. */
 #define MAX_TARGETS 1000
 
-enum field {
+enum target_field {
 	KIND,
 	GROUP,
 	VERSION,

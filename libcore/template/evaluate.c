@@ -128,7 +128,7 @@ static struct sv_value evaluate_field(struct sv_evaluator *evaluator, const stru
 	evaluator->go->position = term->position;
 	const struct sv_function *method =
 		receiver.kind == SV_GO_OPAQUE
-			? sv_function_find_in(receiver.opaque.type->methods, term->name)
+			? sv_function_in_peek(receiver.opaque.type->methods, term->name)
 			: NULL;
 	if (method)
 		return evaluate_call(evaluator, term,

@@ -111,7 +111,7 @@ static void run_template(struct sv_evaluator *evaluator, const struct sv_stateme
 static void run_invocation(struct sv_evaluator *evaluator, const struct sv_statement *statement)
 {
 	const struct sv_definition *definition =
-		sv_syntax_find(evaluator->go, evaluator->template, statement->text);
+		sv_definition_peek(evaluator->go, evaluator->template, statement->text);
 	if (!definition)
 		sv_go_fail(evaluator->go, "template \"%.*s\" not defined",
 			   SV_SLICE_ARGS(statement->text));

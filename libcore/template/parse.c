@@ -67,8 +67,8 @@ static struct sv_statement *parse_branch(struct sv_parser *parser, enum sv_state
 	return statement;
 }
 
-struct sv_definition *sv_syntax_find(struct sv_go *go, const struct sv_template *template,
-				     struct sv_slice name)
+struct sv_definition *sv_definition_peek(struct sv_go *go, const struct sv_template *template,
+					 struct sv_slice name)
 {
 	for (size_t i = 0; i < template->definition_count; i++) {
 		sv_go_charge(go, 1 + name.length / 8);
@@ -99,7 +99,7 @@ static void parse_definition(struct sv_parser *parser, struct sv_slice name, siz
 	sv_go_leave(parser->go);
 
 	struct sv_template *template = parser->template;
-	struct sv_definition *known = sv_syntax_find(parser->go, template, name);
+	struct sv_definition *known = sv_definition_peek(parser->go, template, name);
 	if (!known)
 		known = SV_APPEND(template->definitions, template->definition_count);
 	if (is_blank(known->body)) {

@@ -108,9 +108,9 @@ static void parse_word(struct sv_parser *parser, struct sv_term *term)
 	if (sv_slice_is(word, "nil"))
 		return;
 	term->type = SV_TERM_FUNCTION;
-	term->function = sv_function_find(word);
+	term->function = sv_function_peek(word);
 	if (!term->function && parser->template->dialect == SV_TEMPLATE_CONTENT)
-		term->function = sv_function_find_in(sv_resource_functions, word);
+		term->function = sv_function_in_peek(sv_resource_functions, word);
 	if (!term->function)
 		sv_go_fail(parser->go, "function \"%.*s\" not defined", SV_SLICE_ARGS(word));
 }

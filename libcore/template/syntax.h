@@ -77,7 +77,7 @@ struct sv_template {
 /* Fills in `template` from `template->go.source`. */
 void sv_syntax_parse(struct sv_template *template);
 /* The template that define or block gave this name, or NULL. The search is charged to `go`. */
-struct sv_definition *sv_syntax_find(struct sv_go *go, const struct sv_template *template,
-				     struct sv_slice name);
+struct sv_definition *sv_definition_peek(struct sv_go *go, const struct sv_template *template,
+					 struct sv_slice name);
 void sv_syntax_execute(const struct sv_template *template, struct sv_value root,
 		       struct sv_go_writer *out);

@@ -37,7 +37,7 @@ bool sv_template_has_actions(const char *text)
 	return sv_contains(text, "{{");
 }
 
-struct parsing {
+struct parse_request {
 	struct sv_template *template;
 	const char *name;
 	struct sv_slice text;
@@ -45,7 +45,7 @@ struct parsing {
 
 static void parse(struct sv_go *go, void *context)
 {
-	const struct parsing *parsing = context;
+	const struct parse_request *parsing = context;
 	go->name = sv_go_copy(go, sv_slice_of(parsing->name)).data;
 	go->source = sv_go_copy(go, parsing->text);
 	sv_syntax_parse(parsing->template);
@@ -56,7 +56,7 @@ struct sv_template *sv_template_parse(const char *name, const char *text, size_t
 {
 	struct sv_template *template = sv_alloc(1, sizeof(*template));
 	template->dialect = dialect;
-	struct parsing parsing = {template, name, {text, length}};
+	struct parse_request parsing = {template, name, {text, length}};
 	if (sv_go_try(&template->go, parse, &parsing, err))
 		return template;
 	sv_template_free(template);

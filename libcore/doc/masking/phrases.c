@@ -20,13 +20,13 @@ enum role {
 	SEEN,
 };
 
-struct slot {
+struct bucket {
 	uint64_t fingerprint;
 	uint64_t value; /* 0 in a free slot */
 };
 
 struct sv_phrases {
-	struct slot *slots;
+	struct bucket *slots;
 	size_t capacity;
 	size_t count;
 	uint32_t delimited_lengths;
@@ -46,7 +46,7 @@ static void choose_key(void)
 static void allocate(struct sv_phrases *phrases, size_t capacity)
 {
 	phrases->capacity = capacity;
-	phrases->slots = sv_alloc(capacity, sizeof(struct slot));
+	phrases->slots = sv_alloc(capacity, sizeof(struct bucket));
 	phrases->filter_bytes = capacity * 4 < MOST_FILTER_BYTES ? capacity * 4 : MOST_FILTER_BYTES;
 	phrases->filter = sv_alloc(phrases->filter_bytes, 1);
 }
@@ -76,7 +76,7 @@ bool sv_phrases_is_empty(const struct sv_phrases *phrases)
 
 size_t sv_phrases_bytes(const struct sv_phrases *phrases)
 {
-	return phrases->capacity * sizeof(struct slot) + phrases->filter_bytes;
+	return phrases->capacity * sizeof(struct bucket) + phrases->filter_bytes;
 }
 
 static inline uint64_t mix(uint64_t left, uint64_t right)
@@ -99,7 +99,7 @@ static inline uint64_t fingerprint_of(enum role role, const char *bytes, size_t 
 	return mix(word ^ key[1], state);
 }
 
-static struct slot *slot_for(const struct sv_phrases *phrases, uint64_t fingerprint)
+static struct bucket *slot_for(const struct sv_phrases *phrases, uint64_t fingerprint)
 {
 	size_t at = fingerprint & (phrases->capacity - 1);
 	while (phrases->slots[at].value && phrases->slots[at].fingerprint != fingerprint)
@@ -113,12 +113,12 @@ static inline size_t filter_bit(const struct sv_phrases *phrases, uint64_t finge
 }
 
 /* True if the entry is new. There must be room for it. */
-static bool put(struct sv_phrases *phrases, struct slot entry)
+static bool put(struct sv_phrases *phrases, struct bucket entry)
 {
-	struct slot *slot = slot_for(phrases, entry.fingerprint);
+	struct bucket *slot = slot_for(phrases, entry.fingerprint);
 	bool is_new = !slot->value;
 	phrases->count += is_new;
-	*slot = (struct slot){entry.fingerprint, slot->value | entry.value};
+	*slot = (struct bucket){entry.fingerprint, slot->value | entry.value};
 	size_t bit = filter_bit(phrases, entry.fingerprint);
 	phrases->filter[bit / 8] |= 1U << bit % 8;
 	return is_new;
@@ -158,7 +158,7 @@ static bool store(struct sv_phrases *phrases, enum role role, const char *bytes,
 		  uint64_t bits)
 {
 	make_room(phrases, 1);
-	return put(phrases, (struct slot){fingerprint_of(role, bytes, length), bits});
+	return put(phrases, (struct bucket){fingerprint_of(role, bytes, length), bits});
 }
 
 static inline uint64_t look_up(const struct sv_phrases *phrases, enum role role, const char *bytes,

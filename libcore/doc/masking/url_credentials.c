@@ -9,7 +9,7 @@
 /* How Go's JSON writes "&". */
 #define ESCAPED_AMPERSAND "\\u0026"
 
-struct scan {
+struct url_search {
 	const char *text;
 	bool *covered;
 	bool found;
@@ -29,10 +29,10 @@ static bool is_placeholder(const char *value)
 	return sv_starts(value, "$(") || sv_starts(value, "${") || sv_starts(value, "{{");
 }
 
-static void cover(struct scan *scan, const char *start, const char *end)
+static void cover(struct url_search *search, const char *start, const char *end)
 {
-	memset(scan->covered + (start - scan->text), true, (size_t)(end - start));
-	scan->found |= end > start;
+	memset(search->covered + (start - search->text), true, (size_t)(end - start));
+	search->found |= end > start;
 }
 
 /* The "@" that ends the user and password, or NULL. People leave a "/" in a password unescaped. */
@@ -50,7 +50,7 @@ static const char *user_end(const char *start, const char *end)
 	return later < end ? later : NULL;
 }
 
-static void find_user(struct scan *scan, const char *start, const char *end)
+static void find_user(struct url_search *search, const char *start, const char *end)
 {
 	const char *at = user_end(start, end);
 	if (!at)
@@ -58,11 +58,11 @@ static void find_user(struct scan *scan, const char *start, const char *end)
 	const char *colon = next_of(start, at, ":");
 	/* A user without a password is a token only for http and oci; ssh://git@ is a name. */
 	const char *scheme = start - strlen(SEPARATOR);
-	while (scheme > scan->text && isalpha((unsigned char)scheme[-1]))
+	while (scheme > search->text && isalpha((unsigned char)scheme[-1]))
 		scheme--;
 	bool web = sv_starts(scheme, "http") || sv_starts(scheme, "oci:");
 	if (colon < at ? !is_placeholder(colon + 1) : web && !is_placeholder(start))
-		cover(scan, start, at);
+		cover(search, start, at);
 }
 
 static bool names_a_token(const char *start, const char *end)
@@ -73,7 +73,7 @@ static bool names_a_token(const char *start, const char *end)
 	       sv_ends(lower, "signature") || sv_ends(lower, "credential");
 }
 
-static void find_tokens(struct scan *scan, const char *start, const char *end)
+static void find_tokens(struct url_search *search, const char *start, const char *end)
 {
 	for (const char *at = next_of(start, end, "?"); at < end;) {
 		const char *key =
@@ -81,7 +81,7 @@ static void find_tokens(struct scan *scan, const char *start, const char *end)
 		at = next_of(key, end, "&#\\");
 		const char *equals = next_of(key, at, "=");
 		if (equals < at && names_a_token(key, equals) && !is_placeholder(equals + 1))
-			cover(scan, equals + 1, at);
+			cover(search, equals + 1, at);
 	}
 }
 
@@ -99,16 +99,16 @@ static const char *url_end(const char *start, const char *limit)
 
 bool sv_url_credentials_find(const char *text, size_t length, bool *covered)
 {
-	struct scan scan = {.text = text};
-	scan.covered = covered;
+	struct url_search search = {.text = text};
+	search.covered = covered;
 	const char *limit = text + length;
 	for (const char *at = text; (at = memchr(at, ':', (size_t)(limit - at)));) {
 		if (!sv_starts(at++, SEPARATOR))
 			continue;
 		const char *start = at - 1 + strlen(SEPARATOR);
 		const char *end = url_end(start, limit);
-		find_user(&scan, start, end);
-		find_tokens(&scan, start, end);
+		find_user(&search, start, end);
+		find_tokens(&search, start, end);
 	}
-	return scan.found;
+	return search.found;
 }

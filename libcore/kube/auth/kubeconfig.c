@@ -58,7 +58,7 @@ static const struct setting {
 	{"context", "namespace", JSON_STRING, 0, "namespace"},
 };
 
-static const struct section {
+static const struct config_section {
 	const char *plural, *part;
 } sections[] = {{"clusters", "cluster"}, {"users", "user"}, {"contexts", "context"}};
 
@@ -110,8 +110,9 @@ static bool tidy_entry(json_t *entry, const char *part, const char *file, struct
 	return true;
 }
 
-static bool index_section(json_t *config, const json_t *document, const struct section *section,
-			  const char *file, struct sv_error *err)
+static bool index_section(json_t *config, const json_t *document,
+			  const struct config_section *section, const char *file,
+			  struct sv_error *err)
 {
 	json_t *entries = sv_json_ensure_object_peek(config, section->plural);
 	const json_t *list = sv_at(document, section->plural);

@@ -34,7 +34,7 @@ struct sv_http {
 };
 
 /* Holds an exchange from its first attempt until nothing is left to do for it. */
-struct slot {
+struct http_slot {
 	struct sv_attempt attempt;
 	bool settled;
 	bool lost_end;
@@ -47,11 +47,11 @@ struct slot {
 	} tries;
 };
 
-struct run {
+struct batch_run {
 	struct sv_api *api;
 	struct sv_http *http;
 	struct sv_http_batch *batch;
-	struct slot *slots;
+	struct http_slot *slots;
 	size_t slot_count, next;
 	long timeout_ms;
 };
@@ -66,13 +66,13 @@ void sv_http_free(struct sv_http *http)
 	free(http);
 }
 
-static struct sv_credential *credential_peek(const struct run *run)
+static struct sv_credential *credential_peek(const struct batch_run *run)
 {
 	const struct sv_server *server = run->api->endpoint->backend;
 	return server->credential;
 }
 
-static bool is_cancelled(const struct run *run)
+static bool is_cancelled(const struct batch_run *run)
 {
 	return run->api->options.cancelled && *run->api->options.cancelled;
 }
@@ -87,7 +87,7 @@ static bool curl_loses_ends(void)
 	return curl_version_info(CURLVERSION_NOW)->version_num < CURL_VERSION_BITS(8, 1, 0);
 }
 
-static bool may_have_lost_end(const struct run *run, const struct slot *slot)
+static bool may_have_lost_end(const struct batch_run *run, const struct http_slot *slot)
 {
 	int64_t silence = run->http->waited_ms - slot->heard_ms;
 	return (silence > LOST_END_MS || silence > run->timeout_ms / 2) &&
@@ -96,7 +96,7 @@ static bool may_have_lost_end(const struct run *run, const struct slot *slot)
 }
 
 /* Fails further requests at once, for one timeout only, so that --wait sees the server return. */
-static void declare_outage(const struct run *run, const struct sv_error *cause)
+static void declare_outage(const struct batch_run *run, const struct sv_error *cause)
 {
 	struct sv_endpoint *endpoint = run->api->endpoint;
 	pthread_mutex_lock(&endpoint->outage_lock);
@@ -105,7 +105,7 @@ static void declare_outage(const struct run *run, const struct sv_error *cause)
 	pthread_mutex_unlock(&endpoint->outage_lock);
 }
 
-static bool may_send(const struct run *run, struct sv_error *err)
+static bool may_send(const struct batch_run *run, struct sv_error *err)
 {
 	struct sv_api *api = run->api;
 	if (is_cancelled(run))
@@ -119,7 +119,7 @@ static bool may_send(const struct run *run, struct sv_error *err)
 					     api->options.secrets, api->options.cancelled, err);
 }
 
-static void settle(const struct run *run, struct slot *slot)
+static void settle(const struct batch_run *run, struct http_slot *slot)
 {
 	struct sv_exchange *exchange = slot->attempt.exchange;
 	slot->settled = !exchange->stream || !exchange->stream->again(exchange);
@@ -127,7 +127,7 @@ static void settle(const struct run *run, struct slot *slot)
 	slot->resume_ms = run->batch->until_ms ? sv_monotonic_ms() + REWATCH_MS : 0;
 }
 
-static void send_attempt(const struct run *run, struct slot *slot)
+static void send_attempt(const struct batch_run *run, struct http_slot *slot)
 {
 	struct sv_exchange *exchange = slot->attempt.exchange;
 	exchange->status = 0;
@@ -151,14 +151,14 @@ static void send_attempt(const struct run *run, struct slot *slot)
 	}
 }
 
-static void withdraw(const struct run *run, struct slot *slot)
+static void withdraw(const struct batch_run *run, struct http_slot *slot)
 {
 	if (slot->attempt.handle)
 		curl_multi_remove_handle(run->http->multi, slot->attempt.handle);
 	sv_attempt_close(&slot->attempt);
 }
 
-static bool postpone(const struct run *run, struct slot *slot)
+static bool postpone(const struct batch_run *run, struct http_slot *slot)
 {
 	const struct sv_exchange *exchange = slot->attempt.exchange;
 	curl_off_t seconds = 0;
@@ -177,7 +177,7 @@ static bool postpone(const struct run *run, struct slot *slot)
 	return true;
 }
 
-static bool retry(const struct run *run, struct slot *slot)
+static bool retry(const struct batch_run *run, struct http_slot *slot)
 {
 	const struct sv_attempt *attempt = &slot->attempt;
 	const struct sv_exchange *exchange = attempt->exchange;
@@ -197,7 +197,7 @@ static bool retry(const struct run *run, struct slot *slot)
 	return true;
 }
 
-static void pass_on_warnings(const struct run *run, const struct sv_attempt *attempt)
+static void pass_on_warnings(const struct batch_run *run, const struct sv_attempt *attempt)
 {
 	json_t *warned = run->http->warned;
 	sv_json_each(warning, attempt->warnings) {
@@ -211,7 +211,7 @@ static void pass_on_warnings(const struct run *run, const struct sv_attempt *att
 	}
 }
 
-static void conclude(const struct run *run, struct slot *slot)
+static void conclude(const struct batch_run *run, struct http_slot *slot)
 {
 	struct sv_attempt *attempt = &slot->attempt;
 	const struct sv_exchange *exchange = attempt->exchange;
@@ -230,13 +230,13 @@ static void conclude(const struct run *run, struct slot *slot)
 		settle(run, slot);
 }
 
-static bool has_answered(const struct run *run)
+static bool has_answered(const struct batch_run *run)
 {
 	return run->http->heard || run->api->discovery;
 }
 
 /* One stalled request may be a dead aggregated API; a second in a row is a dead server. */
-static void report_silence(const struct run *run, struct slot *slot, int64_t patience_ms)
+static void report_silence(const struct batch_run *run, struct http_slot *slot, int64_t patience_ms)
 {
 	struct sv_http *http = run->http;
 	struct sv_error *err = &slot->attempt.exchange->error;
@@ -251,7 +251,7 @@ static void report_silence(const struct run *run, struct slot *slot, int64_t pat
 		declare_outage(run, err);
 }
 
-static void check_deadlines(const struct run *run, struct slot *slot)
+static void check_deadlines(const struct batch_run *run, struct http_slot *slot)
 {
 	struct sv_exchange *exchange = slot->attempt.exchange;
 	int64_t now = run->http->waited_ms;
@@ -274,7 +274,7 @@ static void check_deadlines(const struct run *run, struct slot *slot)
 			     (double)whole / 1000);
 }
 
-static void tend_attempt(const struct run *run, struct slot *slot)
+static void tend_attempt(const struct batch_run *run, struct http_slot *slot)
 {
 	struct sv_attempt *attempt = &slot->attempt;
 	struct sv_exchange *exchange = attempt->exchange;
@@ -296,18 +296,18 @@ static void tend_attempt(const struct run *run, struct slot *slot)
 		conclude(run, slot);
 }
 
-static bool is_due(const struct run *run, const struct slot *slot)
+static bool is_due(const struct batch_run *run, const struct http_slot *slot)
 {
 	int64_t now = sv_monotonic_ms();
 	return is_cancelled(run) || (now >= slot->resume_ms && now >= run->http->resume_ms);
 }
 
 /* False when the slot is empty. Clears `*idle` if there is no time to wait for the network. */
-static bool tend(struct run *run, struct slot *slot, bool *idle)
+static bool tend(struct batch_run *run, struct http_slot *slot, bool *idle)
 {
 	struct sv_attempt *attempt = &slot->attempt;
 	if (!attempt->exchange && run->next < run->batch->count)
-		*slot = (struct slot){{run->api, &run->batch->exchanges[run->next++]}};
+		*slot = (struct http_slot){{run->api, &run->batch->exchanges[run->next++]}};
 	if (!attempt->exchange)
 		return false;
 	if (attempt->handle)
@@ -343,7 +343,7 @@ static void transfer(struct sv_http *http, bool idle)
 	http->waited_ms += sv_monotonic_ms() - started;
 }
 
-static bool step(struct run *run)
+static bool step(struct batch_run *run)
 {
 	const struct sv_http_batch *batch = run->batch;
 	bool wide = batch->until_ms || (run->http->multiplexes && !run->http->only_http1);
@@ -364,7 +364,7 @@ void sv_http_run(struct sv_api *api, struct sv_http_batch *batch)
 		*api->http = (struct sv_http){curl_multi_init(), .first_stall_ms = -1,
 					      .warned = json_array()};
 	}
-	struct run run = {api, api->http, batch, .slot_count = batch->count};
+	struct batch_run run = {api, api->http, batch, .slot_count = batch->count};
 	run.timeout_ms = api->options.timeout_ms > 0 ? api->options.timeout_ms : SV_HTTP_TIMEOUT_MS;
 	if (!batch->until_ms && run.slot_count > STREAMS_IN_FLIGHT)
 		run.slot_count = STREAMS_IN_FLIGHT;

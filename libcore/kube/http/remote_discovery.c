@@ -14,7 +14,7 @@ enum {
 	LEGACY_VERSIONS_LIMIT = 5000,
 };
 
-struct survey {
+struct discovering {
 	struct sv_exchange roots[ROOTS];
 	json_t *document;
 	json_t *unlisted; /* group versions that an older server only names */
@@ -49,31 +49,31 @@ static void add_aggregated_group(json_t *document, const json_t *group)
 	}
 }
 
-static void note_unlisted(struct survey *survey, const json_t *name)
+static void note_unlisted(struct discovering *state, const json_t *name)
 {
 	if (sv_path_is_api_version(sv_json_text_peek(name)))
-		json_object_set_new(survey->unlisted, sv_json_text_peek(name), json_true());
+		json_object_set_new(state->unlisted, sv_json_text_peek(name), json_true());
 }
 
-static bool read_root(struct survey *survey, struct sv_exchange *root)
+static bool read_root(struct discovering *state, struct sv_exchange *root)
 {
 	json_auto_t *reply = sv_exchange_object(root);
 	if (!reply)
-		return sv_fail_from(survey->err, &root->error);
+		return sv_fail_from(state->err, &root->error);
 	/* A server with no groups at all would be taken as proof that no kind exists. */
 	if (!json_array_size(sv_at(reply, "items")) && !json_array_size(sv_at(reply, "versions")) &&
 	    !json_is_array(sv_at(reply, "groups")))
-		return sv_fail(survey->err, SV_SERVER_ERROR,
+		return sv_fail(state->err, SV_SERVER_ERROR,
 			       "%s lists no APIs; check that the URL is a Kubernetes API server's",
 			       sv_buffer_peek(&root->path));
 	sv_json_each(group, sv_at(reply, "items"))
-		add_aggregated_group(survey->document, group);
+		add_aggregated_group(state->document, group);
 	sv_json_each(version, sv_at(reply, "versions"))
-		note_unlisted(survey, version);
+		note_unlisted(state, version);
 	sv_json_each(group, sv_at(reply, "groups")) {
-		note_unlisted(survey, sv_at(group, "preferredVersion", "groupVersion"));
+		note_unlisted(state, sv_at(group, "preferredVersion", "groupVersion"));
 		sv_json_each(version, sv_at(group, "versions"))
-			note_unlisted(survey, sv_at(version, "groupVersion"));
+			note_unlisted(state, sv_at(version, "groupVersion"));
 	}
 	return true;
 }
@@ -81,70 +81,70 @@ static bool read_root(struct survey *survey, struct sv_exchange *root)
 /* NULL without an error when an older server must be asked about each group version. */
 static void *read_roots(void *context)
 {
-	struct survey *survey = context;
-	if (!read_root(survey, &survey->roots[0]) || !read_root(survey, &survey->roots[1]))
+	struct discovering *state = context;
+	if (!read_root(state, &state->roots[0]) || !read_root(state, &state->roots[1]))
 		return NULL;
-	return json_object_size(survey->unlisted) ? NULL : sv_discovery_new(survey->document);
+	return json_object_size(state->unlisted) ? NULL : sv_discovery_new(state->document);
 }
 
-static void read_legacy(struct survey *survey, struct sv_exchange *exchange)
+static void read_legacy(struct discovering *state, struct sv_exchange *exchange)
 {
 	const char *api_version = exchange->context;
 	json_auto_t *reply = sv_exchange_object(exchange);
 	if (exchange->error.code == SV_CANCELLED)
-		sv_error_copy(survey->err, &exchange->error);
+		sv_error_copy(state->err, &exchange->error);
 	if (!sv_at(reply, "resources"))
-		add_unknown(survey->document, api_version,
+		add_unknown(state->document, api_version,
 			    sv_or(exchange->error.text, "the reply lists no resources"));
 	sv_json_each(resource, sv_at(reply, "resources"))
-		add_resource(survey->document, api_version, sv_text_at(resource, "kind"),
+		add_resource(state->document, api_version, sv_text_at(resource, "kind"),
 			     sv_text_at(resource, "name"), sv_true_at(resource, "namespaced"),
 			     sv_at(resource, "verbs"));
 }
 
-static struct sv_discovery *ask_each_version(struct sv_api *api, struct survey *survey)
+static struct sv_discovery *ask_each_version(struct sv_api *api, struct discovering *state)
 {
-	size_t count = json_object_size(survey->unlisted), next = 0;
+	size_t count = json_object_size(state->unlisted), next = 0;
 	if (count > LEGACY_VERSIONS_LIMIT) {
-		sv_error_set(survey->err, SV_LIMIT, "the server names more than %d API versions",
+		sv_error_set(state->err, SV_LIMIT, "the server names more than %d API versions",
 			     LEGACY_VERSIONS_LIMIT);
 		return NULL;
 	}
 	sv_auto_free struct sv_exchange *exchanges = sv_alloc(count, sizeof(*exchanges));
-	sv_json_each_member(api_version, named, survey->unlisted) {
+	sv_json_each_member(api_version, named, state->unlisted) {
 		exchanges[next].context = (void *)api_version;
 		sv_path_add_api_version(&exchanges[next++].path, api_version);
 	}
 	sv_http_run(api, &(struct sv_http_batch){exchanges, count});
 	for (size_t i = 0; i < count; i++) {
-		read_legacy(survey, &exchanges[i]);
+		read_legacy(state, &exchanges[i]);
 		sv_exchange_clear(&exchanges[i]);
 	}
-	return survey->err->code ? NULL : sv_discovery_new(survey->document);
+	return state->err->code ? NULL : sv_discovery_new(state->document);
 }
 
-static struct sv_discovery *conduct(struct sv_api *api, struct survey *survey)
+static struct sv_discovery *discover(struct sv_api *api, struct discovering *state)
 {
 	static const char *const paths[ROOTS] = {"/api", "/apis"};
 	for (size_t i = 0; i < ROOTS; i++) {
-		sv_buffer_add(&survey->roots[i].path, paths[i]);
-		survey->roots[i].accept =
+		sv_buffer_add(&state->roots[i].path, paths[i]);
+		state->roots[i].accept =
 			ACCEPT_AGGREGATED("v2") ACCEPT_AGGREGATED("v2beta1") "application/json";
 	}
-	sv_http_run(api, &(struct sv_http_batch){survey->roots, ROOTS});
+	sv_http_run(api, &(struct sv_http_batch){state->roots, ROOTS});
 	sv_auto_buffer key = {0};
 	for (size_t i = 0; i < ROOTS; i++) {
-		const struct sv_exchange *root = &survey->roots[i];
+		const struct sv_exchange *root = &state->roots[i];
 		if (root->error.code) {
-			sv_error_copy(survey->err, &root->error);
+			sv_error_copy(state->err, &root->error);
 			return NULL;
 		}
 		sv_auto_free char *digest =
 			sv_sha256_hex(sv_buffer_peek(&root->reply), root->reply.length);
 		sv_buffer_add(&key, digest);
 	}
-	struct sv_discovery *discovery = sv_discovery_share(key.data, read_roots, survey);
-	return discovery || survey->err->code ? discovery : ask_each_version(api, survey);
+	struct sv_discovery *discovery = sv_discovery_share(key.data, read_roots, state);
+	return discovery || state->err->code ? discovery : ask_each_version(api, state);
 }
 
 struct sv_discovery *sv_remote_discover(struct sv_api *api, struct sv_error *err)
@@ -152,10 +152,10 @@ struct sv_discovery *sv_remote_discover(struct sv_api *api, struct sv_error *err
 	sv_auto_error failure = {0};
 	json_auto_t *document = json_object();
 	json_auto_t *unlisted = json_object();
-	struct survey survey = {.document = document, .unlisted = unlisted, .err = &failure};
-	struct sv_discovery *discovery = conduct(api, &survey);
+	struct discovering state = {.document = document, .unlisted = unlisted, .err = &failure};
+	struct sv_discovery *discovery = discover(api, &state);
 	for (size_t i = 0; i < ROOTS; i++)
-		sv_exchange_clear(&survey.roots[i]);
+		sv_exchange_clear(&state.roots[i]);
 	if (!discovery)
 		sv_error_copy(err, &failure);
 	return discovery;

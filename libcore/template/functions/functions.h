@@ -46,8 +46,8 @@ extern const struct sv_function sv_builtin_functions[], sv_logic_functions[], sv
 	sv_unsupported_functions[], sv_resource_functions[];
 
 /* Searches all but the resource functions. NULL if there is none of that name. */
-const struct sv_function *sv_function_find(struct sv_slice name);
-const struct sv_function *sv_function_find_in(const struct sv_function *table,
+const struct sv_function *sv_function_peek(struct sv_slice name);
+const struct sv_function *sv_function_in_peek(const struct sv_function *table,
 					      struct sv_slice name);
 char sv_function_parameter(const struct sv_function *function, size_t index);
 void sv_function_check_count(struct sv_go *go, const struct sv_function *function, size_t count);

@@ -25,7 +25,7 @@ static bool is_named(const char *known, struct sv_slice name)
 	return known && known[0] == sv_slice_at(name, 0) && sv_slice_is(name, known);
 }
 
-const struct sv_function *sv_function_find_in(const struct sv_function *table, struct sv_slice name)
+const struct sv_function *sv_function_in_peek(const struct sv_function *table, struct sv_slice name)
 {
 	for (; table->name; table++)
 		if (is_named(table->name, name) || is_named(table->alias, name))
@@ -33,11 +33,11 @@ const struct sv_function *sv_function_find_in(const struct sv_function *table, s
 	return NULL;
 }
 
-const struct sv_function *sv_function_find(struct sv_slice name)
+const struct sv_function *sv_function_peek(struct sv_slice name)
 {
 	const struct sv_function *found = NULL;
 	for (size_t i = 0; !found && i < SV_COUNT(TABLES); i++)
-		found = sv_function_find_in(TABLES[i], name);
+		found = sv_function_in_peek(TABLES[i], name);
 	return found;
 }
 

@@ -8,7 +8,7 @@
 /* PCRE2 does not tell how much it did, so its time is charged: about five seconds in all. */
 #define WORK_PER_MICROSECOND 64
 
-struct search {
+struct regex_call {
 	struct sv_regex *regex;
 	struct sv_matches matches;
 	struct sv_slice text;
@@ -16,17 +16,18 @@ struct search {
 
 static void release_search(void *pointer)
 {
-	struct search *search = pointer;
+	struct regex_call *search = pointer;
 	sv_matches_clear(&search->matches);
 	sv_regex_free(search->regex);
 	free(search);
 }
 
 /* With `lenient`, a pattern that does not compile matches nothing. A negative `most` is all. */
-static const struct search *search_for(const struct sv_go_call *call, int64_t most, bool lenient)
+static const struct regex_call *search_for(const struct sv_go_call *call, int64_t most,
+					   bool lenient)
 {
 	struct sv_go *go = call->go;
-	struct search *search = sv_alloc(1, sizeof(*search));
+	struct regex_call *search = sv_alloc(1, sizeof(*search));
 	sv_go_defer(go, release_search, search);
 	search->text = call->args[1].text;
 	struct sv_go_writer *pattern = sv_go_writer_new(go);
@@ -47,12 +48,12 @@ static const struct search *search_for(const struct sv_go_call *call, int64_t mo
 	return search;
 }
 
-static struct sv_span span_of(const struct search *search, size_t match, size_t group)
+static struct sv_span span_of(const struct regex_call *search, size_t match, size_t group)
 {
 	return search->matches.spans[match * sv_regex_groups(search->regex) + group];
 }
 
-static struct sv_slice text_of(const struct search *search, size_t match, size_t group)
+static struct sv_slice text_of(const struct regex_call *search, size_t match, size_t group)
 {
 	struct sv_span span = span_of(search, match, group);
 	return span.start == SV_REGEX_UNSET ? sv_slice_of("")
@@ -66,13 +67,13 @@ static struct sv_value match(const struct sv_go_call *call)
 
 static struct sv_value find_first(const struct sv_go_call *call)
 {
-	const struct search *search = search_for(call, 1, false);
+	const struct regex_call *search = search_for(call, 1, false);
 	return search->matches.count ? sv_string(text_of(search, 0, 0)) : sv_literal("");
 }
 
 static struct sv_value find_all(const struct sv_go_call *call)
 {
-	const struct search *search = search_for(call, call->args[2].integer, false);
+	const struct regex_call *search = search_for(call, call->args[2].integer, false);
 	struct sv_value found = sv_go_list_nil(SV_GO_STRING);
 	for (size_t i = 0; i < search->matches.count; i++)
 		sv_go_list_add(call->go, &found, sv_string(text_of(search, i, 0)));
@@ -95,7 +96,7 @@ static struct sv_slice take_group_name(struct sv_slice *rest)
 	return name;
 }
 
-static void write_group(struct sv_go_writer *out, const struct search *search, size_t match,
+static void write_group(struct sv_go_writer *out, const struct regex_call *search, size_t match,
 			struct sv_slice name)
 {
 	uint64_t group = 0;
@@ -106,7 +107,7 @@ static void write_group(struct sv_go_writer *out, const struct search *search, s
 		sv_write(out, text_of(search, match, group));
 }
 
-static void expand(struct sv_go_writer *out, const struct search *search, size_t match,
+static void expand(struct sv_go_writer *out, const struct regex_call *search, size_t match,
 		   struct sv_slice rest)
 {
 	struct sv_slice plain;
@@ -126,7 +127,7 @@ static void expand(struct sv_go_writer *out, const struct search *search, size_t
 
 static struct sv_value replace_all(const struct sv_go_call *call)
 {
-	const struct search *search = search_for(call, -1, false);
+	const struct regex_call *search = search_for(call, -1, false);
 	struct sv_go_writer *out = sv_go_writer_new(call->go);
 	size_t done = 0;
 	for (size_t i = 0; i < search->matches.count; i++) {
@@ -144,7 +145,7 @@ static struct sv_value replace_all(const struct sv_go_call *call)
 static struct sv_value split(const struct sv_go_call *call)
 {
 	int64_t most = call->args[2].integer;
-	const struct search *search = search_for(call, most, false);
+	const struct regex_call *search = search_for(call, most, false);
 	if (most == 0)
 		return sv_go_list_nil(SV_GO_STRING);
 	struct sv_value parts = sv_go_list_new(SV_GO_STRING);

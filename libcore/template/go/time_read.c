@@ -7,7 +7,7 @@
 
 #define UNSTATED (-1)
 
-struct reader {
+struct time_reader {
 	struct sv_slice layout;
 	struct sv_slice rest;
 	struct sv_calendar calendar;
@@ -31,7 +31,7 @@ static bool at_fraction(struct sv_slice rest)
 }
 
 /* `wanted` is the number of digits, or 0 for as many as there are, even none. */
-static bool read_fraction(struct reader *reader, size_t wanted)
+static bool read_fraction(struct time_reader *reader, size_t wanted)
 {
 	if (!at_fraction(reader->rest))
 		return !wanted;
@@ -55,7 +55,7 @@ static bool layout_has_fraction_next(struct sv_slice layout)
 	return type == SV_PIECE_FRACTION;
 }
 
-static bool read_number(struct reader *reader, struct sv_layout_piece piece)
+static bool read_number(struct time_reader *reader, struct sv_layout_piece piece)
 {
 	static const int64_t MOST[SV_TIME_FIELDS] = {9999, 12, 99, 23, 59, 59, 0, 366};
 	size_t width = piece.text.length;
@@ -73,7 +73,7 @@ static bool read_number(struct reader *reader, struct sv_layout_piece piece)
 	return true;
 }
 
-static bool read_name(struct reader *reader, struct sv_layout_piece piece)
+static bool read_name(struct time_reader *reader, struct sv_layout_piece piece)
 {
 	for (int64_t number = 1; number <= 12; number++) {
 		struct sv_slice name = sv_layout_name(piece, number);
@@ -87,7 +87,7 @@ static bool read_name(struct reader *reader, struct sv_layout_piece piece)
 	return false;
 }
 
-static bool read_offset(struct reader *reader, struct sv_slice form)
+static bool read_offset(struct time_reader *reader, struct sv_slice form)
 {
 	struct sv_slice *rest = &reader->rest;
 	reader->has_offset = true;
@@ -129,14 +129,14 @@ static size_t zone_length(struct sv_slice text)
 	return (capitals == 4 || capitals == 5) && text.data[capitals - 1] == 'T' ? capitals : 0;
 }
 
-static bool read_zone(struct reader *reader)
+static bool read_zone(struct time_reader *reader)
 {
 	struct sv_slice name = sv_slice_take(&reader->rest, zone_length(reader->rest));
 	snprintf(reader->time.zone, sizeof(reader->time.zone), "%.*s", SV_SLICE_ARGS(name));
 	return name.length >= 3;
 }
 
-static bool read_half_of_day(struct reader *reader, bool capitals)
+static bool read_half_of_day(struct time_reader *reader, bool capitals)
 {
 	if (sv_slice_skip(&reader->rest, capitals ? "PM" : "pm"))
 		reader->half_of_day = 'p';
@@ -148,7 +148,7 @@ static bool read_half_of_day(struct reader *reader, bool capitals)
 }
 
 /* A run of spaces matches any other. */
-static bool read_literal(struct reader *reader, char byte)
+static bool read_literal(struct time_reader *reader, char byte)
 {
 	if (byte != ' ')
 		return reader->rest.length && sv_slice_take(&reader->rest, 1).data[0] == byte;
@@ -157,7 +157,7 @@ static bool read_literal(struct reader *reader, char byte)
 	       sv_slice_take(&reader->rest, sv_slice_span(reader->rest, " ")).length > 0;
 }
 
-static bool read_piece(struct reader *reader, struct sv_layout_piece piece)
+static bool read_piece(struct time_reader *reader, struct sv_layout_piece piece)
 {
 	switch (piece.type) {
 	case SV_PIECE_LITERAL:
@@ -178,7 +178,7 @@ static bool read_piece(struct reader *reader, struct sv_layout_piece piece)
 }
 
 /* False for a date that does not exist, or whose parts contradict each other. */
-static bool settle_date(struct sv_go *go, struct reader *reader)
+static bool settle_date(struct sv_go *go, struct time_reader *reader)
 {
 	const int64_t *stated = reader->calendar.fields;
 	struct sv_calendar date = reader->calendar;
@@ -198,7 +198,7 @@ static bool settle_date(struct sv_go *go, struct reader *reader)
 	return true;
 }
 
-static void settle_zone(struct reader *reader)
+static void settle_zone(struct time_reader *reader)
 {
 	struct sv_time *time = &reader->time;
 	struct sv_slice hours = sv_slice_of(time->zone);
@@ -216,7 +216,7 @@ static void settle_zone(struct reader *reader)
 bool sv_time_read(struct sv_go *go, struct sv_slice layout, struct sv_slice text,
 		  struct sv_time *time)
 {
-	struct reader reader = {
+	struct time_reader reader = {
 		.layout = layout,
 		.rest = text,
 		.calendar = {{[SV_TIME_MONTH] = UNSTATED,

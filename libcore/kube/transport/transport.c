@@ -1,8 +1,8 @@
-/* What every transport does alike with the objects that it receives. */
+#include "kube/transport/transport.h"
+
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "kube/transport/recorder.h"
-#include "kube/transport/transport.h"
 
 struct sv_endpoint *sv_endpoint_new(const struct sv_transport *transport, void *backend,
 				    const char *server, const char *namespace)
