@@ -28,8 +28,7 @@ static int dispatch(const char *const *words, bool wants_help)
 	if (command ? wants_help : understood) {
 		sv_auto_out out = cli_out_for(STDOUT_FILENO, invocation.flags);
 		cli_print_help(&out, command);
-		/* Flags without a command are a script's mistake, which must not pass for success.
-		 */
+		/* Flags without a command are a script's mistake, so they must fail. */
 		if (wants_help || !words[0])
 			return show(&out);
 		cli_tell(&out);

@@ -8,9 +8,9 @@
 #define RELEASE(major, minor, patch) (&(const struct sv_semver){{major, minor, patch}})
 
 /*
- * Whether the cluster's controller may be of a release from `first` up to, but not, `before`.
- * "main", "v1.14" or a prerelease may be any. While Sveltos is being replaced, a shard may have
- * two.
+ * Whether the cluster's controller may be of a release from `first` up to, but not, `before`. A
+ * version such as "main", "v1.14" or a prerelease may be any release. During an upgrade of Sveltos
+ * a shard may have two controllers.
  */
 static bool may_run(const struct sv_install *install, const struct sv_cluster *cluster,
 		    const struct sv_semver *first, const struct sv_semver *before)

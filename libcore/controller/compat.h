@@ -10,8 +10,8 @@
 bool sv_compat_uninstalls_on_retry(const struct sv_install *install,
 				   const struct sv_cluster *cluster);
 /*
- * Up to v1.13 a pass in drift mode upgrades every release, changed or not. From v1.8 to v1.13 so
- * does one with patches, and in v1.8.0 any.
+ * Whether a deploy upgrades every Helm release, changed or not. It does with drift detection up to
+ * v1.13, with patches from v1.8 to v1.13, and always in v1.8.0.
  */
 bool sv_compat_upgrades_every_release(const struct sv_install *install,
 				      const struct sv_summary *summary);
@@ -25,7 +25,7 @@ const char *sv_compat_owner_name_peek(const char *stamped);
 const json_t *sv_compat_owner_reference_peek(const json_t *object);
 /* Before v1.3 the reference-* stamps were labels. Gives the labels or the annotations. */
 const json_t *sv_compat_reference_stamps_peek(const json_t *object);
-/* A stamp that has moved likewise: the annotation `key`, or else the label. */
+/* For any other stamp that used to be a label: the annotation `key`, or else the label. */
 const char *sv_compat_stamp_peek(const json_t *object, const char *key);
 /* Whether `stamp` is the object's hash as before v1.1, which covered a final newline too. */
 bool sv_compat_has_hash(const json_t *object, const char *stamp);
@@ -35,6 +35,5 @@ bool sv_compat_has_hash(const json_t *object, const char *stamp);
  * the same places, so that a diff does not show the difference as a change.
  */
 void sv_compat_stamp_alike(json_t *metadata, const json_t *live);
-/* Gives `body` the very stamps of `live`, in any release's form, since an apply drops all others.
- */
+/* Gives `body` exactly the stamps of `live`, old forms too, since an apply drops what it omits. */
 void sv_compat_keep_stamps(json_t *body, const json_t *live);

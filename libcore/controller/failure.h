@@ -6,11 +6,14 @@
 
 #include <stdbool.h>
 
-/* The quotation of a source is cut at an arbitrary byte, where scrubbing would not know a value. */
+/*
+ * The message without the source text that it quotes. Sveltos cuts that text at an arbitrary byte,
+ * so a search for Secret values would miss one that is cut in two.
+ */
 char *sv_failure_without_source(const char *message);
 /*
- * That, on one line. Unless the summary's Secrets are `registered` for scrubbing, only what Sveltos
- * itself wrote is kept.
+ * The same, on one line. Unless the summary's Secrets are `registered` for scrubbing, only Sveltos'
+ * own fixed wording is kept.
  */
 char *sv_failure_text(const char *message, bool registered);
 

@@ -39,7 +39,7 @@ bool sv_freshness_is_unsettled(json_t *history, const json_t *summary, int64_t n
 	json_int_t listed = sv_integer_at(history, "listed");
 	bool same_status = sv_equal(sv_text_at(history, "status"), status);
 
-	/* Times are whole seconds. What changes while we look on is put in order more finely. */
+	/* managedFields' times are whole seconds, so prefer the order in which we saw changes. */
 	if ((listed && listed != generation) ||
 	    (same_status && sv_integer_at(history, "generation") != generation))
 		set_number(history, "specSeen", now);

@@ -8,11 +8,11 @@
 
 #include "doc/object.h"
 
-/* Some changes of spec redeploy nothing, so a running controller's silence ends a doubt. */
+/* Some edits of a spec change no status, so after this long a status counts as current. */
 #define SV_SETTLE_SECONDS 60
 
 /* Takes note of metadata that has its managedFields. */
 void sv_freshness_see_metadata(json_t *history, const json_t *summary);
-/* Takes note of a later reading, with status, and answers for it. */
+/* Records a later reading that has the status. True while that status may predate the spec. */
 bool sv_freshness_is_unsettled(json_t *history, const json_t *summary, int64_t now,
 			       bool controller_stopped);

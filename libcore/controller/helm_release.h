@@ -34,7 +34,7 @@ struct sv_release {
 	json_t *defaults; /* the chart's own values; an object */
 	char *manifest;
 	bool foreign; /* a program other than Sveltos stored it */
-	/* Then the newest revision that Sveltos did store, if that can still be read. */
+	/* If `foreign`: the newest revision that Sveltos stored, if it can still be read. */
 	struct sv_release *displaced;
 };
 

@@ -47,7 +47,7 @@ static bool waits_for_dependency(const struct sv_fleet *fleet, const struct sv_s
 		return true;
 	if (sv_summary_is_provisioned(summary, object))
 		return false;
-	/* It can also wait in silence, but not once Sveltos has found its dependencies met. */
+	/* It may wait without saying so, but not once the status says its dependencies are met. */
 	struct sv_dependency unmet = sv_summary_unmet_dependency(fleet, summary);
 	return unmet.absent || (unmet.name && (unmet.summary || !fleet->lacks_neighbours) &&
 				!sv_equal(recorded, "All dependencies deployed"));

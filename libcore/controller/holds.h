@@ -31,7 +31,7 @@ unsigned sv_cluster_holds(const struct sv_fleet *fleet, const struct sv_cluster 
  */
 unsigned sv_summary_holds(const struct sv_fleet *fleet, const struct sv_summary *summary,
 			  const json_t *object, enum sv_feature feature);
-/* The deepest of these holds as a clause, such as "the cluster is paused"; NULL for none. */
+/* The lowest of these bits as a clause, such as "the cluster is paused"; NULL for none. */
 const char *sv_holds_clause_peek(unsigned holds);
 
 /* An entry of dependsOn, on one cluster. Its profile or summary may be missing. */
@@ -42,7 +42,6 @@ struct sv_dependency {
 	bool absent; /* it is proved that no such profile exists */
 };
 
-/* The first that is not provisioned; its `name` is NULL when all are. Needs SV_EXTENT_NEIGHBOURS.
- */
+/* The first one not provisioned; `name` is NULL if there is none. Needs SV_EXTENT_NEIGHBOURS. */
 struct sv_dependency sv_summary_unmet_dependency(const struct sv_fleet *fleet,
 						 const struct sv_summary *summary);

@@ -1,4 +1,4 @@
-/* Who keeps an object as it is, by the marks that controllers and GitOps tools leave. Pure. */
+/* Which controller or GitOps tool manages an object, going by its metadata. */
 #pragma once
 
 #include "doc/json.h"

@@ -20,7 +20,10 @@ const char *sv_resource_summary_flag_peek(enum sv_feature feature)
 	return flags[feature];
 }
 
-/* The controller compares whole references, and copies clusterRefs into its list as written. */
+/*
+ * Whether the profile matches the cluster only by clusterRefs entries that the drift collector will
+ * not recognise. The controller copies them as written, and compares whole references.
+ */
 static bool named_only_in_vain(const struct sv_profile *profile, const struct sv_fleet *fleet,
 			       const struct sv_cluster *cluster)
 {
@@ -159,7 +162,7 @@ static void route_report(struct sv_resource_summary *agent_report, const json_t 
 		route_unless(agent_report, "the ClusterSummary is being deleted");
 }
 
-/* The oldest write that owns a raised flag. A later write of the same manager moves it on. */
+/* When the first flag was raised, by managedFields. A later write by its manager hides that. */
 static int64_t flag_time(const struct sv_resource_summary *agent_report, const json_t *object)
 {
 	int64_t oldest = 0;
@@ -266,7 +269,7 @@ bool sv_resource_summary_is_flagged(const struct sv_resource_summary *agent_repo
 const char *sv_resource_summary_ignored_peek(const struct sv_resource_summary *agent_report,
 					     int64_t now)
 {
-	/* No version tells whether a controller has the fix; only a flag left standing does. */
+	/* No version tells whether a controller has the pull-mode fix; only an old flag does. */
 	if (agent_report->routing == SV_ROUTING_UNLABELLED &&
 	    (!agent_report->flagged_at ||
 	     now - agent_report->flagged_at <= SV_IGNORED_FLAG_SECONDS))

@@ -1,4 +1,4 @@
-/* Whether the add-on controller acts on a ResourceSummary, the drift agent's report. Pure. */
+/* Whether the add-on controller acts on a ResourceSummary, the drift agent's report. */
 #pragma once
 
 #include <stdint.h>
@@ -10,21 +10,22 @@
 
 enum sv_routing {
 	SV_ROUTING_PROCESSED,
-	/* A pull-mode mirror without cluster labels, which only fixed agentless controllers read.
+	/*
+	 * A pull-mode cluster's report, mirrored into the management cluster without cluster
+	 * labels. An agentless controller reads it only if it has the fix for pull mode.
 	 */
 	SV_ROUTING_UNLABELLED,
 	SV_ROUTING_IGNORED, /* its summary's report, but the controller will not act on it */
-	SV_ROUTING_STRAY,   /* nobody's report: no cluster's drift, and to be left alone */
+	SV_ROUTING_STRAY,   /* belongs to no summary: not drift, and not ours to change */
 };
 
-/* One ResourceSummary. */
 struct sv_resource_summary {
 	char *namespace;
 	char *name;
 	const struct sv_summary *summary; /* as its annotations say; may be NULL in a stray */
 	bool in_management;
 	enum sv_routing routing;
-	const char *why; /* a clause, unless it is processed */
+	const char *why; /* why it is not processed, as a clause, or NULL */
 	bool flagged[SV_FEATURE_COUNT];
 	int64_t flagged_at; /* 0 when unknown */
 	char *details;      /* see sv_resource_summary_details() */

@@ -1,4 +1,4 @@
-/* What a live object's labels and annotations say about who deployed it. Pure. */
+/* What a live object's labels and annotations say about who deployed it. */
 #pragma once
 
 #include "fleet/fleet.h"
@@ -28,8 +28,7 @@ struct sv_stamps {
 	const char *hash;
 	/* From the annotations or, as before v0.52.1, an ownerReference. */
 	const char *owner_kind;
-	const char
-		*owner_name; /* a Profile's has no namespace, but for old "NAMESPACE/NAME" ones */
+	const char *owner_name; /* before v0.42.1, a Profile's was "NAMESPACE/NAME" */
 	json_int_t owner_tier;
 	/* From the annotations or, as before v1.3, the labels. Its api_version is "". */
 	struct sv_ref reference;
@@ -47,7 +46,7 @@ bool sv_owner_is_sveltos(const json_t *owner);
 struct sv_stamps sv_stamps_read(const json_t *object);
 
 bool sv_stamps_name_profile(const struct sv_stamps *stamps, const struct sv_profile *profile);
-/* Whether nothing says that it was deployed for another cluster, or in the other pass. */
+/* False if the stamps name another cluster, or the other deploymentType. */
 bool sv_stamps_fit_cluster(const struct sv_stamps *stamps, const struct sv_cluster *cluster,
 			   bool local);
 /* Whether Sveltos takes it for this summary's own, and so prunes it once it is not wanted. */

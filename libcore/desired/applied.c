@@ -1,4 +1,3 @@
-/* What Sveltos and Helm add to an object on its way to the server. */
 #include "desired/applied.h"
 
 #include "base/text.h"

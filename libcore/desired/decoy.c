@@ -9,7 +9,10 @@ static char *address_of(const struct sv_wanted *wanted)
 	return sv_format("%p %p", (const void *)wanted->origin, (const void *)wanted->object);
 }
 
-/* Objects of one kind from one section. Without the name, as a Secret may have shaped that. */
+/*
+ * A key for the objects of one kind from one section. Unless `named`, it leaves out the namespace
+ * and name, which a Secret may have shaped.
+ */
 static char *group_of(const struct sv_wanted *wanted, bool named)
 {
 	struct sv_ref ref = sv_ref_of(wanted->object);
@@ -30,7 +33,7 @@ static json_t *index_unpaired(const struct sv_wanted_list *decoys, const bool *p
 	return groups;
 }
 
-/* By name, and then those that are left in order. */
+/* Finds each object's counterpart in the decoy: by name first, and the rest by their order. */
 static void pair_objects(const struct sv_desired *desired)
 {
 	struct sv_holdings *holdings = desired->holdings;

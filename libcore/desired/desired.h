@@ -9,13 +9,13 @@ json_t *sv_checkouts_read(const json_t *sources, struct sv_error *err);
 
 /* It keeps what it reads from the management cache, so make it after any overlay. */
 struct sv_renderer *sv_renderer_new(const struct sv_renderer_options *options);
-/* Free every wanted set first. */
+/* Free every struct sv_desired first. */
 void sv_renderer_free(struct sv_renderer *renderer);
 
 /* Whether --source stands in for this Flux source. */
 bool sv_renderer_has_checkout(const struct sv_renderer *renderer, struct sv_ref ref);
 
-/* Announces the sources that a render names outright, so that they are read with others at once. */
+/* Announces the sources whose names are not templates, so that they are read in one batch. */
 void sv_renderer_expect(struct sv_renderer *renderer, const struct sv_summary *summary,
 			enum sv_feature feature);
 /* Never NULL: what fails is among the problems, and the other sources are still rendered. */

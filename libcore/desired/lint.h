@@ -8,6 +8,6 @@ json_t *sv_lint_profile(const struct sv_fleet *fleet, const struct sv_profile *p
 
 /*
  * Sentences about objects of `desired` that were defined before. `seen` is a JSON object that
- * starts empty and serves all the wanted sets of one cluster.
+ * starts empty; pass the same one for all the features of one cluster.
  */
 json_t *sv_lint_duplicates(const struct sv_desired *desired, json_t *seen);

@@ -74,7 +74,7 @@ static void add_as_charts_spell_it(struct sv_secrets *secrets, const json_t *lea
 	sv_secrets_add(secrets, text, strlen(text));
 }
 
-/* An earlier value in a place that the profile now fills openly was open too. */
+/* Skips the places that no Secret fills now: their earlier values are taken for public too. */
 static void add_unless_public(struct sv_secrets *secrets, const json_t *values,
 			      const json_t *wanted, const json_t *decoy)
 {
@@ -82,7 +82,7 @@ static void add_unless_public(struct sv_secrets *secrets, const json_t *values,
 		return;
 	if (json_is_string(values) || json_is_number(values))
 		add_as_charts_spell_it(secrets, values);
-	/* Items may have moved, so only the present ones can be told by their place. */
+	/* List items may have moved, so one counts as public only if it is unchanged. */
 	for (size_t i = 0; i < json_array_size(values); i++) {
 		bool same = sv_json_equal(json_array_get(values, i), json_array_get(wanted, i));
 		add_unless_public(secrets, json_array_get(values, i),

@@ -6,7 +6,10 @@
 
 #include "desired/pass/wanted.h"
 
-/* Those, the Secrets among the wanted objects, and what its releases were given, then and now. */
+/*
+ * The values of the summary's Secrets, of the Secrets among its wanted objects, and those that its
+ * releases were given, in the stored revision and now.
+ */
 struct sv_secrets *sv_desired_secrets_peek(const struct sv_desired *desired);
 
 /*

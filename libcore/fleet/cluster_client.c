@@ -5,7 +5,7 @@
 #include "base/url.h"
 #include "kube/transport/recorder.h"
 
-/* One credential's way in, or why there is none. */
+/* The connection with one credential, or why there is none. */
 struct way {
 	const char *route;
 	struct sv_endpoint *own_endpoint;

@@ -1,11 +1,11 @@
-/* One thread's ways into one managed cluster. Each connection is made when first asked for. */
+/* One thread's connections to one managed cluster. Each is made when first asked for. */
 #pragma once
 
 #include "fleet/credentials.h"
 #include "fleet/routes.h"
 #include "kube/snapshot/snapshot.h"
 
-/* What all visits share. */
+/* What all cluster clients share. */
 struct sv_access {
 	struct sv_management_cache *cache;
 	struct sv_endpoint *management;
@@ -32,7 +32,7 @@ struct sv_api *sv_client_api_peek(struct sv_cluster_client *client,
 /* The management cluster, as the caller: where Local objects live. */
 struct sv_api *sv_client_management_peek(struct sv_cluster_client *client);
 
-/* How the admin's way in was found: "secret", "caller", "override", "snapshot" or "none". */
+/* Where the admin's credential is from: "secret", "caller", "override", "snapshot" or "none". */
 const char *sv_client_route_peek(struct sv_cluster_client *client);
 /* Its server's URL, or "". Sends nothing to the managed cluster. */
 const char *sv_client_server_peek(struct sv_cluster_client *client);

@@ -7,7 +7,7 @@
 
 char *sv_summary_tenant(const struct sv_summary *summary)
 {
-	/* Spares nearly every summary the parsing. */
+	/* Few summaries have a tenant, so look before parsing. */
 	if (!sv_contains(summary->record, TENANT_NAME))
 		return NULL;
 	json_auto_t *object = sv_summary_object(summary);
@@ -33,7 +33,7 @@ static json_t *tenant_secret(struct sv_management_cache *cache, const struct sv_
 		.namespace = cluster->namespace,
 		.label_selector = labels,
 	};
-	/* Past the overlay: a proposed kubeconfig must not draw the dry runs to its own server. */
+	/* Bypasses the overlay: a proposed kubeconfig must not redirect the dry runs. */
 	sv_auto_lease lease = sv_cache_lease(cache);
 	if (!sv_api_list(lease.api, &secrets, 1))
 		sv_error_copy(err, &secrets.error);
@@ -48,7 +48,7 @@ static json_t *tenant_secret(struct sv_management_cache *cache, const struct sv_
 	return NULL;
 }
 
-/* Not through the store's cache: it would keep every cluster's credential to the end. */
+/* Bypasses the cache, which would keep every cluster's credential until the run ends. */
 static json_t *admin_secret(struct sv_management_cache *cache, const struct sv_cluster *cluster,
 			    struct sv_error *err)
 {

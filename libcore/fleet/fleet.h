@@ -37,8 +37,7 @@ struct sv_profile {
 	char *namespace;  /* "" for a ClusterProfile */
 	char *name;
 	char *id; /* "ClusterProfile/NAME" or "Profile/NAMESPACE/NAME" */
-	/* Less managedFields, last-applied and status' lists of matching clusters. NULL when gone.
-	 */
+	/* Less managedFields, last-applied and status' cluster lists. NULL when gone. */
 	json_t *object;
 	const json_t *spec; /* as sv_spec_of_profile(); NULL when gone */
 	bool gone;          /* a complete list lacks it, and only summaries name it */
@@ -52,8 +51,7 @@ struct sv_summary {
 	const struct sv_cluster *cluster;
 	const struct sv_profile *profile; /* never NULL, but its `object` may be */
 	char *name;                       /* its namespace is the cluster's */
-	/* What is deployed: it may lag the profile's. Equal specs are one pointer, the profile's
-	 * too. */
+	/* What is deployed, which may lag the profile's spec. Equal specs share one pointer. */
 	const json_t *spec;
 	char *record; /* the rest, as text, which is a tenth of the size of a tree */
 	bool paused;  /* by itself or through its cluster */

@@ -1,4 +1,4 @@
-/* How reports and indexes name what has no name of its own. */
+/* The ids and keys by which reports and indexes name profiles, clusters, releases and objects. */
 #pragma once
 
 #include "fleet/selection.h"

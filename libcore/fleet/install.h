@@ -31,7 +31,7 @@ struct sv_install {
 	const char *namespace;
 	enum sv_agent_mode forced;   /* by the user */
 	enum sv_agent_mode inferred; /* from the agents, when no controller is to be seen */
-	struct sv_error unread; /* a fault, which is a gap; lacking the right to look is none */
+	struct sv_error unread;      /* why the list failed, which is a gap; unset if Forbidden */
 };
 
 /* What cannot be read stays unknown. */

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "doc/object.h"
 
-/* Here and not from discovery, since a filter spans clusters that may never answer. */
+/* Not from discovery, since a selection spans clusters that may never answer. */
 static const char *const short_names[][2] = {
 	{"cj", "cronjob"},
 	{"cm", "configmap"},

@@ -56,8 +56,7 @@ static bool accept_outcome(struct sv_fleet *fleet, const struct sv_list *list, s
 	return false;
 }
 
-/* To select by label the server reads every summary, so all of a label's values go into one list.
- */
+/* Each list by label makes the server read every summary, so one list has all the values. */
 static void ask_labelled_summaries(struct batch *batch)
 {
 	sv_json_each_member(namespace, labels, batch->summaries) {
@@ -90,7 +89,7 @@ static bool send(struct batch *batch, struct sv_error *err)
 	return usable;
 }
 
-/* Anything else would be syntax, or be refused, in a selector. */
+/* Whether the name can stand in a label or field selector as it is. */
 static bool is_plain_name(const char *name)
 {
 	size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-.");

@@ -5,20 +5,20 @@
 
 struct sv_management_cache;
 
-/* The endpoint must outlive the store. */
+/* The endpoint must outlive the cache. */
 struct sv_management_cache *sv_cache_new(struct sv_endpoint *endpoint,
 					 const struct sv_api_options *options);
 void sv_cache_free(struct sv_management_cache *cache);
 
 /*
- * From now on reads see `object`, whole, in place of the server's; NULL hides the server's.
- * Nothing is written. Call it before other threads use the store.
+ * From now on reads see `object`, whole, in place of the server's; NULL hides the server's. Nothing
+ * is written. Call it before other threads use the cache.
  */
 void sv_cache_overlay(struct sv_management_cache *cache, struct sv_ref ref, const json_t *object);
 bool sv_cache_has_overlay(const struct sv_management_cache *cache);
 bool sv_cache_overlays(const struct sv_management_cache *cache, struct sv_ref ref);
 
-/* Announces a read. The next one that has to ask the server takes all that are announced along. */
+/* Announces a read, so that it is sent in one batch with the next one that asks the server. */
 void sv_cache_expect(struct sv_management_cache *cache, struct sv_ref ref);
 /* Asks the server at most once; a failure is remembered too. The result is shared: only read it. */
 const json_t *sv_cache_get_peek(struct sv_management_cache *cache, struct sv_ref ref,

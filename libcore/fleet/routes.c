@@ -24,8 +24,7 @@ static struct route *add_route(struct sv_routes *routes, const char *cluster, st
 	sv_json_set_text(route->flags, "kubeconfig", routes->kubeconfig);
 	if (!sv_pattern_parse_cluster(&route->cluster, cluster, err))
 		return NULL;
-	/* Names repeat across namespaces, and a route to the wrong cluster could be pruned through.
-	 */
+	/* Names repeat across namespaces, and prune must not reach the wrong cluster. */
 	if (route->cluster.namespace)
 		return route;
 	sv_error_set(err, SV_INVALID, "\"%s\" lacks the cluster's namespace; write NAMESPACE/%s",

@@ -1,4 +1,4 @@
-/* The caller's own ways into managed clusters, from flags and the config file. */
+/* The caller's own kubeconfigs and contexts for managed clusters, from flags and --config. */
 #pragma once
 
 #include "fleet/fleet.h"

@@ -1,5 +1,4 @@
-/* What the user selected: -c, -l, --shard, -p, -n, --kind and KIND/NAME. Threads may share a
- * filter. */
+/* What the user selected: -c, -l, --shard, -p, -n, --kind and KIND/NAME. Threads may share it. */
 #pragma once
 
 #include <stdatomic.h>

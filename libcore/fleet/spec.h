@@ -24,8 +24,7 @@ enum sv_feature sv_feature_from_name(const char *name);
 
 /* policyRefs, helmCharts or kustomizationRefs; NULL when there are none. */
 const json_t *sv_spec_entries_peek(const json_t *spec, enum sv_feature feature);
-/* Whether any of them deploys to the management cluster. SV_FEATURE_COUNT stands for all features.
- */
+/* Whether any of them deploys to the management cluster. SV_FEATURE_COUNT means any feature. */
 bool sv_spec_deploys_locally(const json_t *spec, enum sv_feature feature);
 enum sv_sync_mode sv_spec_sync_mode(const json_t *spec);
 bool sv_spec_leaves_policies(const json_t *spec);

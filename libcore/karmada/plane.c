@@ -255,7 +255,7 @@ static bool likely_has_generation(const char *kind)
 	return !sv_starts(kind, "v1/") && !sv_starts(kind, "rbac.authorization.k8s.io/");
 }
 
-/* After the bindings, so that a template is never older than the status that is held to it. */
+/* Call it after reading the bindings, so that no template is older than its binding's status. */
 static void read_revisions(struct sv_plane *plane, struct sv_management_cache *cache)
 {
 	size_t first = plane->lists.count;

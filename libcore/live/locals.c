@@ -5,7 +5,7 @@
 #include "doc/json_text.h"
 #include "live/lookup.h"
 
-/* Up to this many clusters read their own objects, and are spared the whole fleet's. */
+/* Up to this many clusters each look up their own objects; more share one list of a kind. */
 #define CLUSTERS_SERVED_APART 4
 
 struct sv_locals {

@@ -4,7 +4,7 @@
 #include "controller/stamps.h"
 #include "kube/lists.h"
 
-/* Helm's label is on other people's releases too, so their namespaces are worth avoiding. */
+/* Helm's label is on other people's releases too, so list this many namespaces one by one. */
 #define HELM_NAMESPACES_LISTED_APART 16
 #define RELEASES_IN_SELECTOR 32
 #define LABEL_VALUE_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_."

@@ -1,4 +1,4 @@
-/* What one cluster's summaries want, paired with what is live. One thread owns an inventory. */
+/* What one cluster's summaries want, paired with what is live. One thread owns a pairing. */
 #pragma once
 
 #include "desired/pass/wanted.h"
@@ -21,8 +21,7 @@ struct sv_part {
 	struct sv_error unreached;    /* why `api` is NULL */
 	struct sv_releases *releases; /* on `api` */
 	struct sv_desired *desired;   /* NULL when there is no `api` and nothing Local to look at */
-	/* Each object once: of two definitions, the one that the live hash stands for, or the last.
-	 */
+	/* Each object once. Of two definitions: the one with the live hash, or else the last. */
 	struct sv_pair *pairs;
 	size_t pair_count;
 };
@@ -49,7 +48,7 @@ struct sv_pairing_options {
 #define sv_auto_pairing sv_auto(sv_pairing_clear) struct sv_pairing
 
 /*
- * Renders the summaries, which are all of the visit's cluster, and reads their objects in one
+ * Renders the summaries, which are all of the client's cluster, and reads their objects in one
  * batch for each credential. Failures stay with the part, problem or pair that they concern.
  */
 struct sv_pairing sv_pairing_read(struct sv_cluster_client *client,
@@ -58,7 +57,7 @@ struct sv_pairing sv_pairing_read(struct sv_cluster_client *client,
 void sv_pairing_clear(struct sv_pairing *pairing);
 
 void sv_part_unpack(struct sv_part *part);
-/* Frees the part's pairs, and their live objects, ahead of the inventory. */
+/* Frees the part's pairs and their live objects early, to save memory. */
 void sv_part_drop_pairs(struct sv_part *part);
 
 /* NULL when the feature has neither entries nor a status. */

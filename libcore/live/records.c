@@ -75,7 +75,7 @@ bool sv_record_lists(const json_t *feature_record, struct sv_ref ref, bool local
 	sv_auto_free char *key = sv_located_key(ref, local);
 	if (sv_at(feature_record, "objects", key))
 		return true;
-	/* Records without a deploymentType have both passes in one list. */
+	/* Records without a deploymentType list Local and Remote objects alike. */
 	return local && sv_record_lists(feature_record, ref, false);
 }
 

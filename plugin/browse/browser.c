@@ -16,7 +16,7 @@ struct cli_out browse_out(const struct browser *browser)
 	return (struct cli_out){.flags = browser->flags, .color = true};
 }
 
-/* Together, so that their waits for a slow server do not add up. */
+/* All are cancelled before any is waited for, so that waits for a slow server do not add up. */
 void browse_cancel_feeds(struct browser *browser)
 {
 	for (enum browse_topic topic = 0; topic < BROWSE_TOPIC_COUNT; topic++)

@@ -10,9 +10,9 @@ struct browse_job;
 
 struct browse_job *browse_job_start(const json_t *request);
 /*
- * The events since the last call. Beside the library's own there are {"event": "confirm",
- * "changeSet"}, which waits for an answer, and a last {"event": "done", "status",
- * "report"|"error"}.
+ * The events since the last call. Beside the library's own there is {"event": "confirm",
+ * "changeSet"}, which waits for an answer. The last is {"event": "done", "status"}, with a "report"
+ * or an "error".
  */
 json_t *browse_job_take(struct browse_job *job);
 void browse_job_answer(struct browse_job *job, enum sveltos_answer answer);

@@ -12,7 +12,7 @@ struct builder {
 	json_t *index; /* a row's key gives its position */
 };
 
-/* What is about the management cluster has a cluster name, but no type. */
+/* An entry about the management cluster has a cluster name but no type; give "" for it. */
 static const char *place_peek(const json_t *entry, const char *key)
 {
 	bool managed = sv_at(entry, "clusterType");

@@ -22,7 +22,7 @@ static enum cli_style item_style(const json_t *item)
 	return settled ? CLI_DIM : cli_verdict_style(cli_verdict_peek(item));
 }
 
-/* A plain 0 is an all-clear, so it takes a whole report without a gap. */
+/* A plain 0 means all clear, so it is shown only for a finished report without a gap. */
 static void add_count(struct cli_table *table, const struct browse_feed *feeds,
 		      const struct browse_listing *listing, const struct browse_row *row,
 		      enum browse_topic topic)
@@ -100,7 +100,7 @@ static void print_table(struct cli_out *out, const struct browse_feed *feeds,
 	cli_table_print(out, table);
 }
 
-/* Names get the room that a trial with short ones leaves. */
+/* Prints once with short names, to see how much room is left for them. */
 void browse_print_rows(struct cli_out *out, const struct browse_feed *feeds,
 		       const struct browse_listing *listing, size_t columns)
 {

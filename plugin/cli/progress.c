@@ -29,7 +29,7 @@ static void draw(struct cli_progress *progress, const json_t *event)
 {
 	size_t done = (size_t)sv_integer_at(event, "done");
 	size_t total = (size_t)sv_integer_at(event, "total");
-	/* The last few may take long, and no event comes meanwhile: always show those. */
+	/* Draw each of the last few: the next event may be long in coming. */
 	bool near_end = done + LAST_FEW >= total;
 	if (!cli_is_terminal(STDERR_FILENO) ||
 	    (sv_monotonic_ms() < progress->quiet_until && !near_end))

@@ -1,7 +1,7 @@
 /*
- * The ways out of the process. SIGINT, SIGTERM and SIGHUP ask the work to stop, so that it can say
- * what it did. A second one, any other deadly signal and a lack of memory end the process at once,
- * without its private files and child programs.
+ * How the process ends. SIGINT, SIGTERM and SIGHUP ask the work to stop, so that it can say what it
+ * did. A second one, any other deadly signal or a lack of memory removes the private files, kills
+ * the child programs and ends the process at once.
  */
 #pragma once
 
@@ -12,7 +12,7 @@
 
 /* Call it first in main(). */
 void cli_guard_exits(void);
-/* sv_out_of_memory(), even before that. */
+/* Like sv_out_of_memory(), but also works before cli_guard_exits(). */
 _Noreturn void cli_end_for_memory(void);
 
 /* With NULL, there is no work to ask, and the first signal ends the process. */

@@ -56,7 +56,7 @@ static void add_without_cluster(struct sv_buffer *key, const char *text, const j
 	sv_buffer_add_char(key, '\n');
 }
 
-/* When the cluster itself is the cause, it is the same news for all that is deployed there. */
+/* A cause in the cluster itself is the same for every profile there, so it is shown once. */
 static bool is_cluster_wide(const json_t *item)
 {
 	return sv_one_of(sv_text_at(item, "reason"), "ClusterDown", "ClusterMissing",

@@ -60,7 +60,7 @@ static void print_findings(struct cli_out *out, const char *lead, const json_t *
 	print_rest(out, findings, shown);
 }
 
-/* This and the shipment are never cut short: they are what nobody asked for. */
+/* Overwrites and pending changes are never cut short, since the user did not ask for them. */
 static void print_overwrites(struct cli_out *out, const json_t *item)
 {
 	sv_json_each(edit, sv_at(item, "overwrites")) {
@@ -150,7 +150,7 @@ static void print_fold(struct cli_out *out, const struct cli_fold *fold)
 	if (sv_at(item, "outcome"))
 		cli_line(out, CLI_PLAIN, "%s", sv_text_at(item, "outcome"));
 	print_findings(out, "still ", sv_at(item, "remaining"), full);
-	/* The diff says the same. */
+	/* What remains, or the diff of what ships, already shows the causes. */
 	bool told = sv_at(item, "remaining") || (ahead && sv_at(item, "ships"));
 	const json_t *own = json_array_get(sv_at(item, "causes"), 0);
 	if (!told && is_direct(item) && sv_at(own, "fields"))

@@ -4,7 +4,7 @@
 /* Past this many causes of one reason, only -o wide lists the rest. */
 #define SHOWN_CAUSES 10
 
-/* What the command line adds to the way out in the library's message. */
+/* Hints that name flags, to follow the library's message. */
 static const struct way_out {
 	const char *reason, *hint;
 	/* A profile's own gap may come from a chart repository or any other address. */

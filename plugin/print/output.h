@@ -24,7 +24,7 @@ enum cli_style {
 
 struct cli_out {
 	struct sv_buffer text;
-	const json_t *flags; /* all that was typed, local flags too, keyed as in a request */
+	const json_t *flags; /* all that was typed, printers' flags too, keyed as in a request */
 	json_t *homonyms;    /* cluster names that the report has under two types */
 	int64_t taken_at;    /* of the snapshot that the report is from, or 0 */
 	int indent;          /* spaces before each line; printers add and take back */

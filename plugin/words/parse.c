@@ -50,7 +50,7 @@ static void set_switch(struct parser *parser, const struct sv_flag *flag, const 
 		fault(parser, "--%s takes true or false, not \"%s\"", flag->name, value);
 }
 
-/* The library checks the values that it gets; those of local flags are checked here. */
+/* The library checks the flags that it gets; those for the printers are checked here. */
 static void check_choice(struct parser *parser, const struct sv_flag *flag, const char *value)
 {
 	json_auto_t *choices = cli_flag_choices(parser->result->command, flag);
@@ -94,7 +94,7 @@ static void take_flag(struct parser *parser, const struct sv_flag *flag, const c
 		json_object_set_new(flags, key,
 				    sv_json_format("%s,%s", sv_text_at(flags, key), value));
 	} else if (sv_at(flags, key) && sv_equal(key, "accept")) {
-		/* Nor may repeating --accept let prune delete what the first file keeps. */
+		/* If the last --accept won, prune would delete what the first file keeps. */
 		fault(parser,
 		      "--accept is given twice; join the files, with a line of --- between");
 	} else {

@@ -6,7 +6,7 @@
 #include "desired/files/tree.h"
 
 static const char version_control[] = ".git\n.gitignore\n.gitmodules\n.gitattributes\n";
-/* spec.ignore replaces these. */
+/* Flux's default exclusions, which spec.ignore replaces. */
 static const char clutter[] =
 	"*.jpg\n*.jpeg\n*.gif\n*.png\n*.wmv\n*.flv\n*.tar.gz\n*.zip\n"
 	".github/\n.circleci/\n.travis.yml\n.gitlab-ci.yml\nappveyor.yml\n.drone.yml\n"

@@ -48,7 +48,7 @@ static bool is_users_setting(const char *name)
 	       sv_one_of(name, "GIT_ASKPASS", "SSH_ASKPASS", "NETRC", "DOCKER_AUTH_CONFIG");
 }
 
-/* A name alone removes that variable. */
+/* The changes to the environment: "NAME=value" sets a variable, and "NAME" removes it. */
 static json_t *private_environment(struct sv_tool_call call)
 {
 	static const char *const homes[] = {"HELM_CONFIG_HOME", "HELM_CACHE_HOME",

@@ -1,4 +1,4 @@
-/* Runs helm and kubectl, a few at a time, apart from the user's own settings. */
+/* Runs helm and kubectl, a few at a time, isolated from the user's own settings. */
 #pragma once
 
 #include "base/process.h"

@@ -1,10 +1,10 @@
-/* Whether Sveltos has an install, upgrade or uninstall ahead of it for a release. */
+/* Whether Sveltos would next install, upgrade or uninstall a release. */
 #include "base/clock.h"
 #include "desired/helm/steps.h"
 #include "doc/manifest.h"
 #include "template/go/semver.h"
 
-/* A range moves only when something else redeploys the release, so it is nothing pending. */
+/* A version range never differs: it is resolved anew only when something else causes a deploy. */
 static bool version_differs(const char *wanted, const char *deployed)
 {
 	struct sv_semver left, right;
@@ -66,7 +66,10 @@ static void decide_upgrade(struct sv_wanted_release *release, struct sv_helm_rec
 		conclude(release, SV_RELEASE_NOTHING, "");
 }
 
-/* A release that was here before its ClusterSummary was adopted, which is no change since. */
+/*
+ * Whether someone else stored the latest revision. One older than the ClusterSummary does not
+ * count: Sveltos adopted it.
+ */
 static bool is_made_by_hand(const struct sv_release *stored, struct sv_helm_record record)
 {
 	int64_t deployed_at = 0;
@@ -94,7 +97,7 @@ static json_t *objects_of(const struct sv_release *revision)
 	return by_key;
 }
 
-/* Equal values give other objects from an edited chart, or without the profile's patches. */
+/* With equal values, the objects still differ if the chart was edited or the patches left out. */
 static bool has_other_objects(const struct sv_release *stored)
 {
 	json_auto_t *before = stored->displaced ? objects_of(stored->displaced) : NULL;

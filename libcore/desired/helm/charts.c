@@ -188,7 +188,10 @@ static const json_t *entry_peek(const struct charts *charts, const json_t *writt
 	return NULL;
 }
 
-/* Were a file's chart fetched only when its values render, a template could signal by failing. */
+/*
+ * Fetches the chart whether or not its values render. Otherwise a proposed template could tell the
+ * repository something about a Secret, by failing or not.
+ */
 static void fetch_regardless(struct sv_pass *pass, const json_t *written)
 {
 	if (!pass->sees_secret || pass->decoy_of || pass->target->helm != SV_HELM_RENDERED ||
@@ -257,7 +260,7 @@ static void render_decoy(const struct charts *charts)
 			sv_pass_keep_json(pass, sv_disguise_value(stored->config, pass->disguise));
 		release->stored = stored;
 	}
-	/* When the real values failed the schema, the decoy's failure is to say the same. */
+	/* Skip the schema only if the real values passed it, so that both fail alike otherwise. */
 	render(charts, release, real->rendered);
 }
 

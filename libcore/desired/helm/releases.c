@@ -185,7 +185,10 @@ static void take_reply(struct slot *slot, struct sv_call *call)
 	sv_call_clear(call);
 }
 
-/* Without the displaced revision, a foreign one is judged by the profile alone. */
+/*
+ * Notes whether another program stored the latest revision and, if so, reads the last one that
+ * Sveltos stored. If that fails, the release is compared with the profile alone.
+ */
 static void trace_origin(struct sv_releases *releases, const struct slot *slot)
 {
 	const json_t *known = sv_at(releases->index, slot->key);

@@ -68,8 +68,7 @@ static bool make_capabilities(const void *input, struct sv_made *made, struct sv
 
 static const char *capabilities(struct sv_pass *pass, struct sv_error *err)
 {
-	/* For pull mode, Sveltos renders on its own side, knowing only its own cluster's version.
-	 */
+	/* In pull mode Sveltos renders knowing only the management cluster's version. */
 	if (pass->cluster->pull || !pass->target->api) {
 		const char *version =
 			sv_or(sv_text_at(pass->cluster->object, "status", "version"),

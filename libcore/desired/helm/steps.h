@@ -1,4 +1,4 @@
-/* Inside the layer: the steps from an entry of helmCharts to a release's objects. */
+/* The steps from an entry of helmCharts to a release's objects. For this folder only. */
 #pragma once
 
 #include "desired/source/patches.h"

@@ -13,8 +13,7 @@ struct vetting {
 	json_t *rewritten;
 	unsigned depth;
 	bool has_remotes;
-	/* Set when there is no tree: paths then start at this machine's root. Holds what was read.
-	 */
+	/* Set when there is no tree, and paths start at "/" on disk. Holds the files read. */
 	struct sv_map *from_disk;
 };
 
@@ -51,7 +50,7 @@ static const struct sv_file *file_peek(const struct vetting *vetting, const char
 	return file;
 }
 
-/* Wider than kustomize's own idea of a Git or HTTP address, which wins over a local path. */
+/* Errs towards remote, since kustomize prefers a Git or HTTP address to a local path. */
 static bool is_remote(const char *entry)
 {
 	sv_auto_free char *lower = sv_lower(entry);

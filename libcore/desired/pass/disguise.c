@@ -67,7 +67,7 @@ static bool has_leaf(const json_t *value)
 	return json_is_string(value) || json_is_number(value) || json_is_boolean(value);
 }
 
-/* A password such as "{abc}" or "abc:" parses too, and is all key. */
+/* Maps and lists without a leaf do not count: the password "{abc}" or "abc:" parses as one. */
 static bool are_structures(const json_t *documents)
 {
 	sv_json_each(document, documents)
@@ -86,7 +86,7 @@ static char *disguise_bytes(const char *bytes, size_t length, struct series *ser
 	sv_auto_error ignored = {0};
 	json_auto_t *documents = sv_yaml_parse_all(bytes, length, SV_YAML_INTEGERS, NULL, &ignored);
 	bool number = json_is_number(json_array_get(documents, 0));
-	/* So does the password "abc: def", which would give its first part away. */
+	/* The password "abc: def" parses as a map, and keeping its key would reveal half of it. */
 	bool one_line = !strchr(bytes, '\n') && !strchr("{[", *trimmed);
 	if (!number &&
 	    (!are_structures(documents) || (one_line && series->style == SV_DISGUISE_PLAIN)))

@@ -118,7 +118,7 @@ static struct sv_memo_entry *entry_new(const char *const *inputs)
 	return entry;
 }
 
-/* Both run with the lock held, and let go of it while they wait. */
+/* produce() and await() are called with the lock held, and release it while they work or wait. */
 static void produce(struct sv_memo *memo, struct sv_memo_entry *entry, sv_maker *make,
 		    const void *input)
 {

@@ -1,4 +1,4 @@
-/* Parsed objects, made ready to share. */
+/* Checks and hashes parsed objects, so that threads can share them. */
 #pragma once
 
 #include "desired/pass/pass.h"
@@ -20,5 +20,5 @@ char *sv_object_hash(const json_t *object);
 
 /* The first key of metadata.labels or .annotations whose value is not a string, or NULL. */
 const char *sv_metadata_oddity_peek(const json_t *object, const char *map);
-/* What Sveltos makes of such a map: nulls become "", and anything else loses it the whole map. */
+/* As Sveltos reads such a map: nulls become "", and any other non-string drops the whole map. */
 void sv_metadata_coerce(json_t *object, const char *map, json_t *warnings);

@@ -135,7 +135,7 @@ void sv_pass_problem(struct sv_pass *pass, const struct sv_wanted_release *relea
 		     const struct sv_error *err)
 {
 	struct sv_desired *desired = pass->desired;
-	/* What a failed templateResourceRef brings down with it has been said already. */
+	/* A failed templateResourceRef is reported once, not for each template that needs it. */
 	if (desired->problem_count && !release && pass->resources_error.text &&
 	    sv_ends(err->text, pass->resources_error.text))
 		return;

@@ -1,4 +1,4 @@
-/* Inside the layer: the rendering of one feature of one summary, on one thread. */
+/* A pass is the rendering of one feature of one summary, on one thread. */
 #pragma once
 
 #include "base/map.h"
@@ -39,7 +39,7 @@ struct sv_batch {
 	struct sv_wanted_list *list; /* of the release */
 };
 
-/* What a wanted set owns besides its lists, and what it works out only when asked. */
+/* What a struct sv_desired owns besides its lists, and what it works out only when asked. */
 struct sv_holdings {
 	struct sv_renderer *renderer;
 	struct sv_target target;
@@ -49,13 +49,12 @@ struct sv_holdings {
 	size_t block_count;
 	json_t *values;
 
-	/* The Secrets that fed templates, values or patches; NULL for an optional one that is
-	 * absent. */
+	/* The Secrets that fed templates, values or patches. An absent optional one is NULL. */
 	const json_t **inputs;
 	size_t input_count;
 
 	struct sv_desired *decoy;
-	struct sv_map counterparts; /* in the decoy, of this set's objects */
+	struct sv_map counterparts; /* each object's counterpart in `decoy` */
 	struct sv_secrets *secrets;
 	char *input_text;
 };
@@ -94,7 +93,7 @@ struct sv_pass sv_pass_begin(struct sv_renderer *renderer, const struct sv_summa
 void sv_pass_clear(struct sv_pass *pass);
 bool sv_pass_check_limits(const struct sv_pass *pass, struct sv_error *err);
 
-/* What these give lasts as long as the wanted set. The keep functions take over their argument. */
+/* Their results last as long as the pass's `desired`. The keep functions own their argument. */
 const void *sv_pass_once(struct sv_pass *pass, const char *const *inputs, sv_maker *make,
 			 const void *input, struct sv_error *err);
 json_t *sv_pass_keep_json(struct sv_pass *pass, json_t *value);
@@ -119,7 +118,7 @@ bool sv_made_text(struct sv_made *made, char *text);
 /* Seals the tree. One that is `fetched` is kept for good. */
 bool sv_made_tree(struct sv_made *made, struct sv_tree **tree, bool fetched);
 
-/* Renders the pass's feature for its target, and gives up the wanted set. */
+/* Renders the feature for the pass's target, and hands over its `desired`. */
 struct sv_desired *sv_pass_render(struct sv_pass *pass, enum sv_feature feature);
 
 /* Each adds its batches and problems. */

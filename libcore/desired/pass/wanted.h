@@ -21,13 +21,16 @@ struct sv_renderer_options {
 };
 
 enum sv_helm_mode {
-	/* Needs no helm and no chart, but for pull mode and a release with no stored manifest. */
+	/* Uses Helm's stored manifest. Renders only in pull mode, or when none is stored. */
 	SV_HELM_STORED,
 	SV_HELM_RENDERED,    /* the chart is always rendered too */
 	SV_HELM_STORED_ONLY, /* it never is */
 };
 
-/* The calling thread's ways in. Without an api, well-known kinds and the set's CRDs give scopes. */
+/*
+ * The calling thread's connections. Without `api`, whether a kind is namespaced is inferred from
+ * well-known kinds and the rendered CRDs.
+ */
 struct sv_target {
 	struct sv_api *api;           /* the managed cluster, or NULL */
 	struct sv_api *management;    /* for Local objects, or NULL */
@@ -112,7 +115,7 @@ struct sv_wanted_release {
 	bool rendered;
 	bool has_secret_patches;
 	bool pulled; /* shipped as plain objects, so Helm stores nothing */
-	/* By an upgrade or rollback outside Sveltos. Other objects count as other values. */
+	/* Replaced by an upgrade or rollback outside Sveltos. Changed objects count as values. */
 	bool values_replaced;
 	bool version_replaced;
 	/* A function such as lookup or randAlphaNum that makes the render inexact, or NULL. */

@@ -11,8 +11,8 @@ struct sv_proposal {
 };
 
 /*
- * Reads what -f, -R and -k name, for
- * sv_proposal_new(). Fails on what the API server would refuse. URLs' credentials go to `secrets`.
+ * Reads what -f, -R and -k name, for sv_proposal_new(). Fails on what the API server would refuse.
+ * URLs' credentials go to `secrets`.
  */
 json_t *sv_proposal_read(const struct sv_options *options, struct sv_secrets *secrets,
 			 const atomic_bool *cancelled, struct sv_error *err);

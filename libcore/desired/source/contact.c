@@ -90,7 +90,7 @@ json_t *sv_chart_address(struct sv_pass *pass, const json_t *written)
 	return address;
 }
 
-/* By its words alone: it calls no resource function, and takes nothing of "." but the cluster. */
+/* Judged from the text: it calls no resource function, and uses nothing of "." but .Cluster. */
 static bool reads_only_the_cluster(const char *template)
 {
 	const char *at = strstr(template, "{{");
@@ -118,7 +118,7 @@ static bool may_read_secrets(const struct sv_pass *pass, const json_t *written)
 	return false;
 }
 
-/* sv_ref_key() of the Secret that a reference names. NULL for none, and for the files' own. */
+/* sv_ref_key() of the Secret that a reference names. NULL for none, and for a proposed one. */
 static char *cluster_secret(struct sv_pass *pass, const json_t *reference)
 {
 	struct sv_ref ref = sv_source_ref(reference);
@@ -130,7 +130,7 @@ static char *cluster_secret(struct sv_pass *pass, const json_t *reference)
 	return sv_ref_key(ref);
 }
 
-/* Compared as written, since no two parsers agree on what a crooked URL's host is. */
+/* Compared as written, since parsers disagree on the host of a malformed URL. */
 static bool have_same_host(const char *url, const char *other)
 {
 	const char *separator = strstr(url, "://");
@@ -193,7 +193,7 @@ static bool profile_covers(const struct sv_pass *pass, const json_t *profile,
 	return false;
 }
 
-/* What may not be listed vouches for nothing. */
+/* A failed list is no error: the profiles that it would have shown just allow nothing. */
 static bool make_live_profiles(const void *input, struct sv_made *made, struct sv_error *err)
 {
 	(void)err;

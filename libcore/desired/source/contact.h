@@ -17,6 +17,5 @@ bool sv_contact_check_chart(struct sv_pass *pass, const json_t *entry, const jso
 
 /* Those members of `entry` that name its chart or release, and that a Secret's value shaped. */
 json_t *sv_chart_shaped_fields(struct sv_pass *pass, const json_t *entry, const json_t *written);
-/* The members of an entry that say where its chart is, each rendered apart; less those that fail.
- */
+/* The members of an entry that locate its chart, each rendered alone. Failed ones are left out. */
 json_t *sv_chart_address(struct sv_pass *pass, const json_t *written);

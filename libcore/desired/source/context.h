@@ -6,7 +6,7 @@
 
 /* Fails when a templateResourceRef is missing, which stops Sveltos even if nothing uses it. */
 bool sv_context_check(struct sv_pass *pass, struct sv_error *err);
-/* Identifier to object. */
+/* The objects of templateResourceRefs, by identifier. */
 const json_t *sv_context_resources_peek(struct sv_pass *pass, struct sv_error *err);
 
 /* Runs `text` as a content template. `name` is for errors. */
@@ -23,5 +23,5 @@ char *sv_context_execute(struct sv_pass *pass, const char *name, const char *tex
 			 enum sv_template_dialect dialect, struct sv_template_data *data,
 			 struct sv_error *err);
 
-/* Renders a reference's namespace and name; the texts last as long as the wanted set. */
+/* Renders a reference's namespace and name; the texts last as long as the pass's `desired`. */
 bool sv_context_resolve(struct sv_pass *pass, struct sv_ref *ref, struct sv_error *err);

@@ -1,4 +1,4 @@
-/* Fetches from an address that desired/contact.h has allowed. */
+/* Fetches from an address that desired/source/contact.h has allowed. */
 #pragma once
 
 #include "desired/pass/pass.h"
@@ -7,8 +7,8 @@
 
 struct sv_download {
 	const char *url;
-	const struct sv_tree
-		*credentials; /* token, or username and password; caFile. May be NULL */
+	/* A Secret's data, or NULL: token, or username and password; and caFile. */
+	const struct sv_tree *credentials;
 	bool insecure;
 	/* Each of these may be NULL. */
 	const char *accept;

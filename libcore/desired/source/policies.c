@@ -225,8 +225,7 @@ static bool add_sections(struct sv_pass *pass, const struct source *source,
 		if (whole)
 			sv_error_copy(err, &cause);
 		whole = false;
-		/* Sveltos deploys nothing of a source with one bad section. A decoy keeps the rest.
-		 */
+		/* One bad section stops the whole source, as in Sveltos. A decoy goes on. */
 		if (!pass->decoy_of) {
 			pass->batch_count = before;
 			break;

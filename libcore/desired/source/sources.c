@@ -97,7 +97,7 @@ static bool make_data(const void *input, struct sv_made *made, struct sv_error *
 const struct sv_tree *sv_source_data_peek(struct sv_pass *pass, const json_t *object,
 					  struct sv_error *err)
 {
-	/* The store keeps what it has read, so the address names the content. */
+	/* The management cache keeps what it has read, so the address identifies the content. */
 	sv_auto_free char *address = sv_format("%p", (const void *)object);
 	return sv_pass_once(pass, SV_INPUTS("data", address), make_data, object, err);
 }

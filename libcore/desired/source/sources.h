@@ -6,7 +6,7 @@
 #define SV_SOURCE_SECRET_TYPE "addons.projectsveltos.io/cluster-profile"
 #define SV_FLUX_ANY_VERSION "source.toolkit.fluxcd.io/"
 
-/* The own spelling of a kind of Flux source, from any case; NULL for any other kind. */
+/* The proper spelling of a kind of Flux source, given in any case; NULL for any other kind. */
 const char *sv_flux_kind_peek(const char *kind);
 
 /* What an entry of policyRefs, kustomizationRefs, valuesFrom or patchesFrom names, unresolved. */

@@ -1,4 +1,3 @@
-/* Which management objects a summary reads, found without rendering it. */
 #include "desired/source/usage.h"
 
 #include "desired/source/context.h"

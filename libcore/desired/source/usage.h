@@ -1,4 +1,4 @@
-/* Which objects of the management cluster a summary reads. */
+/* Which objects of the management cluster a summary reads, found without rendering it. */
 #pragma once
 
 #include "desired/pass/pass.h"
