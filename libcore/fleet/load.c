@@ -1,6 +1,7 @@
 /* Which lists fill the index. A narrow selection asks the server for little. */
 #include "base/text.h"
 #include "fleet/index.h"
+#include "kube/lists.h"
 
 /* Up to this many clusters are asked for by name; beyond it one list of all is cheaper. */
 #define MAX_NAMED 24
@@ -9,12 +10,10 @@
 struct batch {
 	struct sv_fleet *fleet;
 	struct sv_management_cache *cache;
-	struct sv_list *lists;
-	size_t count;
+	struct sv_lists lists;
 	json_t *summaries; /* {namespace or "": {label: [its values]}}, not yet in `lists` */
 };
 
-/* Takes over the selectors. */
 static void ask(struct batch *batch, const char *api_version, const char *kind,
 		const char *namespace, const char *labels, const char *fields)
 {
@@ -23,17 +22,17 @@ static void ask(struct batch *batch, const char *api_version, const char *kind,
 		add = sv_index_add_profile;
 	else if (sv_equal(kind, "ClusterSummary"))
 		add = sv_index_add_summary;
-	struct sv_list *list = SV_APPEND(batch->lists, batch->count);
-	*list = (struct sv_list){
+	struct sv_list list = {
 		.api_version = api_version,
 		.kind = kind,
 		.namespace = namespace,
+		.label_selector = labels,
+		.field_selector = fields,
 		.skip_managed_fields = true,
 		.each = add,
 		.context = batch->fleet->index,
 	};
-	list->label_selector = labels;
-	list->field_selector = fields;
+	sv_lists_add(&batch->lists, list);
 }
 
 /* A caller may lack the right to profiles or to CAPI's clusters and still learn much. */
@@ -62,8 +61,8 @@ static void ask_labelled_summaries(struct batch *batch)
 	sv_json_each_member(namespace, labels, batch->summaries) {
 		sv_json_each_member(label, values, labels) {
 			sv_auto_free char *joined = sv_json_join(values, ",");
-			ask(batch, SV_CONFIG_API, "ClusterSummary", sv_or(namespace, NULL),
-			    sv_format("%s in (%s)", label, joined), NULL);
+			sv_auto_free char *selector = sv_format("%s in (%s)", label, joined);
+			ask(batch, SV_CONFIG_API, "ClusterSummary", namespace, selector, NULL);
 		}
 	}
 }
@@ -71,19 +70,11 @@ static void ask_labelled_summaries(struct batch *batch)
 static bool send(struct batch *batch, struct sv_error *err)
 {
 	ask_labelled_summaries(batch);
-	if (batch->count)
-		sv_cache_list(batch->cache, batch->lists, batch->count);
+	sv_cache_list(batch->cache, batch->lists.all, batch->lists.count);
 	bool usable = true;
-	for (size_t i = 0; i < batch->count; i++) {
-		struct sv_list *list = &batch->lists[i];
-		usable = usable && accept_outcome(batch->fleet, list, err);
-		free((char *)list->label_selector);
-		free((char *)list->field_selector);
-		sv_list_clear(list);
-	}
-	free(batch->lists);
-	batch->lists = NULL;
-	batch->count = 0;
+	for (size_t i = 0; usable && i < batch->lists.count; i++)
+		usable = accept_outcome(batch->fleet, &batch->lists.all[i], err);
+	sv_lists_clear(&batch->lists);
 	json_object_clear(batch->summaries);
 	sv_index_settle(batch->fleet);
 	return usable;
@@ -116,10 +107,10 @@ static void ask_clusters(struct batch *batch, const char *type, const char *name
 		{"Sveltos", SV_LIB_API, "SveltosCluster"},
 		{"Capi", SV_CAPI_API, "Cluster"},
 	};
+	sv_auto_free char *fields = name ? sv_name_selector(name) : NULL;
 	for (size_t i = 0; i < SV_COUNT(kinds); i++) {
 		if (!type || sv_equal(type, kinds[i][0]))
-			ask(batch, kinds[i][1], kinds[i][2], namespace, sv_copy(labels),
-			    name ? sv_format("metadata.name=%s", name) : NULL);
+			ask(batch, kinds[i][1], kinds[i][2], namespace, labels, fields);
 	}
 }
 

@@ -127,8 +127,7 @@ void sv_deployed_read(struct sv_deployed *deployed, struct sv_api *api, const js
 		sv_map_put(&deployed->kinds, name, kind_cache);
 		plan_list(&lists, api, sv_ref_from_json(kind), kind_cache);
 	}
-	if (lists.count)
-		sv_api_list(api, lists.all, lists.count);
+	sv_api_list(api, lists.all, lists.count);
 	for (size_t i = 0; i < lists.count; i++) {
 		struct kind_cache *kind_cache = lists.all[i].context;
 		if (lists.all[i].error.code && lists.all[i].error.code != SV_NOT_SERVED)

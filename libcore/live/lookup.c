@@ -20,11 +20,9 @@ struct sought {
 struct span {
 	struct sought *first;
 	size_t count;
-	char *labels;
-	char *fields;
 };
 
-struct plan {
+struct list_plan {
 	struct span *spans;
 	size_t count;
 };
@@ -135,19 +133,13 @@ static char *release_selector(const struct span *span)
 	return selector ? selector : shared_label(span, "release");
 }
 
-static void plan_list(struct plan *plan, struct sought *first, size_t count)
+static char *label_selector(const struct span *span)
 {
-	struct span *span = SV_APPEND(plan->spans, plan->count);
-	*span = (struct span){first, count};
-	if (!compare_sought(first, &first[count - 1])) {
-		span->fields = sv_name_selector(first->lookup->ref.name);
-	} else if (first->helm) {
-		sv_auto_free char *releases = release_selector(span);
-		span->labels = sv_format(SV_HELM_MANAGED_BY_LABEL "=Helm%s%s", releases ? "," : "",
-					 sv_or(releases, ""));
-	} else {
-		span->labels = sv_copy(SV_REASON_LABEL);
-	}
+	if (!span->first->helm)
+		return sv_copy(SV_REASON_LABEL);
+	sv_auto_free char *releases = release_selector(span);
+	return sv_format(SV_HELM_MANAGED_BY_LABEL "=Helm%s%s", releases ? "," : "",
+			 sv_or(releases, ""));
 }
 
 static size_t namespace_length(const struct sought *first, size_t count)
@@ -158,11 +150,11 @@ static size_t namespace_length(const struct sought *first, size_t count)
 	return length;
 }
 
-static void plan_by_namespace(struct plan *plan, struct sought *first, size_t count)
+static void plan_by_namespace(struct list_plan *plan, struct sought *first, size_t count)
 {
 	for (size_t at = 0, length = 0; at < count; at += length) {
 		length = namespace_length(&first[at], count - at);
-		plan_list(plan, &first[at], length);
+		*SV_APPEND(plan->spans, plan->count) = (struct span){&first[at], length};
 	}
 }
 
@@ -175,9 +167,9 @@ static bool lists_helm_apart(struct sought *first, size_t count)
 	return !releases && namespaces <= HELM_NAMESPACES_LISTED_APART;
 }
 
-static struct plan plan_by_kind(struct sought *all, size_t count, bool confined)
+static struct list_plan plan_by_kind(struct sought *all, size_t count, bool confined)
 {
-	struct plan plan = {0};
+	struct list_plan plan = {0};
 	for (size_t at = 0, length = 0; at < count; at += length) {
 		for (length = 1;
 		     at + length < count && !compare_kinds(&all[at], &all[at + length]);)
@@ -187,7 +179,7 @@ static struct plan plan_by_kind(struct sought *all, size_t count, bool confined)
 		if (confined || (all[at].helm && lists_helm_apart(&all[at], length)))
 			plan_by_namespace(&plan, &all[at], length);
 		else
-			plan_list(&plan, &all[at], length);
+			*SV_APPEND(plan.spans, plan.count) = (struct span){&all[at], length};
 	}
 	return plan;
 }
@@ -198,7 +190,7 @@ static bool spans_namespaces(const struct span *span)
 }
 
 static void settle_failure(const struct span *span, const struct sv_error *error,
-			   struct plan *retries)
+			   struct list_plan *retries)
 {
 	/* A tenant may be allowed its own namespaces and no others. */
 	if (error->code == SV_FORBIDDEN && spans_namespaces(span)) {
@@ -214,32 +206,36 @@ static void settle_failure(const struct span *span, const struct sv_error *error
 			sv_error_copy(&span->first[i].lookup->error, error);
 }
 
-/* Uses up `plan`, and gives the lists to try in place of those that were refused. */
-static struct plan run_lists(struct sv_api *api, struct plan plan)
+static void add_list(struct sv_lists *lists, struct span *span)
 {
-	sv_auto_free struct sv_list *lists = sv_alloc(plan.count, sizeof(*lists));
-	for (size_t i = 0; i < plan.count; i++) {
-		struct span *span = &plan.spans[i];
-		lists[i] = (struct sv_list){
-			.api_version = span->first->kind->api_version,
-			.kind = span->first->kind->kind,
-			.namespace = spans_namespaces(span) ? NULL : namespace_of(span->first),
-			.label_selector = span->labels,
-			.field_selector = span->fields,
-			.each = take_object,
-			.each_packed = span->first->lookup->stays_packed ? take_packed : NULL,
-			.context = span,
-		};
-	}
-	sv_api_list(api, lists, plan.count);
-	struct plan retries = {0};
-	for (size_t i = 0; i < plan.count; i++) {
-		if (lists[i].error.code)
-			settle_failure(&plan.spans[i], &lists[i].error, &retries);
-		sv_list_clear(&lists[i]);
-		free(plan.spans[i].labels);
-		free(plan.spans[i].fields);
-	}
+	const struct sought *first = span->first;
+	bool one_name = !compare_sought(first, &first[span->count - 1]);
+	sv_auto_free char *fields = one_name ? sv_name_selector(first->lookup->ref.name) : NULL;
+	sv_auto_free char *labels = one_name ? NULL : label_selector(span);
+	struct sv_list list = {
+		.api_version = first->kind->api_version,
+		.kind = first->kind->kind,
+		.namespace = spans_namespaces(span) ? NULL : namespace_of(first),
+		.label_selector = labels,
+		.field_selector = fields,
+		.each = take_object,
+		.each_packed = first->lookup->stays_packed ? take_packed : NULL,
+		.context = span,
+	};
+	sv_lists_add(lists, list);
+}
+
+/* Uses up `plan`, and gives the lists to try in place of those that were refused. */
+static struct list_plan run_lists(struct sv_api *api, struct list_plan plan)
+{
+	sv_auto_lists lists = {0};
+	for (size_t i = 0; i < plan.count; i++)
+		add_list(&lists, &plan.spans[i]);
+	sv_api_list(api, lists.all, lists.count);
+	struct list_plan retries = {0};
+	for (size_t i = 0; i < plan.count; i++)
+		if (lists.all[i].error.code)
+			settle_failure(&plan.spans[i], &lists.all[i].error, &retries);
 	free(plan.spans);
 	return retries;
 }
@@ -258,8 +254,6 @@ static void get_absentees(struct sv_api *api, struct sought *all, size_t count)
 						namespace_of(&all[i]), all[i].lookup->ref.name};
 		call_of[i] = call_count - 1;
 	}
-	if (!call_count)
-		return;
 	sv_api_call(api, calls, call_count);
 	for (size_t i = 0; i < count; i++) {
 		if (is_settled(all[i].lookup))
@@ -300,7 +294,7 @@ void sv_live_find(struct sv_api *api, struct sv_lookup *const *lookups, size_t c
 	if (!served)
 		return;
 	qsort(all, served, sizeof(*all), compare_sought);
-	struct plan plan = plan_by_kind(all, served, sv_api_namespaces_peek(api) != NULL);
+	struct list_plan plan = plan_by_kind(all, served, sv_api_namespaces_peek(api) != NULL);
 	while (plan.count)
 		plan = run_lists(api, plan);
 	get_absentees(api, all, served);

@@ -1,67 +1,67 @@
 /* Finds each release's latest revision from metadata, then fetches only those Secrets. */
 #include "desired/helm/releases.h"
 
+#include "base/map.h"
 #include "base/text.h"
-#include "controller/helm_release.h"
 #include "controller/stamps.h"
 #include "doc/managed_fields.h"
+#include "kube/lists.h"
+#include "template/template.h"
 
-struct slot {
+/* A release that was asked for. Once it has been read, `release` or `error` is set. */
+struct release_slot {
 	char *namespace;
-	char *name;
-	char *key;
+	char *key; /* "NAMESPACE/NAME" */
 	struct sv_release *release;
 	struct sv_error error;
 };
 
 struct sv_releases {
 	struct sv_api *api;
-	json_t *index;
+	json_t *index;   /* by key: {"latest" and "bySveltos": {revision, secret, maker}} */
 	bool listed_all; /* or tried to */
-	struct sv_error list_error;
-	json_t *positions; /* key to place in `slots` */
-	struct slot *slots;
-	size_t count;
-	size_t settled;
+	bool list_failed;
+	struct sv_map slots;
+	size_t settled; /* how many of the slots have been read */
 };
 
 struct sv_releases *sv_releases_new(struct sv_api *api)
 {
 	struct sv_releases *releases = sv_alloc(1, sizeof(*releases));
-	releases->api = api;
-	releases->index = json_object();
-	releases->positions = json_object();
+	*releases = (struct sv_releases){api, json_object()};
 	return releases;
+}
+
+static void slot_free(void *value)
+{
+	struct release_slot *slot = value;
+	free(slot->namespace);
+	free(slot->key);
+	sv_release_free(slot->release);
+	sv_error_clear(&slot->error);
+	free(slot);
 }
 
 void sv_releases_free(struct sv_releases *releases)
 {
 	if (!releases)
 		return;
-	for (size_t i = 0; i < releases->count; i++) {
-		struct slot *slot = &releases->slots[i];
-		free(slot->namespace);
-		free(slot->name);
-		free(slot->key);
-		sv_release_free(slot->release);
-		sv_error_clear(&slot->error);
-	}
-	free(releases->slots);
+	sv_map_clear(&releases->slots, slot_free);
 	json_decref(releases->index);
-	json_decref(releases->positions);
-	sv_error_clear(&releases->list_error);
 	free(releases);
 }
 
-static size_t announce(struct sv_releases *releases, const char *namespace, const char *name)
+static const struct release_slot *announce(struct sv_releases *releases, const char *namespace,
+					   const char *name)
 {
 	sv_auto_free char *key = sv_format("%s/%s", namespace, name);
-	if (json_object_get(releases->positions, key))
-		return (size_t)sv_integer_at(releases->positions, key);
-	json_object_set_new(releases->positions, key, json_integer((json_int_t)releases->count));
-	*SV_APPEND(releases->slots, releases->count) =
-		(struct slot){sv_copy(namespace), sv_copy(name), sv_copy(key)};
-	return releases->count - 1;
+	struct release_slot *slot = sv_map_get_peek(&releases->slots, key);
+	if (!slot) {
+		slot = sv_alloc(1, sizeof(*slot));
+		*slot = (struct release_slot){sv_copy(namespace), sv_copy(key)};
+		sv_map_put(&releases->slots, key, slot);
+	}
+	return slot;
 }
 
 void sv_releases_expect(struct sv_releases *releases, const struct sv_summary *summary)
@@ -71,7 +71,7 @@ void sv_releases_expect(struct sv_releases *releases, const struct sv_summary *s
 	sv_json_each(entry, sv_spec_entries_peek(summary->spec, SV_FEATURE_HELM)) {
 		const char *namespace = sv_text_at(entry, "releaseNamespace");
 		const char *name = sv_text_at(entry, "releaseName");
-		if (!sv_contains(namespace, "{{") && !sv_contains(name, "{{"))
+		if (!sv_template_has_actions(namespace) && !sv_template_has_actions(name))
 			announce(releases, namespace, name);
 	}
 }
@@ -127,49 +127,43 @@ static void list_all(struct sv_releases *releases)
 		return;
 	releases->listed_all = true;
 	const json_t *scope = sv_api_namespaces_peek(releases->api);
-	size_t count = scope ? json_array_size(scope) : 1;
-	sv_auto_free struct sv_list *lists = sv_alloc(count + 1, sizeof(*lists));
-	for (size_t i = 0; i < count; i++)
-		lists[i] = revisions_in(releases, json_string_value(json_array_get(scope, i)));
-	sv_api_list(releases->api, lists, count);
-	for (size_t i = 0; i < count; i++) {
-		if (lists[i].error.code != SV_OK)
-			sv_error_copy(&releases->list_error, &lists[i].error);
-		sv_list_clear(&lists[i]);
-	}
+	sv_auto_lists lists = {0};
+	if (!scope)
+		sv_lists_add(&lists, revisions_in(releases, NULL));
+	sv_json_each(namespace, scope)
+		sv_lists_add(&lists, revisions_in(releases, json_string_value(namespace)));
+	releases->list_failed = !sv_api_list(releases->api, lists.all, lists.count);
 }
 
-static bool is_covered(const struct sv_releases *releases, const struct slot *slot)
+static bool is_covered(const struct sv_releases *releases, const struct release_slot *slot)
 {
 	const json_t *scope = sv_api_namespaces_peek(releases->api);
-	return releases->list_error.code == SV_OK &&
-	       (!scope || sv_json_has_text(scope, slot->namespace));
+	return !releases->list_failed && (!scope || sv_json_has_text(scope, slot->namespace));
 }
 
 /* A credential that may not list everywhere can still have the release's own namespace. */
-static void list_uncovered(struct sv_releases *releases, struct slot *slots, size_t count)
+static void list_uncovered(struct sv_releases *releases)
 {
 	json_auto_t *places = json_object();
-	sv_auto_free struct sv_list *lists = sv_alloc(count, sizeof(*lists));
-	size_t listed = 0;
-	for (size_t i = 0; i < count; i++) {
-		if (is_covered(releases, &slots[i]) || json_object_get(places, slots[i].namespace))
+	sv_auto_lists lists = {0};
+	for (size_t i = releases->settled; i < releases->slots.count; i++) {
+		const struct release_slot *slot = releases->slots.values[i];
+		if (is_covered(releases, slot) || json_object_get(places, slot->namespace))
 			continue;
-		json_object_set_new(places, slots[i].namespace, json_integer((json_int_t)listed));
-		lists[listed++] = revisions_in(releases, slots[i].namespace);
+		json_object_set_new(places, slot->namespace, json_integer((json_int_t)lists.count));
+		sv_lists_add(&lists, revisions_in(releases, slot->namespace));
 	}
-	if (listed)
-		sv_api_list(releases->api, lists, listed);
-	for (size_t i = 0; i < count; i++) {
-		const json_t *place = json_object_get(places, slots[i].namespace);
-		if (place && lists[json_integer_value(place)].error.code != SV_OK)
-			sv_error_copy(&slots[i].error, &lists[json_integer_value(place)].error);
+	if (sv_api_list(releases->api, lists.all, lists.count))
+		return;
+	for (size_t i = releases->settled; i < releases->slots.count; i++) {
+		struct release_slot *slot = releases->slots.values[i];
+		const json_t *place = json_object_get(places, slot->namespace);
+		if (place && lists.all[json_integer_value(place)].error.code != SV_OK)
+			sv_error_copy(&slot->error, &lists.all[json_integer_value(place)].error);
 	}
-	for (size_t i = 0; i < listed; i++)
-		sv_list_clear(&lists[i]);
 }
 
-static void take_reply(struct slot *slot, struct sv_call *call)
+static void take_reply(struct release_slot *slot, struct sv_call *call)
 {
 	const json_t *data = sv_at(call->reply, "data", "release");
 	if (call->error.code == SV_NOT_FOUND)
@@ -189,7 +183,7 @@ static void take_reply(struct slot *slot, struct sv_call *call)
  * Notes whether another program stored the latest revision and, if so, reads the last one that
  * Sveltos stored. If that fails, the release is compared with the profile alone.
  */
-static void trace_origin(struct sv_releases *releases, const struct slot *slot)
+static void trace_origin(struct sv_releases *releases, const struct release_slot *slot)
 {
 	const json_t *known = sv_at(releases->index, slot->key);
 	slot->release->foreign =
@@ -199,7 +193,7 @@ static void trace_origin(struct sv_releases *releases, const struct slot *slot)
 		return;
 	struct sv_call call = {.ref = {"v1", "Secret", slot->namespace, secret}};
 	sv_api_call(releases->api, &call, 1);
-	struct slot earlier = {slot->namespace};
+	struct release_slot earlier = {slot->namespace};
 	take_reply(&earlier, &call);
 	slot->release->displaced = earlier.release;
 	sv_error_clear(&earlier.error);
@@ -207,43 +201,38 @@ static void trace_origin(struct sv_releases *releases, const struct slot *slot)
 
 static void settle(struct sv_releases *releases)
 {
-	struct slot *slots = releases->slots + releases->settled;
-	size_t count = releases->count - releases->settled;
-	releases->settled = releases->count;
 	list_all(releases);
-	list_uncovered(releases, slots, count);
+	list_uncovered(releases);
 
+	size_t count = releases->slots.count - releases->settled;
 	sv_auto_free struct sv_call *calls = sv_alloc(count, sizeof(*calls));
-	sv_auto_free size_t *askers = sv_alloc(count, sizeof(*askers));
+	sv_auto_free struct release_slot **askers = sv_alloc(count, sizeof(void *));
 	size_t asked = 0;
-	for (size_t i = 0; i < count; i++) {
-		const char *secret = sv_text_at(releases->index, slots[i].key, "latest", "secret");
-		if (slots[i].error.code != SV_OK)
+	while (releases->settled < releases->slots.count) {
+		struct release_slot *slot = releases->slots.values[releases->settled++];
+		const char *secret = sv_text_at(releases->index, slot->key, "latest", "secret");
+		if (!slot->error.code && !*secret)
+			sv_error_set(&slot->error, SV_NOT_FOUND, "Helm has no release %s",
+				     slot->key);
+		if (slot->error.code)
 			continue;
-		if (!*secret) {
-			sv_error_set(&slots[i].error, SV_NOT_FOUND, "Helm has no release %s",
-				     slots[i].key);
-			continue;
-		}
-		calls[asked].ref = (struct sv_ref){"v1", "Secret", slots[i].namespace, secret};
-		askers[asked++] = i;
+		calls[asked].ref = (struct sv_ref){"v1", "Secret", slot->namespace, secret};
+		askers[asked++] = slot;
 	}
-	if (asked)
-		sv_api_call(releases->api, calls, asked);
-	for (size_t i = 0; i < asked; i++)
-		take_reply(&slots[askers[i]], &calls[i]);
-	for (size_t i = 0; i < count; i++)
-		if (slots[i].release)
-			trace_origin(releases, &slots[i]);
+	sv_api_call(releases->api, calls, asked);
+	for (size_t i = 0; i < asked; i++) {
+		take_reply(askers[i], &calls[i]);
+		if (askers[i]->release)
+			trace_origin(releases, askers[i]);
+	}
 }
 
 const struct sv_release *sv_releases_get_peek(struct sv_releases *releases, const char *namespace,
 					      const char *name, struct sv_error *err)
 {
-	size_t position = announce(releases, namespace, name);
-	if (position >= releases->settled)
+	const struct release_slot *slot = announce(releases, namespace, name);
+	if (!slot->release && !slot->error.code)
 		settle(releases);
-	const struct slot *slot = &releases->slots[position];
 	if (!slot->release)
 		sv_error_copy(err, &slot->error);
 	return slot->release;
