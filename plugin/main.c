@@ -1,4 +1,3 @@
-#include "words/parse.h"
 #include <fcntl.h>
 #include <unistd.h>
 #ifdef __GLIBC__
@@ -12,6 +11,7 @@
 #include "words/complete.h"
 #include "words/help.h"
 #include "words/manual.h"
+#include "words/parse.h"
 
 static int show(const struct cli_out *out)
 {

@@ -62,27 +62,18 @@ static const char *match_obstacle(const struct sv_fleet *fleet, const struct sv_
 	return fleet->profiles_unread.code ? NULL : obstacle;
 }
 
-static const char *install_obstacle(const struct sv_install *install,
-				    const struct sv_cluster *cluster)
-{
-	if (!sv_one_of(sv_install_flag_peek(install, cluster->shard, "report-mode"), "", "0"))
-		return "the controller's --report-mode turns collection off";
-	const char *onboard =
-		sv_install_flag_peek(install, cluster->shard, "capi-onboard-annotation");
-	if (*onboard && sv_equal(cluster->type, "Capi") &&
-	    !sv_object_has_annotation(cluster->object, onboard))
-		return "the cluster lacks the controller's onboarding annotation";
-	return NULL;
-}
-
 const char *sv_routing_obstacle_peek(const struct sv_fleet *fleet, const struct sv_cluster *cluster)
 {
 	/* A stopped controller ignores nothing: it reads the reports once it runs again. */
 	unsigned holds = sv_cluster_holds(fleet, cluster) & ~SV_HOLD_STOPPED;
 	if (holds || !cluster->object)
 		return sv_holds_clause_peek(holds);
-	const char *obstacle = install_obstacle(&fleet->install, cluster);
-	return obstacle ? obstacle : match_obstacle(fleet, cluster);
+	if (!sv_one_of(sv_install_flag_peek(&fleet->install, cluster->shard, "report-mode"), "",
+		       "0"))
+		return "the controller's --report-mode turns collection off";
+	if (!sv_cluster_is_onboarded(fleet, cluster))
+		return "the cluster lacks the controller's onboarding annotation";
+	return match_obstacle(fleet, cluster);
 }
 
 static void route(struct sv_resource_summary *agent_report, enum sv_routing routing,
@@ -219,8 +210,7 @@ static char *details_text(const json_t *object)
 			    sv_text_at(chart, "releaseNamespace"));
 	for (size_t i = 0; i < SV_COUNT(kept); i++)
 		if (json_array_size(sv_at(object, "status", kept[i])))
-			json_object_set_new(details, kept[i],
-					    json_deep_copy(sv_at(object, "status", kept[i])));
+			sv_json_copy_member(details, sv_at(object, "status"), kept[i]);
 	return sv_json_dump(details, SV_JSON_PLAIN);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "template/go/time.h"
+#include "template/template.h"
 
 struct place {
 	const char *key;
@@ -38,7 +39,7 @@ static bool is_resolved(struct place place, const char *original, const char *co
 		return false;
 	if (!*original)
 		return sv_equal(place.key, "namespace") && sv_equal(copy, place.cluster_namespace);
-	return sv_contains(original, "{{") && !sv_contains(copy, "{{");
+	return sv_template_has_actions(original) && !sv_template_has_actions(copy);
 }
 
 static bool is_copy(struct place place, const json_t *original, const json_t *copy);

@@ -56,8 +56,7 @@ static bool is_copy(const struct sv_stamps *stamps, const json_t *object)
 {
 	if (!sv_object_tracks_writers(object))
 		return has_other_controller(object) || (!*stamps->hash && !*stamps->owner_name);
-	if (sv_object_is(object, "apiextensions.k8s.io", "CustomResourceDefinition") &&
-	    sv_object_written_by(object, SV_MANAGER_BINARY, false))
+	if (sv_is_crd(sv_ref_of(object)) && sv_object_written_by(object, SV_MANAGER_BINARY, false))
 		return false;
 	return !sv_object_written_by(object, SV_MANAGER_APPLY, true);
 }

@@ -33,14 +33,13 @@ static void stamp(const struct sv_desired *desired, const struct sv_wanted *want
 	const struct sv_summary *summary = desired->summary;
 	const struct sv_profile *profile = summary->profile;
 	const struct sv_origin *origin = wanted->origin;
-	put(labels, SV_KEY("reason"), sv_feature_name_peek(desired->feature));
+	put(labels, SV_REASON_LABEL, sv_feature_name_peek(desired->feature));
 	put(annotations, SV_KEY("reference-kind"), origin->stamp.kind);
 	put(annotations, SV_KEY("reference-namespace"), origin->stamp.namespace);
 	put(annotations, SV_KEY("reference-name"), origin->stamp.name);
 	put_number(annotations, SV_KEY("reference-tier"), origin->tier);
 	put(annotations, SV_KEY("hash"), wanted->hash);
-	put_number(annotations, SV_KEY("owner-tier"),
-		   sv_spec_tier(profile->spec ? profile->spec : summary->spec));
+	put_number(annotations, SV_KEY("owner-tier"), sv_summary_tier(summary));
 	put(annotations, SV_KEY("owner-kind"), profile->kind);
 	put(annotations, SV_KEY("owner-name"), profile->name);
 
@@ -74,7 +73,7 @@ json_t *sv_wanted_as_applied(const struct sv_desired *desired, const struct sv_w
 		json_t *labels = sv_json_ensure_object_peek(metadata, "labels");
 		json_t *annotations = sv_json_ensure_object_peek(metadata, "annotations");
 		if (wanted->release) {
-			put(labels, "app.kubernetes.io/managed-by", "Helm");
+			put(labels, SV_HELM_MANAGED_BY_LABEL, "Helm");
 			put(annotations, "meta.helm.sh/release-name", wanted->release->name);
 			put(annotations, "meta.helm.sh/release-namespace",
 			    wanted->release->namespace);
@@ -89,8 +88,7 @@ json_t *sv_wanted_as_applied(const struct sv_desired *desired, const struct sv_w
 
 bool sv_wanted_is_replaced(const struct sv_wanted *wanted)
 {
-	return !goes_through_helm(wanted) &&
-	       sv_object_is(wanted->object, "apiextensions.k8s.io", "CustomResourceDefinition");
+	return !goes_through_helm(wanted) && sv_is_crd(sv_ref_of(wanted->object));
 }
 
 const char *sv_wanted_manager_peek(const struct sv_wanted *wanted)

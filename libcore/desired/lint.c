@@ -2,30 +2,29 @@
 
 #include "desired/source/sources.h"
 
-struct search {
-	const struct sv_fleet *fleet;
-	const struct sv_profile *start;
-	const struct sv_profile **queue;
-	size_t count;
-	json_t *reached_from; /* by name */
-};
-
-/* Breadth first, so the chain is the shortest and no input can exhaust the stack. */
-static const struct sv_profile *find_last_of_cycle(struct search *search)
+/*
+ * The profile whose dependency on `start` closes a cycle, or NULL. `reached_from` gains each
+ * profile's predecessor. Breadth first, so the chain is the shortest and needs no deep stack.
+ */
+static const struct sv_profile *find_last_of_cycle(const struct sv_fleet *fleet,
+						   const struct sv_profile *start,
+						   json_t *reached_from)
 {
-	*SV_APPEND(search->queue, search->count) = search->start;
-	for (size_t next = 0; next < search->count; next++) {
-		const struct sv_profile *profile = search->queue[next];
+	sv_auto_free const struct sv_profile **queue = NULL;
+	size_t count = 0;
+	*SV_APPEND(queue, count) = start;
+	for (size_t next = 0; next < count; next++) {
+		const struct sv_profile *profile = queue[next];
 		sv_json_each(entry, sv_at(profile->spec, "dependsOn")) {
 			const char *name = sv_json_text_peek(entry);
 			const struct sv_profile *dependency = sv_fleet_profile_peek(
-				search->fleet, profile->kind, profile->namespace, name);
-			if (dependency == search->start)
+				fleet, profile->kind, profile->namespace, name);
+			if (dependency == start)
 				return profile;
-			if (!dependency || sv_at(search->reached_from, name))
+			if (!dependency || sv_at(reached_from, name))
 				continue;
-			sv_json_set_text(search->reached_from, name, profile->name);
-			*SV_APPEND(search->queue, search->count) = dependency;
+			sv_json_set_text(reached_from, name, profile->name);
+			*SV_APPEND(queue, count) = dependency;
 		}
 	}
 	return NULL;
@@ -35,9 +34,7 @@ static void check_cycle(const struct sv_fleet *fleet, const struct sv_profile *p
 			json_t *warnings)
 {
 	json_auto_t *reached_from = json_object();
-	struct search search = {fleet, profile, .reached_from = reached_from};
-	const struct sv_profile *last = find_last_of_cycle(&search);
-	free(search.queue);
+	const struct sv_profile *last = find_last_of_cycle(fleet, profile, reached_from);
 	if (!last)
 		return;
 	json_auto_t *chain = json_array();

@@ -6,7 +6,7 @@
 #include "kube/transport/recorder.h"
 
 /* The connection with one credential, or why there is none. */
-struct way {
+struct connection {
 	const char *route;
 	struct sv_endpoint *own_endpoint;
 	struct sv_endpoint *endpoint;
@@ -18,7 +18,7 @@ struct sv_cluster_client {
 	const struct sv_access *access;
 	const struct sv_cluster *cluster;
 	char *member;
-	struct sv_map ways; /* by tenant; "" is the admin */
+	struct sv_map connections; /* by tenant; "" is the admin */
 	struct sv_api *management;
 	char *identity;
 };
@@ -31,24 +31,24 @@ struct sv_cluster_client *sv_cluster_client_new(const struct sv_access *access,
 	struct sv_cluster_client *client = sv_alloc(1, sizeof(*client));
 	client->access = access;
 	client->cluster = cluster;
-	client->member = !cluster ? NULL : sv_format("clusters/%s/%s", cluster->type, cluster->id);
+	client->member = cluster ? sv_format("clusters/%s/%s", cluster->type, cluster->id) : NULL;
 	return client;
 }
 
-static void way_free(void *value)
+static void connection_free(void *value)
 {
-	struct way *way = value;
-	sv_api_close(way->api);
-	sv_endpoint_free(way->own_endpoint);
-	sv_error_clear(&way->error);
-	free(way);
+	struct connection *connection = value;
+	sv_api_close(connection->api);
+	sv_endpoint_free(connection->own_endpoint);
+	sv_error_clear(&connection->error);
+	free(connection);
 }
 
 void sv_cluster_client_free(struct sv_cluster_client *client)
 {
 	if (!client)
 		return;
-	sv_map_clear(&client->ways, way_free);
+	sv_map_clear(&client->connections, connection_free);
 	sv_api_close(client->management);
 	free(client->identity);
 	free(client->member);
@@ -75,66 +75,69 @@ static bool points_home(const struct sv_access *access, const char *server)
 	return *host && sv_equal(host, sv_text_at(service, "spec", "clusterIP"));
 }
 
-static void find_way(const struct sv_cluster_client *client, const char *tenant, struct way *way)
+static void find_endpoint(const struct sv_cluster_client *client, const char *tenant,
+			  struct connection *connection)
 {
 	const struct sv_access *access = client->access;
 	struct sv_secrets *secrets = access->options.secrets;
 	if (access->snapshot) {
-		way->route = "snapshot";
-		way->own_endpoint =
-			sv_snapshot_endpoint(access->snapshot, client->member, &way->error);
+		connection->route = "snapshot";
+		connection->own_endpoint =
+			sv_snapshot_endpoint(access->snapshot, client->member, &connection->error);
 		return;
 	}
-	const json_t *flags = sv_routes_find_peek(access->routes, client->cluster, &way->error);
+	const json_t *flags =
+		sv_routes_find_peek(access->routes, client->cluster, &connection->error);
 	if (flags) {
-		way->route = "override";
-		way->own_endpoint = sv_endpoint_load(flags, secrets, &way->error);
-		if (!way->own_endpoint)
-			way->error.code = SV_NO_ACCESS;
-	} else if (!way->error.code) {
-		way->route = "secret";
-		way->own_endpoint = sv_credentials_load(access->cache, client->cluster, tenant,
-							access->allow_exec, secrets, &way->error);
-		if (way->own_endpoint &&
-		    points_home(access, sv_endpoint_server_peek(way->own_endpoint))) {
-			way->route = "caller";
-			way->endpoint = access->management;
+		connection->route = "override";
+		connection->own_endpoint = sv_endpoint_load(flags, secrets, &connection->error);
+		if (!connection->own_endpoint)
+			connection->error.code = SV_NO_ACCESS;
+	} else if (!connection->error.code) {
+		connection->route = "secret";
+		connection->own_endpoint =
+			sv_credentials_load(access->cache, client->cluster, tenant,
+					    access->allow_exec, secrets, &connection->error);
+		if (connection->own_endpoint &&
+		    points_home(access, sv_endpoint_server_peek(connection->own_endpoint))) {
+			connection->route = "caller";
+			connection->endpoint = access->management;
 		}
 	}
 }
 
-static struct way *way_for(struct sv_cluster_client *client, const char *tenant)
+static struct connection *connection_peek(struct sv_cluster_client *client, const char *tenant)
 {
-	struct way *way = sv_map_get_peek(&client->ways, sv_or(tenant, ""));
-	if (way)
-		return way;
-	way = sv_alloc(1, sizeof(*way));
-	sv_map_put(&client->ways, sv_or(tenant, ""), way);
-	find_way(client, tenant, way);
-	if (!way->endpoint)
-		way->endpoint = way->own_endpoint;
-	if (!way->endpoint) {
-		way->route = "none";
+	struct connection *connection = sv_map_get_peek(&client->connections, sv_or(tenant, ""));
+	if (connection)
+		return connection;
+	connection = sv_alloc(1, sizeof(*connection));
+	sv_map_put(&client->connections, sv_or(tenant, ""), connection);
+	find_endpoint(client, tenant, connection);
+	if (!connection->endpoint)
+		connection->endpoint = connection->own_endpoint;
+	if (!connection->endpoint) {
+		connection->route = "none";
 		if (!tenant)
 			sv_recorder_add_gap(client->access->options.recorder, client->member,
-					    &way->error);
-		return way;
+					    &connection->error);
+		return connection;
 	}
 	struct sv_api_options options = client->access->options;
 	options.namespaces = client->cluster->namespaces;
 	options.member = client->member;
-	way->api = sv_api_open(way->endpoint, &options);
-	return way;
+	connection->api = sv_api_open(connection->endpoint, &options);
+	return connection;
 }
 
 struct sv_api *sv_client_api_peek(struct sv_cluster_client *client,
 				  const struct sv_summary *summary, struct sv_error *err)
 {
 	sv_auto_free char *tenant = summary ? sv_summary_tenant(summary) : NULL;
-	const struct way *way = way_for(client, tenant);
-	if (!way->api)
-		sv_error_copy(err, &way->error);
-	return way->api;
+	const struct connection *connection = connection_peek(client, tenant);
+	if (!connection->api)
+		sv_error_copy(err, &connection->error);
+	return connection->api;
 }
 
 struct sv_api *sv_client_management_peek(struct sv_cluster_client *client)
@@ -147,13 +150,13 @@ struct sv_api *sv_client_management_peek(struct sv_cluster_client *client)
 
 const char *sv_client_route_peek(struct sv_cluster_client *client)
 {
-	return way_for(client, NULL)->route;
+	return connection_peek(client, NULL)->route;
 }
 
 const char *sv_client_server_peek(struct sv_cluster_client *client)
 {
-	const struct way *way = way_for(client, NULL);
-	return way->endpoint ? sv_endpoint_server_peek(way->endpoint) : "";
+	const struct connection *connection = connection_peek(client, NULL);
+	return connection->endpoint ? sv_endpoint_server_peek(connection->endpoint) : "";
 }
 
 const char *sv_client_identity_peek(struct sv_cluster_client *client, struct sv_error *err)

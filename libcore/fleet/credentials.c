@@ -22,11 +22,10 @@ static json_t *tenant_secret(struct sv_management_cache *cache, const struct sv_
 			     const char *tenant, struct sv_error *err)
 {
 	size_t slash = strcspn(tenant, "/");
-	sv_auto_free char *labels = sv_format(
-		SV_KEY("role-cluster") "=%s," SV_KEY(
-			"role-service-account-namespace") "=%.*s," SV_KEY("role-service-account-"
-									  "name") "=%s",
-		cluster->name, (int)slash, tenant, tenant + slash + 1);
+	sv_auto_free char *labels =
+		sv_format("%s=%s,%s=%.*s,%s=%s", SV_KEY("role-cluster"), cluster->name,
+			  SV_KEY("role-service-account-namespace"), (int)slash, tenant,
+			  SV_KEY("role-service-account-name"), tenant + slash + 1);
 	sv_auto(sv_list_clear) struct sv_list secrets = {
 		.api_version = "v1",
 		.kind = "Secret",

@@ -104,6 +104,14 @@ const struct sv_summary *sv_cluster_summary_peek(const struct sv_cluster *cluste
 	return NULL;
 }
 
+bool sv_cluster_is_onboarded(const struct sv_fleet *fleet, const struct sv_cluster *cluster)
+{
+	const char *key =
+		sv_install_flag_peek(&fleet->install, cluster->shard, "capi-onboard-annotation");
+	return !*key || !sv_equal(cluster->type, "Capi") ||
+	       sv_object_has_annotation(cluster->object, key);
+}
+
 char *sv_cluster_stamp(const struct sv_cluster *cluster)
 {
 	sv_auto_free char *type = sv_lower(cluster->type);
@@ -122,6 +130,11 @@ struct sv_ref sv_summary_ref(const struct sv_summary *summary)
 			       summary->name};
 }
 
+json_int_t sv_summary_tier(const struct sv_summary *summary)
+{
+	return sv_spec_tier(summary->profile->spec ? summary->profile->spec : summary->spec);
+}
+
 static char *first_record(const struct sv_summary *summary)
 {
 	json_auto_t *object =
@@ -129,8 +142,7 @@ static char *first_record(const struct sv_summary *summary)
 	json_t *metadata = sv_json_ensure_object_peek(object, "metadata");
 	sv_json_set_text(metadata, "namespace", summary->cluster->namespace);
 	sv_json_set_text(metadata, "name", summary->name);
-	json_object_set_new(metadata, "labels",
-			    json_deep_copy(sv_at(summary->profile->object, "metadata", "labels")));
+	sv_json_copy_member(metadata, sv_at(summary->profile->object, "metadata"), "labels");
 	return sv_json_dump(object, SV_JSON_PLAIN);
 }
 

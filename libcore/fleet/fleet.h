@@ -115,12 +115,16 @@ const struct sv_summary *sv_fleet_summary_peek(const struct sv_fleet *fleet, con
 const struct sv_summary *sv_cluster_summary_peek(const struct sv_cluster *cluster,
 						 const struct sv_profile *profile);
 
+/* False for a CAPI cluster that lacks the controller's --capi-onboard-annotation. */
+bool sv_cluster_is_onboarded(const struct sv_fleet *fleet, const struct sv_cluster *cluster);
 /* "TYPE-NAMESPACE-NAME", as the projectsveltos.io/clustersummary stamp has it. */
 char *sv_cluster_stamp(const struct sv_cluster *cluster);
 
 /* The summary's metadata (less managedFields) and status, as a tree of the caller's own. */
 json_t *sv_summary_object(const struct sv_summary *summary);
 struct sv_ref sv_summary_ref(const struct sv_summary *summary);
+/* As Sveltos reads it: from the profile, and from the summary's copy only if that is gone. */
+json_int_t sv_summary_tier(const struct sv_summary *summary);
 /* The summary that Sveltos would write for the profile as it stands, with any present status. */
 struct sv_summary *sv_summary_propose(const struct sv_profile *profile,
 				      const struct sv_cluster *cluster);

@@ -143,21 +143,15 @@ const struct sv_controller *sv_install_controller_peek(const struct sv_install *
 	return found;
 }
 
-static const struct sv_controller *any_in_role(const struct sv_install *install, enum sv_role role)
-{
-	for (size_t i = 0; i < install->controller_count; i++) {
-		if (install->controllers[i].role == role)
-			return &install->controllers[i];
-	}
-	return NULL;
-}
-
 /* Shards are copies of the default controller, so any of them tells how the rest are set up. */
 static const struct sv_controller *nearest(const struct sv_install *install, enum sv_role role,
 					   const char *shard)
 {
 	const struct sv_controller *controller = sv_install_controller_peek(install, role, shard);
-	return controller ? controller : any_in_role(install, role);
+	for (size_t i = 0; !controller && i < install->controller_count; i++)
+		if (install->controllers[i].role == role)
+			controller = &install->controllers[i];
+	return controller;
 }
 
 bool sv_install_lacks_shard(const struct sv_install *install, const char *shard)

@@ -122,15 +122,6 @@ void sv_matcher_free(struct sv_matcher *matcher)
 	free(matcher);
 }
 
-static bool is_selectable(const struct sv_fleet *fleet, const struct sv_cluster *cluster)
-{
-	const char *onboarding =
-		sv_install_flag_peek(&fleet->install, cluster->shard, "capi-onboard-annotation");
-	return cluster->ready && !cluster->deleting &&
-	       (!*onboarding || !sv_equal(cluster->type, "Capi") ||
-		sv_object_has_annotation(cluster->object, onboarding));
-}
-
 static bool selects(const struct rule *rule, const struct sv_cluster *cluster)
 {
 	const char *namespace = rule->profile->namespace;
@@ -144,7 +135,8 @@ enum sv_match sv_matcher_test(const struct sv_matcher *matcher, const struct sv_
 {
 	const struct rule *rule = sv_map_get_peek(&matcher->rules, profile->id);
 	sv_auto_free char *key = sv_cluster_key(cluster->type, cluster->namespace, cluster->name);
-	bool selectable = is_selectable(matcher->fleet, cluster);
+	bool selectable = cluster->ready && !cluster->deleting &&
+			  sv_cluster_is_onboarded(matcher->fleet, cluster);
 	const struct sv_error *doubt = NULL;
 	for (size_t i = 0; rule && i < rule->source_count; i++) {
 		const struct rule *source = rule->sources[i];

@@ -138,13 +138,13 @@ static bool add_file(struct sv_routes *routes, const char *path, struct sv_error
 
 static bool add_config(struct sv_routes *routes, const char *given, struct sv_error *err)
 {
-	given = sv_or(given, getenv("KUBECTL_SVELTOS_CONFIG"));
-	if (!sv_empty(given))
+	given = sv_or(given, sv_environment_peek("KUBECTL_SVELTOS_CONFIG"));
+	if (*given)
 		return add_file(routes, given, err);
-	const char *base = getenv("XDG_CONFIG_HOME");
+	const char *base = sv_environment_peek("XDG_CONFIG_HOME");
 	sv_auto_free char *usual =
 		sv_format("%s%s/kubectl-sveltos/config.yaml",
-			  sv_or(base, sv_or(getenv("HOME"), "")), sv_empty(base) ? "/.config" : "");
+			  sv_or(base, sv_environment_peek("HOME")), *base ? "" : "/.config");
 	return !sv_file_exists(usual) || add_file(routes, usual, err);
 }
 
@@ -154,7 +154,7 @@ struct sv_routes *sv_routes_load(const struct sv_options *options, struct sv_err
 	routes->kubeconfig = sv_copy(sv_or(options->kubeconfig, ""));
 	if (add_flags(routes, options->cluster_kubeconfig, "kubeconfig", err) &&
 	    add_flags(routes, options->cluster_context, "context", err) &&
-	    add_config(routes, sv_or(options->config, ""), err))
+	    add_config(routes, options->config, err))
 		return routes;
 	sv_routes_free(routes);
 	return NULL;

@@ -52,7 +52,5 @@ enum sv_claim sv_claim_object(const struct sv_summary *summary, const struct sv_
 		return SV_CLAIM_FREE;
 	if (holder)
 		*holder = describe_holder(&stamps);
-	/* The tier is the live profile's, not the summary's copy. */
-	const json_t *spec = summary->profile->spec ? summary->profile->spec : summary->spec;
-	return sv_spec_tier(spec) < stamps.owner_tier ? SV_CLAIM_TAKEOVER : SV_CLAIM_CONFLICT;
+	return sv_summary_tier(summary) < stamps.owner_tier ? SV_CLAIM_TAKEOVER : SV_CLAIM_CONFLICT;
 }

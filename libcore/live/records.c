@@ -35,7 +35,7 @@ static json_t *read_feature(const json_t *feature)
 		json_object_set_new(sv_json_ensure_object_peek(record, "objects"), key, entry);
 	}
 	if (json_array_size(sv_at(feature, "charts")))
-		json_object_set_new(record, "charts", json_deep_copy(sv_at(feature, "charts")));
+		sv_json_copy_member(record, feature, "charts");
 	return record;
 }
 

@@ -89,13 +89,15 @@ json_t *sv_stopped_agents_in_management(const struct sv_fleet *fleet,
 	if (sv_install_agent_mode(&fleet->install, SV_ROLE_ADDONS, "") != SV_AGENTLESS)
 		return NULL;
 	json_t *stopped = json_object();
-	sv_auto(sv_list_clear) struct sv_list agents = {"apps/v1",
-							"Deployment",
-							fleet->install.namespace,
-							"feature=drift-detection",
-							.skip_managed_fields = true,
-							.each = note_if_stopped,
-							.context = stopped};
+	sv_auto(sv_list_clear) struct sv_list agents = {
+		.api_version = "apps/v1",
+		.kind = "Deployment",
+		.namespace = fleet->install.namespace,
+		.label_selector = "feature=drift-detection",
+		.skip_managed_fields = true,
+		.each = note_if_stopped,
+		.context = stopped,
+	};
 	sv_cache_list(cache, &agents, 1);
 	return stopped;
 }

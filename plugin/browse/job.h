@@ -4,7 +4,6 @@
 #include <sveltos/sveltos.h>
 
 #include "doc/json.h"
-#include "sveltos/sveltos.h"
 
 struct browse_job;
 

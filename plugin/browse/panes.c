@@ -156,7 +156,7 @@ static void print_topic(struct cli_out *out, const struct browse_feed *feed,
 	if (!body.text.length)
 		return;
 	cli_blank_line(out);
-	cli_line(out, CLI_ACCENT, "[%s]", browse_topic_commands[topic]->spec->name);
+	cli_line(out, CLI_ACCENT, "[%s]", command->spec->name);
 	sv_buffer_add(&out->text, body.text.data);
 }
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cli/signals.h"
+#include "options/flags.h"
 
 #define ESCAPE_WAIT_MS 50
 
@@ -47,9 +48,7 @@ static void restore_at_once(void)
 
 static void prepare_to_restore(void)
 {
-	for (const char *const *name =
-		     (const char *const[]){"sgr0", "cnorm", "rmkx", "rmcup", NULL};
-	     *name; name++)
+	for (const char *const *name = SV_WORDS("sgr0", "cnorm", "rmkx", "rmcup"); *name; name++)
 		sv_buffer_add(&terminal.leave, sv_or(tigetstr(*name), ""));
 	cli_guard_screen(restore_at_once);
 }

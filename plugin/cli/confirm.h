@@ -4,7 +4,6 @@
 #include <sveltos/sveltos.h>
 
 #include "cli/command.h"
-#include "sveltos/sveltos.h"
 
 struct cli_confirmation {
 	const struct cli_command *command;

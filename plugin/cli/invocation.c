@@ -11,11 +11,10 @@ json_t *cli_request(const struct sv_command *command, const json_t *flags)
 	json_t *request = json_pack("{s:s}", "command", command->name);
 	for (const struct sv_flag *flag = sv_flags; flag->name; flag++) {
 		sv_auto_free char *key = sv_flag_key(flag);
-		if ((flag->commands & command->id) && !flag->for_printers && sv_at(flags, key))
-			json_object_set_new(request, key, json_deep_copy(sv_at(flags, key)));
+		if ((flag->commands & command->id) && !flag->for_printers)
+			sv_json_copy_member(request, flags, key);
 	}
-	if (command->arguments && sv_at(flags, "arguments"))
-		json_object_set_new(request, "arguments",
-				    json_deep_copy(sv_at(flags, "arguments")));
+	if (command->arguments)
+		sv_json_copy_member(request, flags, "arguments");
 	return request;
 }

@@ -4,7 +4,6 @@
 #include <sveltos/sveltos.h>
 
 #include "cli/invocation.h"
-#include "sveltos/sveltos.h"
 
 /* These two give the exit status. */
 int cli_run(const struct cli_invocation *invocation);

@@ -8,8 +8,6 @@
 #include <stdbool.h>
 #include <sveltos/sveltos.h>
 
-#include "sveltos/sveltos.h"
-
 /* Call it first in main(). */
 void cli_guard_exits(void);
 /* Like sv_out_of_memory(), but also works before cli_guard_exits(). */

@@ -12,9 +12,8 @@ const struct cli_command cli_command_health = {
 		"For Sveltos it also reads the deployed workloads and Helm releases, and runs the "
 		"profile's Lua validateHealths. For Karmada it reads the control plane alone.\n\n"
 		"KIND/NAME is a binding, a Karmada template or a profile. The exit status is 0 "
-		"when "
-		"all is healthy, 1 when something is not, and 2 when something could not be "
-		"checked.",
+		"when all is healthy, 1 when something is not, and 2 when something could not "
+		"be checked.",
 	.examples =
 		(const struct cli_example[]){
 			{"Everything", "health"},

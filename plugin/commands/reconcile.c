@@ -75,7 +75,7 @@ static void print_overwrites(struct cli_out *out, const json_t *item)
 	}
 }
 
-static void print_shipment(struct cli_out *out, const json_t *item, bool with_diffs)
+static void print_pending_changes(struct cli_out *out, const json_t *item, bool with_diffs)
 {
 	sv_json_each(change, sv_at(item, "ships")) {
 		const char *action = sv_text_at(change, "action");
@@ -161,7 +161,7 @@ static void print_fold(struct cli_out *out, const struct cli_fold *fold)
 	if (!sv_one_of(sv_text_at(item, "action"), "Declined", "NotStarted", "Changed",
 		       "Refused")) {
 		print_overwrites(out, item);
-		print_shipment(out, item, ahead || out->wide);
+		print_pending_changes(out, item, ahead || out->wide);
 	}
 	cli_print_item_notes(out, item);
 	out->indent -= INDENT;

@@ -43,10 +43,9 @@ const struct cli_command cli_command_render = {
 		"templates, patches and stamps, and prints the objects as YAML. Secret data is "
 		"masked unless --show-secrets is given.\n\n"
 		"With -f, files that hold a profile, its sources and a cluster object need no "
-		"cluster "
-		"at all. Otherwise they are laid over the management cluster, in memory. Mistakes "
-		"that "
-		"Sveltos would swallow, such as an unknown field, are reported on standard error.",
+		"cluster at all. Otherwise they are laid over the management cluster, in memory. "
+		"Mistakes that Sveltos would swallow, such as an unknown field, are reported on "
+		"standard error.",
 	.examples =
 		(const struct cli_example[]){
 			{"One profile on one cluster", "render -p web -c prod-eu"},

@@ -59,12 +59,10 @@ const struct cli_command cli_command_snapshot = {
 	.summary = "Save the fleet's state, to examine later with --from",
 	.description =
 		"Saves what the reading commands need into a new directory, so that an incident "
-		"can "
-		"be examined later or attached to a bug report. Clusters that cannot be read are "
-		"saved as gaps.\n\n"
+		"can be examined later or attached to a bug report. Clusters that cannot be read "
+		"are saved as gaps.\n\n"
 		"Credentials and Secret values are left out, wherever they were copied to, and "
-		"what "
-		"depends on them is a gap in the snapshot. --show-secrets saves them too.",
+		"what depends on them is a gap in the snapshot. --show-secrets saves them too.",
 	.examples =
 		(const struct cli_example[]){
 			{"Keep the evidence before repairing anything", "snapshot incident-42"},

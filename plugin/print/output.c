@@ -88,27 +88,16 @@ void cli_span(struct cli_out *out, enum cli_style style, const char *text, size_
 	add_styled(out, style, text, length, true);
 }
 
-static void add_formatted(struct cli_out *out, enum cli_style style, const char *format,
-			  va_list arguments)
-{
-	sv_auto_free char *text = sv_vformat(format, arguments);
-	add_styled(out, style, text, strlen(text), false);
-}
-
 void cli_print(struct cli_out *out, enum cli_style style, const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	add_formatted(out, style, format, arguments);
-	va_end(arguments);
+	sv_auto_free char *text = SV_FORMATTED(format);
+	add_styled(out, style, text, strlen(text), false);
 }
 
 void cli_line(struct cli_out *out, enum cli_style style, const char *format, ...)
 {
-	va_list arguments;
-	va_start(arguments, format);
-	add_formatted(out, style, format, arguments);
-	va_end(arguments);
+	sv_auto_free char *text = SV_FORMATTED(format);
+	add_styled(out, style, text, strlen(text), false);
 	cli_newline(out);
 }
 

@@ -1,7 +1,6 @@
 #include "words/commands.h"
 
 #include "commands/commands.h"
-#include "sveltos/sveltos.h"
 
 extern const struct cli_command cli_command_browse;
 

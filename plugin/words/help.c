@@ -120,7 +120,7 @@ static void print_flags(struct cli_out *out, const struct cli_command *command,
 	sv_auto_buffer names = {0};
 	for (size_t i = 0; i < flags->count; i++) {
 		const struct sv_flag *flag = flags->all[i];
-		if (flags->all[i]->section != section)
+		if (flag->section != section)
 			continue;
 		if (!names.length)
 			start_section(out, cli_section_titles[section]);

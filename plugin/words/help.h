@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cli/flags.h"
-#include "sveltos/sveltos.h"
 
 #define CLI_NAME "kubectl sveltos"
 #define CLI_SUMMARY "Drift, diffs, leftovers and health across a Sveltos fleet"

@@ -21,6 +21,19 @@ struct charts {
 	bool has_secret_patches;
 };
 
+/* Of an entry of helmCharts or of helmReleaseSummaries. */
+static char *status_key(const json_t *entry)
+{
+	return sv_format("%s/%s", sv_text_at(entry, "releaseNamespace"),
+			 sv_text_at(entry, "releaseName"));
+}
+
+static const json_t *status_peek(const struct charts *charts, const json_t *entry)
+{
+	sv_auto_free char *key = status_key(entry);
+	return sv_at(charts->statuses, key);
+}
+
 static struct sv_wanted_release *release_new(struct sv_pass *pass, const json_t *entry)
 {
 	struct sv_wanted_release *release = sv_pass_keep(pass, sv_alloc(1, sizeof(*release)));
@@ -60,10 +73,7 @@ static void complain_of_render(struct sv_pass *pass, const struct sv_wanted_rele
 {
 	sv_auto_free char *subject = sv_format("release %s/%s", release->namespace, release->name);
 	sv_error_wrap(err, "%s", subject);
-	if (release->origin->secret)
-		sv_pass_suspect_problem(pass, release, subject, err);
-	else
-		sv_pass_problem(pass, release, err);
+	sv_pass_suspect_problem(pass, release, release->origin->secret ? subject : NULL, err);
 }
 
 static bool make_stored_objects(const void *manifest, struct sv_made *made, struct sv_error *err)
@@ -97,9 +107,8 @@ static bool read_stored(struct sv_pass *pass, struct sv_wanted_release *release,
 static bool decide(const struct charts *charts, struct sv_wanted_release *release)
 {
 	struct sv_pass *pass = charts->pass;
-	sv_auto_free char *key = sv_format("%s/%s", release->namespace, release->name);
 	struct sv_helm_record record = {
-		.status = sv_at(charts->statuses, key),
+		.status = status_peek(charts, release->entry),
 		.patches_hash = charts->patches ? charts->patches->hash : NULL,
 		.dry_run = sv_spec_sync_mode(pass->spec) == SV_SYNC_DRY_RUN,
 		.provisioned_at = charts->provisioned_at,
@@ -158,19 +167,6 @@ static bool is_to_be_rendered(const struct sv_pass *pass, const struct sv_wanted
 	       release->action != SV_RELEASE_CONFLICT;
 }
 
-/* Of an entry of helmCharts or of helmReleaseSummaries. */
-static char *status_key(const json_t *entry)
-{
-	return sv_format("%s/%s", sv_text_at(entry, "releaseNamespace"),
-			 sv_text_at(entry, "releaseName"));
-}
-
-static bool is_recorded(const struct charts *charts, const json_t *entry)
-{
-	sv_auto_free char *key = status_key(entry);
-	return sv_at(charts->statuses, key) != NULL;
-}
-
 /* Reports name a release everywhere, so its name cannot be masked like a value. */
 static const json_t *entry_peek(const struct charts *charts, const json_t *written,
 				const json_t **shaped, struct sv_error *err)
@@ -181,7 +177,7 @@ static const json_t *entry_peek(const struct charts *charts, const json_t *writt
 		return entry;
 	*shaped = sv_pass_keep_json(pass, sv_chart_shaped_fields(pass, entry, written));
 	if ((!sv_at(*shaped, "releaseName") && !sv_at(*shaped, "releaseNamespace")) ||
-	    is_recorded(charts, entry))
+	    status_peek(charts, entry))
 		return entry;
 	sv_error_set(err, SV_NO_ACCESS,
 		     "its name or namespace comes from a Secret; pass --show-secrets");
@@ -198,11 +194,12 @@ static void fetch_regardless(struct sv_pass *pass, const json_t *written)
 	    sv_equal(sv_text_at(written, "helmChartAction"), "Uninstall"))
 		return;
 	json_auto_t *address = sv_chart_address(pass, written);
-	const struct sv_wanted_release release = {.repository =
-							  sv_text_at(address, "repositoryURL"),
-						  .chart = sv_text_at(address, "chartName"),
-						  .version = sv_text_at(address, "chartVersion"),
-						  .entry = address};
+	const struct sv_wanted_release release = {
+		.repository = sv_text_at(address, "repositoryURL"),
+		.chart = sv_text_at(address, "chartName"),
+		.version = sv_text_at(address, "chartVersion"),
+		.entry = address,
+	};
 	sv_auto_error ignored = {0}; /* the render meets the same failure */
 	struct sv_chart_place place;
 	if (sv_contact_check_chart(pass, address, written, &ignored))

@@ -73,9 +73,10 @@ static const char *capabilities(struct sv_pass *pass, struct sv_error *err)
 		const char *version =
 			sv_or(sv_text_at(pass->cluster->object, "status", "version"),
 			      sv_text_at(pass->cluster->object, "spec", "topology", "version"));
-		struct sv_api *hub = pass->cluster->pull ? pass->target->management : NULL;
-		json_auto_t *own = hub ? fetch_json(hub, "/version", "gitVersion", err) : NULL;
-		if (hub && !own && err->code != SV_NOT_IN_SNAPSHOT) {
+		struct sv_api *management = pass->cluster->pull ? pass->target->management : NULL;
+		json_auto_t *own =
+			management ? fetch_json(management, "/version", "gitVersion", err) : NULL;
+		if (management && !own && err->code != SV_NOT_IN_SNAPSHOT) {
 			sv_error_wrap(err, "cannot read the management cluster's version");
 			return NULL;
 		}

@@ -291,11 +291,12 @@ bool sv_kustomization_check_local(const char *directory, struct sv_error *err)
 	json_auto_t *seen = json_object();
 	struct sv_map files = {0};
 	struct vetting vetting = {.rewritten = seen, .from_disk = &files};
-	sv_auto_free char *real = is_remote(directory) ? NULL : realpath(directory, NULL);
-	bool local = real ? vet_directory(&vetting, real + 1, err)
-		     : is_remote(directory)
-			     ? check_remote(&vetting, directory, err)
-			     : sv_fail(err, SV_INVALID, "there is no such directory");
+	if (is_remote(directory))
+		return check_remote(&vetting, directory, err);
+	sv_auto_free char *real = realpath(directory, NULL);
+	if (!real)
+		return sv_fail(err, SV_INVALID, "there is no such directory");
+	bool local = vet_directory(&vetting, real + 1, err);
 	sv_map_clear(&files, file_free);
 	if (!local && err->code == SV_UNSUPPORTED)
 		sv_error_set(err, err->code, "%s; it may be remote, so pass --allow-remote",

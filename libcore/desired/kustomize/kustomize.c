@@ -157,9 +157,8 @@ static bool read_values(struct substitution *substitution, const json_t *entry,
 	struct sv_pieces pieces;
 	if (!sv_source_pieces(pass, sv_at(entry, "valuesFrom"), &pieces, err))
 		return sv_fail_within(err, "valuesFrom");
-	json_auto_t *written = json_object();
-	sv_json_each_member(key, value, sv_at(entry, "values"))
-		json_object_set_new(written, key, json_deep_copy(value));
+	const json_t *given = sv_at(entry, "values");
+	json_auto_t *written = json_is_object(given) ? json_deep_copy(given) : json_object();
 	origin->secret |= sv_spec_reads_secrets(sv_at(entry, "valuesFrom"));
 	set_pieces(pass, written, pieces, true);
 	json_t *values = sv_context_render_value(pass, "values", written, err);

@@ -131,8 +131,8 @@ void sv_pass_warn(struct sv_pass *pass, const char *format, ...)
 	json_array_append_new(pass->desired->warnings, sv_json_string(text));
 }
 
-void sv_pass_problem(struct sv_pass *pass, const struct sv_wanted_release *release,
-		     const struct sv_error *err)
+void sv_pass_suspect_problem(struct sv_pass *pass, const struct sv_wanted_release *release,
+			     const char *subject, const struct sv_error *err)
 {
 	struct sv_desired *desired = pass->desired;
 	/* A failed templateResourceRef is reported once, not for each template that needs it. */
@@ -146,19 +146,15 @@ void sv_pass_problem(struct sv_pass *pass, const struct sv_wanted_release *relea
 		problem->error.code = SV_SOURCE_MISSING;
 	else if (err->code == SV_INVALID || err->code == SV_REJECTED)
 		problem->error.code = SV_RENDER_FAILED;
+	if (subject &&
+	    (problem->error.code == SV_RENDER_FAILED || problem->error.code == SV_UNSUPPORTED))
+		problem->subject = sv_pass_keep(pass, sv_copy(subject));
 }
 
-void sv_pass_suspect_problem(struct sv_pass *pass, const struct sv_wanted_release *release,
-			     const char *subject, const struct sv_error *err)
+void sv_pass_problem(struct sv_pass *pass, const struct sv_wanted_release *release,
+		     const struct sv_error *err)
 {
-	struct sv_desired *desired = pass->desired;
-	size_t index = desired->problem_count;
-	sv_pass_problem(pass, release, err);
-	if (index == desired->problem_count)
-		return;
-	struct sv_problem *problem = &desired->problems[index];
-	if (problem->error.code == SV_RENDER_FAILED || problem->error.code == SV_UNSUPPORTED)
-		problem->subject = sv_pass_keep(pass, sv_copy(subject));
+	sv_pass_suspect_problem(pass, release, NULL, err);
 }
 
 void sv_pass_add(struct sv_pass *pass, struct sv_batch batch)

@@ -104,7 +104,7 @@ void sv_pass_note_input(struct sv_pass *pass, const json_t *secret);
 void sv_pass_warn(struct sv_pass *pass, const char *format, ...) SV_PRINTF(2);
 void sv_pass_problem(struct sv_pass *pass, const struct sv_wanted_release *release,
 		     const struct sv_error *err);
-/* The same for a failure that may quote a Secret's values. `subject` says what failed. */
+/* The same, but with a `subject`, which names what failed, the text may quote a Secret. */
 void sv_pass_suspect_problem(struct sv_pass *pass, const struct sv_wanted_release *release,
 			     const char *subject, const struct sv_error *err);
 void sv_pass_add(struct sv_pass *pass, struct sv_batch batch);

@@ -42,7 +42,7 @@ static const char *const cluster_scoped[] = {
 
 void sv_scope_learn(json_t *defined, const json_t *object)
 {
-	if (!sv_object_is(object, "apiextensions.k8s.io", "CustomResourceDefinition"))
+	if (!sv_is_crd(sv_ref_of(object)))
 		return;
 	sv_auto_free char *key = sv_format("%s/%s", sv_text_at(object, "spec", "group"),
 					   sv_text_at(object, "spec", "names", "kind"));

@@ -151,12 +151,11 @@ static bool admit_source(json_t *object, json_t *warnings, struct sv_error *err)
 		bool near = sv_contains(key, "sveltos") &&
 			    (sv_contains(key, "/templ") || sv_contains(key, "/subres"));
 		if (near && !sv_one_of(key, SV_KEY("template"), SV_KEY("subresources")))
-			json_array_append_new(
-				warnings,
-				sv_json_format(
-					"Sveltos does not know the annotation %s; it reads " SV_KEY(
-						"template") " and " SV_KEY("subresources"),
-					key));
+			json_array_append_new(warnings,
+					      sv_json_format("Sveltos does not know the annotation "
+							     "%s; it reads %s and %s",
+							     key, SV_KEY("template"),
+							     SV_KEY("subresources")));
 	}
 	return true;
 }

@@ -69,32 +69,11 @@ static char *build(const char *directory, bool allow_remote, const atomic_bool *
 static bool add_kustomization(struct reading *reading, const struct sv_options *options,
 			      const atomic_bool *cancelled, struct sv_error *err)
 {
-	const char *directory = sv_or(options->kustomize, "");
+	const char *directory = options->kustomize;
 	sv_auto_free char *text = build(directory, options->allow_remote, cancelled, err);
 	if (!text)
 		return sv_fail_within(err, "-k %s", directory);
 	return add_entries(reading, sv_manifest_parse(directory, text, strlen(text), err), err);
-}
-
-static bool read_all(struct reading *reading, const struct sv_options *options,
-		     const atomic_bool *cancelled, struct sv_error *err)
-{
-	sv_json_each(name, options->filename) {
-		if (!sv_manifest_files_each(sv_json_text_peek(name), options->recursive, add_file,
-					    reading, err))
-			return false;
-	}
-	const char *directory = sv_or(options->kustomize, "");
-	if (*directory && !add_kustomization(reading, options, cancelled, err))
-		return false;
-	if (json_array_size(reading->entries))
-		return true;
-	sv_auto_free char *names = sv_json_join(options->filename, ", ");
-	return sv_fail(
-		err, SV_INVALID,
-		"no objects in %s; of a directory only .yaml, .yml and .json files are read, "
-		"and its subdirectories only with -R",
-		sv_or(names, directory));
 }
 
 json_t *sv_proposal_read(const struct sv_options *options, struct sv_secrets *secrets,
@@ -102,7 +81,22 @@ json_t *sv_proposal_read(const struct sv_options *options, struct sv_secrets *se
 {
 	json_auto_t *entries = json_array();
 	struct reading reading = {entries, secrets};
-	return read_all(&reading, options, cancelled, err) ? json_incref(entries) : NULL;
+	sv_json_each(name, options->filename) {
+		if (!sv_manifest_files_each(sv_json_text_peek(name), options->recursive, add_file,
+					    &reading, err))
+			return NULL;
+	}
+	const char *directory = sv_or(options->kustomize, "");
+	if (*directory && !add_kustomization(&reading, options, cancelled, err))
+		return NULL;
+	if (json_array_size(entries))
+		return json_incref(entries);
+	sv_auto_free char *names = sv_json_join(options->filename, ", ");
+	sv_error_set(err, SV_INVALID,
+		     "no objects in %s; of a directory only .yaml, .yml and .json files are read, "
+		     "and its subdirectories only with -R",
+		     sv_or(names, directory));
+	return NULL;
 }
 
 void sv_proposal_free(struct sv_proposal *proposal)

@@ -40,8 +40,7 @@ bool sv_contact_check_artifact(struct sv_pass *pass, const json_t *source, bool 
 			       struct sv_error *err)
 {
 	const struct sv_renderer_options *options = &pass->renderer->options;
-	if (pass->renderer->options.allow_remote || is_all_live(pass) ||
-	    (options->from_snapshot && proxied))
+	if (options->allow_remote || is_all_live(pass) || (options->from_snapshot && proxied))
 		return true;
 	sv_auto_error ignored = {0};
 	struct sv_ref ref = sv_ref_of(source);

@@ -93,9 +93,7 @@ bool sv_patch_set_read(struct sv_pass *pass, struct sv_patch_set *set)
 	sv_auto_error err = {0};
 	if (read_set(pass, set, &err))
 		return true;
-	if (pass->sees_secret || set->secret)
-		sv_pass_suspect_problem(pass, NULL, "the patches", &err);
-	else
-		sv_pass_problem(pass, NULL, &err);
+	sv_pass_suspect_problem(pass, NULL, pass->sees_secret || set->secret ? "the patches" : NULL,
+				&err);
 	return false;
 }
