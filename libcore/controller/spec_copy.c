@@ -4,7 +4,7 @@
 #include "template/go/time.h"
 #include "template/template.h"
 
-struct place {
+struct spec_place {
 	const char *key;
 	const char *cluster_namespace;
 };
@@ -33,7 +33,7 @@ static bool same_duration(const char *original, const char *copy)
 }
 
 /* The controller resolves a reference in place, and then saves the summary. */
-static bool is_resolved(struct place place, const char *original, const char *copy)
+static bool is_resolved(struct spec_place place, const char *original, const char *copy)
 {
 	if (!sv_one_of(place.key, "name", "namespace") || !*copy)
 		return false;
@@ -42,9 +42,9 @@ static bool is_resolved(struct place place, const char *original, const char *co
 	return sv_template_has_actions(original) && !sv_template_has_actions(copy);
 }
 
-static bool is_copy(struct place place, const json_t *original, const json_t *copy);
+static bool is_copy(struct spec_place place, const json_t *original, const json_t *copy);
 
-static bool copies_members(struct place place, const json_t *original, const json_t *copy)
+static bool copies_members(struct spec_place place, const json_t *original, const json_t *copy)
 {
 	/* In a selector, an empty value is a value. */
 	if (sv_equal(place.key, "matchLabels"))
@@ -62,7 +62,7 @@ static bool copies_members(struct place place, const json_t *original, const jso
 	return true;
 }
 
-static bool copies_elements(struct place place, const json_t *original, const json_t *copy)
+static bool copies_elements(struct spec_place place, const json_t *original, const json_t *copy)
 {
 	for (size_t i = 0; i < json_array_size(original); i++) {
 		if (!is_copy(place, json_array_get(original, i), json_array_get(copy, i)))
@@ -71,7 +71,7 @@ static bool copies_elements(struct place place, const json_t *original, const js
 	return json_array_size(original) == json_array_size(copy);
 }
 
-static bool is_copy(struct place place, const json_t *original, const json_t *copy)
+static bool is_copy(struct spec_place place, const json_t *original, const json_t *copy)
 {
 	if (json_is_object(original) || json_is_object(copy))
 		return copies_members(place, original, copy);
@@ -90,5 +90,6 @@ bool sv_summary_is_outdated(const struct sv_summary *summary)
 {
 	const json_t *original = summary->profile->spec;
 	return original && original != summary->spec &&
-	       !is_copy((struct place){"", summary->cluster->namespace}, original, summary->spec);
+	       !is_copy((struct spec_place){"", summary->cluster->namespace}, original,
+			summary->spec);
 }

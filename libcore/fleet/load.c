@@ -7,14 +7,14 @@
 #define MAX_NAMED 24
 #define MAX_LABEL_VALUE 63
 
-struct batch {
+struct list_batch {
 	struct sv_fleet *fleet;
 	struct sv_management_cache *cache;
 	struct sv_lists lists;
 	json_t *summaries; /* {namespace or "": {label: [its values]}}, not yet in `lists` */
 };
 
-static void ask(struct batch *batch, const char *api_version, const char *kind,
+static void ask(struct list_batch *batch, const char *api_version, const char *kind,
 		const char *namespace, const char *labels, const char *fields)
 {
 	void (*add)(void *, json_t *) = sv_index_add_cluster;
@@ -56,7 +56,7 @@ static bool accept_outcome(struct sv_fleet *fleet, const struct sv_list *list, s
 }
 
 /* Each list by label makes the server read every summary, so one list has all the values. */
-static void ask_labelled_summaries(struct batch *batch)
+static void ask_labelled_summaries(struct list_batch *batch)
 {
 	sv_json_each_member(namespace, labels, batch->summaries) {
 		sv_json_each_member(label, values, labels) {
@@ -67,7 +67,7 @@ static void ask_labelled_summaries(struct batch *batch)
 	}
 }
 
-static bool send(struct batch *batch, struct sv_error *err)
+static bool send(struct list_batch *batch, struct sv_error *err)
 {
 	ask_labelled_summaries(batch);
 	sv_cache_list(batch->cache, batch->lists.all, batch->lists.count);
@@ -100,7 +100,7 @@ static bool can_name(const struct sv_patterns *patterns)
 }
 
 /* `type`, `namespace`, `name` and `labels` may each be NULL. */
-static void ask_clusters(struct batch *batch, const char *type, const char *namespace,
+static void ask_clusters(struct list_batch *batch, const char *type, const char *namespace,
 			 const char *name, const char *labels)
 {
 	static const char *const kinds[][3] = {
@@ -114,7 +114,7 @@ static void ask_clusters(struct batch *batch, const char *type, const char *name
 	}
 }
 
-static void ask_summaries(struct batch *batch, const char *namespace, const char *label,
+static void ask_summaries(struct list_batch *batch, const char *namespace, const char *label,
 			  const char *value)
 {
 	if (!label) {
@@ -126,7 +126,7 @@ static void ask_summaries(struct batch *batch, const char *namespace, const char
 }
 
 /* Only Profiles in a cluster's own namespace can match it. */
-static void ask_profiles(struct batch *batch, const char *namespace)
+static void ask_profiles(struct list_batch *batch, const char *namespace)
 {
 	ask(batch, SV_CONFIG_API, "ClusterProfile", NULL, NULL, NULL);
 	ask(batch, SV_CONFIG_API, "Profile", namespace, NULL, NULL);
@@ -141,7 +141,7 @@ static const char *common_namespace(const struct sv_patterns *patterns)
 	return patterns->all[0].namespace;
 }
 
-static bool load_named_clusters(struct batch *batch, const struct sv_patterns *patterns,
+static bool load_named_clusters(struct list_batch *batch, const struct sv_patterns *patterns,
 				enum sv_extent extent, struct sv_error *err)
 {
 	bool every_cluster = extent == SV_EXTENT_CLUSTERS;
@@ -171,7 +171,8 @@ static bool is_wanted(const struct sv_cluster *cluster, bool involved_only)
 }
 
 /* Asks for the objects, the summaries or both of the wanted clusters. */
-static void ask_for_wanted(struct batch *batch, bool involved_only, bool objects, bool summaries)
+static void ask_for_wanted(struct list_batch *batch, bool involved_only, bool objects,
+			   bool summaries)
 {
 	const struct sv_map *known = &batch->fleet->index->clusters;
 	const struct sv_cluster *few[MAX_NAMED];
@@ -198,7 +199,7 @@ static void ask_for_wanted(struct batch *batch, bool involved_only, bool objects
 	}
 }
 
-static void ask_summaries_of_profiles(struct batch *batch, const struct sv_patterns *patterns)
+static void ask_summaries_of_profiles(struct list_batch *batch, const struct sv_patterns *patterns)
 {
 	for (size_t i = 0; i < patterns->count; i++) {
 		const struct sv_pattern *pattern = &patterns->all[i];
@@ -210,7 +211,7 @@ static void ask_summaries_of_profiles(struct batch *batch, const struct sv_patte
 	}
 }
 
-static bool load_named_profiles(struct batch *batch, const struct sv_selection *selection,
+static bool load_named_profiles(struct list_batch *batch, const struct sv_selection *selection,
 				enum sv_extent extent, struct sv_error *err)
 {
 	ask_profiles(batch, NULL);
@@ -225,7 +226,7 @@ static bool load_named_profiles(struct batch *batch, const struct sv_selection *
 	return send(batch, err);
 }
 
-static bool load_all(struct batch *batch, const struct sv_selection *selection,
+static bool load_all(struct list_batch *batch, const struct sv_selection *selection,
 		     enum sv_extent extent, struct sv_error *err)
 {
 	ask_profiles(batch, NULL);
@@ -263,7 +264,7 @@ static bool load(struct sv_fleet *fleet, struct sv_management_cache *cache,
 		return true;
 	sv_install_detect(&fleet->install, cache);
 	json_auto_t *summaries = json_object();
-	struct batch batch = {fleet, cache, .summaries = summaries};
+	struct list_batch batch = {fleet, cache, .summaries = summaries};
 	if (extent != SV_EXTENT_EVERYTHING && can_name(&selection->clusters))
 		return load_named_clusters(&batch, &selection->clusters, extent, err);
 	if ((extent == SV_EXTENT_SELECTED || extent == SV_EXTENT_NEIGHBOURS) &&

@@ -4,17 +4,17 @@
 #include "doc/selector.h"
 #include "fleet/identity.h"
 
-struct rule {
+struct match_rule {
 	const struct sv_profile *profile;
 	struct sv_selector *selector;
 	json_t *named; /* keys of the clusters in clusterRefs and sets */
 	struct sv_error error;
 	/* This rule and those of all that depend on its profile, directly or not. */
-	const struct rule **sources;
+	const struct match_rule **sources;
 	size_t source_count;
-	struct rule **dependents;
+	struct match_rule **dependents;
 	size_t dependent_count;
-	const struct rule *visited_for;
+	const struct match_rule *visited_for;
 };
 
 struct sv_matcher {
@@ -22,7 +22,7 @@ struct sv_matcher {
 	struct sv_map rules; /* by profile id */
 };
 
-static void name_clusters(struct rule *rule, const json_t *references)
+static void name_clusters(struct match_rule *rule, const json_t *references)
 {
 	sv_json_each(reference, references) {
 		sv_auto_free char *key = sv_cluster_key_of_ref(reference);
@@ -30,7 +30,7 @@ static void name_clusters(struct rule *rule, const json_t *references)
 	}
 }
 
-static void name_sets(struct rule *rule, struct sv_management_cache *cache)
+static void name_sets(struct match_rule *rule, struct sv_management_cache *cache)
 {
 	const char *namespace = rule->profile->namespace;
 	sv_json_each(name, sv_at(rule->profile->spec, "setRefs")) {
@@ -44,9 +44,10 @@ static void name_sets(struct rule *rule, struct sv_management_cache *cache)
 	}
 }
 
-static struct rule *rule_new(const struct sv_profile *profile, struct sv_management_cache *cache)
+static struct match_rule *rule_new(const struct sv_profile *profile,
+				   struct sv_management_cache *cache)
 {
-	struct rule *rule = sv_alloc(1, sizeof(*rule));
+	struct match_rule *rule = sv_alloc(1, sizeof(*rule));
 	rule->profile = profile;
 	rule->named = json_object();
 	rule->selector =
@@ -60,7 +61,7 @@ static struct rule *rule_new(const struct sv_profile *profile, struct sv_managem
 
 static void rule_free(void *value)
 {
-	struct rule *rule = value;
+	struct match_rule *rule = value;
 	sv_selector_free(rule->selector);
 	json_decref(rule->named);
 	sv_error_clear(&rule->error);
@@ -69,26 +70,26 @@ static void rule_free(void *value)
 	free(rule);
 }
 
-static void link_dependencies(struct sv_matcher *matcher, struct rule *rule)
+static void link_dependencies(struct sv_matcher *matcher, struct match_rule *rule)
 {
 	const struct sv_profile *profile = rule->profile;
 	sv_json_each(name, sv_at(profile->spec, "dependsOn")) {
 		sv_auto_free char *id =
 			sv_profile_id(profile->kind, profile->namespace, sv_json_text_peek(name));
-		struct rule *dependency = sv_map_get_peek(&matcher->rules, id);
+		struct match_rule *dependency = sv_map_get_peek(&matcher->rules, id);
 		if (dependency)
 			*SV_APPEND(dependency->dependents, dependency->dependent_count) = rule;
 	}
 }
 
-static void collect_sources(struct rule *rule)
+static void collect_sources(struct match_rule *rule)
 {
 	rule->visited_for = rule;
 	*SV_APPEND(rule->sources, rule->source_count) = rule;
 	for (size_t next = 0; next < rule->source_count; next++) {
-		const struct rule *source = rule->sources[next];
+		const struct match_rule *source = rule->sources[next];
 		for (size_t i = 0; i < source->dependent_count; i++) {
-			struct rule *dependent = source->dependents[i];
+			struct match_rule *dependent = source->dependents[i];
 			if (dependent->visited_for != rule)
 				*SV_APPEND(rule->sources, rule->source_count) = dependent;
 			dependent->visited_for = rule;
@@ -122,7 +123,7 @@ void sv_matcher_free(struct sv_matcher *matcher)
 	free(matcher);
 }
 
-static bool selects(const struct rule *rule, const struct sv_cluster *cluster)
+static bool selects(const struct match_rule *rule, const struct sv_cluster *cluster)
 {
 	const char *namespace = rule->profile->namespace;
 	return rule->selector && !sv_selector_is_empty(rule->selector) &&
@@ -133,13 +134,13 @@ static bool selects(const struct rule *rule, const struct sv_cluster *cluster)
 enum sv_match sv_matcher_test(const struct sv_matcher *matcher, const struct sv_profile *profile,
 			      const struct sv_cluster *cluster, struct sv_error *err)
 {
-	const struct rule *rule = sv_map_get_peek(&matcher->rules, profile->id);
+	const struct match_rule *rule = sv_map_get_peek(&matcher->rules, profile->id);
 	sv_auto_free char *key = sv_cluster_key(cluster->type, cluster->namespace, cluster->name);
 	bool selectable = cluster->ready && !cluster->deleting &&
 			  sv_cluster_is_onboarded(matcher->fleet, cluster);
 	const struct sv_error *doubt = NULL;
 	for (size_t i = 0; rule && i < rule->source_count; i++) {
-		const struct rule *source = rule->sources[i];
+		const struct match_rule *source = rule->sources[i];
 		bool named = json_object_get(source->named, key);
 		if (named || (selectable && selects(source, cluster)))
 			return source != rule ? SV_MATCH_DEPENDENCY

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-struct reading {
+struct report_reading {
 	struct sv_resource_summaries *agent_reports;
 	const struct sv_fleet *fleet;
 	const struct sv_cluster *found_in;
@@ -26,7 +26,7 @@ sv_resource_summaries_find_peek(const struct sv_resource_summaries *agent_report
 
 static void take_report(void *context, json_t *object)
 {
-	struct reading *reading = context;
+	struct report_reading *reading = context;
 	struct sv_resource_summaries *agent_reports = reading->agent_reports;
 	struct sv_resource_summary *agent_report =
 		SV_APPEND(agent_reports->all, agent_reports->count);
@@ -43,7 +43,7 @@ static void take_report(void *context, json_t *object)
 			    json_integer((json_int_t)agent_reports->count - 1));
 }
 
-static struct sv_list begin_list(struct reading *reading, const char *namespace)
+static struct sv_list begin_list(struct report_reading *reading, const char *namespace)
 {
 	reading->agent_reports->by_summary = json_object();
 	return (struct sv_list){.api_version = SV_LIB_API,
@@ -119,7 +119,7 @@ struct sv_resource_summaries sv_resource_summaries_of_management(const struct sv
 	if (!namespace)
 		return agent_reports;
 	/* No label selector: mirrors have no labels. */
-	struct reading reading = {&agent_reports, fleet, NULL};
+	struct report_reading reading = {&agent_reports, fleet, NULL};
 	struct sv_list list = begin_list(&reading, namespace);
 	sv_cache_list(cache, &list, 1);
 	end_list(&agent_reports, &list);
@@ -136,7 +136,7 @@ struct sv_resource_summaries sv_resource_summaries_of_cluster(const struct sv_fl
 	struct sv_api *api = sv_client_api_peek(client, NULL, &agent_reports.error);
 	if (!api)
 		return agent_reports;
-	struct reading reading = {&agent_reports, fleet, cluster};
+	struct report_reading reading = {&agent_reports, fleet, cluster};
 	struct sv_list list = begin_list(&reading, fleet->install.namespace);
 	sv_api_list(api, &list, 1);
 	end_list(&agent_reports, &list);

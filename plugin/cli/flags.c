@@ -18,7 +18,7 @@ void cli_flags_clear(struct cli_flags *flags)
 	*flags = (struct cli_flags){0};
 }
 
-const struct sv_flag *cli_flag_named(const struct cli_flags *flags, const char *name)
+const struct sv_flag *cli_flag_named_peek(const struct cli_flags *flags, const char *name)
 {
 	for (size_t i = 0; i < flags->count; i++)
 		if (sv_equal(flags->all[i]->name, name))
@@ -26,7 +26,7 @@ const struct sv_flag *cli_flag_named(const struct cli_flags *flags, const char *
 	return NULL;
 }
 
-const struct sv_flag *cli_flag_lettered(const struct cli_flags *flags, char letter)
+const struct sv_flag *cli_flag_lettered_peek(const struct cli_flags *flags, char letter)
 {
 	for (size_t i = 0; letter && i < flags->count; i++)
 		if (flags->all[i]->letter == letter)

@@ -2,35 +2,35 @@
 
 #include <ctype.h>
 
-struct line {
+struct diff_line {
 	const char *text;
 	size_t length;
 };
 
-static struct line line_at(const char *text)
+static struct diff_line line_at(const char *text)
 {
-	return (struct line){text, strcspn(text, "\n")};
+	return (struct diff_line){text, strcspn(text, "\n")};
 }
 
-static const char *after(struct line line)
+static const char *after(struct diff_line line)
 {
 	return line.text + line.length + (line.text[line.length] == '\n');
 }
 
 /* Bytes past ASCII count as letters, so that no character is cut in two. */
-static bool in_word(struct line line, size_t at)
+static bool in_word(struct diff_line line, size_t at)
 {
 	unsigned char byte = at < line.length ? (unsigned char)line.text[at] : 0;
 	return byte >= 0x80 || isalnum(byte);
 }
 
-static bool splits_word(struct line line, size_t at)
+static bool splits_word(struct diff_line line, size_t at)
 {
 	return in_word(line, at - 1) && in_word(line, at);
 }
 
 /* Marks what lies between the words that `line` and `other` start and end with. */
-static void print_against(struct cli_out *out, struct line line, struct line other)
+static void print_against(struct cli_out *out, struct diff_line line, struct diff_line other)
 {
 	size_t shorter = line.length < other.length ? line.length : other.length;
 	size_t head = 1, tail = 0;
@@ -66,7 +66,7 @@ static const char *skip_run(const char *text, char sign, size_t *count)
 static void print_run(struct cli_out *out, const char *text, size_t count, const char *others)
 {
 	for (; count; count--) {
-		struct line line = line_at(text);
+		struct diff_line line = line_at(text);
 		if (others) {
 			print_against(out, line, line_at(others));
 			others = after(line_at(others));
@@ -99,7 +99,7 @@ void cli_print_unified(struct cli_out *out, const char *diff)
 			diff = print_change(out, diff);
 			continue;
 		}
-		struct line line = line_at(diff);
+		struct diff_line line = line_at(diff);
 		enum cli_style style = in_hunks ? CLI_PLAIN : CLI_BOLD;
 		cli_span(out, starts_hunk ? CLI_ACCENT : style, line.text, line.length);
 		cli_newline(out);

@@ -10,15 +10,15 @@ static const struct cli_command *const commands[] = {
 	&cli_command_clusters,  &cli_command_snapshot, &cli_command_browse, &cli_command_version,
 };
 
-const struct cli_command *cli_command_at(size_t index)
+const struct cli_command *cli_command_at_peek(size_t index)
 {
 	return index < SV_COUNT(commands) ? commands[index] : NULL;
 }
 
-const struct cli_command *cli_command_find(const char *name)
+const struct cli_command *cli_command_find_peek(const char *name)
 {
 	const struct cli_command *command;
-	for (size_t i = 0; (command = cli_command_at(i)); i++)
+	for (size_t i = 0; (command = cli_command_at_peek(i)); i++)
 		if (sv_equal(command->spec->name, name))
 			return command;
 	return NULL;

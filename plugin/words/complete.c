@@ -110,7 +110,7 @@ static enum directive complete_word(struct cli_out *out, const struct cli_invoca
 	if (invocation->command)
 		return complete_kind(out, invocation, invocation->command->argument_offer, partial);
 	const struct cli_command *command;
-	for (size_t i = 0; (command = cli_command_at(i)); i++)
+	for (size_t i = 0; (command = cli_command_at_peek(i)); i++)
 		offer(out, partial, command->spec->name, command->summary);
 	return NO_FILES;
 }

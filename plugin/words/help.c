@@ -152,7 +152,7 @@ static void print_commands(struct cli_out *out)
 {
 	start_section(out, "Commands");
 	const struct cli_command *command;
-	for (size_t i = 0; (command = cli_command_at(i)); i++)
+	for (size_t i = 0; (command = cli_command_at_peek(i)); i++)
 		print_term(out, command->spec->name, 14, command->summary);
 }
 

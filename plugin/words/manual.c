@@ -65,7 +65,7 @@ static void add_commands(struct sv_buffer *page)
 	add_section(page, "COMMANDS",
 		    "Each has a page of its own, such as kubectl-sveltos-drift(1).");
 	const struct cli_command *command;
-	for (size_t i = 0; (command = cli_command_at(i)); i++)
+	for (size_t i = 0; (command = cli_command_at_peek(i)); i++)
 		add_term(page, command->spec->name, command->summary);
 }
 
@@ -108,8 +108,8 @@ int cli_write_manual(const char *directory)
 	sv_auto_error err = {0};
 	bool written =
 		sv_directory_make(directory, &err) && write_page(directory, &cli_overview, &err);
-	for (size_t i = 0; written && cli_command_at(i); i++)
-		written = write_page(directory, cli_command_at(i), &err);
+	for (size_t i = 0; written && cli_command_at_peek(i); i++)
+		written = write_page(directory, cli_command_at_peek(i), &err);
 	if (!written)
 		cli_complain("%s", err.text);
 	return written ? 0 : CLI_EXIT_TROUBLE;

@@ -25,7 +25,7 @@ static char *hint(const char *prefix, const char *typed, const json_t *candidate
 static void refuse_flag(struct parser *parser, const char *name)
 {
 	sv_auto_flags shared = cli_flags_of(NULL);
-	if (parser->result->command && cli_flag_named(&shared, name)) {
+	if (parser->result->command && cli_flag_named_peek(&shared, name)) {
 		fault(parser, "%s does not take --%s", parser->result->command->spec->name, name);
 		return;
 	}
@@ -108,7 +108,7 @@ static void take_long(struct parser *parser, const char *word)
 	sv_auto_free char *name = sv_copy_bytes(word, length);
 	for (char *at = strchr(name, '_'); at; at = strchr(at, '_'))
 		*at = '-';
-	const struct sv_flag *flag = cli_flag_named(&parser->flags, name);
+	const struct sv_flag *flag = cli_flag_named_peek(&parser->flags, name);
 	if (flag)
 		take_flag(parser, flag, word[length] ? word + length + 1 : NULL);
 	else
@@ -119,12 +119,12 @@ static void take_letters(struct parser *parser, const char *letters)
 {
 	/* -context=x would otherwise select the managed cluster "ontext=x". */
 	sv_auto_free char *name = sv_copy_bytes(letters, strcspn(letters, "="));
-	if (strlen(name) > 1 && cli_flag_named(&parser->flags, name)) {
+	if (strlen(name) > 1 && cli_flag_named_peek(&parser->flags, name)) {
 		fault(parser, "unknown flag -%s; did you mean --%s?", name, name);
 		return;
 	}
 	for (const char *at = letters; *at; at++) {
-		const struct sv_flag *flag = cli_flag_lettered(&parser->flags, *at);
+		const struct sv_flag *flag = cli_flag_lettered_peek(&parser->flags, *at);
 		if (!flag) {
 			fault(parser, "unknown flag -%c", *at);
 			return;
@@ -180,8 +180,8 @@ static const char *const *parse_as(const struct cli_command *command, const char
 static bool refuse_command(const char *word, struct sv_error *err)
 {
 	json_auto_t *names = json_array();
-	for (size_t i = 0; cli_command_at(i); i++)
-		json_array_append_new(names, json_string(cli_command_at(i)->spec->name));
+	for (size_t i = 0; cli_command_at_peek(i); i++)
+		json_array_append_new(names, json_string(cli_command_at_peek(i)->spec->name));
 	sv_auto_free char *guess = hint("", word, names);
 	return sv_fail(err, SV_INVALID, "unknown command \"%s\"%s", word, guess);
 }
@@ -191,7 +191,7 @@ bool cli_parse(const char *const *words, struct cli_invocation *invocation, stru
 {
 	const struct cli_command *faulty = NULL;
 	for (const char *const *word = words; *word; word++) {
-		const struct cli_command *command = cli_command_find(*word);
+		const struct cli_command *command = cli_command_find_peek(*word);
 		if (!command || parse_as(command, words, invocation, err) != word)
 			continue;
 		if (!err->code)
@@ -200,7 +200,7 @@ bool cli_parse(const char *const *words, struct cli_invocation *invocation, stru
 	}
 	const char *const *word = parse_as(NULL, words, invocation, err);
 	if (!faulty && word) /* perhaps preceded by a shared flag that it does not take */
-		faulty = cli_command_find(*word);
+		faulty = cli_command_find_peek(*word);
 	if (faulty)
 		parse_as(faulty, words, invocation, err);
 	else if (word && (word == words || !err->code))

@@ -10,13 +10,13 @@ struct header {
 	char link[100], magic[6], version[2], names[64], device[16], prefix[155], padding[12];
 };
 
-struct reader {
+struct tar_reader {
 	struct sv_tree *tree;
 	char *long_name; /* for the next entry */
 	json_t *directories;
 };
 
-static void reader_clear(struct reader *reader)
+static void reader_clear(struct tar_reader *reader)
 {
 	free(reader->long_name);
 	json_decref(reader->directories);
@@ -52,14 +52,15 @@ bool sv_is_tar(const char *bytes, size_t length)
 	return length >= BLOCK && (is_end(bytes) || checksum_holds((const struct header *)bytes));
 }
 
-static void set_long_name(struct reader *reader, const char *name, size_t length)
+static void set_long_name(struct tar_reader *reader, const char *name, size_t length)
 {
 	free(reader->long_name);
 	reader->long_name = sv_copy_bytes(name, length);
 }
 
 /* Records are "LENGTH key=value\n". */
-static bool read_pax(struct reader *reader, const char *content, size_t size, struct sv_error *err)
+static bool read_pax(struct tar_reader *reader, const char *content, size_t size,
+		     struct sv_error *err)
 {
 	sv_auto_free char *records = sv_copy_bytes(content, size);
 	for (size_t at = 0; at < size;) {
@@ -76,7 +77,7 @@ static bool read_pax(struct reader *reader, const char *content, size_t size, st
 	return true;
 }
 
-static char *take_name(struct reader *reader, const struct header *header)
+static char *take_name(struct tar_reader *reader, const struct header *header)
 {
 	char *name = reader->long_name;
 	reader->long_name = NULL;
@@ -87,7 +88,7 @@ static char *take_name(struct reader *reader, const struct header *header)
 			 (int)sizeof(header->name), header->name);
 }
 
-static bool read_entry(struct reader *reader, const struct header *header, size_t size,
+static bool read_entry(struct tar_reader *reader, const struct header *header, size_t size,
 		       struct sv_error *err)
 {
 	const char *content = (const char *)header + BLOCK;
@@ -122,7 +123,7 @@ static bool read_tar(struct sv_tree *tree, const char *bytes, size_t length, str
 {
 	if (!sv_is_tar(bytes, length))
 		return sv_fail(err, SV_INVALID, "this is not a tar archive");
-	sv_auto(reader_clear) struct reader reader = {tree, NULL, json_object()};
+	sv_auto(reader_clear) struct tar_reader reader = {tree, NULL, json_object()};
 	for (size_t at = 0; at < length;) {
 		if (length - at < BLOCK)
 			return sv_fail(err, SV_INVALID, "the tar archive is cut short");

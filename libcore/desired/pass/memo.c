@@ -22,7 +22,7 @@ struct sv_memo_entry {
 };
 
 /* Entries that nobody holds. */
-struct queue {
+struct memo_queue {
 	struct sv_memo_entry ring;
 	size_t cost;
 	size_t budget;
@@ -32,8 +32,8 @@ struct sv_memo {
 	pthread_mutex_t lock;
 	pthread_cond_t made;
 	void *index;
-	struct queue idle;
-	struct queue on_trial;
+	struct memo_queue idle;
+	struct memo_queue on_trial;
 	struct sv_memo_entry kept;
 };
 
@@ -77,7 +77,7 @@ static void destroy_ring(struct sv_memo *memo, struct sv_memo_entry *ring)
 		destroy(memo, ring->next);
 }
 
-static struct queue *queue_of(struct sv_memo *memo, const struct sv_memo_entry *entry)
+static struct memo_queue *queue_of(struct sv_memo *memo, const struct sv_memo_entry *entry)
 {
 	return entry->made.trial && !entry->reused ? &memo->on_trial : &memo->idle;
 }
@@ -184,7 +184,7 @@ size_t sv_memo_cost(const struct sv_memo_entry *entry)
 void sv_memo_drop(struct sv_memo *memo, struct sv_memo_entry *entry)
 {
 	pthread_mutex_lock(&memo->lock);
-	struct queue *queue = queue_of(memo, entry);
+	struct memo_queue *queue = queue_of(memo, entry);
 	if (--entry->holders == 0) {
 		ring_append(&queue->ring, entry);
 		queue->cost += weight(entry);

@@ -19,17 +19,17 @@ enum type {
 
 /* The tables give the first three by position. */
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
-struct field {
+struct schema_field {
 	const char *name;
 	enum type type;
-	const struct field *members;
+	const struct schema_field *members;
 	const char *preset;  /* the default; a FLAG has false unless `bare` */
 	const char *choices; /* parted by commas */
 	bool required;
 	bool bare;
 };
 
-#define FIELDS(name) static const struct field name[]
+#define FIELDS(name) static const struct schema_field name[]
 
 FIELDS(secret_reference) = {{"name"}, {"namespace"}, {0}};
 
@@ -262,7 +262,7 @@ static const char *expectation(enum type type, const json_t *value)
 	}
 }
 
-static json_t *default_of(const struct field *field)
+static json_t *default_of(const struct schema_field *field)
 {
 	if (field->type == FLAG)
 		return field->bare ? NULL : json_boolean(field->preset != NULL);
@@ -272,10 +272,10 @@ static json_t *default_of(const struct field *field)
 				     : json_string(field->preset);
 }
 
-static bool admit_record(json_t *record, const struct field *fields, const char *path,
+static bool admit_record(json_t *record, const struct schema_field *fields, const char *path,
 			 json_t *warnings, struct sv_error *err);
 
-static bool admit_value(json_t *value, const struct field *field, const char *path,
+static bool admit_value(json_t *value, const struct schema_field *field, const char *path,
 			json_t *warnings, struct sv_error *err)
 {
 	const char *expected = expectation(field->type, value);
@@ -298,13 +298,14 @@ static bool admit_value(json_t *value, const struct field *field, const char *pa
 	return true;
 }
 
-static char *hint_for(const char *key, const struct field *fields)
+static char *hint_for(const char *key, const struct schema_field *fields)
 {
-	for (const struct field *field = fields; field->name; field++) {
+	for (const struct schema_field *field = fields; field->name; field++) {
 		size_t length = strlen(field->name) - sv_ends(field->name, "s");
 		if (strncasecmp(key, field->name, length) == 0 && strlen(key) <= length + 1)
 			return sv_format("; did you mean %s?", field->name);
-		for (const struct field *inner = field->members; inner && inner->name; inner++) {
+		for (const struct schema_field *inner = field->members; inner && inner->name;
+		     inner++) {
 			if (sv_equal(inner->name, key))
 				return sv_format("; does it belong under %s?", field->name);
 		}
@@ -312,12 +313,13 @@ static char *hint_for(const char *key, const struct field *fields)
 	return sv_copy("");
 }
 
-static void prune(json_t *record, const struct field *fields, const char *path, json_t *warnings)
+static void prune(json_t *record, const struct schema_field *fields, const char *path,
+		  json_t *warnings)
 {
 	json_auto_t *keys = sv_json_sorted_keys(record);
 	sv_json_each(name, keys) {
 		const char *key = sv_json_text_peek(name);
-		const struct field *field = fields;
+		const struct schema_field *field = fields;
 		while (field->name && !sv_equal(field->name, key))
 			field++;
 		if (!field->name) {
@@ -331,13 +333,13 @@ static void prune(json_t *record, const struct field *fields, const char *path, 
 	}
 }
 
-static bool admit_record(json_t *record, const struct field *fields, const char *path,
+static bool admit_record(json_t *record, const struct schema_field *fields, const char *path,
 			 json_t *warnings, struct sv_error *err)
 {
 	if (!json_is_object(record))
 		return sv_fail(err, SV_INVALID, "%s must be a map", path);
 	prune(record, fields, path, warnings);
-	for (const struct field *field = fields; field->name; field++) {
+	for (const struct schema_field *field = fields; field->name; field++) {
 		sv_auto_free char *field_path = sv_format("%s.%s", path, field->name);
 		json_t *value = sv_at(record, field->name);
 		if (value && !admit_value(value, field, field_path, warnings, err))

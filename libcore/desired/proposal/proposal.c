@@ -9,12 +9,12 @@
 #include "doc/manifest.h"
 #include "doc/manifest_files.h"
 
-struct reading {
+struct proposal_reading {
 	json_t *entries; /* of {object, place, warnings} */
 	struct sv_secrets *secrets;
 };
 
-static bool add_entry(struct reading *reading, const json_t *entry, struct sv_error *err)
+static bool add_entry(struct proposal_reading *reading, const json_t *entry, struct sv_error *err)
 {
 	json_t *object = sv_at(entry, "object");
 	if (sv_starts(sv_text_at(object, "apiVersion"), "kustomize.config.k8s.io/"))
@@ -33,7 +33,7 @@ static bool add_entry(struct reading *reading, const json_t *entry, struct sv_er
 }
 
 /* Takes over `entries`, which is NULL when they could not be read. */
-static bool add_entries(struct reading *reading, json_t *entries, struct sv_error *err)
+static bool add_entries(struct proposal_reading *reading, json_t *entries, struct sv_error *err)
 {
 	json_auto_t *owned = entries;
 	sv_json_each(entry, owned) {
@@ -66,7 +66,7 @@ static char *build(const char *directory, bool allow_remote, const atomic_bool *
 	return output;
 }
 
-static bool add_kustomization(struct reading *reading, const struct sv_options *options,
+static bool add_kustomization(struct proposal_reading *reading, const struct sv_options *options,
 			      const atomic_bool *cancelled, struct sv_error *err)
 {
 	const char *directory = options->kustomize;
@@ -80,7 +80,7 @@ json_t *sv_proposal_read(const struct sv_options *options, struct sv_secrets *se
 			 const atomic_bool *cancelled, struct sv_error *err)
 {
 	json_auto_t *entries = json_array();
-	struct reading reading = {entries, secrets};
+	struct proposal_reading reading = {entries, secrets};
 	sv_json_each(name, options->filename) {
 		if (!sv_manifest_files_each(sv_json_text_peek(name), options->recursive, add_file,
 					    &reading, err))

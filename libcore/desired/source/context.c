@@ -5,7 +5,7 @@
 #include "doc/json_text.h"
 #include "doc/yaml.h"
 
-struct parsing {
+struct template_input {
 	const char *name;
 	const char *text;
 	enum sv_template_dialect dialect;
@@ -18,7 +18,7 @@ static void release_template(void *value)
 
 static bool make_template(const void *input, struct sv_made *made, struct sv_error *err)
 {
-	const struct parsing *parsing = input;
+	const struct template_input *parsing = input;
 	size_t length = strlen(parsing->text);
 	*made = (struct sv_made){
 		sv_template_parse(parsing->name, parsing->text, length, parsing->dialect, err),
@@ -30,7 +30,7 @@ char *sv_context_execute(struct sv_pass *pass, const char *name, const char *tex
 			 enum sv_template_dialect dialect, struct sv_template_data *data,
 			 struct sv_error *err)
 {
-	struct parsing parsing = {name, text, dialect};
+	struct template_input parsing = {name, text, dialect};
 	const char tag[] = {(char)('0' + dialect), '\0'};
 	const struct sv_template *template = sv_pass_once(
 		pass, SV_INPUTS("template", tag, name, text), make_template, &parsing, err);

@@ -12,14 +12,14 @@
 #include "lua/script.h"
 #include "patch/patch.h"
 
-struct source {
+struct policy_source {
 	struct sv_origin *origin;
 	const json_t *object; /* NULL for a URL, and for a checkout of a source that is not there */
 	struct sv_files sections;
 	bool templated;
 };
 
-struct parsing {
+struct section_input {
 	const struct sv_pass *pass;
 	const char *text;
 	const struct sv_patches *patches;
@@ -28,7 +28,7 @@ struct parsing {
 
 static bool make_objects(const void *input, struct sv_made *made, struct sv_error *err)
 {
-	const struct parsing *parsing = input;
+	const struct section_input *parsing = input;
 	json_auto_t *objects =
 		sv_manifest_split_section(parsing->text, parsing->intake.text_length, err);
 	size_t budget = SV_MAX_WEIGHT;
@@ -95,7 +95,7 @@ static const char *run_script(struct sv_pass *pass, const struct sv_file *sectio
 			    make_script_output, &scripting, err);
 }
 
-static bool is_scripted(const struct source *source)
+static bool is_scripted(const struct policy_source *source)
 {
 	return !source->templated && sv_object_has_annotation(source->object, SV_KEY("lua"));
 }
@@ -107,7 +107,7 @@ static bool looks_templated(const char *text)
 	       (sv_contains(text, ".Cluster.metadata") || sv_contains(text, "getResource \""));
 }
 
-static bool add_section(struct sv_pass *pass, const struct source *source,
+static bool add_section(struct sv_pass *pass, const struct policy_source *source,
 			const struct sv_file *section, const struct sv_patch_set *patches,
 			struct sv_error *err)
 {
@@ -134,7 +134,7 @@ static bool add_section(struct sv_pass *pass, const struct source *source,
 				     ? "its source lacks the annotation " SV_KEY("template")
 				     : "remoteURL.template is not set");
 	}
-	struct parsing parsing = {
+	struct section_input parsing = {
 		pass,
 		text,
 		patches->parsed,
@@ -152,7 +152,7 @@ static bool add_section(struct sv_pass *pass, const struct source *source,
 }
 
 static bool open_flux(struct sv_pass *pass, const json_t *entry, struct sv_ref ref,
-		      struct source *source, struct sv_error *err)
+		      struct policy_source *source, struct sv_error *err)
 {
 	const struct sv_tree *tree = sv_flux_tree_peek(pass, ref, &source->object, err);
 	if (!tree)
@@ -164,7 +164,7 @@ static bool open_flux(struct sv_pass *pass, const json_t *entry, struct sv_ref r
 }
 
 static bool open_data(struct sv_pass *pass, const json_t *entry, struct sv_ref ref,
-		      struct source *source, struct sv_error *err)
+		      struct policy_source *source, struct sv_error *err)
 {
 	source->object = sv_source_content_peek(pass, ref, err);
 	if (!source->object && err->code == SV_NOT_FOUND && sv_true_at(entry, "optional")) {
@@ -182,7 +182,7 @@ static bool open_data(struct sv_pass *pass, const json_t *entry, struct sv_ref r
 	return true;
 }
 
-static bool open_source(struct sv_pass *pass, const json_t *entry, struct source *source,
+static bool open_source(struct sv_pass *pass, const json_t *entry, struct policy_source *source,
 			struct sv_error *err)
 {
 	const json_t *remote = sv_at(entry, "remoteURL");
@@ -209,7 +209,7 @@ static bool open_source(struct sv_pass *pass, const json_t *entry, struct source
 	return true;
 }
 
-static bool add_sections(struct sv_pass *pass, const struct source *source,
+static bool add_sections(struct sv_pass *pass, const struct policy_source *source,
 			 const struct sv_patch_set *patches, struct sv_error *err)
 {
 	bool from_secret = sv_equal(source->origin->kind, "Secret");
@@ -234,7 +234,7 @@ static bool add_sections(struct sv_pass *pass, const struct source *source,
 	return whole;
 }
 
-static bool add_reference(struct sv_pass *pass, const json_t *entry, struct source *source,
+static bool add_reference(struct sv_pass *pass, const json_t *entry, struct policy_source *source,
 			  const struct sv_patch_set *patches, struct sv_error *err)
 {
 	if (!open_source(pass, entry, source, err))
@@ -254,7 +254,7 @@ void sv_render_policies(struct sv_pass *pass)
 		return;
 	sv_json_each(entry, sv_spec_entries_peek(pass->spec, SV_FEATURE_RESOURCES)) {
 		sv_auto_error err = {0};
-		struct source source = {0};
+		struct policy_source source = {0};
 		if (!add_reference(pass, entry, &source, &patches, &err))
 			sv_origin_problem(pass, source.origin, &err);
 		pass->position++;

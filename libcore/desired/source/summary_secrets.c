@@ -6,7 +6,7 @@
 #include "doc/masking/embedded.h"
 #include "doc/yaml.h"
 
-struct source {
+struct decoded_source {
 	const json_t *object;
 	const struct sv_tree *data;
 };
@@ -19,7 +19,7 @@ static void release_secrets(void *value)
 static bool make_source_secrets(const void *input, struct sv_made *made, struct sv_error *err)
 {
 	(void)err;
-	const struct source *source = input;
+	const struct decoded_source *source = input;
 	struct sv_secrets *secrets = sv_secrets_new();
 	sv_embedded_register(secrets, source->object);
 	if (sv_object_is_secret(source->object))
@@ -31,7 +31,7 @@ static bool make_source_secrets(const void *input, struct sv_made *made, struct 
 static bool add_source(struct sv_pass *pass, struct sv_secrets *secrets, struct sv_ref ref)
 {
 	sv_auto_error ignored = {0};
-	struct source source = {sv_source_get_peek(pass, ref, &ignored)};
+	struct decoded_source source = {sv_source_get_peek(pass, ref, &ignored)};
 	source.data = source.object ? sv_source_data_peek(pass, source.object, &ignored) : NULL;
 	sv_auto_free char *address = sv_format("%p", (const void *)source.object);
 	const struct sv_secrets *own =

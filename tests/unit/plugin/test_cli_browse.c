@@ -94,7 +94,7 @@ static void check_narrowed(enum browse_level level, const char *filter, const ch
 	sv_auto_listing listing = browse_list(feeds, level, scope, filter);
 	assert_int_equal(listing.count, 1);
 	json_auto_t *narrowed =
-		browse_narrow(flags, cli_command_find("prune"), listing.rows, level);
+		browse_narrow(flags, cli_command_find_peek("prune"), listing.rows, level);
 	sv_auto_free char *whole = sv_format("{managedCluster: [Sveltos/f/edge], %s}", expected);
 	assert_document(narrowed, whole);
 }
@@ -113,7 +113,7 @@ TEST(the_management_row_does_not_stand_for_the_fleet)
 	json_auto_t *flags = json_object();
 	json_auto_t *lead = document("{cluster: management}");
 	struct browse_row row = {.lead = lead};
-	assert_null(browse_narrow(flags, cli_command_find("prune"), &row, BROWSE_BY_CLUSTER));
+	assert_null(browse_narrow(flags, cli_command_find_peek("prune"), &row, BROWSE_BY_CLUSTER));
 }
 
 TEST(long_lines_wrap_with_their_style)

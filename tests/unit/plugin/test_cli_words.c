@@ -101,7 +101,7 @@ static void check_flags(const struct cli_command *command)
 		const struct sv_flag *flag = flags.all[i];
 		sv_auto_free char *key = sv_flag_key(flag);
 		json_object_set_new(typed, key, example_value(flag, command->spec));
-		assert_true(!flag->letter || cli_flag_lettered(&flags, flag->letter) == flag);
+		assert_true(!flag->letter || cli_flag_lettered_peek(&flags, flag->letter) == flag);
 		assert_true(flag->kind == SV_FLAG_SWITCH || flag->value);
 	}
 	json_auto_t *request = cli_request(command->spec, typed);
@@ -113,8 +113,8 @@ static void check_flags(const struct cli_command *command)
 
 TEST(the_library_takes_every_flag)
 {
-	for (size_t i = 0; cli_command_at(i); i++)
-		check_flags(cli_command_at(i));
+	for (size_t i = 0; cli_command_at_peek(i); i++)
+		check_flags(cli_command_at_peek(i));
 }
 
 /* Examples quote no spaces; a pipe or redirection ends the command. */
@@ -135,14 +135,15 @@ static void check_example(const char *example)
 
 TEST(every_example_parses)
 {
-	for (size_t i = 0; cli_command_at(i); i++)
-		for (const struct cli_example *one = cli_command_at(i)->examples; one->words; one++)
+	for (size_t i = 0; cli_command_at_peek(i); i++)
+		for (const struct cli_example *one = cli_command_at_peek(i)->examples; one->words;
+		     one++)
 			check_example(one->words);
 }
 
 TEST(only_an_offered_answer_counts)
 {
-	struct cli_confirmation confirmation = {.command = cli_command_find("prune")};
+	struct cli_confirmation confirmation = {.command = cli_command_find_peek("prune")};
 	json_auto_t *all = document("{items: [{}, {}], oneByOne: true}");
 	json_auto_t *one = document("{items: [{}]}");
 	enum sveltos_answer answer = SVELTOS_YES;
