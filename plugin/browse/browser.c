@@ -1,7 +1,5 @@
 #include "browse/browser.h"
 
-#include <unistd.h>
-
 #include "browse/panes.h"
 #include "browse/screen.h"
 

@@ -9,8 +9,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/error.h"
-
 /* As for git and man, $PAGER is a shell command. */
 #define PAGER_SCRIPT "export LESS=\"${LESS-FRX}\"; eval \"${PAGER-less}\" 2>/dev/null"
 enum {

@@ -5,7 +5,6 @@
 #include "base/process.h"
 #include "commands/diff_print.h"
 #include "doc/object.h"
-#include "print/report.h"
 
 #define FILE_NAME_BYTES 200
 
