@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "doc/selector.h"
+#include "kube/lists.h"
 
 /* Enough to hide latency, and few enough to be polite to the one server that all jobs share. */
 #define MAX_CONNECTIONS 16
@@ -208,7 +209,7 @@ static bool belongs_in(const struct sv_list *list, const json_t *object)
 	if (!sv_object_is(object, group, list->kind) ||
 	    (!sv_empty(list->namespace) && !sv_equal(list->namespace, sv_object_namespace(object))))
 		return false;
-	sv_auto_free char *by_name = sv_format("metadata.name=%s", sv_object_name(object));
+	sv_auto_free char *by_name = sv_name_selector(sv_object_name(object));
 	if (sv_starts(list->field_selector, "metadata.name=") &&
 	    !sv_equal(list->field_selector, by_name))
 		return false;

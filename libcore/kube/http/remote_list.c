@@ -73,6 +73,10 @@ static void deliver_packed(struct pager *pager, const struct pending *item)
 	json_auto_t *name = pick_metadata(item, "name");
 	struct sv_packed object = {sv_json_text_peek(namespace), sv_json_text_peek(name),
 				   item->text, item->length};
+	json_auto_t *source = sv_json_pick(
+		item->text, item->length,
+		(const char *const[]){"metadata", "annotations", SV_SOURCE_STAMP, NULL});
+	sv_secrets_add_url(pager->listing->api->options.secrets, sv_json_text_peek(source));
 	if (is_new(pager, object.namespace, object.name))
 		list->each_packed(list->context, &object);
 }

@@ -5,6 +5,7 @@
 #include "doc/json_text.h"
 #include "doc/masking/secret_data.h"
 #include "doc/selector.h"
+#include "kube/lists.h"
 #include "kube/snapshot/builtin.h"
 #include "kube/transport/discovery.h"
 #include "kube/transport/read.h"
@@ -92,8 +93,14 @@ static char *field_value(const json_t *object, char *path)
 						 : sv_json_dump(object, SV_JSON_GO);
 }
 
-static bool has_fields(const json_t *object, const json_t *terms)
+static bool has_fields(const json_t *object, const char *selector)
 {
+	/* A name is always selected alone, and may hold escaped separators. */
+	if (sv_starts(selector, "metadata.name=")) {
+		sv_auto_free char *own = sv_name_selector(sv_object_name(object));
+		return sv_equal(selector, own);
+	}
+	json_auto_t *terms = selector ? sv_json_split(selector, ',') : NULL;
 	sv_json_each(term, terms) {
 		const char *text = sv_json_text_peek(term);
 		size_t length = strcspn(text, "!=");
@@ -111,12 +118,12 @@ static bool has_fields(const json_t *object, const json_t *terms)
 }
 
 static void list_namespace(const struct sv_listing *listing, const json_t *objects,
-			   const struct sv_selector *labels, const json_t *fields)
+			   const struct sv_selector *labels)
 {
 	struct sv_list *list = listing->list;
 	sv_json_each_member(name, object, objects) {
 		if (!sv_selector_matches(labels, sv_at(object, "metadata", "labels")) ||
-		    !has_fields(object, fields))
+		    !has_fields(object, list->field_selector))
 			continue;
 		json_auto_t *copy = serve(object, list->metadata_only, &list->error);
 		if (copy)
@@ -136,15 +143,15 @@ static void list_one(const struct memory *memory, const struct sv_listing *listi
 		sv_selector_parse(list->label_selector, &list->error);
 	if (!labels)
 		return;
-	json_auto_t *fields = sv_json_split(sv_or(list->field_selector, ""), ',');
+
 	const json_t *of_kind = objects_of_peek(memory, listing->kind);
 	list->resource_version = sv_copy("");
 	if (*listing->namespace) {
-		list_namespace(listing, sv_at(of_kind, listing->namespace), labels, fields);
+		list_namespace(listing, sv_at(of_kind, listing->namespace), labels);
 		return;
 	}
 	sv_json_each_member(namespace, objects, of_kind)
-		list_namespace(listing, objects, labels, fields);
+		list_namespace(listing, objects, labels);
 }
 
 static void list_all(struct sv_api *api, struct sv_listing *listings, size_t count)

@@ -1,6 +1,7 @@
 #include "kube/transport/read.h"
 
 #include "base/text.h"
+#include "kube/lists.h"
 
 #define NOT_FOUND "NotFound"
 
@@ -75,9 +76,9 @@ bool sv_read_covers(const json_t *saved, const json_t *wanted)
 		if (value && !json_equal(value, sv_at(wanted, narrowing[i])))
 			return false;
 	}
-	sv_auto_free char *fields =
-		sv_at(wanted, "name") ? sv_format("metadata.name=%s", sv_text_at(wanted, "name"))
-				      : sv_copy(sv_text_at(wanted, "fieldSelector"));
+	sv_auto_free char *fields = sv_at(wanted, "name")
+					    ? sv_name_selector(sv_text_at(wanted, "name"))
+					    : sv_copy(sv_text_at(wanted, "fieldSelector"));
 	return selector_covers(sv_text_at(saved, "fieldSelector"), fields) &&
 	       selector_covers(sv_text_at(saved, "labelSelector"),
 			       sv_text_at(wanted, "labelSelector"));

@@ -63,8 +63,7 @@ void sv_api_register_credentials(struct sv_secrets *secrets, const json_t *objec
 	if (sv_contains(api_version, ".projectsveltos.io/") ||
 	    sv_contains(api_version, ".fluxcd.io/"))
 		register_urls(secrets, sv_at(object, "spec"));
-	sv_secrets_add_url(secrets,
-			   sv_object_annotation(object, "projectsveltos.io/reference-name"));
+	sv_secrets_add_url(secrets, sv_object_annotation(object, SV_SOURCE_STAMP));
 }
 
 void sv_api_admit(struct sv_api *api, const struct sv_kind *kind, json_t *object,

@@ -7,6 +7,9 @@
 #include "base/buffer.h"
 #include "kube/transport/requests.h"
 
+/* For a remoteURL it holds the URL, with any credentials in that. */
+#define SV_SOURCE_STAMP "projectsveltos.io/reference-name"
+
 struct sv_discovery;
 struct sv_http;
 

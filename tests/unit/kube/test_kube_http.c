@@ -275,6 +275,27 @@ TEST(the_url_of_a_stamp_is_registered_and_a_secret_is_not)
 	assert_string_equal(scrubbed, "hunter2 ***");
 }
 
+static void ignore_packed(void *context, const struct sv_packed *object)
+{
+	(void)context;
+	(void)object;
+}
+
+TEST(the_url_of_a_stamp_is_registered_in_a_packed_object_too)
+{
+	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
+	const struct sv_api_options careful = {.secrets = secrets};
+	SERVE(server, careful,
+	      PAGE("1", "",
+		   "{'metadata':{'name':'a','annotations':{'" SV_SOURCE_STAMP
+		   "':'http://127.0.0.1/a?x=long-random-word'}}}"));
+	sv_auto(sv_list_clear) struct sv_list list = {"v1", "ConfigMap",
+						      .each_packed = ignore_packed};
+	assert_true(sv_api_list(scripted_api_peek(server), &list, 1));
+	sv_auto_free char *shown = sv_secrets_scrub_text(secrets, "x=long-random-word");
+	assert_false(sv_contains(shown, "long-random-word"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -297,6 +318,7 @@ int main(void)
 		cmocka_unit_test(warnings_are_passed_on_and_cancelling_stops_requests),
 		cmocka_unit_test(a_watch_resumes_where_it_broke_off),
 		cmocka_unit_test(the_url_of_a_stamp_is_registered_and_a_secret_is_not),
+		cmocka_unit_test(the_url_of_a_stamp_is_registered_in_a_packed_object_too),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 #include "kube/api.h"
+#include "kube/lists.h"
 #include "kube/snapshot/memory_transport.h"
 #include "kube/transport/recorder.h"
 #include "support.h"
@@ -8,6 +9,7 @@ static const char objects_text[] =
 	"- {apiVersion: v1, kind: ConfigMap, metadata: {name: b, namespace: z, labels: {t: db}}}\n"
 	"- {apiVersion: v1, kind: ConfigMap, metadata: {name: c}}\n"
 	"- {apiVersion: v1, kind: Secret, metadata: {name: s, namespace: x}, type: tls}\n"
+	"- {apiVersion: a.io/v1, kind: Role, metadata: {name: 'a=b,c'}}\n"
 	"- {apiVersion: a.io/v1, kind: Thing, metadata: {name: t}}\n"
 	"- {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,\n"
 	"   metadata: {name: d}, spec: {group: b.io, names: {kind: Gadget},\n"
@@ -61,6 +63,8 @@ TEST(plain_objects_are_a_whole_cluster)
 	check_list(cluster, (struct sv_list){"v1", "ConfigMap", "", "", "metadata.name!=a"}, SV_OK,
 		   "bc");
 	check_list(cluster, (struct sv_list){"v1", "Secret", "", "", "type==tls"}, SV_OK, "s");
+	sv_auto_free char *by_name = sv_name_selector("a=b,c");
+	check_list(cluster, (struct sv_list){"a.io/v1", "Role", "", "", by_name}, SV_OK, "a=b,c");
 	assert_int_equal(get(cluster, "ConfigMap", "x", "a"), SV_OK);
 	assert_int_equal(get(cluster, "ConfigMap", "x", "b"), SV_NOT_FOUND);
 }
