@@ -9,13 +9,13 @@ static int rank(const struct sv_finding *deletion)
 	struct sv_ref ref = deletion->place.object;
 	if (sv_is_namespace(ref) || sv_is_crd(ref))
 		return 3;
-	/* Its bundles first, as the controller does. */
+	/* After its ConfigurationBundles, as the controller does it. */
 	if (sv_equal(ref.kind, "ConfigurationGroup"))
 		return 1;
 	return *ref.namespace ? 0 : 2;
 }
 
-/* They point into one array, so its order stays among equals. */
+/* The findings are in one array, so their addresses keep the sort stable. */
 static int compare_ranks(const void *left, const void *right)
 {
 	const struct sv_finding *a = *(struct sv_finding *const *)left,

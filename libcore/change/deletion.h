@@ -17,6 +17,6 @@ void sv_deletions_clear(struct sv_deletions *deletions);
  * are not as they were judged.
  */
 void sv_deletions_recheck(struct sv_api *api, struct sv_deletions *deletions);
-/* One at a time, each on condition that it still is what was rechecked. */
+/* Deletes one at a time, each on condition that its UID and version are as rechecked. */
 void sv_deletions_send(struct sv_api *api, const struct sv_deletions *deletions,
 		       const atomic_bool *cancelled);

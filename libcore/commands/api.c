@@ -85,8 +85,7 @@ static bool run_command(struct sv_run *run, struct sv_findings *findings, struct
 		return false;
 	if (!(run->options.command->id & SV_WRITERS))
 		return sv_scan_find(scan, commands[row].run, findings, err);
-	/* A writer checks its selection before it writes, and its readers' results are not its own.
-	 */
+	/* A writer checks its own selection, and must not stream its readers' findings. */
 	scan->options.partial = false;
 	bool done = commands[row].run(scan, findings, err);
 	sv_scan_admit_cancelling(scan, findings);

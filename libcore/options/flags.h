@@ -42,13 +42,12 @@ struct sv_flag {
 	const char *name;
 	unsigned commands;
 	const char *help;
-	const char *
-		value; /* its name in help, such as "FILE"; one that ends in ",..." takes several */
+	const char *value; /* its name in help, such as "FILE"; with ",..." it takes several */
 	char letter;
 	const char *const *choices;
 	enum sv_offer offer;
 	long initial, least, most; /* of a number; or, in milliseconds, a duration's default */
-	bool for_printers;         /* so no request has it */
+	bool for_printers;         /* only the plugin reads it; no request has it */
 };
 
 /* In the order of the help text. Ends with {0}. */

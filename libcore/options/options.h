@@ -29,9 +29,9 @@ struct sv_options {
 #include "options/flag_list.h"
 };
 
-/* Refuses unknown keys and wrong types: a misspelt filter must not select the whole fleet. */
+/* Refuses unknown keys and wrong types: a misspelt key must not select the whole fleet. */
 bool sv_options_parse(struct sv_options *options, const json_t *request, struct sv_error *err);
-/* For another command that works on this one's behalf: only the flags that it takes too. */
+/* The options of a command that runs on this one's behalf: only the flags that both take. */
 struct sv_options sv_options_for(const struct sv_options *options,
 				 const struct sv_command *command);
 

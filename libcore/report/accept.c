@@ -236,7 +236,7 @@ static const struct namesakes *namesakes_of(const struct sv_accepted *accepted,
 	return found ? found : &none;
 }
 
-/* A further edit makes the object a finding again, but the earlier ones are still wanted. */
+/* Lists the fields that stay accepted when a further edit makes the object a finding again. */
 static void mark_accepted_fields(const json_t *entry, json_t *item)
 {
 	sv_json_each(field, sv_at(item, "fields")) {

@@ -16,8 +16,7 @@ struct sv_accepted *sv_accepted_new(const json_t *documents, int64_t now, struct
 void sv_accepted_free(struct sv_accepted *accepted);
 SV_DEFINE_CLEANUP(struct sv_accepted, sv_accepted_free)
 
-/* Marks an accepted finding. One whose entry has expired, or no longer fits, gets a note instead.
- */
+/* Marks an accepted finding. If its entry has expired or no longer fits, it gets a note. */
 void sv_accepted_apply(const struct sv_accepted *accepted, struct sv_finding *finding);
 /*
  * Whether an entry that has not expired names the place's cluster and object, whatever it says of

@@ -26,7 +26,7 @@ bool sv_explains_parts(const struct sv_explanation *place, const json_t *contain
 
 enum sv_provenance sv_explain_other_keys(const struct sv_explanation *place, const json_t *map)
 {
-	/* With a secret key missing, another may be what that was before. */
+	/* If the map lacks a key that a Secret shaped, another may be its earlier value. */
 	sv_json_each_member(key, member, place->wanted)
 		if (!json_object_get(place->decoy, key) && !json_object_get(map, key))
 			return SV_MAY_BE_SECRET;
@@ -97,7 +97,7 @@ static bool may_have_become(const struct sv_explanation *wanted, const json_t *i
 	return name ? !sv_json_equal(name, name_peek(wanted->decoy)) : !name_peek(item);
 }
 
-/* The items that no name or value pairs go in order. `left` has the render's that remain. */
+/* Pairs in order the items that neither name nor value paired. `left` has the render's. */
 static void pair_the_rest(struct sv_explanation *items, const json_t *list,
 			  const struct sv_explanation *left, size_t left_count)
 {

@@ -3,7 +3,7 @@
 
 #include "doc/json.h"
 
-/* When renders disagree, the later one in this list stands. */
+/* When renders disagree, the one that is later in this list wins. */
 enum sv_provenance {
 	SV_LIVE_ONLY,       /* the render has no such place */
 	SV_REPLACES_PUBLIC, /* the render has another, public value there */
@@ -17,9 +17,8 @@ struct sv_explanation {
 	const json_t *wanted;
 	const json_t *decoy;
 	enum sv_provenance least;
-	bool earlier;  /* it is being replaced, so a new value in a secret's place may be public */
-	bool outdated; /* the live object is not this render, so a line that it lacks may be secret
-			*/
+	bool earlier;  /* a render being replaced: a new value in a secret's place may be public */
+	bool outdated; /* another render made the live object, whose extra lines may be secret */
 };
 
 static inline enum sv_provenance sv_provenance_max(enum sv_provenance left,
@@ -28,12 +27,12 @@ static inline enum sv_provenance sv_provenance_max(enum sv_provenance left,
 	return left > right ? left : right;
 }
 
-/* Of a scalar, or of any value whose parts the render and the decoy cannot both account for. */
+/* The provenance of a scalar, or of a value that cannot be explained part by part. */
 enum sv_provenance sv_explain_whole(const struct sv_explanation *place, const json_t *value);
 /* Whether `container` can be explained part by part. */
 bool sv_explains_parts(const struct sv_explanation *place, const json_t *container);
 
-/* Of a key of `map` that the render lacks. */
+/* The provenance of the keys of `map` that the render lacks. */
 enum sv_provenance sv_explain_other_keys(const struct sv_explanation *place, const json_t *map);
 struct sv_explanation sv_explain_member(const struct sv_explanation *place, const char *key);
 /* The place of each item of `list`, to free(). */

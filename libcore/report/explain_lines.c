@@ -50,7 +50,7 @@ struct comparison {
 	bool lost_secret; /* a secret line is not among those being explained */
 };
 
-/* Of the lines that stand in place of the render's from `first` up to `end`. */
+/* The provenance of lines that replace those of the render from `first` up to `end`. */
 static enum sv_provenance explain_change(const struct comparison *comparison, size_t first,
 					 size_t end)
 {

@@ -16,7 +16,7 @@ struct sv_finding {
 #define sv_auto_finding sv_auto(sv_finding_clear) struct sv_finding
 
 void sv_finding_clear(struct sv_finding *finding);
-/* For a function that takes a finding over: the same one, with the same details. */
+/* A second reference to the same details, for a function that takes a finding over. */
 struct sv_finding sv_finding_share(const struct sv_finding *finding);
 /* Adds to the "notes" among its details, unless that one is there already. */
 void sv_details_note(json_t *details, const char *format, ...) SV_PRINTF(2);

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "doc/json_text.h"
 
-/* Details wait as text, which is a tenth of the size of their tree. */
+/* Details are kept as text, which is a tenth of the size of their tree. */
 struct sv_packed_finding {
 	struct sv_finding finding;
 	char *details;

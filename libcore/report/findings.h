@@ -53,9 +53,9 @@ void sv_findings_merge(struct sv_findings *findings, struct sv_findings *from);
 
 /* Sorts the findings, gaps and notes by place. Findings at one place stay in order. */
 void sv_findings_sort(struct sv_findings *findings);
-/* Its place is borrowed from `findings`. */
+/* Its details are the caller's; its place is borrowed from `findings`. */
 struct sv_finding sv_findings_get(const struct sv_findings *findings, size_t index);
-/* Sorts them, and gives them all in that way. */
+/* Sorts the findings, and gives each as sv_findings_get() does. */
 struct sv_finding_list sv_findings_list(struct sv_findings *findings);
 /* As a report lists them. */
 json_t *sv_remarks_to_json(const struct sv_remarks *remarks);

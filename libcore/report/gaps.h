@@ -6,9 +6,9 @@
 #include "report/findings.h"
 
 /*
- * A read of the summary's cluster failed; `entered` says that the way in had worked. What shuts out
- * the admin's credential befalls every profile, so it is said once, for the cluster. Any other
- * failure, and any of a tenant's, is at `place`.
+ * Reports a failed read of the summary's cluster; `entered` says that connecting had worked. A
+ * failure that shuts out the admin's credential affects every profile, so it is reported once, for
+ * the cluster. Any other failure, and any of a tenant's, is reported at `place`.
  */
 void sv_findings_read_gap(struct sv_findings *findings, const struct sv_summary *summary,
 			  struct sv_place place, bool entered, const struct sv_error *err);

@@ -23,7 +23,7 @@ struct walk {
 struct place {
 	struct sv_explanation renders[SV_MASK_MAX_RENDERS];
 	const char *key;     /* NULL for a list's item */
-	bool names_its_item; /* it is the "name" of one */
+	bool names_its_item; /* it is the "name" of a list's item */
 };
 
 static bool is_stamp(const char *pointer, const char *map)
@@ -53,7 +53,7 @@ static bool is_always_public(const struct walk *walk)
 		is_stamp(pointer, "/metadata/annotations/"));
 }
 
-/* Those two default to a copy of another field, which may be masked. */
+/* targetPort and serviceAccount default to a copy of another field, which may be masked. */
 static bool is_default(const struct walk *walk, const struct place *place, const json_t *value)
 {
 	if (walk->mask->of_values || !place->key ||
@@ -181,7 +181,7 @@ static json_t *mask_map(struct walk *walk, const struct place *place, const json
 		unrendered = sv_provenance_max(unrendered,
 					       sv_explain_other_keys(&place->renders[i], map));
 	json_t *masked = json_object();
-	/* Elsewhere the keys are a schema's, and a Secret that holds a manifest has them all. */
+	/* Other maps have a schema's keys, which any Secret that holds a manifest would match. */
 	bool searches_keys =
 		walk->mask->undecoyed &&
 		sv_one_of(place->key, "data", "stringData", "binaryData", "labels", "annotations");
@@ -203,8 +203,8 @@ static json_t *mask_map(struct walk *walk, const struct place *place, const json
 }
 
 /*
- * Gives what the renders say of the value as a whole. One that can account for its parts says
- * nothing yet; any other passes its word on to them.
+ * Gives the provenance of the value as a whole. A render that can explain a container part by part
+ * is left out of that; any other hands its result down to the parts.
  */
 static enum sv_provenance explain(const struct walk *walk, struct place *place, const json_t *value,
 				  bool *rendered)
@@ -224,7 +224,7 @@ static enum sv_provenance explain(const struct walk *walk, struct place *place, 
 	return provenance;
 }
 
-/* An object without a decoy has no place for its name, which a Secret may yet have shaped. */
+/* Without a decoy, the name and namespace are searched for what a Secret may have put there. */
 static json_t *public_copy(const struct walk *walk, const json_t *value)
 {
 	const char *pointer = sv_buffer_peek(&walk->pointer);

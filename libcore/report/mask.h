@@ -48,18 +48,21 @@ void sv_mask_distrust_live(struct sv_mask *mask, const struct sv_desired *desire
  */
 bool sv_source_is_plain(struct sv_management_cache *cache, const json_t *spec, const json_t *live);
 
-/* The one place that decides. Gives a copy; NULL stays NULL. */
+/* A masked copy; NULL stays NULL. */
 json_t *sv_mask_object(const struct sv_mask *mask, const json_t *object);
 /* Replaces two versions with such copies, in which a masked value that differs says so. */
 void sv_mask_versions(const struct sv_mask *mask, json_t **before, json_t **after);
 
 /*
- * For searching text about the object: adds to `secrets` what the mask hides of its render, and
- * gives the set of keys under which that stands. With any, "" is among them.
+ * Adds to `secrets` the values that the mask hides, so that text about the object can be searched
+ * for them. Gives the set of keys that they stand under, which includes "" if it has any.
  */
 json_t *sv_mask_register(const struct sv_mask *mask, struct sv_secrets *secrets);
 
 /* For an object that no cluster has: a name or namespace that a Secret shaped is masked too. */
 struct sv_ref sv_mask_ref(const struct sv_mask *mask, struct sv_ref ref);
-/* Adds to `names` what the finding's place masks of `ref`, and scrubs its messages of all those. */
+/*
+ * Adds to `names` the name and namespace of `ref` where the finding's place has them masked, and
+ * scrubs all of `names` from the finding's message and notes.
+ */
 void sv_mask_names(struct sv_secrets *names, struct sv_finding *finding, struct sv_ref ref);

@@ -1,5 +1,4 @@
-/* Messages by Sveltos, Helm or a cluster, without the Secrets of the profile that they are about.
- */
+/* Messages by Sveltos, Helm or a cluster, scrubbed of the Secrets of their profile. */
 #pragma once
 
 #include "desired/pass/pass.h"
@@ -17,6 +16,6 @@ char *sv_summary_scrub(struct sv_renderer *renderer, const struct sv_summary *su
  */
 json_t *sv_summary_quotes(struct sv_renderer *renderer, const struct sv_fleet *fleet,
 			  const struct sv_summary *summary, const json_t *object);
-/* One of those. Any other message is withheld. */
+/* Looks a message up in such `quotes`. One that they lack is withheld. */
 const char *sv_quote_peek(const json_t *quotes, const struct sv_summary *summary,
 			  const char *message);

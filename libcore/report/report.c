@@ -29,7 +29,7 @@ void sv_report_accept(const struct sv_report_rules *rules, struct sv_finding *fi
 	bool acceptable = sv_verdict_peek(finding->verdict)->commands & (SV_DRIFT | SV_STALE);
 	if (!rules->accepted || !acceptable || !counts(rules->options, finding))
 		return;
-	/* First, since the file holds values as the user saw them. */
+	/* Scrubbed first, since the --accept file holds values as the user saw them. */
 	sv_secrets_scrub(rules->secrets, finding->details);
 	sv_accepted_apply(rules->accepted, finding);
 }
@@ -94,7 +94,7 @@ static json_t *summarize(const struct sv_findings *findings, const struct tally 
 	return summary;
 }
 
-/* The text of a JSON value has line breaks only between its tokens. */
+/* Indenting by lines is safe: JSON text has line breaks only between its tokens. */
 static void write_indented(struct sv_buffer *text, const json_t *value, const char *indent)
 {
 	sv_auto_free char *dumped =

@@ -5,7 +5,7 @@
 #include "report/findings.h"
 #include "sveltos/sveltos.h"
 
-/* What has a say besides the findings. Threads may share it. */
+/* What shapes a report besides its findings. Threads may share it. */
 struct sv_report_rules {
 	const struct sv_options *options;
 	struct sv_accepted *accepted; /* or NULL */

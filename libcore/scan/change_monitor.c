@@ -137,8 +137,7 @@ void sv_change_monitor_mark(struct sv_change_monitor *monitor)
 	const char *home =
 		selection->clusters.count == 1 ? selection->clusters.all->namespace : NULL;
 	mark_in(monitor, home);
-	/* A summary anywhere may deploy to the namespace of -n, but a tenant can see only its own.
-	 */
+	/* Any summary may deploy to the namespace of -n, but a tenant sees only those in it. */
 	if (!home && selection->namespace && monitor->lists.all->error.code == SV_FORBIDDEN)
 		mark_in(monitor, selection->namespace);
 }

@@ -1,4 +1,4 @@
-/* What a poll keeps in view between its rounds, so that it looks again only after a change. */
+/* Watches the management cluster between a poll's rounds, so that a round follows a change. */
 #pragma once
 
 #include "report/findings.h"
@@ -14,6 +14,5 @@ void sv_change_monitor_mark(struct sv_change_monitor *monitor);
 /* Once the fleet is loaded: the summaries whose status predates their spec, by sv_ref_key(). */
 const json_t *sv_change_monitor_unsettled_peek(struct sv_change_monitor *monitor,
 					       struct sv_findings *findings);
-/* After a round: watches until something selected changes, at most this long. False if it cannot.
- */
+/* After a round: waits at most this long for a selected change. False if it cannot watch. */
 bool sv_change_monitor_await(struct sv_change_monitor *monitor, long duration_ms);

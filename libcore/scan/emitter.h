@@ -1,4 +1,4 @@
-/* The library's one exit: all that reaches the caller passes here, and loses its credentials. */
+/* Events and questions for the caller, scrubbed of credentials and sent on its own thread. */
 #pragma once
 
 #include <pthread.h>
@@ -31,10 +31,7 @@ void sv_emitter_open(struct sv_emitter *emitter, const struct sv_callbacks *call
 /* Delivers what still waits. */
 void sv_emitter_close(struct sv_emitter *emitter);
 
-/* These work from any thread. The caller's thread delivers the events: at once, if it is this one.
- */
-
-/* Takes over `event`. */
+/* Takes over `event`. Any thread may emit; only the caller's thread delivers. */
 void sv_emit(struct sv_emitter *emitter, json_t *event);
 /* A notice is given once, however often it is raised. */
 void sv_emit_notice(struct sv_emitter *emitter, const char *format, ...) SV_PRINTF(2);

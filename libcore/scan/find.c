@@ -4,7 +4,7 @@
 #include "fleet/identity.h"
 #include "scan/jobs.h"
 
-/* With KIND/NAME it is those that must match, and a cluster-scoped one does in any namespace. */
+/* KIND/NAME arguments are checked instead, since a cluster-scoped one matches under any -n. */
 static bool namespace_is_unknown(const struct sv_selection *selection)
 {
 	return selection->namespace && !selection->namespace_matched && !selection->objects.count;
@@ -62,7 +62,7 @@ static bool records_namespace(const json_t *record, const char *namespace)
 	return sv_equal(sv_text_at(record, "namespace"), namespace);
 }
 
-/* The context is set when some cluster would not say whether it has the namespace. */
+/* Sets the flag in the job's context if the cluster does not say whether it has the namespace. */
 static void ask_cluster(struct sv_job *job)
 {
 	struct sv_selection *selection = job->scan->selection;

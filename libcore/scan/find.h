@@ -10,10 +10,10 @@
  */
 bool sv_scan_find(struct sv_scan *scan, sv_finder *find, struct sv_findings *findings,
 		  struct sv_error *err);
-/* Only that check, after a reader has run. */
+/* Only the check of KIND/NAME, -n and --kind, after a reader has run. */
 bool sv_scan_check_objects(struct sv_scan *scan, struct sv_findings *findings,
 			   struct sv_error *err);
-/* If the run was cancelled, makes sure that the findings do not pass for whole. */
+/* If the run was cancelled, marks the findings as incomplete. */
 void sv_scan_admit_cancelling(const struct sv_scan *scan, struct sv_findings *findings);
 
 /* A reader's findings as its report would list them, for a writer to act on. */
@@ -24,7 +24,7 @@ struct sv_look {
 
 #define sv_auto_look sv_auto(sv_look_clear) struct sv_look
 
-/* With sv_scan_find(). After a failure the look is empty. */
+/* Runs sv_scan_find() and applies --accept. After a failure the look is empty. */
 bool sv_look_take(struct sv_look *look, struct sv_scan *scan, sv_finder *find,
 		  struct sv_error *err);
 void sv_look_clear(struct sv_look *look);

@@ -77,8 +77,7 @@ void sv_scan_each(struct sv_scan *scan, struct sv_clusters clusters, struct sv_w
 void sv_scan_examine(struct sv_scan *scan, enum sv_which which, struct sv_work work)
 {
 	struct sv_clusters clusters = {0};
-	/* Those that are down start first, so that the rest run while they use up their deadline.
-	 */
+	/* Clusters that are down start first, so that the rest run while those time out. */
 	for (int down = 1; down >= 0; down--) {
 		for (size_t i = 0; i < scan->fleet->cluster_count; i++) {
 			const struct sv_cluster *cluster = scan->fleet->clusters[i];

@@ -1,4 +1,4 @@
-/* One job for each cluster, on a pool of threads. A job's logic reads top to bottom. */
+/* One job for each cluster, on a pool of threads. */
 #pragma once
 
 #include "live/pairing.h"
@@ -24,8 +24,7 @@ struct sv_job {
 struct sv_work {
 	void (*run)(struct sv_job *job);
 	void *context;
-	/* With these, a job that is cancelled before it begins is a gap. Without, it is run anyway.
-	 */
+	/* If set, it gets the jobs' findings, and cancelling turns unstarted jobs into gaps. */
 	struct sv_findings *findings;
 	const char *activity; /* for progress events; "" has no words, and NULL sends none */
 	size_t threads;       /* 0: as --concurrency says */
@@ -55,8 +54,7 @@ struct sv_api *sv_job_api_peek(struct sv_job *job, struct sv_error *err);
 const json_t *sv_job_record_peek(struct sv_job *job);
 /* The ResourceSummaries that an agent keeps in the job's cluster. */
 const struct sv_resource_summaries *sv_job_agent_reports_peek(struct sv_job *job);
-/* The summary's own, among those read from the cluster so far, or else in the management cluster.
- */
+/* The summary's ResourceSummary: the cluster's, if those were read, or else the management's. */
 const struct sv_resource_summary *sv_job_agent_report_peek(struct sv_job *job,
 							   const struct sv_summary *summary);
 

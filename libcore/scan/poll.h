@@ -6,14 +6,13 @@
 
 struct sv_poll {
 	sv_finder *find;
-	/* Whether a round's findings end the poll. A gap that may pass never lets them. */
+	/* Whether a round's findings end the poll. It goes on anyway after a transient gap. */
 	bool (*is_done)(void *context, const struct sv_scan *scan,
 			const struct sv_findings *findings);
 	void *context;
 	long timeout_ms;
-	bool reads_clusters; /* their changes cannot be watched for, so rounds follow each other
-				soon */
-	bool timed_out;      /* a result */
+	bool reads_clusters; /* their changes cannot be watched, so rounds are frequent */
+	bool timed_out;      /* set by sv_scan_poll() */
 };
 
 /* Leaves the last round in `findings`. Each round rests on fresh reads. */

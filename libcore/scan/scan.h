@@ -43,7 +43,7 @@ struct sv_scan {
 	bool has_agent_reports;
 };
 
-/* What every command is. It fills `findings`; failure is fatal, and leaves no report. */
+/* A command. It fills `findings`; failure is fatal, and leaves no report. */
 typedef bool sv_finder(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err);
 
 /* Contacts nothing yet. The scan may make dry runs if `options` are those of `diff`. */

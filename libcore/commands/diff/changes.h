@@ -21,7 +21,7 @@ bool sv_changes_are_requested(const struct sv_options *options);
 bool sv_changes_load(struct sv_changes *changes, struct sv_scan *scan, struct sv_findings *findings,
 		     struct sv_error *err);
 void sv_changes_clear(struct sv_changes *changes);
-/* Whether they reach this profile on its cluster. Notes which of them are used. */
+/* Whether the changes affect this profile on its cluster. Marks those that do as used. */
 bool sv_changes_touch(const struct sv_changes *changes, struct sv_renderer *renderer,
 		      const struct sv_intent *intent);
 /* A source that nothing reads is most likely misnamed, and must not pass for harmless. */

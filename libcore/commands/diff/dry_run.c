@@ -1,4 +1,4 @@
-/* Server-side dry runs of the suspects. */
+/* Server-side dry runs of the steps whose outcome only the server can tell. */
 #include "commands/diff/preview.h"
 #include "judge/diff/answer.h"
 

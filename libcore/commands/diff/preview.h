@@ -8,7 +8,7 @@
 #include "live/records.h"
 #include "scan/jobs.h"
 
-/* Of the changes that the proposal makes. */
+/* How many changes the proposal makes. */
 struct sv_change_count {
 	atomic_size_t all;
 	atomic_size_t failing; /* by --fail-on */
@@ -20,7 +20,7 @@ struct sv_preview {
 	struct sv_scan *baseline; /* the fleet without the proposal, for --only-proposed */
 	struct sv_deployed *deployed_locals;
 	json_t *reports;               /* ClusterReports by sv_reported_key(), or NULL */
-	atomic_bool management_denies; /* dry runs */
+	atomic_bool management_denies; /* the management cluster refuses dry runs */
 	struct sv_change_count shown;
 	struct sv_change_count elsewhere; /* left out by -n or KIND/NAME */
 };
@@ -51,7 +51,7 @@ void sv_cluster_plan_clear(struct sv_cluster_plan *cluster_plan);
 void sv_removals_add(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff);
 void sv_removals_clear(struct sv_cluster_plan *cluster_plan);
 
-/* Puts the suspects to the server. */
+/* Makes a server-side dry run of each step that needs one. */
 void sv_dry_run(struct sv_plan *plan, struct sv_diff_job *diff);
 
 /* Reports a plan. `baseline` is NULL unless --only-proposed. */

@@ -165,7 +165,7 @@ bool sv_health_selects(struct sv_health_selection *chooser, const struct sv_summ
 	struct search search = {chooser, summary, object};
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
 		offer_feature(&search, feature);
-	/* Then -n most likely means those clusters, and one elsewhere is not to raise a gap. */
+	/* If -n names a namespace of clusters, it means those, and others are not to raise gaps. */
 	return search.found || (search.incomplete && !names_where_clusters_are(scan));
 }
 

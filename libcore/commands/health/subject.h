@@ -19,10 +19,10 @@ struct sv_subject {
 
 /* A part of the subject could not be read: a gap, and the verdict is Unknown at best. */
 void sv_subject_unread(struct sv_subject *subject, const char *what, const struct sv_error *err);
-/* A part is beyond us: a gap, and the verdict rests on the other parts. */
+/* A part cannot be checked from here: a gap, and the verdict rests on the other parts. */
 void sv_subject_unchecked(struct sv_subject *subject, const char *what, const struct sv_error *err);
 
-/* Whether no earlier subject has the same way in. */
+/* Whether no earlier subject has the same `api`. */
 bool sv_subject_leads_batch(struct sv_subject *const *subjects, size_t index);
 
 /* Whether --for=applied was given. */

@@ -3,5 +3,5 @@
 
 #include "commands/health/subject.h"
 
-/* Each subject has a way in. Those that share one are read in one batch. */
+/* Each subject has an `api`. Those that share one are read in one batch. */
 void sv_health_of_workloads(struct sv_job *job, struct sv_subject *const *subjects, size_t count);

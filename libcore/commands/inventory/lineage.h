@@ -3,7 +3,6 @@
 
 #include "scan/jobs.h"
 
-/* For one job. */
 struct sv_lineage {
 	struct sv_job *job;
 	struct sv_findings found;    /* from sv_recorded_find() */
@@ -17,6 +16,6 @@ void sv_lineage_clear(struct sv_lineage *lineage);
 
 /* Adds who owns the finding's profile, and reports it if it is selected. */
 void sv_lineage_report(const struct sv_lineage *lineage, const struct sv_finding *finding);
-/* Reports in that way where `live`, which was read from `api`, came from. */
+/* Finds out where `live`, which was read from `api`, came from, and reports it likewise. */
 void sv_lineage_trace(struct sv_lineage *lineage, struct sv_api *api, const json_t *live,
 		      bool local);

@@ -1,4 +1,4 @@
-/* The further looks at the fleet: what would ship, before the question; `drift` after the wait. */
+/* Further scans: `diff` before asking, for what would ship; `drift` afterwards, as the proof. */
 #include "commands/diff/diff.h"
 #include "commands/drift/drift.h"
 #include "commands/reconcile/repair_plan.h"
@@ -36,7 +36,7 @@ static struct scope scope_of(const struct sv_repair_plan *plan,
 	return (struct scope){sv_json_sorted_keys(clusters), sv_json_sorted_keys(profiles)};
 }
 
-/* For whole features, whichever objects were named. */
+/* Options that select whole features, whichever objects the user named. */
 static struct sv_options options_for(const struct sv_repair_plan *plan,
 				     const struct sv_command *command, struct scope scope)
 {
@@ -81,7 +81,7 @@ static void add_gaps_at(struct gap_list *gaps, const struct sv_look *look, struc
 		*SV_APPEND(gaps->all, gaps->count) = &all->all[i];
 }
 
-/* The nearest come first. */
+/* The most specific come first. */
 static void add_gaps_over(struct gap_list *gaps, const struct sv_look *look,
 			  const struct sv_summary *summary, enum sv_feature feature)
 {
@@ -105,7 +105,7 @@ static bool is_planned(const struct sv_worklist *worklist, const struct sv_summa
 	return false;
 }
 
-/* Asked, the user reads that it is unknown and decides. Under --yes nobody would. */
+/* At the question the user can weigh a gap. Under --yes nobody would, so it is a refusal. */
 static void weigh_unpredicted(const struct sv_repair_plan *plan, struct sv_finding *change,
 			      struct gap_list gaps)
 {

@@ -141,7 +141,7 @@ static bool is_candidate(const struct plan *plan, const struct sv_profile *profi
 		sv_render_inputs_name(&plan->inputs, profile));
 }
 
-/* One that the user paired with a cluster by name is rendered even where it matches none. */
+/* A profile that the user paired with a cluster by name is rendered even if it matches none. */
 static bool applies(struct sv_job *job, size_t index)
 {
 	const struct plan *plan = job->context;

@@ -35,8 +35,7 @@ static bool run_reader(struct sv_run *run, const struct reader *reader,
 		       struct sv_findings *findings, struct sv_error *err)
 {
 	struct sv_options options = sv_options_for(&run->options, reader->command);
-	/* A plain `diff` reads what `drift` and `stale` do, and would download every chart besides.
-	 */
+	/* A plain `diff` adds nothing to `drift` and `stale` but a download of every chart. */
 	options.reported = reader->command == &sv_command_diff;
 	sv_auto_scan *scan = sv_scan_new(run, options, err);
 	sv_auto_findings found = {0};

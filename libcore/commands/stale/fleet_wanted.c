@@ -78,7 +78,7 @@ static struct address *address_of(const struct sv_job *job)
 
 static void probe(struct sv_job *job)
 {
-	sv_auto_error ignored = {0}; /* its address must then do */
+	sv_auto_error ignored = {0}; /* without an identity, it is compared by address */
 	address_of(job)->identity = sv_copy(sv_client_identity_peek(job->client, &ignored));
 	address_of(job)->probed = true;
 }
@@ -154,7 +154,7 @@ struct location {
 
 static struct location locate(const struct sv_fleet_wanted *wanted, const struct sv_site *site)
 {
-	sv_auto_error ignored = {0}; /* the address must then do */
+	sv_auto_error ignored = {0}; /* without an identity, it is compared by address */
 	const struct sv_access *access = &wanted->scan->access;
 	if (!site->local)
 		return (struct location){sv_client_server_peek(site->client),
@@ -171,7 +171,7 @@ static bool is_at(const struct address *address, struct location location)
 	       (!sv_empty(location.identity) && sv_equal(address->identity, location.identity));
 }
 
-/* Whether it is proved neither to be at the place nor to be elsewhere. */
+/* Whether it is proved neither to be at the location nor to be elsewhere. */
 static bool may_be_at(const struct address *address, struct location location)
 {
 	return address->cluster->object && !is_at(address, location) &&

@@ -21,10 +21,10 @@ bool sv_fleet_wanted_is_twin(struct sv_fleet_wanted *wanted, const struct sv_sit
  */
 void sv_fleet_wanted_widen_claims(struct sv_fleet_wanted *wanted, struct sv_site *site,
 				  const json_t *objects);
-/* After that: a registration that wants the object and could not be told from the site, or NULL. */
+/* Once widened: a registration that wants the object and may be the site's cluster, or NULL. */
 const struct sv_cluster *sv_fleet_wanted_maybe_twin_peek(struct sv_fleet_wanted *wanted,
 							 const struct sv_site *site,
 							 const json_t *object);
-/* After that: whether the profile is on a pull-mode cluster that could be any cluster at all. */
+/* Once widened: whether the profile is on a pull-mode cluster that could be any cluster. */
 bool sv_fleet_wanted_is_unplaced(const struct sv_fleet_wanted *wanted,
 				 const struct sv_profile *profile);

@@ -1,5 +1,4 @@
-/* Signs that another management cluster deploys into a site too, as a parent does into its child.
- */
+/* Signs that another management cluster, such as a parent, deploys into a site too. */
 #include "commands/stale/fleet_wanted.h"
 #include "controller/stamps.h"
 

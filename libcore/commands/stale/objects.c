@@ -90,8 +90,7 @@ static void gather_rivals(struct sv_site *site, struct sv_suspect *suspect)
 	}
 	suspect->record_unread =
 		site->record_error.code && (suspect->profile || !*stamps->owner_name);
-	/* A snapshot that an earlier release saved may lack the record, and is whole all the same.
-	 */
+	/* An older snapshot may lack the record, and is whole all the same. */
 	if (suspect->record_unread && site->record_error.code != SV_NOT_IN_SNAPSHOT)
 		sv_findings_gap(site->findings, sv_place_cluster(site->cluster),
 				&site->record_error);
@@ -156,7 +155,7 @@ static struct sv_pairing pair_owners(const struct sv_site *site, const struct sv
 	return paired;
 }
 
-/* Whether the source is deployed whole is then unknown, which is more than a refusal. */
+/* A gap, and not only a refusal: whether the source is deployed whole is then unknown. */
 static void report_unread(const struct sv_site *site, const struct sv_pairing *paired)
 {
 	for (size_t i = 0; i < paired->part_count; i++) {

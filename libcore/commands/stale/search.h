@@ -13,7 +13,7 @@ struct sv_search {
 	struct sv_fleet_wanted *wanted;
 	struct sv_map by_stamp; /* the fleet's clusters */
 	json_t *local_objects;  /* arrays of them, by the stamp of their cluster */
-	bool one_cluster;       /* is selected */
+	bool one_cluster;       /* exactly one is selected */
 };
 
 /* Where stamped objects were found, and what is known about that place. */
@@ -22,7 +22,7 @@ struct sv_site {
 	const struct sv_cluster *cluster; /* NULL for Local objects of clusters that are gone */
 	struct sv_cluster_client *client; /* NULL likewise */
 	struct sv_api *api;
-	const struct sv_pairing *pairing; /* the cluster's, unpaired */
+	const struct sv_pairing *pairing; /* the cluster's renders, with no live objects */
 	struct sv_findings *findings;
 	bool local;
 	bool is_management;
@@ -83,7 +83,7 @@ void sv_site_finish(struct sv_site *site);
 void sv_search_cluster(struct sv_job *job);
 /* Before the clusters' jobs: fills `local_objects`. */
 void sv_search_local_objects(struct sv_search *search);
-/* After them: those that no job took. */
+/* After those jobs: searches the Local objects of clusters that are no longer registered. */
 void sv_search_abandoned_local_objects(const struct sv_search *search);
 
 /* works.c: false when the server has no Karmada, or -p or -l selects among Sveltos alone. */

@@ -11,8 +11,8 @@ struct sv_sweep {
 	bool namespaced_only;
 	const char *label_selector;
 	/*
-	 * With a credential that is meant to be narrow: the kinds that it
-	 * must be able to list. Others that it cannot are out of scope. NULL: all must be.
+	 * With a credential that is meant to be narrow: the kinds that it must be able to list.
+	 * Others that it cannot are out of scope. With NULL, it must list them all.
 	 */
 	const json_t *expected;
 	const char *advice; /* for a Forbidden gap */

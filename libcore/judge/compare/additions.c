@@ -20,7 +20,7 @@ static void judge_within_atomic(const struct sv_spot *spot)
 		return;
 	bool doubtful =
 		spot->key && (spot->walk->custom || !spot->atomic->role) && !neighbour_lacks(spot);
-	/* Their write gives no sign that anything here was changed at all. */
+	/* A creator's write, or an unknown one, is no sign that anything here was changed. */
 	if (doubtful && (!spot->atomic->role || spot->atomic->role == SV_AUTHOR_CREATOR))
 		return;
 	enum sv_standing standing = doubtful ? SV_STANDING_DOUBTFUL : SV_STANDING_DRIFT;

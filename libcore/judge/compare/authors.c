@@ -138,7 +138,7 @@ const struct sv_author *sv_spot_author_peek(const struct sv_spot *spot)
 	return first;
 }
 
-/* Controllers without number mark the objects that they only watch or own. */
+/* Many controllers put labels, annotations or finalizers on objects that they only watch. */
 static bool is_marking(const struct sv_spot *spot)
 {
 	for (; spot->parent; spot = spot->parent)

@@ -62,7 +62,7 @@ bool sv_value_is_zero(const json_t *value)
 	       !json_object_size(value);
 }
 
-/* Pointers in Go, whose zero is not what their absence defaults to. */
+/* Fields that are pointers in Go: a zero there differs from what their absence defaults to. */
 static bool is_telling_zero(const char *key)
 {
 	return sv_one_of(key, "allowPrivilegeEscalation", "automountServiceAccountToken",

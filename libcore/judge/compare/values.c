@@ -71,8 +71,7 @@ static bool is_left_open(const struct sv_spot *spot, const struct sv_author *aut
 		return false;
 	if (json_is_string(spot->wanted) || json_is_array(spot->wanted))
 		return true;
-	/* A port of 0 is for the server to fill in; a controller that flips a false made a change.
-	 */
+	/* The server fills in a port of 0, but a controller that flips a false made a change. */
 	return json_is_number(spot->wanted) && author->role != SV_AUTHOR_OTHER &&
 	       !spot->walk->custom && !sv_spot_keeps_zero(spot, spot->wanted);
 }
@@ -142,7 +141,10 @@ static void compare_atomic(const struct sv_spot *spot)
 		sv_spot_settle_doubts(&whole, first);
 }
 
-/* An entry also ends at a map when it was applied empty, or has since lost all that was in it. */
+/*
+ * Whether managedFields own the map as one value. They also stop at a map that was applied empty,
+ * or has since lost all that was in it.
+ */
 static bool is_atomic_map(const struct sv_spot *spot)
 {
 	if (!spot->parent || !spot->owner_count || holds_secret_bytes(spot))
@@ -186,7 +188,7 @@ static void compare_absent(const struct sv_spot *spot)
 	if (!lost && result->count == first)
 		lost = sv_spot_keeps_zero(spot, spot->wanted) &&
 		       (!sv_spot_deployer_peek(spot) || holds_secret_bytes(spot));
-	/* Some of them are not compared, so a value for all of them would mislead. */
+	/* Some labels and annotations are not compared, so they are reported key by key. */
 	if (!lost || sv_spot_is(spot, "metadata", "annotations") ||
 	    sv_spot_is(spot, "metadata", "labels"))
 		return;

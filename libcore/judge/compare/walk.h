@@ -18,7 +18,7 @@ enum sv_author_role {
 struct sv_author {
 	struct sv_writer writer;
 	enum sv_author_role role;
-	bool writes_status; /* under this name, and so is a controller unless its role is HAND */
+	bool writes_status; /* so it is a controller, unless its role is SV_AUTHOR_HAND */
 };
 
 struct sv_owner {
@@ -100,7 +100,7 @@ void sv_spot_record(const struct sv_spot *spot, enum sv_change change, enum sv_s
 /* Forgets the differences from number `keep` on. */
 void sv_comparison_cut(struct sv_comparison *comparison, size_t keep);
 
-/* compare.c, additions.c */
+/* values.c, additions.c */
 void sv_spot_compare(const struct sv_spot *spot);
 void sv_spot_compare_parts(const struct sv_spot *spot);
 void sv_spot_judge_addition(const struct sv_spot *spot);

@@ -97,7 +97,7 @@ static bool needs_namespace(const struct sv_plan *plan, const struct sv_step *st
 				       step->local);
 }
 
-/* The rest of a 403 is admission's doing, and Sveltos would meet it too. */
+/* Whether RBAC refused it. Any other 403 comes from admission, which Sveltos would meet too. */
 static bool is_lack_of_rights(const struct sv_call *call, const char *message)
 {
 	return call->error.code == SV_FORBIDDEN &&

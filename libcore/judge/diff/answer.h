@@ -3,7 +3,7 @@
 
 #include "judge/diff/plan.h"
 
-/* What the plan itself brings: a dry run does not see it. */
+/* What the plan itself would create or change, which the dry run of one step does not see. */
 struct sv_prospects {
 	json_t *definitions; /* {"GROUP/Kind": true} of the CRDs that change */
 	bool unforeseen;     /* a chart or a render that failed may bring more */

@@ -19,7 +19,7 @@ struct sv_intent {
 	char *news;                       /* that it starts or stops matching, or NULL */
 	json_t *holds;                    /* sentences: what holds its changes back for now */
 	struct sv_error doubt;            /* why it is not known whether the profile matches */
-	bool local_only;                  /* the cluster is going, so Sveltos does not visit it */
+	bool local_only;                  /* the cluster is going, so only Local objects go too */
 	bool touched;                     /* by the proposed files or deletions */
 	/* Each is NULL until it is rendered, and for a feature without entries or status. */
 	const struct sv_part *parts[SV_FEATURE_COUNT];

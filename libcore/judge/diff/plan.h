@@ -1,4 +1,4 @@
-/* What deploying again would do on one cluster, an object or a release a step. Pure. */
+/* What deploying again would do on one cluster: a step for each object and release. Pure. */
 #pragma once
 
 #include "base/map.h"

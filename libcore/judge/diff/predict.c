@@ -89,7 +89,7 @@ static bool is_withdrawn(const struct sv_step *step, const char *map, const char
 	return owned;
 }
 
-/* Stamps and extras are not in the hash: {key: the new value, or null}. */
+/* The labels or annotations that change, which no hash covers: {key: the new value, or null}. */
 static json_t *restamping(const struct sv_step *step, const json_t *excluded, const char *map)
 {
 	json_t *edits = json_object();

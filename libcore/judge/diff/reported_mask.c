@@ -43,7 +43,7 @@ static struct line read_line(const char *start, size_t length)
 	return line;
 }
 
-/* No key of a Secret's data has a slash, and its values, being base64, are not these. */
+/* Lines that cannot be a Secret's data, whose keys have no slash and whose values are base64. */
 static bool is_harmless(const struct line *line)
 {
 	const char *content = line->text + strspn(line->text, " ");
@@ -72,7 +72,7 @@ static bool holds_secret(const struct line *line, const struct clues *clues)
 	       sv_at(clues->secret_keys, line->keyed ? key : "");
 }
 
-/* A removed value is open when an open one takes its place. */
+/* A removed value is shown only when a value that is shown takes its place. */
 static void mask_change(struct line *run, size_t count, const struct clues *clues)
 {
 	json_auto_t *successors = json_object();

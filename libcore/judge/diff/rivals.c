@@ -38,7 +38,7 @@ static bool competes(const struct sv_step *step)
 	return !step->removes && (step->whole_release || !step->release);
 }
 
-/* Of equals that both come new, Sveltos lets the quicker win; here that is the first. */
+/* Between two newcomers of one tier, Sveltos lets the quicker win; here the first one does. */
 static const struct sv_step *winner_peek(const struct sv_plan *plan, const struct sv_step *step)
 {
 	const struct sv_step *best = NULL;
@@ -69,7 +69,7 @@ static enum sv_title refuse(struct sv_step *step, const struct sv_intent *holder
 	return SV_TITLE_REFUSED;
 }
 
-/* For a holder that is known: it lost by its tier, or it no longer wants the thing. */
+/* Whether the holder loses it by its tier, or no longer wants it. The step then gets a note. */
 static bool gives_way(const struct sv_plan *plan, struct sv_step *step,
 		      const struct sv_intent *holder, enum sv_feature feature)
 {

@@ -35,7 +35,7 @@ static void drop_empty_annotations(json_t *object)
 		json_object_del(sv_at(object, "metadata"), "annotations");
 }
 
-/* As context, what is each cluster's own would keep equal changes from looking equal. */
+/* Drops unchanged fields that differ by cluster, so that equal changes give equal diffs. */
 static void drop_common_noise(json_t *before, json_t *after)
 {
 	json_t *old = sv_at(before, "metadata", "annotations");

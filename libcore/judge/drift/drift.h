@@ -17,12 +17,13 @@ struct sv_drift_case {
 	/* Read only if sv_drift_needs_record(). NULL when there is none, or with `record_error`. */
 	const json_t *record;
 	const struct sv_error *record_error;
-	const struct sv_resource_summary
-		*agent_report; /* NULL when there is none, or with `agent_reports_unread` */
-	const json_t *watched; /* its details */
+	/* NULL when there is none, or with `agent_reports_unread`. */
+	const struct sv_resource_summary *agent_report;
+	const json_t *watched; /* from sv_resource_summary_details() */
 	bool agent_reports_unread;
-	const char *obstacle;      /* to the whole cluster's reports; only the repair needs it */
-	bool agent_stopped;        /* likewise */
+	/* These two are read only for a verdict that has a repair. */
+	const char *obstacle; /* why Sveltos ignores all of the cluster's agent reports, or NULL */
+	bool agent_stopped;
 	json_t *undeployed_extras; /* from sv_drift_undeployed_extras() */
 };
 

@@ -91,7 +91,7 @@ static void add_notes(json_t *item, const struct sv_drift_verdict *verdict,
 		json_object_set(item, "notes", notes);
 }
 
-/* Edits that are no reason for the verdict go apart. */
+/* The list of the item that gets the field: "fields" if it is a reason for the verdict. */
 static const char *list_for(const struct sv_difference *difference, enum sv_verdict verdict,
 			    bool all)
 {

@@ -91,7 +91,7 @@ static bool is_unsettled(const struct sv_wanted_release *release)
 	return release && release->stored && release->stored->state != SV_RELEASE_DEPLOYED;
 }
 
-/* Our render is not Sveltos' when the chart looks things up, draws lots or has new values. */
+/* Our render may differ from Sveltos' if the chart uses lookups, randomness or new values. */
 static bool is_inexact(const struct sv_wanted_release *release)
 {
 	return release && !release->has_stored_objects &&

@@ -74,7 +74,10 @@ static json_t *held_by_cluster(const struct deletion *deletion)
 		    "bring the cluster back, or deregister it");
 }
 
-/* Removing Helm charts from a Cluster API cluster hangs, silently, over such a namesake. */
+/*
+ * Removing Helm charts from a Cluster API cluster hangs, silently, while another Helm profile names
+ * a SveltosCluster of the same name.
+ */
 static json_t *held_by_namesake(const struct deletion *deletion)
 {
 	const struct sv_fleet *fleet = deletion->facts->fleet;

@@ -14,7 +14,7 @@
  */
 bool sv_summary_judge_hold(const struct sv_health_facts *facts, const struct sv_summary *summary,
 			   const json_t *object, struct sv_health *health);
-/* Those two, the state of the cluster, and whether the spec is up to date. */
+/* Judges the holds, the cluster's state, the deploys, and whether the spec is up to date. */
 void sv_summary_judge(const struct sv_health_facts *facts, const struct sv_summary *summary,
 		      const json_t *object, struct sv_health *health);
 /* For a cluster that matches a profile and has no summary; see sv_summary_propose(). */

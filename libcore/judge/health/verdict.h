@@ -15,8 +15,7 @@ struct sv_health_facts {
 struct sv_health {
 	enum sv_verdict verdict; /* none until there is a cause */
 	json_t *root;   /* the cause that gave the verdict, among `causes`; NULL when healthy */
-	json_t *causes; /* of {verdict, reason, message} and, where they apply, {feature, next, ...}
-			 */
+	json_t *causes; /* of {verdict, reason, message}, and maybe {feature, next, ...} */
 	json_t *notes;
 	json_t *unchecked;
 	bool stands;    /* the verdict is on the binding as a whole, and no part changes it */
@@ -37,7 +36,7 @@ void sv_health_unchecked(struct sv_health *health, const char *format, ...) SV_P
 void sv_cause_advise(json_t *cause, const char *format, ...) SV_PRINTF(2);
 
 enum sv_verdict sv_health_verdict(const struct sv_health *health);
-/* With the message, causes, notes and so on. `all_well` is a healthy one's message. */
+/* `all_well` is the message of a healthy finding. */
 struct sv_finding sv_health_finding(const struct sv_health *health, struct sv_place place,
 				    const char *all_well);
 

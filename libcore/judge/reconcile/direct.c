@@ -115,7 +115,7 @@ static bool check_holder(const struct sv_direct_case *facts, struct sv_finding *
 	return refuse(repair, "Conflict", message);
 }
 
-/* That what would be written is what Sveltos deployed. */
+/* Checks that what would be written is what Sveltos deployed. */
 static bool check_proof(const struct sv_direct_case *facts, struct sv_finding *repair)
 {
 	const struct sv_wanted_release *release = facts->pair->wanted->release;

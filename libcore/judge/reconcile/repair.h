@@ -10,12 +10,11 @@ void sv_repair_fail(struct sv_finding *repair, const struct sv_error *err);
 
 /* Whether it is drift that nobody has accepted. */
 bool sv_finding_needs_repair(const struct sv_finding *finding);
-/* What a repair keeps of one: {object, deploymentType, verdict, message, fields}. */
+/* What a repair keeps of a finding: {object, deploymentType, verdict, message, fields}. */
 json_t *sv_finding_brief(const struct sv_finding *finding);
 /* How many of these "fields" deploying again leaves as they are. */
 size_t sv_fields_count_added(const json_t *fields);
-/* "NAMESPACE/NAME" of the Helm release that a finding is about, or its object comes from; or NULL.
- */
+/* "NAMESPACE/NAME" of the Helm release that a finding is about or comes from; or NULL. */
 char *sv_finding_release(const struct sv_finding *finding);
 
 /* Why a ClusterSummary, read anew, is not the one that was judged, as a clause; or NULL. */

@@ -94,8 +94,7 @@ json_t *sv_reset_clear_flags(const struct sv_reset *reset, const json_t *summary
 		const char *flag = sv_resource_summary_flag_peek(feature);
 		if (!sv_true_at(status, flag))
 			continue;
-		/* Without an entry nothing was reset, and the flag is all that tells of the drift.
-		 */
+		/* With no entry nothing was reset, so only the flag tells of the drift. */
 		if (!reset->features[feature] || !sv_feature_status_peek(summary, feature)) {
 			all_lowered = false;
 			continue;

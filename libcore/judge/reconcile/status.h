@@ -14,8 +14,7 @@ struct sv_reset {
 
 /* JSON Patch operations for the whole summary as just read; none when it is reset already. */
 json_t *sv_reset_operations(const struct sv_reset *reset, const json_t *summary);
-/* Whether a Helm deploy has failed since, and that matters. `judged` is the summary as it was then.
- */
+/* Whether the reset risks an uninstall, because a Helm deploy has failed since `judged`. */
 bool sv_reset_is_unsafe(const struct sv_reset *reset, const json_t *judged, const json_t *summary);
 /* Whether the write wakes the controller, which watches only the features' hashes. */
 bool sv_reset_wakes(const struct sv_reset *reset, const json_t *summary);
@@ -29,8 +28,7 @@ int64_t sv_reset_baseline(const json_t *summary, enum sv_feature feature);
 enum sv_result {
 	SV_RESULT_NONE,
 	SV_RESULT_PROVISIONED,
-	SV_RESULT_FAILING, /* in a way that the next retry often ends, as a rollout's health check
-			    */
+	SV_RESULT_FAILING, /* in a way that a retry often cures, as with a health check */
 	SV_RESULT_FAILED,
 };
 

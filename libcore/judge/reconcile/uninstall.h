@@ -4,8 +4,7 @@
 #include "desired/pass/wanted.h"
 #include "report/finding.h"
 
-/* Whether resetting this feature can start a pass over the summary's charts on such a controller.
- */
+/* Whether resetting this feature can make such a controller go over the summary's charts. */
 bool sv_redeploy_risks_uninstall(const struct sv_fleet *fleet, const struct sv_summary *summary,
 				 enum sv_feature feature);
 /*

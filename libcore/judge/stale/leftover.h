@@ -10,8 +10,10 @@ struct sv_leftover {
 	struct sv_proofs proofs;
 };
 
-/* `object` is the live object's metadata, and goes into a place that has none. Settles
- * SV_PROOF_NOT_DELETING. */
+/*
+ * `object` is the live object's metadata, and names the place's object unless that is set. Settles
+ * SV_PROOF_NOT_DELETING.
+ */
 struct sv_leftover *sv_leftover_new(struct sv_place place, const json_t *object,
 				    enum sv_verdict verdict, const char *format, ...) SV_PRINTF(4);
 void sv_leftover_free(struct sv_leftover *leftover);

@@ -5,7 +5,7 @@
 #include "judge/stale/object.h"
 #include "options/options.h"
 
-/* Those up to SV_PROOF_BEYOND_DOUBT, for a stamped object. */
+/* Settles the proofs up to SV_PROOF_BEYOND_DOUBT, for a stamped object. */
 void sv_prove_object(struct sv_leftover *leftover, const struct sv_suspect *suspect);
 /*
  * Likewise for a record or Classifier whose owner is proved gone. `other_master` is a sign that it

@@ -25,7 +25,7 @@ struct sv_proofs {
 	char *doubts[SV_PROOF_COUNT];
 };
 
-/* Takes over `doubt`, which says why the proof fails; NULL gives it. A doubt is never lifted. */
+/* Takes over `doubt`, which says why the proof fails, or is NULL. A doubt is never lifted. */
 void sv_proofs_settle(struct sv_proofs *proofs, enum sv_proof proof, char *doubt);
 /* SV_PROOF_COUNT when all are present. */
 enum sv_proof sv_proofs_first_missing(const struct sv_proofs *proofs);

@@ -17,7 +17,7 @@ static bool is_message(const char *key)
 	return sv_one_of(key, "message", "description") || sv_ends(key, "Message");
 }
 
-/* A database's user is often called like its chart. */
+/* Status fields that only name things stay: a chart is often called like a Secret's user. */
 static bool is_identifier(const char *key)
 {
 	return sv_one_of(key, "name", "namespace", "kind", "group", "version", "type", "status",

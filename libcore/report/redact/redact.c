@@ -30,7 +30,10 @@ static bool is_marked(const json_t *set, const char *namespace, const char *name
 	return json_object_get(set, key);
 }
 
-/* Commands list these for the whole fleet, so one that was withheld would hide all the others. */
+/*
+ * Sveltos' and Karmada's own objects are never withheld: commands list them for the whole fleet,
+ * and one that was withheld would fail the whole list.
+ */
 static bool is_record(const json_t *object)
 {
 	sv_auto_free char *group = sv_group_of(sv_text_at(object, "apiVersion"));
@@ -43,7 +46,7 @@ static bool is_summary(const json_t *object)
 	return sv_object_is(object, "config.projectsveltos.io", "ClusterSummary");
 }
 
-/* Lists select these by their labels, and would pass over one whose label was masked. */
+/* Keeps the labels of records and Helm's Secrets unmasked, since lists select by them. */
 static void publish_labels(const struct sv_masking *masking, const json_t *object)
 {
 	if (!is_record(object) && !sv_equal(sv_object_label(object, "owner"), "helm"))
