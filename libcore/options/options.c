@@ -11,7 +11,7 @@
 #define NANOSECONDS_PER_MS 1000000
 
 /* Where each row of sv_flags[] keeps its value. */
-static const struct field {
+static const struct {
 	size_t offset;
 	size_t size; /* 0: nowhere */
 } fields[] = {

@@ -9,7 +9,7 @@
 #include "patch/defaults.h"
 
 /* One version of the object on its way through the mask. */
-struct walk {
+struct mask_walk {
 	const struct sv_mask *mask;
 	const json_t *root;
 	struct sv_buffer pointer;
@@ -20,7 +20,7 @@ struct walk {
 };
 
 /* One place, as each render has it. */
-struct place {
+struct mask_place {
 	struct sv_explanation renders[SV_MASK_MAX_RENDERS];
 	const char *key;     /* NULL for a list's item */
 	bool names_its_item; /* it is the "name" of a list's item */
@@ -41,7 +41,7 @@ static bool is_stamp(const char *pointer, const char *map)
 }
 
 /* Identity, what the server sets, and the stamps other than the hash. */
-static bool is_always_public(const struct walk *walk)
+static bool is_always_public(const struct mask_walk *walk)
 {
 	const char *pointer = sv_buffer_peek(&walk->pointer);
 	return !walk->mask->of_values &&
@@ -54,7 +54,8 @@ static bool is_always_public(const struct walk *walk)
 }
 
 /* targetPort and serviceAccount default to a copy of another field, which may be masked. */
-static bool is_default(const struct walk *walk, const struct place *place, const json_t *value)
+static bool is_default(const struct mask_walk *walk, const struct mask_place *place,
+		       const json_t *value)
 {
 	if (walk->mask->of_values || !place->key ||
 	    sv_one_of(place->key, "targetPort", "serviceAccount"))
@@ -63,7 +64,7 @@ static bool is_default(const struct walk *walk, const struct place *place, const
 	return usual && sv_json_equal(usual, value);
 }
 
-static bool is_masked(const struct walk *walk, const struct place *place,
+static bool is_masked(const struct mask_walk *walk, const struct mask_place *place,
 		      enum sv_provenance provenance)
 {
 	if (provenance == SV_LIVE_ONLY)
@@ -72,7 +73,7 @@ static bool is_masked(const struct walk *walk, const struct place *place,
 }
 
 /* Notes that `value` is masked here, and gives whether the other version has something else. */
-static bool record(struct walk *walk, const json_t *value)
+static bool record(struct mask_walk *walk, const json_t *value)
 {
 	const char *route = sv_buffer_peek(&walk->route);
 	sv_auto_free char *text = sv_json_dump(value, SV_JSON_GO);
@@ -80,12 +81,13 @@ static bool record(struct walk *walk, const json_t *value)
 	return sv_at(walk->others, route) && !sv_at(walk->others, route, text);
 }
 
-static json_t *mask_for(struct walk *walk, const json_t *value)
+static json_t *mask_for(struct mask_walk *walk, const json_t *value)
 {
 	return json_string(record(walk, value) ? walk->mark : SV_MASK);
 }
 
-static json_t *searched(const struct walk *walk, const json_t *leaf, enum sv_provenance provenance)
+static json_t *searched(const struct mask_walk *walk, const json_t *leaf,
+			enum sv_provenance provenance)
 {
 	json_t *result = json_deep_copy(leaf);
 	for (size_t i = 0; provenance != SV_PUBLIC && i < walk->mask->count; i++) {
@@ -99,7 +101,7 @@ static json_t *searched(const struct walk *walk, const json_t *leaf, enum sv_pro
 }
 
 /* Masked lines in a row become one, since their number would tell of the value. */
-static json_t *mask_text(struct walk *walk, const struct place *place, const json_t *text)
+static json_t *mask_text(struct mask_walk *walk, const struct mask_place *place, const json_t *text)
 {
 	json_auto_t *lines = sv_lines_of(text);
 	size_t count = json_array_size(lines);
@@ -122,10 +124,10 @@ static json_t *mask_text(struct walk *walk, const struct place *place, const jso
 	return sv_json_bytes(sv_buffer_peek(&out), out.length);
 }
 
-static json_t *mask_value(struct walk *walk, struct place place, const json_t *value);
+static json_t *mask_value(struct mask_walk *walk, struct mask_place place, const json_t *value);
 
 /* `index` is used when `place` has no key. */
-static json_t *mask_part(struct walk *walk, const struct place *place, size_t index,
+static json_t *mask_part(struct mask_walk *walk, const struct mask_place *place, size_t index,
 			 const json_t *value)
 {
 	size_t pointer_length = walk->pointer.length, route_length = walk->route.length;
@@ -140,14 +142,14 @@ static json_t *mask_part(struct walk *walk, const struct place *place, size_t in
 	return masked;
 }
 
-static json_t *mask_list(struct walk *walk, const struct place *place, const json_t *list)
+static json_t *mask_list(struct mask_walk *walk, const struct mask_place *place, const json_t *list)
 {
 	struct sv_explanation *items[SV_MASK_MAX_RENDERS] = {0};
 	for (size_t i = 0; i < walk->mask->count; i++)
 		items[i] = sv_explain_items(&place->renders[i], list);
 	json_t *masked = json_array();
 	for (size_t at = 0; at < json_array_size(list); at++) {
-		struct place item = {0};
+		struct mask_place item = {0};
 		for (size_t i = 0; i < SV_MASK_MAX_RENDERS && items[i]; i++)
 			item.renders[i] = items[i][at];
 		json_array_append_new(masked, mask_part(walk, &item, at, json_array_get(list, at)));
@@ -158,7 +160,7 @@ static json_t *mask_list(struct walk *walk, const struct place *place, const jso
 }
 
 /* `unrendered` is the provenance of a key that no render has. */
-static bool is_key_masked(const struct walk *walk, const struct place *member,
+static bool is_key_masked(const struct mask_walk *walk, const struct mask_place *member,
 			  enum sv_provenance unrendered)
 {
 	bool rendered = false, found = false;
@@ -174,7 +176,7 @@ static bool is_key_masked(const struct walk *walk, const struct place *member,
 }
 
 /* The members whose keys are masked become one. */
-static json_t *mask_map(struct walk *walk, const struct place *place, const json_t *map)
+static json_t *mask_map(struct mask_walk *walk, const struct mask_place *place, const json_t *map)
 {
 	enum sv_provenance unrendered = SV_LIVE_ONLY;
 	for (size_t i = 0; i < walk->mask->count; i++)
@@ -187,8 +189,8 @@ static json_t *mask_map(struct walk *walk, const struct place *place, const json
 		sv_one_of(place->key, "data", "stringData", "binaryData", "labels", "annotations");
 	json_auto_t *nameless = json_object();
 	sv_json_each_member(key, value, map) {
-		struct place member = {.key = key,
-				       .names_its_item = !place->key && sv_equal(key, "name")};
+		struct mask_place member = {.key = key,
+					    .names_its_item = !place->key && sv_equal(key, "name")};
 		for (size_t i = 0; i < walk->mask->count; i++)
 			member.renders[i] = sv_explain_member(&place->renders[i], key);
 		if (is_key_masked(walk, &member, unrendered) ||
@@ -206,8 +208,8 @@ static json_t *mask_map(struct walk *walk, const struct place *place, const json
  * Gives the provenance of the value as a whole. A render that can explain a container part by part
  * is left out of that; any other hands its result down to the parts.
  */
-static enum sv_provenance explain(const struct walk *walk, struct place *place, const json_t *value,
-				  bool *rendered)
+static enum sv_provenance explain(const struct mask_walk *walk, struct mask_place *place,
+				  const json_t *value, bool *rendered)
 {
 	bool container = json_is_object(value) || json_is_array(value);
 	enum sv_provenance provenance = SV_LIVE_ONLY;
@@ -225,7 +227,7 @@ static enum sv_provenance explain(const struct walk *walk, struct place *place, 
 }
 
 /* Without a decoy, the name and namespace are searched for what a Secret may have put there. */
-static json_t *public_copy(const struct walk *walk, const json_t *value)
+static json_t *public_copy(const struct mask_walk *walk, const json_t *value)
 {
 	const char *pointer = sv_buffer_peek(&walk->pointer);
 	if (!json_is_string(value) || !sv_starts(pointer, "/metadata/name") ||
@@ -235,13 +237,14 @@ static json_t *public_copy(const struct walk *walk, const json_t *value)
 	return sv_json_string(sv_equal(pointer, "/metadata/name") ? ref.name : ref.namespace);
 }
 
-static bool is_password(const struct walk *walk, const struct place *place, const json_t *value)
+static bool is_password(const struct mask_walk *walk, const struct mask_place *place,
+			const json_t *value)
 {
 	return walk->mask->of_values && place->key && json_string_length(value) &&
 	       sv_value_key_is_secret(place->key);
 }
 
-static json_t *mask_value(struct walk *walk, struct place place, const json_t *value)
+static json_t *mask_value(struct mask_walk *walk, struct mask_place place, const json_t *value)
 {
 	bool rendered = false;
 	enum sv_provenance provenance = explain(walk, &place, value, &rendered);
@@ -268,8 +271,8 @@ static json_t *mask_version(const struct sv_mask *mask, const json_t *object, js
 {
 	if (!object || !mask->count)
 		return json_deep_copy(object);
-	struct walk walk = {mask, object, .masked = masked, .others = others, .mark = mark};
-	struct place root = {.key = ""};
+	struct mask_walk walk = {mask, object, .masked = masked, .others = others, .mark = mark};
+	struct mask_place root = {.key = ""};
 	memcpy(root.renders, mask->renders, sizeof(root.renders));
 	json_t *result = mask_value(&walk, root, object);
 	sv_buffer_clear(&walk.pointer);

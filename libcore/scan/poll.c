@@ -74,7 +74,7 @@ static bool is_worth_retrying(const struct polling *polling, const struct sv_err
 }
 
 /* A read that failed may succeed next time. One that is refused will be refused again. */
-static bool has_passing_gap(const struct sv_remarks *gaps)
+static bool has_transient_gap(const struct sv_remarks *gaps)
 {
 	for (size_t i = 0; i < gaps->count; i++)
 		if (gaps->all[i].reason == SV_UNREACHABLE || gaps->all[i].reason == SV_SERVER_ERROR)
@@ -94,7 +94,7 @@ bool sv_scan_poll(struct sv_scan *scan, struct sv_poll *poll, struct sv_findings
 		bool complete = found && sv_scan_check_objects(scan, findings, err);
 		polling.answered |= complete;
 		if (complete && poll->is_done(poll->context, scan, findings) &&
-		    !has_passing_gap(&findings->gaps))
+		    !has_transient_gap(&findings->gaps))
 			break;
 		bool late = !within_deadline(&polling, 1);
 		poll->timed_out = complete && late;

@@ -10,8 +10,8 @@ static bool has_bearing(void *context, const struct sv_part *part, const struct 
 	       sv_object_is(wanted->object, "", "Namespace");
 }
 
-static struct sv_pairing take_stock(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff,
-				    bool selected)
+static struct sv_pairing pair_profiles(struct sv_cluster_plan *cluster_plan,
+				       struct sv_diff_job *diff, bool selected)
 {
 	struct sv_plan *plan = &cluster_plan->plan;
 	sv_auto_free const struct sv_summary **summaries = NULL;
@@ -37,10 +37,10 @@ static struct sv_pairing take_stock(struct sv_cluster_plan *cluster_plan, struct
 
 void sv_cluster_plan_make(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff)
 {
-	cluster_plan->pairings[0] = take_stock(cluster_plan, diff, true);
+	cluster_plan->pairings[0] = pair_profiles(cluster_plan, diff, true);
 	sv_removals_add(cluster_plan, diff);
 	if (sv_plan_is_contested(&cluster_plan->plan))
-		cluster_plan->pairings[1] = take_stock(cluster_plan, diff, false);
+		cluster_plan->pairings[1] = pair_profiles(cluster_plan, diff, false);
 	sv_plan_judge(&cluster_plan->plan);
 	sv_dry_run(&cluster_plan->plan, diff);
 	sv_plan_settle(&cluster_plan->plan);

@@ -5,13 +5,13 @@
 /* Bounds both the replies held at once and the requests wasted after a refusal. */
 #define BATCH_SIZE 32
 
-struct queue {
+struct step_queue {
 	struct sv_api *api;
 	struct sv_step **steps;
 	size_t count;
 };
 
-static bool is_denied(const struct sv_diff_job *diff, const struct queue *queue)
+static bool is_denied(const struct sv_diff_job *diff, const struct step_queue *queue)
 {
 	for (size_t i = 0; i < diff->denier_count; i++)
 		if (diff->deniers[i] == queue->api)
@@ -19,7 +19,7 @@ static bool is_denied(const struct sv_diff_job *diff, const struct queue *queue)
 	return queue->steps[0]->local && diff->preview->management_denies;
 }
 
-static void deny(struct sv_diff_job *diff, const struct queue *queue)
+static void deny(struct sv_diff_job *diff, const struct step_queue *queue)
 {
 	*SV_APPEND(diff->deniers, diff->denier_count) = queue->api;
 	if (queue->steps[0]->local)
@@ -27,7 +27,7 @@ static void deny(struct sv_diff_job *diff, const struct queue *queue)
 }
 
 static void send_queue(const struct sv_plan *plan, const struct sv_prospects *prospects,
-		       struct sv_diff_job *diff, const struct queue *queue)
+		       struct sv_diff_job *diff, const struct step_queue *queue)
 {
 	/* The first goes alone, so that a caller without the right is refused only once. */
 	for (size_t at = 0, size = 1; at < queue->count && !is_denied(diff, queue);
@@ -52,7 +52,7 @@ static void send_queue(const struct sv_plan *plan, const struct sv_prospects *pr
 void sv_dry_run(struct sv_plan *plan, struct sv_diff_job *diff)
 {
 	sv_auto(sv_prospects_clear) struct sv_prospects prospects = sv_prospects_of(plan);
-	sv_auto_free struct queue *queues = NULL;
+	sv_auto_free struct step_queue *queues = NULL;
 	size_t count = 0;
 	for (size_t i = 0; i < plan->count; i++) {
 		struct sv_step *step = plan->steps[i];

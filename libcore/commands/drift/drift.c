@@ -123,7 +123,8 @@ static void judge_part(struct examination *examination, const struct sv_part *pa
 	struct sv_job *job = examination->job;
 	const struct sv_resource_summary *agent_report = agent_report_peek(job, part->summary);
 	json_auto_t *summary_object = sv_summary_object(part->summary);
-	json_auto_t *watched = agent_report ? sv_resource_summary_details(agent_report) : NULL;
+	json_auto_t *agent_details =
+		agent_report ? sv_resource_summary_details(agent_report) : NULL;
 	json_auto_t *undeployed_extras = sv_drift_undeployed_extras(part);
 	struct sv_drift_case facts = {
 		.options = &job->scan->options,
@@ -133,7 +134,7 @@ static void judge_part(struct examination *examination, const struct sv_part *pa
 		.holds = sv_summary_holds(job->scan->fleet, part->summary, summary_object,
 					  part->feature),
 		.agent_report = agent_report,
-		.watched = watched,
+		.agent_details = agent_details,
 		.agent_reports_unread =
 			!agent_report && (job->agent_reports.error.code ||
 					  sv_scan_agent_reports_peek(job->scan)->error.code),

@@ -8,23 +8,24 @@
 #include "doc/manifest.h"
 #include "fleet/identity.h"
 #include "fleet/kind_names.h"
+#include "template/template.h"
 
-struct search {
-	struct sv_health_selection *chooser;
+struct summary_search {
+	struct sv_health_selection *selection;
 	const struct sv_summary *summary;
 	const json_t *object;
 	bool found;
 	bool incomplete;
 };
 
-static void offer(struct search *search, struct sv_ref ref)
+static void offer(struct summary_search *search, struct sv_ref ref)
 {
-	search->found |= sv_selects_object(search->chooser->job->scan->selection, ref);
+	search->found |= sv_selects_object(search->selection->job->scan->selection, ref);
 }
 
-static void offer_recorded(struct search *search, enum sv_feature feature)
+static void offer_recorded(struct summary_search *search, enum sv_feature feature)
 {
-	const json_t *recorded = sv_record_feature_peek(sv_job_record_peek(search->chooser->job),
+	const json_t *recorded = sv_record_feature_peek(sv_job_record_peek(search->selection->job),
 							search->summary, feature);
 	sv_json_each_member(key, object, sv_at(recorded, "objects"))
 		offer(search, sv_ref_from_json(object));
@@ -33,23 +34,23 @@ static void offer_recorded(struct search *search, enum sv_feature feature)
 }
 
 /* NULL when there is no way in, or under --shallow. */
-static struct sv_releases *releases_peek(struct search *search)
+static struct sv_releases *releases_peek(struct summary_search *search)
 {
-	struct sv_health_selection *chooser = search->chooser;
+	struct sv_health_selection *selection = search->selection;
 	sv_auto_error ignored = {0}; /* judging the summary meets the same failure */
 	struct sv_api *api =
-		!chooser->job->scan->options.shallow
-			? sv_client_api_peek(chooser->job->client, search->summary, &ignored)
+		!selection->job->scan->options.shallow
+			? sv_client_api_peek(selection->job->client, search->summary, &ignored)
 			: NULL;
-	if (api != chooser->api) {
-		sv_releases_free(chooser->releases);
-		chooser->releases = api ? sv_releases_new(api) : NULL;
-		chooser->api = api;
+	if (api != selection->api) {
+		sv_releases_free(selection->releases);
+		selection->releases = api ? sv_releases_new(api) : NULL;
+		selection->api = api;
 	}
-	return chooser->releases;
+	return selection->releases;
 }
 
-static void offer_stored(struct search *search, struct sv_ref release)
+static void offer_stored(struct summary_search *search, struct sv_ref release)
 {
 	struct sv_releases *releases = releases_peek(search);
 	sv_auto_error err = {0};
@@ -67,9 +68,9 @@ static void offer_stored(struct search *search, struct sv_ref release)
 	}
 }
 
-static void offer_releases(struct search *search)
+static void offer_releases(struct summary_search *search)
 {
-	const struct sv_job *job = search->chooser->job;
+	const struct sv_job *job = search->selection->job;
 	/* Under --shallow a release counts for its own namespace only. */
 	bool stored = !job->cluster->pull &&
 		      (!job->scan->options.shallow || job->scan->selection->objects.count);
@@ -82,9 +83,9 @@ static void offer_releases(struct search *search)
 }
 
 /* What is not deployed yet, or fails to be, is in no record. */
-static void offer_wanted(struct search *search, enum sv_feature feature)
+static void offer_wanted(struct summary_search *search, enum sv_feature feature)
 {
-	const struct sv_job *job = search->chooser->job;
+	const struct sv_job *job = search->selection->job;
 	/* Only rendering its charts tells what a pull-mode cluster has. */
 	bool by_chart = job->cluster->pull && !job->scan->options.shallow;
 	const struct sv_target target = {.helm = by_chart ? SV_HELM_STORED : SV_HELM_STORED_ONLY};
@@ -95,12 +96,12 @@ static void offer_wanted(struct search *search, enum sv_feature feature)
 	for (size_t i = 0; i < desired->release_count; i++) {
 		const struct sv_wanted_release *release = desired->releases[i];
 		offer(search, sv_release_ref(release->namespace, release->name));
-		search->incomplete |= sv_contains(release->namespace, "{{");
+		search->incomplete |= sv_template_has_actions(release->namespace);
 	}
 	search->incomplete |= !desired->complete && (feature != SV_FEATURE_HELM || by_chart);
 }
 
-static void offer_feature(struct search *search, enum sv_feature feature)
+static void offer_feature(struct summary_search *search, enum sv_feature feature)
 {
 	const struct sv_summary *summary = search->summary;
 	enum sv_feature_state state = sv_feature_state(summary, search->object, feature);
@@ -154,22 +155,22 @@ static bool names_where_clusters_are(const struct sv_scan *scan)
 	return false;
 }
 
-bool sv_health_selects(struct sv_health_selection *chooser, const struct sv_summary *summary)
+bool sv_health_selects(struct sv_health_selection *selection, const struct sv_summary *summary)
 {
-	const struct sv_scan *scan = chooser->job->scan;
+	const struct sv_scan *scan = selection->job->scan;
 	if (is_named(scan->selection, summary))
 		return true;
 	if (names_only_bindings(&scan->selection->objects))
 		return false;
 	json_auto_t *object = sv_summary_object(summary);
-	struct search search = {chooser, summary, object};
+	struct summary_search search = {selection, summary, object};
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
 		offer_feature(&search, feature);
 	/* If -n names a namespace of clusters, it means those, and others are not to raise gaps. */
 	return search.found || (search.incomplete && !names_where_clusters_are(scan));
 }
 
-void sv_health_selection_clear(struct sv_health_selection *chooser)
+void sv_health_selection_clear(struct sv_health_selection *selection)
 {
-	sv_releases_free(chooser->releases);
+	sv_releases_free(selection->releases);
 }

@@ -16,5 +16,5 @@ struct sv_health_selection {
 #define sv_auto_health_selection sv_auto(sv_health_selection_clear) struct sv_health_selection
 
 /* A summary is selected too when what could be read does not rule out that it deploys there. */
-bool sv_health_selects(struct sv_health_selection *chooser, const struct sv_summary *summary);
-void sv_health_selection_clear(struct sv_health_selection *chooser);
+bool sv_health_selects(struct sv_health_selection *selection, const struct sv_summary *summary);
+void sv_health_selection_clear(struct sv_health_selection *selection);

@@ -12,7 +12,7 @@
 #include "report/quote.h"
 
 /* What is read through one way into the cluster: the admin's, or a tenant's. */
-struct batch {
+struct probe_batch {
 	struct sv_api *api;
 	struct sv_releases *releases;
 	struct sv_probes remote;
@@ -21,7 +21,7 @@ struct batch {
 };
 
 /* A provisioned feature with no record is a gap, not a feature that deployed nothing. */
-static const json_t *recorded_peek(const struct batch *batch, struct sv_subject *subject,
+static const json_t *recorded_peek(const struct probe_batch *batch, struct sv_subject *subject,
 				   enum sv_feature feature)
 {
 	const json_t *recorded = sv_record_feature_peek(batch->record, subject->summary, feature);
@@ -37,7 +37,8 @@ static const json_t *recorded_peek(const struct batch *batch, struct sv_subject 
 	return NULL;
 }
 
-static void add_recorded(struct batch *batch, struct sv_subject *subject, enum sv_feature feature)
+static void add_recorded(struct probe_batch *batch, struct sv_subject *subject,
+			 enum sv_feature feature)
 {
 	const json_t *recorded = recorded_peek(batch, subject, feature);
 	sv_json_each_member(key, object, sv_at(recorded, "objects"))
@@ -45,7 +46,7 @@ static void add_recorded(struct batch *batch, struct sv_subject *subject, enum s
 			      feature, sv_ref_from_json(object));
 }
 
-static void add_manifest(struct batch *batch, struct sv_subject *subject,
+static void add_manifest(struct probe_batch *batch, struct sv_subject *subject,
 			 const struct sv_release *release)
 {
 	sv_auto_error err = {0};
@@ -61,7 +62,7 @@ static void add_manifest(struct batch *batch, struct sv_subject *subject,
 	}
 }
 
-static void add_release(struct batch *batch, struct sv_subject *subject, struct sv_ref ref)
+static void add_release(struct probe_batch *batch, struct sv_subject *subject, struct sv_ref ref)
 {
 	sv_auto_error err = {0};
 	const struct sv_release *release =
@@ -79,7 +80,7 @@ static void add_release(struct batch *batch, struct sv_subject *subject, struct 
 		add_manifest(batch, subject, release);
 }
 
-static void add_releases(struct batch *batch, struct sv_subject *subject)
+static void add_releases(struct probe_batch *batch, struct sv_subject *subject)
 {
 	const json_t *entries = sv_release_entries_peek(subject->object);
 	/* `sveltosctl redeploy` erases the status. */
@@ -94,7 +95,7 @@ static void add_releases(struct batch *batch, struct sv_subject *subject)
 }
 
 /* In pull mode a chart arrives as plain objects, which only rendering it can name. */
-static void add_rendered(struct batch *batch, struct sv_subject *subject)
+static void add_rendered(struct probe_batch *batch, struct sv_subject *subject)
 {
 	const struct sv_target target = {batch->api,
 					 sv_client_management_peek(subject->job->client),
@@ -109,7 +110,7 @@ static void add_rendered(struct batch *batch, struct sv_subject *subject)
 			      sv_ref_of(desired->objects.all[i].object));
 }
 
-static void add_subject(struct batch *batch, struct sv_subject *subject)
+static void add_subject(struct probe_batch *batch, struct sv_subject *subject)
 {
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
 		if (!sv_spec_entries_peek(subject->summary->spec, feature))
@@ -130,7 +131,7 @@ static void examine(struct sv_probes *probes, struct sv_api *api, struct sv_loca
 	sv_probes_blame(probes, locals != NULL);
 }
 
-static void judge_batch(struct batch *batch, struct sv_subject *const *subjects, size_t count)
+static void judge_batch(struct probe_batch *batch, struct sv_subject *const *subjects, size_t count)
 {
 	batch->releases = sv_releases_new(batch->api);
 	for (size_t i = 0; i < count; i++) {
@@ -154,7 +155,7 @@ void sv_health_of_workloads(struct sv_job *job, struct sv_subject *const *subjec
 
 	sv_auto_probes local = {0};
 	for (size_t i = 0; i < count; i++) {
-		struct batch batch = {subjects[i]->api, .local = &local, .record = record};
+		struct probe_batch batch = {subjects[i]->api, .local = &local, .record = record};
 		if (sv_subject_leads_batch(subjects, i))
 			judge_batch(&batch, subjects + i, count - i);
 	}

@@ -5,7 +5,7 @@
 #include "controller/status.h"
 
 /* One feature of one profile in a ClusterConfiguration. */
-struct section {
+struct record_section {
 	struct sv_place place;
 	const struct sv_summary *summary; /* NULL when it is gone */
 	const json_t *object;             /* of the summary */
@@ -13,7 +13,7 @@ struct section {
 };
 
 /* Takes over `chart`, which may be NULL. */
-static void add_entry(const struct section *section, struct sv_ref ref, bool local,
+static void add_entry(const struct record_section *section, struct sv_ref ref, bool local,
 		      const char *time, json_t *chart)
 {
 	struct sv_finding finding = {section->place, .details = json_object()};
@@ -27,7 +27,7 @@ static void add_entry(const struct section *section, struct sv_ref ref, bool loc
 	sv_findings_add(section->recorded, finding);
 }
 
-static json_t *describe_chart(const struct section *section, const json_t *entry)
+static json_t *describe_chart(const struct record_section *section, const json_t *entry)
 {
 	struct sv_ref ref = sv_release_entry_ref(entry);
 	const char *name = sv_text_at(
@@ -46,7 +46,7 @@ static json_t *describe_chart(const struct section *section, const json_t *entry
 	return chart;
 }
 
-static void add_section(const struct section *section, const json_t *feature_record)
+static void add_section(const struct record_section *section, const json_t *feature_record)
 {
 	sv_json_each_member(key, entry, sv_at(feature_record, "objects"))
 		add_entry(section, sv_ref_from_json(entry), sv_true_at(entry, "local"),
@@ -66,12 +66,12 @@ static void add_profile(const struct sv_job *job, const char *id, const json_t *
 	sv_json_each_member(name, feature_record, features) {
 		struct sv_place place = {job->cluster->id, job->cluster->type, id, name};
 		if (sv_feature_from_name(name) != SV_FEATURE_COUNT)
-			add_section(&(struct section){place, summary, object, recorded},
+			add_section(&(struct record_section){place, summary, object, recorded},
 				    feature_record);
 	}
 }
 
-static void doubt_feature(struct sv_job *job, const json_t *feature_record,
+static void check_feature(struct sv_job *job, const json_t *feature_record,
 			  const struct sv_summary *summary, const json_t *object,
 			  enum sv_feature feature)
 {
@@ -98,7 +98,7 @@ static void doubt_feature(struct sv_job *job, const json_t *feature_record,
 	sv_findings_gap(job->findings, sv_place_feature(summary, feature), &err);
 }
 
-static void doubt_summary(struct sv_job *job, const json_t *record,
+static void check_summary(struct sv_job *job, const json_t *record,
 			  const struct sv_summary *summary)
 {
 	if (sv_spec_sync_mode(summary->spec) == SV_SYNC_DRY_RUN) {
@@ -110,7 +110,7 @@ static void doubt_summary(struct sv_job *job, const json_t *record,
 	}
 	json_auto_t *object = sv_summary_object(summary);
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
-		doubt_feature(job, sv_record_feature_peek(record, summary, feature), summary,
+		check_feature(job, sv_record_feature_peek(record, summary, feature), summary,
 			      object, feature);
 }
 
@@ -139,7 +139,7 @@ void sv_recorded_report(struct sv_job *job)
 	sv_recorded_find(job, &recorded);
 	for (size_t i = 0; job->record && i < job->cluster->summary_count; i++)
 		if (job->cluster->summaries[i]->selected)
-			doubt_summary(job, job->record, job->cluster->summaries[i]);
+			check_summary(job, job->record, job->cluster->summaries[i]);
 	sv_auto_finding_list all = sv_findings_list(&recorded);
 	sv_each_finding(finding, all)
 		if (is_selected(job->scan, finding->place))

@@ -6,7 +6,7 @@
 #include "kube/lists.h"
 #include "report/gaps.h"
 
-struct search {
+struct trace {
 	struct sv_lineage lineage;
 	struct sv_api *api; /* NULL when the cluster does not answer */
 	json_t *found;      /* live objects, by sv_located_key() */
@@ -14,23 +14,23 @@ struct search {
 
 static void keep(void *context, json_t *object)
 {
-	struct search *search = context;
+	struct trace *trace = context;
 	sv_auto_free char *key = sv_located_key(sv_ref_of(object), false);
-	if (sv_selects_object(search->lineage.job->scan->selection, sv_ref_of(object)))
-		json_object_set(search->found, key, object);
+	if (sv_selects_object(trace->lineage.job->scan->selection, sv_ref_of(object)))
+		json_object_set(trace->found, key, object);
 }
 
-static void plan_lists(struct search *search, struct sv_lists *lists, const struct sv_kind *kind,
+static void plan_lists(struct trace *trace, struct sv_lists *lists, const struct sv_kind *kind,
 		       const char *name)
 {
 	const char *asked =
-		kind->namespaced ? search->lineage.job->scan->selection->namespace : NULL;
+		kind->namespaced ? trace->lineage.job->scan->selection->namespace : NULL;
 	sv_auto_free char *selector = sv_name_selector(name);
 	struct sv_list list = {
 		kind->api_version,     kind->kind,   .namespace = asked, .field_selector = selector,
-		.metadata_only = true, .each = keep, .context = search};
+		.metadata_only = true, .each = keep, .context = trace};
 	const json_t *scope =
-		kind->namespaced && !asked ? sv_api_namespaces_peek(search->api) : NULL;
+		kind->namespaced && !asked ? sv_api_namespaces_peek(trace->api) : NULL;
 	if (!json_array_size(scope))
 		sv_lists_add(lists, list);
 	sv_json_each(namespace, scope) {
@@ -39,9 +39,9 @@ static void plan_lists(struct search *search, struct sv_lists *lists, const stru
 	}
 }
 
-static void search_cluster(struct search *search, const struct sv_kinds *kinds)
+static void search_cluster(struct trace *trace, const struct sv_kinds *kinds)
 {
-	struct sv_job *job = search->lineage.job;
+	struct sv_job *job = trace->lineage.job;
 	const struct sv_patterns *patterns = &job->scan->selection->objects;
 	sv_auto_lists lists = {0};
 	for (size_t i = 0; i < patterns->count; i++) {
@@ -50,17 +50,17 @@ static void search_cluster(struct search *search, const struct sv_kinds *kinds)
 			const struct sv_kind *kind = &kinds->kinds[j];
 			if (kind->listable &&
 			    sv_kind_is_named(pattern->kind, kind->api_version, kind->kind))
-				plan_lists(search, &lists, kind, pattern->name);
+				plan_lists(trace, &lists, kind, pattern->name);
 		}
 	}
 	if (lists.count)
-		sv_api_list(search->api, lists.all, lists.count);
+		sv_api_list(trace->api, lists.all, lists.count);
 	sv_findings_list_gaps(job->findings, sv_place_cluster(job->cluster), &lists);
 }
 
-static void enter(struct search *search)
+static void enter(struct trace *trace)
 {
-	struct sv_job *job = search->lineage.job;
+	struct sv_job *job = trace->lineage.job;
 	sv_auto_error err = {0};
 	struct sv_api *api = sv_client_api_peek(job->client, NULL, &err);
 	const struct sv_kinds *kinds = api ? sv_api_kinds_peek(api, &err) : NULL;
@@ -68,22 +68,22 @@ static void enter(struct search *search)
 		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &err);
 		return;
 	}
-	search->api = api;
-	search_cluster(search, kinds);
+	trace->api = api;
+	search_cluster(trace, kinds);
 }
 
 /* A recorded object that the search did not find: Local, missing, or named without its kind. */
-static void trace_recorded(struct search *search, const struct sv_finding *recorded)
+static void trace_recorded(struct trace *trace, const struct sv_finding *recorded)
 {
-	struct sv_job *job = search->lineage.job;
+	struct sv_job *job = trace->lineage.job;
 	bool local = recorded->place.local;
-	struct sv_api *api = local ? sv_client_management_peek(job->client) : search->api;
+	struct sv_api *api = local ? sv_client_management_peek(job->client) : trace->api;
 	sv_auto(sv_call_clear) struct sv_call call = {SV_GET, recorded->place.object,
 						      .metadata_only = true};
 	if (api && sv_api_call(api, &call, 1)) {
 		sv_json_set_text(call.reply, "apiVersion", call.ref.api_version);
 		sv_json_set_text(call.reply, "kind", call.ref.kind);
-		sv_lineage_trace(&search->lineage, api, call.reply, local);
+		sv_lineage_trace(&trace->lineage, api, call.reply, local);
 		return;
 	}
 	bool absent = call.error.code == SV_NOT_FOUND || call.error.code == SV_NOT_SERVED;
@@ -91,26 +91,26 @@ static void trace_recorded(struct search *search, const struct sv_finding *recor
 			absent ? "missing; see `kubectl sveltos drift`" : "not read");
 	if (call.error.code && !absent)
 		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &call.error);
-	sv_lineage_report(&search->lineage, recorded);
+	sv_lineage_report(&trace->lineage, recorded);
 }
 
 void sv_trace_report(struct sv_job *job)
 {
 	json_auto_t *found = json_object();
-	struct search search = {sv_lineage_begin(job), .found = found};
-	enter(&search);
+	struct trace trace = {sv_lineage_begin(job), .found = found};
+	enter(&trace);
 	sv_json_each_member(key, live, found)
-		sv_lineage_trace(&search.lineage, search.api, live, false);
-	sv_each_finding(recorded, search.lineage.list) {
+		sv_lineage_trace(&trace.lineage, trace.api, live, false);
+	sv_each_finding(recorded, trace.lineage.list) {
 		sv_auto_free char *key = sv_finding_key(recorded);
 		if (sv_at(found, key) ||
-		    sv_map_get_peek(&search.lineage.recorded, key) != recorded ||
+		    sv_map_get_peek(&trace.lineage.recorded, key) != recorded ||
 		    !sv_selects_object(job->scan->selection, recorded->place.object))
 			continue;
 		if (sv_at(recorded->details, "chart"))
-			sv_lineage_report(&search.lineage, recorded);
+			sv_lineage_report(&trace.lineage, recorded);
 		else
-			trace_recorded(&search, recorded);
+			trace_recorded(&trace, recorded);
 	}
-	sv_lineage_clear(&search.lineage);
+	sv_lineage_clear(&trace.lineage);
 }

@@ -4,7 +4,7 @@
 #include "report/mask.h"
 #include "scan/jobs.h"
 
-struct target {
+struct prune_target {
 	const struct sv_cluster *cluster; /* NULL for the management cluster */
 	char *name;
 	struct sv_deletions deletions;
@@ -12,7 +12,7 @@ struct target {
 
 static void target_free(void *value)
 {
-	struct target *target = value;
+	struct prune_target *target = value;
 	sv_deletions_clear(&target->deletions);
 	free(target->name);
 	free(target);
@@ -45,19 +45,19 @@ static void assign(struct sv_map *targets, const struct sv_fleet *fleet,
 	sv_auto_free char *name =
 		cluster ? sv_format("%s_%s_%s", cluster->type, cluster->namespace, cluster->name)
 			: sv_copy("management");
-	struct target *target = sv_map_get_peek(targets, name);
+	struct prune_target *target = sv_map_get_peek(targets, name);
 	if (!target) {
 		target = sv_alloc(1, sizeof(*target));
-		*target = (struct target){cluster, sv_copy(name)};
+		*target = (struct prune_target){cluster, sv_copy(name)};
 		sv_map_put(targets, name, target);
 	}
 	*SV_APPEND(target->deletions.all, target->deletions.count) = deletion;
 }
 
 /* Rechecks on the first pass, and deletes on the second. */
-static void attend(struct sv_job *job)
+static void recheck_or_delete(struct sv_job *job)
 {
-	struct target *target = ((const struct sv_map *)job->context)->values[job->index];
+	struct prune_target *target = ((const struct sv_map *)job->context)->values[job->index];
 	struct sv_deletions *deletions = &target->deletions;
 	sv_auto_error err = {0};
 	struct sv_api *api = sv_job_api_peek(job, &err);
@@ -70,16 +70,16 @@ static void attend(struct sv_job *job)
 			sv_finding_settle(deletions->all[i], SV_CHANGE_FAILED, "%s", err.text);
 }
 
-static void attend_all(struct sv_scan *scan, struct sv_map *targets)
+static void run_pass(struct sv_scan *scan, struct sv_map *targets)
 {
 	struct sv_clusters clusters = {0};
 	for (size_t i = 0; i < targets->count; i++)
 		*SV_APPEND(clusters.all, clusters.count) =
-			((const struct target *)targets->values[i])->cluster;
-	sv_scan_each(scan, clusters, (struct sv_work){attend, targets});
+			((const struct prune_target *)targets->values[i])->cluster;
+	sv_scan_each(scan, clusters, (struct sv_work){recheck_or_delete, targets});
 }
 
-static bool save(const struct target *target, char **directory, struct sv_error *err)
+static bool save(const struct prune_target *target, char **directory, struct sv_error *err)
 {
 	const struct sv_deletions *deletions = &target->deletions;
 	json_auto_t *objects = json_array();
@@ -106,7 +106,7 @@ bool sv_prune_delete(struct sv_scan *scan, struct sv_deletions deletions, struct
 	for (size_t i = 0; i < deletions.count; i++)
 		if (!deletions.all[i]->verdict)
 			assign(&targets, scan->fleet, deletions.all[i]);
-	attend_all(scan, &targets);
+	run_pass(scan, &targets);
 	sv_auto_free char *directory = NULL;
 	for (size_t i = 0; i < targets.count; i++)
 		if (!save(targets.values[i], &directory, err))
@@ -120,7 +120,7 @@ bool sv_prune_delete(struct sv_scan *scan, struct sv_deletions deletions, struct
 		       "saved what is being deleted in %s; it holds any Secrets unmasked",
 		       directory);
 	sv_scan_allow_writes(scan);
-	attend_all(scan, &targets);
+	run_pass(scan, &targets);
 	return true;
 }
 

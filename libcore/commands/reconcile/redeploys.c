@@ -102,13 +102,13 @@ static void read_result(const struct wait *wait, struct sv_repair *repair, const
 static void take_reply(struct wait *wait, struct sv_repair *repair, const struct sv_call *call)
 {
 	enum sv_code code = call->error.code;
-	bool passing = code == SV_UNREACHABLE || code == SV_SERVER_ERROR;
+	bool transient = code == SV_UNREACHABLE || code == SV_SERVER_ERROR;
 	if (!code)
 		read_result(wait, repair, call->reply);
 	else if (code == SV_NOT_FOUND)
 		sv_finding_settle(&repair->change, SV_CHANGED_MEANWHILE,
 				  "its ClusterSummary was deleted");
-	else if (code != SV_CANCELLED && (wait->last || !passing))
+	else if (code != SV_CANCELLED && (wait->last || !transient))
 		sv_finding_settle(&repair->change, SV_CHANGE_FAILED,
 				  "it is requested, but the result cannot be read: %s",
 				  call->error.text);

@@ -14,7 +14,7 @@
 #include "report/mask.h"
 #include "scan/jobs.h"
 
-struct plan {
+struct render_plan {
 	struct sv_render_inputs inputs;
 	bool by_use;     /* the files hold no profile: render those that use what they do hold */
 	size_t *matches; /* for each profile, the selected clusters that it matches */
@@ -22,7 +22,7 @@ struct plan {
 
 struct work {
 	struct sv_job *job;
-	const struct plan *plan;
+	const struct render_plan *plan;
 	struct sv_target target;
 	json_t *seen;
 	json_int_t order;
@@ -134,7 +134,7 @@ static bool uses_files(const struct sv_render_inputs *inputs, const struct sv_su
 	return false;
 }
 
-static bool is_candidate(const struct plan *plan, const struct sv_profile *profile)
+static bool is_candidate(const struct render_plan *plan, const struct sv_profile *profile)
 {
 	return profile->object && profile->selected &&
 	       (!plan->inputs.proposal || plan->by_use ||
@@ -144,7 +144,7 @@ static bool is_candidate(const struct plan *plan, const struct sv_profile *profi
 /* A profile that the user paired with a cluster by name is rendered even if it matches none. */
 static bool applies(struct sv_job *job, size_t index)
 {
-	const struct plan *plan = job->context;
+	const struct render_plan *plan = job->context;
 	struct sv_scan *scan = job->scan;
 	const struct sv_profile *profile = scan->fleet->profiles[index];
 	return sv_matcher_matches(sv_scan_matcher_peek(scan), profile, job->cluster) ||
@@ -190,7 +190,7 @@ static size_t count_matches(struct sv_scan *scan, const struct sv_profile *profi
 	return count;
 }
 
-static void review_profile(struct plan *plan, size_t index, struct sv_findings *findings)
+static void review_profile(struct render_plan *plan, size_t index, struct sv_findings *findings)
 {
 	struct sv_scan *scan = plan->inputs.scan;
 	const struct sv_profile *profile = scan->fleet->profiles[index];
@@ -227,7 +227,7 @@ static void review_files(const struct sv_render_inputs *inputs, struct sv_findin
 		sv_findings_gap(findings, SV_MANAGEMENT, &err);
 }
 
-static void plan_clear(struct plan *plan)
+static void plan_clear(struct render_plan *plan)
 {
 	sv_render_inputs_clear(&plan->inputs);
 	free(plan->matches);
@@ -235,7 +235,7 @@ static void plan_clear(struct plan *plan)
 
 bool sv_render_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
 {
-	sv_auto(plan_clear) struct plan plan = {{scan}};
+	sv_auto(plan_clear) struct render_plan plan = {{scan}};
 	if (!sv_render_inputs_load(&plan.inputs, findings, err))
 		return false;
 	const struct sv_fleet *fleet = scan->fleet;

@@ -15,7 +15,7 @@
 #include "scan/find.h"
 #include "scan/run.h"
 
-static const struct reader {
+static const struct recorded_reader {
 	const struct sv_command *command;
 	sv_finder *find;
 } readers[] = {
@@ -31,7 +31,7 @@ static bool is_failure_to_read(enum sv_code code)
 	       code == SV_FORBIDDEN || code == SV_SERVER_ERROR || code == SV_NOT_IN_SNAPSHOT;
 }
 
-static bool run_reader(struct sv_run *run, const struct reader *reader,
+static bool run_reader(struct sv_run *run, const struct recorded_reader *reader,
 		       struct sv_findings *findings, struct sv_error *err)
 {
 	struct sv_options options = sv_options_for(&run->options, reader->command);

@@ -50,7 +50,7 @@ static bool definition_changes(const struct sv_prospects *prospects, struct sv_r
 
 bool sv_answer_is_needed(const struct sv_prospects *prospects, struct sv_step *step)
 {
-	if (!step->suspect)
+	if (!step->needs_dry_run)
 		return false;
 	struct sv_ref ref = sv_step_ref(step);
 	if (definition_changes(prospects, ref)) {

@@ -5,6 +5,7 @@
 #include "controller/spec_copy.h"
 #include "controller/status.h"
 #include "doc/json_text.h"
+#include "template/template.h"
 
 /* Who may manage a release is decided anew, from the tiers as they would be. */
 static void forget_conflicts(struct sv_intent *intent)
@@ -205,7 +206,8 @@ bool sv_intent_knows_releases(const struct sv_intent *intent)
 		return false;
 	for (size_t i = 0; i < part->desired->release_count; i++) {
 		const struct sv_wanted_release *release = part->desired->releases[i];
-		if (sv_contains(release->name, "{{") || sv_contains(release->namespace, "{{"))
+		if (sv_template_has_actions(release->name) ||
+		    sv_template_has_actions(release->namespace))
 			return false;
 	}
 	return !intent->doubt.code;

@@ -21,7 +21,7 @@ struct sv_step {
 	enum sv_verdict action; /* none when it is not known, or not this profile's to do */
 	json_t *body;           /* as Sveltos would send it */
 	json_t *after;          /* as it would then be; NULL when it would be as it is */
-	bool suspect;           /* only the server can tell for sure */
+	bool needs_dry_run;     /* only the server can tell for sure */
 	bool by_server;
 	char *message;
 	json_t *notes;

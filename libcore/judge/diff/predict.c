@@ -175,9 +175,9 @@ static void predict_update(struct sv_step *step)
 	json_auto_t *annotations = restamping(step, rules.excluded, "annotations");
 	bool differs = has_undone(&comparison) || json_object_size(labels) ||
 		       json_object_size(annotations);
-	step->suspect = differs || rules.source_changed || comparison.truncated ||
-			sv_comparison_count(&comparison, SV_STANDING_DOUBTFUL) ||
-			may_reset_exclusions(step, rules);
+	step->needs_dry_run = differs || rules.source_changed || comparison.truncated ||
+			      sv_comparison_count(&comparison, SV_STANDING_DOUBTFUL) ||
+			      may_reset_exclusions(step, rules);
 	if (comparison.truncated)
 		sv_step_note(step,
 			     "it differs in so many fields that a local diff shows only some");
@@ -220,7 +220,7 @@ void sv_predict(struct sv_step *step)
 {
 	if (!step->live) {
 		step->action = SV_WOULD_CREATE;
-		step->suspect = true;
+		step->needs_dry_run = true;
 		step->after = json_deep_copy(step->body);
 		sv_secret_fold_string_data(step->after);
 		return;

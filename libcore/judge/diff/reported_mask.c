@@ -12,7 +12,7 @@
 
 #define KEY_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._/\"'"
 
-struct line {
+struct hunk_line {
 	char mark;
 	char *text;  /* after the mark */
 	size_t head; /* the length of its indentation, dashes and "key: " */
@@ -21,7 +21,7 @@ struct line {
 };
 
 struct lines {
-	struct line *all;
+	struct hunk_line *all;
 	size_t count;
 };
 
@@ -30,9 +30,9 @@ struct clues {
 	const json_t *secret_keys; /* the report may be older than the values under them */
 };
 
-static struct line read_line(const char *start, size_t length)
+static struct hunk_line read_line(const char *start, size_t length)
 {
-	struct line line = {.mark = *start, .text = sv_copy_bytes(start + 1, length - 1)};
+	struct hunk_line line = {.mark = *start, .text = sv_copy_bytes(start + 1, length - 1)};
 	line.head = strspn(line.text, " ");
 	while (sv_starts(line.text + line.head, "- "))
 		line.head += 2;
@@ -44,7 +44,7 @@ static struct line read_line(const char *start, size_t length)
 }
 
 /* Lines that cannot be a Secret's data, whose keys have no slash and whose values are base64. */
-static bool is_harmless(const struct line *line)
+static bool is_harmless(const struct hunk_line *line)
 {
 	const char *content = line->text + strspn(line->text, " ");
 	const char *value = line->text + line->head;
@@ -57,7 +57,7 @@ static bool is_harmless(const struct line *line)
 }
 
 /* A digest, such as the hash stamp, would confirm a guess at the values that it is of. */
-static bool holds_secret(const struct line *line, const struct clues *clues)
+static bool holds_secret(const struct hunk_line *line, const struct clues *clues)
 {
 	struct sv_secrets *secrets = clues->secrets;
 	json_auto_t *text = sv_json_string(line->text);
@@ -73,7 +73,7 @@ static bool holds_secret(const struct line *line, const struct clues *clues)
 }
 
 /* A removed value is shown only when a value that is shown takes its place. */
-static void mask_change(struct line *run, size_t count, const struct clues *clues)
+static void mask_change(struct hunk_line *run, size_t count, const struct clues *clues)
 {
 	json_auto_t *successors = json_object();
 	for (size_t i = 0; i < count; i++) {
@@ -102,14 +102,14 @@ static void mask_changes(const struct lines *lines, const struct clues *clues)
 	}
 }
 
-static bool is_frame(const struct line *line, size_t index)
+static bool is_frame(const struct hunk_line *line, size_t index)
 {
 	return (line->mark == '@' && sv_starts(line->text, "@ -")) || line->mark == '\\' ||
 	       (index == 0 && sv_starts(line->text, "-- ")) ||
 	       (index == 1 && sv_starts(line->text, "++ "));
 }
 
-static void write_line(struct sv_buffer *out, const struct line *line, bool masked)
+static void write_line(struct sv_buffer *out, const struct hunk_line *line, bool masked)
 {
 	const char *mask = line->mark == '+' ? SV_MASK_AFTER : SV_MASK_BEFORE;
 	if (!masked)
@@ -136,7 +136,7 @@ char *sv_reported_mask(const char *diff, struct sv_secrets *secrets, const json_
 	mask_changes(&lines, &(struct clues){secrets, secret_keys});
 	sv_auto_buffer out = {0};
 	for (size_t i = 0; i < lines.count; i++) {
-		struct line *line = &lines.all[i];
+		struct hunk_line *line = &lines.all[i];
 		write_line(&out, line,
 			   (line->masked || exposure == SV_EXPOSURE_SECRET) && !is_frame(line, i) &&
 				   !is_harmless(line));

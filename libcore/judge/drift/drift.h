@@ -19,7 +19,7 @@ struct sv_drift_case {
 	const struct sv_error *record_error;
 	/* NULL when there is none, or with `agent_reports_unread`. */
 	const struct sv_resource_summary *agent_report;
-	const json_t *watched; /* from sv_resource_summary_details() */
+	const json_t *agent_details; /* from sv_resource_summary_details() */
 	bool agent_reports_unread;
 	/* These two are read only for a verdict that has a repair. */
 	const char *obstacle; /* why Sveltos ignores all of the cluster's agent reports, or NULL */

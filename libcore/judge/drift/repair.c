@@ -20,7 +20,7 @@ const char *sv_drift_hold_peek(const struct sv_drift_case *facts)
 }
 
 /* The drift of one verdict, summed up. */
-struct tally {
+struct drift_tally {
 	size_t all;
 	size_t surviving;
 	size_t unseen; /* by the agent */
@@ -35,9 +35,10 @@ static bool agent_misses(const struct sv_pair *pair, const char *path)
 		sv_object_is(pair->wanted->object, "", "ConfigMap"));
 }
 
-static struct tally count_drift(const struct sv_pair *pair, const struct sv_comparison *comparison)
+static struct drift_tally count_drift(const struct sv_pair *pair,
+				      const struct sv_comparison *comparison)
 {
-	struct tally tally = {0};
+	struct drift_tally tally = {0};
 	for (size_t i = 0; pair && i < comparison->count; i++) {
 		const struct sv_difference *difference = &comparison->all[i];
 		if (difference->standing != SV_STANDING_DRIFT)
@@ -53,7 +54,7 @@ static struct tally count_drift(const struct sv_pair *pair, const struct sv_comp
 }
 
 static const char *why_unwatched(const struct sv_drift_case *facts, const struct sv_pair *pair,
-				 const struct tally *tally)
+				 const struct drift_tally *tally)
 {
 	if (facts->agent_stopped &&
 	    !(facts->agent_report && facts->agent_report->flagged[facts->part->feature]))
@@ -66,7 +67,7 @@ static const char *why_unwatched(const struct sv_drift_case *facts, const struct
 		return "the drift agent does not look at finalizers, owner references or a "
 		       "ConfigMap's annotations";
 	if (facts->part->summary->cluster->pull || facts->agent_reports_unread ||
-	    sv_resource_summary_lists(facts->watched, facts->part->feature, pair->found.ref))
+	    sv_resource_summary_lists(facts->agent_details, facts->part->feature, pair->found.ref))
 		return NULL;
 	if (facts->holds & SV_HOLD_FAILING)
 		return "the drift agent watches nothing of a feature whose deploy failed";
@@ -84,7 +85,7 @@ static const char *why_detection_is_off(enum sv_sync_mode mode)
 }
 
 static const char *find_obstacle(const struct sv_drift_case *facts, const struct sv_pair *pair,
-				 const struct tally *tally, struct sv_buffer *message)
+				 const struct drift_tally *tally, struct sv_buffer *message)
 {
 	enum sv_sync_mode mode = sv_spec_sync_mode(facts->part->summary->spec);
 	if (facts->holds & SV_HOLD_PAUSED) {
@@ -121,7 +122,7 @@ static const char *find_obstacle(const struct sv_drift_case *facts, const struct
 	return NULL;
 }
 
-static void describe_promise(const struct sv_drift_case *facts, const struct tally *tally,
+static void describe_promise(const struct sv_drift_case *facts, const struct drift_tally *tally,
 			     struct sv_buffer *message)
 {
 	bool flagged = facts->agent_report && facts->agent_report->flagged[facts->part->feature];
@@ -155,7 +156,7 @@ static char *name_for_command(const struct sv_part *part, struct sv_ref ref)
 }
 
 static char *repair_command(const struct sv_drift_case *facts, struct sv_ref ref,
-			    const struct sv_drift_verdict *verdict, const struct tally *tally)
+			    const struct sv_drift_verdict *verdict, const struct drift_tally *tally)
 {
 	const struct sv_summary *summary = facts->part->summary;
 	if (facts->holds & (SV_HOLD_DELETING | SV_HOLD_DRY_RUN))
@@ -172,7 +173,7 @@ static char *repair_command(const struct sv_drift_case *facts, struct sv_ref ref
 json_t *sv_drift_repair(const struct sv_drift_case *facts, struct sv_ref ref,
 			const struct sv_pair *pair, const struct sv_drift_verdict *verdict)
 {
-	struct tally tally = count_drift(pair, &verdict->comparison);
+	struct drift_tally tally = count_drift(pair, &verdict->comparison);
 	sv_auto_buffer message = {0};
 	const char *reason = find_obstacle(facts, pair, &tally, &message);
 	if (!reason)

@@ -122,7 +122,8 @@ static bool is_recorded(const struct sv_drift_case *facts, const struct sv_pair 
 	return is_vouched_for(facts, pair->wanted) ||
 	       sv_record_lists(facts->record, pair->found.ref, pair->wanted->local) ||
 	       (!pair->wanted->local &&
-		sv_resource_summary_lists(facts->watched, facts->part->feature, pair->found.ref));
+		sv_resource_summary_lists(facts->agent_details, facts->part->feature,
+					  pair->found.ref));
 }
 
 static bool is_being_withdrawn(const struct sv_drift_case *facts)
@@ -392,14 +393,14 @@ struct sv_drift_verdict sv_drift_judge_flag(const struct sv_drift_case *facts)
 		       ? "Sveltos' agent reports drift, but no object is seen to differ"
 		       : "Sveltos' agent reports drift; which objects cannot be seen without "
 			 "a way into the cluster");
-	sv_json_each(resource, sv_at(facts->watched, "driftedResources")) {
+	sv_json_each(resource, sv_at(facts->agent_details, "driftedResources")) {
 		sv_auto_free char *name = sv_ref_describe(sv_ref_from_json(resource));
 		if (sv_one_of(sv_text_at(resource, "featureID"), "",
 			      sv_feature_name_peek(facts->part->feature)))
 			json_array_append_new(verdict.notes,
 					      sv_json_format("the agent names %s", name));
 	}
-	sv_json_each(chart, sv_at(facts->watched, "driftedHelmCharts"))
+	sv_json_each(chart, sv_at(facts->agent_details, "driftedHelmCharts"))
 		if (facts->part->feature == SV_FEATURE_HELM)
 			json_array_append_new(verdict.notes,
 					      sv_json_format("the agent names the release %s/%s",

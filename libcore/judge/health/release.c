@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "controller/status.h"
 #include "judge/health/deploys.h"
+#include "template/template.h"
 
 /* A templated name cannot be told from the spec alone. */
 static bool may_be_uninstalled(const struct sv_summary *summary, const char *name)
@@ -10,7 +11,7 @@ static bool may_be_uninstalled(const struct sv_summary *summary, const char *nam
 	sv_json_each(chart, sv_spec_entries_peek(summary->spec, SV_FEATURE_HELM)) {
 		const char *own = sv_text_at(chart, "releaseName");
 		if (sv_equal(sv_text_at(chart, "helmChartAction"), "Uninstall") &&
-		    (sv_equal(own, name) || sv_contains(own, "{{")))
+		    (sv_equal(own, name) || sv_template_has_actions(own)))
 			return true;
 	}
 	return false;

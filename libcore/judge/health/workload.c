@@ -265,7 +265,7 @@ static enum sv_verdict judge_bare_pod(const json_t *pod, int64_t now, struct sv_
 	return verdict;
 }
 
-static const struct rule {
+static const struct kind_rule {
 	const char *group;
 	const char *kind;
 	enum sv_verdict (*judge)(const json_t *object, struct sv_buffer *why);
@@ -282,9 +282,9 @@ static const struct rule {
 	{"apiextensions.k8s.io", "CustomResourceDefinition", judge_definition, false},
 };
 
-static const struct rule *rule_for(const json_t *object)
+static const struct kind_rule *rule_for(const json_t *object)
 {
-	static const struct rule fallback = {.judge = judge_by_readiness};
+	static const struct kind_rule fallback = {.judge = judge_by_readiness};
 	for (size_t i = 0; i < SV_COUNT(rules); i++) {
 		if (sv_object_is(object, rules[i].group, rules[i].kind))
 			return &rules[i];
