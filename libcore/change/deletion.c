@@ -7,7 +7,7 @@
 static int rank(const struct sv_finding *deletion)
 {
 	struct sv_ref ref = deletion->place.object;
-	if (sv_is_namespace(ref) || sv_is_crd(ref))
+	if (sv_is_container(ref))
 		return 3;
 	/* After its ConfigurationBundles, as the controller does it. */
 	if (sv_equal(ref.kind, "ConfigurationGroup"))
@@ -78,8 +78,7 @@ void sv_deletions_recheck(struct sv_api *api, struct sv_deletions *deletions)
 static const struct sv_finding *survivor_within(const struct sv_deletions *deletions,
 						struct sv_ref container)
 {
-	bool holds_others = sv_is_namespace(container) || sv_is_crd(container);
-	for (size_t i = 0; holds_others && i < deletions->count; i++) {
+	for (size_t i = 0; sv_is_container(container) && i < deletions->count; i++) {
 		const struct sv_finding *other = deletions->all[i];
 		if (sv_may_contain(container, other->place.object) &&
 		    other->verdict != SV_DELETED && other->verdict != SV_DELETION_BEGUN &&

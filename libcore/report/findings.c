@@ -76,6 +76,13 @@ void sv_findings_gap(struct sv_findings *findings, struct sv_place place,
 		   sv_or(err->text, "failed"));
 }
 
+void sv_findings_gap_format(struct sv_findings *findings, struct sv_place place, enum sv_code code,
+			    const char *format, ...)
+{
+	sv_auto_free char *message = SV_FORMATTED(format);
+	add_remark(&findings->gaps, place, sv_code_as_reason(code), message);
+}
+
 void sv_findings_note(struct sv_findings *findings, struct sv_place place, const char *format, ...)
 {
 	sv_auto_free char *message = SV_FORMATTED(format);

@@ -36,6 +36,9 @@ void sv_findings_add(struct sv_findings *findings, struct sv_finding finding);
 /* Equal gaps, and equal notes, are kept once. */
 void sv_findings_gap(struct sv_findings *findings, struct sv_place place,
 		     const struct sv_error *err);
+/* A gap that no error describes yet. */
+void sv_findings_gap_format(struct sv_findings *findings, struct sv_place place, enum sv_code code,
+			    const char *format, ...) SV_PRINTF(4);
 /* Something to know that is neither a finding nor a gap, such as the scope of a search. */
 void sv_findings_note(struct sv_findings *findings, struct sv_place place, const char *format, ...)
 	SV_PRINTF(3);

@@ -103,12 +103,12 @@ static bool check_namespace_and_kinds(struct sv_scan *scan, struct sv_error *err
 		ask_management(scan);
 	if (is_settled(selection))
 		return true;
-	struct sv_clusters clusters = {0};
+	struct sv_tasks tasks = {0};
 	for (size_t i = 0; i < scan->fleet->cluster_count; i++)
 		if (scan->fleet->clusters[i]->selected || is_sharded(scan))
-			*SV_APPEND(clusters.all, clusters.count) = scan->fleet->clusters[i];
+			sv_tasks_add(&tasks, scan->fleet->clusters[i], NULL);
 	atomic_bool undecided = false;
-	sv_scan_each(scan, clusters, (struct sv_work){ask_cluster, &undecided});
+	sv_scan_each(scan, tasks, (struct sv_work){ask_cluster, &undecided});
 	const struct sv_pattern *kind = unknown_kind_peek(selection);
 	if (kind)
 		return sv_fail(err, SV_NOT_FOUND,
@@ -145,9 +145,7 @@ void sv_scan_admit_cancelling(const struct sv_scan *scan, struct sv_findings *fi
 	findings->doubtful |= *scan->run->cancelled;
 	if (!*scan->run->cancelled || findings->gaps.count)
 		return;
-	sv_auto_error err = {0};
-	sv_error_set(&err, SV_CANCELLED, "interrupted; run it again");
-	sv_findings_gap(findings, SV_MANAGEMENT, &err);
+	sv_findings_gap_format(findings, SV_MANAGEMENT, SV_CANCELLED, "interrupted; run it again");
 }
 
 bool sv_scan_find(struct sv_scan *scan, sv_finder *find, struct sv_findings *findings,

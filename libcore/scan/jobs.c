@@ -4,7 +4,7 @@
 
 struct fanout {
 	struct sv_scan *scan;
-	struct sv_clusters clusters;
+	struct sv_tasks tasks;
 	struct sv_work work;
 	pthread_mutex_t lock; /* of the work's findings */
 	atomic_size_t done;
@@ -34,12 +34,12 @@ static void work_on(void *context, size_t index)
 	struct fanout *fanout = context;
 	struct sv_work work = fanout->work;
 	sv_auto_findings findings = {0};
-	struct sv_job job = {fanout->scan, fanout->clusters.all[index], index, work.context,
+	struct sv_task task = fanout->tasks.all[index];
+	struct sv_job job = {fanout->scan, task.cluster, task.item, work.context,
 			     .findings = &findings};
 	if (work.findings && *job.scan->run->cancelled) {
-		sv_auto_error err = {0};
-		sv_error_set(&err, SV_CANCELLED, "interrupted before it was examined");
-		sv_findings_gap(&findings, sv_place_cluster(job.cluster), &err);
+		sv_findings_gap_format(&findings, sv_place_cluster(job.cluster), SV_CANCELLED,
+				       "interrupted before it was examined");
 	} else {
 		run_job(&job, work.run);
 	}
@@ -60,34 +60,39 @@ static void tick(void *context)
 	if (!fanout->work.activity || fanout->announced == fanout->done)
 		return;
 	fanout->announced = fanout->done;
-	sv_emit_progress(emitter, fanout->announced, fanout->clusters.count, fanout->work.activity);
+	sv_emit_progress(emitter, fanout->announced, fanout->tasks.count, fanout->work.activity);
 }
 
-void sv_scan_each(struct sv_scan *scan, struct sv_clusters clusters, struct sv_work work)
+void sv_tasks_add(struct sv_tasks *tasks, const struct sv_cluster *cluster, void *item)
 {
-	struct fanout fanout = {scan, clusters, work, PTHREAD_MUTEX_INITIALIZER};
-	if (clusters.count && work.activity)
-		sv_emit_progress(scan->run->emitter, 0, clusters.count, work.activity);
-	sv_pool_run(clusters.count, work.threads ? work.threads : (size_t)scan->options.concurrency,
+	*SV_APPEND(tasks->all, tasks->count) = (struct sv_task){cluster, item};
+}
+
+void sv_scan_each(struct sv_scan *scan, struct sv_tasks tasks, struct sv_work work)
+{
+	struct fanout fanout = {scan, tasks, work, PTHREAD_MUTEX_INITIALIZER};
+	if (tasks.count && work.activity)
+		sv_emit_progress(scan->run->emitter, 0, tasks.count, work.activity);
+	sv_pool_run(tasks.count, work.threads ? work.threads : (size_t)scan->options.concurrency,
 		    work_on, tick, &fanout);
 	pthread_mutex_destroy(&fanout.lock);
-	free(clusters.all);
+	free(tasks.all);
 }
 
 void sv_scan_examine(struct sv_scan *scan, enum sv_which which, struct sv_work work)
 {
-	struct sv_clusters clusters = {0};
+	struct sv_tasks tasks = {0};
 	/* Clusters that are down start first, so that the rest run while those time out. */
 	for (int down = 1; down >= 0; down--) {
 		for (size_t i = 0; i < scan->fleet->cluster_count; i++) {
 			const struct sv_cluster *cluster = scan->fleet->clusters[i];
 			if (cluster->down == down &&
 			    (which == SV_SELECTED_CLUSTERS ? cluster->selected : cluster->involved))
-				*SV_APPEND(clusters.all, clusters.count) = cluster;
+				sv_tasks_add(&tasks, cluster, NULL);
 		}
 	}
 	work.activity = "";
-	sv_scan_each(scan, clusters, work);
+	sv_scan_each(scan, tasks, work);
 }
 
 void sv_job_examined(struct sv_job *job)

@@ -9,7 +9,7 @@
 struct sv_job {
 	struct sv_scan *scan;
 	const struct sv_cluster *cluster; /* NULL for the management cluster */
-	size_t index;                     /* of the cluster, among those worked on */
+	void *item;                       /* of its task */
 	void *context;                    /* shared with the other jobs */
 	struct sv_cluster_client *client;
 	struct sv_findings *findings; /* its own; merged when it ends */
@@ -30,13 +30,19 @@ struct sv_work {
 	size_t threads;       /* 0: as --concurrency says */
 };
 
-struct sv_clusters {
-	const struct sv_cluster **all;
+struct sv_task {
+	const struct sv_cluster *cluster;
+	void *item;
+};
+
+struct sv_tasks {
+	struct sv_task *all;
 	size_t count;
 };
 
-/* Starts the jobs in order, and waits for them all. Frees the list. */
-void sv_scan_each(struct sv_scan *scan, struct sv_clusters clusters, struct sv_work work);
+void sv_tasks_add(struct sv_tasks *tasks, const struct sv_cluster *cluster, void *item);
+/* Starts a job for each task, in order, and waits for them all. Frees the list. */
+void sv_scan_each(struct sv_scan *scan, struct sv_tasks tasks, struct sv_work work);
 
 enum sv_which {
 	SV_SELECTED_CLUSTERS,

@@ -131,11 +131,9 @@ static bool is_dry_run(const struct sv_profile *profile)
 static void add_missing(struct sv_findings *findings, struct sv_place place,
 			const struct sv_profile *profile, const char *why)
 {
-	sv_auto_error err = {0};
-	sv_error_set(&err, SV_NO_REPORT,
-		     "%s; without --reported, diff works the changes out itself", why);
 	place.profile = profile->id;
-	sv_findings_gap(findings, place, &err);
+	sv_findings_gap_format(findings, place, SV_NO_REPORT,
+			       "%s; without --reported, diff works the changes out itself", why);
 }
 
 static void show_profile(struct sv_job *job, const struct sv_profile *profile)

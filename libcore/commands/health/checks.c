@@ -1,7 +1,7 @@
-#include "commands/health/checks.h"
-
+/* A profile's validateHealths, run now. Sveltos runs them only while it deploys. */
 #include "base/clock.h"
 #include "base/text.h"
+#include "commands/health/subject.h"
 #include "desired/pass/disguise.h"
 #include "desired/source/usage.h"
 #include "lua/script.h"
@@ -204,8 +204,7 @@ static void run_checks(struct sv_api *api, struct check *checks, size_t count)
 		else
 			evaluate(&checks[i], NULL);
 	}
-	if (lists.count)
-		sv_api_list(api, lists.all, lists.count);
+	sv_api_list(api, lists.all, lists.count);
 	for (size_t i = 0; i < lists.count; i++)
 		conclude_list(&lists.all[i]);
 	for (size_t i = 0; i < count; i++) {

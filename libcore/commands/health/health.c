@@ -1,8 +1,6 @@
 #include "commands/health/health.h"
 
-#include "commands/health/liveness.h"
 #include "commands/health/subject.h"
-#include "commands/health/summaries.h"
 #include "controller/status.h"
 #include "judge/health/binding.h"
 #include "report/gaps.h"
@@ -138,10 +136,8 @@ static void report_timeout(const struct sv_scan *scan, struct sv_findings *findi
 			       findings->count, goal);
 		return;
 	}
-	sv_auto_error err = {0};
-	sv_error_set(&err, SV_NO_REPORT, "timed out before all that was selected could be seen %s",
-		     goal);
-	sv_findings_gap(findings, SV_MANAGEMENT, &err);
+	sv_findings_gap_format(findings, SV_MANAGEMENT, SV_NO_REPORT,
+			       "timed out before all that was selected could be seen %s", goal);
 }
 
 bool sv_health_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)

@@ -1,8 +1,7 @@
-#include "commands/health/liveness.h"
-
+/* The results that ClusterHealthChecks record. */
+#include "judge/health/liveness.h"
 #include "commands/health/subject.h"
 #include "judge/health/cluster.h"
-#include "judge/health/liveness.h"
 
 static void judge_result(struct sv_job *job, const json_t *check, const json_t *cluster_reference,
 			 const json_t *result, json_t *done)
@@ -42,9 +41,9 @@ static void judge_check(void *context, json_t *check)
 void sv_health_of_liveness_checks(struct sv_scan *scan, struct sv_findings *findings)
 {
 	struct sv_job job = {scan, .findings = findings};
-	struct sv_list list = {SV_LIB_API, "ClusterHealthCheck", .skip_managed_fields = true,
-			       .each = judge_check, .context = &job};
+	sv_auto(sv_list_clear) struct sv_list list = {SV_LIB_API, "ClusterHealthCheck",
+						      .skip_managed_fields = true,
+						      .each = judge_check, .context = &job};
 	if (!sv_cache_list(scan->access.cache, &list, 1) && list.error.code != SV_NOT_SERVED)
 		sv_findings_gap(findings, SV_MANAGEMENT, &list.error);
-	sv_list_clear(&list);
 }

@@ -1,7 +1,7 @@
-#include "commands/health/pods.h"
-
+/* Why workloads are unfinished, from their pods. */
 #include "base/map.h"
 #include "base/text.h"
+#include "commands/health/probes.h"
 #include "doc/selector.h"
 #include "judge/health/workload.h"
 
@@ -103,8 +103,7 @@ void sv_probes_explain_by_pods(struct sv_probes *probes, struct sv_api *api)
 						      labels, .skip_managed_fields = true,
 						      .each = take_pod, .context = workloads});
 	}
-	if (lists.count)
-		sv_api_list(api, lists.all, lists.count);
+	sv_api_list(api, lists.all, lists.count);
 	for (size_t i = 0; i < lists.count; i++) {
 		const struct workloads *workloads = lists.all[i].context;
 		for (size_t s = 0; s < workloads->count; s++)

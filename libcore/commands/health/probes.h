@@ -24,6 +24,8 @@ void sv_probes_add(struct sv_probes *probes, struct sv_subject *subject, enum sv
 		   struct sv_ref ref);
 /* Reads and judges them. `locals` is for Local objects, and otherwise NULL. */
 void sv_probes_judge(struct sv_probes *probes, struct sv_api *api, struct sv_locals *locals);
+/* pods.c: lists the pods of unfinished workloads, by namespace. A crash makes one Unhealthy. */
+void sv_probes_explain_by_pods(struct sv_probes *probes, struct sv_api *api);
 /* Gives its subject a cause for each that is not ready. */
 void sv_probes_blame(const struct sv_probes *probes, bool local);
 void sv_probes_clear(struct sv_probes *probes);

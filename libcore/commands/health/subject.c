@@ -3,8 +3,7 @@
 #include "base/text.h"
 #include "report/gaps.h"
 
-/* Says whether this is news: many objects fail to be read for one reason. */
-static bool report_gap(struct sv_subject *subject, const char *what, const struct sv_error *err)
+bool sv_subject_unchecked(struct sv_subject *subject, const char *what, const struct sv_error *err)
 {
 	sv_findings_read_gap(subject->job->findings, subject->summary,
 			     sv_place_summary(subject->summary), subject->api, err);
@@ -15,14 +14,9 @@ static bool report_gap(struct sv_subject *subject, const char *what, const struc
 	return true;
 }
 
-void sv_subject_unchecked(struct sv_subject *subject, const char *what, const struct sv_error *err)
-{
-	report_gap(subject, what, err);
-}
-
 void sv_subject_unread(struct sv_subject *subject, const char *what, const struct sv_error *err)
 {
-	if (report_gap(subject, what, err))
+	if (sv_subject_unchecked(subject, what, err))
 		sv_health_cause_peek(&subject->health, SV_UNKNOWN, "Unread",
 				     "could not check %s (%s)", what,
 				     sv_code_reason_peek(err->code));

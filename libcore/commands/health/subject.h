@@ -1,4 +1,4 @@
-/* One ClusterSummary while its health is being gathered. */
+/* What the parts of `health` share. */
 #pragma once
 
 #include "desired/pass/wanted.h"
@@ -8,6 +8,7 @@
 #include "live/resource_summaries.h"
 #include "scan/jobs.h"
 
+/* One ClusterSummary while its health is being gathered. */
 struct sv_subject {
 	struct sv_job *job;
 	const struct sv_summary *summary;
@@ -19,8 +20,8 @@ struct sv_subject {
 
 /* A part of the subject could not be read: a gap, and the verdict is Unknown at best. */
 void sv_subject_unread(struct sv_subject *subject, const char *what, const struct sv_error *err);
-/* A part cannot be checked from here: a gap, and the verdict rests on the other parts. */
-void sv_subject_unchecked(struct sv_subject *subject, const char *what, const struct sv_error *err);
+/* The same, but the verdict rests on the other parts. False when that was noted already. */
+bool sv_subject_unchecked(struct sv_subject *subject, const char *what, const struct sv_error *err);
 
 /* Whether no earlier subject has the same `api`. */
 bool sv_subject_leads_batch(struct sv_subject *const *subjects, size_t index);
@@ -32,3 +33,11 @@ struct sv_finding sv_health_of_one_target(const struct sv_health *health, struct
 					  struct sv_ref binding, const char *all_well);
 /* Under --for=applied a binding that is applied is no finding, healthy or not. */
 void sv_health_add(struct sv_job *job, struct sv_finding finding);
+
+/* summaries.c: an item for each selected profile on each selected cluster. */
+void sv_health_of_summaries(struct sv_scan *scan, struct sv_findings *findings);
+/* liveness.c: an item for each ClusterHealthCheck on each selected cluster. */
+void sv_health_of_liveness_checks(struct sv_scan *scan, struct sv_findings *findings);
+/* workloads.c and checks.c. Each subject has an `api`; those that share one are read together. */
+void sv_health_of_workloads(struct sv_job *job, struct sv_subject *const *subjects, size_t count);
+void sv_health_of_checks(struct sv_subject *const *subjects, size_t count);

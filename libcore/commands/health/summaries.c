@@ -1,9 +1,7 @@
-#include "commands/health/summaries.h"
-
+/* The health of Sveltos' bindings, a cluster at a time. */
 #include "base/text.h"
-#include "commands/health/checks.h"
 #include "commands/health/selection.h"
-#include "commands/health/workloads.h"
+#include "commands/health/subject.h"
 #include "controller/owner.h"
 #include "fleet/match.h"
 #include "judge/health/deploys.h"

@@ -1,7 +1,5 @@
-#include "commands/health/workloads.h"
-
+/* The live objects and Helm releases that summaries recorded as deployed. */
 #include "base/text.h"
-#include "commands/health/pods.h"
 #include "commands/health/probes.h"
 #include "controller/helm_release.h"
 #include "controller/status.h"

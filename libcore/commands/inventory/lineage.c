@@ -16,9 +16,9 @@
 struct sv_lineage sv_lineage_begin(struct sv_job *job)
 {
 	struct sv_lineage lineage = {job, .renders = json_object()};
-	sv_recorded_find(job, &lineage.found);
-	lineage.list = sv_findings_list(&lineage.found);
-	sv_each_finding(finding, lineage.list) {
+	sv_recorded_find(job, &lineage.look.findings);
+	lineage.look.list = sv_findings_list(&lineage.look.findings);
+	sv_each_finding(finding, lineage.look.list) {
 		sv_auto_free char *key = sv_finding_key(finding);
 		sv_map_put(&lineage.recorded, key, finding);
 	}
@@ -28,8 +28,7 @@ struct sv_lineage sv_lineage_begin(struct sv_job *job)
 void sv_lineage_clear(struct sv_lineage *lineage)
 {
 	sv_map_clear(&lineage->recorded, NULL);
-	sv_finding_list_clear(&lineage->list);
-	sv_findings_clear(&lineage->found);
+	sv_look_clear(&lineage->look);
 	json_decref(lineage->renders);
 }
 
@@ -42,6 +41,18 @@ static bool is_deployed(const json_t *object)
 	return mark != SV_MARK_NONE && mark != SV_MARK_COPIED;
 }
 
+json_t *sv_lineage_get(struct sv_api *api, struct sv_ref ref, struct sv_error *err)
+{
+	sv_auto(sv_call_clear) struct sv_call call = {SV_GET, ref, .metadata_only = true};
+	if (!sv_api_call(api, &call, 1)) {
+		sv_error_copy(err, &call.error);
+		return NULL;
+	}
+	sv_json_set_text(call.reply, "apiVersion", ref.api_version);
+	sv_json_set_text(call.reply, "kind", ref.kind);
+	return json_incref(call.reply);
+}
+
 static json_t *get_parent(struct sv_api *api, const json_t *child, const json_t *reference,
 			  struct sv_error *err)
 {
@@ -50,14 +61,7 @@ static json_t *get_parent(struct sv_api *api, const json_t *child, const json_t 
 	if (!kind)
 		return NULL;
 	ref.namespace = kind->namespaced ? sv_object_namespace(child) : "";
-	struct sv_call call = {SV_GET, ref, .metadata_only = true};
-	json_t *parent = sv_api_call(api, &call, 1) ? json_incref(call.reply) : NULL;
-	if (!parent)
-		sv_error_copy(err, &call.error);
-	sv_call_clear(&call);
-	sv_json_set_text(parent, "apiVersion", ref.api_version);
-	sv_json_set_text(parent, "kind", ref.kind);
-	return parent;
+	return sv_lineage_get(api, ref, err);
 }
 
 static void explain_break(struct sv_job *job, json_t *item, const json_t *reference,

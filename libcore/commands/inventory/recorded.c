@@ -80,22 +80,21 @@ static void check_feature(struct sv_job *job, const json_t *feature_record,
 	if (sv_record_is_whole(feature_record, summary, object, feature) ||
 	    (!feature_record && !expected))
 		return;
-	if (!feature_record && !status) {
-		sv_findings_note(job->findings, sv_place_feature(summary, feature),
-				 "%s has not begun to deploy", summary->profile->id);
-		return;
-	}
-	sv_auto_error err = {0};
-	if (sv_feature_is_deployed(summary, object, feature))
-		sv_error_set(&err, SV_NO_REPORT,
-			     "it is Provisioned, but no ClusterConfiguration records what it "
-			     "deployed; `kubectl sveltos render` shows what it should have");
+	struct sv_place place = sv_place_feature(summary, feature);
+	if (!feature_record && !status)
+		sv_findings_note(job->findings, place, "%s has not begun to deploy",
+				 summary->profile->id);
+	else if (sv_feature_is_deployed(summary, object, feature))
+		sv_findings_gap_format(
+			job->findings, place, SV_NO_REPORT,
+			"it is Provisioned, but no ClusterConfiguration records what it "
+			"deployed; `kubectl sveltos render` shows what it should have");
 	else
-		sv_error_set(&err, SV_NO_REPORT,
-			     "the record may be partial, as the deploy is %s; `kubectl sveltos "
-			     "health` says why",
-			     sv_or(sv_text_at(status, "status"), "without a status"));
-	sv_findings_gap(job->findings, sv_place_feature(summary, feature), &err);
+		sv_findings_gap_format(
+			job->findings, place, SV_NO_REPORT,
+			"the record may be partial, as the deploy is %s; `kubectl sveltos "
+			"health` says why",
+			sv_or(sv_text_at(status, "status"), "without a status"));
 }
 
 static void check_summary(struct sv_job *job, const json_t *record,

@@ -39,9 +39,17 @@ static void plan_lists(struct trace *trace, struct sv_lists *lists, const struct
 	}
 }
 
-static void search_cluster(struct trace *trace, const struct sv_kinds *kinds)
+static void search_cluster(struct trace *trace)
 {
 	struct sv_job *job = trace->lineage.job;
+	sv_auto_error err = {0};
+	struct sv_api *api = sv_job_api_peek(job, &err);
+	const struct sv_kinds *kinds = api ? sv_api_kinds_peek(api, &err) : NULL;
+	if (!kinds) {
+		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &err);
+		return;
+	}
+	trace->api = api;
 	const struct sv_patterns *patterns = &job->scan->selection->objects;
 	sv_auto_lists lists = {0};
 	for (size_t i = 0; i < patterns->count; i++) {
@@ -53,23 +61,8 @@ static void search_cluster(struct trace *trace, const struct sv_kinds *kinds)
 				plan_lists(trace, &lists, kind, pattern->name);
 		}
 	}
-	if (lists.count)
-		sv_api_list(trace->api, lists.all, lists.count);
+	sv_api_list(trace->api, lists.all, lists.count);
 	sv_findings_list_gaps(job->findings, sv_place_cluster(job->cluster), &lists);
-}
-
-static void enter(struct trace *trace)
-{
-	struct sv_job *job = trace->lineage.job;
-	sv_auto_error err = {0};
-	struct sv_api *api = sv_client_api_peek(job->client, NULL, &err);
-	const struct sv_kinds *kinds = api ? sv_api_kinds_peek(api, &err) : NULL;
-	if (!kinds) {
-		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &err);
-		return;
-	}
-	trace->api = api;
-	search_cluster(trace, kinds);
 }
 
 /* A recorded object that the search did not find: Local, missing, or named without its kind. */
@@ -78,19 +71,17 @@ static void trace_recorded(struct trace *trace, const struct sv_finding *recorde
 	struct sv_job *job = trace->lineage.job;
 	bool local = recorded->place.local;
 	struct sv_api *api = local ? sv_client_management_peek(job->client) : trace->api;
-	sv_auto(sv_call_clear) struct sv_call call = {SV_GET, recorded->place.object,
-						      .metadata_only = true};
-	if (api && sv_api_call(api, &call, 1)) {
-		sv_json_set_text(call.reply, "apiVersion", call.ref.api_version);
-		sv_json_set_text(call.reply, "kind", call.ref.kind);
-		sv_lineage_trace(&trace->lineage, api, call.reply, local);
+	sv_auto_error err = {0};
+	json_auto_t *live = api ? sv_lineage_get(api, recorded->place.object, &err) : NULL;
+	if (live) {
+		sv_lineage_trace(&trace->lineage, api, live, local);
 		return;
 	}
-	bool absent = call.error.code == SV_NOT_FOUND || call.error.code == SV_NOT_SERVED;
+	bool absent = err.code == SV_NOT_FOUND || err.code == SV_NOT_SERVED;
 	sv_details_note(recorded->details, "recorded as deployed, but %s",
 			absent ? "missing; see `kubectl sveltos drift`" : "not read");
-	if (call.error.code && !absent)
-		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &call.error);
+	if (err.code && !absent)
+		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &err);
 	sv_lineage_report(&trace->lineage, recorded);
 }
 
@@ -98,10 +89,10 @@ void sv_trace_report(struct sv_job *job)
 {
 	json_auto_t *found = json_object();
 	struct trace trace = {sv_lineage_begin(job), .found = found};
-	enter(&trace);
+	search_cluster(&trace);
 	sv_json_each_member(key, live, found)
 		sv_lineage_trace(&trace.lineage, trace.api, live, false);
-	sv_each_finding(recorded, trace.lineage.list) {
+	sv_each_finding(recorded, trace.lineage.look.list) {
 		sv_auto_free char *key = sv_finding_key(recorded);
 		if (sv_at(found, key) ||
 		    sv_map_get_peek(&trace.lineage.recorded, key) != recorded ||

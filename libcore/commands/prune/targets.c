@@ -57,7 +57,7 @@ static void assign(struct sv_map *targets, const struct sv_fleet *fleet,
 /* Rechecks on the first pass, and deletes on the second. */
 static void recheck_or_delete(struct sv_job *job)
 {
-	struct prune_target *target = ((const struct sv_map *)job->context)->values[job->index];
+	struct prune_target *target = job->item;
 	struct sv_deletions *deletions = &target->deletions;
 	sv_auto_error err = {0};
 	struct sv_api *api = sv_job_api_peek(job, &err);
@@ -70,13 +70,14 @@ static void recheck_or_delete(struct sv_job *job)
 			sv_finding_settle(deletions->all[i], SV_CHANGE_FAILED, "%s", err.text);
 }
 
-static void run_pass(struct sv_scan *scan, struct sv_map *targets)
+static void run_pass(struct sv_scan *scan, const struct sv_map *targets)
 {
-	struct sv_clusters clusters = {0};
-	for (size_t i = 0; i < targets->count; i++)
-		*SV_APPEND(clusters.all, clusters.count) =
-			((const struct prune_target *)targets->values[i])->cluster;
-	sv_scan_each(scan, clusters, (struct sv_work){recheck_or_delete, targets});
+	struct sv_tasks tasks = {0};
+	for (size_t i = 0; i < targets->count; i++) {
+		struct prune_target *target = targets->values[i];
+		sv_tasks_add(&tasks, target->cluster, target);
+	}
+	sv_scan_each(scan, tasks, (struct sv_work){recheck_or_delete});
 }
 
 static bool save(const struct prune_target *target, char **directory, struct sv_error *err)

@@ -61,64 +61,47 @@ static bool look_anew(struct sv_look *look, struct sv_run *run, struct sv_option
 	return false;
 }
 
-struct gap_list {
-	const struct sv_remark **all;
-	size_t count;
-};
-
-static void gap_list_clear(struct gap_list *gaps)
+/* Says whether there were any. */
+static bool add_gaps_at(struct sv_findings *to, const struct sv_look *look, struct sv_place place)
 {
-	free(gaps->all);
-}
-
-static void add_gaps_at(struct gap_list *gaps, const struct sv_look *look, struct sv_place place)
-{
-	const struct sv_remarks *all = &look->findings.gaps;
+	const struct sv_remarks *gaps = &look->findings.gaps;
 	size_t first = 0;
-	size_t count = sv_places_find(all->all, all->count, sizeof(*all->all), place, SV_TO_FEATURE,
-				      &first);
+	size_t count = sv_places_find(gaps->all, gaps->count, sizeof(*gaps->all), place,
+				      SV_TO_FEATURE, &first);
 	for (size_t i = first; i < first + count; i++)
-		*SV_APPEND(gaps->all, gaps->count) = &all->all[i];
+		sv_findings_adopt_gap(to, &gaps->all[i]);
+	return count;
 }
 
-/* The most specific come first. */
-static void add_gaps_over(struct gap_list *gaps, const struct sv_look *look,
+/* The same for all that bear on a feature, the most specific first. */
+static bool add_gaps_over(struct sv_findings *to, const struct sv_look *look,
 			  const struct sv_summary *summary, enum sv_feature feature)
 {
-	add_gaps_at(gaps, look, sv_place_feature(summary, feature));
-	add_gaps_at(gaps, look, sv_place_summary(summary));
-	add_gaps_at(gaps, look, sv_place_cluster(summary->cluster));
-	add_gaps_at(gaps, look, SV_MANAGEMENT);
+	bool any = add_gaps_at(to, look, sv_place_feature(summary, feature));
+	any |= add_gaps_at(to, look, sv_place_summary(summary));
+	any |= add_gaps_at(to, look, sv_place_cluster(summary->cluster));
+	return add_gaps_at(to, look, SV_MANAGEMENT) || any;
 }
 
 static bool is_open(const struct sv_repair *repair)
 {
-	return !repair->change.verdict;
-}
-
-static bool is_planned(const struct sv_worklist *worklist, const struct sv_summary *summary,
-		       enum sv_feature feature)
-{
-	sv_each_repair_in(repair, worklist)
-		if (repair->summary == summary && repair->feature == feature && is_open(repair))
-			return true;
-	return false;
+	return repair && !repair->change.verdict;
 }
 
 /* At the question the user can weigh a gap. Under --yes nobody would, so it is a refusal. */
 static void weigh_unpredicted(const struct sv_repair_plan *plan, struct sv_finding *change,
-			      struct gap_list gaps)
+			      struct sv_remarks gaps)
 {
 	const struct sv_options *options = &plan->scan->options;
-	sv_json_set_text(change->details, "unpredicted", gaps.all[0]->message);
+	sv_json_set_text(change->details, "unpredicted", gaps.all[0].message);
 	if (!options->yes || options->force)
 		return;
 	json_auto_t *reasons = json_array();
 	for (size_t i = 0; i < gaps.count; i++) {
-		if (sv_options_allow_gap(options, gaps.all[i]->reason))
+		if (sv_options_allow_gap(options, gaps.all[i].reason))
 			continue;
-		sv_json_add_unique(reasons, sv_code_reason_peek(gaps.all[i]->reason));
-		sv_findings_adopt_gap(plan->findings, gaps.all[i]);
+		sv_json_add_unique(reasons, sv_code_reason_peek(gaps.all[i].reason));
+		sv_findings_adopt_gap(plan->findings, &gaps.all[i]);
 	}
 	sv_auto_free char *listed = sv_json_join(reasons, ",");
 	if (*listed)
@@ -138,28 +121,26 @@ static void predict_repair(const struct sv_repair_plan *plan, struct prediction 
 			   const struct sv_worklist *worklist, struct sv_repair *repair)
 {
 	const struct sv_summary *summary = repair->summary;
-	sv_auto(gap_list_clear) struct gap_list hidden_by = {0};
+	sv_auto_findings hidden_by = {0};
 	/* Once woken, a OneTime summary also catches up with its other features' sources. */
 	bool one_time = sv_spec_sync_mode(summary->spec) == SV_SYNC_ONE_TIME;
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
 		if (feature != repair->feature &&
-		    (!one_time || is_planned(worklist, summary, feature)))
+		    (!one_time || is_open(sv_worklist_repair_peek(worklist, summary, feature))))
 			continue;
-		size_t known = hidden_by.count;
-		add_gaps_over(&hidden_by, prediction.diff, summary, feature);
 		struct sv_pending_changes pending = {
 			plan->scan->fleet,
 			summary,
 			sv_look_at_peek(prediction.diff, summary, feature),
 			sv_look_at_peek(prediction.drift, summary, feature),
-			hidden_by.count > known,
+			add_gaps_over(&hidden_by, prediction.diff, summary, feature),
 		};
 		sv_redeploy_add_pending(repair->change.details, &pending);
 	}
 	if (!prediction.has_drift)
 		add_gaps_at(&hidden_by, prediction.drift, SV_MANAGEMENT);
-	if (hidden_by.count)
-		weigh_unpredicted(plan, &repair->change, hidden_by);
+	if (hidden_by.gaps.count)
+		weigh_unpredicted(plan, &repair->change, hidden_by.gaps);
 }
 
 void sv_repair_plan_predict(const struct sv_repair_plan *plan)
@@ -200,11 +181,13 @@ static void conclude(const struct sv_repair_plan *plan, const struct sv_look *lo
 			   : sv_selects_object(plan->scan->selection, finding->place.object))
 			*SV_APPEND(remaining.all, remaining.count) = sv_finding_share(finding);
 	}
-	sv_auto(gap_list_clear) struct gap_list gaps = {0};
-	add_gaps_over(&gaps, look, repair->summary, repair->feature);
-	sv_repair_conclude(&repair->change, remaining, gaps.count ? gaps.all[0]->message : NULL);
-	if (gaps.count)
-		sv_findings_adopt_gap(plan->findings, gaps.all[0]);
+	sv_auto_findings unseen = {0};
+	const struct sv_remark *gap = add_gaps_over(&unseen, look, repair->summary, repair->feature)
+					      ? unseen.gaps.all
+					      : NULL;
+	sv_repair_conclude(&repair->change, remaining, gap ? gap->message : NULL);
+	if (gap)
+		sv_findings_adopt_gap(plan->findings, gap);
 }
 
 void sv_repair_plan_compare(const struct sv_repair_plan *plan)

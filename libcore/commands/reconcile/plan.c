@@ -30,13 +30,10 @@ static void guard_releases(struct sv_job *job, struct sv_repair *repair)
 	sv_redeploy_guard_releases(&repair->change, charts, scan->options.force);
 }
 
-static void plan_redeploys(struct sv_job *job, const struct sv_look *drift,
-			   const struct sv_summary *summary, struct sv_worklist *worklist)
+static void plan_summary(struct sv_job *job, const struct sv_look *drift,
+			 const struct sv_summary *summary, struct sv_worklist *worklist)
 {
 	const struct sv_scan *scan = job->scan;
-	/* Only the agent's report tells which releases a flag is about. */
-	if (includes(sv_look_at_peek(drift, summary, SV_FEATURE_HELM), SV_REPORTED))
-		sv_job_agent_reports_peek(job);
 	json_auto_t *object = sv_summary_object(summary);
 	json_auto_t *quotes = sv_summary_quotes(scan->renderer, scan->fleet, summary, object);
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
@@ -58,73 +55,83 @@ static void plan_redeploys(struct sv_job *job, const struct sv_look *drift,
 	}
 }
 
-static void plan_cluster(struct sv_job *job)
+static void plan_redeploys(struct sv_job *job, const struct sv_look *drift,
+			   struct sv_worklist *worklist)
 {
-	const struct sv_repair_plan *plan = job->context;
-	struct sv_worklist *worklist = &plan->worklists[job->index];
-	if (job->scan->options.direct)
-		sv_restorations_plan(job, &plan->drift, worklist);
-	for (size_t i = 0; !job->scan->options.direct && i < job->cluster->summary_count; i++)
-		if (job->cluster->summaries[i]->selected)
-			plan_redeploys(job, &plan->drift, job->cluster->summaries[i], worklist);
+	const struct sv_cluster *cluster = job->cluster;
+	/* Only the agent's report tells which releases a flag is about. */
+	for (size_t i = 0; i < cluster->summary_count; i++)
+		if (includes(sv_look_at_peek(drift, cluster->summaries[i], SV_FEATURE_HELM),
+			     SV_REPORTED))
+			sv_job_agent_reports_peek(job);
+	for (size_t i = 0; i < cluster->summary_count; i++)
+		if (cluster->summaries[i]->selected)
+			plan_summary(job, drift, cluster->summaries[i], worklist);
 }
 
-/* What the plan leaves as it is, of one feature; each is a clause after "PROFILE has". */
-static json_t *find_left(const struct sv_repair_plan *plan, const struct sv_worklist *worklist,
-			 const struct sv_summary *summary, enum sv_feature feature)
+static void plan_cluster(struct sv_job *job)
 {
-	struct sv_finding_list drift = sv_look_at_peek(&plan->drift, summary, feature);
-	json_t *left = json_array();
-	if (!plan->scan->options.direct) {
-		sv_each_repair_in(repair, worklist)
-			if (repair->summary == summary && repair->feature == feature)
-				return left;
-		if (includes(drift, SV_PENDING))
-			sv_json_add_unique(
-				left, "Pending changes, which are not drift; --force deploys them");
-		return left;
-	}
-	if (includes(drift, SV_PENDING))
-		sv_json_add_unique(left, "Pending changes, which --direct does not deploy");
-	if (includes(drift, SV_REPORTED))
-		sv_json_add_unique(left,
-				   "a drift flag, which stands until the controller deploys again");
-	json_auto_t *object = sv_summary_object(summary);
-	if (sv_feature_state(summary, object, feature) >= SV_FEATURE_RETRYING)
-		sv_json_add_unique(left, "a failed deploy, which --direct does not retry");
-	return left;
+	(job->scan->options.direct ? sv_restorations_plan : plan_redeploys)(job, job->context,
+									    job->item);
+}
+
+const struct sv_repair *sv_worklist_repair_peek(const struct sv_worklist *worklist,
+						const struct sv_summary *summary,
+						enum sv_feature feature)
+{
+	sv_each_repair_in(repair, worklist)
+		if (repair->summary == summary && repair->feature == feature)
+			return repair;
+	return NULL;
+}
+
+static void note_if(bool applies, const struct sv_repair_plan *plan,
+		    const struct sv_summary *summary, const char *what)
+{
+	if (applies)
+		sv_findings_note(plan->findings, sv_place_cluster(summary->cluster), "%s has %s",
+				 summary->profile->id, what);
 }
 
 /* Left unsaid, "nothing to repair" would pass for "nothing differs". */
-static void note_what_is_left(const struct sv_repair_plan *plan, const struct sv_worklist *worklist)
+static void note_what_is_left(const struct sv_repair_plan *plan, const struct sv_worklist *worklist,
+			      const struct sv_summary *summary)
 {
-	const struct sv_cluster *cluster = worklist->cluster;
-	for (size_t i = 0; i < cluster->summary_count; i++) {
-		const struct sv_summary *summary = cluster->summaries[i];
-		for (enum sv_feature feature = 0; summary->selected && feature < SV_FEATURE_COUNT;
-		     feature++) {
-			json_auto_t *left = find_left(plan, worklist, summary, feature);
-			sv_json_each(what, left)
-				sv_findings_note(plan->findings, sv_place_cluster(cluster),
-						 "%s has %s", summary->profile->id,
-						 sv_json_text_peek(what));
+	bool direct = plan->scan->options.direct;
+	json_auto_t *object = direct ? sv_summary_object(summary) : NULL;
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
+		struct sv_finding_list drift = sv_look_at_peek(&plan->drift, summary, feature);
+		bool pending = includes(drift, SV_PENDING);
+		if (!direct) {
+			note_if(pending && !sv_worklist_repair_peek(worklist, summary, feature),
+				plan, summary,
+				"Pending changes, which are not drift; --force deploys them");
+			continue;
 		}
+		note_if(pending, plan, summary, "Pending changes, which --direct does not deploy");
+		note_if(includes(drift, SV_REPORTED), plan, summary,
+			"a drift flag, which stands until the controller deploys again");
+		note_if(sv_feature_state(summary, object, feature) >= SV_FEATURE_RETRYING, plan,
+			summary, "a failed deploy, which --direct does not retry");
 	}
 }
 
 void sv_repair_plan_fill(struct sv_repair_plan *plan)
 {
 	const struct sv_fleet *fleet = plan->scan->fleet;
-	struct sv_clusters clusters = {0};
-	for (size_t i = 0; i < fleet->cluster_count; i++) {
-		if (!fleet->clusters[i]->involved)
-			continue;
-		*SV_APPEND(clusters.all, clusters.count) = fleet->clusters[i];
-		SV_APPEND(plan->worklists, plan->count)->cluster = fleet->clusters[i];
-	}
-	sv_scan_each(plan->scan, clusters, (struct sv_work){plan_cluster, plan});
+	for (size_t i = 0; i < fleet->cluster_count; i++)
+		if (fleet->clusters[i]->involved)
+			SV_APPEND(plan->worklists, plan->count)->cluster = fleet->clusters[i];
+	struct sv_tasks tasks = {0};
 	for (size_t i = 0; i < plan->count; i++)
-		note_what_is_left(plan, &plan->worklists[i]);
+		sv_tasks_add(&tasks, plan->worklists[i].cluster, &plan->worklists[i]);
+	sv_scan_each(plan->scan, tasks, (struct sv_work){plan_cluster, &plan->drift});
+	for (size_t i = 0; i < plan->count; i++) {
+		const struct sv_cluster *cluster = plan->worklists[i].cluster;
+		for (size_t j = 0; j < cluster->summary_count; j++)
+			if (cluster->summaries[j]->selected)
+				note_what_is_left(plan, &plan->worklists[i], cluster->summaries[j]);
+	}
 	if (json_object_size(plan->findings->examined))
 		return;
 	/* A failed deploy is found without a way into its cluster. */

@@ -42,6 +42,10 @@ struct sv_repair_plan {
 
 /* plan.c: fills the worklists. */
 void sv_repair_plan_fill(struct sv_repair_plan *plan);
+/* The redeploy of one feature, or NULL. */
+const struct sv_repair *sv_worklist_repair_peek(const struct sv_worklist *worklist,
+						const struct sv_summary *summary,
+						enum sv_feature feature);
 /* redeploys.c: asks for one cluster's open repairs, and waits for them. */
 void sv_redeploys_send(struct sv_job *job, const struct sv_worklist *worklist);
 /* restorations.c */

@@ -192,12 +192,7 @@ static void send_one(struct sv_repair *repair, struct sv_cluster_client *client,
 		sv_repair_fail(&repair->change, &err);
 }
 
-static bool holds_others(const struct sv_repair *repair)
-{
-	struct sv_ref ref = sv_ref_of(repair->restoration.wanted);
-	return sv_is_namespace(ref) || sv_is_crd(ref);
-}
-
+/* Namespaces and CRDs go first, since the rest may need them. */
 void sv_restorations_send(struct sv_job *job, const struct sv_worklist *worklist)
 {
 	const struct sv_scan *scan = job->scan;
@@ -205,7 +200,7 @@ void sv_restorations_send(struct sv_job *job, const struct sv_worklist *worklist
 	for (int round = 0; round < 2; round++) {
 		sv_each_repair_in(repair, worklist) {
 			if (repair->change.verdict || *scan->run->cancelled ||
-			    (round == 0 && !holds_others(repair)))
+			    (round == 0 && !sv_is_container(sv_ref_of(repair->restoration.wanted))))
 				continue;
 			if (writer.summary != repair->summary)
 				write_client_open(&writer, scan, job->client, repair->summary);

@@ -1,11 +1,8 @@
 /* Works through the fleet a few clusters at a time, and stops at the first that fails. */
 #include "commands/reconcile/repair_plan.h"
 
-struct rollout {
-	const struct sv_worklist **queue;
-	size_t count;
-	_Atomic(const struct sv_cluster *) failed;
-};
+/* The jobs share it: the first cluster that failed, or NULL. */
+typedef _Atomic(const struct sv_cluster *) first_failure;
 
 static bool has_open(const struct sv_worklist *worklist)
 {
@@ -32,10 +29,10 @@ static void settle_unsent(const struct sv_worklist *worklist, const struct sv_cl
 
 static void work_on(struct sv_job *job)
 {
-	struct rollout *rollout = job->context;
+	first_failure *first = job->context;
 	const struct sv_options *options = &job->scan->options;
-	const struct sv_worklist *worklist = rollout->queue[job->index];
-	const struct sv_cluster *failed = rollout->failed;
+	const struct sv_worklist *worklist = job->item;
+	const struct sv_cluster *failed = *first;
 	if (!failed)
 		(options->direct ? sv_restorations_send : sv_redeploys_send)(job, worklist);
 	settle_unsent(worklist, failed);
@@ -44,26 +41,22 @@ static void work_on(struct sv_job *job)
 		enum sv_verdict verdict = repair->change.verdict;
 		if ((verdict == SV_CHANGE_FAILED || verdict == SV_TIMED_OUT) &&
 		    !options->keep_going)
-			atomic_compare_exchange_strong(&rollout->failed, &none, worklist->cluster);
+			atomic_compare_exchange_strong(first, &none, worklist->cluster);
 	}
 }
 
 void sv_repair_plan_roll_out(const struct sv_repair_plan *plan)
 {
 	const struct sv_options *options = &plan->scan->options;
-	struct rollout rollout = {0};
-	struct sv_clusters clusters = {0};
-	for (size_t i = 0; i < plan->count; i++) {
-		if (!has_open(&plan->worklists[i]))
-			continue;
-		*SV_APPEND(rollout.queue, rollout.count) = &plan->worklists[i];
-		*SV_APPEND(clusters.all, clusters.count) = plan->worklists[i].cluster;
-	}
+	first_failure first = NULL;
+	struct sv_tasks tasks = {0};
+	for (size_t i = 0; i < plan->count; i++)
+		if (has_open(&plan->worklists[i]))
+			sv_tasks_add(&tasks, plan->worklists[i].cluster, &plan->worklists[i]);
 	const char *activity =
 		options->no_wait || options->direct ? "writing" : "waiting for Sveltos";
 	sv_scan_allow_writes(plan->scan);
-	sv_scan_each(plan->scan, clusters,
-		     (struct sv_work){work_on, &rollout, NULL, activity,
-				      (size_t)options->max_concurrent});
-	free(rollout.queue);
+	sv_scan_each(
+		plan->scan, tasks,
+		(struct sv_work){work_on, &first, NULL, activity, (size_t)options->max_concurrent});
 }

@@ -214,17 +214,15 @@ static void review_files(const struct sv_render_inputs *inputs, struct sv_findin
 {
 	sv_json_each(warning, inputs->proposal->warnings)
 		sv_findings_note(findings, SV_NO_PLACE, "%s", sv_json_text_peek(warning));
-	sv_auto_error err = {0};
 	if (inputs->offline && !sv_render_inputs_hold(inputs, sv_object_is_profile))
-		sv_error_set(&err, SV_SOURCE_MISSING,
-			     "the files hold no ClusterProfile or Profile; add one with -f");
+		sv_findings_gap_format(
+			findings, SV_MANAGEMENT, SV_SOURCE_MISSING,
+			"the files hold no ClusterProfile or Profile; add one with -f");
 	else if (inputs->offline && !sv_render_inputs_hold(inputs, sv_object_is_cluster))
-		sv_error_set(
-			&err, SV_SOURCE_MISSING,
+		sv_findings_gap_format(
+			findings, SV_MANAGEMENT, SV_SOURCE_MISSING,
 			"the files hold no cluster to render for; add a SveltosCluster or Cluster "
 			"with -f");
-	if (err.code != SV_OK)
-		sv_findings_gap(findings, SV_MANAGEMENT, &err);
 }
 
 static void plan_clear(struct render_plan *plan)

@@ -43,12 +43,9 @@ static bool run_reader(struct sv_run *run, const struct recorded_reader *reader,
 		return false;
 	for (size_t i = 0; i < found.gaps.count; i++) {
 		const struct sv_remark *gap = &found.gaps.all[i];
+		struct sv_place cluster = {gap->place.cluster, gap->place.cluster_type};
 		if (is_failure_to_read(gap->reason))
-			sv_findings_adopt_gap(
-				findings,
-				&(struct sv_remark){{gap->place.cluster, gap->place.cluster_type},
-						    gap->reason,
-						    gap->message});
+			sv_findings_gap_format(findings, cluster, gap->reason, "%s", gap->message);
 	}
 	return true;
 }

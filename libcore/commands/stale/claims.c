@@ -9,6 +9,7 @@
 #include "live/records.h"
 #include "template/template.h"
 
+/* Claimed when a release's name does not render, so that any release may be wanted. */
 #define UNNAMED_RELEASE "?release"
 #define ANY_NAMESPACE "*"
 
@@ -210,7 +211,7 @@ bool sv_claims_may_include(const json_t *claims, const json_t *object)
 		!*ref.namespace && sv_claims_holder_peek(claims, in_namespace(ref, ANY_NAMESPACE));
 	return sv_claims_holder_peek(claims, ref) || defaulted || cluster_scoped ||
 	       sv_claims_own(claims, object, &stamps) || sv_claims_lack_owner(claims, &stamps) ||
-	       (!*ref.api_version && sv_claims_lack_releases(claims));
+	       (!*ref.api_version && sv_at(claims, UNNAMED_RELEASE));
 }
 
 static bool is_unrendered(const json_t *claims, const json_t *claimant)
@@ -232,9 +233,4 @@ const char *sv_claims_recorder_peek(const json_t *claims, struct sv_ref ref,
 			return sv_text_at(claimant, "profile");
 	}
 	return NULL;
-}
-
-bool sv_claims_lack_releases(const json_t *claims)
-{
-	return sv_at(claims, UNNAMED_RELEASE);
 }

@@ -34,8 +34,5 @@ bool sv_claims_may_include(const json_t *claims, const json_t *object);
  */
 const char *sv_claims_recorder_peek(const json_t *claims, struct sv_ref ref,
 				    const struct sv_stamps *stamps, bool orphan);
-/* Whether some chart's release name could not be rendered, so that any release may be wanted. */
-bool sv_claims_lack_releases(const json_t *claims);
-
-/* Of a release that Helm stores, only its name matters here: whether that is unknown. */
+/* Whether the problem leaves the name of a release unknown, which is all that matters here. */
 bool sv_problem_hides_releases(const struct sv_problem *problem);

@@ -54,39 +54,18 @@ void sv_fleet_wanted_free(struct sv_fleet_wanted *wanted)
 	free(wanted);
 }
 
-/* Some of the addresses, for jobs to work through. */
-struct chosen {
-	const struct sv_fleet_wanted *wanted;
-	struct address **all;
-	size_t count;
-};
-
-/* Frees the list. */
-static void visit_each(struct chosen chosen, void (*run)(struct sv_job *job))
-{
-	struct sv_clusters clusters = {0};
-	for (size_t i = 0; i < chosen.count; i++)
-		*SV_APPEND(clusters.all, clusters.count) = chosen.all[i]->cluster;
-	sv_scan_each(chosen.wanted->whole, clusters, (struct sv_work){run, &chosen});
-	free(chosen.all);
-}
-
-static struct address *address_of(const struct sv_job *job)
-{
-	return ((const struct chosen *)job->context)->all[job->index];
-}
-
 static void probe(struct sv_job *job)
 {
 	sv_auto_error ignored = {0}; /* without an identity, it is compared by address */
-	address_of(job)->identity = sv_copy(sv_client_identity_peek(job->client, &ignored));
-	address_of(job)->probed = true;
+	struct address *address = job->item;
+	address->identity = sv_copy(sv_client_identity_peek(job->client, &ignored));
+	address->probed = true;
 }
 
 /* A cluster that is not selected is contacted only later, and only if it has a say. */
 static void find_address(struct sv_job *job)
 {
-	struct address *address = address_of(job);
+	struct address *address = job->item;
 	const struct sv_cluster *cluster = job->cluster;
 	sv_auto_error err = {0};
 	address->server = sv_copy(sv_client_server_peek(job->client));
@@ -118,12 +97,12 @@ static bool read_whole_fleet(struct sv_fleet_wanted *wanted)
 	const struct sv_fleet *fleet = wanted->whole->fleet;
 	wanted->count = fleet->cluster_count;
 	wanted->addresses = sv_alloc(wanted->count, sizeof(*wanted->addresses));
-	struct chosen all = {wanted};
+	struct sv_tasks all = {0};
 	for (size_t i = 0; i < wanted->count; i++) {
 		wanted->addresses[i].cluster = fleet->clusters[i];
-		*SV_APPEND(all.all, all.count) = &wanted->addresses[i];
+		sv_tasks_add(&all, fleet->clusters[i], &wanted->addresses[i]);
 	}
-	visit_each(all, find_address);
+	sv_scan_each(wanted->whole, all, (struct sv_work){find_address});
 	for (size_t i = 0; i < wanted->count; i++) {
 		note_unplaced(wanted, &wanted->addresses[i]);
 		if (wanted->addresses[i].fault.code)
@@ -189,10 +168,10 @@ bool sv_fleet_wanted_is_twin(struct sv_fleet_wanted *wanted, const struct sv_sit
 		struct address *address = &wanted->addresses[i];
 		if (!is_same_registration(other, address->cluster))
 			continue;
-		struct chosen unprobed = {wanted};
+		struct sv_tasks unprobed = {0};
 		if (!is_at(address, location) && !address->probed)
-			*SV_APPEND(unprobed.all, unprobed.count) = address;
-		visit_each(unprobed, probe);
+			sv_tasks_add(&unprobed, address->cluster, address);
+		sv_scan_each(wanted->whole, unprobed, (struct sv_work){probe});
 		twin = is_at(address, location);
 	}
 	pthread_mutex_unlock(&wanted->lock);
@@ -259,7 +238,7 @@ static const json_t *local_claims_peek(struct sv_fleet_wanted *wanted, struct sv
 
 static void gather_wishes(struct sv_job *job)
 {
-	struct address *address = address_of(job);
+	struct address *address = job->item;
 	sv_auto_error ignored = {0}; /* it is probed then, and asked again if it is a twin */
 	address->wishes = json_object();
 	claim_for(job->scan, address->cluster, NULL, false, address->wishes);
@@ -289,21 +268,21 @@ static bool is_own(const struct sv_site *site, const struct address *address)
 static void identify_rivals(struct sv_fleet_wanted *wanted, const struct sv_site *site,
 			    struct location location, const json_t *objects)
 {
-	struct chosen unasked = {wanted};
-	struct chosen rivals = {wanted};
+	struct sv_tasks unasked = {0};
+	struct sv_tasks rivals = {0};
 	for (size_t i = 0; i < wanted->count; i++) {
 		struct address *address = &wanted->addresses[i];
 		if (!address->wishes && !is_own(site, address) && may_be_at(address, location))
-			*SV_APPEND(unasked.all, unasked.count) = address;
+			sv_tasks_add(&unasked, address->cluster, address);
 	}
-	visit_each(unasked, gather_wishes);
+	sv_scan_each(wanted->whole, unasked, (struct sv_work){gather_wishes});
 	for (size_t i = 0; !sv_empty(location.identity) && i < wanted->count; i++) {
 		struct address *address = &wanted->addresses[i];
 		if (!address->probed && !is_own(site, address) && may_be_at(address, location) &&
 		    has_a_say(site, address, objects))
-			*SV_APPEND(rivals.all, rivals.count) = address;
+			sv_tasks_add(&rivals, address->cluster, address);
 	}
-	visit_each(rivals, probe);
+	sv_scan_each(wanted->whole, rivals, (struct sv_work){probe});
 }
 
 /* With the lock held. */

@@ -76,10 +76,9 @@ static void report_refusals(const struct sv_sweep *sweep, const char *namespace,
 		needed = spare;
 	sv_auto_free char *kinds = name_some(needed ? needed : spare);
 	if (needed) {
-		sv_auto_error err = {0};
-		sv_error_set(&err, SV_FORBIDDEN, "may not list %s %s; %s", kinds, where,
-			     *namespace ? "grant list on them" : sweep->advice);
-		sv_findings_gap(findings, place, &err);
+		sv_findings_gap_format(findings, place, SV_FORBIDDEN, "may not list %s %s; %s",
+				       kinds, where,
+				       *namespace ? "grant list on them" : sweep->advice);
 	} else if (spare) {
 		sv_findings_note(findings, place,
 				 "out of scope, since the credential may not list them %s: %s",
@@ -124,11 +123,10 @@ json_t *sv_sweep_run(const struct sv_sweep *sweep, struct sv_findings *findings,
 		return NULL;
 	}
 	sv_json_each_member(version, cause, kinds->unknown) {
-		if (is_metrics_api(version))
-			continue;
-		sv_error_set(&err, SV_SERVER_ERROR, "the kinds of %s could not be searched: %s",
-			     version, sv_json_text_peek(cause));
-		sv_findings_gap(findings, place, &err);
+		if (!is_metrics_api(version))
+			sv_findings_gap_format(findings, place, SV_SERVER_ERROR,
+					       "the kinds of %s could not be searched: %s", version,
+					       sv_json_text_peek(cause));
 	}
 	sv_auto_lists lists = {0};
 	plan(sweep, kinds, &lists);

@@ -92,6 +92,9 @@ bool sv_comparison_set_aside(struct sv_comparison *comparison,
 			     bool (*doubted)(const void *context, const struct sv_difference *),
 			     const void *context);
 
+/* A path of driftExclusions in the live object, where a Secret's stringData is its data. */
+char *sv_exclusion_live_path(const json_t *exclusion, bool secret);
+
 /* Whether the manager is a person's tool, or a generic client library that is no controller's. */
 bool sv_manager_is_hand(const char *manager, bool writes_status);
 

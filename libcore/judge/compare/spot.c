@@ -90,10 +90,10 @@ static bool is_hollow(const json_t *value)
 	return !value || json_is_object(value) || json_is_array(value);
 }
 
-static char *exclusion_path(const struct sv_walk *walk, const json_t *exclusion)
+char *sv_exclusion_live_path(const json_t *exclusion, bool secret)
 {
 	const char *path = sv_json_text_peek(exclusion);
-	if (walk->secret && sv_pointer_within(path, "/stringData"))
+	if (secret && sv_pointer_within(path, "/stringData"))
 		return sv_format("/data%s", path + strlen("/stringData"));
 	return sv_copy(path);
 }
@@ -104,7 +104,7 @@ static bool is_excluded_at(const struct sv_spot *spot, const char *pointer)
 	json_auto_t *wanted = NULL;
 	json_auto_t *live = NULL;
 	sv_json_each(exclusion, spot->walk->rules->excluded) {
-		sv_auto_free char *path = exclusion_path(spot->walk, exclusion);
+		sv_auto_free char *path = sv_exclusion_live_path(exclusion, spot->walk->secret);
 		if (*path && sv_pointer_within(pointer, path))
 			return true;
 		if (!sv_pointer_within(path, pointer))

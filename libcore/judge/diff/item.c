@@ -123,6 +123,6 @@ struct sv_finding sv_step_finding(const struct sv_step *step, const struct sv_st
 		describe_object(item, step, baseline, options, mask);
 	add_notes(item, step);
 	if (mask->note && sv_at(item, "diff"))
-		sv_json_add_unique(sv_json_ensure_array_peek(item, "notes"), mask->note);
+		sv_details_note(item, "%s", mask->note);
 	return finding;
 }

@@ -16,7 +16,7 @@ static const struct sv_step *release_step_peek(const struct sv_plan *plan,
 static void judge_release(const struct sv_plan *plan, struct sv_step *step)
 {
 	const struct sv_wanted_release *release = step->release;
-	if (sv_rivals_weigh(plan, step) == SV_TITLE_REFUSED)
+	if (!sv_rivals_allow(plan, step))
 		return;
 	if (release->action == SV_RELEASE_INSTALL)
 		sv_step_conclude(step, SV_WOULD_CREATE, "install %s %s",
@@ -110,7 +110,7 @@ static void judge_claim(const struct sv_plan *plan, struct sv_step *step)
 			"it exists and is not of release %s/%s, so Helm will not adopt it; "
 			"remove it, or set takeOwnership",
 			step->release->namespace, step->release->name);
-	else if (sv_rivals_weigh(plan, step) != SV_TITLE_REFUSED)
+	else if (sv_rivals_allow(plan, step))
 		sv_predict(step);
 }
 

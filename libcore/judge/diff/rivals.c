@@ -53,7 +53,7 @@ static const struct sv_step *winner_peek(const struct sv_plan *plan, const struc
 	return best ? best : step;
 }
 
-static enum sv_title refuse(struct sv_step *step, const struct sv_intent *holder, bool has_it)
+static bool refuse(struct sv_step *step, const struct sv_intent *holder, bool has_it)
 {
 	if (holder == step->intent)
 		sv_step_conclude(
@@ -66,7 +66,7 @@ static enum sv_title refuse(struct sv_step *step, const struct sv_intent *holder
 				 ", and tier %" JSON_INTEGER_FORMAT " is not lower",
 				 profile_of(holder), has_it ? "holds" : "would hold",
 				 tier_of(holder), tier_of(step->intent));
-	return SV_TITLE_REFUSED;
+	return false;
 }
 
 /* Whether the holder loses it by its tier, or no longer wants it. The step then gets a note. */
@@ -90,18 +90,15 @@ static bool gives_way(const struct sv_plan *plan, struct sv_step *step,
 	return true;
 }
 
-static enum sv_title weigh_release(const struct sv_plan *plan, struct sv_step *step)
+static bool gets_release(const struct sv_plan *plan, struct sv_step *step)
 {
 	const struct sv_intent *holder = sv_rivals_manager_peek(plan, sv_step_ref(step));
-	if (!holder || holder == step->intent)
-		return SV_TITLE_CLEAR;
-	if (gives_way(plan, step, holder, SV_FEATURE_HELM) ||
-	    tier_of(step->intent) < tier_of(holder))
-		return SV_TITLE_GAINED;
-	return refuse(step, holder, true);
+	return !holder || holder == step->intent ||
+	       gives_way(plan, step, holder, SV_FEATURE_HELM) ||
+	       tier_of(step->intent) < tier_of(holder) || refuse(step, holder, true);
 }
 
-static enum sv_title weigh_object(const struct sv_plan *plan, struct sv_step *step)
+static bool gets_object(const struct sv_plan *plan, struct sv_step *step)
 {
 	struct sv_stamps stamps = sv_stamps_read(step->live);
 	bool own = sv_rivals_holds(step);
@@ -109,31 +106,29 @@ static enum sv_title weigh_object(const struct sv_plan *plan, struct sv_step *st
 		const struct sv_intent *holder = &plan->intents.all[i];
 		if (sv_stamps_belong_to(&stamps, holder->summary, stamps.feature, step->local) &&
 		    gives_way(plan, step, holder, stamps.feature))
-			return SV_TITLE_GAINED;
+			return true;
 	}
 	sv_auto_free char *holder = NULL;
 	enum sv_claim claim =
 		sv_claim_object(step->intent->summary, step->wanted, step->live, &holder);
-	if (claim == SV_CLAIM_FREE)
-		return SV_TITLE_CLEAR;
-	if (claim == SV_CLAIM_TAKEOVER) {
+	if (claim == SV_CLAIM_TAKEOVER)
 		sv_step_note(step, "taken over from %s, whose tier is higher", holder);
-		return SV_TITLE_GAINED;
-	}
+	if (claim != SV_CLAIM_CONFLICT)
+		return true;
 	sv_step_conclude(step, SV_WOULD_CONFLICT, "%s holds it%s", holder,
 			 own ? ": to move it between sources, give the new reference a lower tier"
 			     : ", and only a lower tier takes it over");
-	return SV_TITLE_REFUSED;
+	return false;
 }
 
-enum sv_title sv_rivals_weigh(const struct sv_plan *plan, struct sv_step *step)
+bool sv_rivals_allow(const struct sv_plan *plan, struct sv_step *step)
 {
 	if (!competes(step))
-		return SV_TITLE_CLEAR;
+		return true;
 	const struct sv_step *winner = winner_peek(plan, step);
 	if (winner != step)
 		return refuse(step, winner->intent, sv_rivals_holds(winner));
-	return step->whole_release ? weigh_release(plan, step) : weigh_object(plan, step);
+	return step->whole_release ? gets_release(plan, step) : gets_object(plan, step);
 }
 
 static bool clashes(const struct sv_origin *first, const struct sv_origin *second)

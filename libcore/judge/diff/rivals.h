@@ -3,13 +3,8 @@
 
 #include "judge/diff/plan.h"
 
-enum sv_title {
-	SV_TITLE_CLEAR,   /* its own already, or nobody's */
-	SV_TITLE_GAINED,  /* from another profile; the step has a note */
-	SV_TITLE_REFUSED, /* the step is concluded as a Conflict */
-};
-
-enum sv_title sv_rivals_weigh(const struct sv_plan *plan, struct sv_step *step);
+/* Whether the step gets it. A takeover adds a note; a refusal concludes it as a Conflict. */
+bool sv_rivals_allow(const struct sv_plan *plan, struct sv_step *step);
 /* Concludes as conflicts the objects that two references of one feature define. */
 void sv_rivals_find_duplicates(const struct sv_plan *plan, const struct sv_intent *intent,
 			       const struct sv_desired *desired);

@@ -163,7 +163,7 @@ struct sv_finding sv_drift_finding(const struct sv_drift_case *facts, struct sv_
 	}
 	add_notes(item, verdict, &shown);
 	if (mask->note && sv_at(item, "fields"))
-		sv_json_add_unique(sv_json_ensure_array_peek(item, "notes"), mask->note);
+		sv_details_note(item, "%s", mask->note);
 	if (sv_drift_is_repairable(verdict->verdict))
 		json_object_set_new(item, "repair", sv_drift_repair(facts, ref, pair, verdict));
 	return finding;

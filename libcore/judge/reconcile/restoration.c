@@ -72,11 +72,8 @@ static void keep_exclusions(json_t *body, const json_t *live, const json_t *excl
 	bool secret = sv_object_is_secret(body);
 	/* From the end, so that a removed list item does not shift the paths that follow. */
 	for (size_t i = json_array_size(excluded); i-- > 0;) {
-		const char *pointer = sv_json_text_peek(json_array_get(excluded, i));
 		sv_auto_free char *folded =
-			secret && sv_pointer_within(pointer, "/stringData")
-				? sv_format("/data%s", pointer + strlen("/stringData"))
-				: sv_copy(pointer);
+			sv_exclusion_live_path(json_array_get(excluded, i), secret);
 		if (sv_pointer_within(folded, "/data"))
 			sv_secret_fold_string_data(body);
 		keep_excluded(body, live, folded);

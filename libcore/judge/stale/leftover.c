@@ -80,6 +80,11 @@ bool sv_is_namespace(struct sv_ref ref)
 	return sv_equal(ref.api_version, "v1") && sv_equal(ref.kind, "Namespace");
 }
 
+bool sv_is_container(struct sv_ref ref)
+{
+	return sv_is_namespace(ref) || sv_is_crd(ref);
+}
+
 bool sv_may_contain(struct sv_ref container, struct sv_ref ref)
 {
 	if (sv_is_namespace(container))

@@ -27,7 +27,9 @@ void sv_leftover_removal(json_t *item, bool automatic, const char *format, ...) 
 char *sv_leftover_revision(const json_t *object);
 
 bool sv_is_namespace(struct sv_ref ref);
-/* Whether deleting `container`, a Namespace or CRD, may take `ref` with it. */
+/* A Namespace or CRD, which takes others along when it is deleted. */
+bool sv_is_container(struct sv_ref ref);
+/* Whether deleting `container` may take `ref` with it. */
 bool sv_may_contain(struct sv_ref container, struct sv_ref ref);
 /* Whether `kinds`, from sv_deployed_add_kinds(), has this one in any version. */
 bool sv_kinds_include(const json_t *kinds, const char *api_version, const char *kind);

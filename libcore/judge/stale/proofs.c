@@ -244,10 +244,8 @@ static char *doubt_empty(json_t *item, const json_t *contents, const struct sv_e
 void sv_prove_empty(struct sv_leftover *leftover, const json_t *contents,
 		    const struct sv_error *fault, const json_t *to_delete)
 {
-	struct sv_ref ref = leftover->finding.place.object;
-	bool holds_others = sv_is_namespace(ref) || sv_is_crd(ref);
-	sv_proofs_settle(
-		&leftover->proofs, SV_PROOF_EMPTY,
-		holds_others ? doubt_empty(leftover->finding.details, contents, fault, to_delete)
-			     : NULL);
+	json_t *item = leftover->finding.details;
+	bool container = sv_is_container(leftover->finding.place.object);
+	sv_proofs_settle(&leftover->proofs, SV_PROOF_EMPTY,
+			 container ? doubt_empty(item, contents, fault, to_delete) : NULL);
 }
