@@ -15,7 +15,6 @@
 #include "doc/json_text.h"
 #include "kube/startup.h"
 #include "scan/find.h"
-#include "scan/run.h"
 
 struct sveltos_context {
 	struct sv_callbacks callbacks;

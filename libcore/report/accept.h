@@ -4,9 +4,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
-#include "doc/json.h"
 #include "report/finding.h"
-#include "report/place.h"
 
 struct sv_accepted;
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "live/pairing.h"
-#include "live/resource_summaries.h"
 #include "report/findings.h"
 #include "scan/scan.h"
 

@@ -3,7 +3,6 @@
 
 #include "base/map.h"
 #include "judge/diff/intent.h"
-#include "scan/run.h"
 #include "scan/scan.h"
 
 struct sv_changes {

@@ -1,7 +1,5 @@
 #include "commands/diff/diff.h"
 
-#include <limits.h>
-
 #include "base/text.h"
 #include "commands/diff/preview.h"
 

@@ -11,8 +11,6 @@ struct sv_step_masks {
 	struct sv_map deployed; /* renders of the specs that are deployed, made when first needed */
 };
 
-#define sv_auto_step_masks sv_auto(sv_step_masks_clear) struct sv_step_masks
-
 /* `baseline` is the same step without the proposal, or NULL. The mask borrows from `masks`. */
 struct sv_mask sv_step_mask(struct sv_step_masks *masks, const struct sv_step *step,
 			    const struct sv_step *baseline);

@@ -3,9 +3,7 @@
 
 #include "commands/diff/changes.h"
 #include "judge/diff/plan.h"
-#include "judge/diff/text.h"
 #include "live/deployed.h"
-#include "live/records.h"
 #include "scan/jobs.h"
 
 /* How many changes the proposal makes. */

@@ -23,7 +23,7 @@ static void publish_step(struct sv_step_masks *masks, const struct sv_plan *base
 	struct sv_job *job = diff->job;
 	const struct sv_summary *summary = step->intent->summary;
 	struct sv_ref ref = sv_step_ref(step);
-	const struct sv_step *twin = baseline ? sv_plan_step_peek(baseline, summary->profile->id,
+	const struct sv_step *twin = baseline ? sv_plan_step_peek(baseline, step->intent,
 								  step->feature, ref, step->local)
 					      : NULL;
 	bool listed = step->action != SV_NO_VERDICT && !sv_step_is_unproposed(step, twin);
@@ -110,9 +110,9 @@ void sv_publish(const struct sv_cluster_plan *cluster_plan, const struct sv_plan
 		if (intent->summary->selected && (!baseline || intent->touched))
 			publish_intent(diff, intent);
 	}
-	sv_auto_step_masks masks = {cluster_plan->scan, diff,
-				    diff->job->scan->options.show_secrets ? NULL
-									  : sv_secrets_new()};
+	sv_auto(sv_step_masks_clear) struct sv_step_masks masks = {
+		cluster_plan->scan, diff,
+		diff->job->scan->options.show_secrets ? NULL : sv_secrets_new()};
 	for (size_t i = 0; i < plan->count; i++)
 		if (plan->steps[i]->intent->summary->selected)
 			publish_step(&masks, baseline, plan->steps[i]);

@@ -70,8 +70,7 @@ static void add_unwanted(struct sv_cluster_plan *cluster_plan, struct sv_diff_jo
 		sv_job_examined(diff->job);
 	sv_json_each(object, own) {
 		struct sv_ref ref = sv_ref_of(object);
-		if (sv_plan_step_peek(&cluster_plan->plan, intent->summary->profile->id, feature,
-				      ref, local))
+		if (sv_plan_step_peek(&cluster_plan->plan, intent, feature, ref, local))
 			continue;
 		struct sv_step *step =
 			sv_plan_add(&cluster_plan->plan, intent, feature, ref, local);
@@ -103,8 +102,7 @@ static json_t *departed_releases(const struct sv_plan *plan, const struct sv_int
 	sv_json_each(status, sv_release_entries_peek(intent->record)) {
 		struct sv_ref release = sv_release_entry_ref(status);
 		if (sv_release_entry_is_managed(status) &&
-		    !sv_plan_step_peek(plan, intent->summary->profile->id, SV_FEATURE_HELM, release,
-				       false))
+		    !sv_plan_step_peek(plan, intent, SV_FEATURE_HELM, release, false))
 			json_array_append_new(entries, json_pack("{ss ss ss}", "releaseNamespace",
 								 release.namespace, "releaseName",
 								 release.name, "helmChartAction",

@@ -1,7 +1,6 @@
 /* The results that ClusterHealthChecks record. */
 #include "judge/health/liveness.h"
 #include "commands/health/subject.h"
-#include "judge/health/cluster.h"
 
 static void judge_result(struct sv_job *job, const json_t *check, const json_t *cluster_reference,
 			 const json_t *result, json_t *done)

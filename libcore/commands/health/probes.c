@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "controller/status.h"
-#include "judge/health/deploys.h"
 #include "judge/health/workload.h"
 #include "report/quote.h"
 

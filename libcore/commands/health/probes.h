@@ -17,8 +17,6 @@ struct sv_probes {
 	size_t count;
 };
 
-#define sv_auto_probes sv_auto(sv_probes_clear) struct sv_probes
-
 /* Passes over kinds that have no health. */
 void sv_probes_add(struct sv_probes *probes, struct sv_subject *subject, enum sv_feature feature,
 		   struct sv_ref ref);

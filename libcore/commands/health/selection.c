@@ -4,13 +4,13 @@
 #include "controller/helm_release.h"
 #include "controller/status.h"
 #include "desired/desired.h"
-#include "desired/helm/releases.h"
 #include "doc/manifest.h"
 #include "fleet/identity.h"
 #include "fleet/kind_names.h"
 #include "template/template.h"
 
 struct summary_search {
+	struct sv_job *job;
 	struct sv_health_selection *selection;
 	const struct sv_summary *summary;
 	const json_t *object;
@@ -20,13 +20,13 @@ struct summary_search {
 
 static void offer(struct summary_search *search, struct sv_ref ref)
 {
-	search->found |= sv_selects_object(search->selection->job->scan->selection, ref);
+	search->found |= sv_selects_object(search->job->scan->selection, ref);
 }
 
 static void offer_recorded(struct summary_search *search, enum sv_feature feature)
 {
-	const json_t *recorded = sv_record_feature_peek(sv_job_record_peek(search->selection->job),
-							search->summary, feature);
+	const json_t *recorded =
+		sv_record_feature_peek(sv_job_record_peek(search->job), search->summary, feature);
 	sv_json_each_member(key, object, sv_at(recorded, "objects"))
 		offer(search, sv_ref_from_json(object));
 	search->incomplete |= !recorded && sv_feature_state(search->summary, search->object,
@@ -39,9 +39,9 @@ static struct sv_releases *releases_peek(struct summary_search *search)
 	struct sv_health_selection *selection = search->selection;
 	sv_auto_error ignored = {0}; /* judging the summary meets the same failure */
 	struct sv_api *api =
-		!selection->job->scan->options.shallow
-			? sv_client_api_peek(selection->job->client, search->summary, &ignored)
-			: NULL;
+		search->job->scan->options.shallow
+			? NULL
+			: sv_client_api_peek(search->job->client, search->summary, &ignored);
 	if (api != selection->api) {
 		sv_releases_free(selection->releases);
 		selection->releases = api ? sv_releases_new(api) : NULL;
@@ -70,7 +70,7 @@ static void offer_stored(struct summary_search *search, struct sv_ref release)
 
 static void offer_releases(struct summary_search *search)
 {
-	const struct sv_job *job = search->selection->job;
+	const struct sv_job *job = search->job;
 	/* Under --shallow a release counts for its own namespace only. */
 	bool stored = !job->cluster->pull &&
 		      (!job->scan->options.shallow || job->scan->selection->objects.count);
@@ -85,7 +85,7 @@ static void offer_releases(struct summary_search *search)
 /* What is not deployed yet, or fails to be, is in no record. */
 static void offer_wanted(struct summary_search *search, enum sv_feature feature)
 {
-	const struct sv_job *job = search->selection->job;
+	const struct sv_job *job = search->job;
 	/* Only rendering its charts tells what a pull-mode cluster has. */
 	bool by_chart = job->cluster->pull && !job->scan->options.shallow;
 	const struct sv_target target = {.helm = by_chart ? SV_HELM_STORED : SV_HELM_STORED_ONLY};
@@ -163,7 +163,7 @@ bool sv_health_selects(struct sv_health_selection *selection, const struct sv_su
 	if (names_only_bindings(&scan->selection->objects))
 		return false;
 	json_auto_t *object = sv_summary_object(summary);
-	struct summary_search search = {selection, summary, object};
+	struct summary_search search = {selection->job, selection, summary, object};
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
 		offer_feature(&search, feature);
 	/* If -n names a namespace of clusters, it means those, and others are not to raise gaps. */

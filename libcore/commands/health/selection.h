@@ -2,9 +2,7 @@
 #pragma once
 
 #include "desired/helm/releases.h"
-#include "live/records.h"
 #include "scan/jobs.h"
-#include "scan/run.h"
 
 /* What one cluster's summaries share; each part is read when first needed. */
 struct sv_health_selection {
@@ -12,8 +10,6 @@ struct sv_health_selection {
 	struct sv_api *api;
 	struct sv_releases *releases; /* on `api` */
 };
-
-#define sv_auto_health_selection sv_auto(sv_health_selection_clear) struct sv_health_selection
 
 /* A summary is selected too when what could be read does not rule out that it deploys there. */
 bool sv_health_selects(struct sv_health_selection *selection, const struct sv_summary *summary);

@@ -1,11 +1,7 @@
 /* What the parts of `health` share. */
 #pragma once
 
-#include "desired/pass/wanted.h"
 #include "judge/health/summary.h"
-#include "live/lookup.h"
-#include "live/records.h"
-#include "live/resource_summaries.h"
 #include "scan/jobs.h"
 
 /* One ClusterSummary while its health is being gathered. */

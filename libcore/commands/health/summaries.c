@@ -4,7 +4,6 @@
 #include "commands/health/subject.h"
 #include "controller/owner.h"
 #include "fleet/match.h"
-#include "judge/health/deploys.h"
 #include "report/gaps.h"
 #include "report/quote.h"
 #include "scan/change_monitor.h"
@@ -142,7 +141,7 @@ static bool judge_live(struct sv_job *job, struct sv_subject *subjects, size_t c
 
 static void judge_cluster(struct sv_job *job)
 {
-	sv_auto_health_selection selection = {job};
+	sv_auto(sv_health_selection_clear) struct sv_health_selection selection = {job};
 	sv_auto_free struct sv_subject *subjects = NULL;
 	size_t count = 0;
 	for (size_t i = 0; i < job->cluster->summary_count; i++) {

@@ -6,7 +6,6 @@
 #include "desired/desired.h"
 #include "desired/helm/releases.h"
 #include "doc/manifest.h"
-#include "judge/health/release.h"
 #include "report/quote.h"
 
 /* What is read through one way into the cluster: the admin's, or a tenant's. */
@@ -151,7 +150,7 @@ void sv_health_of_workloads(struct sv_job *job, struct sv_subject *const *subjec
 	for (size_t i = 0; !record && i < count; i++)
 		sv_subject_unread(subjects[i], "its workloads", &job->record_error);
 
-	sv_auto_probes local = {0};
+	sv_auto(sv_probes_clear) struct sv_probes local = {0};
 	for (size_t i = 0; i < count; i++) {
 		struct probe_batch batch = {subjects[i]->api, .local = &local, .record = record};
 		if (sv_subject_leads_batch(subjects, i))

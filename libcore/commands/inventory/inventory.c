@@ -1,8 +1,6 @@
 #include "commands/inventory/inventory.h"
 
-#include "commands/inventory/recorded.h"
-#include "commands/inventory/trace.h"
-#include "commands/inventory/usage.h"
+#include "commands/inventory/views.h"
 
 bool sv_inventory_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
 {

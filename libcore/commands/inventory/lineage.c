@@ -1,7 +1,7 @@
 #include "commands/inventory/lineage.h"
 
 #include "base/text.h"
-#include "commands/inventory/recorded.h"
+#include "commands/inventory/views.h"
 #include "controller/owner.h"
 #include "controller/stamps.h"
 #include "controller/status.h"

@@ -1,7 +1,7 @@
-#include "commands/inventory/recorded.h"
-
+/* What the management cluster records as deployed, and how far that can be trusted. */
 #include "base/text.h"
 #include "base/url.h"
+#include "commands/inventory/views.h"
 #include "controller/status.h"
 
 /* One feature of one profile in a ClusterConfiguration. */

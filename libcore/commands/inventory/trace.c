@@ -1,6 +1,6 @@
-#include "commands/inventory/trace.h"
-
+/* Finds the objects that KIND/NAME arguments name, in the cluster and then in its record. */
 #include "commands/inventory/lineage.h"
+#include "commands/inventory/views.h"
 #include "fleet/identity.h"
 #include "fleet/kind_names.h"
 #include "kube/lists.h"

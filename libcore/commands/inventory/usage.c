@@ -1,10 +1,9 @@
-#include "commands/inventory/usage.h"
-
-#include "controller/spec_copy.h"
+/* Which profiles, on which clusters, read a ConfigMap, Secret or other management object. */
 #include "desired/source/usage.h"
+#include "commands/inventory/views.h"
+#include "controller/spec_copy.h"
 #include "fleet/kind_names.h"
 #include "kube/lists.h"
-#include "scan/jobs.h"
 
 struct usage {
 	struct sv_scan *scan;

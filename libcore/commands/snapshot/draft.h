@@ -10,8 +10,6 @@ struct sv_draft {
 	json_t *index;
 };
 
-#define sv_auto_draft sv_auto(sv_draft_clear) struct sv_draft
-
 /* Refuses a destination that holds anything. */
 bool sv_draft_begin(struct sv_draft *draft, const char *destination, struct sv_error *err);
 /* `content` is as sv_recorder_member() gives it, and becomes the member's index entry. */

@@ -13,7 +13,6 @@
 #include "kube/transport/recorder.h"
 #include "report/redact/redact.h"
 #include "scan/find.h"
-#include "scan/run.h"
 
 static const struct recorded_reader {
 	const struct sv_command *command;
@@ -141,7 +140,7 @@ bool sv_snapshot_run(struct sv_scan *scan, struct sv_findings *findings, struct 
 		return sv_fail(err, SV_INVALID,
 			       "name one directory to save into: kubectl sveltos snapshot DIR");
 	struct sv_run *run = scan->run;
-	sv_auto_draft draft = {0};
+	sv_auto(sv_draft_clear) struct sv_draft draft = {0};
 	if (!sv_run_management_peek(run, err) || !sv_draft_begin(&draft, directory, err))
 		return false;
 	sv_auto(sv_recorder_freep) struct sv_recorder *recorder = sv_recorder_new();

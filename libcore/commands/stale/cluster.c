@@ -12,11 +12,11 @@ static bool pair_nothing(void *context, const struct sv_part *part, const struct
 	return false;
 }
 
-static struct sv_site site_new(const struct sv_search *search, const struct sv_job *job,
-			       const struct sv_pairing *pairing, bool local)
+static struct sv_site site_new(const struct sv_job *job, const struct sv_pairing *pairing,
+			       bool local)
 {
 	struct sv_site site = {
-		.search = search,
+		.search = job->context,
 		.cluster = job->cluster,
 		.client = job->client,
 		.pairing = pairing,
@@ -72,7 +72,7 @@ static bool choose_scope(const struct sv_site *site, json_t **namespaces, struct
 /* False when nothing of the cluster could be read, which is then its one gap. */
 static bool search_remote(struct sv_job *job, const struct sv_pairing *pairing)
 {
-	sv_auto(sv_site_clear) struct sv_site site = site_new(job->context, job, pairing, false);
+	sv_auto(sv_site_clear) struct sv_site site = site_new(job, pairing, false);
 	sv_auto_error err = {0};
 	json_auto_t *namespaces = NULL;
 	if (!identify(&site, &err) || !choose_scope(&site, &namespaces, &err)) {
@@ -97,13 +97,12 @@ static bool search_remote(struct sv_job *job, const struct sv_pairing *pairing)
 	return true;
 }
 
-static void search_local(const struct sv_search *search, const struct sv_job *job,
-			 const struct sv_pairing *pairing, const char *stamp,
-			 struct sv_api *management)
+static void search_local(const struct sv_job *job, const struct sv_pairing *pairing,
+			 const char *stamp, struct sv_api *management)
 {
-	sv_auto(sv_site_clear) struct sv_site site = site_new(search, job, pairing, true);
+	sv_auto(sv_site_clear) struct sv_site site = site_new(job, pairing, true);
 	site.api = management;
-	json_auto_t *objects = json_deep_copy(sv_at(search->local_objects, stamp));
+	json_auto_t *objects = json_deep_copy(sv_at(site.search->local_objects, stamp));
 	sv_site_judge_objects(&site, objects);
 	sv_site_finish(&site);
 }
@@ -119,7 +118,7 @@ void sv_search_cluster(struct sv_job *job)
 	sv_auto_free char *stamp = sv_cluster_stamp(cluster);
 	bool has_local = sv_at(search->local_objects, stamp);
 	if (has_local)
-		search_local(search, job, &pairing, stamp, sv_client_management_peek(job->client));
+		search_local(job, &pairing, stamp, sv_client_management_peek(job->client));
 	for (size_t i = 0; (reached || has_local) && i < pairing.part_count; i++) {
 		if (pairing.parts[i].summary->selected)
 			sv_site_report_unrendered(job->findings, &pairing.parts[i]);
@@ -157,14 +156,14 @@ void sv_search_local_objects(struct sv_search *search)
 	}
 }
 
-void sv_search_abandoned_local_objects(const struct sv_search *search)
+void sv_search_abandoned_local_objects(struct sv_search *search)
 {
 	struct sv_scan *scan = search->scan;
 	sv_auto(sv_api_closep) struct sv_api *management =
 		sv_api_open(scan->access.management, &scan->access.options);
-	struct sv_job job = {.scan = scan, .findings = search->findings};
+	struct sv_job job = {scan, .context = search, .findings = search->findings};
 	sv_json_each_member(stamp, objects, search->local_objects) {
 		if (!sv_map_get_peek(&search->by_stamp, stamp) && sv_search_covers(search, stamp))
-			search_local(search, &job, &(struct sv_pairing){0}, stamp, management);
+			search_local(&job, &(struct sv_pairing){0}, stamp, management);
 	}
 }

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "commands/stale/search.h"
-#include "scan/scan.h"
 
 struct sv_fleet_wanted *sv_fleet_wanted_new(struct sv_scan *scan);
 void sv_fleet_wanted_free(struct sv_fleet_wanted *wanted);

@@ -84,7 +84,7 @@ void sv_search_cluster(struct sv_job *job);
 /* Before the clusters' jobs: fills `local_objects`. */
 void sv_search_local_objects(struct sv_search *search);
 /* After those jobs: searches the Local objects of clusters that are no longer registered. */
-void sv_search_abandoned_local_objects(const struct sv_search *search);
+void sv_search_abandoned_local_objects(struct sv_search *search);
 
 /* works.c: false when the server has no Karmada, or -p or -l selects among Sveltos alone. */
 bool sv_search_works(struct sv_scan *scan, struct sv_findings *findings);

@@ -8,7 +8,7 @@
 static const struct sv_step *release_step_peek(const struct sv_plan *plan,
 					       const struct sv_step *step)
 {
-	return sv_plan_step_peek(plan, step->intent->summary->profile->id, SV_FEATURE_HELM,
+	return sv_plan_step_peek(plan, step->intent, SV_FEATURE_HELM,
 				 sv_release_ref(step->release->namespace, step->release->name),
 				 false);
 }

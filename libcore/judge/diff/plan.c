@@ -27,9 +27,10 @@ struct sv_step *sv_plan_namesakes_peek(const struct sv_plan *plan, struct sv_ref
 	return sv_map_get_peek(&plan->namesakes, key);
 }
 
-struct sv_step *sv_plan_step_peek(const struct sv_plan *plan, const char *profile,
+struct sv_step *sv_plan_step_peek(const struct sv_plan *plan, const struct sv_intent *intent,
 				  enum sv_feature feature, struct sv_ref ref, bool local)
 {
+	const char *profile = intent->summary->profile->id;
 	struct sv_step *step = sv_plan_namesakes_peek(plan, ref, local);
 	while (step &&
 	       (step->feature != feature || !sv_equal(step->intent->summary->profile->id, profile)))
@@ -96,7 +97,7 @@ static struct sv_step *add_release(struct sv_plan *plan, const struct sv_intent 
 				   const struct sv_wanted_release *release)
 {
 	struct sv_ref ref = sv_release_ref(release->namespace, release->name);
-	if (sv_plan_step_peek(plan, intent->summary->profile->id, SV_FEATURE_HELM, ref, false))
+	if (sv_plan_step_peek(plan, intent, SV_FEATURE_HELM, ref, false))
 		return NULL;
 	struct sv_step *step = sv_plan_add(plan, intent, SV_FEATURE_HELM, ref, false);
 	step->whole_release = true;
@@ -118,8 +119,7 @@ static void add_stored(struct sv_plan *plan, const struct sv_intent *intent,
 		const json_t *stored = release->stored_objects.all[i].object;
 		struct sv_ref ref = sv_ref_of(stored);
 		sv_auto_free char *key = sv_ref_key(ref);
-		struct sv_step *step = sv_plan_step_peek(plan, intent->summary->profile->id,
-							 SV_FEATURE_HELM, ref, false);
+		struct sv_step *step = sv_plan_step_peek(plan, intent, SV_FEATURE_HELM, ref, false);
 		if (!step && !sv_at(rendered, key)) {
 			step = sv_plan_add(plan, intent, SV_FEATURE_HELM, ref, false);
 			step->removes = true;

@@ -48,8 +48,8 @@ void sv_plan_add_uninstall(struct sv_plan *plan, const struct sv_intent *intent,
 
 /* The first of the steps for an object; follow next_namesake. */
 struct sv_step *sv_plan_namesakes_peek(const struct sv_plan *plan, struct sv_ref ref, bool local);
-/* One profile's step for an object. */
-struct sv_step *sv_plan_step_peek(const struct sv_plan *plan, const char *profile,
+/* The step of the intent's profile for an object. The intent may be another plan's. */
+struct sv_step *sv_plan_step_peek(const struct sv_plan *plan, const struct sv_intent *intent,
 				  enum sv_feature feature, struct sv_ref ref, bool local);
 
 struct sv_ref sv_step_ref(const struct sv_step *step);

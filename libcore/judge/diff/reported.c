@@ -4,7 +4,6 @@
 #include "controller/spec_copy.h"
 #include "doc/masking/quoted.h"
 #include "fleet/identity.h"
-#include "report/place.h"
 
 static const struct {
 	const char *name;

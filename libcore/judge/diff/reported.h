@@ -1,7 +1,6 @@
 /* What the ClusterReports of DryRun profiles say. Pure. */
 #pragma once
 
-#include "doc/masking/secrets.h"
 #include "fleet/fleet.h"
 #include "judge/diff/reported_mask.h"
 #include "report/findings.h"

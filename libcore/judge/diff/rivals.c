@@ -73,8 +73,8 @@ static bool refuse(struct sv_step *step, const struct sv_intent *holder, bool ha
 static bool gives_way(const struct sv_plan *plan, struct sv_step *step,
 		      const struct sv_intent *holder, enum sv_feature feature)
 {
-	const struct sv_step *own = sv_plan_step_peek(plan, profile_of(holder), feature,
-						      sv_step_ref(step), step->local);
+	const struct sv_step *own =
+		sv_plan_step_peek(plan, holder, feature, sv_step_ref(step), step->local);
 	bool wants = own && !own->removes;
 	bool known = step->whole_release ? sv_intent_knows_releases(holder)
 					 : sv_intent_is_complete(holder, feature);
@@ -144,7 +144,7 @@ void sv_rivals_find_duplicates(const struct sv_plan *plan, const struct sv_inten
 {
 	for (size_t i = 0; desired->feature != SV_FEATURE_HELM && i < desired->objects.count; i++) {
 		const struct sv_wanted *wanted = &desired->objects.all[i];
-		struct sv_step *step = sv_plan_step_peek(plan, profile_of(intent), desired->feature,
+		struct sv_step *step = sv_plan_step_peek(plan, intent, desired->feature,
 							 sv_ref_of(wanted->object), wanted->local);
 		if (!step || !step->wanted || step->action == SV_NO_VERDICT)
 			continue;

@@ -1,7 +1,6 @@
 /* Writes a verdict as the report's item. */
 #include "desired/applied.h"
 #include "judge/drift/drift.h"
-#include "report/place.h"
 
 #define NOTES_ON_FIELDS 10
 

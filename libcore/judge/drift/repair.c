@@ -4,7 +4,6 @@
 #include "controller/status.h"
 #include "doc/pointer.h"
 #include "judge/drift/drift.h"
-#include "report/place.h"
 
 /* The agent flags an edit within seconds and the repair follows within half a minute. */
 #define REPAIR_OVERDUE_SECONDS 120

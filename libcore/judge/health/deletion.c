@@ -1,9 +1,7 @@
-#include "judge/health/deletion.h"
-
+/* What keeps a ClusterSummary from going away. */
 #include "base/text.h"
 #include "controller/holds.h"
-#include "judge/health/cluster.h"
-#include "judge/health/dependency.h"
+#include "judge/health/summary.h"
 #include "report/quote.h"
 
 struct deletion {

@@ -1,8 +1,7 @@
-#include "judge/health/dependency.h"
-
+/* dependsOn, on one cluster. */
 #include "base/text.h"
 #include "controller/holds.h"
-#include "judge/health/deploys.h"
+#include "judge/health/summary.h"
 
 #define MAX_CHAIN 64
 

@@ -1,9 +1,8 @@
-#include "judge/health/deploys.h"
-
+/* The causes that the status of a summary's features and releases gives. */
 #include "base/text.h"
 #include "controller/failure.h"
 #include "controller/status.h"
-#include "report/place.h"
+#include "judge/health/summary.h"
 #include "report/quote.h"
 
 struct deploys {

@@ -1,8 +1,7 @@
-#include "judge/health/release.h"
-
+/* The health of a release, by what Helm stored of it. */
 #include "base/text.h"
 #include "controller/status.h"
-#include "judge/health/deploys.h"
+#include "judge/health/summary.h"
 #include "template/template.h"
 
 /* A templated name cannot be told from the spec alone. */

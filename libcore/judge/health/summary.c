@@ -2,11 +2,6 @@
 
 #include "controller/holds.h"
 #include "controller/spec_copy.h"
-#include "judge/health/cluster.h"
-#include "judge/health/deletion.h"
-#include "judge/health/dependency.h"
-#include "judge/health/deploys.h"
-#include "report/place.h"
 
 static bool check_pause(const struct sv_summary *summary, unsigned holds, struct sv_health *health)
 {

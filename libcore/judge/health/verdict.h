@@ -1,7 +1,6 @@
 /* The health of one binding, gathered cause by cause. */
 #pragma once
 
-#include "doc/json.h"
 #include "report/finding.h"
 
 /* What is known besides the summary. Explaining a dependency needs SV_EXTENT_NEIGHBOURS. */

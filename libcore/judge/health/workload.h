@@ -4,7 +4,6 @@
 #include <stdint.h>
 
 #include "base/buffer.h"
-#include "doc/object.h"
 #include "judge/health/verdict.h"
 
 /* False for the built-in kinds that are ready as soon as they exist, which need not be read. */

@@ -3,9 +3,8 @@
 #include "base/text.h"
 #include "controller/holds.h"
 #include "controller/status.h"
-#include "judge/health/cluster.h"
+#include "judge/health/summary.h"
 #include "judge/reconcile/repair.h"
-#include "report/place.h"
 #include "report/quote.h"
 
 char *sv_release_entry_id(const json_t *entry)

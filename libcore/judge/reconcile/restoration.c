@@ -1,5 +1,4 @@
 /* The objects that --direct sends: they undo the drift that was shown, and change nothing else. */
-#include "base/text.h"
 #include "controller/compat.h"
 #include "doc/masking/secret_data.h"
 #include "doc/pointer.h"

@@ -4,7 +4,6 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "controller/failure.h"
-#include "controller/resource_summary.h"
 #include "controller/status.h"
 #include "doc/managed_fields.h"
 #include "judge/reconcile/redeploy.h"

@@ -4,7 +4,6 @@
 #include "controller/holds.h"
 #include "fleet/identity.h"
 #include "live/deployed.h"
-#include "report/place.h"
 
 static char *former_owner(const struct sv_suspect *suspect)
 {

@@ -1,7 +1,6 @@
 /* What counts as each of the proofs that sv_judge_prunable() asks for. */
 #pragma once
 
-#include "judge/stale/leftover.h"
 #include "judge/stale/object.h"
 #include "options/options.h"
 

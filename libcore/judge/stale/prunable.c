@@ -1,7 +1,5 @@
 #include "judge/stale/prunable.h"
 
-#include "base/text.h"
-
 static const char *const statements[SV_PROOF_COUNT] = {
 	[SV_PROOF_OURS] = "it is this management cluster's",
 	[SV_PROOF_UNCLAIMED] = "no profile wants it",

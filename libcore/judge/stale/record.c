@@ -4,7 +4,6 @@
 #include "controller/compat.h"
 #include "judge/stale/proofs.h"
 #include "karmada/binding.h"
-#include "report/place.h"
 
 #define PULL_KEY(name) "pullmode.projectsveltos.io/" name
 

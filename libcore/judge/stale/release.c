@@ -5,7 +5,6 @@
 #include "controller/status.h"
 #include "doc/managed_fields.h"
 #include "judge/stale/proofs.h"
-#include "report/place.h"
 
 json_t *sv_newest_revisions(const json_t *secrets)
 {

@@ -1,4 +1,4 @@
-/* What the management cluster records as deployed, and how far that can be trusted. */
+/* The three views of `inventory`. */
 #pragma once
 
 #include "scan/jobs.h"
@@ -7,3 +7,7 @@
 void sv_recorded_find(struct sv_job *job, struct sv_findings *recorded);
 /* Reports those that are selected. A record that may lack something is a gap. */
 void sv_recorded_report(struct sv_job *job);
+/* Reports where the objects that KIND/NAME arguments name came from. */
+void sv_trace_report(struct sv_job *job);
+/* --usage. */
+void sv_usage_report(struct sv_scan *scan, struct sv_findings *findings);
