@@ -17,6 +17,9 @@ void sv_deletions_clear(struct sv_deletions *deletions);
  * are not as they were judged.
  */
 void sv_deletions_recheck(struct sv_api *api, struct sv_deletions *deletions);
-/* Deletes one at a time, each on condition that its UID and version are as rechecked. */
+/*
+ * Deletes the open ones, each on condition that its UID and version are as rechecked. A Namespace
+ * or CRD is spared if it holds another of the list that stays.
+ */
 void sv_deletions_send(struct sv_api *api, const struct sv_deletions *deletions,
 		       const atomic_bool *cancelled);

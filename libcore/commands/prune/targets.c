@@ -38,8 +38,9 @@ static void assign(struct sv_map *targets, const struct sv_fleet *fleet,
 {
 	const struct sv_cluster *cluster = cluster_of(fleet, deletion->place);
 	if (!cluster && !deletion->place.in_management) {
-		sv_finding_settle(deletion, SV_CHANGED_MEANWHILE,
-				  "its cluster is no longer registered");
+		if (!deletion->verdict)
+			sv_finding_settle(deletion, SV_CHANGED_MEANWHILE,
+					  "its cluster is no longer registered");
 		return;
 	}
 	sv_auto_free char *name =
@@ -104,9 +105,9 @@ static bool save(const struct prune_target *target, char **directory, struct sv_
 bool sv_prune_delete(struct sv_scan *scan, struct sv_deletions deletions, struct sv_error *err)
 {
 	sv_auto(targets_clear) struct sv_map targets = {0};
+	/* The settled ones too: one that stays keeps its Namespace or CRD from being deleted. */
 	for (size_t i = 0; i < deletions.count; i++)
-		if (!deletions.all[i]->verdict)
-			assign(&targets, scan->fleet, deletions.all[i]);
+		assign(&targets, scan->fleet, deletions.all[i]);
 	run_pass(scan, &targets);
 	sv_auto_free char *directory = NULL;
 	for (size_t i = 0; i < targets.count; i++)
