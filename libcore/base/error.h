@@ -55,6 +55,13 @@ void sv_error_clear(struct sv_error *err);
 #define sv_fail_within(...) (sv_error_wrap(__VA_ARGS__), false)
 #define sv_fail_from(err, cause) (sv_error_copy(err, cause), false)
 
+/* Whether a read proved that there is no such object: it is not found, or its kind is not served.
+ */
+static inline bool sv_error_is_absence(const struct sv_error *err)
+{
+	return err->code == SV_NOT_FOUND || err->code == SV_NOT_SERVED;
+}
+
 /* The gap reason that any code comes under, and its name, such as "Forbidden". */
 enum sv_code sv_code_as_reason(enum sv_code code);
 const char *sv_code_reason_peek(enum sv_code code);

@@ -25,7 +25,7 @@ static int compare_ranks(const void *left, const void *right)
 
 static void settle_failure(struct sv_finding *deletion, const struct sv_error *err)
 {
-	if (err->code == SV_NOT_FOUND || err->code == SV_NOT_SERVED)
+	if (sv_error_is_absence(err))
 		sv_finding_settle(deletion, SV_GONE, "something else deleted it first");
 	else if (err->code == SV_CONFLICT)
 		sv_finding_settle(deletion, SV_CHANGED_MEANWHILE,

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "controller/compat.h"
 #include "doc/managed_fields.h"
+#include "fleet/identity.h"
 
 #define DEFAULT_REFERENCE_TIER 100
 
@@ -136,4 +137,13 @@ bool sv_stamps_belong_to(const struct sv_stamps *stamps, const struct sv_summary
 	       sv_equal(stamps->owner_kind, summary->profile->kind) &&
 	       sv_equal(stamps->owner_name, summary->profile->name) &&
 	       sv_stamps_fit_cluster(stamps, summary->cluster, local);
+}
+
+char *sv_stamps_profile_id(const struct sv_stamps *stamps, const struct sv_cluster *cluster)
+{
+	if (!*stamps->owner_name)
+		return NULL;
+	if (cluster && sv_equal(stamps->owner_kind, "Profile") && !strchr(stamps->owner_name, '/'))
+		return sv_profile_id("Profile", cluster->namespace, stamps->owner_name);
+	return sv_format("%s/%s", stamps->owner_kind, stamps->owner_name);
 }

@@ -45,6 +45,8 @@ bool sv_owner_is_sveltos(const json_t *owner);
 /* Read the object with its managedFields where you can: they tell a copy from its original. */
 struct sv_stamps sv_stamps_read(const json_t *object);
 
+/* The id of the profile that they name, or NULL. An old Profile's stamp lacks its namespace. */
+char *sv_stamps_profile_id(const struct sv_stamps *stamps, const struct sv_cluster *cluster);
 bool sv_stamps_name_profile(const struct sv_stamps *stamps, const struct sv_profile *profile);
 /* False if the stamps name another cluster, or the other deploymentType. */
 bool sv_stamps_fit_cluster(const struct sv_stamps *stamps, const struct sv_cluster *cluster,

@@ -19,10 +19,9 @@ enum sv_yaml_numbers {
  */
 json_t *sv_yaml_parse(const char *text, size_t length, enum sv_yaml_numbers numbers,
 		      struct sv_error *err);
-/* An array of the documents that are not null. `lines`, if given, gains the first line of each. */
-json_t *sv_yaml_parse_all(const char *text, size_t length, enum sv_yaml_numbers numbers,
-			  json_t *lines, struct sv_error *err);
-/* The same under other rules, with SV_YAML_INTEGERS. */
+/* An array of the documents that are not null, with SV_YAML_INTEGERS. */
+json_t *sv_yaml_parse_all(const char *text, size_t length, struct sv_error *err);
+/* The same under other rules. `lines`, if given, gains the first line of each. */
 json_t *sv_yaml_parse_stream(const char *text, size_t length, struct sv_parse_rules rules,
 			     json_t *lines, struct sv_error *err);
 

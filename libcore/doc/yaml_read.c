@@ -381,18 +381,15 @@ static json_t *read_documents(struct yaml_reader *reader, json_t *lines)
 	return json_incref(documents);
 }
 
-json_t *sv_yaml_parse_all(const char *text, size_t length, enum sv_yaml_numbers numbers,
-			  json_t *lines, struct sv_error *err)
-{
-	sv_auto(close_reader) struct yaml_reader reader = {.numbers = numbers, .err = err};
-	open_reader(&reader, text, length);
-	return read_documents(&reader, lines);
-}
-
 json_t *sv_yaml_parse_stream(const char *text, size_t length, struct sv_parse_rules rules,
 			     json_t *lines, struct sv_error *err)
 {
 	sv_auto(close_reader) struct yaml_reader reader = {.rules = rules, .err = err};
 	open_reader(&reader, text, length);
 	return read_documents(&reader, lines);
+}
+
+json_t *sv_yaml_parse_all(const char *text, size_t length, struct sv_error *err)
+{
+	return sv_yaml_parse_stream(text, length, (struct sv_parse_rules){0}, NULL, err);
 }

@@ -182,6 +182,5 @@ bool sv_client_is_management(struct sv_cluster_client *client, bool *same, struc
 		(home && sv_equal(identity, sv_text_at(home, "metadata", "uid")));
 	if (*same || home)
 		return true;
-	sv_error_copy(err, &cause);
-	return false;
+	return sv_fail_from(err, &cause);
 }

@@ -51,8 +51,7 @@ static bool accept_outcome(struct sv_fleet *fleet, const struct sv_list *list, s
 			       "%s; with rights in one namespace only, select clusters with -c "
 			       "NAMESPACE/NAME",
 			       list->error.text);
-	sv_error_copy(err, &list->error);
-	return false;
+	return sv_fail_from(err, &list->error);
 }
 
 /* Each list by label makes the server read every summary, so one list has all the values. */
@@ -244,21 +243,10 @@ static bool load_all(struct list_batch *batch, const struct sv_selection *select
 	return send(batch, err);
 }
 
-static bool detect(struct sv_fleet *fleet, struct sv_management_cache *cache, struct sv_error *err)
-{
-	sv_auto_lease lease = sv_cache_lease(cache);
-	sv_auto_error cause = {0};
-	fleet->installed = sv_api_kind_peek(lease.api, SV_CONFIG_API, "ClusterSummary", &cause);
-	if (fleet->installed || cause.code == SV_NOT_SERVED)
-		return true;
-	sv_error_copy(err, &cause);
-	return false;
-}
-
 static bool load(struct sv_fleet *fleet, struct sv_management_cache *cache,
 		 const struct sv_selection *selection, enum sv_extent extent, struct sv_error *err)
 {
-	if (!detect(fleet, cache, err))
+	if (!sv_cache_serves(cache, SV_CONFIG_API, "ClusterSummary", &fleet->installed, err))
 		return false;
 	if (!fleet->installed)
 		return true;

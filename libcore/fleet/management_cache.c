@@ -87,6 +87,15 @@ void sv_lease_return(struct sv_lease *lease)
 	*lease = (struct sv_lease){0};
 }
 
+bool sv_cache_serves(struct sv_management_cache *cache, const char *api_version, const char *kind,
+		     bool *served, struct sv_error *err)
+{
+	sv_auto_lease lease = sv_cache_lease(cache);
+	sv_auto_error cause = {0};
+	*served = sv_api_kind_peek(lease.api, api_version, kind, &cause);
+	return *served || cause.code == SV_NOT_SERVED || sv_fail_from(err, &cause);
+}
+
 void sv_cache_overlay(struct sv_management_cache *cache, struct sv_ref ref, const json_t *object)
 {
 	sv_auto_free char *key = sv_ref_key(ref);

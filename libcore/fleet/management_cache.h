@@ -10,6 +10,10 @@ struct sv_management_cache *sv_cache_new(struct sv_endpoint *endpoint,
 					 const struct sv_api_options *options);
 void sv_cache_free(struct sv_management_cache *cache);
 
+/* Sets `*served` to whether the server has the kind. Fails when that cannot be told. */
+bool sv_cache_serves(struct sv_management_cache *cache, const char *api_version, const char *kind,
+		     bool *served, struct sv_error *err);
+
 /*
  * From now on reads see `object`, whole, in place of the server's; NULL hides the server's. Nothing
  * is written. Call it before other threads use the cache.

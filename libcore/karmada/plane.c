@@ -299,13 +299,8 @@ static bool read_members(struct sv_plane *plane, struct sv_management_cache *cac
 
 static bool detect(struct sv_plane *plane, struct sv_management_cache *cache, struct sv_error *err)
 {
-	sv_auto_error cause = {0};
-	sv_auto_lease lease = sv_cache_lease(cache);
-	plane->installed = sv_api_kind_peek(lease.api, SV_BINDING_API, "ResourceBinding", &cause);
-	if (plane->installed || cause.code == SV_NOT_SERVED)
-		return true;
-	sv_error_copy(err, &cause);
-	return sv_fail_within(err, "cannot tell whether the server has Karmada");
+	return sv_cache_serves(cache, SV_BINDING_API, "ResourceBinding", &plane->installed, err) ||
+	       sv_fail_within(err, "cannot tell whether the server has Karmada");
 }
 
 struct sv_plane *sv_plane_load(struct sv_management_cache *cache, struct sv_selection *selection,

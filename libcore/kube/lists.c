@@ -23,6 +23,16 @@ void sv_lists_add(struct sv_lists *lists, struct sv_list list)
 	*SV_APPEND(lists->all, lists->count) = list;
 }
 
+void sv_lists_add_scoped(struct sv_lists *lists, struct sv_list list, const json_t *namespaces)
+{
+	if (!namespaces)
+		sv_lists_add(lists, list);
+	sv_json_each(namespace, namespaces) {
+		list.namespace = sv_json_text_peek(namespace);
+		sv_lists_add(lists, list);
+	}
+}
+
 void sv_lists_clear(struct sv_lists *lists)
 {
 	for (size_t i = 0; i < lists->count; i++)

@@ -12,6 +12,8 @@ struct sv_lists {
 #define sv_auto_lists sv_auto(sv_lists_clear) struct sv_lists
 
 void sv_lists_add(struct sv_lists *lists, struct sv_list list);
+/* Adds a copy of `list` for each of `namespaces`, or the list as it is when that is NULL. */
+void sv_lists_add_scoped(struct sv_lists *lists, struct sv_list list, const json_t *namespaces);
 void sv_lists_clear(struct sv_lists *lists);
 
 /* The field selector for one name. */

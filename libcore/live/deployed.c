@@ -106,13 +106,7 @@ static void plan_list(struct sv_lists *lists, struct sv_api *api, struct sv_ref 
 			       .skip_managed_fields = true,
 			       .each = cache_object,
 			       .context = kind_cache};
-	const json_t *namespaces = kind->namespaced ? sv_api_namespaces_peek(api) : NULL;
-	if (!json_array_size(namespaces))
-		sv_lists_add(lists, list);
-	sv_json_each(namespace, namespaces) {
-		list.namespace = sv_json_text_peek(namespace);
-		sv_lists_add(lists, list);
-	}
+	sv_lists_add_scoped(lists, list, kind->namespaced ? sv_api_namespaces_peek(api) : NULL);
 }
 
 void sv_deployed_read(struct sv_deployed *deployed, struct sv_api *api, const json_t *kinds)

@@ -27,11 +27,6 @@ struct list_plan {
 	size_t count;
 };
 
-bool sv_lookup_is_absent(const struct sv_lookup *lookup)
-{
-	return lookup->error.code == SV_NOT_FOUND || lookup->error.code == SV_NOT_SERVED;
-}
-
 void sv_lookup_clear(struct sv_lookup *lookup)
 {
 	json_decref(lookup->live);
@@ -198,8 +193,7 @@ static void settle_failure(const struct span *span, const struct sv_error *error
 		return;
 	}
 	/* None proves an object absent; the GETs will tell. */
-	if (error->code == SV_NOT_FOUND || error->code == SV_NOT_SERVED ||
-	    error->code == SV_NOT_IN_SNAPSHOT)
+	if (sv_error_is_absence(error) || error->code == SV_NOT_IN_SNAPSHOT)
 		return;
 	for (size_t i = 0; i < span->count; i++)
 		if (!is_settled(span->first[i].lookup))

@@ -21,8 +21,6 @@ struct sv_lookup {
 /* Turns `packed`, if that is set, into one of the other results. */
 void sv_lookup_unpack(struct sv_lookup *lookup);
 
-/* Whether a GET, or the lack of its kind, proved the object absent. Other errors prove nothing. */
-bool sv_lookup_is_absent(const struct sv_lookup *lookup);
 void sv_lookup_clear(struct sv_lookup *lookup);
 
 /*

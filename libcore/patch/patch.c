@@ -45,7 +45,7 @@ static bool parse_body(struct patch *patch, const char *body, struct sv_error *e
 {
 	const char *start = body + strspn(body, " \t\r\n");
 	patch->skips_absent = *start == '[' || sv_starts(start, "- ");
-	json_auto_t *documents = sv_yaml_parse_all(body, strlen(body), SV_YAML_INTEGERS, NULL, err);
+	json_auto_t *documents = sv_yaml_parse_all(body, strlen(body), err);
 	if (!documents)
 		return false;
 	json_t *first = json_array_get(documents, 0);

@@ -97,21 +97,20 @@ json_t *sv_place_to_json(struct sv_place place)
 	return keys;
 }
 
-char *sv_place_flags(const struct sv_cluster *cluster, const struct sv_profile *profile)
+char *sv_place_flags(const struct sv_summary *summary)
 {
+	const struct sv_cluster *cluster = summary->cluster;
 	sv_auto_free char *typed = sv_format("%s/%s", cluster->type, cluster->id);
 	sv_auto_free char *cluster_word =
 		sv_shell_word(cluster->has_namesake ? typed : cluster->id);
-	if (!profile)
-		return sv_format("-c %s", cluster_word);
-	sv_auto_free char *profile_word = sv_shell_word(profile->id);
+	sv_auto_free char *profile_word = sv_shell_word(summary->profile->id);
 	return sv_format("-c %s -p %s", cluster_word, profile_word);
 }
 
 /* The controller deploys whole features and releases, so only --direct repairs one object alone. */
 char *sv_place_repair_command(const struct sv_summary *summary, struct sv_ref ref, const char *word)
 {
-	sv_auto_free char *flags = sv_place_flags(summary->cluster, summary->profile);
+	sv_auto_free char *flags = sv_place_flags(summary);
 	sv_auto_free char *kind = sv_lower(ref.kind);
 	sv_auto_free char *plain = sv_format("%s/%s", kind, ref.name);
 	sv_auto_free char *name = sv_shell_word(sv_or(word, plain));

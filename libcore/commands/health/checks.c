@@ -162,14 +162,8 @@ static void add_lists(struct sv_lists *lists, struct check *check)
 	const json_t *scope = sv_api_namespaces_peek(check->subject->api);
 	const struct sv_kind *kind =
 		scope ? sv_api_kind_peek(check->subject->api, api_version, list.kind, &err) : NULL;
-	if (!kind || !kind->namespaced || *list.namespace) {
-		sv_lists_add(lists, list);
-		return;
-	}
-	sv_json_each(namespace, scope) {
-		list.namespace = sv_json_text_peek(namespace);
-		sv_lists_add(lists, list);
-	}
+	sv_lists_add_scoped(lists, list,
+			    kind && kind->namespaced && !*list.namespace ? scope : NULL);
 }
 
 static void conclude_list(const struct sv_list *list)

@@ -53,7 +53,7 @@ static void judge_probe(struct sv_probe *probe)
 	if (lookup->live) {
 		probe->verdict = sv_workload_judge(
 			lookup->live, sv_run_now(probe->subject->job->scan->run), &probe->why);
-	} else if (sv_lookup_is_absent(lookup)) {
+	} else if (sv_error_is_absence(&lookup->error)) {
 		judge_absent(probe);
 	} else {
 		sv_auto_free char *what = sv_format("its objects of kind %s", lookup->ref.kind);

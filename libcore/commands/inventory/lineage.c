@@ -67,7 +67,7 @@ static json_t *get_parent(struct sv_api *api, const json_t *child, const json_t 
 static void explain_break(struct sv_job *job, json_t *item, const json_t *reference,
 			  const struct sv_error *err)
 {
-	bool gone = err->code == SV_NOT_FOUND || err->code == SV_NOT_SERVED;
+	bool gone = sv_error_is_absence(err);
 	json_object_set_new(item, "message",
 			    sv_json_format("its owner, %s %s, %s", sv_text_at(reference, "kind"),
 					   sv_text_at(reference, "name"),
@@ -208,10 +208,7 @@ void sv_lineage_trace(struct sv_lineage *lineage, struct sv_api *api, const json
 				   .details = json_object()};
 	json_auto_t *top = climb(lineage->job, api, live, finding.details);
 	struct sv_stamps stamps = sv_stamps_read(top);
-	bool bare = sv_equal(stamps.owner_kind, "Profile") && !strchr(stamps.owner_name, '/');
-	sv_auto_free char *owner =
-		sv_format("%s/%s%s%s", stamps.owner_kind, bare ? cluster->namespace : "",
-			  bare ? "/" : "", stamps.owner_name);
+	sv_auto_free char *owner = sv_stamps_profile_id(&stamps, cluster);
 	if (stamps.mark == SV_MARK_HELM)
 		trace_release(lineage, &stamps, &finding);
 	else if (stamps.mark == SV_MARK_LEFT_BEHIND)
@@ -220,7 +217,7 @@ void sv_lineage_trace(struct sv_lineage *lineage, struct sv_api *api, const json
 	else if (stamps.mark == SV_MARK_COPIED)
 		sv_json_set_text(finding.details, "message",
 				 "something else made it and copied Sveltos' marks");
-	else if (*stamps.owner_name)
+	else if (owner)
 		trace_stamps(lineage, top, owner, &finding);
 	else if (top)
 		sv_json_set_text(finding.details, "message",

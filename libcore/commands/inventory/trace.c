@@ -29,14 +29,8 @@ static void plan_lists(struct trace *trace, struct sv_lists *lists, const struct
 	struct sv_list list = {
 		kind->api_version,     kind->kind,   .namespace = asked, .field_selector = selector,
 		.metadata_only = true, .each = keep, .context = trace};
-	const json_t *scope =
-		kind->namespaced && !asked ? sv_api_namespaces_peek(trace->api) : NULL;
-	if (!json_array_size(scope))
-		sv_lists_add(lists, list);
-	sv_json_each(namespace, scope) {
-		list.namespace = sv_json_text_peek(namespace);
-		sv_lists_add(lists, list);
-	}
+	bool confined = kind->namespaced && !asked;
+	sv_lists_add_scoped(lists, list, confined ? sv_api_namespaces_peek(trace->api) : NULL);
 }
 
 static void search_cluster(struct trace *trace)
@@ -77,7 +71,7 @@ static void trace_recorded(struct trace *trace, const struct sv_finding *recorde
 		sv_lineage_trace(&trace->lineage, api, live, local);
 		return;
 	}
-	bool absent = err.code == SV_NOT_FOUND || err.code == SV_NOT_SERVED;
+	bool absent = sv_error_is_absence(&err);
 	sv_details_note(recorded->details, "recorded as deployed, but %s",
 			absent ? "missing; see `kubectl sveltos drift`" : "not read");
 	if (err.code && !absent)

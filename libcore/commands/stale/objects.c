@@ -162,7 +162,7 @@ static void report_unread(const struct sv_site *site, const struct sv_pairing *p
 		const struct sv_part *part = &paired->parts[i];
 		for (size_t j = 0; part->summary->selected && j < part->pair_count; j++) {
 			const struct sv_lookup *found = &part->pairs[j].found;
-			if (part->api && !found->live && !sv_lookup_is_absent(found))
+			if (part->api && !found->live && !sv_error_is_absence(&found->error))
 				sv_findings_gap(site->findings,
 						sv_place_feature(part->summary, part->feature),
 						&found->error);

@@ -19,9 +19,9 @@ static bool is_gone(const struct sv_search *search, struct sv_ref owner,
 	sv_auto_error err = {0};
 	if (sv_cache_get_peek(search->scan->access.cache, owner, &err))
 		return false;
-	if (err.code != SV_NOT_FOUND && err.code != SV_NOT_SERVED)
+	if (!sv_error_is_absence(&err))
 		sv_findings_gap(findings, SV_MANAGEMENT, &err);
-	return err.code == SV_NOT_FOUND || err.code == SV_NOT_SERVED;
+	return sv_error_is_absence(&err);
 }
 
 /*

@@ -6,16 +6,6 @@
 
 #define KINDS_NAMED 5
 
-void sv_lists_add_scoped(struct sv_lists *lists, struct sv_list list, const json_t *namespaces)
-{
-	if (!namespaces)
-		sv_lists_add(lists, list);
-	sv_json_each(namespace, namespaces) {
-		list.namespace = sv_json_text_peek(namespace);
-		sv_lists_add(lists, list);
-	}
-}
-
 void sv_sweep_expect(json_t *expected, const struct sv_summary *summary)
 {
 	json_auto_t *object = sv_summary_object(summary);

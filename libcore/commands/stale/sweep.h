@@ -24,5 +24,3 @@ json_t *sv_sweep_run(const struct sv_sweep *sweep, struct sv_findings *findings,
 
 /* Adds the kinds in a summary's deployedGVKs to `expected`. */
 void sv_sweep_expect(json_t *expected, const struct sv_summary *summary);
-/* Adds a copy of `list` for each of `namespaces`, or one for all when that is NULL. */
-void sv_lists_add_scoped(struct sv_lists *lists, struct sv_list list, const json_t *namespaces);

@@ -100,8 +100,7 @@ static bool check_patch(struct vetting *vetting, const char *directory, const ch
 			struct sv_error *err)
 {
 	sv_auto_error ignored = {0};
-	json_auto_t *patches =
-		sv_yaml_parse_all(entry, strlen(entry), SV_YAML_INTEGERS, NULL, &ignored);
+	json_auto_t *patches = sv_yaml_parse_all(entry, strlen(entry), &ignored);
 	if (!json_is_object(json_array_get(patches, 0)))
 		return check_file(vetting, directory, entry, err);
 	sv_auto_free char *path = locate(directory, entry, err);
@@ -128,9 +127,8 @@ static bool check_plugin(struct vetting *vetting, const char *directory, const c
 	if (!path)
 		return false;
 	const struct sv_file *file = is_remote(entry) ? NULL : file_peek(vetting, path);
-	json_auto_t *documents =
-		sv_yaml_parse_all(file ? file->bytes : entry, file ? file->length : strlen(entry),
-				  SV_YAML_INTEGERS, NULL, err);
+	json_auto_t *documents = sv_yaml_parse_all(file ? file->bytes : entry,
+						   file ? file->length : strlen(entry), err);
 	if (!documents)
 		return sv_fail_within(err, "%s", path);
 	if (!file && !*sv_text_at(json_array_get(documents, 0), "kind"))

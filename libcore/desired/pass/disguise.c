@@ -84,7 +84,7 @@ static char *disguise_bytes(const char *bytes, size_t length, struct series *ser
 	    sv_one_of(word, "", "true", "false", "yes", "no", "on", "off", "null", "{}", "[]"))
 		return sv_copy(bytes);
 	sv_auto_error ignored = {0};
-	json_auto_t *documents = sv_yaml_parse_all(bytes, length, SV_YAML_INTEGERS, NULL, &ignored);
+	json_auto_t *documents = sv_yaml_parse_all(bytes, length, &ignored);
 	bool number = json_is_number(json_array_get(documents, 0));
 	/* The password "abc: def" parses as a map, and keeping its key would reveal half of it. */
 	bool one_line = !strchr(bytes, '\n') && !strchr("{[", *trimmed);

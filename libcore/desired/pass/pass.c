@@ -142,7 +142,7 @@ void sv_pass_suspect_problem(struct sv_pass *pass, const struct sv_wanted_releas
 	struct sv_problem *problem = SV_APPEND(desired->problems, desired->problem_count);
 	problem->release = release;
 	sv_error_copy(&problem->error, err);
-	if (err->code == SV_NOT_FOUND || err->code == SV_NOT_SERVED)
+	if (sv_error_is_absence(err))
 		problem->error.code = SV_SOURCE_MISSING;
 	else if (err->code == SV_INVALID || err->code == SV_REJECTED)
 		problem->error.code = SV_RENDER_FAILED;

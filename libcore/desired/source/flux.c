@@ -71,7 +71,7 @@ static bool download(const struct artifact *artifact, struct sv_buffer *body, st
 	sv_auto_lease lease = sv_cache_lease(renderer->options.cache);
 	if (sv_api_fetch(lease.api, artifact->proxy_path, body, err))
 		return true;
-	if (err->code == SV_NOT_FOUND || err->code == SV_NOT_SERVED)
+	if (sv_error_is_absence(err))
 		err->code = SV_UNREACHABLE;
 	return sv_fail_within(err, "cannot fetch its artifact through the service proxy");
 }

@@ -40,8 +40,7 @@ static void add_file(struct sv_secrets *secrets, const struct sv_file *file)
 {
 	sv_secrets_add(secrets, file->bytes, file->length);
 	sv_auto_error ignored = {0}; /* what is no YAML has been added line by line */
-	json_auto_t *documents =
-		sv_yaml_parse_all(file->bytes, file->length, SV_YAML_INTEGERS, NULL, &ignored);
+	json_auto_t *documents = sv_yaml_parse_all(file->bytes, file->length, &ignored);
 	sv_json_each(document, documents) {
 		const char *patch = sv_text_at(document, "patch");
 		json_auto_t *body = sv_yaml_parse(patch, strlen(patch), SV_YAML_INTEGERS, &ignored);

@@ -48,7 +48,7 @@ const json_t *sv_source_get_peek(struct sv_pass *pass, struct sv_ref ref, struct
 	if (object)
 		return object;
 	sv_auto_free char *what = sv_ref_describe(ref);
-	if (err->code == SV_NOT_FOUND || err->code == SV_NOT_SERVED)
+	if (sv_error_is_absence(err))
 		sv_error_set(err, SV_NOT_FOUND, "%s does not exist", what);
 	else
 		sv_error_wrap(err, "cannot read %s", what);

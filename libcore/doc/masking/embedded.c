@@ -41,8 +41,7 @@ static char *next_part(const char **text)
 static json_t *parse(const char *part)
 {
 	sv_auto_error ignored = {0};
-	json_auto_t *documents =
-		sv_yaml_parse_all(part, strlen(part), SV_YAML_INTEGERS, NULL, &ignored);
+	json_auto_t *documents = sv_yaml_parse_all(part, strlen(part), &ignored);
 	json_t *document = json_array_size(documents) == 1 ? json_array_get(documents, 0) : NULL;
 	return json_is_string(document) ? NULL : json_incref(document);
 }

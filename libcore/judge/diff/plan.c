@@ -80,7 +80,7 @@ void sv_step_take_live(struct sv_step *step, const struct sv_lookup *found)
 {
 	json_decref(step->live);
 	step->live = json_incref(found->live);
-	bool unread = !found->live && !sv_lookup_is_absent(found);
+	bool unread = !found->live && !sv_error_is_absence(&found->error);
 	if (unread)
 		sv_error_copy(&step->gap, &found->error);
 	if (unread || (step->removes && !found->live))

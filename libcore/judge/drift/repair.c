@@ -161,7 +161,7 @@ static char *repair_command(const struct sv_drift_case *facts, struct sv_ref ref
 	if (facts->holds & (SV_HOLD_DELETING | SV_HOLD_DRY_RUN))
 		return NULL;
 	if (verdict->verdict == SV_REPORTED) {
-		sv_auto_free char *flags = sv_place_flags(summary->cluster, summary->profile);
+		sv_auto_free char *flags = sv_place_flags(summary);
 		return sv_format("kubectl sveltos reconcile %s", flags);
 	}
 	sv_auto_free char *word = *ref.api_version ? name_for_command(facts->part, ref) : NULL;

@@ -42,7 +42,7 @@ bool sv_drift_needs_record(const struct sv_part *part)
 	for (size_t i = 0; i < part->pair_count; i++) {
 		const struct sv_pair *pair = &part->pairs[i];
 		if (pair->found.live ? !pair->wanted->release && !*live_hash_peek(pair)
-				     : sv_lookup_is_absent(&pair->found))
+				     : sv_error_is_absence(&pair->found.error))
 			return true;
 	}
 	for (size_t i = 0; part->desired && i < part->desired->release_count; i++)
@@ -335,7 +335,7 @@ struct sv_drift_verdict sv_drift_judge_object(const struct sv_drift_case *facts,
 		return verdict;
 	if (pair->found.live)
 		judge_present(&verdict, facts, pair);
-	else if (sv_lookup_is_absent(&pair->found))
+	else if (sv_error_is_absence(&pair->found.error))
 		judge_absent(&verdict, facts, pair);
 	else
 		sv_error_copy(&verdict.gap, &pair->found.error);

@@ -14,7 +14,7 @@ struct deploys {
 
 void sv_cause_suggest_reconcile(json_t *cause, const struct sv_summary *summary)
 {
-	sv_auto_free char *flags = sv_place_flags(summary->cluster, summary->profile);
+	sv_auto_free char *flags = sv_place_flags(summary);
 	json_object_set_new(cause, "command",
 			    sv_json_format("kubectl sveltos reconcile %s", flags));
 }

@@ -27,7 +27,7 @@ static bool check_dry_run(const struct sv_summary *summary, unsigned holds,
 		return false;
 	json_t *cause = sv_health_cause_peek(health, SV_SUSPENDED, "DryRun",
 					     "the profile is in DryRun: nothing is deployed");
-	sv_auto_free char *flags = sv_place_flags(summary->cluster, summary->profile);
+	sv_auto_free char *flags = sv_place_flags(summary);
 	json_object_set_new(cause, "command", sv_json_format("kubectl sveltos diff %s", flags));
 	return true;
 }

@@ -47,7 +47,7 @@ static const struct sv_error *unread_peek(const struct sv_direct_case *facts)
 {
 	const struct sv_part *part = facts->part;
 	if (facts->pair)
-		return facts->pair->found.live || sv_lookup_is_absent(&facts->pair->found)
+		return facts->pair->found.live || sv_error_is_absence(&facts->pair->found.error)
 			       ? NULL
 			       : &facts->pair->found.error;
 	if (facts->finding->verdict == SV_REPORTED)

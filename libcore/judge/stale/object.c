@@ -5,17 +5,6 @@
 #include "fleet/identity.h"
 #include "live/deployed.h"
 
-static char *former_owner(const struct sv_suspect *suspect)
-{
-	const struct sv_stamps *stamps = &suspect->stamps;
-	if (!*stamps->owner_name)
-		return NULL;
-	bool qualify = sv_equal(stamps->owner_kind, "Profile") && !strchr(stamps->owner_name, '/');
-	if (qualify && suspect->cluster)
-		return sv_profile_id("Profile", suspect->cluster->namespace, stamps->owner_name);
-	return sv_format("%s/%s", stamps->owner_kind, stamps->owner_name);
-}
-
 static struct sv_place place_of(const struct sv_suspect *suspect, const char *owner)
 {
 	struct sv_place place = sv_place_cluster(suspect->cluster);
@@ -152,7 +141,7 @@ static void add_provenance(json_t *item, const struct sv_stamps *stamps, const c
 
 struct sv_leftover *sv_judge_suspect(const struct sv_suspect *suspect)
 {
-	sv_auto_free char *owner = former_owner(suspect);
+	sv_auto_free char *owner = sv_stamps_profile_id(&suspect->stamps, suspect->cluster);
 	struct sv_leftover *leftover = NULL;
 	if (suspect->stamps.mark == SV_MARK_LEFT_BEHIND)
 		leftover = judge_left_behind(suspect);

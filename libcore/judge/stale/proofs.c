@@ -53,7 +53,7 @@ static char *doubt_deployed_whole(const struct sv_part *part)
 		if (live && !sv_object_is_deleting(live) && sv_pair_is_stamped(pair))
 			continue;
 		const char *state =
-			sv_lookup_is_absent(&pair->found) ? "is not there" : "cannot be read";
+			sv_error_is_absence(&pair->found.error) ? "is not there" : "cannot be read";
 		sv_auto_free char *wanted = sv_ref_describe(pair->found.ref);
 		return sv_format("the present source is not deployed whole: %s %s", wanted,
 				 live ? "is not up to date" : state);

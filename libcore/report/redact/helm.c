@@ -20,8 +20,7 @@ static struct sv_release *decode(const json_t *secret)
 static json_t *documents_of(const struct sv_release *release)
 {
 	sv_auto_error ignored = {0};
-	return sv_yaml_parse_all(release->manifest, strlen(release->manifest), SV_YAML_INTEGERS,
-				 NULL, &ignored);
+	return sv_yaml_parse_all(release->manifest, strlen(release->manifest), &ignored);
 }
 
 void sv_helm_secret_register(struct sv_secrets *secrets, const json_t *secret)

@@ -16,7 +16,7 @@ static void assert_read(const char *yaml, const char *json)
 static void assert_refused(const char *yaml, enum sv_code code, const char *message)
 {
 	sv_auto_error err = {0};
-	assert_null(sv_yaml_parse_all(yaml, strlen(yaml), SV_YAML_INTEGERS, NULL, &err));
+	assert_null(sv_yaml_parse_all(yaml, strlen(yaml), &err));
 	assert_int_equal(err.code, code);
 	assert_contains(err.text, message);
 }
