@@ -53,9 +53,8 @@ const char *sv_code_reason_peek(enum sv_code code)
 
 enum sv_code sv_code_from_reason(const char *reason)
 {
-	for (size_t code = 0; code < SV_COUNT(reasons); code++) {
+	for (size_t code = 0; code < SV_COUNT(reasons); code++)
 		if (sv_equal(reasons[code], reason))
 			return (enum sv_code)code;
-	}
 	return SV_OK;
 }

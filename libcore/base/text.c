@@ -41,10 +41,9 @@ char *sv_trim(const char *text)
 char *sv_lower(const char *text)
 {
 	char *lower = sv_copy_bytes(text, strlen(text));
-	for (char *letter = lower; *letter; letter++) {
+	for (char *letter = lower; *letter; letter++)
 		if (*letter >= 'A' && *letter <= 'Z')
 			*letter += 'a' - 'A';
-	}
 	return lower;
 }
 
@@ -92,9 +91,8 @@ bool sv_contains(const char *text, const char *part)
 
 bool sv_among(const char *text, const char *const *choices)
 {
-	for (; *choices; choices++) {
+	for (; *choices; choices++)
 		if (sv_equal(text, *choices))
 			return true;
-	}
 	return false;
 }

@@ -64,10 +64,9 @@ static bool copies_members(struct spec_place place, const json_t *original, cons
 
 static bool copies_elements(struct spec_place place, const json_t *original, const json_t *copy)
 {
-	for (size_t i = 0; i < json_array_size(original); i++) {
+	for (size_t i = 0; i < json_array_size(original); i++)
 		if (!is_copy(place, json_array_get(original, i), json_array_get(copy, i)))
 			return false;
-	}
 	return json_array_size(original) == json_array_size(copy);
 }
 

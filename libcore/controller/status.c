@@ -47,10 +47,9 @@ int64_t sv_feature_applied_at(const json_t *object, enum sv_feature feature)
 
 bool sv_summary_is_provisioned(const struct sv_summary *summary, const json_t *object)
 {
-	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
 		if (sv_feature_state(summary, object, feature) > SV_FEATURE_PROVISIONED)
 			return false;
-	}
 	return true;
 }
 

@@ -182,10 +182,9 @@ static void assemble(struct sv_pass *pass)
 			sv_scope_learn(scopes, object);
 	}
 	for (int local = 1; local >= 0; local--) {
-		for (size_t i = 0; i < pass->batch_count; i++) {
+		for (size_t i = 0; i < pass->batch_count; i++)
 			if (pass->batches[i].origin->local == local)
 				add_batch(&assembly, &pass->batches[i]);
-		}
 	}
 	for (size_t i = 0; i < pass->desired->release_count; i++)
 		add_release(pass, pass->desired->releases[i]);

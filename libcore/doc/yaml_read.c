@@ -214,10 +214,9 @@ static bool merge(const struct yaml_reader *reader, json_t *object, const json_t
 		merged = json_object_update(members, json_array_get(source, i - 1)) == 0;
 	if (!merged)
 		refuse(reader, SV_INVALID, "<< needs a map or a list of maps");
-	sv_json_each_member(key, value, members) {
+	sv_json_each_member(key, value, members)
 		if (!json_object_get(written, key))
 			json_object_set_nocheck(object, key, value);
-	}
 	return merged;
 }
 

@@ -72,10 +72,9 @@ static const char *choose_key(const struct sv_cluster *cluster, const json_t *da
 		return named;
 	/* Sveltos takes any key; the likeliest come first, so that the choice is repeatable. */
 	static const char *const usual[] = {"re-kubeconfig", "kubeconfig", "value"};
-	for (size_t i = 0; i < SV_COUNT(usual); i++) {
+	for (size_t i = 0; i < SV_COUNT(usual); i++)
 		if (sv_at(data, usual[i]))
 			return usual[i];
-	}
 	return sv_or(json_object_iter_key(json_object_iter((json_t *)data)), "kubeconfig");
 }
 

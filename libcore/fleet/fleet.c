@@ -47,10 +47,9 @@ bool sv_fleet_check_selection(const struct sv_fleet *fleet, const struct sv_sele
 			"no profile matches -p %s; `kubectl get clusterprofiles,profiles -A` "
 			"lists them",
 			unmatched->text);
-	for (size_t i = 0; i < selection->clusters.count; i++) {
+	for (size_t i = 0; i < selection->clusters.count; i++)
 		if (!check_unambiguous(fleet, &selection->clusters.all[i], err))
 			return false;
-	}
 	return true;
 }
 
@@ -97,10 +96,9 @@ const struct sv_summary *sv_fleet_summary_peek(const struct sv_fleet *fleet, con
 const struct sv_summary *sv_cluster_summary_peek(const struct sv_cluster *cluster,
 						 const struct sv_profile *profile)
 {
-	for (size_t i = 0; i < cluster->summary_count; i++) {
+	for (size_t i = 0; i < cluster->summary_count; i++)
 		if (cluster->summaries[i]->profile == profile)
 			return cluster->summaries[i];
-	}
 	return NULL;
 }
 

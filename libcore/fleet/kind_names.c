@@ -38,10 +38,9 @@ static const char *const short_names[][2] = {
 
 static bool is_spelling(const char *word, const char *kind)
 {
-	for (size_t i = 0; i < SV_COUNT(short_names); i++) {
+	for (size_t i = 0; i < SV_COUNT(short_names); i++)
 		if (sv_equal(word, short_names[i][0]) && sv_equal(kind, short_names[i][1]))
 			return true;
-	}
 	size_t length = strlen(kind);
 	if (sv_starts(word, kind))
 		return sv_one_of(word + length, "", "s", "es");

@@ -107,10 +107,9 @@ static void ask_clusters(struct list_batch *batch, const char *type, const char 
 		{"Capi", SV_CAPI_API, "Cluster"},
 	};
 	sv_auto_free char *fields = name ? sv_name_selector(name) : NULL;
-	for (size_t i = 0; i < SV_COUNT(kinds); i++) {
+	for (size_t i = 0; i < SV_COUNT(kinds); i++)
 		if (!type || sv_equal(type, kinds[i][0]))
 			ask(batch, kinds[i][1], kinds[i][2], namespace, labels, fields);
-	}
 }
 
 static void ask_summaries(struct list_batch *batch, const char *namespace, const char *label,
@@ -133,10 +132,9 @@ static void ask_profiles(struct list_batch *batch, const char *namespace)
 
 static const char *common_namespace(const struct sv_patterns *patterns)
 {
-	for (size_t i = 1; i < patterns->count; i++) {
+	for (size_t i = 1; i < patterns->count; i++)
 		if (!sv_equal(patterns->all[i].namespace, patterns->all[0].namespace))
 			return NULL;
-	}
 	return patterns->all[0].namespace;
 }
 
@@ -162,10 +160,9 @@ static bool is_wanted(const struct sv_cluster *cluster, bool involved_only)
 {
 	if (!involved_only)
 		return cluster->selected;
-	for (size_t i = 0; i < cluster->matched_count; i++) {
+	for (size_t i = 0; i < cluster->matched_count; i++)
 		if (cluster->matched_by[i]->selected)
 			return true;
-	}
 	return cluster->involved;
 }
 

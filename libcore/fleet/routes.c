@@ -35,10 +35,9 @@ static struct route *add_route(struct sv_routes *routes, const char *cluster, st
 static struct route *route_for_flag(struct sv_routes *routes, const char *cluster,
 				    struct sv_error *err)
 {
-	for (size_t i = 0; i < routes->count; i++) {
+	for (size_t i = 0; i < routes->count; i++)
 		if (sv_equal(routes->all[i].cluster.text, cluster))
 			return &routes->all[i];
-	}
 	return add_route(routes, cluster, err);
 }
 
@@ -117,10 +116,9 @@ static bool add_document(struct sv_routes *routes, const char *path, const json_
 	if (entries && !json_is_array(entries) && !json_is_null(entries))
 		return sv_fail(err, SV_INVALID,
 			       "clusters must be a list of entries with a name each");
-	for (size_t i = 0; i < json_array_size(entries); i++) {
+	for (size_t i = 0; i < json_array_size(entries); i++)
 		if (!add_entry(routes, path, json_array_get(entries, i), err))
 			return sv_fail_within(err, "entry %zu of clusters", i + 1);
-	}
 	return true;
 }
 
@@ -129,10 +127,9 @@ static bool add_file(struct sv_routes *routes, const char *path, struct sv_error
 	json_auto_t *documents = sv_document_read(path, SV_DOCUMENT_SETTINGS, NULL, err);
 	if (!documents)
 		return false;
-	sv_json_each(config, documents) {
+	sv_json_each(config, documents)
 		if (!add_document(routes, path, config, err))
 			return sv_fail_within(err, "%s", path);
-	}
 	return true;
 }
 

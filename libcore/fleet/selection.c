@@ -102,10 +102,9 @@ static bool parse_all(struct sv_patterns *patterns, const json_t *texts,
 		      bool (*parse)(struct sv_pattern *, const char *, struct sv_error *),
 		      struct sv_error *err)
 {
-	sv_json_each(text, texts) {
+	sv_json_each(text, texts)
 		if (!parse(SV_APPEND(patterns->all, patterns->count), sv_json_text_peek(text), err))
 			return false;
-	}
 	return true;
 }
 
@@ -292,10 +291,9 @@ bool sv_selects_kind(struct sv_selection *selection, const char *api_version, co
 
 const struct sv_pattern *sv_patterns_unmatched_peek(const struct sv_patterns *patterns)
 {
-	for (size_t i = 0; i < patterns->count; i++) {
+	for (size_t i = 0; i < patterns->count; i++)
 		if (!patterns->all[i].matched)
 			return &patterns->all[i];
-	}
 	return NULL;
 }
 

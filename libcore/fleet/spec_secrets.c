@@ -15,10 +15,9 @@ bool sv_spec_reads_secrets(const json_t *spec)
 
 bool sv_spec_spreads_secrets(const json_t *spec)
 {
-	sv_json_each(entry, sv_spec_entries_peek(spec, SV_FEATURE_KUSTOMIZE)) {
+	sv_json_each(entry, sv_spec_entries_peek(spec, SV_FEATURE_KUSTOMIZE))
 		if (sv_spec_reads_secrets(sv_at(entry, "valuesFrom")))
 			return true;
-	}
 	return sv_spec_reads_secrets(sv_at(spec, "templateResourceRefs")) ||
 	       sv_spec_reads_secrets(sv_at(spec, "patchesFrom"));
 }

@@ -185,10 +185,9 @@ static void add_named_binding_lists(struct sv_plane *plane, const struct sv_kind
 static bool read_named_bindings(struct sv_plane *plane, struct sv_management_cache *cache)
 {
 	const struct sv_patterns *patterns = &plane->selection->objects;
-	for (size_t i = 0; i < patterns->count; i++) {
+	for (size_t i = 0; i < patterns->count; i++)
 		if (!patterns->all[i].kind)
 			return false;
-	}
 	sv_auto_error err = {0};
 	sv_auto_lease lease = sv_cache_lease(cache);
 	const struct sv_kinds *kinds = patterns->count ? sv_api_kinds_peek(lease.api, &err) : NULL;
@@ -265,19 +264,17 @@ static void read_revisions(struct sv_plane *plane, struct sv_management_cache *c
 	send_from(plane, cache, first);
 
 	first = plane->lists.count;
-	sv_json_each_member(kind, wanted, plane->kinds) {
+	sv_json_each_member(kind, wanted, plane->kinds)
 		if (sv_at(wanted, "needsContent"))
 			add_template_lists(plane, wanted, false);
-	}
 	send_from(plane, cache, first);
 }
 
 static const struct sv_error *first_error(const struct sv_plane *plane, size_t first, size_t count)
 {
-	for (size_t i = first; i < first + count; i++) {
+	for (size_t i = first; i < first + count; i++)
 		if (plane->lists.all[i].error.code != SV_OK)
 			return &plane->lists.all[i].error;
-	}
 	return NULL;
 }
 

@@ -18,10 +18,9 @@ static void strip_generated_tokens(json_t *content, const char *account)
 {
 	sv_auto_free char *prefix = sv_format("%s-token-", account);
 	json_t *kept = json_array();
-	sv_json_each(secret, sv_at(content, "secrets")) {
+	sv_json_each(secret, sv_at(content, "secrets"))
 		if (!sv_starts(sv_text_at(secret, "name"), prefix))
 			json_array_append(kept, secret);
-	}
 	json_object_set_new(content, "secrets", kept);
 }
 
@@ -29,10 +28,9 @@ static void strip_generated_tokens(json_t *content, const char *account)
 static json_t *content_hash(const json_t *object)
 {
 	json_auto_t *content = json_object();
-	sv_json_each_member(key, value, object) {
+	sv_json_each_member(key, value, object)
 		if (!sv_one_of(key, "apiVersion", "metadata", "status") && !json_is_null(value))
 			json_object_set(content, key, value);
-	}
 	if (sv_object_is(object, "", "Service"))
 		strip_service(content);
 	else if (sv_object_is(object, "", "ServiceAccount"))

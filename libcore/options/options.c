@@ -35,10 +35,9 @@ static bool is_text(const json_t *value)
 
 static bool is_text_list(const json_t *value)
 {
-	sv_json_each(element, value) {
+	sv_json_each(element, value)
 		if (!is_text(element))
 			return false;
-	}
 	return json_is_array(value);
 }
 

@@ -37,10 +37,9 @@ void sv_change_monitor_free(struct sv_change_monitor *monitor)
 
 static bool may_select(const struct sv_patterns *patterns, const char *name)
 {
-	for (size_t i = 0; i < patterns->count; i++) {
+	for (size_t i = 0; i < patterns->count; i++)
 		if (sv_equal(patterns->all[i].name, name))
 			return true;
-	}
 	return !patterns->count;
 }
 
@@ -158,10 +157,9 @@ const json_t *sv_change_monitor_unsettled_peek(struct sv_change_monitor *monitor
 	const struct sv_fleet *fleet = monitor->scan->fleet;
 	json_object_clear(monitor->unsettled);
 	for (size_t c = 0; c < fleet->cluster_count; c++) {
-		for (size_t s = 0; s < fleet->clusters[c]->summary_count; s++) {
+		for (size_t s = 0; s < fleet->clusters[c]->summary_count; s++)
 			if (fleet->clusters[c]->summaries[s]->selected)
 				weigh(monitor, fleet->clusters[c]->summaries[s]);
-		}
 	}
 	for (size_t i = 0; fleet->installed && i < monitor->lists.count; i++) {
 		const struct sv_list *list = &monitor->lists.all[i];

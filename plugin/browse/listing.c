@@ -98,10 +98,9 @@ static bool matches(const struct browse_row *row, const char *filter)
 	if (strcasestr(row->key, filter))
 		return true;
 	for (size_t topic = 0; topic < BROWSE_TOPIC_COUNT; topic++) {
-		sv_json_each(item, sv_at(row->parts[topic], "items")) {
+		sv_json_each(item, sv_at(row->parts[topic], "items"))
 			if (strcasecmp(cli_verdict_peek(item), filter) == 0)
 				return true;
-		}
 	}
 	return false;
 }
@@ -169,10 +168,9 @@ static bool narrow_within_cluster(json_t *flags, const struct cli_command *comma
 		name_object(flags, row->lead);
 		sv_json_set_text(flags, "namespace", sv_text_at(row->lead, "object", "namespace"));
 	} else if (!lives && command->spec->id == SV_PRUNE) {
-		sv_json_each(item, sv_at(row->parts[BROWSE_STALE], "items")) {
+		sv_json_each(item, sv_at(row->parts[BROWSE_STALE], "items"))
 			if (sv_true_at(item, "prunable"))
 				name_object(flags, item);
-		}
 	}
 	return lives || sv_at(flags, "arguments");
 }

@@ -126,10 +126,9 @@ static void print_causes(struct cli_out *out, const json_t *item, bool alone)
 	const json_t *root = sv_json_find_peek(causes, "message", sv_text_at(item, "message"));
 	print_cause(out, root ? root : item, "", alone);
 	size_t shown = 1;
-	sv_json_each(cause, causes) {
+	sv_json_each(cause, causes)
 		if (cause != root && (out->wide || shown++ < MAX_CAUSES))
 			print_cause(out, cause, "also: ", alone);
-	}
 	if (shown > MAX_CAUSES)
 		cli_line(out, CLI_DIM, "and %zu more; see -o wide", shown - MAX_CAUSES);
 }
@@ -271,9 +270,8 @@ void cli_print_health(struct cli_out *out, const json_t *report)
 void cli_print_health_names(struct cli_out *out, const json_t *report)
 {
 	json_auto_t *chosen = json_pack("{s[]}", "items");
-	sv_json_each(item, sv_at(report, "items")) {
+	sv_json_each(item, sv_at(report, "items"))
 		if (!is_healthy(item) || sv_true_at(out->flags, "all"))
 			json_array_append(sv_at(chosen, "items"), item);
-	}
 	cli_print_names(out, chosen);
 }

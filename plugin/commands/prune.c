@@ -57,10 +57,9 @@ static void print_prune(struct cli_out *out, const json_t *report)
 static void print_deleted_names(struct cli_out *out, const json_t *report)
 {
 	json_auto_t *deleted = json_object();
-	sv_json_each(item, sv_at(report, "items")) {
+	sv_json_each(item, sv_at(report, "items"))
 		if (sv_one_of(sv_text_at(item, "action"), "Deleted", "Deleting", "Planned"))
 			json_array_append(sv_json_ensure_array_peek(deleted, "items"), item);
-	}
 	cli_print_names(out, deleted);
 }
 

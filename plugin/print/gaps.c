@@ -72,10 +72,9 @@ static void print_cause(struct cli_out *out, const json_t *gaps)
 	if (json_object_size(profiles) > 1 && !out->wide) {
 		sv_buffer_format(&where, ", %zu profiles", json_object_size(profiles));
 	} else {
-		sv_json_each_member(profile, members, profiles) {
+		sv_json_each_member(profile, members, profiles)
 			if (*profile)
 				sv_buffer_format(&where, ", %s", profile);
-		}
 	}
 	if (json_object_size(features) == 1 && sv_at(first, "feature"))
 		sv_buffer_format(&where, " (%s)", sv_text_at(first, "feature"));

@@ -226,8 +226,7 @@ static void run_batch(struct sv_subject *const *subjects, size_t count)
 
 void sv_health_of_checks(struct sv_subject *const *subjects, size_t count)
 {
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < count; i++)
 		if (sv_subject_leads_batch(subjects, i))
 			run_batch(subjects + i, count - i);
-	}
 }

@@ -30,10 +30,9 @@ static enum sv_extent extent_needed(const struct sv_fleet *fleet)
 				extent = SV_EXTENT_NEIGHBOURS;
 		}
 	}
-	for (size_t i = 0; i < fleet->profile_count; i++) {
+	for (size_t i = 0; i < fleet->profile_count; i++)
 		if (fleet->profiles[i]->selected && !sv_at(deployed, fleet->profiles[i]->id))
 			return SV_EXTENT_CLUSTERS;
-	}
 	return extent;
 }
 

@@ -88,10 +88,9 @@ static void conclude(const struct workload *workload, const struct sv_error *unr
 void sv_probes_explain_by_pods(struct sv_probes *probes, struct sv_api *api)
 {
 	struct sv_map namespaces = {0};
-	for (size_t i = 0; i < probes->count; i++) {
+	for (size_t i = 0; i < probes->count; i++)
 		if (probes->all[i].verdict != SV_HEALTHY)
 			add_workload(&namespaces, &probes->all[i]);
-	}
 	sv_auto_lists lists = {0};
 	for (size_t i = 0; i < namespaces.count; i++) {
 		struct workloads *workloads = namespaces.values[i];

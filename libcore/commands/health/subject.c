@@ -24,10 +24,9 @@ void sv_subject_unread(struct sv_subject *subject, const char *what, const struc
 
 bool sv_subject_leads_batch(struct sv_subject *const *subjects, size_t index)
 {
-	for (size_t i = 0; i < index; i++) {
+	for (size_t i = 0; i < index; i++)
 		if (subjects[i]->api == subjects[index]->api)
 			return false;
-	}
 	return true;
 }
 

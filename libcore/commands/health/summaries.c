@@ -20,10 +20,9 @@ static void report_item(struct sv_job *job, const struct sv_summary *summary,
 
 static bool matches(struct sv_job *job, const struct sv_profile *profile)
 {
-	for (size_t i = 0; i < job->cluster->matched_count; i++) {
+	for (size_t i = 0; i < job->cluster->matched_count; i++)
 		if (job->cluster->matched_by[i] == profile)
 			return true;
-	}
 	sv_auto_error err = {0};
 	enum sv_match match =
 		sv_matcher_test(sv_scan_matcher_peek(job->scan), profile, job->cluster, &err);

@@ -127,10 +127,9 @@ static bool uses_files(const struct sv_render_inputs *inputs, const struct sv_su
 		return true;
 	json_auto_t *sources =
 		sv_summary_sources(inputs->scan->renderer, summary, SV_FEATURE_COUNT);
-	sv_json_each(source, sources) {
+	sv_json_each(source, sources)
 		if (sv_proposal_has(inputs->proposal, sv_ref_from_json(source)))
 			return true;
-	}
 	return false;
 }
 

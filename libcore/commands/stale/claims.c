@@ -16,10 +16,9 @@
 static void claim(json_t *claims, const char *key, json_t *claimant)
 {
 	json_t *all = sv_json_ensure_array_peek(claims, key);
-	sv_json_each(known, all) {
+	sv_json_each(known, all)
 		if (json_equal(known, claimant))
 			return;
-	}
 	json_array_append(all, claimant);
 }
 
@@ -85,10 +84,9 @@ void sv_claims_add(json_t *claims, const struct sv_desired *desired, bool local)
 		claim_ref(claims, sv_release_ref(release->namespace, release->name), claimant);
 		claim_objects(claims, &release->hooks, false, claimant);
 	}
-	for (size_t i = 0; i < desired->problem_count; i++) {
+	for (size_t i = 0; i < desired->problem_count; i++)
 		if (sv_problem_hides_releases(&desired->problems[i]))
 			claim(claims, UNNAMED_RELEASE, claimant);
-	}
 }
 
 /* Rendering a chart takes its cluster or its repository; the release's name mostly does not. */
@@ -173,10 +171,9 @@ static bool is_owner(const json_t *claimant, const struct sv_stamps *stamps)
 
 static bool includes_owner(const json_t *claimants, const struct sv_stamps *stamps)
 {
-	sv_json_each(claimant, claimants) {
+	sv_json_each(claimant, claimants)
 		if (is_owner(claimant, stamps))
 			return true;
-	}
 	return false;
 }
 
@@ -228,9 +225,8 @@ const char *sv_claims_recorder_peek(const json_t *claims, struct sv_ref ref,
 				    const struct sv_stamps *stamps, bool orphan)
 {
 	sv_auto_free char *key = recorded_key(ref);
-	sv_json_each(claimant, sv_at(claims, key)) {
+	sv_json_each(claimant, sv_at(claims, key))
 		if (!orphan || is_owner(claimant, stamps) || is_unrendered(claims, claimant))
 			return sv_text_at(claimant, "profile");
-	}
 	return NULL;
 }

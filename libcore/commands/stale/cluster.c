@@ -25,10 +25,9 @@ static struct sv_site site_new(const struct sv_job *job, const struct sv_pairing
 		.twins = json_object(),
 		.claims = json_object(),
 	};
-	for (size_t i = 0; i < pairing->part_count; i++) {
+	for (size_t i = 0; i < pairing->part_count; i++)
 		if (pairing->parts[i].desired)
 			sv_claims_add(site.claims, pairing->parts[i].desired, local);
-	}
 	return site;
 }
 
@@ -119,10 +118,9 @@ void sv_search_cluster(struct sv_job *job)
 	bool has_local = sv_at(search->local_objects, stamp);
 	if (has_local)
 		search_local(job, &pairing, stamp, sv_client_management_peek(job->client));
-	for (size_t i = 0; (reached || has_local) && i < pairing.part_count; i++) {
+	for (size_t i = 0; (reached || has_local) && i < pairing.part_count; i++)
 		if (pairing.parts[i].summary->selected)
 			sv_site_report_unrendered(job->findings, &pairing.parts[i]);
-	}
 }
 
 void sv_search_local_objects(struct sv_search *search)

@@ -213,10 +213,9 @@ static bool claim_record(const struct sv_scan *whole, const struct sv_cluster *c
 
 static bool deploys_locally(const struct sv_cluster *cluster)
 {
-	for (size_t i = 0; i < cluster->summary_count; i++) {
+	for (size_t i = 0; i < cluster->summary_count; i++)
 		if (sv_spec_deploys_locally(cluster->summaries[i]->spec, SV_FEATURE_COUNT))
 			return true;
-	}
 	return false;
 }
 

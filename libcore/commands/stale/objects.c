@@ -9,10 +9,9 @@
 static const struct sv_summary *summary_of(const struct sv_cluster *cluster,
 					   const struct sv_stamps *stamps)
 {
-	for (size_t i = 0; cluster && i < cluster->summary_count; i++) {
+	for (size_t i = 0; cluster && i < cluster->summary_count; i++)
 		if (sv_stamps_name_profile(stamps, cluster->summaries[i]->profile))
 			return cluster->summaries[i];
-	}
 	return NULL;
 }
 
@@ -45,10 +44,9 @@ static bool uses_checkout(const struct sv_search *search, const struct sv_suspec
 {
 	json_auto_t *sources = sv_summary_sources(search->scan->renderer, suspect->summary,
 						  suspect->stamps.feature);
-	sv_json_each(source, sources) {
+	sv_json_each(source, sources)
 		if (sv_renderer_has_checkout(search->scan->renderer, sv_ref_from_json(source)))
 			return true;
-	}
 	return false;
 }
 
@@ -67,10 +65,9 @@ static bool sveltos_dropped(const struct sv_search *search, const struct sv_susp
 static bool is_named(const struct sv_search *search)
 {
 	const struct sv_patterns *objects = &search->scan->selection->objects;
-	for (size_t i = 0; i < objects->count; i++) {
+	for (size_t i = 0; i < objects->count; i++)
 		if (!objects->all[i].kind)
 			return false;
-	}
 	return objects->count && search->one_cluster;
 }
 

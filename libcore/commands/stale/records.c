@@ -125,10 +125,9 @@ static json_t *record_namespaces(const struct sv_search *search)
 	if (scan->selection->namespace)
 		return json_pack("[o]", sv_json_string(scan->selection->namespace));
 	json_t *namespaces = scan->selection->clusters.count ? json_array() : NULL;
-	for (size_t i = 0; namespaces && i < scan->fleet->cluster_count; i++) {
+	for (size_t i = 0; namespaces && i < scan->fleet->cluster_count; i++)
 		if (scan->fleet->clusters[i]->selected)
 			sv_json_add_unique(namespaces, scan->fleet->clusters[i]->namespace);
-	}
 	return namespaces;
 }
 

@@ -7,10 +7,9 @@
 
 static bool uses_helm(const struct sv_cluster *cluster)
 {
-	for (size_t i = 0; i < cluster->summary_count; i++) {
+	for (size_t i = 0; i < cluster->summary_count; i++)
 		if (sv_spec_entries_peek(cluster->summaries[i]->spec, SV_FEATURE_HELM))
 			return true;
-	}
 	return false;
 }
 

@@ -51,10 +51,9 @@ json_t *sv_site_sweep(const struct sv_site *site, const json_t *namespaces, bool
 	};
 	json_auto_t *found = sv_sweep_run(&sweep, findings, sv_place_cluster(cluster));
 	json_t *remote = found ? json_array() : NULL;
-	sv_json_each(object, found) {
+	sv_json_each(object, found)
 		if (!sv_compat_is_local(object) || !(site->is_management || site->has_own_sveltos))
 			json_array_append(remote, object);
-	}
 	return remote;
 }
 

@@ -16,10 +16,9 @@ static bool is_subset(const json_t *part, const json_t *config, const json_t *de
 {
 	if (!json_is_object(part))
 		return sv_json_equal(part, config ? config : defaults);
-	sv_json_each_member(key, value, part) {
+	sv_json_each_member(key, value, part)
 		if (!is_subset(value, json_object_get(config, key), json_object_get(defaults, key)))
 			return false;
-	}
 	return true;
 }
 

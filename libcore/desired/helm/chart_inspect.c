@@ -26,10 +26,9 @@ static const char *inexact_word(const char *start, const char *end)
 		size_t length = 0;
 		while (start + length < end && is_word_byte(start[length]))
 			length++;
-		for (size_t i = 0; length && i < SV_COUNT(words); i++) {
+		for (size_t i = 0; length && i < SV_COUNT(words); i++)
 			if (strlen(words[i]) == length && memcmp(words[i], start, length) == 0)
 				return words[i];
-		}
 		start += length + 1;
 	}
 	return NULL;
@@ -53,10 +52,9 @@ static const char *inexact_function(const char *template)
 /* Helm's validator follows these to files and servers. */
 static bool refers_elsewhere(const json_t *schema)
 {
-	sv_json_each(item, schema) {
+	sv_json_each(item, schema)
 		if (refers_elsewhere(item))
 			return true;
-	}
 	sv_json_each_member(key, value, schema) {
 		const char *text = json_string_value(value);
 		if (text && sv_one_of(key, "$ref", "$dynamicRef", "$recursiveRef") && *text != '#')
@@ -137,14 +135,12 @@ static bool check_paths(const json_t *value, const char *directory, struct sv_er
 	if (!resolved || (local && *path == '/'))
 		return sv_fail(err, SV_INVALID, "the chart's dependency %s lies outside its source",
 			       text);
-	sv_json_each(item, value) {
+	sv_json_each(item, value)
 		if (!check_paths(item, directory, err))
 			return false;
-	}
-	sv_json_each_member(key, member, value) {
+	sv_json_each_member(key, member, value)
 		if (!check_paths(member, directory, err))
 			return false;
-	}
 	return true;
 }
 

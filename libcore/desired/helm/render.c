@@ -159,10 +159,9 @@ static json_t *template_flags(const struct sv_wanted_release *release,
 	};
 	json_t *flags = json_pack("[ssso]", "helm", "template", "--values=-",
 				  sv_json_format("--namespace=%s", release->namespace));
-	for (size_t i = 0; i < SV_COUNT(switches); i++) {
+	for (size_t i = 0; i < SV_COUNT(switches); i++)
 		if (switches[i].wanted)
 			json_array_append_new(flags, json_string(switches[i].flag));
-	}
 	return flags;
 }
 

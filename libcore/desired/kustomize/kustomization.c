@@ -166,10 +166,9 @@ static bool check_each(struct vetting *vetting, const char *directory, const jso
 {
 	if (json_is_string(value))
 		return check(vetting, directory, json_string_value(value), err);
-	sv_json_each(item, value) {
+	sv_json_each(item, value)
 		if (!check_each(vetting, directory, item, check, err))
 			return false;
-	}
 	return true;
 }
 
@@ -185,10 +184,9 @@ static char *field_name(const char *key, struct sv_error *err)
 static bool vet_fields(struct vetting *vetting, const char *directory, const json_t *value,
 		       struct sv_error *err)
 {
-	sv_json_each(item, value) {
+	sv_json_each(item, value)
 		if (!vet_fields(vetting, directory, item, err))
 			return false;
-	}
 	sv_json_each_member(key, member, value) {
 		sv_auto_free char *field = field_name(key, err);
 		if (!field)

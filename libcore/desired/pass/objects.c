@@ -14,10 +14,9 @@ char *sv_object_hash(const json_t *object)
 
 const char *sv_metadata_oddity_peek(const json_t *object, const char *map)
 {
-	sv_json_each_member(key, value, sv_at(object, "metadata", map)) {
+	sv_json_each_member(key, value, sv_at(object, "metadata", map))
 		if (!json_is_string(value))
 			return key;
-	}
 	return NULL;
 }
 
@@ -25,10 +24,9 @@ void sv_metadata_coerce(json_t *object, const char *map, json_t *warnings)
 {
 	json_t *metadata = sv_at(object, "metadata");
 	json_t *members = sv_at(metadata, map);
-	sv_json_each_member(key, value, members) {
+	sv_json_each_member(key, value, members)
 		if (json_is_null(value))
 			json_object_set_new(members, key, json_string(""));
-	}
 	const char *odd = sv_metadata_oddity_peek(object, map);
 	if (odd) {
 		sv_auto_free char *what = sv_ref_describe(sv_ref_of(object));

@@ -36,10 +36,9 @@ static bool add_entry(struct proposal_reading *reading, const json_t *entry, str
 static bool add_entries(struct proposal_reading *reading, json_t *entries, struct sv_error *err)
 {
 	json_auto_t *owned = entries;
-	sv_json_each(entry, owned) {
+	sv_json_each(entry, owned)
 		if (!add_entry(reading, entry, err))
 			return false;
-	}
 	return owned != NULL;
 }
 

@@ -8,10 +8,9 @@
 const char *sv_flux_kind_peek(const char *kind)
 {
 	static const char *const kinds[] = {"GitRepository", "OCIRepository", "Bucket"};
-	for (size_t i = 0; i < SV_COUNT(kinds); i++) {
+	for (size_t i = 0; i < SV_COUNT(kinds); i++)
 		if (strcasecmp(kind, kinds[i]) == 0)
 			return kinds[i];
-	}
 	return NULL;
 }
 

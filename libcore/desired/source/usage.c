@@ -53,9 +53,8 @@ json_t *sv_summary_sources(struct sv_renderer *renderer, const struct sv_summary
 {
 	sv_auto_pass pass = sv_pass_begin(renderer, summary);
 	json_t *sources = json_array();
-	for (enum sv_feature each = 0; each < SV_FEATURE_COUNT; each++) {
+	for (enum sv_feature each = 0; each < SV_FEATURE_COUNT; each++)
 		if (feature == each || feature == SV_FEATURE_COUNT)
 			add_feature(&pass, sources, each);
-	}
 	return sources;
 }

@@ -24,10 +24,9 @@ static size_t lead_length(const char *text)
 		"unknown anchor ",
 		"invalid map key: ",
 	};
-	for (size_t i = 0; i < SV_COUNT(leads); i++) {
+	for (size_t i = 0; i < SV_COUNT(leads); i++)
 		if (sv_starts(text, leads[i]))
 			return strlen(leads[i]);
-	}
 	return 0;
 }
 

@@ -52,10 +52,9 @@ static json_t *held_by_dependents(const struct deletion *deletion)
 static json_t *held_by_failure(const struct deletion *deletion)
 {
 	const char *message = sv_text_at(deletion->object, "status", "failureMessage");
-	sv_json_each(entry, sv_at(deletion->object, "status", "featureSummaries")) {
+	sv_json_each(entry, sv_at(deletion->object, "status", "featureSummaries"))
 		if (sv_ends(sv_text_at(entry, "status"), "Removing"))
 			message = sv_or(sv_text_at(entry, "failureMessage"), message);
-	}
 	if (!*message)
 		return NULL;
 	const char *why = sv_quote_peek(deletion->facts->quotes, deletion->summary, message);

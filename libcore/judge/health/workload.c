@@ -238,10 +238,9 @@ enum sv_verdict sv_pod_judge(const json_t *pod, struct sv_buffer *why)
 		return SV_HEALTHY;
 	static const char *const lists[] = {"initContainerStatuses", "containerStatuses"};
 	for (size_t i = 0; i < SV_COUNT(lists); i++) {
-		sv_json_each(container, sv_at(pod, "status", lists[i])) {
+		sv_json_each(container, sv_at(pod, "status", lists[i]))
 			if (container_fails(container, why))
 				return SV_UNHEALTHY;
-		}
 	}
 	if (unschedulable_peek(pod))
 		return by_condition(SV_PROGRESSING, why, unschedulable_peek(pod));
@@ -285,10 +284,9 @@ static const struct kind_rule {
 static const struct kind_rule *rule_for(const json_t *object)
 {
 	static const struct kind_rule fallback = {.judge = judge_by_readiness};
-	for (size_t i = 0; i < SV_COUNT(rules); i++) {
+	for (size_t i = 0; i < SV_COUNT(rules); i++)
 		if (sv_object_is(object, rules[i].group, rules[i].kind))
 			return &rules[i];
-	}
 	return &fallback;
 }
 

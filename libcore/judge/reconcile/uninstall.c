@@ -22,10 +22,9 @@ bool sv_redeploy_risks_uninstall(const struct sv_fleet *fleet, const struct sv_s
 static bool has_failure_on_record(const struct sv_summary *summary)
 {
 	json_auto_t *object = sv_summary_object(summary);
-	sv_json_each(entry, sv_release_entries_peek(object)) {
+	sv_json_each(entry, sv_release_entries_peek(object))
 		if (sv_release_entry_fails(entry))
 			return true;
-	}
 	return *sv_text_at(sv_feature_status_peek(object, SV_FEATURE_HELM), "failureMessage") ||
 	       sv_feature_state(summary, object, SV_FEATURE_HELM) >= SV_FEATURE_RETRYING;
 }

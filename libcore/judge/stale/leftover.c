@@ -12,10 +12,9 @@ char *sv_leftover_revision(const json_t *object)
 					     "ownerReferences"};
 	const json_t *metadata = sv_at(object, "metadata");
 	sv_auto_buffer text = {0};
-	for (size_t i = 0; i < SV_COUNT(steady); i++) {
+	for (size_t i = 0; i < SV_COUNT(steady); i++)
 		if (sv_at(metadata, steady[i]))
 			sv_json_write(&text, sv_at(metadata, steady[i]), SV_JSON_GO);
-	}
 	if (!sv_at(metadata, "generation"))
 		sv_buffer_add(&text, sv_text_at(metadata, "resourceVersion"));
 	char *digest = sv_sha256_hex(sv_buffer_peek(&text), text.length);
@@ -97,9 +96,8 @@ bool sv_may_contain(struct sv_ref container, struct sv_ref ref)
 bool sv_kinds_include(const json_t *kinds, const char *api_version, const char *kind)
 {
 	sv_auto_free char *group = sv_group_of(api_version);
-	sv_json_each_member(key, known, kinds) {
+	sv_json_each_member(key, known, kinds)
 		if (sv_object_is(known, group, kind))
 			return true;
-	}
 	return false;
 }

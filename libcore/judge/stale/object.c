@@ -26,10 +26,9 @@ bool sv_suspect_may_be_wanted(const struct sv_suspect *suspect, const struct sv_
 		return !sv_part_is_whole(
 			sv_pairing_part_peek(pairing, suspect->summary, suspect->stamps.feature));
 	bool ownerless = suspect->stamps.mark == SV_MARK_DAMAGED && !*suspect->stamps.owner_name;
-	for (size_t i = 0; ownerless && i < pairing->part_count; i++) {
+	for (size_t i = 0; ownerless && i < pairing->part_count; i++)
 		if (!sv_part_is_whole(&pairing->parts[i]))
 			return true;
-	}
 	return false;
 }
 

@@ -15,19 +15,17 @@ json_t *sv_newest_revisions(const json_t *secrets)
 			json_object_set(newest, key, secret);
 	}
 	json_t *installed = json_object();
-	sv_json_each_member(key, secret, newest) {
+	sv_json_each_member(key, secret, newest)
 		if (sv_release_state(sv_object_label(secret, "status")) != SV_RELEASE_UNINSTALLED)
 			json_object_set(installed, key, secret);
-	}
 	return installed;
 }
 
 static const char *recorded_owner(const json_t *record, struct sv_ref release)
 {
-	sv_json_each_member(profile, features, record) {
+	sv_json_each_member(profile, features, record)
 		if (sv_release_entry_peek(sv_at(features, "Helm", "charts"), release))
 			return profile;
-	}
 	return NULL;
 }
 

@@ -122,10 +122,9 @@ static bool locate(struct sv_server *server, const json_t *selection, struct sv_
 static bool add_impersonation(struct sv_server *server, const char *header, const json_t *values,
 			      struct sv_error *err)
 {
-	sv_json_each(value, values) {
+	sv_json_each(value, values)
 		if (!add_impersonation(server, header, value, err))
 			return false;
-	}
 	if (!values || json_is_array(values))
 		return true;
 	/* libcurl leaves out a blank header, which would quietly act with our own rights. */

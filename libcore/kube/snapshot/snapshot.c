@@ -17,10 +17,9 @@ struct sv_snapshot {
 char *sv_snapshot_member_path(const char *directory, const char *member)
 {
 	json_auto_t *parts = sv_json_split(member, '/');
-	sv_json_each(part, parts) {
+	sv_json_each(part, parts)
 		if (!sv_path_is_segment(sv_json_text_peek(part)))
 			return NULL;
-	}
 	return sv_format("%s/%s.json", directory, member);
 }
 

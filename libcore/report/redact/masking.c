@@ -118,10 +118,9 @@ enum sv_loss sv_masking_apply_object(const struct sv_masking *masking, json_t *o
 	sv_secret_mask_data(object);
 	enum sv_loss loss = worse(sv_masking_apply(masking, metadata, "labels"),
 				  sv_masking_apply(masking, metadata, "annotations"));
-	sv_json_each_member(key, member, object) {
+	sv_json_each_member(key, member, object)
 		if (!sv_one_of(key, "apiVersion", "kind", "metadata"))
 			loss = worse(loss, sv_masking_apply(masking, object, key));
-	}
 	return loss;
 }
 

@@ -65,10 +65,9 @@ enum reach {
 
 static char *owner_of(const json_t *object)
 {
-	sv_json_each(owner, sv_at(object, "metadata", "ownerReferences")) {
+	sv_json_each(owner, sv_at(object, "metadata", "ownerReferences"))
 		if (sv_one_of(sv_object_kind(owner), "ClusterProfile", "Profile"))
 			return sv_format("%s/%s", sv_object_kind(owner), sv_text_at(owner, "name"));
-	}
 	return sv_format("%s/%s", sv_object_annotation(object, SV_KEY("owner-kind")),
 			 sv_object_annotation(object, SV_KEY("owner-name")));
 }
@@ -170,14 +169,12 @@ static bool refers_to_unread_secret(const struct redaction *redaction, const jso
 	if (sv_equal(sv_object_kind(value), "Secret"))
 		return !is_marked(redaction->known, sv_or(sv_text_at(value, "namespace"), home),
 				  sv_text_at(value, "name"));
-	sv_json_each(item, value) {
+	sv_json_each(item, value)
 		if (refers_to_unread_secret(redaction, item, home))
 			return true;
-	}
-	sv_json_each_member(key, member, value) {
+	sv_json_each_member(key, member, value)
 		if (refers_to_unread_secret(redaction, member, home))
 			return true;
-	}
 	return false;
 }
 
@@ -252,10 +249,9 @@ static void blank_diffs(const struct sv_masking *masking, json_t *report)
 static void blank_addon_conditions(json_t *check)
 {
 	sv_json_each(result, sv_at(check, "status", "clusterCondition")) {
-		sv_json_each(condition, sv_at(result, "conditions")) {
+		sv_json_each(condition, sv_at(result, "conditions"))
 			if (sv_starts(sv_text_at(condition, "type"), "Addons"))
 				sv_masking_blank_messages(condition);
-		}
 	}
 }
 
@@ -345,14 +341,12 @@ size_t sv_redact_member(const struct sv_masking *masking, json_t *member)
 	json_auto_t *known = json_object();
 	json_auto_t *masked = json_object();
 	struct redaction redaction = {masking, known, masked};
-	sv_json_each(object, sv_at(member, "items")) {
+	sv_json_each(object, sv_at(member, "items"))
 		if (!is_summary(object))
 			redact_object(&redaction, object);
-	}
-	sv_json_each(object, sv_at(member, "items")) {
+	sv_json_each(object, sv_at(member, "items"))
 		if (is_summary(object))
 			redact_summary(&redaction, object);
-	}
 	sv_json_each(read, sv_at(member, "reads"))
 		redact_read(masking, read);
 	sv_masking_apply(masking, sv_at(member, "gap"), "message");

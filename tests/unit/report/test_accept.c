@@ -128,10 +128,9 @@ TEST(an_entry_may_be_spelt_as_the_selection_is)
 		{"object: {kind: Service, namespace: shop, name: web}", "none"},
 		{"object: {kind: Deployment, namespace: till, name: web}", "none"},
 	};
-	for (size_t i = 0; i < SV_COUNT(cases); i++) {
+	for (size_t i = 0; i < SV_COUNT(cases); i++)
 		if (!sv_equal(bearing(cases[i][0]), cases[i][1]))
 			fail_msg("%s: %s", cases[i][0], bearing(cases[i][0]));
-	}
 }
 
 TEST(the_management_cluster_and_karmada_members_can_be_named)

@@ -102,10 +102,9 @@ TEST(a_proof_that_nobody_gave_is_a_refusal)
 {
 	for (enum sv_proof omitted = 0; omitted <= SV_PROOF_COUNT; omitted++) {
 		sv_auto(sv_proofs_clear) struct sv_proofs proofs = {0};
-		for (enum sv_proof proof = 0; proof < SV_PROOF_COUNT; proof++) {
+		for (enum sv_proof proof = 0; proof < SV_PROOF_COUNT; proof++)
 			if (proof != omitted)
 				sv_proofs_settle(&proofs, proof, NULL);
-		}
 		json_auto_t *item = json_object();
 		bool whole = omitted == SV_PROOF_COUNT;
 		assert_int_equal(sv_judge_prunable(&proofs, item), whole);
