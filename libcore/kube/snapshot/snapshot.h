@@ -4,13 +4,13 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "kube/transport/transport.h"
 
 struct sv_snapshot;
 
 /* Reads the index only. */
 struct sv_snapshot *sv_snapshot_open(const char *directory, struct sv_error *err);
 void sv_snapshot_close(struct sv_snapshot *snapshot);
-SV_DEFINE_CLEANUP(struct sv_snapshot, sv_snapshot_close)
 
 /* What ages are measured from: when it was taken, or now if it does not say. */
 int64_t sv_snapshot_time(const struct sv_snapshot *snapshot);
