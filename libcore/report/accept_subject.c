@@ -73,9 +73,10 @@ bool sv_accept_subject_names(const struct sv_accept_subject *subject, struct sv_
 {
 	struct sv_ref named = subject->object;
 	struct sv_ref ref = place.object;
+	ref.api_version = sv_or(ref.api_version, "");
 	/* As with -n, a namespace does not get in the way of a cluster-scoped object. */
 	if (!sv_equal(named.name, ref.name) ||
-	    (*named.namespace && *ref.namespace && !sv_equal(named.namespace, ref.namespace)))
+	    (*named.namespace && !sv_one_of(sv_or(ref.namespace, ""), "", named.namespace)))
 		return false;
 	return (names_cluster(subject, sv_or(place.cluster_type, ""), sv_or(place.cluster, "")) ||
 		((place.local || place.in_management) &&

@@ -16,11 +16,13 @@ static bool read_accepted(const char *text, size_t size, struct sv_error *err)
 	json_auto_t *documents = sv_document_parse(text, size, SV_DOCUMENT_SETTINGS, NULL, err);
 	sv_auto(sv_accepted_freep) struct sv_accepted *accepted =
 		documents ? sv_accepted_new(documents, 0, err) : NULL;
-	json_auto_t *item =
-		json_pack("{s:s, s:{s:s, s:s}, s:s, s:[{s:s}]}", "cluster", "a/b", "object", "kind",
-			  "K", "name", "n", "verdict", "Modified", "fields", "path", "/spec");
+	json_auto_t *details = json_pack("{s:[{s:s}]}", "fields", "path", "/spec");
+	struct sv_finding finding = {
+		.place = {.cluster = "a/b", .object = {.kind = "K", .name = "n"}},
+		.verdict = SV_MODIFIED,
+		.details = details};
 	if (accepted)
-		sv_accepted_apply(accepted, item);
+		sv_accepted_apply(accepted, &finding);
 	return accepted;
 }
 
@@ -31,9 +33,9 @@ static bool read_config(const char *text, size_t size, struct sv_error *err)
 		file = tmpfile();
 	if (!file || ftruncate(fileno(file), 0) != 0 || pwrite(fileno(file), text, size, 0) < 0)
 		abort();
-	json_auto_t *request =
-		json_pack("{s:o}", "config", sv_json_format("/dev/fd/%d", fileno(file)));
-	sv_auto(sv_routes_freep) struct sv_routes *routes = sv_routes_load(request, err);
+	sv_auto_free char *path = sv_format("/dev/fd/%d", fileno(file));
+	sv_auto(sv_routes_freep) struct sv_routes *routes =
+		sv_routes_load(&(struct sv_options){.config = path}, err);
 	return routes;
 }
 
