@@ -34,8 +34,8 @@ def is_running(pid):
 
 
 def heed_signals():
-    """A shell's background jobs, and so tests run as one, ignore these."""
-    for number in (signal.SIGINT, signal.SIGQUIT):
+    """Tests that run as a shell's background job, or under nohup, ignore these."""
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
         signal.signal(number, signal.SIG_DFL)
 
 
