@@ -287,3 +287,15 @@ char *sv_selector_format(const struct sv_selector *selector)
 	}
 	return sv_buffer_take(&out);
 }
+
+char *sv_name_selector(const char *name)
+{
+	struct sv_buffer selector = {0};
+	sv_buffer_add(&selector, "metadata.name=");
+	for (; *name; name++) {
+		if (strchr("\\,=", *name))
+			sv_buffer_add_char(&selector, '\\');
+		sv_buffer_add_char(&selector, *name);
+	}
+	return sv_buffer_take(&selector);
+}

@@ -1,4 +1,4 @@
-/* Label selectors. Parse once; matching only reads, so threads can share one. */
+/* Selectors. Parse once; matching only reads, so threads can share one. */
 #pragma once
 
 #include "base/error.h"
@@ -19,3 +19,6 @@ bool sv_selector_is_empty(const struct sv_selector *selector);
 bool sv_selector_matches(const struct sv_selector *selector, const json_t *labels);
 /* In kubectl's syntax, for messages and labelSelector queries. */
 char *sv_selector_format(const struct sv_selector *selector);
+
+/* The field selector for one name. */
+char *sv_name_selector(const char *name);

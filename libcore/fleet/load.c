@@ -1,5 +1,6 @@
 /* Which lists fill the index. A narrow selection asks the server for little. */
 #include "base/text.h"
+#include "doc/selector.h"
 #include "fleet/index.h"
 #include "kube/lists.h"
 

@@ -5,7 +5,6 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "doc/selector.h"
-#include "kube/lists.h"
 
 /* Enough to hide latency, and few enough to be polite to the one server that all jobs share. */
 #define MAX_CONNECTIONS 16

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "doc/json_text.h"
+#include "doc/selector.h"
 #include "fleet/kind_names.h"
 #include "karmada/binding.h"
 #include "karmada/revision.h"

@@ -41,15 +41,3 @@ void sv_lists_clear(struct sv_lists *lists)
 	json_decref(lists->texts);
 	*lists = (struct sv_lists){0};
 }
-
-char *sv_name_selector(const char *name)
-{
-	struct sv_buffer selector = {0};
-	sv_buffer_add(&selector, "metadata.name=");
-	for (; *name; name++) {
-		if (strchr("\\,=", *name))
-			sv_buffer_add_char(&selector, '\\');
-		sv_buffer_add_char(&selector, *name);
-	}
-	return sv_buffer_take(&selector);
-}

@@ -15,6 +15,3 @@ void sv_lists_add(struct sv_lists *lists, struct sv_list list);
 /* Adds a copy of `list` for each of `namespaces`, or the list as it is when that is NULL. */
 void sv_lists_add_scoped(struct sv_lists *lists, struct sv_list list, const json_t *namespaces);
 void sv_lists_clear(struct sv_lists *lists);
-
-/* The field selector for one name. */
-char *sv_name_selector(const char *name);

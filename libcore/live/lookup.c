@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "controller/stamps.h"
+#include "doc/selector.h"
 #include "kube/lists.h"
 
 /* Helm's label is on other people's releases too, so list this many namespaces one by one. */

@@ -36,7 +36,7 @@ enum sv_section {
 
 #define SV_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-struct sv_flag {
+struct sv_flag { // NOLINT(*.Padding): the rows of flag_list.h fill these in order
 	enum sv_section section;
 	enum sv_flag_kind kind;
 	const char *name;

@@ -19,7 +19,7 @@ struct sv_duration {
 #define SV_FIELD_DURATION struct sv_duration
 
 /* It borrows from the request, so it may be copied and changed freely. */
-struct sv_options {
+struct sv_options { // NOLINT(*.Padding): the fields keep the order of the help text
 	const struct sv_command *command;
 	const json_t *arguments;
 	const json_t *kubectl_flags; /* for sv_endpoint_load() */

@@ -1,6 +1,7 @@
 /* Finds the objects that KIND/NAME arguments name, in the cluster and then in its record. */
 #include "commands/inventory/lineage.h"
 #include "commands/inventory/views.h"
+#include "doc/selector.h"
 #include "fleet/identity.h"
 #include "fleet/kind_names.h"
 #include "kube/lists.h"

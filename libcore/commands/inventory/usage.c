@@ -2,6 +2,7 @@
 #include "desired/source/usage.h"
 #include "commands/inventory/views.h"
 #include "controller/spec_copy.h"
+#include "doc/selector.h"
 #include "fleet/kind_names.h"
 #include "kube/lists.h"
 

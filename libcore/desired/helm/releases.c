@@ -153,7 +153,7 @@ static void list_uncovered(struct sv_releases *releases)
 		json_object_set_new(places, slot->namespace, json_integer((json_int_t)lists.count));
 		sv_lists_add(&lists, revisions_in(releases, slot->namespace));
 	}
-	if (sv_api_list(releases->api, lists.all, lists.count))
+	if (!lists.all || sv_api_list(releases->api, lists.all, lists.count))
 		return;
 	for (size_t i = releases->settled; i < releases->slots.count; i++) {
 		struct release_slot *slot = releases->slots.values[i];

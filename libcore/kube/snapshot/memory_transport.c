@@ -5,7 +5,6 @@
 #include "doc/json_text.h"
 #include "doc/masking/secret_data.h"
 #include "doc/selector.h"
-#include "kube/lists.h"
 #include "kube/snapshot/builtin.h"
 #include "kube/transport/discovery.h"
 #include "kube/transport/read.h"

@@ -1,7 +1,7 @@
 #include "kube/transport/read.h"
 
 #include "base/text.h"
-#include "kube/lists.h"
+#include "doc/selector.h"
 
 #define NOT_FOUND "NotFound"
 

@@ -1,5 +1,5 @@
+#include "doc/selector.h"
 #include "kube/api.h"
-#include "kube/lists.h"
 #include "kube/snapshot/memory_transport.h"
 #include "kube/transport/recorder.h"
 #include "support.h"
