@@ -12,6 +12,7 @@ from support.crds import CONFIG, LIB
 from support.deploy import content_hash, install_release
 from support.fleet import Fleet
 from support.model import DRIFT_MODE, INSTALL_NAMESPACE, SVELTOS, Profile, Release
+from support.objects import deployment
 from support.plugin import BINARY
 
 from .copies import BulkServers, Entry, Model, Pattern
@@ -66,6 +67,7 @@ class LargeFleet:
         deployments = [self.builder.deploy(profile, self.edge) for profile in self.profiles]
         for release in [each for p in self.profiles for each in p.releases] * (REVISIONS - 1):
             install_release(self.edge.api, release)
+        self.edge.api.apply(deployment("drift-detection-manager", INSTALL_NAMESPACE))
         roll_out(self.edge.api)
         self.edge.api.patch(addon(DRIFTED, MODEL)[0], {"spec": {"replicas": 5}})
 
