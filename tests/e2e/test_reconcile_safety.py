@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from support import crds
 from support.api import ref
 from support.deploy import release_secret
 from support.model import DRIFT_MODE, INSTALL_NAMESPACE, SVELTOS, Release
@@ -150,6 +151,20 @@ def test_the_repair_suggested_for_an_object_writes_only_that(fleet, sveltos):
         assert [each["object"] for each in sveltos.json("drift").items] == [
             each["object"] for each in left
         ]
+
+
+@pytest.mark.parametrize("narrowed", [(), ("service.v1.serving.example.com/web",)])
+def test_the_suggested_repair_spares_a_namesake_of_another_group(fleet, sveltos, narrowed):
+    edge = fleet.cluster("edge")
+    crds.install(edge.api, [crds.crd("serving.example.com/v1", "Service")])
+    namesake = ref("serving.example.com/v1", "Service", "web", "shop")
+    fleet.deploy(fleet.profile("web", service("web"), namesake), edge)
+    edge.api.delete(service("web"))
+    edge.api.delete(namesake)
+    found = {each["object"]["apiVersion"]: each for each in sveltos.json("drift", *narrowed).items}
+    command = found["serving.example.com/v1"]["repair"]["command"]
+    assert sveltos(*shlex.split(command)[2:], "--yes").exit == 0
+    assert [each["object"]["apiVersion"] for each in sveltos.json("drift").items] == ["v1"]
 
 
 @pytest.mark.parametrize("writer", [("reconcile",), ("reconcile", "--direct"), ("prune",)])

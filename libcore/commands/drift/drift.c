@@ -126,6 +126,7 @@ static void judge_part(struct examination *examination, const struct sv_part *pa
 	json_auto_t *agent_details =
 		agent_report ? sv_resource_summary_details(agent_report) : NULL;
 	json_auto_t *undeployed_extras = sv_drift_undeployed_extras(part);
+	json_auto_t *groups = part->desired ? sv_drift_groups_by_name(part) : NULL;
 	struct sv_drift_case facts = {
 		.options = &job->scan->options,
 		.now = sv_run_now(job->scan->run),
@@ -139,6 +140,7 @@ static void judge_part(struct examination *examination, const struct sv_part *pa
 			!agent_report && (job->agent_reports.error.code ||
 					  sv_scan_agent_reports_peek(job->scan)->error.code),
 		.undeployed_extras = undeployed_extras,
+		.groups = groups,
 	};
 	if (sv_drift_needs_record(part)) {
 		facts.record = sv_record_feature_peek(sv_job_record_peek(job), part->summary,

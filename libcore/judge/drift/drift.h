@@ -25,6 +25,7 @@ struct sv_drift_case {
 	const char *obstacle; /* why Sveltos ignores all of the cluster's agent reports, or NULL */
 	bool agent_stopped;
 	json_t *undeployed_extras; /* from sv_drift_undeployed_extras() */
+	const json_t *groups;      /* from sv_drift_groups_by_name() */
 };
 
 struct sv_drift_verdict {
@@ -63,6 +64,7 @@ bool sv_drift_is_repairable(enum sv_verdict verdict);
 
 /* Why a change to the source is still waiting, as a clause, or NULL if nothing holds it back. */
 const char *sv_drift_hold_peek(const struct sv_drift_case *facts);
+json_t *sv_drift_groups_by_name(const struct sv_part *part); /* {KIND: {NAME: {GROUP: true}}} */
 /* {automatic, reason, message, command}. `pair` is NULL for a release or a flag. */
 json_t *sv_drift_repair(const struct sv_drift_case *facts, struct sv_ref ref,
 			const struct sv_pair *pair, const struct sv_drift_verdict *verdict);

@@ -74,15 +74,6 @@ static const char *why_unwatched(const struct sv_drift_case *facts, const struct
 				   : "no ResourceSummary tells the drift agent what to watch";
 }
 
-static const char *why_detection_is_off(enum sv_sync_mode mode)
-{
-	if (mode == SV_SYNC_DRY_RUN)
-		return "the profile is in DryRun, which deploys nothing";
-	return mode == SV_SYNC_ONE_TIME
-		       ? "syncMode is OneTime, so Sveltos does not look for drift"
-		       : "syncMode is Continuous, so Sveltos does not look for drift";
-}
-
 static const char *find_obstacle(const struct sv_drift_case *facts, const struct sv_pair *pair,
 				 const struct drift_tally *tally, struct sv_buffer *message)
 {
@@ -92,10 +83,13 @@ static const char *find_obstacle(const struct sv_drift_case *facts, const struct
 				 sv_holds_clause_peek(facts->holds & SV_HOLD_PAUSED));
 		return "Paused";
 	}
-	if (mode != SV_SYNC_DRIFT_DETECTION) {
-		sv_buffer_add(message, why_detection_is_off(mode));
+	if (mode == SV_SYNC_DRY_RUN)
+		sv_buffer_add(message, "the profile is in DryRun, which deploys nothing");
+	else if (mode != SV_SYNC_DRIFT_DETECTION)
+		sv_buffer_format(message, "syncMode is %s, so Sveltos does not look for drift",
+				 mode == SV_SYNC_ONE_TIME ? "OneTime" : "Continuous");
+	if (mode != SV_SYNC_DRIFT_DETECTION)
 		return "DetectionOff";
-	}
 	const char *why = why_unwatched(facts, pair, tally);
 	if (why) {
 		sv_buffer_add(message, why);
@@ -138,20 +132,17 @@ static void describe_promise(const struct sv_drift_case *facts, const struct dri
 		sv_buffer_add(message, "; older agentless controllers ignore pull-mode reports");
 }
 
-/* KIND/NAME alone would also select a namesake of another group. NULL when there is none. */
-static char *name_for_command(const struct sv_part *part, struct sv_ref ref)
+json_t *sv_drift_groups_by_name(const struct sv_part *part)
 {
-	sv_auto_free char *group = sv_group_of(ref.api_version);
-	sv_auto_free char *kind = sv_lower(ref.kind);
-	for (size_t i = 0; i < part->pair_count; i++) {
-		const json_t *other = part->pairs[i].wanted->object;
-		if (sv_equal(sv_object_name(other), ref.name) &&
-		    sv_equal(sv_object_kind(other), ref.kind) &&
-		    !sv_object_is(other, group, ref.kind))
-			return sv_format("%s.%s.%s/%s", kind, sv_version_of_peek(ref.api_version),
-					 group, ref.name);
+	json_t *kinds = json_object();
+	for (size_t i = 0; i < part->desired->objects.count; i++) {
+		struct sv_ref ref = sv_ref_of(part->desired->objects.all[i].object);
+		sv_auto_free char *group = sv_group_of(ref.api_version);
+		json_t *names = sv_json_ensure_object_peek(kinds, ref.kind);
+		json_object_set_new(sv_json_ensure_object_peek(names, ref.name), group,
+				    json_true());
 	}
-	return NULL;
+	return kinds;
 }
 
 static char *repair_command(const struct sv_drift_case *facts, struct sv_ref ref,
@@ -164,7 +155,13 @@ static char *repair_command(const struct sv_drift_case *facts, struct sv_ref ref
 		sv_auto_free char *flags = sv_place_flags(summary);
 		return sv_format("kubectl sveltos reconcile %s", flags);
 	}
-	sv_auto_free char *word = *ref.api_version ? name_for_command(facts->part, ref) : NULL;
+	/* KIND/NAME alone would also select a namesake of another group. */
+	sv_auto_free char *group = sv_group_of(ref.api_version);
+	sv_auto_free char *kind = sv_lower(ref.kind);
+	sv_auto_free char *word = NULL;
+	if (*ref.api_version && json_object_size(sv_at(facts->groups, ref.kind, ref.name)) > 1)
+		word = sv_format("%s.%s.%s/%s", kind, sv_version_of_peek(ref.api_version), group,
+				 ref.name);
 	sv_auto_free char *command = sv_place_repair_command(summary, ref, word);
 	return sv_format("%s%s", command, tally->surviving ? " --remove-added" : "");
 }
