@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "doc/json_text.h"
+#include "fleet/identity.h"
 #include "template/go/semver.h"
 
 #define RELEASE(major, minor, patch) (&(const struct sv_semver){{major, minor, patch}})
@@ -72,7 +73,7 @@ const char *sv_compat_stamp_peek(const json_t *object, const char *key)
 const json_t *sv_compat_owner_reference_peek(const json_t *object)
 {
 	sv_json_each(owner, sv_at(object, "metadata", "ownerReferences"))
-		if (sv_contains(sv_text_at(owner, "apiVersion"), "projectsveltos.io") &&
+		if (sv_owner_is_sveltos(owner) &&
 		    sv_one_of(sv_text_at(owner, "kind"), "ClusterProfile", "Profile"))
 			return owner;
 	return NULL;

@@ -17,11 +17,6 @@ static json_int_t read_tier(const json_t *object, const char *key, json_int_t fa
 	return end == text || *end || tier == 0 || tier > INT32_MAX ? fallback : tier;
 }
 
-bool sv_owner_is_sveltos(const json_t *owner)
-{
-	return sv_contains(sv_text_at(owner, "apiVersion"), "projectsveltos.io");
-}
-
 static void read_owner(struct sv_stamps *stamps, const json_t *object)
 {
 	stamps->owner_kind = sv_object_annotation(object, SV_KEY("owner-kind"));

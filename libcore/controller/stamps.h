@@ -40,8 +40,6 @@ struct sv_stamps {
 	const char *release_namespace;
 };
 
-/* Whether an entry of ownerReferences names an object of Sveltos' own. */
-bool sv_owner_is_sveltos(const json_t *owner);
 /* Read the object with its managedFields where you can: they tell a copy from its original. */
 struct sv_stamps sv_stamps_read(const json_t *object);
 

@@ -70,6 +70,12 @@ json_t *sv_release_entry_peek(const json_t *entries, struct sv_ref release)
 	return NULL;
 }
 
+char *sv_release_entry_id(const json_t *entry)
+{
+	return sv_format("%s/%s", sv_text_at(entry, "releaseNamespace"),
+			 sv_text_at(entry, "releaseName"));
+}
+
 bool sv_release_entry_is_managed(const json_t *entry)
 {
 	return !sv_equal(sv_text_at(entry, "status"), "Conflict");

@@ -25,8 +25,9 @@ bool sv_summary_is_provisioned(const struct sv_summary *summary, const json_t *o
 
 #define sv_release_entries_peek(object) sv_at(object, "status", "helmReleaseSummaries")
 
-/* These two also take helmCharts, driftedHelmCharts and a ClusterConfiguration's charts. */
+/* These three also take helmCharts, driftedHelmCharts and a ClusterConfiguration's charts. */
 struct sv_ref sv_release_entry_ref(const json_t *entry);
+char *sv_release_entry_id(const json_t *entry); /* "NAMESPACE/NAME" */
 json_t *sv_release_entry_peek(const json_t *entries, struct sv_ref release);
 /* False when the entry says that another summary manages the release. */
 bool sv_release_entry_is_managed(const json_t *entry);

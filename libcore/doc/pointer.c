@@ -41,7 +41,7 @@ json_t *sv_pointer_split(const char *pointer)
 
 bool sv_pointer_index(const char *step, size_t *index)
 {
-	size_t digits = strspn(step, "0123456789");
+	size_t digits = strspn(step, SV_DIGITS);
 	if (digits == 0 || digits > MAX_INDEX_DIGITS || step[digits])
 		return false;
 	*index = strtoul(step, NULL, 10);

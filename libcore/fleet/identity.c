@@ -67,3 +67,8 @@ char *sv_cluster_key_of_ref(const json_t *reference)
 	return sv_cluster_key(sv_cluster_type_of_api_peek(ref.api_version), ref.namespace,
 			      ref.name);
 }
+
+bool sv_owner_is_sveltos(const json_t *owner)
+{
+	return sv_contains(sv_text_at(owner, "apiVersion"), "projectsveltos.io");
+}

@@ -21,3 +21,5 @@ const char *sv_cluster_type_of_api_peek(const char *api_version);
 /* "TYPE/NAMESPACE/NAME". A `reference` is an entry of clusterRefs or the like. */
 char *sv_cluster_key(const char *type, const char *namespace, const char *name);
 char *sv_cluster_key_of_ref(const json_t *reference);
+/* Whether an entry of ownerReferences names an object of Sveltos' own. */
+bool sv_owner_is_sveltos(const json_t *owner);

@@ -83,7 +83,7 @@ static bool send(struct list_batch *batch, struct sv_error *err)
 /* Whether the name can stand in a label or field selector as it is. */
 static bool is_plain_name(const char *name)
 {
-	size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-.");
+	size_t length = strspn(name, SV_LOWERCASE SV_DIGITS "-.");
 	return length && !name[length] && length <= MAX_LABEL_VALUE && !strchr("-.", name[0]) &&
 	       !strchr("-.", name[length - 1]);
 }

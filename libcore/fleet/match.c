@@ -39,7 +39,7 @@ static void name_sets(struct match_rule *rule, struct sv_management_cache *cache
 		sv_auto_error cause = {0};
 		const json_t *set = sv_cache_get_peek(cache, ref, &cause);
 		name_clusters(rule, sv_at(set, "status", "selectedClusterRefs"));
-		if (!set && cause.code != SV_NOT_FOUND && cause.code != SV_NOT_SERVED)
+		if (!set && !sv_error_is_absence(&cause))
 			sv_error_copy(&rule->error, &cause);
 	}
 }

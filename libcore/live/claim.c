@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "controller/stamps.h"
+#include "fleet/identity.h"
 
 static bool reference_conflicts(const struct sv_stamps *stamps, const struct sv_origin *origin)
 {

@@ -8,7 +8,7 @@
 /* Helm's label is on other people's releases too, so list this many namespaces one by one. */
 #define HELM_NAMESPACES_LISTED_APART 16
 #define RELEASES_IN_SELECTOR 32
-#define LABEL_VALUE_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_."
+#define LABEL_VALUE_BYTES SV_ALPHANUMERIC "-_."
 
 /* A lookup of a kind that the server has. */
 struct sought {

@@ -67,7 +67,7 @@ static bool read_number(const struct sv_flag *flag, const char *text, long *numb
 static bool read_duration(const struct sv_flag *flag, const char *text,
 			  struct sv_duration *duration, struct sv_error *err)
 {
-	bool bare = *text && !text[strspn(text, "0123456789")];
+	bool bare = *text && !text[strspn(text, SV_DIGITS)];
 	sv_auto_free char *spelt = sv_format("%s%s", text, bare ? "s" : "");
 	int64_t nanoseconds = 0;
 	if (!sv_time_read_duration(sv_slice_of(spelt), &nanoseconds) || nanoseconds < 0)

@@ -59,7 +59,7 @@ static char *without_indexes(const char *pointer)
 	struct sv_buffer path = {0};
 	while (*pointer) {
 		size_t length = 1 + strcspn(pointer + 1, "/");
-		if (1 + strspn(pointer + 1, "0123456789") != length)
+		if (1 + strspn(pointer + 1, SV_DIGITS) != length)
 			sv_buffer_add_bytes(&path, pointer, length);
 		pointer += length;
 	}

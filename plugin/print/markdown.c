@@ -17,7 +17,7 @@ char *cli_markdown_text(const char *text)
 	sv_auto_free char *inert = cli_inert(text);
 	struct sv_buffer escaped = {0};
 	const char *start = inert + strspn(inert, " ");
-	const char *past_digits = start + strspn(start, "0123456789");
+	const char *past_digits = start + strspn(start, SV_DIGITS);
 	for (const char *at = start; *at; at++) {
 		bool starts_block = at == past_digits && strchr(at == start ? "-+=" : ".)", *at);
 		if (starts_block || strchr("\\`*_[]<>&|~#$!", *at))

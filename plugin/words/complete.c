@@ -15,7 +15,7 @@ enum directive {
 #define NAMES_TIMEOUT "3s"
 
 /* The shell evaluates what we print, so a name with anything unusual in it is not offered. */
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._/"
+#define NAME_CHARACTERS SV_ALPHANUMERIC "-._/"
 
 static void offer(struct cli_out *out, const char *partial, const char *word,
 		  const char *description)

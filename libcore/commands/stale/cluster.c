@@ -12,13 +12,12 @@ static bool pair_nothing(void *context, const struct sv_part *part, const struct
 	return false;
 }
 
-static struct sv_site site_new(const struct sv_job *job, const struct sv_pairing *pairing,
-			       bool local)
+static struct sv_site site_new(struct sv_job *job, const struct sv_pairing *pairing, bool local)
 {
 	struct sv_site site = {
 		.search = job->context,
 		.cluster = job->cluster,
-		.client = job->client,
+		.job = job,
 		.pairing = pairing,
 		.findings = job->findings,
 		.local = local,
@@ -33,14 +32,14 @@ static struct sv_site site_new(const struct sv_job *job, const struct sv_pairing
 
 static bool identify(struct sv_site *site, struct sv_error *err)
 {
-	site->api = sv_client_api_peek(site->client, NULL, err);
+	site->api = sv_client_api_peek(site->job->client, NULL, err);
 	if (!site->api || !sv_api_kinds_peek(site->api, err))
 		return false;
 	sv_auto_error cause = {0};
 	bool has_sveltos =
 		sv_api_kind_peek(site->api, SV_CONFIG_GROUP "/", "ClusterSummary", &cause);
 	/* Without Sveltos' kinds it is not the management cluster, and that need not be asked. */
-	if (has_sveltos && !sv_client_is_management(site->client, &site->is_management, err))
+	if (has_sveltos && !sv_client_is_management(site->job->client, &site->is_management, err))
 		return sv_fail_within(err, "cannot tell whether it is the management cluster");
 	site->has_own_sveltos = has_sveltos && !site->is_management;
 	if (site->has_own_sveltos)
@@ -96,8 +95,8 @@ static bool search_remote(struct sv_job *job, const struct sv_pairing *pairing)
 	return true;
 }
 
-static void search_local(const struct sv_job *job, const struct sv_pairing *pairing,
-			 const char *stamp, struct sv_api *management)
+static void search_local(struct sv_job *job, const struct sv_pairing *pairing, const char *stamp,
+			 struct sv_api *management)
 {
 	sv_auto(sv_site_clear) struct sv_site site = site_new(job, pairing, true);
 	site.api = management;

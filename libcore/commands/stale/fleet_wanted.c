@@ -136,8 +136,8 @@ static struct location locate(const struct sv_fleet_wanted *wanted, const struct
 	sv_auto_error ignored = {0}; /* without an identity, it is compared by address */
 	const struct sv_access *access = &wanted->scan->access;
 	if (!site->local)
-		return (struct location){sv_client_server_peek(site->client),
-					 sv_client_identity_peek(site->client, &ignored)};
+		return (struct location){sv_client_server_peek(site->job->client),
+					 sv_client_identity_peek(site->job->client, &ignored)};
 	const json_t *home = sv_cache_get_peek(
 		access->cache, (struct sv_ref){"v1", "Namespace", "", "kube-system"}, &ignored);
 	return (struct location){sv_endpoint_server_peek(access->management),
@@ -312,7 +312,8 @@ void sv_fleet_wanted_widen_claims(struct sv_fleet_wanted *wanted, struct sv_site
 	enrol_registrations(wanted, site, location);
 	if (read && (site->local || site->is_management)) {
 		site->local_claims = local_claims_peek(
-			wanted, site->local ? site->api : sv_client_management_peek(site->client));
+			wanted,
+			site->local ? site->api : sv_client_management_peek(site->job->client));
 		if (wanted->local_record_error.code)
 			sv_error_copy(&site->record_error, &wanted->local_record_error);
 	}

@@ -142,12 +142,9 @@ static struct sv_pairing pair_owners(const struct sv_site *site, const struct sv
 		if (summary && !sv_map_get_peek(&owners, summary->name))
 			sv_map_put(&owners, summary->name, (void *)summary);
 	}
-	struct sv_pairing_options options = {SV_HELM_STORED, is_stamped_feature,
-					     .renderer = site->search->scan->renderer,
-					     .locals = site->search->scan->locals};
-	struct sv_pairing paired =
-		sv_pairing_read(site->client, (const struct sv_summary *const *)owners.values,
-				owners.count, &options);
+	struct sv_pairing paired = sv_job_pair(
+		site->job, (const struct sv_summary *const *)owners.values, owners.count,
+		(struct sv_pairing_options){SV_HELM_STORED, is_stamped_feature});
 	sv_map_clear(&owners, NULL);
 	return paired;
 }

@@ -70,15 +70,14 @@ void sv_site_judge_releases(struct sv_site *site, const json_t *namespaces)
 {
 	const struct sv_search *search = site->search;
 	json_auto_t *releases = list_releases(site, namespaces);
-	json_auto_t *record = NULL;
 	sv_json_each_member(key, secret, releases) {
 		if (!sv_selects_object(search->scan->selection, sv_revision_release(secret)) ||
 		    sv_at(site->claims, key))
 			continue;
-		sv_auto_error err = {0};
-		if (!record &&
-		    !(record = sv_records_of_cluster(search->scan->records, site->cluster, &err))) {
-			sv_findings_gap(site->findings, sv_place_cluster(site->cluster), &err);
+		const json_t *record = sv_job_record_peek(site->job);
+		if (!record) {
+			sv_findings_gap(site->findings, sv_place_cluster(site->cluster),
+					&site->job->record_error);
 			return;
 		}
 		struct sv_leftover *leftover =

@@ -20,7 +20,7 @@ struct sv_search {
 struct sv_site {
 	const struct sv_search *search;
 	const struct sv_cluster *cluster; /* NULL for Local objects of clusters that are gone */
-	struct sv_cluster_client *client; /* NULL likewise */
+	struct sv_job *job;               /* NULL likewise */
 	struct sv_api *api;
 	const struct sv_pairing *pairing; /* the cluster's renders, with no live objects */
 	struct sv_findings *findings;

@@ -21,16 +21,9 @@ struct charts {
 	bool has_secret_patches;
 };
 
-/* Of an entry of helmCharts or of helmReleaseSummaries. */
-static char *status_key(const json_t *entry)
-{
-	return sv_format("%s/%s", sv_text_at(entry, "releaseNamespace"),
-			 sv_text_at(entry, "releaseName"));
-}
-
 static const json_t *status_peek(const struct charts *charts, const json_t *entry)
 {
-	sv_auto_free char *key = status_key(entry);
+	sv_auto_free char *key = sv_release_entry_id(entry);
 	return sv_at(charts->statuses, key);
 }
 
@@ -266,7 +259,7 @@ void sv_render_charts(struct sv_pass *pass)
 	json_auto_t *summary = sv_summary_object(pass->summary);
 	json_t *statuses = sv_pass_keep_json(pass, json_object());
 	sv_json_each(status, sv_release_entries_peek(summary)) {
-		sv_auto_free char *key = status_key(status);
+		sv_auto_free char *key = sv_release_entry_id(status);
 		json_object_set(statuses, key, status);
 	}
 	struct sv_patch_set patches;

@@ -126,12 +126,9 @@ static void list_all(struct sv_releases *releases)
 	if (releases->listed_all)
 		return;
 	releases->listed_all = true;
-	const json_t *scope = sv_api_namespaces_peek(releases->api);
 	sv_auto_lists lists = {0};
-	if (!scope)
-		sv_lists_add(&lists, revisions_in(releases, NULL));
-	sv_json_each(namespace, scope)
-		sv_lists_add(&lists, revisions_in(releases, json_string_value(namespace)));
+	sv_lists_add_scoped(&lists, revisions_in(releases, NULL),
+			    sv_api_namespaces_peek(releases->api));
 	releases->list_failed = !sv_api_list(releases->api, lists.all, lists.count);
 }
 

@@ -163,7 +163,7 @@ static bool admit_source(json_t *object, json_t *warnings, struct sv_error *err)
 /* A name that the server would refuse must not pass for a new, unused object. */
 static bool check_name(const char *name, struct sv_error *err)
 {
-	size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-.");
+	size_t length = strspn(name, SV_LOWERCASE SV_DIGITS "-.");
 	if (!name[length] && !strchr("-.", name[0]) && !strchr("-.", name[length - 1]))
 		return true;
 	return sv_fail(err, SV_INVALID,

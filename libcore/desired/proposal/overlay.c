@@ -79,8 +79,8 @@ bool sv_proposal_overlay(const struct sv_proposal *proposal, struct sv_managemen
 		const json_t *live = sv_cache_get_peek(cache, ref, &cause);
 		/* A source is replaced whole, so the right to read the live one is not needed. */
 		bool dispensable = cause.code == SV_FORBIDDEN && !sv_object_is_cluster(object);
-		if (!live && cause.code != SV_NOT_FOUND && cause.code != SV_NOT_SERVED &&
-		    cause.code != SV_NOT_IN_SNAPSHOT && !dispensable) {
+		if (!live && !sv_error_is_absence(&cause) && cause.code != SV_NOT_IN_SNAPSHOT &&
+		    !dispensable) {
 			sv_error_copy(err, &cause);
 			sv_auto_free char *what = sv_ref_describe(ref);
 			return sv_fail_within(err, "cannot read %s", what);

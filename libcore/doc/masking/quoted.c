@@ -35,7 +35,7 @@ static size_t value_length(const char *text)
 {
 	size_t depth = 0, at = strspn(text, TYPE_BYTES);
 	if (text[at] != '{' && (at || !*text || !strchr("\"'`", *text)))
-		return strspn(text, "0123456789");
+		return strspn(text, SV_DIGITS);
 	for (char quote = '\0'; text[at];) {
 		char byte = text[at++];
 		if (quote == '"' && byte == '\\' && text[at])

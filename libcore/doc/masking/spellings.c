@@ -15,7 +15,7 @@ static enum sv_reach reach_of(const char *bytes, size_t length)
 		return SV_REACH_ANYWHERE;
 	sv_auto_free char *text = sv_copy_bytes(bytes, length);
 	sv_auto_free char *lower = sv_lower(text);
-	if (length == 1 || (length < MIN_WORD_LENGTH && strspn(text, "0123456789") == length) ||
+	if (length == 1 || (length < MIN_WORD_LENGTH && strspn(text, SV_DIGITS) == length) ||
 	    sv_one_of(lower, "true", "false", "yes", "no", "on", "off", "null", "{}", "[]"))
 		return SV_REACH_WHOLE;
 	if (length < MIN_WORD_LENGTH ||

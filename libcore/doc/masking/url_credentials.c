@@ -43,8 +43,7 @@ static const char *user_end(const char *start, const char *end)
 		if (at[-1] == '@')
 			return at - 1;
 	const char *port = next_of(start, host_end, ":");
-	if (port == host_end || *start == '[' ||
-	    port + 1 + strspn(port + 1, "0123456789") >= host_end)
+	if (port == host_end || *start == '[' || port + 1 + strspn(port + 1, SV_DIGITS) >= host_end)
 		return NULL;
 	const char *later = next_of(host_end, end, "@");
 	return later < end ? later : NULL;

@@ -4,7 +4,7 @@
 #include "doc/pointer.h"
 #include "judge/compare/walk.h"
 
-#define PLAIN_KEY_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
+#define PLAIN_KEY_BYTES SV_ALPHANUMERIC "-_"
 
 json_t *sv_spot_steps(const struct sv_spot *spot)
 {

@@ -240,8 +240,7 @@ struct sv_comparison sv_compare(const json_t *wanted, const json_t *live,
 		.result = &result,
 		.secret = sv_object_is(wanted, "", "Secret"),
 		.custom = !sv_group_is_built_in(group),
-		.replaced = !rules->helm && sv_object_is(wanted, "apiextensions.k8s.io",
-							 "CustomResourceDefinition"),
+		.replaced = !rules->helm && sv_is_crd(sv_ref_of(wanted)),
 	};
 	if (walk.secret) {
 		result.folded = json_deep_copy(wanted);

@@ -10,7 +10,7 @@
 #include "doc/masking/secret_data.h"
 #include "fleet/names.h"
 
-#define KEY_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._/\"'"
+#define KEY_BYTES SV_ALPHANUMERIC "-._/\"'"
 
 struct hunk_line {
 	char mark;

@@ -7,12 +7,6 @@
 #include "judge/reconcile/repair.h"
 #include "report/quote.h"
 
-char *sv_release_entry_id(const json_t *entry)
-{
-	return sv_format("%s/%s", sv_text_at(entry, "releaseNamespace"),
-			 sv_text_at(entry, "releaseName"));
-}
-
 static void add_entry(json_t *releases, const json_t *entry)
 {
 	sv_auto_free char *id = sv_release_entry_id(entry);

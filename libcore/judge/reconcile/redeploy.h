@@ -20,8 +20,6 @@ struct sv_redeploy_case {
 /* An open or refused repair. It has no details when there is nothing to ask for. */
 struct sv_finding sv_redeploy_plan(const struct sv_redeploy_case *facts);
 
-/* "NAMESPACE/NAME" of an entry of helmReleaseSummaries or driftedHelmCharts. */
-char *sv_release_entry_id(const json_t *entry);
 /* Adds the releases that a drift report names; as in the controller, all if it names none. */
 void sv_releases_add_reported(json_t *releases, const json_t *summary_object,
 			      const json_t *drifted_charts);

@@ -86,7 +86,7 @@ json_t *sv_builtin_discovery(const json_t *objects, bool management)
 		add_kinds(document, groups[i].api_version, groups[i].cluster_wide, false);
 	}
 	sv_json_each(object, objects)
-		if (sv_object_is(object, "apiextensions.k8s.io", "CustomResourceDefinition"))
+		if (sv_is_crd(sv_ref_of(object)))
 			add_definition(document, sv_at(object, "spec"));
 	sv_json_each(object, objects) {
 		struct sv_ref ref = sv_ref_of(object);

@@ -253,8 +253,6 @@ struct sv_endpoint *sv_memory_endpoint(const char *name, const json_t *objects, 
 						      fetch,    refuse_watch, release};
 	struct memory *memory = sv_alloc(1, sizeof(*memory));
 	*memory = (struct memory){!reads, json_object(), json_object()};
-	json_auto_t *implied = reads || discovery ? NULL : sv_builtin_discovery(objects, true);
-	discovery = implied ? implied : discovery;
 	sv_json_each(object, objects)
 		keep_object(memory, discovery, object);
 	sv_json_each(read, reads) {
@@ -270,5 +268,6 @@ struct sv_endpoint *sv_memory_endpoint(const char *name, const json_t *objects, 
 struct sv_endpoint *sv_endpoint_from_objects(const json_t *objects)
 {
 	json_auto_t *own = json_deep_copy(objects);
-	return sv_memory_endpoint("local files", own, NULL, NULL);
+	json_auto_t *discovery = sv_builtin_discovery(own, true);
+	return sv_memory_endpoint("local files", own, NULL, discovery);
 }

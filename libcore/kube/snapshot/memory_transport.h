@@ -5,7 +5,7 @@
 
 /*
  * Keeps references to the objects. `reads` and `discovery` are as in a snapshot's index.
- * Without them, the objects are all that the cluster holds.
+ * Without `reads`, the objects are all that the cluster holds.
  */
 struct sv_endpoint *sv_memory_endpoint(const char *name, const json_t *objects, const json_t *reads,
 				       const json_t *discovery);
