@@ -58,6 +58,8 @@ json_t *sv_summary_quotes(struct sv_renderer *renderer, const struct sv_fleet *f
 	json_t *quotes = json_object();
 	add_quotes(sv_json_ensure_object_peek(quotes, summary->name), renderer, summary,
 		   sv_at(object, "status"));
+	if (!(sv_summary_holds(fleet, summary, object, SV_FEATURE_COUNT) & SV_HOLD_DEPENDENCY))
+		return quotes;
 	while ((summary = sv_summary_unmet_dependency(fleet, summary).summary) &&
 	       !sv_at(quotes, summary->name)) {
 		json_auto_t *needed = sv_summary_object(summary);

@@ -89,6 +89,8 @@ static void publish(struct examination *examination, struct sv_drift_case *facts
 		return;
 	if (sv_drift_is_repairable(verdict->verdict) && detects_drift(facts->part->summary))
 		read_obstacle(examination, facts);
+	if (sv_drift_is_repairable(verdict->verdict) && pair && !facts->groups)
+		facts->groups = sv_drift_groups_by_name(facts->part);
 	sv_auto_mask mask = {0};
 	if (pair && (verdict->comparison.count || !pair->found.live))
 		sv_mask_add_wanted(&mask, facts->part->desired, pair->wanted);
@@ -126,7 +128,6 @@ static void judge_part(struct examination *examination, const struct sv_part *pa
 	json_auto_t *agent_details =
 		agent_report ? sv_resource_summary_details(agent_report) : NULL;
 	json_auto_t *undeployed_extras = sv_drift_undeployed_extras(part);
-	json_auto_t *groups = part->desired ? sv_drift_groups_by_name(part) : NULL;
 	struct sv_drift_case facts = {
 		.options = &job->scan->options,
 		.now = sv_run_now(job->scan->run),
@@ -140,7 +141,6 @@ static void judge_part(struct examination *examination, const struct sv_part *pa
 			!agent_report && (job->agent_reports.error.code ||
 					  sv_scan_agent_reports_peek(job->scan)->error.code),
 		.undeployed_extras = undeployed_extras,
-		.groups = groups,
 	};
 	if (sv_drift_needs_record(part)) {
 		facts.record = sv_record_feature_peek(sv_job_record_peek(job), part->summary,
@@ -156,6 +156,7 @@ static void judge_part(struct examination *examination, const struct sv_part *pa
 		sv_auto_verdict verdict = sv_drift_judge_flag(&facts);
 		publish(examination, &facts, sv_summary_ref(part->summary), NULL, &verdict);
 	}
+	json_decref(facts.groups);
 }
 
 static void note_strays(struct sv_findings *findings,

@@ -16,7 +16,7 @@
 struct sv_lineage sv_lineage_begin(struct sv_job *job)
 {
 	struct sv_lineage lineage = {job, .renders = json_object()};
-	sv_recorded_find(job, &lineage.look.findings);
+	sv_recorded_find(job, false, &lineage.look.findings);
 	lineage.look.list = sv_findings_list(&lineage.look.findings);
 	sv_each_finding(finding, lineage.look.list) {
 		sv_auto_free char *key = sv_finding_key(finding);

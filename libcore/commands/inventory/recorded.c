@@ -9,22 +9,16 @@ struct record_section {
 	struct sv_place place;
 	const struct sv_summary *summary; /* NULL when it is gone */
 	const json_t *object;             /* of the summary */
+	const struct sv_scan *selecting;  /* NULL to take every entry */
 	struct sv_findings *recorded;
 };
 
-/* Takes over `chart`, which may be NULL. */
-static void add_entry(const struct record_section *section, struct sv_ref ref, bool local,
-		      const char *time, json_t *chart)
+static bool is_selected(const struct sv_scan *scan, struct sv_place place)
 {
-	struct sv_finding finding = {section->place, .details = json_object()};
-	finding.place.object = ref;
-	finding.place.local = local;
-	sv_json_set_text(finding.details, "time", time);
-	if (!section->summary)
-		sv_details_note(finding.details, "its ClusterSummary is gone");
-	if (chart)
-		json_object_set_new(finding.details, "chart", chart);
-	sv_findings_add(section->recorded, finding);
+	const struct sv_profile *profile = sv_fleet_profile_by_id_peek(scan->fleet, place.profile);
+	return sv_selects_kind(scan->selection, place.object.api_version, place.object.kind) &&
+	       (profile ? profile->selected : !scan->selection->profiles.count) &&
+	       sv_selects_object(scan->selection, place.object);
 }
 
 static json_t *describe_chart(const struct record_section *section, const json_t *entry)
@@ -46,6 +40,24 @@ static json_t *describe_chart(const struct record_section *section, const json_t
 	return chart;
 }
 
+/* `chart` is the record's entry for a release, or NULL. */
+static void add_entry(const struct record_section *section, struct sv_ref ref, bool local,
+		      const char *time, const json_t *chart)
+{
+	struct sv_finding finding = {section->place};
+	finding.place.object = ref;
+	finding.place.local = local;
+	if (section->selecting && !is_selected(section->selecting, finding.place))
+		return;
+	finding.details = json_object();
+	sv_json_set_text(finding.details, "time", time);
+	if (!section->summary)
+		sv_details_note(finding.details, "its ClusterSummary is gone");
+	if (chart)
+		json_object_set_new(finding.details, "chart", describe_chart(section, chart));
+	sv_findings_add(section->recorded, finding);
+}
+
 static void add_section(const struct record_section *section, const json_t *feature_record)
 {
 	sv_json_each_member(key, entry, sv_at(feature_record, "objects"))
@@ -53,11 +65,11 @@ static void add_section(const struct record_section *section, const json_t *feat
 			  sv_text_at(entry, "time"), NULL);
 	sv_json_each(entry, sv_at(feature_record, "charts"))
 		add_entry(section, sv_release_entry_ref(entry), false,
-			  sv_text_at(entry, "lastAppliedTime"), describe_chart(section, entry));
+			  sv_text_at(entry, "lastAppliedTime"), entry);
 }
 
 static void add_profile(const struct sv_job *job, const char *id, const json_t *features,
-			struct sv_findings *recorded)
+			bool selected_only, struct sv_findings *recorded)
 {
 	const struct sv_profile *profile = sv_fleet_profile_by_id_peek(job->scan->fleet, id);
 	const struct sv_summary *summary =
@@ -66,7 +78,9 @@ static void add_profile(const struct sv_job *job, const char *id, const json_t *
 	sv_json_each_member(name, feature_record, features) {
 		struct sv_place place = {job->cluster->id, job->cluster->type, id, name};
 		if (sv_feature_from_name(name) != SV_FEATURE_COUNT)
-			add_section(&(struct record_section){place, summary, object, recorded},
+			add_section(&(struct record_section){place, summary, object,
+							     selected_only ? job->scan : NULL,
+							     recorded},
 				    feature_record);
 	}
 }
@@ -113,7 +127,7 @@ static void check_summary(struct sv_job *job, const json_t *record,
 			      object, feature);
 }
 
-void sv_recorded_find(struct sv_job *job, struct sv_findings *recorded)
+void sv_recorded_find(struct sv_job *job, bool selected_only, struct sv_findings *recorded)
 {
 	const json_t *record = sv_job_record_peek(job);
 	if (record)
@@ -121,26 +135,13 @@ void sv_recorded_find(struct sv_job *job, struct sv_findings *recorded)
 	else
 		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &job->record_error);
 	sv_json_each_member(id, features, record)
-		add_profile(job, id, features, recorded);
-}
-
-static bool is_selected(const struct sv_scan *scan, struct sv_place place)
-{
-	const struct sv_profile *profile = sv_fleet_profile_by_id_peek(scan->fleet, place.profile);
-	return sv_selects_kind(scan->selection, place.object.api_version, place.object.kind) &&
-	       (profile ? profile->selected : !scan->selection->profiles.count) &&
-	       sv_selects_object(scan->selection, place.object);
+		add_profile(job, id, features, selected_only, recorded);
 }
 
 void sv_recorded_report(struct sv_job *job)
 {
-	sv_auto_findings recorded = {0};
-	sv_recorded_find(job, &recorded);
+	sv_recorded_find(job, true, job->findings);
 	for (size_t i = 0; job->record && i < job->cluster->summary_count; i++)
 		if (job->cluster->summaries[i]->selected)
 			check_summary(job, job->record, job->cluster->summaries[i]);
-	sv_auto_finding_list all = sv_findings_list(&recorded);
-	sv_each_finding(finding, all)
-		if (is_selected(job->scan, finding->place))
-			sv_findings_add(job->findings, sv_finding_share(finding));
 }

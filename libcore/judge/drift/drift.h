@@ -25,7 +25,7 @@ struct sv_drift_case {
 	const char *obstacle; /* why Sveltos ignores all of the cluster's agent reports, or NULL */
 	bool agent_stopped;
 	json_t *undeployed_extras; /* from sv_drift_undeployed_extras() */
-	const json_t *groups;      /* from sv_drift_groups_by_name() */
+	json_t *groups;            /* from sv_drift_groups_by_name(), once an object has a repair */
 };
 
 struct sv_drift_verdict {

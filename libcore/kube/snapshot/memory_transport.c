@@ -92,14 +92,13 @@ static char *field_value(const json_t *object, char *path)
 						 : sv_json_dump(object, SV_JSON_GO);
 }
 
-static bool has_fields(const json_t *object, const char *selector)
+static bool has_fields(const json_t *object, const char *selector, const json_t *terms)
 {
 	/* A name is always selected alone, and may hold escaped separators. */
 	if (sv_starts(selector, "metadata.name=")) {
 		sv_auto_free char *own = sv_name_selector(sv_object_name(object));
 		return sv_equal(selector, own);
 	}
-	json_auto_t *terms = selector ? sv_json_split(selector, ',') : NULL;
 	sv_json_each(term, terms) {
 		const char *text = sv_json_text_peek(term);
 		size_t length = strcspn(text, "!=");
@@ -120,9 +119,10 @@ static void list_namespace(const struct sv_listing *listing, const json_t *objec
 			   const struct sv_selector *labels)
 {
 	struct sv_list *list = listing->list;
+	json_auto_t *terms = list->field_selector ? sv_json_split(list->field_selector, ',') : NULL;
 	sv_json_each_member(name, object, objects) {
 		if (!sv_selector_matches(labels, sv_at(object, "metadata", "labels")) ||
-		    !has_fields(object, list->field_selector))
+		    !has_fields(object, list->field_selector, terms))
 			continue;
 		json_auto_t *copy = serve(object, list->metadata_only, &list->error);
 		if (copy)
