@@ -134,6 +134,12 @@ def test_no_files_use_each_other_but_the_comparers():
     assert {user for user, _ in on_cycles(uses(lambda file: file))} == RECURSION
 
 
+def test_no_modules_use_each_other_but_the_comparers():
+    """A module is a .c file with its header."""
+    circling = {f"{user}.c" for user, _ in on_cycles(uses(lambda file: file.with_suffix("")))}
+    assert circling == RECURSION
+
+
 def test_no_folder_is_crowded():
     sizes = Counter(source.parent for source in SOURCES if source.suffix == ".c")
     assert {folder for folder, size in sizes.items() if size > MOST_SOURCES_IN_A_FOLDER} == set()

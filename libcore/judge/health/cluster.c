@@ -1,7 +1,7 @@
 /* What a cluster's own state means for every status on it. */
 #include "base/clock.h"
 #include "base/text.h"
-#include "judge/health/summary.h"
+#include "judge/health/causes.h"
 
 #define HEARTBEAT_SECONDS 600
 

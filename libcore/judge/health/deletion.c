@@ -1,7 +1,7 @@
 /* What keeps a ClusterSummary from going away. */
 #include "base/text.h"
 #include "controller/holds.h"
-#include "judge/health/summary.h"
+#include "judge/health/causes.h"
 #include "report/quote.h"
 
 struct deletion {

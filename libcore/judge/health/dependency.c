@@ -1,7 +1,7 @@
 /* dependsOn, on one cluster. */
 #include "base/text.h"
 #include "controller/holds.h"
-#include "judge/health/summary.h"
+#include "judge/health/causes.h"
 
 #define MAX_CHAIN 64
 

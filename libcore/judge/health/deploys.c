@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "controller/failure.h"
 #include "controller/status.h"
-#include "judge/health/summary.h"
+#include "judge/health/causes.h"
 #include "report/quote.h"
 
 struct deploys {

@@ -1,7 +1,7 @@
 /* The health of a release, by what Helm stored of it. */
 #include "base/text.h"
 #include "controller/status.h"
-#include "judge/health/summary.h"
+#include "judge/health/causes.h"
 #include "template/template.h"
 
 /* A templated name cannot be told from the spec alone. */

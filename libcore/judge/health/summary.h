@@ -1,8 +1,7 @@
-/* The verdict on a ClusterSummary, and the parts that add causes to it. */
+/* The verdict on a ClusterSummary. */
 #pragma once
 
-#include "controller/helm_release.h"
-#include "judge/health/verdict.h"
+#include "judge/health/causes.h"
 
 /*
  * Whether Sveltos will not work on the summary as things stand: it is being deleted, paused, in
@@ -17,32 +16,3 @@ void sv_summary_judge(const struct sv_health_facts *facts, const struct sv_summa
 /* For a cluster that matches a profile and has no summary; see sv_summary_propose(). */
 void sv_summary_judge_absent(const struct sv_health_facts *facts, const struct sv_summary *proposed,
 			     struct sv_health *health);
-
-/* cluster.c */
-/* Adds an Unknown cause when the cluster's recorded state makes every status on it doubtful. */
-void sv_cluster_judge(const struct sv_health_facts *facts, const struct sv_cluster *cluster,
-		      struct sv_health *health);
-
-/* deletion.c */
-/* Adds a Deleting cause if the summary, its profile or its cluster is on the way out. */
-bool sv_deletion_judge(const struct sv_health_facts *facts, const struct sv_summary *summary,
-		       const json_t *object, struct sv_health *health);
-
-/* dependency.c */
-/* For a summary under SV_HOLD_DEPENDENCY: adds a Blocked cause that names the root of the chain. */
-void sv_dependency_blame(const struct sv_health_facts *facts, const struct sv_summary *summary,
-			 const json_t *object, struct sv_health *health);
-/* The profiles on the summary's cluster that depend on it, for a sentence; "" when none does. */
-char *sv_dependency_dependents(const struct sv_summary *summary);
-
-/* deploys.c */
-void sv_summary_judge_deploys(const struct sv_health_facts *facts, const struct sv_summary *summary,
-			      const json_t *object, struct sv_health *health);
-void sv_cause_suggest_reconcile(json_t *cause, const struct sv_summary *summary);
-/* For an object or release that is gone. */
-void sv_cause_suggest_restoring(json_t *cause, const struct sv_summary *summary, struct sv_ref ref);
-
-/* release.c */
-/* `stored` is NULL when Helm has no such release. `why` is its description, fit to be shown. */
-void sv_release_judge(const struct sv_summary *summary, const json_t *object, struct sv_ref ref,
-		      const struct sv_release *stored, const char *why, struct sv_health *health);

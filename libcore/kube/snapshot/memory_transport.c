@@ -9,6 +9,7 @@
 #include "kube/transport/discovery.h"
 #include "kube/transport/read.h"
 #include "kube/transport/snapshot_format.h"
+#include "kube/transport/transport.h"
 
 struct memory {
 	bool complete;   /* the objects are all that the cluster holds, not just what was read */

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "kube/transport/transport.h"
+#include "kube/transport/requests.h"
 
 json_t *sv_read_of_list(const struct sv_listing *listing);
 json_t *sv_read_of_get(const struct sv_calling *calling);

@@ -1,5 +1,7 @@
 #include "kube/transport/recorder.h"
 
+#include <pthread.h>
+
 #include "base/encoding.h"
 #include "base/text.h"
 #include "doc/json_text.h"

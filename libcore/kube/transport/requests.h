@@ -110,3 +110,19 @@ struct sv_call {
 
 /* Registers the credentials of the URLs in a spec or a stamp, as is done for each object read. */
 void sv_api_register_credentials(struct sv_secrets *secrets, const json_t *object);
+
+/* A list or call that the rules allow, with its kind resolved. */
+struct sv_listing {
+	struct sv_api *api;
+	struct sv_list *list;
+	const struct sv_kind *kind;
+	const char *namespace; /* "" for all, and for a cluster-wide kind */
+	bool skip_managed_fields;
+	bool packed; /* whether the list's each_packed may be used */
+};
+
+struct sv_calling {
+	struct sv_call *call;
+	const struct sv_kind *kind;
+	const char *namespace;
+};

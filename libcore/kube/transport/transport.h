@@ -35,22 +35,6 @@ struct sv_api {
 	struct sv_http *http;
 };
 
-/* A list or call that the rules allow, with its kind resolved. */
-struct sv_listing {
-	struct sv_api *api;
-	struct sv_list *list;
-	const struct sv_kind *kind;
-	const char *namespace; /* "" for all, and for a cluster-wide kind */
-	bool skip_managed_fields;
-	bool packed; /* whether the list's each_packed may be used */
-};
-
-struct sv_calling {
-	struct sv_call *call;
-	const struct sv_kind *kind;
-	const char *namespace;
-};
-
 struct sv_watching {
 	long timeout_ms;
 	bool (*each)(void *context, size_t list, const char *type, json_t *object);

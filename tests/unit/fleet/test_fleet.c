@@ -45,8 +45,9 @@ TEST(identity_includes_the_type)
 	assert_int_equal(sveltos->summary_count, 2);
 	assert_int_equal(sv_fleet_cluster_peek(all.fleet, "Capi", "fleet", "a")->summary_count, 0);
 	assert_document(sveltos->namespaces, "[a, b]");
-	sv_auto_free char *flags = sv_place_flags(sveltos->summaries[0]);
-	assert_contains(flags, "-c Sveltos/fleet/a -p ");
+	sv_auto_free char *flags =
+		sv_place_flags(sv_fleet_summary_peek(all.fleet, "fleet", "web-a"));
+	assert_string_equal(flags, "-c Sveltos/fleet/a -p ClusterProfile/web");
 }
 
 TEST(summaries_outlive_their_cluster_and_profile)
