@@ -19,9 +19,9 @@ AGAIN(LIST, filename, "filename", SV_RENDER,
       "Profiles, sources and clusters to render: a file, a directory or -", "FILE", 'f',
       .offer = SV_OFFER_FILES)
 FLAG(SWITCH, recursive, "recursive", SV_DIFF | SV_RENDER, "Read the subdirectories of -f too",
-     .letter = 'R')
+     .letter = 'R', .own = true)
 FLAG(TEXT, kustomize, "kustomize", SV_DIFF | SV_RENDER, "Take the files from a kustomization",
-     "DIR", 'k', .offer = SV_OFFER_DIRECTORIES)
+     "DIR", 'k', .offer = SV_OFFER_DIRECTORIES, .own = true)
 FLAG(LIST, deletions, "delete", SV_DIFF, "Preview the removal of a profile, source, set or cluster",
      "KIND/[NS/]NAME")
 FLAG(SWITCH, only_proposed, "only-proposed", SV_DIFF,
@@ -38,13 +38,13 @@ FLAG(SWITCH, no_stamps, "no-stamps", SV_RENDER,
      "Leave out the labels and annotations that Sveltos and Helm add")
 
 FLAG(SWITCH, include_namespaces, "include-namespaces", SV_STALE | SV_PRUNE,
-     "Count a Namespace as prunable, if all that it holds is")
+     "Count a Namespace as prunable, if all that it holds is", .own = true)
 FLAG(SWITCH, include_crds, "include-crds", SV_STALE | SV_PRUNE,
-     "Count a CRD as prunable, if all objects of its kind are")
+     "Count a CRD as prunable, if all objects of its kind are", .own = true)
 FLAG(SWITCH, include_volumes, "include-volumes", SV_STALE | SV_PRUNE,
-     "Count volumes, claims and their snapshots as prunable")
+     "Count volumes, claims and their snapshots as prunable", .own = true)
 FLAG(SWITCH, allow_empty, "allow-empty", SV_STALE | SV_PRUNE,
-     "Count objects as prunable when their feature renders nothing at all")
+     "Count objects as prunable when their feature renders nothing at all", .own = true)
 
 FLAG(SWITCH, shallow, "shallow", SV_HEALTH, "Read the management cluster only")
 FLAG(SWITCH, wait, "wait", SV_HEALTH, "Wait until all that is selected is healthy")

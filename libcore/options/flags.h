@@ -48,6 +48,7 @@ struct sv_flag { // NOLINT(*.Padding): the rows of flag_list.h fill these in ord
 	enum sv_offer offer;
 	long initial, least, most; /* of a number; or, in milliseconds, a duration's default */
 	bool for_printers;         /* only the plugin reads it; no request has it */
+	bool own; /* of a pair of commands, such as stale and prune, and not shared */
 };
 
 /* In the order of the help text. Ends with {0}. */

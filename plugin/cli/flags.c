@@ -5,7 +5,7 @@ struct cli_flags cli_flags_of(const struct cli_command *command)
 	struct cli_flags flags = {0};
 	for (const struct sv_flag *flag = sv_flags; flag->name; flag++) {
 		bool taken = command ? flag->commands & command->spec->id
-				     : __builtin_popcount(flag->commands) > 1;
+				     : __builtin_popcount(flag->commands) > 1 && !flag->own;
 		if (taken && flag->section != SV_SECTION_NONE)
 			*SV_APPEND(flags.all, flags.count) = flag;
 	}

@@ -11,7 +11,7 @@ struct cli_flags {
 
 #define sv_auto_flags sv_auto(cli_flags_clear) struct cli_flags
 
-/* With no command, those that several commands take. */
+/* With no command, those that several commands share. */
 struct cli_flags cli_flags_of(const struct cli_command *command);
 void cli_flags_clear(struct cli_flags *flags);
 

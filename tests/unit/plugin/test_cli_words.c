@@ -73,6 +73,7 @@ TEST(mistakes_are_explained)
 	assert_refused("did you mean --context?", "clusters", "--contxt=x");
 	assert_refused("did you mean --context?", "clusters", "-context=x");
 	assert_refused("did you mean json?", "clusters", "-o", "jsno");
+	assert_refused("unknown flag --recursive", "clusters", "--recursive");
 	assert_refused("clusters does not take --yes", "clusters", "--yes");
 	assert_refused("clusters does not take --accept", "--accept", "file", "clusters");
 	assert_refused("--selector needs a value", "clusters", "-l");
