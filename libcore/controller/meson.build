@@ -1,5 +1,7 @@
 core_sources += files(
-  'compat.c',
+  'compat/repairs.c',
+  'compat/running.c',
+  'compat/stamps.c',
   'failure.c',
   'freshness.c',
   'helm_release.c',

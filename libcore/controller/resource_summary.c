@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "controller/compat.h"
+#include "controller/compat/stamps.h"
 #include "controller/holds.h"
 #include "doc/json_text.h"
 #include "doc/selector.h"

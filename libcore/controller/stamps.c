@@ -3,7 +3,7 @@
 #include <stdint.h>
 
 #include "base/text.h"
-#include "controller/compat.h"
+#include "controller/compat/stamps.h"
 #include "doc/managed_fields.h"
 #include "fleet/identity.h"
 

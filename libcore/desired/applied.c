@@ -1,7 +1,7 @@
 #include "desired/applied.h"
 
 #include "base/text.h"
-#include "controller/compat.h"
+#include "controller/compat/stamps.h"
 #include "controller/stamps.h"
 #include "doc/pointer.h"
 

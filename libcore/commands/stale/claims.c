@@ -1,7 +1,7 @@
 #include "commands/stale/claims.h"
 
 #include "base/text.h"
-#include "controller/compat.h"
+#include "controller/compat/stamps.h"
 #include "controller/status.h"
 #include "desired/desired.h"
 #include "desired/helm/releases.h"

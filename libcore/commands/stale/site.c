@@ -2,7 +2,7 @@
 #include "commands/stale/claims.h"
 #include "commands/stale/search.h"
 #include "commands/stale/sweep.h"
-#include "controller/compat.h"
+#include "controller/compat/stamps.h"
 #include "fleet/identity.h"
 #include "report/gaps.h"
 

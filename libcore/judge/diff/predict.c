@@ -1,7 +1,7 @@
 #include "judge/diff/predict.h"
 
 #include "base/text.h"
-#include "controller/compat.h"
+#include "controller/compat/stamps.h"
 #include "controller/stamps.h"
 #include "controller/status.h"
 #include "desired/applied.h"

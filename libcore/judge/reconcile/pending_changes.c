@@ -1,7 +1,7 @@
 #include "judge/reconcile/pending_changes.h"
 
 #include "base/text.h"
-#include "controller/compat.h"
+#include "controller/compat/repairs.h"
 #include "fleet/identity.h"
 #include "judge/reconcile/repair.h"
 

@@ -1,5 +1,5 @@
 /* The objects that --direct sends: they undo the drift that was shown, and change nothing else. */
-#include "controller/compat.h"
+#include "controller/compat/stamps.h"
 #include "doc/masking/secret_data.h"
 #include "doc/pointer.h"
 #include "judge/compare/compare.h"

@@ -5,7 +5,7 @@
 #include "judge/reconcile/uninstall.h"
 
 #include "base/text.h"
-#include "controller/compat.h"
+#include "controller/compat/repairs.h"
 #include "controller/status.h"
 #include "judge/reconcile/repair.h"
 

@@ -1,7 +1,7 @@
 #include "judge/stale/record.h"
 
 #include "base/text.h"
-#include "controller/compat.h"
+#include "controller/compat/stamps.h"
 #include "judge/stale/proofs.h"
 #include "karmada/binding.h"
 

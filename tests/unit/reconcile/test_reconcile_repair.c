@@ -1,7 +1,7 @@
 #include "facts.h"
 #include "support.h"
 
-#include "controller/compat.h"
+#include "controller/compat/repairs.h"
 #include "judge/reconcile/direct.h"
 #include "judge/reconcile/pending_changes.h"
 #include "judge/reconcile/repair.h"

@@ -1,20 +1,7 @@
-/* What older releases of Sveltos do differently. A release that is not known may do any of it. */
+/* The stamps of older releases. Objects outlive upgrades, so each is judged by its own. */
 #pragma once
 
 #include "fleet/fleet.h"
-
-/*
- * Up to v1.13 the controller retries a release that is not `deployed` as an install. When the Helm
- * feature has a failure on record, that begins with an uninstall.
- */
-bool sv_compat_uninstalls_on_retry(const struct sv_install *install,
-				   const struct sv_cluster *cluster);
-/*
- * Whether a deploy upgrades every Helm release, changed or not. It does with drift detection up to
- * v1.13, with patches from v1.8 to v1.13, and always in v1.8.0.
- */
-bool sv_compat_upgrades_every_release(const struct sv_install *install,
-				      const struct sv_summary *summary);
 
 /* Before v1.14 no stamp says Local, but only Local objects are stamped with their cluster. */
 bool sv_compat_is_local(const json_t *object);
@@ -23,7 +10,7 @@ const char *sv_compat_owner_name_peek(const char *stamped);
 
 /* Before v0.52.1 an ownerReference named the profile, where stamps do now. NULL when none does. */
 const json_t *sv_compat_owner_reference_peek(const json_t *object);
-/* Before v1.3 the reference-* stamps were labels. Gives the labels or the annotations. */
+/* Before v1.2 the reference-* stamps were labels. Gives the labels or the annotations. */
 const json_t *sv_compat_reference_stamps_peek(const json_t *object);
 /* For any other stamp that used to be a label: the annotation `key`, or else the label. */
 const char *sv_compat_stamp_peek(const json_t *object, const char *key);
