@@ -69,7 +69,9 @@ static void print_fields(struct cli_out *out, const struct cli_fold *fold)
 	size_t shown = out->wide || count <= FIELDS_SHOWN ? count : FIELDS_SHOWN;
 	for (size_t i = 0; i < shown; i++) {
 		const json_t *field = json_array_get(fields, i);
-		cli_print(out, CLI_WARN, "%s ", sv_text_at(field, "change"));
+		cli_print(out, CLI_WARN, "%s ",
+			  sv_true_at(field, "reordered") ? "reordered"
+							 : sv_text_at(field, "change"));
 		cli_print(out, CLI_PLAIN, "%s", sv_text_at(field, "label"));
 		print_writer(out, sv_text_at(field, "manager"), latest_time_peek(fold->members, i));
 		out->indent += INDENT;

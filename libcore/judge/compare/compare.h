@@ -34,6 +34,8 @@ struct sv_difference {
 	/* The rest is borrowed from the two objects. Nothing is masked. */
 	const json_t *wanted;
 	const json_t *live;
+	/* The wanted list, if its order has meaning and this is that order or a removed item. */
+	const json_t *sequence;
 	const char *manager; /* "" when nobody is recorded, as for every removal */
 	const char *time;    /* of that manager's latest write, or "" */
 	bool by_hand;        /* written after the deploy, with no sign of a controller */
@@ -97,6 +99,12 @@ char *sv_exclusion_live_path(const json_t *exclusion, bool secret);
 
 /* Whether the manager is a person's tool, or a generic client library that is no controller's. */
 bool sv_manager_is_hand(const char *manager, bool writes_status);
+
+/* Whether the items of a list, such as `env`, are in another order. It is SV_CHANGED. */
+static inline bool sv_difference_is_order(const struct sv_difference *difference)
+{
+	return difference->sequence && difference->change == SV_CHANGED;
+}
 
 /* Whether deploying again would undo it, unless its path is excluded from the deploy. */
 bool sv_difference_is_undone(const struct sv_difference *difference);

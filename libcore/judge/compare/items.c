@@ -168,15 +168,17 @@ struct listing {
 	const json_t *names;
 	json_t *indexes; /* for each owner, sv_fields_index_items() */
 	struct pairing applied;
+	bool is_sequence;
 };
 
-static void compare_item(const struct listing *listing, size_t wanted_index, size_t live_index)
+static struct sv_spot item_of(const struct listing *listing, size_t wanted_index, size_t live_index)
 {
 	const struct sv_spot *list = listing->spot;
-	sv_auto_spot item = {
+	struct sv_spot item = {
 		.walk = list->walk,
 		.parent = list,
 		.key_names = listing->names,
+		.sequence = listing->is_sequence && live_index == SV_UNPAIRED ? list->wanted : NULL,
 		.live_index = live_index,
 		.wanted_index = wanted_index,
 		.wanted = json_array_get(list->wanted, wanted_index),
@@ -196,7 +198,54 @@ static void compare_item(const struct listing *listing, size_t wanted_index, siz
 				list->owners[i].author,
 				sv_at(list->owners[i].node, sv_json_text_peek(field))};
 	}
+	return item;
+}
+
+static void compare_item(const struct listing *listing, size_t wanted_index, size_t live_index)
+{
+	sv_auto_spot item = item_of(listing, wanted_index, live_index);
 	sv_spot_compare(&item);
+}
+
+/* A deploy leaves out an excluded item, and so cannot put it in its place. */
+static bool is_left_out(struct sv_spot item)
+{
+	item.wanted = item.live = NULL;
+	item.live_index = SV_UNPAIRED;
+	return sv_walk_afford(item.walk, json_array_size(item.walk->rules->excluded)) &&
+	       sv_spot_is_excluded(&item);
+}
+
+/*
+ * Only the wanted items count, among themselves. managedFields has no trace of a move, unless an
+ * item was taken out and put back: then it has changed hands.
+ */
+static void compare_order(const struct listing *listing, const size_t *partners)
+{
+	struct sv_spot list = *listing->spot;
+	const struct sv_author *mover = &sv_author_deployer;
+	bool moved = false;
+	bool all_owned = true;
+	size_t previous = 0;
+	for (size_t i = 0; i < json_array_size(list.wanted); i++) {
+		if (partners[i] == SV_UNPAIRED)
+			continue;
+		sv_auto_spot item = item_of(listing, i, partners[i]);
+		if (is_left_out(item))
+			continue;
+		moved |= partners[i] < previous;
+		previous = partners[i];
+		if (sv_spot_deployer_peek(&item))
+			continue;
+		all_owned = false;
+		if (sv_spot_is_edited_by(&item, sv_spot_author_peek(&item)))
+			mover = sv_spot_author_peek(&item);
+	}
+	bool as_admitted =
+		all_owned && sv_walk_is_as_created(list.walk) && !list.walk->rules->source_changed;
+	list.sequence = list.wanted;
+	if (moved && !as_admitted)
+		sv_spot_record(&list, SV_CHANGED, SV_STANDING_DRIFT, mover);
 }
 
 static size_t steps_to_pair(const struct sv_spot *spot, const json_t *key_names)
@@ -221,7 +270,10 @@ void sv_spot_compare_items(const struct sv_spot *spot, const json_t *key_names)
 	for (size_t i = 0; key_names && i < spot->owner_count; i++)
 		json_array_append_new(indexes,
 				      sv_fields_index_items(spot->owners[i].node, key_names));
-	struct listing listing = {spot, key_names, indexes, applied};
+	struct listing listing = {spot, key_names, indexes, applied,
+				  sv_spot_is_sequence(spot, key_names)};
+	if (listing.is_sequence)
+		compare_order(&listing, pairing.of_wanted);
 	for (size_t i = 0; i < json_array_size(spot->wanted); i++)
 		compare_item(&listing, i, pairing.of_wanted[i]);
 	for (size_t i = 0; i < json_array_size(spot->live); i++)

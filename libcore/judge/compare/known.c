@@ -26,6 +26,18 @@ bool sv_spot_is_compared(const struct sv_spot *spot)
 					  "kubernetes.io/metadata.name");
 }
 
+/* $(NAME) expands only to a variable above it, and init containers run one after the other. */
+bool sv_spot_is_sequence(const struct sv_spot *spot, const json_t *key_names)
+{
+	return sv_one_of(spot->key, "env", "initContainers") && sv_json_has_text(key_names, "name");
+}
+
+bool sv_walk_is_as_created(const struct sv_walk *walk)
+{
+	return sv_integer_at(walk->live, "metadata", "generation") == 1 ||
+	       sv_object_is(walk->live, "", "Pod") || sv_object_is(walk->live, "batch", "Job");
+}
+
 /* A map whose keys and values are the user's own strings. */
 static bool is_in_string_map(const struct sv_spot *spot)
 {

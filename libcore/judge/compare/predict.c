@@ -54,6 +54,91 @@ static void undo(const struct edit *edit)
 	}
 }
 
+/* {name: the items of that name, last first} */
+static json_t *items_by_name(const json_t *list)
+{
+	json_t *named = json_object();
+	for (size_t i = json_array_size(list); i-- > 0;) {
+		json_t *item = json_array_get(list, i);
+		json_array_append(sv_json_ensure_array_peek(named, sv_text_at(item, "name")), item);
+	}
+	return named;
+}
+
+static void move_next(json_t *list, json_t *named, const json_t *wanted)
+{
+	json_t *left = sv_at(named, sv_text_at(wanted, "name"));
+	size_t last = json_array_size(left) - 1;
+	if (json_array_size(left) && json_array_append(list, json_array_get(left, last)) == 0)
+		json_array_remove(left, last);
+}
+
+/*
+ * As a server-side apply does. The wanted items come in their order, each as soon as those before
+ * it have come, and the items of others stay where the walk finds them. The first `live_count` of
+ * the list were live; a new one goes just before the next wanted item that was.
+ */
+static void arrange(json_t *list, size_t live_count, const json_t *sequence)
+{
+	json_auto_t *named = items_by_name(list);
+	json_auto_t *ours = items_by_name(sequence);
+	json_auto_t *before = json_copy(list);
+	while (json_array_size(before) > live_count)
+		json_array_remove(before, json_array_size(before) - 1);
+	json_auto_t *live = items_by_name(before);
+	json_array_clear(list);
+	size_t next = 0;
+	size_t awaited = 0;
+	sv_json_each(item, before) {
+		const char *name = sv_text_at(item, "name");
+		while (awaited < json_array_size(sequence) &&
+		       !sv_at(live, sv_text_at(json_array_get(sequence, awaited), "name")))
+			awaited++;
+		if (!sv_at(ours, name))
+			move_next(list, named, item);
+		else if (sv_equal(name, sv_text_at(json_array_get(sequence, awaited), "name")))
+			for (awaited++; next < awaited; next++)
+				move_next(list, named, json_array_get(sequence, next));
+	}
+	for (; next < json_array_size(sequence); next++)
+		move_next(list, named, json_array_get(sequence, next));
+	/* Further items of a wanted name, which only an Update can make. */
+	sv_json_each(item, before)
+		move_next(list, named, item);
+}
+
+/* Puts back the removed items of each list whose order has meaning, and then that order. */
+static void undo_sequences(const struct edit *edits, size_t count)
+{
+	json_auto_t *live_counts = json_object();
+	for (size_t i = 0; i < count; i++) {
+		const struct sv_difference *difference = edits[i].difference;
+		if (!difference->sequence)
+			continue;
+		sv_auto_free char *id = sv_format("%p", (void *)edits[i].container);
+		if (!sv_at(live_counts, id))
+			json_object_set_new(
+				live_counts, id,
+				json_integer((json_int_t)json_array_size(edits[i].container)));
+		if (difference->change == SV_REMOVED)
+			json_array_append_new(edits[i].container,
+					      json_deep_copy(difference->wanted));
+	}
+	for (size_t i = 0; i < count; i++) {
+		sv_auto_free char *id = sv_format("%p", (void *)edits[i].container);
+		if (!edits[i].difference->sequence || !sv_at(live_counts, id))
+			continue;
+		arrange(edits[i].container, (size_t)sv_integer_at(live_counts, id),
+			edits[i].difference->sequence);
+		json_object_del(live_counts, id);
+	}
+}
+
+static bool is_plain(const struct edit *edit, enum sv_change change)
+{
+	return edit->difference->change == change && !edit->difference->sequence;
+}
+
 json_t *sv_comparison_predict(const struct sv_comparison *comparison, const json_t *live)
 {
 	json_t *predicted = json_deep_copy(live);
@@ -61,20 +146,24 @@ json_t *sv_comparison_predict(const struct sv_comparison *comparison, const json
 	size_t count = 0;
 	/* Indexes shift once lists change, so every container is found first. */
 	for (size_t i = 0; i < comparison->count; i++) {
-		if (!sv_difference_is_undone(&comparison->all[i]))
+		const struct sv_difference *difference = &comparison->all[i];
+		if (!sv_difference_is_undone(difference))
 			continue;
-		json_t *steps = sv_pointer_split(comparison->all[i].path);
-		*SV_APPEND(edits, count) =
-			(struct edit){&comparison->all[i], container_of(predicted, steps), steps};
+		json_t *steps = sv_pointer_split(difference->path);
+		json_t *container = sv_difference_is_order(difference)
+					    ? sv_pointer_peek(predicted, difference->path)
+					    : container_of(predicted, steps);
+		*SV_APPEND(edits, count) = (struct edit){difference, container, steps};
 	}
 	for (size_t i = count; i-- > 0;)
-		if (edits[i].difference->change == SV_CHANGED)
+		if (is_plain(&edits[i], SV_CHANGED))
 			undo(&edits[i]);
 	for (size_t i = count; i-- > 0;)
-		if (edits[i].difference->change == SV_ADDED)
+		if (is_plain(&edits[i], SV_ADDED))
 			undo(&edits[i]);
+	undo_sequences(edits, count);
 	for (size_t i = 0; i < count; i++) {
-		if (edits[i].difference->change == SV_REMOVED)
+		if (is_plain(&edits[i], SV_REMOVED))
 			undo(&edits[i]);
 		json_decref(edits[i].steps);
 	}

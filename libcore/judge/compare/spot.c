@@ -121,10 +121,11 @@ static bool is_excluded_at(const struct sv_spot *spot, const char *pointer)
 }
 
 /* Sveltos applies an exclusion to the wanted object, and its agent to the live one. */
-static bool is_excluded(const struct sv_spot *spot, const char *live_pointer)
+bool sv_spot_is_excluded(const struct sv_spot *spot)
 {
 	if (!spot->walk->rules->excluded)
 		return false;
+	sv_auto_free char *live_pointer = pointer_to(spot, false);
 	sv_auto_free char *wanted_pointer = pointer_to(spot, true);
 	return is_excluded_at(spot, live_pointer) || is_excluded_at(spot, wanted_pointer);
 }
@@ -154,7 +155,7 @@ void sv_spot_record(const struct sv_spot *spot, enum sv_change change, enum sv_s
 	walk->spent +=
 		sizeof(struct sv_difference) + strlen(location.path) + strlen(location.label);
 
-	if (is_excluded(spot, location.path))
+	if (sv_spot_is_excluded(spot))
 		standing = SV_STANDING_EXCLUDED;
 	else if (is_ignored(walk->rules, author->writer.manager))
 		standing = SV_STANDING_IGNORED;
@@ -170,6 +171,7 @@ void sv_spot_record(const struct sv_spot *spot, enum sv_change change, enum sv_s
 		.steps = steps,
 		.wanted = change == SV_ADDED ? NULL : spot->wanted,
 		.live = change == SV_REMOVED ? NULL : spot->live,
+		.sequence = spot->sequence,
 		.manager = known ? author->writer.manager : "",
 		.time = known ? author->writer.time : "",
 		.by_hand = known && sv_spot_is_edited_by(spot, author),

@@ -48,6 +48,7 @@ struct sv_spot {
 	const struct sv_spot *parent;
 	const char *key;         /* NULL for a list's item and the root */
 	const json_t *key_names; /* of the list that holds this item, if it has keys */
+	const json_t *sequence;  /* see struct sv_difference */
 	size_t live_index;
 	size_t wanted_index;
 	const json_t *wanted;
@@ -95,6 +96,8 @@ struct sv_spot sv_spot_member(const struct sv_spot *parent, const char *key);
 void sv_spot_clear(struct sv_spot *spot);
 /* Whether it is reached from the root by exactly these one or two keys. */
 bool sv_spot_is(const struct sv_spot *spot, const char *first, const char *second);
+/* Whether driftExclusions cover all that differs here. */
+bool sv_spot_is_excluded(const struct sv_spot *spot);
 void sv_spot_record(const struct sv_spot *spot, enum sv_change change, enum sv_standing standing,
 		    const struct sv_author *author);
 /* Forgets the differences from number `keep` on. */
@@ -115,6 +118,10 @@ void sv_spot_compare_items(const struct sv_spot *spot, const json_t *key_names);
 
 /* known.c: what Kubernetes' types say, which would otherwise take their OpenAPI documents. */
 bool sv_spot_is_compared(const struct sv_spot *spot);
+/* Whether the items of the list here, which `key_names` identify, take effect in their order. */
+bool sv_spot_is_sequence(const struct sv_spot *spot, const json_t *key_names);
+/* Whether nobody can have changed the object's spec since it was created. */
+bool sv_walk_is_as_created(const struct sv_walk *walk);
 bool sv_spot_holds_quantity(const struct sv_spot *spot);
 bool sv_value_is_zero(const json_t *value);
 /* Whether an empty or zero value here says something that its absence does not. */

@@ -12,7 +12,8 @@
 struct rewind {
 	const struct sv_pair *pair;
 	struct sv_comparison steps; /* borrows all that it holds */
-	size_t *absentees;          /* those steps that take out a field which is not live */
+	/* Those steps that take out a field which is not live, or take on a live order. */
+	size_t *absentees;
 	size_t absentee_count;
 };
 
@@ -30,7 +31,14 @@ static void add_step(struct rewind *rewind, const struct sv_difference *differen
 		.path = difference->wanted_path,
 		.label = difference->label,
 		.wanted = difference->live,
+		.sequence = sv_difference_is_order(difference) ? difference->live : NULL,
 	};
+}
+
+/* managedFields records nobody for these. */
+static bool is_untraced(const struct sv_difference *difference)
+{
+	return difference->change == SV_REMOVED || sv_difference_is_order(difference);
 }
 
 static void plan_rewind(struct rewind *rewind, const struct sv_comparison *changes,
@@ -38,14 +46,15 @@ static void plan_rewind(struct rewind *rewind, const struct sv_comparison *chang
 {
 	for (size_t i = 0; i < changes->count; i++) {
 		const struct sv_difference *difference = &changes->all[i];
-		if (difference->change != SV_REMOVED) {
+		if (!is_untraced(difference)) {
 			if (!*difference->manager)
 				add_step(rewind, difference,
 					 difference->change == SV_ADDED ? SV_REMOVED : SV_CHANGED);
 		} else if (sv_at(absent, difference->label) &&
 			   sv_pointer_peek(rewind->pair->wanted->hashed, difference->wanted_path)) {
 			*SV_APPEND(rewind->absentees, rewind->absentee_count) = rewind->steps.count;
-			add_step(rewind, difference, SV_ADDED);
+			add_step(rewind, difference,
+				 difference->change == SV_REMOVED ? SV_ADDED : SV_CHANGED);
 		}
 	}
 }
@@ -65,7 +74,8 @@ static bool fits_stamp(struct rewind *rewind, size_t deployed)
 /*
  * A wanted field that is not live is new in the source, or was removed by hand; managedFields does
  * not say which. The hash stamp does, if the deployed object can be pieced together from the
- * wanted one and the values that Sveltos still owns. Sets each proved removal in `absent` to true.
+ * wanted one and the values that Sveltos still owns. The same goes for an order that differs. Sets
+ * each proved edit in `absent` to true.
  */
 static void prove_removals(json_t *absent, const json_t *wanted, const struct sv_pair *pair,
 			   int64_t deployed_at)
@@ -87,7 +97,7 @@ static void prove_removals(json_t *absent, const json_t *wanted, const struct sv
 
 static bool is_edit(const struct sv_difference *difference, const json_t *absent)
 {
-	if (difference->change != SV_REMOVED)
+	if (!is_untraced(difference))
 		return difference->by_hand || difference->survives;
 	/* Every deploy sets this label, whatever the source. */
 	return sv_true_at(absent, difference->label) ||
@@ -105,7 +115,7 @@ void sv_drift_keep_edits(struct sv_drift_verdict *verdict, const struct sv_pair 
 	struct sv_comparison *comparison = &verdict->comparison;
 	json_auto_t *absent = json_object();
 	for (size_t i = 0; i < comparison->count; i++)
-		if (comparison->all[i].change == SV_REMOVED &&
+		if (is_untraced(&comparison->all[i]) &&
 		    comparison->all[i].standing == SV_STANDING_DRIFT)
 			json_object_set_new(absent, comparison->all[i].label, json_false());
 	if (json_object_size(absent))

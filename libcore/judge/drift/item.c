@@ -39,6 +39,16 @@ static json_t *copy_or_mask(const json_t *value)
 	return value ? json_deep_copy(value) : json_string(SV_MASK);
 }
 
+static json_t *names_in(const json_t *list)
+{
+	if (!json_is_array(list))
+		return json_string(SV_MASK);
+	json_t *names = json_array();
+	sv_json_each(item, list)
+		json_array_append_new(names, copy_or_mask(sv_at(item, "name")));
+	return names;
+}
+
 static json_t *describe_field(const struct sv_difference *difference, const struct shown *shown)
 {
 	sv_auto_location location = sv_steps_locate(difference->steps, shown->wanted, shown->live);
@@ -46,10 +56,14 @@ static json_t *describe_field(const struct sv_difference *difference, const stru
 	sv_json_set_text(field, "path", location.path);
 	sv_json_set_text(field, "label", location.label);
 	sv_json_set_text(field, "change", change_names[difference->change]);
+	json_t *(*show)(const json_t *) =
+		sv_difference_is_order(difference) ? names_in : copy_or_mask;
+	if (sv_difference_is_order(difference))
+		json_object_set_new(field, "reordered", json_true());
 	if (difference->wanted)
-		json_object_set_new(field, "wanted", copy_or_mask(location.wanted));
+		json_object_set_new(field, "wanted", show(location.wanted));
 	if (difference->live)
-		json_object_set_new(field, "live", copy_or_mask(location.live));
+		json_object_set_new(field, "live", show(location.live));
 	sv_json_set_text(field, "manager", difference->manager);
 	sv_json_set_text(field, "time", difference->time);
 	return field;
