@@ -115,6 +115,14 @@ bool sv_pair_is_stamped(const struct sv_pair *pair)
 				  sv_object_annotation(pair->found.live, SV_KEY("hash")));
 }
 
+bool sv_pair_may_have_expired(const struct sv_pair *pair)
+{
+	const json_t *wanted = pair->wanted->object;
+	return !pair->found.live && pair->found.error.code == SV_NOT_FOUND &&
+	       sv_object_is(wanted, "batch", "Job") &&
+	       json_is_number(sv_at(wanted, "spec", "ttlSecondsAfterFinished"));
+}
+
 /* Sveltos visits a source's sections in random order, so either definition may have won. */
 static void drop_duplicates(struct sv_part *part)
 {

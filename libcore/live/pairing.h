@@ -13,6 +13,12 @@ struct sv_pair {
 /* Whether the live hash stamp stands for the wanted object. */
 bool sv_pair_is_stamped(const struct sv_pair *pair);
 
+/*
+ * Whether it is an absent Job that Kubernetes removes once it has finished. If it was deployed,
+ * that is how it is meant to be.
+ */
+bool sv_pair_may_have_expired(const struct sv_pair *pair);
+
 /* One feature of one summary. */
 struct sv_part {
 	const struct sv_summary *summary;

@@ -62,6 +62,14 @@ static bool sveltos_dropped(const struct sv_search *search, const struct sv_susp
 	       !sv_record_lists(deployed, sv_ref_of(suspect->object), suspect->local);
 }
 
+static bool has_expired_job(const struct sv_part *part)
+{
+	for (size_t i = 0; part && i < part->pair_count; i++)
+		if (sv_pair_may_have_expired(&part->pairs[i]))
+			return true;
+	return false;
+}
+
 static bool is_named(const struct sv_search *search)
 {
 	const struct sv_patterns *objects = &search->scan->selection->objects;
@@ -110,6 +118,8 @@ static void gather_facts(const struct sv_site *site, struct sv_suspect *suspect)
 						suspect->stamps.feature);
 		suspect->rests_on_checkout =
 			uses_checkout(search, suspect) && !sveltos_dropped(search, suspect);
+		suspect->outlived_jobs =
+			has_expired_job(suspect->part) && sveltos_dropped(search, suspect);
 	} else if (suspect->profile && site->cluster) {
 		suspect->maybe_pulled =
 			!*suspect->stamps.cluster && !site->cluster->pull &&

@@ -131,24 +131,47 @@ static bool is_being_withdrawn(const struct sv_drift_case *facts)
 	return facts->part->summary->deleting && !is_provisioned(facts);
 }
 
+/* The Job took its hash stamp along, so only the times can tell whether it was this render's. */
+static void judge_expired(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
+			  const struct sv_pair *pair)
+{
+	if (pair->wanted->origin->written_at > deployed_at(facts) && sv_drift_hold_peek(facts)) {
+		decide_pending(
+			verdict, facts,
+			"it is gone, as its ttlSecondsAfterFinished asks, and its source was "
+			"edited after the last deploy");
+		return;
+	}
+	verdict->verdict = SV_IN_SYNC;
+	verdict->notes = json_pack("[s]", "it is gone, as its ttlSecondsAfterFinished asks; the "
+					  "next deploy runs it again");
+}
+
+/* Whether a deploy has worked, though no record says what it held. */
+static bool is_deployed_unlisted(const struct sv_drift_case *facts, const struct sv_pair *pair)
+{
+	const struct sv_part *part = facts->part;
+	return is_provisioned(facts) &&
+	       (pair->wanted->release || !sv_record_is_whole(facts->record, part->summary,
+							     facts->summary_object, part->feature));
+}
+
 static void judge_unrecorded(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
 			     const struct sv_pair *pair)
 {
-	const struct sv_part *part = facts->part;
 	if (facts->record_error) {
 		sv_auto_free char *name = sv_ref_describe(pair->found.ref);
 		sv_error_copy(&verdict->gap, facts->record_error);
 		sv_error_wrap(&verdict->gap, "%s is absent, and whether it was deployed is unknown",
 			      name);
-	} else if (is_provisioned(facts) &&
-		   (pair->wanted->release ||
-		    !sv_record_is_whole(facts->record, part->summary, facts->summary_object,
-					part->feature))) {
+	} else if (!is_deployed_unlisted(facts, pair)) {
+		decide_pending(verdict, facts, "not deployed yet");
+	} else if (sv_pair_may_have_expired(pair) && !sv_drift_hold_peek(facts)) {
+		judge_expired(verdict, facts, pair);
+	} else {
 		decide_pending(verdict, facts,
 			       "absent, with no record that it was deployed: it is new in its "
 			       "source, or was deleted");
-	} else {
-		decide_pending(verdict, facts, "not deployed yet");
 	}
 }
 
@@ -164,6 +187,8 @@ static void judge_absent(struct sv_drift_verdict *verdict, const struct sv_drift
 	if (!is_recorded(facts, pair)) {
 		if (!is_dry_run(summary) && !summary->deleting)
 			judge_unrecorded(verdict, facts, pair);
+	} else if (sv_pair_may_have_expired(pair)) {
+		judge_expired(verdict, facts, pair);
 	} else if (pair->wanted->ignores_drift) {
 		decide(verdict, SV_EXCLUDED, "deleted, but it is marked driftDetectionIgnore");
 	} else {

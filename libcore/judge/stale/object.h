@@ -21,6 +21,8 @@ struct sv_suspect {
 	bool source_exists;
 	/* Rendered from --source, and Sveltos' own record does not confirm that it is dropped. */
 	bool rests_on_checkout;
+	/* A whole deploy has gone without it, so an absent Job with a TTL had its turn. */
+	bool outlived_jobs;
 
 	const char *claimant;    /* another profile that wants it */
 	bool sibling_unrendered; /* its profile's summary of another cluster may want it */

@@ -45,12 +45,14 @@ static char *doubt_unclaimed(const struct sv_suspect *suspect)
 }
 
 /* What replaced the object may be what is missing, and then it is all that still works. */
-static char *doubt_deployed_whole(const struct sv_part *part)
+static char *doubt_deployed_whole(const struct sv_suspect *suspect)
 {
+	const struct sv_part *part = suspect->part;
 	for (size_t i = 0; i < part->pair_count; i++) {
 		const struct sv_pair *pair = &part->pairs[i];
 		const json_t *live = pair->found.live;
-		if (live && !sv_object_is_deleting(live) && sv_pair_is_stamped(pair))
+		if ((live && !sv_object_is_deleting(live) && sv_pair_is_stamped(pair)) ||
+		    (suspect->outlived_jobs && sv_pair_may_have_expired(pair)))
 			continue;
 		const char *state =
 			sv_error_is_absence(&pair->found.error) ? "is not there" : "cannot be read";
@@ -68,11 +70,15 @@ static char *doubt_dropped(json_t *item, const struct sv_suspect *suspect)
 	if (suspect->summary->deleting)
 		return sv_copy("its ClusterSummary is being deleted, which settles its fate");
 	bool renders = suspect->part && suspect->part->pair_count;
-	char *doubt = renders ? doubt_deployed_whole(suspect->part) : NULL;
+	char *doubt = renders ? doubt_deployed_whole(suspect) : NULL;
 	if (doubt)
 		return doubt;
 	if (renders)
-		sv_leftover_evidence(item, "all that it renders is live with the current hash");
+		sv_leftover_evidence(item,
+				     suspect->outlived_jobs
+					     ? "all that it renders is live with the current hash, "
+					       "but for finished Jobs"
+					     : "all that it renders is live with the current hash");
 	if (suspect->rests_on_checkout)
 		return sv_copy(
 			"only the --source checkout says that it is dropped; Sveltos has not "
