@@ -91,6 +91,18 @@ bool sv_is_gzip(const void *bytes, size_t length)
 	return length >= 2 && memcmp(bytes, "\x1f\x8b", 2) == 0;
 }
 
+void sv_gzip(struct sv_buffer *out, const void *bytes, size_t length)
+{
+	sv_auto(deflateEnd) z_stream stream = {.next_in = bytes, .avail_in = (uInt)length};
+	if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + 16, 1,
+			 Z_DEFAULT_STRATEGY) != Z_OK)
+		sv_out_of_memory();
+	stream.avail_out = (uInt)deflateBound(&stream, length);
+	stream.next_out = (Bytef *)sv_buffer_reserve(out, stream.avail_out);
+	deflate(&stream, Z_FINISH);
+	sv_buffer_set_length(out, out->length + stream.total_out);
+}
+
 bool sv_gunzip(struct sv_buffer *out, const void *bytes, size_t length, size_t limit,
 	       struct sv_error *err)
 {

@@ -20,6 +20,8 @@ char *sv_sha256_hex(const void *bytes, size_t length);
 char *sv_percent_encode(const char *text);
 
 bool sv_is_gzip(const void *bytes, size_t length);
+/* Appends one member. For texts of our own, which are far below zlib's 4 GiB. */
+void sv_gzip(struct sv_buffer *out, const void *bytes, size_t length);
 /* Appends every member's content to `out`; SV_LIMIT when that is more than `limit` bytes. */
 bool sv_gunzip(struct sv_buffer *out, const void *bytes, size_t length, size_t limit,
 	       struct sv_error *err);

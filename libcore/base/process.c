@@ -18,6 +18,7 @@ extern char **environ;
 
 enum {
 	STREAMS = 3,
+	SERVICE = STREAMS,
 	CHUNK = 64 << 10,
 	ERRORS_KEPT = 64 << 10,
 	POLL_MS = 50,
@@ -29,7 +30,8 @@ struct child {
 	struct sv_process *process;
 	pid_t pid;
 	struct sv_teardown_entry teardown;
-	struct pollfd ours[STREAMS]; /* by the child's descriptor number; -1 once closed */
+	/* By the child's descriptor number, and -1 once closed; then the service's socket. */
+	struct pollfd ours[STREAMS + 1];
 	size_t written;
 	int64_t started_ms;
 };
@@ -157,7 +159,7 @@ static void drain(int *descriptor, struct sv_buffer *into)
 static bool exchange(struct child *child, int wait_ms)
 {
 	struct sv_process *process = child->process;
-	if (poll(child->ours, STREAMS, wait_ms) <= 0)
+	if (poll(child->ours, SV_COUNT(child->ours), wait_ms) <= 0)
 		return false;
 	if (child->ours[STDIN_FILENO].revents)
 		feed(child);
@@ -165,8 +167,11 @@ static bool exchange(struct child *child, int wait_ms)
 		drain(&child->ours[STDOUT_FILENO].fd, &process->output);
 	if (child->ours[STDERR_FILENO].revents)
 		drain(&child->ours[STDERR_FILENO].fd, &process->errors);
-	if (process->errors.length > ERRORS_KEPT)
-		sv_buffer_set_length(&process->errors, ERRORS_KEPT);
+	if (child->ours[SERVICE].revents)
+		process->service->serve(process->service->context);
+	size_t kept = process->errors_kept ? process->errors_kept : ERRORS_KEPT;
+	if (process->errors.length > kept)
+		sv_buffer_set_length(&process->errors, kept);
 	return true;
 }
 
@@ -218,6 +223,7 @@ static bool supervise(struct child *child, struct sv_error *err)
 	}
 	child->process->status =
 		WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status);
+	child->ours[SERVICE].fd = -1;
 	while (exchange(child, 0))
 		if (!within_limits(child, err))
 			return false;
@@ -227,6 +233,8 @@ static bool supervise(struct child *child, struct sv_error *err)
 bool sv_process_run(struct sv_process *process, struct sv_error *err)
 {
 	struct child child = {process, .ours = {{-1}, {-1}, {-1}}, .started_ms = sv_monotonic_ms()};
+	child.ours[SERVICE] =
+		(struct pollfd){process->service ? process->service->socket : -1, POLLIN};
 	const char *name = process->argv[0];
 	int failure = spawn(&child);
 	if (failure == ENOENT) {

@@ -6,6 +6,13 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
+/* A socket of ours that the child connects to. It is served on the thread that runs the child. */
+struct sv_service {
+	int socket;
+	void (*serve)(void *context); /* called when the socket is readable */
+	void *context;
+};
+
 struct sv_process {
 	const char *const *argv; /* ends with NULL; argv[0] is looked up on PATH */
 	/* Changes to our environment, ending with NULL: "NAME=value" sets, "NAME" removes. */
@@ -14,14 +21,16 @@ struct sv_process {
 	size_t input_length;
 	bool inherit_input;
 	bool inherit_errors;
-	size_t output_limit; /* 0: 256 MB */
-	long timeout_ms;     /* 0: none */
+	size_t output_limit;              /* 0: 256 MB */
+	size_t errors_kept;               /* 0: 64 KB */
+	long timeout_ms;                  /* 0: none */
+	const struct sv_service *service; /* or NULL */
 	const atomic_bool *cancelled;
 
 	/* Results. */
 	int status; /* the exit status, or 128 + the signal */
 	struct sv_buffer output;
-	struct sv_buffer errors; /* the first 64 KB */
+	struct sv_buffer errors; /* the first `errors_kept` bytes */
 };
 
 #define sv_auto_process sv_auto(sv_process_clear) struct sv_process

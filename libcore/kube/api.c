@@ -71,6 +71,16 @@ const struct sv_kinds *sv_api_kinds_peek(struct sv_api *api, struct sv_error *er
 	return discover(api, err) ? sv_discovery_kinds_peek(api->discovery) : NULL;
 }
 
+json_t *sv_api_discovery(struct sv_api *api, struct sv_error *err)
+{
+	return discover(api, err) ? sv_discovery_document(api->discovery) : NULL;
+}
+
+void sv_api_set_discreet(struct sv_api *api, bool discreet)
+{
+	api->discreet = discreet;
+}
+
 /* `outage` holds a failure of discovery, so that a batch does not repeat it for each entry. */
 static const struct sv_kind *resolve(struct sv_api *api, const char *api_version, const char *kind,
 				     struct sv_error *outage, struct sv_error *err)

@@ -27,6 +27,11 @@ const struct sv_kind *sv_api_kind_peek(struct sv_api *api, const char *api_versi
 				       const char *kind, struct sv_error *err);
 
 const struct sv_kinds *sv_api_kinds_peek(struct sv_api *api, struct sv_error *err);
+/* Every kind in every version, as the document that kube/transport/discovery.h describes. */
+json_t *sv_api_discovery(struct sv_api *api, struct sv_error *err);
+
+/* While it is set, the log leaves out what is asked for, since a Secret may have shaped that. */
+void sv_api_set_discreet(struct sv_api *api, bool discreet);
 
 /* Pages through each list. True when none failed. */
 bool sv_api_list(struct sv_api *api, struct sv_list *lists, size_t count);

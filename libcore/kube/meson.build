@@ -6,6 +6,7 @@ core_sources += files(
   'endpoint.c',
   'http/attempt.c',
   'http/http.c',
+  'http/loopback.c',
   'http/proxy.c',
   'http/remote_discovery.c',
   'http/remote_list.c',

@@ -1,4 +1,7 @@
-/* Reads ustar, pax and GNU archives into a tree. Nothing here touches the disk. */
+/* Reads ustar, pax and GNU archives into a tree, and packs single files. Nothing here touches the
+ * disk. */
+#include <stdio.h>
+
 #include "base/encoding.h"
 #include "base/text.h"
 #include "desired/files/tree.h"
@@ -30,15 +33,37 @@ static bool read_octal(const char *field, size_t width, size_t *number)
 	return end[strspn(end, " ")] == '\0' && !strchr(text, '-');
 }
 
-static bool checksum_holds(const struct header *header)
+static size_t checksum_of(const struct header *header)
 {
 	const unsigned char *bytes = (const unsigned char *)header;
-	size_t sum = 0, stated;
+	size_t sum = 0;
 	for (size_t i = 0; i < BLOCK; i++)
 		sum += bytes[i];
 	for (size_t i = 0; i < sizeof(header->checksum); i++)
 		sum = sum + ' ' - (unsigned char)header->checksum[i];
-	return read_octal(header->checksum, sizeof(header->checksum), &stated) && stated == sum;
+	return sum;
+}
+
+static bool checksum_holds(const struct header *header)
+{
+	size_t stated;
+	return read_octal(header->checksum, sizeof(header->checksum), &stated) &&
+	       stated == checksum_of(header);
+}
+
+void sv_tar_add_file(struct sv_buffer *archive, const char *path, const char *text)
+{
+	static const char padding[BLOCK];
+	size_t length = strlen(text);
+	struct header header = {
+		.mode = "0600", .type = '0', .magic = "ustar", .version = {'0', '0'}};
+	snprintf(header.name, sizeof(header.name), "%s", path);
+	snprintf(header.size, sizeof(header.size), "%o", (unsigned)length);
+	snprintf(header.checksum, sizeof(header.checksum), "%o",
+		 (unsigned)checksum_of(&header) & 0777777);
+	sv_buffer_add_bytes(archive, &header, BLOCK);
+	sv_buffer_add(archive, text);
+	sv_buffer_add_bytes(archive, padding, (BLOCK - length % BLOCK) % BLOCK);
 }
 
 static bool is_end(const char *block)

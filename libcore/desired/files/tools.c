@@ -63,6 +63,8 @@ static json_t *private_environment(struct sv_tool_call call)
 			    sv_json_format("%s/" DOCKER_CONFIG, call.directory));
 	sv_json_set_text(settings, "DOCKER_CONFIG", call.directory);
 	sv_json_set_text(settings, "TMPDIR", call.directory);
+	sv_json_set_text(settings, "KUBECACHEDIR", call.directory);
+	sv_json_set_text(settings, "TZ", sv_or(call.time_zone, "UTC"));
 	/* Git reads ~/.netrc. Otherwise the home stays, since version managers' shims need it. */
 	sv_json_set_text(settings, "HOME", call.allow_git ? call.directory : "");
 
@@ -147,12 +149,14 @@ char *sv_tools_run(struct sv_tools *tools, struct sv_tool_call call, struct sv_e
 		.input = call.input,
 		.input_length = call.input ? strlen(call.input) : 0,
 		.output_limit = OUTPUT_LIMIT,
+		.errors_kept = call.complains_at_length ? OUTPUT_LIMIT : 0,
 		.timeout_ms = TIMEOUT_MS,
+		.service = call.service,
 		.cancelled = tools->cancelled,
 	};
 	if (!write_docker_config(call.directory, err) || !run_in_turn(tools, &process, err))
 		return NULL;
-	if (process.status == 0)
+	if (process.status == 0 || call.may_fail)
 		return sv_buffer_take(&process.output);
 	sv_auto_free char *cause = complaint(&process, call.directory);
 	sv_error_set(err, SV_RENDER_FAILED, "%s %s: %s", argv[0], argv[1], cause);

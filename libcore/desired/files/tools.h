@@ -10,10 +10,14 @@ struct sv_tools *sv_tools_new(const atomic_bool *cancelled);
 void sv_tools_free(struct sv_tools *tools);
 
 struct sv_tool_call {
-	const json_t *arguments; /* the program, then its arguments */
-	const char *directory;   /* private and temporary; messages leave it out */
-	const char *input;       /* or NULL */
-	bool allow_git;          /* over the network and without a login; never on local paths */
+	const json_t *arguments;          /* the program, then its arguments */
+	const char *directory;            /* private and temporary; messages leave it out */
+	const char *input;                /* or NULL */
+	const struct sv_service *service; /* or NULL */
+	const char *time_zone;            /* NULL: UTC, which the controller has */
+	bool complains_at_length; /* its whole complaint is needed, and not just the start */
+	bool may_fail;            /* what it printed is wanted, whatever its status */
+	bool allow_git;           /* over the network and without a login; never on local paths */
 };
 
 /* What it printed. A status other than 0 is SV_RENDER_FAILED, with what it complained of. */

@@ -35,6 +35,8 @@ bool sv_tree_add(struct sv_tree *tree, const char *path, const char *bytes, size
 bool sv_tree_add_archive(struct sv_tree *tree, const char *bytes, size_t length, size_t limit,
 			 struct sv_error *err);
 bool sv_is_tar(const char *bytes, size_t length);
+/* Appends one entry, with no end mark after it. `path` has fewer than 100 bytes. */
+void sv_tar_add_file(struct sv_buffer *archive, const char *path, const char *text);
 /* What Flux would pack of a directory. `ignore` is the source's spec.ignore, or NULL. */
 bool sv_tree_add_checkout(struct sv_tree *tree, const char *directory, const char *ignore,
 			  struct sv_error *err);

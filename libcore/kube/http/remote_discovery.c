@@ -24,6 +24,8 @@ struct discovering {
 static void add_resource(json_t *document, const char *api_version, const char *kind,
 			 const char *resource, bool namespaced, const json_t *verbs)
 {
+	if (strchr(resource, '/'))
+		sv_discovery_add_part(document, api_version, kind);
 	sv_discovery_add(document, &(struct sv_kind){api_version, NULL, kind, resource, namespaced,
 						     sv_json_has_text(verbs, "list")});
 }
@@ -40,12 +42,16 @@ static void add_aggregated_group(json_t *document, const json_t *group)
 			sv_api_version(sv_object_name(group), sv_text_at(version, "version"));
 		if (sv_equal(sv_text_at(version, "freshness"), "Stale"))
 			add_unknown(document, api_version, "its API service does not answer");
-		sv_json_each(resource, sv_at(version, "resources"))
+		sv_json_each(resource, sv_at(version, "resources")) {
 			add_resource(document, api_version,
 				     sv_text_at(resource, "responseKind", "kind"),
 				     sv_text_at(resource, "resource"),
 				     sv_equal(sv_text_at(resource, "scope"), "Namespaced"),
 				     sv_at(resource, "verbs"));
+			sv_json_each(part, sv_at(resource, "subresources"))
+				sv_discovery_add_part(document, api_version,
+						      sv_text_at(part, "responseKind", "kind"));
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ struct sv_discovery {
 	size_t count;
 	const struct sv_kind **by_name; /* by kind, then group, then as in `served` */
 	struct sv_kind *best;
+	json_t *parts;
 	json_t *unknown;
 	struct sv_kinds kinds;
 };
@@ -21,6 +22,7 @@ static void release(void *value)
 	free(discovery->served);
 	free(discovery->by_name);
 	free(discovery->best);
+	json_decref(discovery->parts);
 	json_decref(discovery->unknown);
 	free(discovery);
 }
@@ -54,11 +56,22 @@ void sv_discovery_add(json_t *document, const struct sv_kind *kind)
 					      kind->listable));
 }
 
+void sv_discovery_add_part(json_t *document, const char *api_version, const char *kind)
+{
+	if (!*kind || !sv_at(document, "served", api_version) ||
+	    sv_at(document, "served", api_version, kind))
+		return;
+	json_t *parts = sv_json_ensure_object_peek(document, "parts");
+	sv_json_add_unique(sv_json_ensure_array_peek(parts, api_version), kind);
+}
+
 json_t *sv_discovery_document(const struct sv_discovery *discovery)
 {
 	json_t *document = json_object();
 	for (size_t i = 0; i < discovery->count; i++)
 		sv_discovery_add(document, &discovery->served[i]);
+	if (discovery->parts)
+		json_object_set_new(document, "parts", json_deep_copy(discovery->parts));
 	if (json_object_size(discovery->unknown))
 		json_object_set_new(document, "unknown", json_deep_copy(discovery->unknown));
 	return document;
@@ -109,6 +122,7 @@ struct sv_discovery *sv_discovery_new(const json_t *document)
 	for (size_t i = 0; i < discovery->count; i++)
 		if (i == 0 || compare_names(discovery->by_name[i - 1], discovery->by_name[i]) != 0)
 			*SV_APPEND(discovery->best, distinct) = *discovery->by_name[i];
+	discovery->parts = json_deep_copy(sv_at(document, "parts"));
 	const json_t *unknown = sv_at(document, "unknown");
 	discovery->unknown = json_is_object(unknown) ? json_deep_copy(unknown) : json_object();
 	discovery->kinds = (struct sv_kinds){discovery->best, distinct, discovery->unknown};

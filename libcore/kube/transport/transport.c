@@ -21,7 +21,11 @@ void sv_api_log(const struct sv_api *api, int level, const char *format, ...)
 {
 	if (!api->options.log || level > api->options.verbosity)
 		return;
-	sv_auto_free char *text = SV_FORMATTED(format);
+	if (api->discreet && level == 0)
+		return;
+	sv_auto_free char *text = api->discreet
+					  ? sv_copy("GET of an address that may come from a Secret")
+					  : SV_FORMATTED(format);
 	sv_auto_free char *line = sv_format("%s%s%s", api->member, *api->member ? ": " : "", text);
 	api->options.log(api->options.log_context, level, line);
 }

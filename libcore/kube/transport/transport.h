@@ -33,6 +33,7 @@ struct sv_api {
 	char *member;
 	const struct sv_discovery *discovery; /* once this connection has asked for it */
 	struct sv_http *http;
+	bool discreet;
 };
 
 struct sv_watching {
