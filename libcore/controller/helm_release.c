@@ -69,6 +69,8 @@ struct sv_release *sv_release_decode(const char *data, size_t length, struct sv_
 		.config = map_or_empty(sv_at(record, "config")),
 		.defaults = map_or_empty(sv_at(record, "chart", "values")),
 		.manifest = sv_copy(sv_text_at(record, "manifest")),
+		.has_dependencies =
+			json_array_size(sv_at(record, "chart", "metadata", "dependencies")) > 0,
 	};
 	return release;
 }

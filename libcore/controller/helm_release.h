@@ -33,7 +33,8 @@ struct sv_release {
 	json_t *config;   /* the values that it was given; an object */
 	json_t *defaults; /* the chart's own values; an object */
 	char *manifest;
-	bool foreign; /* a program other than Sveltos stored it */
+	bool has_dependencies; /* its chart declares some */
+	bool foreign;          /* a program other than Sveltos stored it */
 	/* If `foreign`: the newest revision that Sveltos stored, if it can still be read. */
 	struct sv_release *displaced;
 };

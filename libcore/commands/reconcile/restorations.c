@@ -96,7 +96,10 @@ static void plan_part(const struct sv_scan *scan, const struct sv_look *drift,
 		if (!sv_finding_needs_repair(finding) || only_flagged)
 			continue;
 		sv_auto_free char *key = sv_finding_key(finding);
-		struct sv_direct_case facts = {part, sv_map_get_peek(&pairs, key), finding,
+		struct sv_direct_case facts = {&scan->fleet->install,
+					       part,
+					       sv_map_get_peek(&pairs, key),
+					       finding,
 					       .remove_added = scan->options.remove_added,
 					       .holds = holds};
 		facts.source_in_doubt = facts.pair && is_in_doubt(scan, &facts, findings, doubts);

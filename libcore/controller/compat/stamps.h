@@ -24,3 +24,18 @@ bool sv_compat_has_hash(const json_t *object, const char *stamp);
 void sv_compat_stamp_alike(json_t *metadata, const json_t *live);
 /* Gives `body` exactly the stamps of `live`, old forms too, since an apply drops what it omits. */
 void sv_compat_keep_stamps(json_t *body, const json_t *live);
+
+struct sv_stamping {
+	const struct sv_install *install;
+	const struct sv_cluster *cluster;
+	const json_t *hashed;  /* the object that the hash stamp is of */
+	const json_t *sibling; /* a live object that the same deploy stamped, or NULL */
+	bool local;
+};
+
+/*
+ * Turns the stamps of v1.14 in `metadata` into those of the running release. An unknown release is
+ * told by the sibling. Without one the references are both labels and annotations, so that every
+ * release prunes the object.
+ */
+void sv_compat_stamp_as_running(json_t *metadata, const struct sv_stamping *stamping);

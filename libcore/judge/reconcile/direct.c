@@ -4,10 +4,13 @@
 #include <fnmatch.h>
 
 #include "base/text.h"
+#include "controller/compat/repairs.h"
+#include "controller/compat/stamps.h"
 #include "controller/holds.h"
 #include "controller/stamps.h"
 #include "controller/status.h"
 #include "desired/applied.h"
+#include "doc/managed_fields.h"
 #include "fleet/credentials.h"
 #include "judge/reconcile/repair.h"
 #include "judge/stale/leftover.h"
@@ -20,6 +23,7 @@ void sv_restoration_clear(struct sv_restoration *restoration)
 	json_decref(restoration->wanted);
 	json_decref(restoration->excluded);
 	json_decref(restoration->extras);
+	json_decref(restoration->undecorated);
 	json_decref(restoration->drifted);
 	free(restoration->revision);
 }
@@ -152,18 +156,78 @@ static bool check_additions(const struct sv_direct_case *facts, struct sv_findin
 	return true;
 }
 
+/* A live object that the same deploy wrote in the same way, or NULL. */
+static const json_t *sibling_peek(const struct sv_direct_case *facts)
+{
+	const struct sv_wanted *wanted = facts->pair->wanted;
+	for (size_t i = 0; i < facts->part->pair_count; i++) {
+		const struct sv_pair *other = &facts->part->pairs[i];
+		if (other->found.live && other->wanted->release == wanted->release &&
+		    other->wanted->local == wanted->local &&
+		    (wanted->release || sv_pair_is_stamped(other)))
+			return other->found.live;
+	}
+	return NULL;
+}
+
+/* Those of the profile's extras that `applied` has, and a chart does not give by itself. */
+static json_t *extras_in(const struct sv_direct_case *facts, const json_t *applied)
+{
+	static const char *const sections[][2] = {{"labels", "extraLabels"},
+						  {"annotations", "extraAnnotations"}};
+	const struct sv_wanted *wanted = facts->pair->wanted;
+	json_t *extras = json_object();
+	for (size_t i = 0; i < SV_COUNT(sections); i++) {
+		const char *section = sections[i][0];
+		sv_json_each_member(key, value, sv_at(facts->part->summary->spec, sections[i][1])) {
+			if (!wanted->release ||
+			    !sv_json_equal(sv_at(applied, "metadata", section, key),
+					   sv_at(wanted->object, "metadata", section, key)))
+				json_object_set_new(sv_json_ensure_object_peek(extras, section),
+						    key, json_true());
+		}
+	}
+	return extras;
+}
+
+/* An object's own managedFields come first, since they outlive an upgrade of Sveltos. */
+static bool is_patched_by_helm(const struct sv_direct_case *facts, const json_t *sibling)
+{
+	enum sv_odds helm_3 = sv_compat_uses_helm_3(facts->install, facts->part->summary->cluster);
+	const json_t *witness = facts->pair->found.live;
+	if (!witness && helm_3 == SV_MAYBE)
+		witness = sibling;
+	return !sv_object_written_by(witness, SV_MANAGER_BINARY, true) &&
+	       (helm_3 == SV_SURELY || sv_object_written_by(witness, SV_MANAGER_BINARY, false));
+}
+
+static void follow_release(const struct sv_direct_case *facts, struct sv_restoration *restoration)
+{
+	const struct sv_wanted *wanted = facts->pair->wanted;
+	const struct sv_cluster *cluster = facts->part->summary->cluster;
+	const json_t *sibling = sibling_peek(facts);
+	if (!wanted->release) {
+		sv_compat_stamp_as_running(sv_at(restoration->wanted, "metadata"),
+					   &(struct sv_stamping){facts->install, cluster,
+								 wanted->hashed, sibling,
+								 wanted->local});
+		return;
+	}
+	restoration->patched = is_patched_by_helm(facts, sibling);
+	if (json_object_size(restoration->extras))
+		restoration->undecorated = json_deep_copy(sv_at(wanted->object, "metadata"));
+}
+
 static struct sv_restoration restoration_of(const struct sv_direct_case *facts)
 {
 	const struct sv_part *part = facts->part;
 	const struct sv_wanted *wanted = facts->pair->wanted;
 	const json_t *live = facts->pair->found.live;
-	const json_t *spec = wanted->release ? NULL : part->summary->spec;
+	json_t *applied = sv_wanted_as_applied(part->desired, wanted, false);
 	struct sv_restoration restoration = {
-		.wanted = sv_wanted_as_applied(part->desired, wanted, false),
+		.wanted = applied,
 		.excluded = json_deep_copy(wanted->excluded),
-		.extras = json_pack("{s:o*, s:o*}", "labels",
-				    json_deep_copy(sv_at(spec, "extraLabels")), "annotations",
-				    json_deep_copy(sv_at(spec, "extraAnnotations"))),
+		.extras = extras_in(facts, applied),
 		.drifted = json_object(),
 		.revision = live ? sv_leftover_revision(live) : NULL,
 		.manager = sv_wanted_manager_peek(wanted),
@@ -174,6 +238,7 @@ static struct sv_restoration restoration_of(const struct sv_direct_case *facts)
 		.stamped = sv_pair_is_stamped(facts->pair),
 		.makes_namespace = !wanted->release && !wanted->origin->skip_namespace_creation,
 	};
+	follow_release(facts, &restoration);
 	sv_json_each(field, sv_at(facts->finding->details, "fields")) {
 		const char *label = sv_text_at(field, "label");
 		json_t *goes =

@@ -9,8 +9,9 @@
 static json_t *upgraded_releases(const json_t *details, const struct sv_pending_changes *pending)
 {
 	const struct sv_summary *summary = pending->summary;
+	const char *rule = NULL;
 	if (summary->cluster->pull ||
-	    sv_compat_upgrades_every_release(&pending->fleet->install, summary))
+	    sv_compat_upgrades_every_release(&pending->fleet->install, summary, &rule))
 		return NULL;
 	json_t *upgraded = json_object();
 	sv_json_each(id, sv_at(details, "releases"))

@@ -5,19 +5,20 @@
 #include "judge/compare/compare.h"
 #include "judge/reconcile/direct.h"
 
-static struct sv_comparison compare(const struct sv_restoration *restoration, const json_t *live)
+static struct sv_comparison compare(const struct sv_restoration *restoration, const json_t *wanted,
+				    const json_t *live)
 {
 	struct sv_compare_rules rules = {.helm = restoration->helm,
 					 .deployed_at = restoration->deployed_at,
 					 .excluded = restoration->excluded};
-	return sv_compare(restoration->wanted, live, &rules);
+	return sv_compare(wanted, live, &rules);
 }
 
 /* No hash covers extraLabels and extraAnnotations, so the profile may be ahead of the cluster. */
 static void hold_back_extras(const struct sv_restoration *restoration, json_t *body,
 			     const json_t *live)
 {
-	sv_auto_comparison comparison = compare(restoration, live);
+	sv_auto_comparison comparison = compare(restoration, restoration->wanted, live);
 	json_auto_t *shown = json_object();
 	for (size_t i = 0; i < comparison.count; i++)
 		if (sv_at(restoration->drifted, comparison.all[i].label))
@@ -98,19 +99,73 @@ static const json_t *shown_peek(const struct sv_restoration *restoration,
 	return by_label ? by_label : sv_at(restoration->drifted, difference->path);
 }
 
-json_t *sv_restoration_trim(const struct sv_restoration *restoration, const json_t *live, bool mend)
+/* Leaves to be undone only the additions that go and, with `mend`, the other drift shown. */
+static bool pick_shown(const struct sv_restoration *restoration, struct sv_comparison *comparison,
+		       bool mend)
 {
-	sv_auto_comparison comparison = compare(restoration, live);
-	bool any = false;
-	for (size_t i = 0; i < comparison.count; i++) {
-		struct sv_difference *difference = &comparison.all[i];
+	bool any_goes = false;
+	for (size_t i = 0; i < comparison->count; i++) {
+		struct sv_difference *difference = &comparison->all[i];
 		const json_t *shown = difference->standing == SV_STANDING_DRIFT
 					      ? shown_peek(restoration, difference)
 					      : NULL;
 		bool goes = json_is_true(shown) && difference->survives;
 		bool mended = mend && shown && !difference->survives;
 		difference->survives = !goes && !mended;
-		any |= goes;
+		any_goes |= goes;
 	}
-	return any ? sv_comparison_predict(&comparison, live) : NULL;
+	return any_goes;
+}
+
+json_t *sv_restoration_trim(const struct sv_restoration *restoration, const json_t *live, bool mend)
+{
+	sv_auto_comparison comparison = compare(restoration, restoration->wanted, live);
+	return pick_shown(restoration, &comparison, mend) ? sv_comparison_predict(&comparison, live)
+							  : NULL;
+}
+
+json_t *sv_restoration_undecorate(const struct sv_restoration *restoration, const json_t *body)
+{
+	json_t *plain = json_deep_copy(body);
+	sv_json_each_member(section, extras, restoration->undecorated ? restoration->extras : NULL)
+		sv_json_each_member(key, value, extras)
+			sv_json_mirror_member(sv_at(plain, "metadata", section),
+					      sv_at(restoration->undecorated, section), key);
+	return plain;
+}
+
+static json_t *merge_patch(const json_t *from, const json_t *to)
+{
+	if (!json_is_object(from) || !json_is_object(to))
+		return json_deep_copy(to);
+	json_t *patch = json_object();
+	sv_json_each_member(key, value, from)
+		if (!sv_at(to, key))
+			json_object_set_new(patch, key, json_null());
+	sv_json_each_member(key, value, to)
+		if (!sv_json_equal(sv_at(from, key), value))
+			json_object_set_new(patch, key, merge_patch(sv_at(from, key), value));
+	return patch;
+}
+
+json_t *sv_restoration_patch(const struct sv_restoration *restoration, const json_t *live)
+{
+	json_auto_t *wanted = sv_restoration_undecorate(restoration, restoration->wanted);
+	sv_auto_comparison comparison = compare(restoration, wanted, live);
+	pick_shown(restoration, &comparison, true);
+	json_auto_t *mended = sv_comparison_predict(&comparison, live);
+	json_t *patch = merge_patch(live, mended);
+	sv_json_copy_member(sv_json_ensure_object_peek(patch, "metadata"), sv_at(live, "metadata"),
+			    "resourceVersion");
+	return patch;
+}
+
+bool sv_restoration_falls_short(const struct sv_restoration *restoration, const json_t *written)
+{
+	json_auto_t *wanted = sv_restoration_undecorate(restoration, restoration->wanted);
+	sv_auto_comparison comparison = compare(restoration, wanted, written);
+	for (size_t i = 0; i < comparison.count; i++)
+		if (comparison.all[i].standing == SV_STANDING_DRIFT && !comparison.all[i].survives)
+			return true;
+	return false;
 }
