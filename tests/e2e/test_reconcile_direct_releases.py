@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from support.api import b64, ref
-from support.deploy import CONTROLLER, FIELD_MANAGER, content_hash
+from support.deploy import CONTROLLER, content_hash
 from support.model import SVELTOS, Release
 from support.objects import config_map, deployment
 from support.releases import REFERENCES, create_as_helm_3, run_version, stamp_as_v1_1

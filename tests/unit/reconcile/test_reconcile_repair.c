@@ -78,16 +78,18 @@ TEST(a_release_of_sveltos_that_is_not_known_may_be_any)
 		struct setting setting;
 		set_up(&setting, rows[i].version, NULL);
 		const struct sv_install *install = &setting.fleet.install;
-		assert_int_equal(sv_compat_uninstalls_on_retry(install, &setting.cluster),
+		assert_int_equal(sv_compat_uninstalls_on_retry(install, &setting.cluster) !=
+					 SV_NEVER,
 				 rows[i].uninstalls);
 		const json_t *specs[] = {NULL, patched, watched};
 		bool upgrades[] = {rows[i].upgrades_plain, rows[i].upgrades_patched,
 				   rows[i].uninstalls};
 		for (size_t j = 0; j < SV_COUNT(specs); j++) {
+			const char *rule = NULL;
 			setting.summary.spec = specs[j];
-			assert_int_equal(
-				sv_compat_upgrades_every_release(install, &setting.summary),
-				upgrades[j]);
+			assert_int_equal(sv_compat_upgrades_every_release(install, &setting.summary,
+									  &rule) != SV_NEVER,
+					 upgrades[j]);
 		}
 		setting.cluster.pull = true;
 		assert_false(sv_compat_uninstalls_on_retry(install, &setting.cluster));
