@@ -3,6 +3,7 @@ core_sources += files(
   'auth/credential.c',
   'auth/exec.c',
   'auth/kubeconfig.c',
+  'auth/kuberc.c',
   'endpoint.c',
   'http/attempt.c',
   'http/http.c',

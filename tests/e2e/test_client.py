@@ -283,6 +283,47 @@ def test_refused_plugin_token_is_renewed_once(connect, home):
     assert [len(plugin_runs(home / name)) for name in ("heals", "stays")] == [2, 2]
 
 
+def kuberc(policy, *allowed, key="command", version="v1beta1"):
+    preferences = {"apiVersion": f"kubectl.config.k8s.io/{version}", "kind": "Preference"}
+    if allowed:
+        preferences["credentialPluginAllowlist"] = [{key: command} for command in allowed]
+    return json.dumps(preferences | {"credentialPluginPolicy": policy})
+
+
+@pytest.mark.parametrize(
+    ("preferences", "refusal"),
+    [
+        (kuberc("AllowAll"), ""),
+        (kuberc("DenyAll", version="v1"), "DenyAll"),
+        (kuberc("Allowlist", "other", "login"), ""),
+        (kuberc("Allowlist", "HOME/login", key="name"), ""),
+        (kuberc("Allowlist", "/elsewhere/login"), "lacks it"),
+        (kuberc("Allowlist"), "has no entry"),
+        (kuberc("", "login"), "needs credentialPluginPolicy"),
+        (kuberc("Deny"), "must be"),
+        ("kind: Other\n---\n" + kuberc("DenyAll"), "DenyAll"),
+        ("credentialPluginPolicy: [DenyAll", "mend the file"),
+        ("aliases: [", ""),
+        ("", ""),
+    ],
+)
+def test_kuberc_decides_which_plugins_run(connect, home, preferences, refusal):
+    user = credential_plugin(home, ADMIN, ADMIN)
+    (home / ".kube").mkdir()
+    (home / ".kube/kuberc").write_text(preferences.replace("HOME", str(home)))
+    path = {"PATH": f"{home}:{os.environ['PATH']}"}
+    if refusal:
+        assert_fatal(connect(user, env=path), refusal)
+        assert not plugin_runs(home)
+    assert_works(connect(user, env=path | ({"KUBERC": "off"} if refusal else {})))
+
+
+def test_a_kuberc_that_is_named_must_be_there(connect, home):
+    user = credential_plugin(home, ADMIN)
+    assert_fatal(connect(user, env={"KUBERC": "absent"}), "absent")
+    assert_works(connect(ADMIN, env={"KUBERC": "absent"}))
+
+
 def test_plugin_is_not_run_beside_a_token(connect, home):
     assert_works(connect(credential_plugin(home, ADMIN) | ADMIN))
     assert not plugin_runs(home)

@@ -6,6 +6,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "doc/json_text.h"
+#include "kube/auth/kuberc.h"
 
 #define GROUP "client.authentication.k8s.io"
 
@@ -64,7 +65,7 @@ static bool check(const json_t *exec, struct sv_error *err)
 json_t *sv_exec_plan(const json_t *exec, const json_t *cluster, const char *authority, bool trusted,
 		     struct sv_error *err)
 {
-	if (!check(exec, err))
+	if (!check(exec, err) || !sv_kuberc_check_plugin(sv_text_at(exec, "command"), err))
 		return NULL;
 	const char *mode = sv_text_at(exec, "interactiveMode");
 	bool interactive = trusted && !sv_equal(mode, "Never") && isatty(STDIN_FILENO);
