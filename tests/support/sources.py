@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import ssl
 import tarfile
 import threading
 from collections.abc import Callable, Mapping
@@ -50,7 +51,7 @@ def write_tree(root: Path, files: Mapping[str, str]) -> Path:
 class FileServer:
     """Serves `files` by path, to clients that send `authorization`; /token is open to all."""
 
-    def __init__(self) -> None:
+    def __init__(self, certificate_and_key: tuple[Path, Path] | None = None) -> None:
         self.files: dict[str, bytes] = {}
         self.requests: list[str] = []
         self.authorization = ""
@@ -80,7 +81,11 @@ class FileServer:
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.host = f"127.0.0.1:{self._server.server_port}"
-        self.url = f"http://{self.host}"
+        self.url = f"{'https' if certificate_and_key else 'http'}://{self.host}"
+        if certificate_and_key:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(*certificate_and_key)
+            self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
     def _answer(self, path: str, authorization: str) -> tuple[int, bytes]:

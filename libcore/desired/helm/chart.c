@@ -5,6 +5,7 @@
 #include "desired/files/tools.h"
 #include "desired/helm/steps.h"
 #include "desired/source/context.h"
+#include "desired/source/download.h"
 #include "desired/source/flux.h"
 #include "doc/json_text.h"
 
@@ -57,6 +58,8 @@ static json_t *registry_file(const struct sv_chart_login *login)
 	/* With no entry at all, helm would turn to the user's credential helpers. */
 	json_t *entry = sv_json_ensure_object_peek(logins, login->host);
 	sv_json_set_text(entry, "auth", *login->username ? auth : "");
+	if (sv_is_docker_hub(login->host))
+		json_object_set(logins, SV_DOCKER_HUB_LOGIN, entry);
 	return file;
 }
 
@@ -111,7 +114,9 @@ static bool make_index(const void *input, struct sv_made *made, struct sv_error 
 	if (sv_file_exists(index) && err->code == SV_OK)
 		return true;
 	sv_auto_free char *what = sv_url_describe(download->repository);
-	return sv_fail(err, SV_UNREACHABLE, "cannot read the index of chart repository %s%s%s",
+	return sv_fail(err, SV_UNREACHABLE,
+		       "cannot read the index of chart repository %s%s%s; check its address, "
+		       "certificate and login",
 		       what, err->text ? ": " : "", sv_or(err->text, ""));
 }
 
@@ -119,6 +124,9 @@ static bool add_source(const struct download *download, const char *directory, j
 		       struct sv_error *err)
 {
 	const struct sv_chart_login *login = &download->login;
+	/* In a repository's entry, this holds for the index alone. */
+	if (login->insecure)
+		json_array_append_new(arguments, json_string("--insecure-skip-tls-verify"));
 	if (!sv_starts(download->repository, "oci://")) {
 		const char *cache =
 			sv_pass_once(download->pass, SV_INPUTS("index", download->settings),
@@ -129,8 +137,6 @@ static bool add_source(const struct download *download, const char *directory, j
 		json_array_append_new(arguments, sv_json_format("repository/%s", download->chart));
 		return true;
 	}
-	if (login->insecure)
-		json_array_append_new(arguments, json_string("--insecure-skip-tls-verify"));
 	if (login->plain_http)
 		json_array_append_new(arguments, json_string("--plain-http"));
 	if (*login->authority)

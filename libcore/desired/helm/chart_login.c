@@ -3,6 +3,7 @@
 #include "base/url.h"
 #include "desired/helm/steps.h"
 #include "desired/source/context.h"
+#include "desired/source/download.h"
 #include "desired/source/sources.h"
 #include "doc/json_text.h"
 
@@ -42,12 +43,22 @@ static bool read_docker_config(struct sv_pass *pass, const char *text, struct sv
 	if (!config)
 		return sv_fail(err, SV_INVALID, "its .dockerconfigjson is not JSON");
 	sv_pass_keep_json(pass, config);
+	const json_t *alias = NULL;
 	sv_json_each_member(server, entry, sv_at(config, "auths")) {
 		sv_auto_free char *host = sv_url_authority(server);
 		if (*host && sv_equal(host, login->host))
 			return read_docker_entry(pass, entry, login, err);
+		if (!alias && sv_is_docker_hub(host) && sv_is_docker_hub(login->host))
+			alias = entry;
 	}
-	return sv_fail(err, SV_INVALID, "its .dockerconfigjson has no entry for %s", login->host);
+	if (!alias)
+		return sv_fail(err, SV_INVALID, "its .dockerconfigjson has no entry for %s",
+			       login->host);
+	sv_pass_warn(pass,
+		     "a chart's login is filed under another name of Docker Hub than %s, which "
+		     "Sveltos may refuse; a Secret with a username and a password works with each",
+		     login->host);
+	return read_docker_entry(pass, alias, login, err);
 }
 
 static bool read_credentials(struct sv_pass *pass, const json_t *reference,

@@ -22,6 +22,11 @@ bool sv_download_get(const struct sv_renderer *renderer, struct sv_download down
 bool sv_download_check_digest(const char *stated, const struct sv_buffer *body,
 			      struct sv_error *err);
 
+/* The key under which Docker and helm file the login for Docker Hub, whatever it was called. */
+#define SV_DOCKER_HUB_LOGIN "https://index.docker.io/v1/"
+
+bool sv_is_docker_hub(const char *host);
+
 typedef bool sv_layer_taker(void *context, const struct sv_buffer *layer, struct sv_error *err);
 
 /* Gives `take` each layer of the artifact at an oci:// URL. */

@@ -75,6 +75,12 @@ static bool get(struct registry *registry, const char *collection, const char *n
 	       get(registry, collection, name, body, err);
 }
 
+bool sv_is_docker_hub(const char *host)
+{
+	return sv_one_of(host, "docker.io", "index.docker.io", "registry-1.docker.io",
+			 "registry.hub.docker.com");
+}
+
 /* oci://HOST/REPOSITORY, then :TAG, @DIGEST or both. Gives the digest, or else the tag. */
 static const char *locate(struct registry *registry, struct sv_error *err)
 {
