@@ -1,5 +1,6 @@
 core_sources += files(
   'allocators.c',
+  'blake3.c',
   'buffer.c',
   'clock.c',
   'encoding.c',

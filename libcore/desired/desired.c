@@ -59,8 +59,7 @@ void sv_renderer_free(struct sv_renderer *renderer)
 
 bool sv_renderer_has_checkout(const struct sv_renderer *renderer, struct sv_ref ref)
 {
-	sv_auto_free char *name = sv_flux_source_name(ref);
-	return sv_at(renderer->options.checkouts, name) != NULL;
+	return sv_flux_rests_on_checkout(renderer, ref);
 }
 
 struct sv_desired *sv_desired_new(struct sv_renderer *renderer, const struct sv_summary *summary,

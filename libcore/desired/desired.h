@@ -12,7 +12,7 @@ struct sv_renderer *sv_renderer_new(const struct sv_renderer_options *options);
 /* Free every struct sv_desired first. */
 void sv_renderer_free(struct sv_renderer *renderer);
 
-/* Whether --source stands in for this Flux source. */
+/* Whether --source stands in for this Flux source, or for a part of it. */
 bool sv_renderer_has_checkout(const struct sv_renderer *renderer, struct sv_ref ref);
 
 /* Announces the sources whose names are not templates, so that they are read in one batch. */

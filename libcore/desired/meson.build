@@ -3,6 +3,7 @@ core_sources += files(
   'decoy.c',
   'desired.c',
   'files/checkout.c',
+  'files/ignore.c',
   'files/tar.c',
   'files/tools.c',
   'files/tree.c',

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/blake3.h"
 #include "base/clock.h"
 #include "base/encoding.h"
 
@@ -69,6 +70,33 @@ TEST(times_are_read_in_any_zone)
 		assert_false(sv_time_parse(bad[i], &instant));
 }
 
+TEST(blake3_is_right_across_blocks_chunks_and_subtrees)
+{
+	static const struct {
+		size_t length;
+		const char *digest;
+	} cases[] = {
+		{0, "af1349b9f5f9a1a6a0404dea36dcc9499bcb25c9adc112b7cc9a93cae41f3262"},
+		{1, "2d3adedff11b61f14c886e35afa036736dcd87a74d27b5c1510225d0f592e213"},
+		{64, "4eed7141ea4a5cd4b788606bd23f46e212af9cacebacdc7d1f4c6dc7f2511b98"},
+		{65, "de1e5fa0be70df6d2be8fffd0e99ceaa8eb6e8c93a63f2d8d1c30ecb6b263dee"},
+		{1024, "42214739f095a406f3fc83deb889744ac00df831c10daa55189b5d121c855af7"},
+		{1025, "d00278ae47eb27b34faecf67b4fe263f82d5412916c1ffd97c8cb7fb814b8444"},
+		{2048, "e776b6028c7cd22a4d0ba182a8bf62205d2ef576467e838ed6f2529b85fba24a"},
+		{3073, "7124b49501012f81cc7f11ca069ec9226cecb8a2c850cfe644e327d22d3e1cd3"},
+		{102400, "bc3e3d41a1146b069abffad3c0d44860cf664390afce4d9661f7902e7943e085"},
+	};
+	for (size_t i = 0; i < SV_COUNT(cases); i++) {
+		sv_auto_free unsigned char *bytes = sv_alloc(cases[i].length + 1, 1);
+		for (size_t at = 0; at < cases[i].length; at++)
+			bytes[at] = (unsigned char)(at % 251);
+		unsigned char digest[SV_BLAKE3_BYTES];
+		sv_blake3(bytes, cases[i].length, digest);
+		sv_auto_free char *hex = sv_hex(digest, sizeof(digest));
+		assert_string_equal(hex, cases[i].digest);
+	}
+}
+
 TEST(ages_use_one_unit)
 {
 	sv_auto_free char *future = sv_age_format(-5);
@@ -92,6 +120,7 @@ int main(void)
 		cmocka_unit_test(path_segments_are_escaped),
 		cmocka_unit_test(gunzip_joins_members_and_refuses_cut_or_large_data),
 		cmocka_unit_test(times_are_read_in_any_zone),
+		cmocka_unit_test(blake3_is_right_across_blocks_chunks_and_subtrees),
 		cmocka_unit_test(ages_use_one_unit),
 		cmocka_unit_test(a_cancelled_sleep_returns),
 	};

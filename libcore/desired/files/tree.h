@@ -37,9 +37,6 @@ bool sv_tree_add_archive(struct sv_tree *tree, const char *bytes, size_t length,
 bool sv_is_tar(const char *bytes, size_t length);
 /* Appends one entry, with no end mark after it. `path` has fewer than 100 bytes. */
 void sv_tar_add_file(struct sv_buffer *archive, const char *path, const char *text);
-/* What Flux would pack of a directory. `ignore` is the source's spec.ignore, or NULL. */
-bool sv_tree_add_checkout(struct sv_tree *tree, const char *directory, const char *ignore,
-			  struct sv_error *err);
 /* Of files with one path, the last one added stays. */
 void sv_tree_seal(struct sv_tree *tree);
 

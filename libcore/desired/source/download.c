@@ -3,6 +3,7 @@
 #include <openssl/evp.h>
 #include <strings.h>
 
+#include "base/blake3.h"
 #include "base/clock.h"
 #include "base/encoding.h"
 #include "base/url.h"
@@ -181,11 +182,16 @@ bool sv_download_check_digest(const char *stated, const struct sv_buffer *body,
 {
 	size_t length = strcspn(stated, ":");
 	sv_auto_free char *algorithm = sv_copy_bytes(stated, length);
-	if (!stated[length] || !sv_one_of(algorithm, "sha1", "sha256", "sha384", "sha512"))
+	if (!stated[length] ||
+	    !sv_one_of(algorithm, "sha1", "sha256", "sha384", "sha512", "blake3"))
 		return sv_fail(err, SV_UNSUPPORTED, "the digest \"%s\" cannot be checked", stated);
 	unsigned char digest[EVP_MAX_MD_SIZE];
-	unsigned size = 0;
-	EVP_Digest(body->data, body->length, digest, &size, EVP_get_digestbyname(algorithm), NULL);
+	unsigned size = sv_equal(algorithm, "blake3") ? SV_BLAKE3_BYTES : 0;
+	if (size)
+		sv_blake3(body->data, body->length, digest);
+	else
+		EVP_Digest(body->data, body->length, digest, &size, EVP_get_digestbyname(algorithm),
+			   NULL);
 	sv_auto_free char *actual = sv_hex(digest, size);
 	if (size && sv_equal(actual, stated + length + 1))
 		return true;

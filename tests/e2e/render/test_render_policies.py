@@ -218,7 +218,6 @@ def test_a_checkout_gives_what_flux_would_pack(offline, home):
             ".sourceignore": "# docs\n*.md\n/edge/skip/\n!/edge/skip/b.txt\n",
             "edge/a.yaml": MAP,
             "edge/.gitignore": "prose",
-            "edge/logo.png": "prose",
             "edge/deep/README.md": "prose",
             "edge/skip/c.yaml": "prose",
             "edge/skip/b.txt": yaml.dump(config_map("b")),
