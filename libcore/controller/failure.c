@@ -90,6 +90,11 @@ bool sv_failure_is_status_conflict(const char *message)
 	       sv_contains(message, ".config.projectsveltos.io \"");
 }
 
+bool sv_failure_is_gate(const char *message)
+{
+	return sv_contains(message, "failed to validate preDeployChecks");
+}
+
 char *sv_failure_name_after(const char *message, const char *lead, const char *ends)
 {
 	const char *at = strstr(message, lead);

@@ -19,5 +19,7 @@ char *sv_failure_text(const char *message, bool registered);
 
 /* Whether it was only Sveltos' write of its own records that failed. */
 bool sv_failure_is_status_conflict(const char *message);
+/* Whether it was the feature's preDeployChecks that failed, so that nothing was applied. */
+bool sv_failure_is_gate(const char *message);
 /* The word after `lead` in the message, up to one of `ends`, or NULL. */
 char *sv_failure_name_after(const char *message, const char *lead, const char *ends);

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "fleet/identity.h"
 
+#define LONGEST_BACKOFF_SECONDS 60
+
 /* What a DryRun leaves on a Helm feature, which is no failure. */
 static bool is_dry_run_notice(const char *message)
 {
@@ -43,6 +45,19 @@ int64_t sv_feature_applied_at(const json_t *object, enum sv_feature feature)
 	sv_time_parse(sv_text_at(sv_feature_status_peek(object, feature), "lastAppliedTime"),
 		      &time);
 	return time;
+}
+
+int64_t sv_summary_deaf_until(const json_t *object)
+{
+	int64_t time = 0;
+	sv_time_parse(sv_text_at(object, "status", "nextReconcileTime"), &time);
+	return time;
+}
+
+char *sv_summary_next_poll(const json_t *object, int64_t now)
+{
+	int64_t until = sv_summary_deaf_until(object);
+	return until > now + LONGEST_BACKOFF_SECONDS ? sv_time_format(until) : NULL;
 }
 
 bool sv_summary_is_provisioned(const struct sv_summary *summary, const json_t *object)

@@ -20,6 +20,13 @@ bool sv_feature_is_deployed(const struct sv_summary *summary, const json_t *obje
 			    enum sv_feature feature);
 /* When Sveltos last applied it, in Unix seconds; 0 when never. */
 int64_t sv_feature_applied_at(const json_t *object, enum sv_feature feature);
+/*
+ * The summary's nextReconcileTime, or 0. Until then the controller hears only of a change to its
+ * spec. It sets that after a failure and, for a profile with a remoteURL, after each poll.
+ */
+int64_t sv_summary_deaf_until(const json_t *object);
+/* The same as text, if it is further from `now` than a retry would be; or NULL. */
+char *sv_summary_next_poll(const json_t *object, int64_t now);
 /* Sveltos' own test of a dependency: every entry is Provisioned, and every section has one. */
 bool sv_summary_is_provisioned(const struct sv_summary *summary, const json_t *object);
 

@@ -109,6 +109,7 @@ static void print_repair(struct cli_out *out, const struct cli_fold *fold)
 		cli_print(out, CLI_BAD, "stays (%s): ", sv_text_at(repair, "reason"));
 	cli_line(out, CLI_PLAIN, "%s", sv_text_at(repair, "message"));
 	out->indent += INDENT;
+	cli_print_not_before(out, fold->members, "repair");
 	if (sv_at(repair, "command"))
 		print_commands(out, fold->members);
 	out->indent -= INDENT;
@@ -151,7 +152,8 @@ static bool is_one_line(const json_t *item)
 static void print_drift(struct cli_out *out, const json_t *report)
 {
 	sv_auto_folds folds =
-		cli_fold(sv_at(report, "items"), SV_WORDS("repair/command", "fields/time"));
+		cli_fold(sv_at(report, "items"),
+			 SV_WORDS("repair/command", "repair/notBefore", "fields/time"));
 	const json_t *previous = NULL;
 	for (size_t i = 0; i < folds.count; i++) {
 		const json_t *item = folds.all[i].item;

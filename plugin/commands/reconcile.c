@@ -99,6 +99,14 @@ static void print_pending_changes(struct cli_out *out, const json_t *item, bool 
 			 sv_text_at(item, "unpredicted"));
 }
 
+static void print_releases(struct cli_out *out, enum cli_style style, const char *lead,
+			   const json_t *releases)
+{
+	sv_auto_free char *names = sv_json_join(releases, ", ");
+	if (*names)
+		cli_line(out, style, "%s: %s", lead, names);
+}
+
 static void print_request(struct cli_out *out, const json_t *item)
 {
 	const char *trigger = sv_text_at(item, "trigger");
@@ -109,15 +117,22 @@ static void print_request(struct cli_out *out, const json_t *item)
 		cli_line(out, CLI_PLAIN, "an earlier request was not taken up");
 	if (sv_equal(sv_text_at(item, "action"), "Refused"))
 		return;
-	if (sv_at(item, "releases")) {
-		sv_auto_free char *releases = sv_json_join(sv_at(item, "releases"), ", ");
-		cli_line(out, CLI_PLAIN, "upgrades, with their hooks: %s", releases);
-	}
-	if (sv_at(item, "mayUninstall")) {
-		sv_auto_free char *releases = sv_json_join(sv_at(item, "mayUninstall"), ", ");
-		cli_line(out, CLI_BAD, "this Sveltos may first UNINSTALL, as it retries: %s",
-			 releases);
-	}
+	print_releases(out, CLI_PLAIN, "upgrades, with their hooks", sv_at(item, "releases"));
+	out->indent += INDENT;
+	sv_json_each(also, sv_at(item, "alsoUpgrades"))
+		cli_line(out, CLI_WARN, "%s goes along: %s", sv_text_at(also, "release"),
+			 sv_text_at(also, "why"));
+	out->indent -= INDENT;
+	print_releases(out, CLI_BAD, "this Sveltos may first UNINSTALL, as it retries",
+		       sv_at(item, "mayUninstall"));
+	print_releases(out, CLI_BAD,
+		       "the deploy then fails, and upgrades again without end, until chartVersion "
+		       "is pinned",
+		       sv_at(item, "loops"));
+	print_releases(
+		out, CLI_BAD,
+		"for the extras, Sveltos applies these to the MANAGEMENT cluster too, or fails",
+		sv_at(item, "appliedToManagement"));
 	if (sv_at(item, "report"))
 		cli_line(out, CLI_PLAIN, "clears its ignored drift report");
 }
@@ -158,6 +173,8 @@ static void print_fold(struct cli_out *out, const struct cli_fold *fold)
 	else if (!told || out->wide || full)
 		print_findings(out, ahead ? "" : "was ", sv_at(item, "causes"), full);
 	print_request(out, item);
+	if (ahead || sv_one_of(sv_text_at(item, "action"), "Requested", "TimedOut"))
+		cli_print_not_before(out, fold->members, NULL);
 	if (!sv_one_of(sv_text_at(item, "action"), "Declined", "NotStarted", "Changed",
 		       "Refused")) {
 		print_overwrites(out, item);
@@ -180,9 +197,9 @@ static json_t *foldable(const json_t *items)
 static void print_repairs(struct cli_out *out, const json_t *report)
 {
 	json_auto_t *items = foldable(sv_at(report, "items"));
-	sv_auto_folds folds =
-		cli_fold(items, SV_WORDS("causes/fields/time", "report/name", "report/namespace",
-					 "remaining/fields/time", "overwrites/fields/time"));
+	sv_auto_folds folds = cli_fold(items, SV_WORDS("causes/fields/time", "report/name",
+						       "report/namespace", "remaining/fields/time",
+						       "overwrites/fields/time", "notBefore"));
 	const char *previous = "";
 	for (size_t i = 0; i < folds.count; i++) {
 		const char *profile = sv_text_at(folds.all[i].item, "profile");

@@ -108,3 +108,18 @@ json_t *cli_group_by(const json_t *items, const char *key)
 		json_array_append(sv_json_ensure_array_peek(groups, sv_text_at(item, key)), item);
 	return groups;
 }
+
+void cli_print_not_before(struct cli_out *out, const json_t *members, const char *under)
+{
+	json_auto_t *times = json_array();
+	sv_json_each(member, members)
+		json_array_append(times, sv_at(under ? sv_at(member, under) : member, "notBefore"));
+	/* RFC 3339 in UTC sorts as text. */
+	sv_json_sort(times, sv_json_compare_texts);
+	const char *first = sv_json_text_peek(json_array_get(times, 0));
+	const char *last = sv_json_text_peek(json_array_get(times, json_array_size(times) - 1));
+	if (*first)
+		cli_line(out, CLI_WARN, "Sveltos will not start before %s%s%s", first,
+			 sv_equal(first, last) ? "" : ", in some clusters ",
+			 sv_equal(first, last) ? "" : last);
+}

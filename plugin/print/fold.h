@@ -29,3 +29,6 @@ char *cli_clusters_text(const struct cli_out *out, const json_t *members);
 
 /* {value of `key`: [items]}, in order of first appearance. Items without it go under "". */
 json_t *cli_group_by(const json_t *items, const char *key);
+
+/* A line with the earliest and latest "notBefore", if any; `under` is its parent's key, or NULL. */
+void cli_print_not_before(struct cli_out *out, const json_t *members, const char *under);

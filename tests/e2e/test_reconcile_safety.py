@@ -12,20 +12,14 @@ from support.deploy import release_secret
 from support.model import DRIFT_MODE, INSTALL_NAMESPACE, SVELTOS, Release
 from support.objects import config_map, deployment, service
 from support.reconciling import intercepted, is_reset, patches
+from support.releases import ADDON_CONTROLLER, run_version
 from support.terminal import Terminal
 
 NOW = ("reconcile", "--yes", "--no-wait")
 # The charts' repository is a closed port, so what a Helm deploy ships is never predicted.
 BLIND = (*NOW, "--allow-gaps")
-CONTROLLER = ref("apps/v1", "Deployment", "addon-controller", INSTALL_NAMESPACE)
 DATABASE, CACHE = (Release(name, "apps", [service(name, "apps")]) for name in ("database", "cache"))
 WEB, API = deployment("web"), deployment("api")
-
-
-def run_version(fleet, version):
-    pod = fleet.api.get(CONTROLLER)["spec"]["template"]
-    pod["spec"]["containers"][0]["args"] = [f"--version={version}"]
-    fleet.api.patch(CONTROLLER, {"spec": {"template": pod}})
 
 
 def test_a_failed_release_is_not_retried_where_that_uninstalls_it(fleet, sveltos):
@@ -40,7 +34,7 @@ def test_a_failed_release_is_not_retried_where_that_uninstalls_it(fleet, sveltos
         item = result.item(deployed.name, action="Refused", reason="MayUninstall")
         assert (result.exit, item["mayUninstall"], fleet.api.writes()) == (1, ["apps/database"], [])
         for controller in fleet.api.items("apps/v1", "Deployment", INSTALL_NAMESPACE):
-            fleet.api.delete({**CONTROLLER, "metadata": controller["metadata"]})
+            fleet.api.delete({**ADDON_CONTROLLER, "metadata": controller["metadata"]})
     assert "UNINSTALL, as it retries: apps/database" in sveltos(*NOW, "--force").stdout
     assert is_reset(deployed, "Helm")
 

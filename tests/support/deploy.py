@@ -102,6 +102,7 @@ def release_secret(release: Release, revision: int, status: str = "deployed") ->
         return f"{release.name}/templates/{obj['kind'].lower()}.yaml"
 
     chart = {"name": release.name, "version": release.version, "appVersion": release.version}
+    chart |= release.metadata
     record = {
         "name": release.name,
         "namespace": release.namespace,

@@ -52,7 +52,8 @@ class Source:
 
 @dataclass
 class Release:
-    """`objects` is the chart's manifest; `entry` adds to its helmCharts entry."""
+    """`objects` is the chart's manifest; `entry` adds to its helmCharts entry, and `metadata` to
+    its stored Chart.yaml."""
 
     name: str
     namespace: str
@@ -62,6 +63,7 @@ class Release:
     hooks: list[Object] = field(default_factory=list)
     repository: str = "http://127.0.0.1:1/charts"  # a closed port: no test may leave this machine
     entry: Object = field(default_factory=dict)
+    metadata: Object = field(default_factory=dict)
 
     @property
     def chart(self) -> str:

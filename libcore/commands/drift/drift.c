@@ -130,6 +130,7 @@ static void judge_part(struct examination *examination, const struct sv_part *pa
 	json_auto_t *undeployed_extras = sv_drift_undeployed_extras(part);
 	struct sv_drift_case facts = {
 		.options = &job->scan->options,
+		.install = &job->scan->fleet->install,
 		.now = sv_run_now(job->scan->run),
 		.part = part,
 		.summary_object = summary_object,

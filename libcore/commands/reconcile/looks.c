@@ -2,6 +2,7 @@
 #include "commands/diff/diff.h"
 #include "commands/drift/drift.h"
 #include "commands/reconcile/repair_plan.h"
+#include "judge/reconcile/charts.h"
 #include "judge/reconcile/pending_changes.h"
 #include "judge/reconcile/repair.h"
 
@@ -129,7 +130,6 @@ static void predict_repair(const struct sv_repair_plan *plan, struct prediction 
 		    (!one_time || is_open(sv_worklist_repair_peek(worklist, summary, feature))))
 			continue;
 		struct sv_pending_changes pending = {
-			plan->scan->fleet,
 			summary,
 			sv_look_at_peek(prediction.diff, summary, feature),
 			sv_look_at_peek(prediction.drift, summary, feature),
@@ -139,7 +139,10 @@ static void predict_repair(const struct sv_repair_plan *plan, struct prediction 
 	}
 	if (!prediction.has_drift)
 		add_gaps_at(&hidden_by, prediction.drift, SV_MANAGEMENT);
-	if (hidden_by.gaps.count)
+	sv_redeploy_weigh_upgrades(&repair->change, repair->upgrades,
+				   sv_look_at_peek(prediction.diff, summary, SV_FEATURE_HELM),
+				   &plan->scan->options);
+	if (hidden_by.gaps.count && is_open(repair))
 		weigh_unpredicted(plan, &repair->change, hidden_by.gaps);
 }
 

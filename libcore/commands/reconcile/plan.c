@@ -1,10 +1,11 @@
 /* Finds each cluster's repairs. Nothing is written. */
 #include "commands/reconcile/repair_plan.h"
+#include "controller/holds.h"
 #include "controller/status.h"
 #include "desired/desired.h"
 #include "desired/helm/releases.h"
+#include "judge/reconcile/charts.h"
 #include "judge/reconcile/redeploy.h"
-#include "judge/reconcile/uninstall.h"
 #include "report/quote.h"
 
 static bool includes(struct sv_finding_list findings, enum sv_verdict verdict)
@@ -15,19 +16,37 @@ static bool includes(struct sv_finding_list findings, enum sv_verdict verdict)
 	return false;
 }
 
-static void guard_releases(struct sv_job *job, struct sv_repair *repair)
+/* Asks only where the answer matters. A cluster that cannot be told counts as another. */
+static bool misdirects_to_itself(struct sv_job *job, const struct sv_chart_pass *pass)
+{
+	bool same = false;
+	sv_auto_error ignored = {0};
+	for (size_t i = 0; i < pass->charts->release_count; i++)
+		if (sv_release_fate(pass, pass->charts->releases[i]).misdirected)
+			return sv_client_is_management(job->client, &same, &ignored) && same;
+	return false;
+}
+
+static void weigh_charts(struct sv_job *job, const struct sv_look *drift, struct sv_repair *repair)
 {
 	const struct sv_scan *scan = job->scan;
-	if (repair->change.verdict ||
-	    !sv_redeploy_risks_uninstall(scan->fleet, repair->summary, repair->feature))
+	if (repair->change.verdict || !sv_redeploy_reaches_charts(repair->summary, repair->feature))
 		return;
 	sv_auto_error ignored = {0}; /* its releases are then unread, and `drift` has the gap */
 	struct sv_api *api = sv_client_api_peek(job->client, repair->summary, &ignored);
 	sv_auto(sv_releases_freep) struct sv_releases *releases = api ? sv_releases_new(api) : NULL;
 	sv_auto(sv_desired_freep) struct sv_desired *charts =
 		sv_desired_new(scan->renderer, repair->summary, SV_FEATURE_HELM,
-			       &(struct sv_target){api, NULL, releases, SV_HELM_STORED});
-	sv_redeploy_guard_releases(&repair->change, charts, scan->options.force);
+			       &(struct sv_target){api, NULL, releases, SV_HELM_STORED_ONLY});
+	struct sv_charts_case facts = {
+		.pass = {&scan->fleet->install, charts},
+		.feature = repair->feature,
+		.drift = sv_look_at_peek(drift, repair->summary, SV_FEATURE_HELM),
+		.stopped = sv_cluster_holds(scan->fleet, job->cluster) & SV_HOLD_STOPPED,
+		.force = scan->options.force,
+	};
+	facts.is_management = misdirects_to_itself(job, &facts.pass);
+	repair->upgrades = sv_redeploy_weigh_charts(&repair->change, &facts);
 }
 
 static void plan_summary(struct sv_job *job, const struct sv_look *drift,
@@ -50,7 +69,7 @@ static void plan_summary(struct sv_job *job, const struct sv_look *drift,
 		struct sv_repair repair = {summary, feature, sv_redeploy_plan(&facts)};
 		if (!repair.change.details)
 			continue;
-		guard_releases(job, &repair);
+		weigh_charts(job, drift, &repair);
 		*SV_APPEND(worklist->repairs, worklist->count) = repair;
 	}
 }

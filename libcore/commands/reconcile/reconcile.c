@@ -9,6 +9,7 @@ static void plan_clear(struct sv_repair_plan *plan)
 	sv_each_repair(repair, plan) {
 		sv_finding_clear(&repair->change);
 		sv_restoration_clear(&repair->restoration);
+		json_decref(repair->upgrades);
 	}
 	for (size_t i = 0; i < plan->count; i++)
 		free(plan->worklists[i].repairs);

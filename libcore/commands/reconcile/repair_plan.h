@@ -10,6 +10,8 @@ struct sv_repair {
 	enum sv_feature feature;
 	struct sv_finding change;
 	struct sv_restoration restoration; /* under --direct */
+	json_t *upgrades;                  /* from sv_redeploy_weigh_charts(), or NULL */
+	int64_t deadline;                  /* once requested; monotonic */
 	int64_t baseline;                  /* once requested; see sv_result_since() */
 };
 

@@ -10,6 +10,7 @@
 /* What is known about one feature of one summary. */
 struct sv_drift_case {
 	const struct sv_options *options;
+	const struct sv_install *install;
 	int64_t now;
 	const struct sv_part *part;
 	const json_t *summary_object;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "controller/status.h"
 #include "doc/pointer.h"
+#include "judge/drift/chart_pass.h"
 #include "judge/drift/drift.h"
 
 /* The agent flags an edit within seconds and the repair follows within half a minute. */
@@ -74,7 +75,50 @@ static const char *why_unwatched(const struct sv_drift_case *facts, const struct
 				   : "no ResourceSummary tells the drift agent what to watch";
 }
 
+/* The release that a verdict is about, or that its object comes from; or NULL. */
+static const struct sv_wanted_release *release_peek(const struct sv_drift_case *facts,
+						    struct sv_ref ref, const struct sv_pair *pair)
+{
+	const struct sv_desired *charts = facts->part->desired;
+	for (size_t i = 0; !pair && charts && i < charts->release_count; i++)
+		if (sv_equal(ref.kind, "HelmRelease") &&
+		    sv_equal(ref.name, charts->releases[i]->name) &&
+		    sv_equal(ref.namespace, charts->releases[i]->namespace))
+			return charts->releases[i];
+	return pair ? pair->wanted->release : NULL;
+}
+
+static const char *failure_clause_peek(struct sv_release_fate fate)
+{
+	return fate.loops ? "its chartVersion is no plain version, so Sveltos upgrades it to the "
+			    "newest match, fails, and retries without end"
+			  : "for the profile's extras, Sveltos since v1.12 applies its objects to "
+			    "the management cluster, or fails for lack of rights there";
+}
+
+/* Says whether the pass over the charts would not put it back. */
+static bool describe_failing_pass(const struct sv_drift_case *facts,
+				  const struct sv_wanted_release *release,
+				  const struct sv_pair *pair, struct sv_buffer *message)
+{
+	struct sv_chart_pass pass = {facts->install, facts->part->desired};
+	struct sv_release_fate fate = sv_release_fate(&pass, release);
+	const struct sv_wanted_release *blocker = sv_release_blocker_peek(&pass, release);
+	if (blocker)
+		sv_buffer_format(message, "the deploy stops at the release %s/%s: %s",
+				 blocker->namespace, blocker->name,
+				 failure_clause_peek(sv_release_fate(&pass, blocker)));
+	else if (fate.uninstalled == SV_SURELY)
+		sv_buffer_format(message, "the release %s", fate.uninstalled_since);
+	else if (pair && pair->found.live &&
+		 sv_release_leaves_edits(&pass, release, pair->found.ref))
+		sv_buffer_add(message, "this Sveltos upgrades with Helm 3, which leaves edits to a "
+				       "custom resource, CRD or APIService");
+	return message->length;
+}
+
 static const char *find_obstacle(const struct sv_drift_case *facts, const struct sv_pair *pair,
+				 const struct sv_wanted_release *release,
 				 const struct drift_tally *tally, struct sv_buffer *message)
 {
 	enum sv_sync_mode mode = sv_spec_sync_mode(facts->part->summary->spec);
@@ -108,6 +152,8 @@ static const char *find_obstacle(const struct sv_drift_case *facts, const struct
 		sv_buffer_add(message, why);
 		return "RepairFailing";
 	}
+	if (release && describe_failing_pass(facts, release, pair, message))
+		return "RepairFailing";
 	if (tally->all && tally->surviving == tally->all) {
 		sv_buffer_add(message, "deploying again leaves fields that others added");
 		return "AddedField";
@@ -123,13 +169,26 @@ static void describe_promise(const struct sv_drift_case *facts, const struct dri
 				       : "Sveltos should put it back");
 	if (tally->surviving)
 		sv_buffer_add(message, ", all but the added fields");
-	if (!flagged && tally->newest && facts->now - tally->newest > REPAIR_OVERDUE_SECONDS)
+	/* The controller lowers the flag when it resets the feature, and may deploy much later. */
+	const json_t *entry = sv_feature_status_peek(facts->summary_object, facts->part->feature);
+	bool heard = flagged || (entry && !sv_at(entry, "hash"));
+	if (!heard && tally->newest && facts->now - tally->newest > REPAIR_OVERDUE_SECONDS)
 		sv_buffer_add(message,
 			      "; but the edit is old and not flagged, so it may have been missed");
 	if (facts->agent_reports_unread)
 		sv_buffer_add(message, "; whether its agent watches this object could not be read");
 	else if (facts->agent_report && facts->agent_report->routing == SV_ROUTING_UNLABELLED)
 		sv_buffer_add(message, "; older agentless controllers ignore pull-mode reports");
+}
+
+/* What else the controller's own repair does to the release. */
+static void describe_aftermath(const struct sv_drift_case *facts,
+			       const struct sv_wanted_release *release, struct sv_buffer *message)
+{
+	struct sv_release_fate fate = sv_release_fate(
+		&(struct sv_chart_pass){facts->install, facts->part->desired}, release);
+	if (fate.loops || fate.misdirected)
+		sv_buffer_format(message, "; but as to the release, %s", failure_clause_peek(fate));
 }
 
 json_t *sv_drift_groups_by_name(const struct sv_part *part)
@@ -170,13 +229,22 @@ json_t *sv_drift_repair(const struct sv_drift_case *facts, struct sv_ref ref,
 			const struct sv_pair *pair, const struct sv_drift_verdict *verdict)
 {
 	struct drift_tally tally = count_drift(pair, &verdict->comparison);
+	const struct sv_wanted_release *release = release_peek(facts, ref, pair);
 	sv_auto_buffer message = {0};
-	const char *reason = find_obstacle(facts, pair, &tally, &message);
+	const char *reason = find_obstacle(facts, pair, release, &tally, &message);
+	sv_auto_free char *poll =
+		reason ? NULL : sv_summary_next_poll(facts->summary_object, facts->now);
 	if (!reason)
 		describe_promise(facts, &tally, &message);
+	if (poll)
+		sv_buffer_add(&message, "; it waits for the summary's nextReconcileTime, its next "
+					"poll of a remoteURL");
+	if (!reason && release)
+		describe_aftermath(facts, release, &message);
 	json_t *repair = json_pack("{s:b, s:s}", "automatic", !reason, "reason",
 				   reason ? reason : "WillRepair");
 	sv_json_set_text(repair, "message", message.data);
+	sv_json_set_text(repair, "notBefore", poll);
 	sv_auto_free char *command = repair_command(facts, ref, verdict, &tally);
 	sv_json_set_text(repair, "command", command);
 	return repair;

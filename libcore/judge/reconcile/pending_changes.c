@@ -1,17 +1,13 @@
 #include "judge/reconcile/pending_changes.h"
 
 #include "base/text.h"
-#include "controller/compat/repairs.h"
 #include "fleet/identity.h"
 #include "judge/reconcile/repair.h"
 
 /* The releases that the pass upgrades, as keys; NULL when that is all of them. */
 static json_t *upgraded_releases(const json_t *details, const struct sv_pending_changes *pending)
 {
-	const struct sv_summary *summary = pending->summary;
-	const char *rule = NULL;
-	if (summary->cluster->pull ||
-	    sv_compat_upgrades_every_release(&pending->fleet->install, summary, &rule))
+	if (pending->summary->cluster->pull)
 		return NULL;
 	json_t *upgraded = json_object();
 	sv_json_each(id, sv_at(details, "releases"))

@@ -6,7 +6,6 @@
 
 /* What is known of one feature that the redeploy ships. */
 struct sv_pending_changes {
-	const struct sv_fleet *fleet;
 	const struct sv_summary *summary;
 	struct sv_finding_list changes; /* of `diff` */
 	struct sv_finding_list drift;   /* of `drift --all` */

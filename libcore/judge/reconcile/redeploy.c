@@ -5,6 +5,7 @@
 #include "controller/status.h"
 #include "judge/health/summary.h"
 #include "judge/reconcile/repair.h"
+#include "judge/reconcile/status.h"
 #include "report/quote.h"
 
 static void add_entry(json_t *releases, const json_t *entry)
@@ -77,11 +78,11 @@ static const char *failure_peek(const struct sv_redeploy_case *facts)
 	return NULL;
 }
 
-/* The controller stores a hash as soon as it queues a deploy. */
 static bool is_unanswered(const struct sv_redeploy_case *facts)
 {
 	const json_t *entry = sv_feature_status_peek(facts->object, facts->feature);
-	return sv_equal(sv_text_at(entry, "status"), "Provisioning") && !sv_at(entry, "hash") &&
+	return sv_equal(sv_text_at(entry, "status"), "Provisioning") &&
+	       sv_reset_is_untaken(entry) &&
 	       sv_spec_entries_peek(facts->summary->spec, facts->feature);
 }
 
@@ -113,6 +114,8 @@ static void add_cautions(const struct sv_redeploy_case *facts, struct sv_finding
 	if (sv_cluster_holds(facts->health.fleet, cluster) & SV_HOLD_STOPPED)
 		sv_details_note(repair->details, "the controller %s/%s has no available pod",
 				controller->namespace, controller->name);
+	sv_auto_free char *poll = sv_summary_next_poll(facts->object, facts->health.now);
+	sv_json_set_text(repair->details, "notBefore", poll);
 	sv_json_each(cause, sv_at(repair->details, "causes"))
 		if (sv_fields_count_added(sv_at(cause, "fields")))
 			sv_details_note(repair->details,

@@ -5,11 +5,27 @@
 
 #include "fleet/fleet.h"
 
+/* What the controller, and the CRD that came with it, are not known to understand. */
+struct sv_reset_form {
+	bool lacks_needs_redeploy;
+	bool lacks_retrigger;
+};
+
+struct sv_reset_form sv_reset_form(const struct sv_install *install,
+				   const struct sv_cluster *cluster);
+/* Whether a release is marked by a valuesHash that cannot match. */
+bool sv_reset_spoils_values(struct sv_reset_form form, const json_t *spec);
+/* Whether an entry of helmReleaseSummaries has a mark that makes the next deploy upgrade it. */
+bool sv_release_is_marked(const json_t *entry, const json_t *spec);
+/* Whether an entry of featureSummaries is as a reset left it. */
+bool sv_reset_is_untaken(const json_t *entry);
+
 /* What one write asks of one ClusterSummary. */
 struct sv_reset {
 	bool features[SV_FEATURE_COUNT];
 	json_t *releases;     /* array of "NAMESPACE/NAME" */
 	bool risks_uninstall; /* if a release has failed since the summary was judged */
+	struct sv_reset_form form;
 };
 
 /* JSON Patch operations for the whole summary as just read; none when it is reset already. */
@@ -29,6 +45,7 @@ enum sv_result {
 	SV_RESULT_NONE,
 	SV_RESULT_PROVISIONED,
 	SV_RESULT_FAILING, /* in a way that a retry often cures, as with a health check */
+	SV_RESULT_GATED,   /* its preDeployChecks fail, so nothing was applied */
 	SV_RESULT_FAILED,
 };
 

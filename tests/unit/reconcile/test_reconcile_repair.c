@@ -96,12 +96,10 @@ TEST(a_release_of_sveltos_that_is_not_known_may_be_any)
 	}
 }
 
-static void add_pending(json_t *item, const char *version, struct sv_pending_changes pending)
+static void add_pending(json_t *item, struct sv_pending_changes pending)
 {
-	json_auto_t *spec = document("syncMode: ContinuousWithDriftDetection");
 	struct setting setting;
-	set_up(&setting, version, spec);
-	pending.fleet = &setting.fleet;
+	set_up(&setting, NULL, NULL);
 	pending.summary = &setting.summary;
 	sv_redeploy_add_pending(item, &pending);
 }
@@ -119,14 +117,14 @@ TEST(only_edits_that_the_deploy_undoes_are_named)
 		"   source: {kind: HelmRelease, namespace: ns, name: calm}}\n");
 	sv_auto_finding_list drift = findings_of(findings, SV_DRIFT);
 	json_auto_t *item = json_object();
-	add_pending(item, "v1.14.0", (struct sv_pending_changes){.drift = drift});
+	add_pending(item, (struct sv_pending_changes){.drift = drift});
 	assert_document(sv_at(item, "overwrites"),
 			"- {why: Accepted, object: {name: a}, fields: [{path: /a}]}\n"
 			"- {why: Ignored, object: {name: a}, fields: [{path: /c}]}\n"
 			"- {why: Ignored, object: {name: d}, message: deleted}\n");
-	json_auto_t *older = json_object();
-	add_pending(older, "v1.13.0", (struct sv_pending_changes){.drift = drift});
-	assert_document(json_array_get(sv_at(older, "overwrites"), 3),
+	json_auto_t *upgrading = document("releases: [ns/calm]");
+	add_pending(upgrading, (struct sv_pending_changes){.drift = drift});
+	assert_document(json_array_get(sv_at(upgrading, "overwrites"), 3),
 			"{why: Accepted, object: {name: f}}");
 }
 
@@ -140,7 +138,7 @@ TEST(a_release_that_is_neither_marked_nor_changed_ships_nothing)
 		"- {object: {kind: HelmRelease, namespace: ns, name: new},\n"
 		"   release: {action: upgrade}}\n");
 	sv_auto_finding_list changes = findings_of(predicted, SV_DIFF);
-	add_pending(item, "v1.14.0", (struct sv_pending_changes){.changes = changes});
+	add_pending(item, (struct sv_pending_changes){.changes = changes});
 	assert_document(
 		sv_at(item, "ships"),
 		"- {object: {name: a}, repairs: true}\n"
