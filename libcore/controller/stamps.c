@@ -78,6 +78,9 @@ static enum sv_mark classify(struct sv_stamps *stamps, const json_t *object)
 	if (!labelled && !owned && !*stamps->hash && !stamps->has_reference)
 		return *stamps->release_name ? SV_MARK_HELM : SV_MARK_NONE;
 	bool whole = stamps->feature != SV_FEATURE_COUNT && owned && stamps->has_reference;
+	/* A profile that a profile deployed hands its labels and annotations down. */
+	if (sv_object_is(object, SV_CONFIG_GROUP, "ClusterSummary"))
+		return SV_MARK_COPIED;
 	if (is_copy(stamps, object)) {
 		stamps->by_hand = whole && has_only_kubectl_stamps(object);
 		return stamps->by_hand ? SV_MARK_OWNED : SV_MARK_COPIED;

@@ -70,8 +70,9 @@ const struct cli_command cli_command_prune = {
 		"Shows what it will delete and asks: all, none, or one by one with each object on "
 		"view. Then it proves each one stale again, saves it to a file that kubectl apply "
 		"restores, and deletes it only if it has not changed since.\n\n"
-		"Namespaces, CRDs, volumes, and the objects of a profile that renders nothing, "
-		"each need their own flag. Helm releases and Karmada Works are never deleted.",
+		"Namespaces, CRDs, volumes, profiles, and the objects of a profile that renders "
+		"nothing, each need their own flag. Helm releases and Karmada Works are never "
+		"deleted.",
 	.examples =
 		(const struct cli_example[]){
 			{"See what would go", "prune -c edge-1 --dry-run"},

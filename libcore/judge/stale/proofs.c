@@ -206,6 +206,14 @@ static bool is_volume(struct sv_ref ref)
 		sv_one_of(ref.kind, "VolumeSnapshot", "VolumeSnapshotContent"));
 }
 
+/* A profile, or what makes profiles and takes them along. */
+static bool withdraws_deployments(struct sv_ref ref)
+{
+	return (sv_starts(ref.api_version, SV_CONFIG_GROUP "/") &&
+		sv_one_of(ref.kind, "ClusterProfile", "Profile", "ClusterPromotion")) ||
+	       (sv_starts(ref.api_version, SV_LIB_GROUP "/") && sv_equal(ref.kind, "EventTrigger"));
+}
+
 static const char *missing_opt_in_peek(struct sv_ref ref, const struct sv_options *options)
 {
 	if (sv_is_namespace(ref) && (sv_equal(ref.name, "default") || sv_starts(ref.name, "kube-")))
@@ -216,11 +224,18 @@ static const char *missing_opt_in_peek(struct sv_ref ref, const struct sv_option
 		return "a CRD takes every object of its kind along; add --include-crds";
 	if (is_volume(ref) && !options->include_volumes)
 		return "its data cannot be saved first; add --include-volumes";
+	if (withdraws_deployments(ref) && !options->include_profiles)
+		return "deleting it withdraws all that it deployed, from every cluster; add "
+		       "--include-profiles";
 	return NULL;
 }
 
 void sv_prove_allowed(struct sv_leftover *leftover, bool accepted, const struct sv_options *options)
 {
+	if (withdraws_deployments(leftover->finding.place.object))
+		sv_leftover_evidence(leftover->finding.details,
+				     "it deploys in its own right, and unless it has LeavePolicies "
+				     "all of that goes with it");
 	sv_proofs_settle(&leftover->proofs, SV_PROOF_NOT_ACCEPTED,
 			 accepted ? sv_copy("an --accept entry keeps it") : NULL);
 	sv_proofs_settle(&leftover->proofs, SV_PROOF_OPTED_IN,

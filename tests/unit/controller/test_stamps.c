@@ -69,6 +69,10 @@ TEST(only_what_sveltos_wrote_and_fully_stamped_is_owned)
 			    rows[i].ours)
 			fail_msg("%s: mark %d", rows[i].trap, stamps.mark);
 	}
+	json_auto_t *heir = object_with(REASON, STAMPS, "");
+	sv_json_set_text(heir, "apiVersion", SV_CONFIG_API);
+	sv_json_set_text(heir, "kind", "ClusterSummary");
+	assert_int_equal(sv_stamps_read(heir).mark, SV_MARK_COPIED);
 }
 
 TEST(conflicts_follow_references_owners_and_tiers)
