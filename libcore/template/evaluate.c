@@ -44,9 +44,13 @@ static struct sv_value constant_for(struct sv_go *go, struct sv_value constant, 
 {
 	if (parameter == 'f' && constant.kind == SV_GO_INT)
 		return sv_float((double)constant.integer);
-	if (parameter == 'i' && constant.kind == SV_GO_FLOAT &&
+	if (sv_byte_among(parameter, "diu") && constant.kind == SV_GO_FLOAT &&
 	    (double)sv_go_truncate(constant.real) == constant.real)
-		return sv_int(sv_go_truncate(constant.real));
+		constant = sv_int(sv_go_truncate(constant.real));
+	if (constant.kind == SV_GO_INT && parameter == 'd')
+		constant.named = SV_GO_DURATION;
+	if (constant.kind == SV_GO_INT && parameter == 'u' && constant.integer >= 0)
+		constant.named = SV_GO_UINT32;
 	return constant_value(go, constant);
 }
 
@@ -126,10 +130,7 @@ static struct sv_value evaluate_field(struct sv_evaluator *evaluator, const stru
 {
 	struct sv_value receiver = evaluate_term(evaluator, term->receiver, (struct operands){0});
 	evaluator->go->position = term->position;
-	const struct sv_function *method =
-		receiver.kind == SV_GO_OPAQUE
-			? sv_function_in_peek(receiver.opaque.type->methods, term->name)
-			: NULL;
+	const struct sv_function *method = sv_method_peek(receiver, term->name);
 	if (method)
 		return evaluate_call(evaluator, term,
 				     (struct sv_go_call){.function = method, .self = receiver},

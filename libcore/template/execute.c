@@ -80,7 +80,8 @@ static enum flow run_range(struct sv_evaluator *evaluator, const struct sv_state
 	}
 	const struct sv_entry *entries =
 		over.kind == SV_GO_MAP ? sv_go_map_entries(evaluator->go, over).all : NULL;
-	size_t written = evaluator->out->bytes.length;
+	evaluator->go->position = range->position;
+	sv_value_need_order(evaluator->go, over);
 	enum flow flow = FLOW_ON;
 	for (uint64_t i = 0; i < rounds && flow != FLOW_BREAK; i++) {
 		struct sv_value number = {.kind = over.kind, .integer = (int64_t)i};
@@ -91,9 +92,6 @@ static enum flow run_range(struct sv_evaluator *evaluator, const struct sv_state
 			flow = run_round(evaluator, range, sv_int(i),
 					 over.kind == SV_GO_LIST ? over.items[i] : number);
 	}
-	evaluator->go->position = range->position;
-	if (evaluator->out->bytes.length > written)
-		sv_value_need_order(evaluator->go, over);
 	return FLOW_ON;
 }
 

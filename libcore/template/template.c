@@ -5,6 +5,9 @@
 #include "template/syntax.h"
 
 #define MAX_FIELDS 4
+/* What further trials may take, once the first three are made. */
+#define TRIALS_WORK (SV_GO_MAX_WORK / 10)
+#define TRIALS_MEMORY (SV_GO_MAX_MEMORY / 16)
 
 struct sv_template_data {
 	struct sv_go go;
@@ -128,10 +131,62 @@ static void execute(struct sv_go *go, void *context)
 	sv_buffer_add_bytes(execution->out, sv_buffer_peek(&out->bytes), out->bytes.length);
 }
 
+static void fail_in_doubt(struct sv_go *go, void *context)
+{
+	const struct sv_go_doubt *doubt = context;
+	go->position = doubt->position;
+	go->function = doubt->function;
+	sv_go_raise(go, SV_UNSUPPORTED, "%s", doubt->reason);
+}
+
+/* Leaves the data as it was before the first trial, whose output is `first`, or NULL if it failed.
+ */
+static bool trials_agree(struct execution execution, const struct sv_buffer *first)
+{
+	struct sv_go *go = &execution.data->go;
+	size_t work = 0;
+	size_t memory_limit = go->allocated + TRIALS_MEMORY;
+	bool agree = true;
+	sv_go_map_undo(go);
+	while (agree &&
+	       sv_trials_next(&go->trials, work > TRIALS_WORK || go->allocated > memory_limit ||
+						   go->allocated > SV_GO_MAX_MEMORY / 2)) {
+		sv_auto_buffer other = {0};
+		sv_auto_error err = {0};
+		execution.out = &other;
+		agree = sv_go_try(go, execute, &execution, &err)
+				? first &&
+					  sv_outputs_agree((struct sv_slice){sv_buffer_peek(first),
+									     first->length},
+							   (struct sv_slice){sv_buffer_peek(&other),
+									     other.length})
+				: !first;
+		work += go->work + other.length * SV_GO_STEP / 4;
+		sv_go_map_undo(go);
+	}
+	return agree;
+}
+
 bool sv_template_execute(const struct sv_template *template, struct sv_template_data *data,
 			 struct sv_buffer *out, struct sv_error *err)
 {
-	data->go.name = template->go.name;
-	data->go.source = template->go.source;
-	return sv_go_try(&data->go, execute, &(struct execution){template, data, out}, err);
+	struct sv_go *go = &data->go;
+	go->name = template->go.name;
+	go->source = template->go.source;
+	go->trials = (struct sv_trials){0};
+	size_t start = out->length;
+	struct execution execution = {template, data, out};
+	bool rendered = sv_go_try(go, execute, &execution, err);
+	if (!go->doubt.reason || (!rendered && err->code != SV_RENDER_FAILED))
+		return rendered;
+
+	struct sv_go_doubt doubt = go->doubt;
+	sv_auto_buffer first = {0};
+	sv_buffer_add_bytes(&first, sv_buffer_peek(out) + start, out->length - start);
+	if (rendered)
+		sv_buffer_set_length(out, start);
+	if (!trials_agree(execution, rendered ? &first : NULL))
+		return sv_go_try(go, fail_in_doubt, &doubt, err);
+	go->trials = (struct sv_trials){0};
+	return sv_go_try(go, execute, &execution, err);
 }

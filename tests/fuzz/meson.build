@@ -12,8 +12,10 @@ targets = [
   'fuzz_tar.c',
   'fuzz_template.c',
   'fuzz_text_pair.c',
+  'fuzz_toml.c',
   'fuzz_user_file.c',
   'fuzz_yaml.c',
+  'fuzz_zone.c',
 ]
 
 foreach source : targets

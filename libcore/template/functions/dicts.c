@@ -54,10 +54,13 @@ static struct sv_value list_entries(const struct sv_go_call *call)
 	struct sv_value list = sv_go_list_new(call->function->variant);
 	for (size_t i = 0; i < call->count; i++) {
 		struct sv_entries entries = sv_go_map_entries(call->go, call->args[i]);
+		size_t *order = sv_alloc(entries.count + 1, sizeof(*order));
+		sv_go_defer(call->go, free, order);
+		sv_trials_draw(&call->go->trials, order, entries.count);
 		for (size_t j = 0; j < entries.count; j++) {
-			struct sv_value item = list.element == SV_GO_STRING
-						       ? sv_string(entries.all[j].key)
-						       : entries.all[j].value;
+			struct sv_entry entry = entries.all[order[j]];
+			struct sv_value item =
+				list.element == SV_GO_STRING ? sv_string(entry.key) : entry.value;
 			list.unordered |=
 				j && !sv_value_equal(call->go, item, list.items[list.count - 1]);
 			sv_go_list_add(call->go, &list, item);

@@ -1,8 +1,9 @@
-/* JSON and YAML. The forms without "must" swallow errors, as in Sveltos. */
+/* JSON, YAML and TOML. The forms without "must" swallow errors, as in Sveltos. */
 #include "doc/json_text.h"
 #include "doc/yaml.h"
 #include "template/functions/functions.h"
 #include "template/go/convert.h"
+#include "template/go/toml.h"
 
 #define PARSE_WORK_PER_BYTE 8
 
@@ -66,6 +67,30 @@ static struct sv_value must_parse(const struct sv_go_call *call)
 	return sv_value_unmarshal(call->go, json);
 }
 
+/* Go words it otherwise, so a result that shows the message is not known. It varies by trial. */
+static struct sv_value error_message(struct sv_go *go)
+{
+	struct sv_slice message = sv_go_recover(go);
+	sv_go_doubt(go, "the text cannot be parsed, and the result shows the error, which Sveltos "
+			"words otherwise; mend the text");
+	return go->trials.number ? sv_literal("another error") : sv_string(message);
+}
+
+static struct sv_value to_toml(const struct sv_go_call *call)
+{
+	return sv_toml_write(call->go, call->args[0]);
+}
+
+static struct sv_value from_toml(const struct sv_go_call *call)
+{
+	struct sv_value map;
+	if (sv_toml_read(call->go, call->args[0].text, &map))
+		return map;
+	map = sv_go_map_new(call->go, SV_GO_NIL);
+	sv_go_map_set(call->go, map, sv_slice_of("Error"), error_message(call->go));
+	return map;
+}
+
 static struct sv_value parse_container(const struct sv_go_call *call)
 {
 	struct sv_go *go = call->go;
@@ -81,7 +106,7 @@ static struct sv_value parse_container(const struct sv_go_call *call)
 	if (json)
 		sv_error_set(&go->cause, SV_INVALID, "the document is not a %s",
 			     array ? "list" : "map");
-	struct sv_value message = sv_string(sv_go_recover(go));
+	struct sv_value message = error_message(go);
 	if (array)
 		sv_go_list_add(go, &result, message);
 	else
@@ -100,6 +125,8 @@ const struct sv_function sv_document_functions[] = {
 	{"fromYamlArray", "s", parse_container, SV_READS, YAML | ARRAY},
 	{"fromJson", "s", parse_container},
 	{"fromJsonArray", "s", parse_container, SV_READS, ARRAY},
+	{"toToml", "a", to_toml},
+	{"fromToml", "s", from_toml},
 	{"mustFromJson", "s", must_parse},
 	{0},
 };

@@ -27,8 +27,8 @@ enum sv_order {
 struct sv_function {
 	const char *name;
 	/*
-	 * A letter each: any, bool, float64, int, map, string, time or version. A star repeats the
-	 * last one, from zero times up.
+	 * A letter each: any, bool, duration, float64, int, location, map, string, time, uint32 or
+	 * version. A star repeats the last one, from zero times up.
 	 */
 	const char *parameters;
 	/* NULL for `and` and `or`, which evaluate only the arguments that they need. */
@@ -43,12 +43,16 @@ extern const struct sv_function sv_builtin_functions[], sv_logic_functions[], sv
 	sv_word_functions[], sv_number_functions[], sv_decimal_functions[], sv_list_functions[],
 	sv_dict_functions[], sv_encoding_functions[], sv_document_functions[], sv_regex_functions[],
 	sv_path_functions[], sv_url_functions[], sv_semver_functions[], sv_date_functions[],
-	sv_unsupported_functions[], sv_resource_functions[];
+	sv_cipher_functions[], sv_unsupported_functions[], sv_resource_functions[];
 
 /* Searches all but the resource functions. NULL if there is none of that name. */
 const struct sv_function *sv_function_peek(struct sv_slice name);
 const struct sv_function *sv_function_in_peek(const struct sv_function *table,
 					      struct sv_slice name);
+/* NULL if the value has no such method. */
+const struct sv_function *sv_method_peek(struct sv_value value, struct sv_slice name);
+/* The table for a value of package time, or NULL. */
+const struct sv_function *sv_time_methods_peek(struct sv_value value);
 char sv_function_parameter(const struct sv_function *function, size_t index);
 void sv_function_check_count(struct sv_go *go, const struct sv_function *function, size_t count);
 /* Checks the types of the arguments, whose count is right, and runs the function. */

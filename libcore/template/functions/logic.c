@@ -1,5 +1,6 @@
 /* Comparisons, truth and defaults. */
 #include "template/functions/functions.h"
+#include "template/go/time.h"
 
 static bool is_negative(struct sv_value integer)
 {
@@ -53,7 +54,8 @@ static bool are_equal(struct sv_go *go, struct sv_value left, struct sv_value ri
 		return left_nil == right_nil;
 	if (left.kind == SV_GO_LIST || left.kind == SV_GO_MAP)
 		refuse(go, left, right);
-	if (left.kind == SV_GO_OPAQUE && left.opaque.type->name[0] == '*')
+	if (left.kind == SV_GO_OPAQUE && left.opaque.type->name[0] == '*' &&
+	    left.opaque.type != &sv_location_type)
 		return left.opaque.state == right.opaque.state;
 	return sv_value_equal(go, left, right);
 }

@@ -4,14 +4,18 @@
 #include "base/text.h"
 
 static const struct sv_function *const TABLES[] = {
-	sv_builtin_functions,  sv_logic_functions,   sv_string_functions, sv_document_functions,
-	sv_encoding_functions, sv_dict_functions,    sv_list_functions,   sv_number_functions,
-	sv_word_functions,     sv_decimal_functions, sv_regex_functions,  sv_path_functions,
-	sv_url_functions,      sv_semver_functions,  sv_date_functions,   sv_unsupported_functions,
+	sv_builtin_functions,     sv_logic_functions,   sv_string_functions, sv_document_functions,
+	sv_encoding_functions,    sv_dict_functions,    sv_list_functions,   sv_number_functions,
+	sv_word_functions,        sv_decimal_functions, sv_regex_functions,  sv_path_functions,
+	sv_url_functions,         sv_semver_functions,  sv_date_functions,   sv_cipher_functions,
+	sv_unsupported_functions,
 };
 
 static const char *const PARAMETER_TYPES[] = {
 	['b'] = "bool",
+	['d'] = "time.Duration",
+	['l'] = "*time.Location",
+	['u'] = "uint32",
 	['f'] = "float64",
 	['i'] = "int",
 	['s'] = "string",
@@ -39,6 +43,14 @@ const struct sv_function *sv_function_peek(struct sv_slice name)
 	for (size_t i = 0; !found && i < SV_COUNT(TABLES); i++)
 		found = sv_function_in_peek(TABLES[i], name);
 	return found;
+}
+
+const struct sv_function *sv_method_peek(struct sv_value value, struct sv_slice name)
+{
+	const struct sv_function *methods = sv_time_methods_peek(value);
+	if (!methods && value.kind == SV_GO_OPAQUE)
+		methods = value.opaque.type->methods;
+	return methods ? sv_function_in_peek(methods, name) : NULL;
 }
 
 char sv_function_parameter(const struct sv_function *function, size_t index)

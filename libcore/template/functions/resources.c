@@ -40,7 +40,7 @@ static void require_json_types(struct sv_go *go, struct sv_value value)
 {
 	bool container = value.kind == SV_GO_LIST || value.kind == SV_GO_MAP;
 	bool scalar = value.kind == SV_GO_NIL || value.kind == SV_GO_BOOL ||
-		      value.kind == SV_GO_INT64 || value.kind == SV_GO_FLOAT ||
+		      (value.kind == SV_GO_INT64 && !value.named) || value.kind == SV_GO_FLOAT ||
 		      value.kind == SV_GO_STRING;
 	if (container ? value.element != SV_GO_NIL : !scalar)
 		sv_go_fail(go, "cannot deep copy %s%s", sv_value_type_peek(value),

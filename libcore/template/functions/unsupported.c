@@ -4,8 +4,7 @@
 enum {
 	BY_CHANCE,
 	BY_CLOCK,
-	BY_HOST,
-	LEFT_OUT
+	BY_HOST
 };
 
 static struct sv_value refuse(const struct sv_go_call *call)
@@ -14,7 +13,6 @@ static struct sv_value refuse(const struct sv_go_call *call)
 		[BY_CHANCE] = "gives another result on every run",
 		[BY_CLOCK] = "depends on when the controller runs it",
 		[BY_HOST] = "depends on the controller's own environment",
-		[LEFT_OUT] = "is not implemented here",
 	};
 	sv_go_raise(call->go, SV_UNSUPPORTED,
 		    "this function %s, so what Sveltos renders cannot be known; put the value in a "
@@ -43,7 +41,6 @@ const struct sv_function sv_unsupported_functions[] = {
 	REFUSED("shuffle", BY_CHANCE),
 	REFUSED("bcrypt", BY_CHANCE),
 	REFUSED("htpasswd", BY_CHANCE),
-	REFUSED("encryptAES", BY_CHANCE),
 	REFUSED("genPrivateKey", BY_CHANCE),
 	REFUSED("genCA", BY_CHANCE),
 	REFUSED("genCAWithKey", BY_CHANCE),
@@ -51,10 +48,5 @@ const struct sv_function sv_unsupported_functions[] = {
 	REFUSED("genSelfSignedCertWithKey", BY_CHANCE),
 	REFUSED("genSignedCert", BY_CHANCE),
 	REFUSED("genSignedCertWithKey", BY_CHANCE),
-	REFUSED("derivePassword", LEFT_OUT),
-	REFUSED("buildCustomCert", LEFT_OUT),
-	REFUSED("decryptAES", LEFT_OUT),
-	REFUSED("toToml", LEFT_OUT),
-	REFUSED("fromToml", LEFT_OUT),
 	{0},
 };

@@ -2,6 +2,7 @@
 
 #include "template/go/format_scalar.h"
 #include "template/go/strconv.h"
+#include "template/go/time.h"
 
 /* fmt takes no larger width or precision. */
 #define MAX_WIDTH 1000000
@@ -31,6 +32,7 @@ static void write_bad_verb(struct sv_go_writer *out, struct sv_directive directi
 	if (value.kind != SV_GO_NIL) {
 		sv_write_byte(out, '=');
 		directive.verb = 'v';
+		value.named = SV_GO_UNNAMED;
 		format_nested(out, directive, value);
 	}
 	sv_write_byte(out, ')');
@@ -98,6 +100,9 @@ static void format_nested(struct sv_go_writer *out, struct sv_directive directiv
 			  struct sv_value value)
 {
 	sv_go_enter(out->go);
+	if (value.named && !directive.go_syntax && directive.verb < 0x80 &&
+	    sv_byte_among((char)directive.verb, "vsqxX"))
+		value = sv_string(sv_time_name(out->go, value));
 	if (value.kind == SV_GO_NIL)
 		sv_write_text(out, directive.go_syntax ? "interface {}(nil)" : "<nil>");
 	else if (value.kind == SV_GO_OPAQUE)

@@ -6,7 +6,8 @@ struct node {
 	struct node *left;
 	struct node *right;
 	unsigned level;
-	bool present; /* a removed key keeps its node */
+	unsigned noted; /* the last epoch in which its earlier state was */
+	bool present;   /* a removed key keeps its node */
 };
 
 struct sv_go_map {
@@ -15,12 +16,22 @@ struct sv_go_map {
 	const struct sv_entry *sorted; /* NULL after a change */
 	sv_go_map_loader *load;
 	const json_t *source; /* NULL once loaded */
+	unsigned made;        /* in this epoch; 0 for a view of JSON, which was there before any */
+};
+
+struct sv_go_change {
+	struct sv_go_change *earlier;
+	struct sv_go_map *map;
+	struct node *node;
+	struct sv_value value;
+	bool present;
 };
 
 struct sv_value sv_go_map_new(struct sv_go *go, enum sv_go_kind element)
 {
-	return (struct sv_value){
-		.kind = SV_GO_MAP, .element = element, .map = sv_go_new(go, struct sv_go_map)};
+	struct sv_go_map *map = sv_go_new(go, struct sv_go_map);
+	map->made = go->epoch;
+	return (struct sv_value){.kind = SV_GO_MAP, .element = element, .map = map};
 }
 
 struct sv_value sv_go_map_nil(struct sv_go *go, enum sv_go_kind element)
@@ -45,6 +56,7 @@ static struct sv_go_map *loaded(struct sv_go *go, struct sv_value value)
 		struct sv_value full = sv_go_map_new(go, SV_GO_NIL);
 		value.map->load(go, full, value.map->source);
 		*value.map = *full.map;
+		value.map->made = 0;
 	}
 	return value.map;
 }
@@ -98,6 +110,27 @@ const struct sv_value *sv_go_map_find(struct sv_go *go, struct sv_value map, str
 	return node && node->present ? &node->entry.value : NULL;
 }
 
+static void note_change(struct sv_go *go, struct sv_go_map *map, struct node *node)
+{
+	if (map->made == go->epoch || node->noted == go->epoch)
+		return;
+	struct sv_go_change *change = sv_go_new(go, struct sv_go_change);
+	*change = (struct sv_go_change){go->changes, map, node, node->entry.value, node->present};
+	go->changes = change;
+	node->noted = go->epoch;
+}
+
+void sv_go_map_undo(struct sv_go *go)
+{
+	for (; go->changes; go->changes = go->changes->earlier) {
+		const struct sv_go_change *change = go->changes;
+		change->map->count += (size_t)change->present - change->node->present;
+		change->map->sorted = NULL;
+		change->node->present = change->present;
+		change->node->entry.value = change->value;
+	}
+}
+
 void sv_go_map_set(struct sv_go *go, struct sv_value map, struct sv_slice key,
 		   struct sv_value value)
 {
@@ -110,6 +143,7 @@ void sv_go_map_set(struct sv_go *go, struct sv_value map, struct sv_slice key,
 		node->level = 1;
 		map.map->root = insert(map.map->root, node);
 	}
+	note_change(go, map.map, node);
 	value.boxed = false;
 	map.map->count += !node->present;
 	map.map->sorted = NULL;
@@ -122,6 +156,7 @@ void sv_go_map_remove(struct sv_go *go, struct sv_value map, struct sv_slice key
 	struct node *node = find_node(go, map, key);
 	if (!node || !node->present)
 		return;
+	note_change(go, map.map, node);
 	node->present = false;
 	map.map->count--;
 	map.map->sorted = NULL;

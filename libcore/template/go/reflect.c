@@ -81,7 +81,8 @@ bool sv_value_equal(struct sv_go *go, struct sv_value left, struct sv_value righ
 {
 	sv_go_enter(go);
 	bool equal = left.kind == right.kind && left.element == right.element &&
-		     left.is_nil == right.is_nil && contents_equal(go, left, right);
+		     left.named == right.named && left.is_nil == right.is_nil &&
+		     contents_equal(go, left, right);
 	sv_go_leave(go);
 	return equal;
 }

@@ -56,6 +56,9 @@ bool sv_go_try(struct sv_go *go, void (*body)(struct sv_go *go, void *context), 
 	go->escape = &escape;
 	go->work = go->depth = go->position = 0;
 	go->function = NULL;
+	go->doubt = (struct sv_go_doubt){0};
+	go->changes = NULL;
+	go->epoch++;
 	sv_error_clear(&go->failure);
 	if (setjmp(escape) == 0)
 		body(go, context);
@@ -85,6 +88,12 @@ struct sv_slice sv_go_recover(struct sv_go *go)
 	if (go->cause.code == SV_LIMIT || go->cause.code == SV_UNSUPPORTED)
 		sv_go_rethrow(go);
 	return sv_go_copy(go, sv_slice_of(go->cause.text));
+}
+
+void sv_go_doubt(struct sv_go *go, const char *reason)
+{
+	if (!go->doubt.reason)
+		go->doubt = (struct sv_go_doubt){reason, go->position, go->function};
 }
 
 void sv_go_charge(struct sv_go *go, size_t work)

@@ -11,7 +11,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "doc/json.h"
-#include "template/go/slice.h"
+#include "template/go/trials.h"
 
 #define SV_GO_MAX_MEMORY ((size_t)192 << 20)
 #define SV_GO_MAX_TEXT ((size_t)32 << 20)
@@ -19,6 +19,13 @@
 /* Work is counted in bytes touched; a step of any kind counts as SV_GO_STEP of them. */
 #define SV_GO_STEP ((size_t)32)
 #define SV_GO_MAX_WORK (SV_GO_STEP * 10000000)
+
+/* Why a result may differ from run to run, and where that came in. */
+struct sv_go_doubt {
+	const char *reason;
+	size_t position;
+	const char *function;
+};
 
 /* Starts as {0}. */
 struct sv_go {
@@ -30,6 +37,10 @@ struct sv_go {
 
 	struct sv_error cause; /* for calls into the rest of the library */
 	struct sv_error failure;
+	struct sv_trials trials;
+	struct sv_go_doubt doubt; /* the first of this sv_go_try() */
+	unsigned epoch;           /* counts the calls of that */
+	struct sv_go_change *changes;
 	jmp_buf *escape;
 	size_t work;
 	unsigned depth;
@@ -51,6 +62,9 @@ _Noreturn void sv_go_raise(struct sv_go *go, enum sv_code code, const char *form
 _Noreturn void sv_go_rethrow(struct sv_go *go);
 /* The text of `go->cause`, for functions that carry on after an error. A limit still fails. */
 struct sv_slice sv_go_recover(struct sv_go *go);
+
+/* Has the run repeated in other trials. If they disagree, `reason`, a literal, is the error. */
+void sv_go_doubt(struct sv_go *go, const char *reason);
 
 void sv_go_charge(struct sv_go *go, size_t work);
 /* Brackets one level of any recursion, and charges a step. */

@@ -251,6 +251,16 @@ void sv_time_write_duration(struct sv_go_writer *out, int64_t duration)
 	uint64_t magnitude = duration < 0 ? 0 - (uint64_t)duration : (uint64_t)duration;
 	uint64_t seconds = magnitude / SV_TIME_SECOND;
 	sv_write_text(out, duration < 0 ? "-" : "");
+	if (magnitude && !seconds) {
+		static const char *const UNITS[] = {"ns", "\u00B5s", "ms"};
+		size_t unit = (size_t)(magnitude >= 1000) + (magnitude >= 1000000);
+		for (size_t finer = unit; finer < SV_COUNT(UNITS); finer++)
+			magnitude *= 1000;
+		sv_write_format(out, "%" PRIu64, magnitude / SV_TIME_SECOND);
+		write_fraction(out, sv_slice_of(".999999"), (int64_t)(magnitude % SV_TIME_SECOND));
+		sv_write_text(out, UNITS[unit]);
+		return;
+	}
 	if (seconds >= 3600)
 		sv_write_format(out, "%" PRIu64 "h", seconds / 3600);
 	if (seconds >= 60)

@@ -14,11 +14,18 @@ static const char *const LIST_NAMES[] = {
 	[SV_GO_INT] = "[]int",
 	[SV_GO_STRING] = "[]string",
 	[SV_GO_LIST] = "[][]interface {}",
+	[SV_GO_MAP] = "[]map[string]interface {}",
 };
 static const char *const MAP_NAMES[] = {
 	[SV_GO_NIL] = "map[string]interface {}",
 	[SV_GO_STRING] = "map[string]string",
 	[SV_GO_MAP] = "map[string]map[string]interface {}",
+};
+static const char *const TYPE_NAMES[] = {
+	[SV_GO_MONTH] = "time.Month",
+	[SV_GO_WEEKDAY] = "time.Weekday",
+	[SV_GO_DURATION] = "time.Duration",
+	[SV_GO_UINT32] = "uint32",
 };
 
 const char *sv_value_type_peek(struct sv_value value)
@@ -35,7 +42,7 @@ const char *sv_value_type_peek(struct sv_value value)
 	case SV_GO_OPAQUE:
 		return value.opaque.type->name;
 	default:
-		return KIND_NAMES[value.kind];
+		return value.named ? TYPE_NAMES[value.named] : KIND_NAMES[value.kind];
 	}
 }
 
@@ -46,10 +53,15 @@ const char *sv_value_kind_peek(struct sv_value value)
 
 void sv_value_need_order(struct sv_go *go, struct sv_value value)
 {
-	if (value.unordered && value.count > 1)
-		sv_go_raise(go, SV_UNSUPPORTED,
-			    "the functions keys and values give another order on every run; pipe "
-			    "the list through sortAlpha");
+	static const char reason[] =
+		"the functions keys and values give another order on every run; "
+		"pipe the list through sortAlpha";
+	if (!value.unordered || value.count < 2)
+		return;
+	/* An earlier template left it in the data, so no trial of this one would vary it. */
+	if (!go->trials.draws)
+		sv_go_raise(go, SV_UNSUPPORTED, "%s", reason);
+	sv_go_doubt(go, reason);
 }
 
 struct sv_value sv_go_list_new(enum sv_go_kind element)

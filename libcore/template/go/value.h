@@ -19,10 +19,20 @@ enum sv_go_kind {
 	SV_GO_OPAQUE,
 };
 
+/* Integers with a type of their own. */
+enum sv_go_named {
+	SV_GO_UNNAMED,
+	SV_GO_MONTH,
+	SV_GO_WEEKDAY,
+	SV_GO_DURATION,
+	SV_GO_UINT32, /* only ever a literal, on its way to a parameter */
+};
+
 struct sv_value {
 	enum sv_go_kind kind : 8;
 	enum sv_go_kind element : 8; /* of a list or map; SV_GO_NIL stands for interface {} */
-	bool is_nil : 1;             /* a nil list or map: empty, but null in JSON */
+	enum sv_go_named named : 8;
+	bool is_nil : 1;    /* a nil list or map: empty, but null in JSON */
 	bool boxed : 1;     /* a nil straight out of a container, which no typed parameter takes */
 	bool unordered : 1; /* a list in the random order of a Go map */
 	union {
@@ -68,7 +78,7 @@ struct sv_opaque_type {
 	bool (*equal)(const void *left, const void *right);
 	void (*write)(struct sv_go_writer *out, const void *state);
 	void (*write_json)(struct sv_go_writer *out, const void *state);
-	const struct sv_function *methods;
+	const struct sv_function *methods; /* NULL for those of package time */
 };
 
 #define SV_NIL ((struct sv_value){.kind = SV_GO_NIL})
@@ -94,7 +104,7 @@ bool sv_value_truth(struct sv_go *go, struct sv_value value);
 /* reflect.DeepEqual */
 bool sv_value_equal(struct sv_go *go, struct sv_value left, struct sv_value right);
 struct sv_value sv_value_deep_copy(struct sv_go *go, struct sv_value value);
-/* Fails with SV_UNSUPPORTED for a list whose order is random in the controller. */
+/* Raises a doubt for a list whose order is random in the controller. */
 void sv_value_need_order(struct sv_go *go, struct sv_value value);
 
 struct sv_value sv_go_list_new(enum sv_go_kind element);
@@ -116,5 +126,7 @@ const struct sv_value *sv_go_map_find(struct sv_go *go, struct sv_value map, str
 void sv_go_map_set(struct sv_go *go, struct sv_value map, struct sv_slice key,
 		   struct sv_value value);
 void sv_go_map_remove(struct sv_go *go, struct sv_value map, struct sv_slice key);
+/* Takes back what was done, since sv_go_try() began, to the maps that were there before. */
+void sv_go_map_undo(struct sv_go *go);
 /* Sorted by key, and untouched by later changes. */
 struct sv_entries sv_go_map_entries(struct sv_go *go, struct sv_value map);

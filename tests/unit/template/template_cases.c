@@ -4,26 +4,12 @@
 #include "doc/json_text.h"
 #include "template/template.h"
 
-/* Passwords, certificates, encryption, TOML, and what varies by run or host. */
+/* What varies by run or host. */
 static bool names_optional_function(const char *message)
 {
 	static const char *const OPTIONAL[] = {
-		": derivePassword: ",
-		": buildCustomCert: ",
-		": decryptAES: ",
-		": encryptAES: ",
-		": toToml: ",
-		": fromToml: ",
-		": bcrypt: ",
-		": htpasswd: ",
-		": now: ",
-		": ago: ",
-		": env: ",
-		": expandenv: ",
-		": getHostByName: ",
-		": shuffle: ",
-		": uuidv4: ",
-		": rand",
+		": bcrypt: ",    ": htpasswd: ",      ": now: ",     ": ago: ",    ": env: ",
+		": expandenv: ", ": getHostByName: ", ": shuffle: ", ": uuidv4: ", ": rand",
 		": gen",
 	};
 	for (size_t i = 0; i < SV_COUNT(OPTIONAL); i++)

@@ -113,7 +113,9 @@ TEST(what_cannot_be_reproduced_is_named)
 		{"{{ env `HOME` }}", "web.yaml:1:4: env: "},
 		{"{{ now | date `2006` }}", ": now: "},
 		{"{{ randAlpha 5 }}", ": randAlpha: "},
-		{"{{ toToml .Cluster }}", ": toToml: "},
+		{"{{ encryptAES `key` `text` }}", "web.yaml:1:4: encryptAES: "},
+		{"{{ (fromYaml `[`).Error }}", ": fromYaml: the text cannot be parsed"},
+		{"{{ fromToml `a = {}\n[a.b]` }}", ": fromToml: toml: line 2: "},
 		{"{{ date `2006` `text` }}", ": date: "},
 		{"{{ toDate `` `` | durationRound }}", ": durationRound: "},
 		{"{{ keys .Cluster.metadata | uniq | join `,` }}", "sortAlpha"},
@@ -121,6 +123,53 @@ TEST(what_cannot_be_reproduced_is_named)
 		{"{{ values .Cluster.metadata.labels | toJson }}", "sortAlpha"},
 	};
 	check(SV_TEMPLATE_CONTENT, SV_UNSUPPORTED, CASES, SV_COUNT(CASES));
+}
+
+#define FIVE "{{ $m := dict `a` 1 `b` 1 `c` 2 `d` 1 `e` 1 }}"
+
+TEST(the_order_of_a_map_matters_only_if_the_objects_show_it)
+{
+	static const char *const KNOWN[][2] = {
+		{FIVE "{{ range keys $m }}{{ . }}: x\n{{ end }}", "a: x\nb: x\nc: x\nd: x\ne: x\n"},
+		{"{{ range keys (dict `a` 1 `b` 2) }}---\nkind: {{ . }}\n{{ end }}",
+		 "---\nkind: a\n---\nkind: b\n"},
+		{"|\n{{ range keys (dict `a` 1 `b` 2) }} {{ . }}: x\n{{ end }}",
+		 "|\n a: x\n b: x\n"},
+		{FIVE "{{ $n := 0 }}{{ range values $m }}{{ $n = add $n . }}{{ end }}{{ $n }}",
+		 "6"},
+		{FIVE "{{ range keys $m }}{{ if eq . `c` }}found{{ end }}{{ end }}", "found"},
+		/* Each trial starts from the same data, and only one of them leaves its changes. */
+		{FIVE "{{ range keys $m }}{{ $_ := set $.Cluster `n` (add1 (get $.Cluster `n`)) }}"
+		      "{{ end }}{{ .Cluster.n }} {{ len .Cluster }} {{ len .Cluster.metadata }}"
+		      "{{ $_ := unset .Cluster.metadata `name` }}",
+		 "5 2 2"},
+	};
+	static const char *const UNKNOWN[][2] = {
+		{FIVE "{{ $s := `` }}{{ range keys $m }}{{ $s = print $s . }}{{ end }}{{ $s }}",
+		 "sortAlpha"},
+		{FIVE "{{ values $m | first }}", "sortAlpha"},
+		{FIVE "list:\n{{ range keys $m }}- {{ . }}\n{{ end }}", "sortAlpha"},
+		{FIVE "{{ if eq (keys $m | last) `b` }}{{ fail `` }}{{ end }}", "sortAlpha"},
+		{"{{ $m := dict `a` 1 `b` 2 }}{{ range $i, $k := keys $m }}"
+		 "{{ $k }}: {{ index (values $m) $i }}\n{{ end }}",
+		 "sortAlpha"},
+	};
+	static const char *const FAILING[][2] = {
+		{FIVE "{{ range keys $m }}{{ fail . }}{{ end }}", "fail: a"}};
+	check(SV_TEMPLATE_CONTENT, SV_OK, KNOWN, SV_COUNT(KNOWN));
+	check(SV_TEMPLATE_CONTENT, SV_UNSUPPORTED, UNKNOWN, SV_COUNT(UNKNOWN));
+	check(SV_TEMPLATE_CONTENT, SV_RENDER_FAILED, FAILING, SV_COUNT(FAILING));
+}
+
+TEST(a_zone_is_unknown_without_its_database)
+{
+	static const char *const UNKNOWN[][2] = {
+		{"{{ dateInZone `15` 0 `Asia/Tokyo` }}", "install all of tzdata"}};
+	static const char *const KNOWN[][2] = {{"{{ dateInZone `15` 0 `UTC` }}", "00"}};
+	setenv("TZDIR", "template", true);
+	check(SV_TEMPLATE_CONTENT, SV_UNSUPPORTED, UNKNOWN, SV_COUNT(UNKNOWN));
+	check(SV_TEMPLATE_CONTENT, SV_OK, KNOWN, SV_COUNT(KNOWN));
+	unsetenv("TZDIR");
 }
 
 TEST(runaway_templates_meet_a_limit)
@@ -137,6 +186,9 @@ TEST(runaway_templates_meet_a_limit)
 		 "steps"},
 		{"{{ repeat 9000000000 `ab` }}", "a text of more than"},
 		{"{{ until 9000000000 }}", "memory"},
+		{"{{ print `a = ` (repeat 100000 `[`) | fromToml }}", "levels deep"},
+		{"{{ print (repeat 100000 `a.`) `a = 1` | fromToml | toToml }}", "levels deep"},
+		{"{{ range 99999 }}{{ dateInZone `` 0 `Asia/Tokyo` }}{{ end }}", "steps"},
 	};
 	check(SV_TEMPLATE_CONTENT, SV_LIMIT, cases, SV_COUNT(cases));
 }
@@ -213,6 +265,8 @@ int main(void)
 		cmocka_unit_test(reference_names_are_escaped_as_html),
 		cmocka_unit_test(errors_give_name_line_and_column),
 		cmocka_unit_test(what_cannot_be_reproduced_is_named),
+		cmocka_unit_test(the_order_of_a_map_matters_only_if_the_objects_show_it),
+		cmocka_unit_test(a_zone_is_unknown_without_its_database),
 		cmocka_unit_test(large_honest_loops_fit_the_limits),
 		cmocka_unit_test(changes_last_across_sections_and_leave_the_json_alone),
 		cmocka_unit_test(only_double_braces_start_an_action),
