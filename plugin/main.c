@@ -79,7 +79,7 @@ int main(int argc, char **argv)
 	if (sv_equal(words[0], "__manual") && argc == 3)
 		return cli_write_manual(words[1]);
 	if (sv_equal(words[0], "--version"))
-		return dispatch(SV_WORDS("version"), false);
+		return dispatch(SV_WORDS("version", "--client"), false);
 	bool wants_help = sv_equal(words[0], "help");
 	return dispatch(words + wants_help, wants_help);
 }

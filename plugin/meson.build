@@ -26,6 +26,7 @@ plugin_sources = files(
   'commands/drift.c',
   'commands/health.c',
   'commands/health_text.c',
+  'commands/installed.c',
   'commands/inventory.c',
   'commands/prune.c',
   'commands/reconcile.c',

@@ -12,6 +12,7 @@
 #include "commands/render/render.h"
 #include "commands/snapshot/snapshot.h"
 #include "commands/stale/stale.h"
+#include "commands/version/version.h"
 #include "doc/json_text.h"
 #include "kube/startup.h"
 #include "scan/find.h"
@@ -71,7 +72,7 @@ static const struct {
 	{&sv_command_inventory, sv_inventory_find}, {&sv_command_names, sv_names_find},
 	{&sv_command_prune, sv_prune_run},          {&sv_command_reconcile, sv_reconcile_run},
 	{&sv_command_render, sv_render_find},       {&sv_command_snapshot, sv_snapshot_run},
-	{&sv_command_stale, sv_stale_find},
+	{&sv_command_stale, sv_stale_find},         {&sv_command_version, sv_version_find},
 };
 
 static bool run_command(struct sv_run *run, struct sv_findings *findings, struct sv_error *err)

@@ -49,4 +49,5 @@ core_sources += files(
   'stale/stale.c',
   'stale/sweep.c',
   'stale/works.c',
+  'version/version.c',
 )

@@ -1,11 +1,17 @@
 #include "controller/holds.h"
 
 #include "base/text.h"
+#include "controller/compat/deploys.h"
 #include "controller/status.h"
 
 static unsigned hold_if(bool applies, enum sv_hold hold)
 {
 	return applies ? hold : 0;
+}
+
+bool sv_profile_is_paused(const struct sv_profile *profile, const struct sv_cluster *cluster)
+{
+	return profile->paused && sv_compat_pauses_profiles(cluster);
 }
 
 unsigned sv_cluster_holds(const struct sv_fleet *fleet, const struct sv_cluster *cluster)
@@ -17,7 +23,9 @@ unsigned sv_cluster_holds(const struct sv_fleet *fleet, const struct sv_cluster 
 	       hold_if(cluster->paused, SV_HOLD_CLUSTER_PAUSED) |
 	       hold_if(cluster->object && !cluster->ready, SV_HOLD_NOT_READY) |
 	       hold_if(sv_install_lacks_shard(&fleet->install, cluster->shard), SV_HOLD_UNSERVED) |
-	       hold_if(controller && controller->stopped, SV_HOLD_STOPPED);
+	       hold_if(controller && controller->stopped, SV_HOLD_STOPPED) |
+	       hold_if(fleet->install.capi_is_foreign && sv_equal(cluster->type, "Capi"),
+		       SV_HOLD_CAPI_VERSION);
 }
 
 struct sv_dependency sv_summary_unmet_dependency(const struct sv_fleet *fleet,
@@ -77,7 +85,8 @@ unsigned sv_summary_holds(const struct sv_fleet *fleet, const struct sv_summary 
 	       hold_if(waits_for_dependency(fleet, summary, object), SV_HOLD_DEPENDENCY) |
 	       hold_if(is_failing(summary, object, feature), SV_HOLD_FAILING) |
 	       hold_if(mode == SV_SYNC_ONE_TIME, SV_HOLD_ONE_TIME) |
-	       hold_if(summary->profile->paused, SV_HOLD_PROFILE_PAUSED);
+	       hold_if(sv_profile_is_paused(summary->profile, summary->cluster),
+		       SV_HOLD_PROFILE_PAUSED);
 }
 
 const char *sv_holds_clause_peek(unsigned holds)
@@ -94,6 +103,8 @@ const char *sv_holds_clause_peek(unsigned holds)
 		{SV_HOLD_NOT_READY, "the cluster is not ready"},
 		{SV_HOLD_UNSERVED, "no add-on controller serves the cluster's shard"},
 		{SV_HOLD_STOPPED, "the add-on controller is not running"},
+		{SV_HOLD_CAPI_VERSION,
+		 "this Sveltos does not read the served version of Cluster API"},
 		{SV_HOLD_DEPENDENCY, "the profile waits for a dependency"},
 		{SV_HOLD_FAILING, "its deploys are failing (see kubectl sveltos health)"},
 		{SV_HOLD_ONE_TIME, "the profile is OneTime, so Sveltos will not deploy again"},

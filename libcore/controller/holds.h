@@ -13,16 +13,19 @@ enum sv_hold {
 	SV_HOLD_NOT_READY = 1 << 5,
 	SV_HOLD_UNSERVED = 1 << 6, /* no add-on controller has the cluster's shard key */
 	SV_HOLD_STOPPED = 1 << 7,  /* one has, but it is scaled to zero or has no available pod */
-	SV_HOLD_DEPENDENCY = 1 << 8,
-	SV_HOLD_FAILING = 1 << 9,
-	SV_HOLD_ONE_TIME = 1 << 10, /* whether or not its one deploy is done */
+	SV_HOLD_CAPI_VERSION = 1 << 8, /* it reads a version of Cluster API that is not served */
+	SV_HOLD_DEPENDENCY = 1 << 9,
+	SV_HOLD_FAILING = 1 << 10,
+	SV_HOLD_ONE_TIME = 1 << 11, /* whether or not its one deploy is done */
 	/* The profile's edits do not reach the summary, whose own spec is still deployed. */
-	SV_HOLD_PROFILE_PAUSED = 1 << 11,
+	SV_HOLD_PROFILE_PAUSED = 1 << 12,
 
 	SV_HOLD_PAUSED = SV_HOLD_CLUSTER_PAUSED | SV_HOLD_SUMMARY_PAUSED,
 	SV_HOLD_NO_CONTROLLER = SV_HOLD_UNSERVED | SV_HOLD_STOPPED,
 };
 
+/* Whether the profile is marked as paused, and the cluster's controller heeds that. */
+bool sv_profile_is_paused(const struct sv_profile *profile, const struct sv_cluster *cluster);
 /* The holds on every summary of the cluster. */
 unsigned sv_cluster_holds(const struct sv_fleet *fleet, const struct sv_cluster *cluster);
 /*

@@ -1,4 +1,6 @@
 core_sources += files(
+  'compat/charts.c',
+  'compat/deploys.c',
   'compat/repairs.c',
   'compat/running.c',
   'compat/stamps.c',

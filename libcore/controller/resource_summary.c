@@ -27,7 +27,8 @@ const char *sv_resource_summary_flag_peek(enum sv_feature feature)
 static bool named_only_in_vain(const struct sv_profile *profile, const struct sv_fleet *fleet,
 			       const struct sv_cluster *cluster)
 {
-	const char *api_version = sv_equal(cluster->type, "Capi") ? SV_CAPI_API : SV_LIB_API;
+	const char *api_version =
+		sv_equal(cluster->type, "Capi") ? fleet->install.capi_api : SV_LIB_API;
 	bool named = false;
 	sv_json_each(reference, sv_at(profile->spec, "clusterRefs")) {
 		if (!sv_equal(sv_text_at(reference, "name"), cluster->name) ||

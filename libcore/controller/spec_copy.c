@@ -35,10 +35,11 @@ static bool same_duration(const char *original, const char *copy)
 /* The controller resolves a reference in place, and then saves the summary. */
 static bool is_resolved(struct spec_place place, const char *original, const char *copy)
 {
-	if (!sv_one_of(place.key, "name", "namespace") || !*copy)
+	if (!sv_one_of(place.key, "name", "namespace"))
 		return false;
-	if (!*original)
-		return sv_equal(place.key, "namespace") && sv_equal(copy, place.cluster_namespace);
+	if (!*original || !*copy)
+		return sv_equal(place.key, "namespace") &&
+		       sv_equal(sv_or(original, copy), place.cluster_namespace);
 	return sv_template_has_actions(original) && !sv_template_has_actions(copy);
 }
 
@@ -85,10 +86,28 @@ static bool is_copy(struct spec_place place, const json_t *original, const json_
 							   : is_resolved(place, written, copied);
 }
 
+/* From v1.9 a DryRun profile keeps its summary on a cluster that it has left, and empties it. */
+static bool is_emptied_preview(const struct sv_summary *summary)
+{
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
+		if (sv_spec_entries_peek(summary->spec, feature))
+			return false;
+	for (size_t i = 0; i < summary->cluster->matched_count; i++)
+		if (summary->cluster->matched_by[i] == summary->profile)
+			return false;
+	return sv_spec_sync_mode(summary->spec) == SV_SYNC_DRY_RUN &&
+	       sv_spec_sync_mode(summary->profile->spec) == SV_SYNC_DRY_RUN;
+}
+
+bool sv_spec_is_copy(const struct sv_cluster *cluster, const json_t *original, const json_t *copy)
+{
+	return original == copy ||
+	       is_copy((struct spec_place){"", cluster->namespace}, original, copy);
+}
+
 bool sv_summary_is_outdated(const struct sv_summary *summary)
 {
 	const json_t *original = summary->profile->spec;
-	return original && original != summary->spec &&
-	       !is_copy((struct spec_place){"", summary->cluster->namespace}, original,
-			summary->spec);
+	return original && !sv_spec_is_copy(summary->cluster, original, summary->spec) &&
+	       !is_emptied_preview(summary);
 }

@@ -24,6 +24,7 @@ core_sources += files(
   'pass/pass.c',
   'pass/scope.c',
   'proposal/admission.c',
+  'proposal/installed.c',
   'proposal/overlay.c',
   'proposal/profile_schema.c',
   'proposal/proposal.c',

@@ -18,8 +18,9 @@ struct sv_cluster {
 	json_t *object;
 	json_t *namespaces; /* watch-namespaces, sorted; NULL when unrestricted */
 	const char *shard;
-	bool ready; /* was reachable once; see `down` */
-	bool down;  /* as Sveltos last recorded */
+	const struct sv_install *install; /* the fleet's */
+	bool ready;                       /* was reachable once; see `down` */
+	bool down;                        /* as Sveltos last recorded */
 	bool paused;
 	bool deleting;
 	bool pull;
@@ -61,6 +62,7 @@ struct sv_summary {
 
 /* How much beyond the selection a command needs as evidence. */
 enum sv_extent {
+	SV_EXTENT_INSTALL, /* no clusters and no profiles either */
 	SV_EXTENT_NO_SUMMARIES,
 	SV_EXTENT_SELECTED,   /* at least the selected summaries */
 	SV_EXTENT_NEIGHBOURS, /* at least every summary of each involved cluster */
@@ -70,6 +72,7 @@ enum sv_extent {
 
 struct sv_fleet_index {
 	struct sv_selection *selection; /* while loading */
+	const struct sv_install *install;
 	bool keep_unselected;
 	struct sv_map clusters;  /* by "TYPE/NAMESPACE/NAME" */
 	struct sv_map profiles;  /* by id */

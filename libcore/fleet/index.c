@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "fleet/identity.h"
+#include "fleet/schema.h"
 
 static struct sv_cluster *ensure_cluster(struct sv_fleet_index *index, const char *type,
 					 const char *namespace, const char *name)
@@ -18,6 +19,7 @@ static struct sv_cluster *ensure_cluster(struct sv_fleet_index *index, const cha
 	cluster->name = sv_copy(name);
 	cluster->id = sv_format("%s/%s", namespace, name);
 	cluster->shard = "";
+	cluster->install = index->install;
 	sv_map_put(&index->clusters, key, cluster);
 	return cluster;
 }
@@ -56,6 +58,14 @@ static const json_t *intern(struct sv_fleet_index *index, json_t *spec)
 	return json_object_get(index->specs, digest);
 }
 
+/* CRDs can be ahead of the controller, which then does not see their newer fields. */
+static void keep_seen_fields(const struct sv_fleet_index *index, json_t *spec)
+{
+	struct sv_installed release = sv_install_release(index->install, NULL);
+	if (release.evidence == SV_EVIDENCE_CONTROLLER)
+		sv_spec_drop_later_fields(spec, release.number);
+}
+
 static json_t *watched_namespaces(const json_t *object)
 {
 	json_auto_t *entries =
@@ -70,7 +80,8 @@ static bool capi_is_ready(const json_t *object)
 {
 	const json_t *condition = sv_object_condition_peek(object, "ControlPlaneInitialized");
 	return sv_equal(sv_text_at(condition, "status"), "True") ||
-	       sv_true_at(object, "status", "initialization", "controlPlaneInitialized");
+	       sv_true_at(object, "status", "initialization", "controlPlaneInitialized") ||
+	       sv_true_at(object, "status", "controlPlaneReady"); /* in v1beta1 */
 }
 
 void sv_index_add_cluster(void *context, json_t *object)
@@ -119,6 +130,7 @@ void sv_index_add_profile(void *context, json_t *object)
 	json_object_del(status, "matchingClusters");
 	json_object_del(status, "updatedClusters");
 	json_auto_t *spec = sv_spec_of_profile(object);
+	keep_seen_fields(index, spec);
 	profile->object = json_incref(object);
 	profile->spec = intern(index, spec);
 	profile->paused = sv_object_has_annotation(object, "profile.projectsveltos.io/paused");
@@ -158,6 +170,7 @@ void sv_index_add_summary(void *context, json_t *object)
 	json_auto_t *copied = json_incref(sv_at(spec, "clusterProfileSpec"));
 	if (!copied)
 		copied = json_object();
+	keep_seen_fields(index, copied);
 	summary->spec = sv_json_equal(copied, summary->profile->spec) ? summary->profile->spec
 								      : intern(index, copied);
 	summary->paused = sv_object_has_annotation(object, "cluster.x-k8s.io/paused");

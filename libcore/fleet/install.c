@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/text.h"
+#include "fleet/names.h"
 
 #define DEFAULT_NAMESPACE "projectsveltos"
 
@@ -27,17 +28,32 @@ static json_t *parse_flags(const json_t *container)
 	return flags;
 }
 
-/* `kubectl set image` leaves --version as it was; where the two disagree, neither is believed. */
-static char *version_of(const json_t *flags, const char *image)
+static char *tag_of(const char *image)
 {
-	const char *given = sv_text_at(flags, "version");
 	sv_auto_free char *tagged = sv_copy_bytes(image, strcspn(image, "@"));
 	const char *colon = strrchr(tagged, ':');
-	const char *tag = colon && !strchr(colon, '/') ? colon + 1 : "";
-	if (!*given)
-		return sv_copy(tag);
-	bool names_release = tag[0] == 'v' && isdigit((unsigned char)tag[1]);
-	return sv_copy(names_release && !sv_starts(tag, given) ? "" : given);
+	return sv_copy(colon && !strchr(colon, '/') ? colon + 1 : "");
+}
+
+/* `kubectl set image` leaves --version as it was. */
+static bool contradicts(const char *tag, const char *given)
+{
+	return tag[0] == 'v' && isdigit((unsigned char)tag[1]) && !sv_starts(tag, given);
+}
+
+static char *version_of(const char *given, const char *tag)
+{
+	return sv_copy(contradicts(tag, given) ? "" : sv_or(given, tag));
+}
+
+static struct sv_installed release_of(const char *given, const char *tag)
+{
+	bool by_tag =
+		sv_version_number(tag) && (contradicts(tag, given) || !sv_version_number(given));
+	const char *name = by_tag ? tag : given;
+	int64_t number = sv_version_number(name);
+	return number ? (struct sv_installed){SV_EVIDENCE_CONTROLLER, number, sv_copy(name)}
+		      : (struct sv_installed){0};
 }
 
 bool sv_deployment_is_stopped(const json_t *deployment)
@@ -57,12 +73,14 @@ void sv_install_add(struct sv_install *install, const json_t *deployment)
 	if (!container)
 		container = json_array_get(containers, 0);
 	json_t *flags = parse_flags(container);
+	sv_auto_free char *tag = tag_of(sv_text_at(container, "image"));
 	*SV_APPEND(install->controllers, install->controller_count) = (struct sv_controller){
 		.role = addons ? SV_ROLE_ADDONS : SV_ROLE_CLASSIFIER,
 		.namespace = sv_copy(sv_object_namespace(deployment)),
 		.name = sv_copy(sv_object_name(deployment)),
 		.shard = sv_copy(sv_text_at(flags, "shard-key")),
-		.version = version_of(flags, sv_text_at(container, "image")),
+		.version = version_of(sv_text_at(flags, "version"), tag),
+		.release = release_of(sv_text_at(flags, "version"), tag),
 		.flags = flags,
 		.agentless = sv_one_of(sv_text_at(flags, "agent-in-mgmt-cluster"), "true", "True",
 				       "TRUE", "t", "T", "1"),
@@ -80,9 +98,8 @@ static void note_agent(void *context, json_t *deployment)
 		install->inferred = SV_AGENTLESS;
 }
 
-void sv_install_detect(struct sv_install *install, struct sv_management_cache *cache)
+static void read_deployments(struct sv_install *install, struct sv_management_cache *cache)
 {
-	install->namespace = DEFAULT_NAMESPACE;
 	sv_auto(sv_list_clear) struct sv_list controllers = {
 		.api_version = "apps/v1",
 		.kind = "Deployment",
@@ -115,6 +132,44 @@ void sv_install_detect(struct sv_install *install, struct sv_management_cache *c
 	sv_cache_list(cache, &agents, 1);
 }
 
+/* When discovery cannot tell, the list that follows fails with the cause. */
+static bool may_serve_clusters(struct sv_management_cache *cache, const char *api_version)
+{
+	bool served = false;
+	sv_auto_error ignored = {0};
+	return !sv_cache_serves(cache, api_version, "Cluster", &served, &ignored) || served;
+}
+
+/* Sveltos reads v1beta2 from v1.3, and v1beta1 before. Templates see that version's fields. */
+static void choose_capi_version(struct sv_install *install, struct sv_management_cache *cache,
+				int64_t release)
+{
+	install->capi_api = release && release < SV_V(1, 3, 0) ? SV_CAPI_V1BETA1 : SV_CAPI_V1BETA2;
+	const char *other = sv_capi_other_version_peek(install->capi_api);
+	if (may_serve_clusters(cache, install->capi_api) || !may_serve_clusters(cache, other))
+		return;
+	install->capi_api = other;
+	install->capi_is_foreign = release != 0;
+}
+
+void sv_install_detect(struct sv_install *install, struct sv_management_cache *cache)
+{
+	install->namespace = DEFAULT_NAMESPACE;
+	read_deployments(install, cache);
+	if (!sv_install_release(install, NULL).evidence && !install->unread.code)
+		install->guessed = sv_release_from_clues(cache, install->namespace);
+	int64_t release = sv_install_release(install, NULL).number;
+	/* Before v1.11 Sveltos keeps its own objects there, wherever its controllers run. */
+	if (release && release < SV_V(1, 11, 0))
+		install->namespace = DEFAULT_NAMESPACE;
+	choose_capi_version(install, cache, release);
+}
+
+const char *sv_capi_other_version_peek(const char *api_version)
+{
+	return sv_equal(api_version, SV_CAPI_V1BETA1) ? SV_CAPI_V1BETA2 : SV_CAPI_V1BETA1;
+}
+
 void sv_install_clear(struct sv_install *install)
 {
 	for (size_t i = 0; i < install->controller_count; i++) {
@@ -123,9 +178,11 @@ void sv_install_clear(struct sv_install *install)
 		free(controller->name);
 		free(controller->shard);
 		free(controller->version);
+		free(controller->release.name);
 		json_decref(controller->flags);
 	}
 	free(install->controllers);
+	free(install->guessed.name);
 	sv_error_clear(&install->unread);
 	*install = (struct sv_install){0};
 }
@@ -152,6 +209,32 @@ static const struct sv_controller *nearest(const struct sv_install *install, enu
 		if (install->controllers[i].role == role)
 			controller = &install->controllers[i];
 	return controller;
+}
+
+struct sv_installed sv_install_release(const struct sv_install *install, const char *shard)
+{
+	const struct sv_controller *serving =
+		shard ? sv_install_controller_peek(install, SV_ROLE_ADDONS, shard) : NULL;
+	struct sv_installed newest = {0};
+	for (size_t i = 0; i < install->controller_count; i++) {
+		const struct sv_controller *controller = &install->controllers[i];
+		bool counts = !serving || (sv_equal(controller->shard, shard) &&
+					   controller->stopped == serving->stopped);
+		if (controller->role == SV_ROLE_ADDONS && counts &&
+		    controller->release.number > newest.number)
+			newest = controller->release;
+	}
+	return newest.evidence ? newest : install->guessed;
+}
+
+json_t *sv_install_describe_release(const struct sv_install *install)
+{
+	static const char *const evidence[] = {"none", "crds", "agents", "controller"};
+	struct sv_installed release = sv_install_release(install, NULL);
+	json_t *description = json_object();
+	sv_json_set_text(description, "version", release.name);
+	sv_json_set_text(description, "evidence", evidence[release.evidence]);
+	return description;
 }
 
 bool sv_install_lacks_shard(const struct sv_install *install, const char *shard)

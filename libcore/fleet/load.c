@@ -42,7 +42,8 @@ static bool accept_outcome(struct sv_fleet *fleet, const struct sv_list *list, s
 	bool capi = sv_equal(list->kind, "Cluster");
 	if (!list->error.code || (capi && list->error.code == SV_NOT_SERVED))
 		return true;
-	if (list->error.code == SV_FORBIDDEN && (capi || sv_ends(list->kind, "Profile"))) {
+	if ((list->error.code == SV_FORBIDDEN && (capi || sv_ends(list->kind, "Profile"))) ||
+	    (list->error.code == SV_NOT_IN_SNAPSHOT && capi)) {
 		sv_error_copy(capi ? &fleet->clusters_unread : &fleet->profiles_unread,
 			      &list->error);
 		return true;
@@ -67,13 +68,29 @@ static void ask_labelled_summaries(struct list_batch *batch)
 	}
 }
 
+/* A snapshot holds the version that was read when it was taken, which may be the other one. */
+static void retry_in_other_version(struct list_batch *batch, struct sv_list *list)
+{
+	if (list->error.code != SV_NOT_IN_SNAPSHOT || !sv_equal(list->kind, "Cluster"))
+		return;
+	sv_auto(sv_list_clear) struct sv_list other = *list;
+	other.api_version = sv_capi_other_version_peek(list->api_version);
+	other.items = NULL;
+	other.resource_version = NULL;
+	other.error = (struct sv_error){0};
+	if (sv_cache_list(batch->cache, &other, 1))
+		sv_error_clear(&list->error);
+}
+
 static bool send(struct list_batch *batch, struct sv_error *err)
 {
 	ask_labelled_summaries(batch);
 	sv_cache_list(batch->cache, batch->lists.all, batch->lists.count);
 	bool usable = true;
-	for (size_t i = 0; usable && i < batch->lists.count; i++)
+	for (size_t i = 0; usable && i < batch->lists.count; i++) {
+		retry_in_other_version(batch, &batch->lists.all[i]);
 		usable = accept_outcome(batch->fleet, &batch->lists.all[i], err);
+	}
 	sv_lists_clear(&batch->lists);
 	json_object_clear(batch->summaries);
 	sv_index_settle(batch->fleet);
@@ -103,9 +120,9 @@ static bool can_name(const struct sv_patterns *patterns)
 static void ask_clusters(struct list_batch *batch, const char *type, const char *namespace,
 			 const char *name, const char *labels)
 {
-	static const char *const kinds[][3] = {
+	const char *const kinds[][3] = {
 		{"Sveltos", SV_LIB_API, "SveltosCluster"},
-		{"Capi", SV_CAPI_API, "Cluster"},
+		{"Capi", batch->fleet->install.capi_api, "Cluster"},
 	};
 	sv_auto_free char *fields = name ? sv_name_selector(name) : NULL;
 	for (size_t i = 0; i < SV_COUNT(kinds); i++)
@@ -249,6 +266,8 @@ static bool load(struct sv_fleet *fleet, struct sv_management_cache *cache,
 	if (!fleet->installed)
 		return true;
 	sv_install_detect(&fleet->install, cache);
+	if (extent == SV_EXTENT_INSTALL)
+		return true;
 	json_auto_t *summaries = json_object();
 	struct list_batch batch = {fleet, cache, .summaries = summaries};
 	if (extent != SV_EXTENT_EVERYTHING && can_name(&selection->clusters))
@@ -265,6 +284,7 @@ struct sv_fleet *sv_fleet_load(struct sv_management_cache *cache, struct sv_sele
 	struct sv_fleet *fleet = sv_alloc(1, sizeof(*fleet));
 	fleet->index = sv_alloc(1, sizeof(*fleet->index));
 	fleet->index->selection = selection;
+	fleet->index->install = &fleet->install;
 	fleet->index->keep_unselected = extent == SV_EXTENT_EVERYTHING;
 	fleet->index->specs = json_object();
 	if (load(fleet, cache, selection, extent, err))

@@ -9,8 +9,11 @@ core_sources += files(
   'load.c',
   'management_cache.c',
   'match.c',
+  'release_clues.c',
   'routes.c',
+  'schema.c',
   'selection.c',
   'spec.c',
   'spec_secrets.c',
+  'version.c',
 )

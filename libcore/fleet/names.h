@@ -6,7 +6,10 @@
 #define SV_LIB_GROUP "lib.projectsveltos.io"
 #define SV_LIB_API SV_LIB_GROUP "/v1beta1"
 #define SV_CAPI_GROUP "cluster.x-k8s.io"
-#define SV_CAPI_API SV_CAPI_GROUP "/v1beta2"
+#define SV_CAPI_V1BETA1 SV_CAPI_GROUP "/v1beta1"
+#define SV_CAPI_V1BETA2 SV_CAPI_GROUP "/v1beta2"
+/* For a read of metadata, which is the same in each. */
+#define SV_CAPI_ANY_VERSION SV_CAPI_GROUP "/"
 
 /* SV_KEY("hash") is projectsveltos.io/hash. */
 #define SV_KEY(name) "projectsveltos.io/" name

@@ -70,10 +70,8 @@ static void confine(json_t *reference, const char *namespace)
 
 static void confine_each(const json_t *references, const char *namespace)
 {
-	sv_json_each(reference, references) {
+	sv_json_each(reference, references)
 		confine(reference, namespace);
-		confine(sv_at(reference, "remoteURL", "secretRef"), namespace);
-	}
 }
 
 json_t *sv_spec_of_profile(const json_t *profile)
@@ -85,6 +83,9 @@ json_t *sv_spec_of_profile(const json_t *profile)
 	const char *namespace = sv_object_namespace(profile);
 	confine_each(sv_at(spec, "clusterRefs"), namespace);
 	confine_each(sv_at(spec, "policyRefs"), namespace);
+	/* Sveltos does not do the same for the login of a kustomization's remoteURL. */
+	sv_json_each(reference, sv_at(spec, "policyRefs"))
+		confine(sv_at(reference, "remoteURL", "secretRef"), namespace);
 	confine_each(sv_at(spec, "kustomizationRefs"), namespace);
 	sv_json_each(reference, sv_at(spec, "kustomizationRefs"))
 		confine_each(sv_at(reference, "valuesFrom"), namespace);

@@ -22,7 +22,7 @@ const struct sv_command sv_command_snapshot = {SV_SNAPSHOT, "snapshot", "Snapsho
 const struct sv_command sv_command_names = {SV_NAMES, "names", "NamesReport", NULL,
 					    "clusters|profiles"};
 const struct sv_command sv_command_browse = {SV_BROWSE, "browse"};
-const struct sv_command sv_command_version = {SV_SHOW_VERSION, "version"};
+const struct sv_command sv_command_version = {SV_SHOW_VERSION, "version", "VersionReport"};
 
 const struct sv_command *sv_command_find_peek(const char *name)
 {
@@ -30,7 +30,7 @@ const struct sv_command *sv_command_find_peek(const char *name)
 		&sv_command_drift,    &sv_command_diff,      &sv_command_stale,
 		&sv_command_health,   &sv_command_reconcile, &sv_command_prune,
 		&sv_command_render,   &sv_command_inventory, &sv_command_clusters,
-		&sv_command_snapshot, &sv_command_names,
+		&sv_command_snapshot, &sv_command_names,     &sv_command_version,
 	};
 	for (size_t i = 0; i < SV_COUNT(commands); i++)
 		if (sv_equal(commands[i]->name, name))

@@ -76,6 +76,9 @@ FLAG(SWITCH, usage, "usage", SV_INVENTORY, "List the sources that profiles read,
 FLAG(SWITCH, recorded, "recorded", SV_INVENTORY,
      "Look KIND/NAME up in the records, and contact no managed cluster")
 
+PLAIN(SWITCH, "client", SV_SHOW_VERSION, "Only the plugin's version: contact no cluster",
+      .for_printers = true)
+
 FLAG(LIST, profile, "profile", SV_TAKE_PROFILES, "Only this profile", "[KIND/][NS/]NAME", 'p',
      .offer = SV_OFFER_PROFILES)
 FLAG(TEXT, namespace, "namespace", SV_TAKE_OBJECTS | SV_BROWSE, "Only this namespace", "NAME", 'n')

@@ -112,7 +112,7 @@ static void mark_in(struct sv_change_monitor *monitor, const char *namespace)
 		{SV_CONFIG_API, "ClusterProfile", NULL, .each = see_profile},
 		{SV_CONFIG_API, "Profile", namespace, .each = see_profile},
 		{SV_LIB_API, "SveltosCluster", namespace, .each = see_cluster},
-		{SV_CAPI_API, "Cluster", namespace, .each = see_cluster},
+		{SV_CAPI_ANY_VERSION, "Cluster", namespace, .each = see_cluster},
 		{SV_LIB_API, "ClusterHealthCheck", NULL, .each = see_liveness_check},
 	};
 	sv_lists_clear(&monitor->lists);

@@ -1,5 +1,6 @@
 #include "scan/scan.h"
 
+#include "controller/compat/running.h"
 #include "desired/desired.h"
 #include "kube/snapshot/memory_transport.h"
 
@@ -137,6 +138,9 @@ static bool load_anew(struct sv_scan *scan, enum sv_extent extent, struct sv_err
 	if (mode)
 		scan->fleet->install.forced =
 			sv_equal(mode, "agent") ? SV_AGENT_IN_CLUSTER : SV_AGENTLESS;
+	sv_auto_free char *caveat = sv_compat_caveat(&scan->fleet->install);
+	if (caveat)
+		sv_emit_notice(scan->run->emitter, "%s", caveat);
 	scan->extent = extent;
 	scan->renderer = scan->lender ? scan->lender->renderer : renderer_for(scan);
 	scan->records = sv_records_new(scan->fleet, scan->access.cache);

@@ -118,18 +118,26 @@ int cli_run(const struct cli_invocation *invocation)
 	return exit_status;
 }
 
+json_t *cli_ask(const json_t *request, const json_t *flags, struct sv_error *err)
+{
+	sv_auto_free char *text = sv_json_dump(request, SV_JSON_PLAIN);
+	struct cli_progress progress = cli_progress_start(flags);
+	struct sveltos_context *context = sveltos_context_new();
+	if (flags)
+		sveltos_on_event(context, cli_progress_event, &progress);
+	json_t *report = NULL;
+	if (sveltos_run(context, text) == SVELTOS_FATAL)
+		sv_error_set(err, SV_INVALID, "%s", sveltos_error(context));
+	else
+		report = sv_json_parse_own(sveltos_report(context), strlen(sveltos_report(context)),
+					   err);
+	sveltos_context_free(context);
+	return report;
+}
+
 json_t *cli_ask_names(const char *what, const json_t *flags, struct sv_error *err)
 {
 	json_auto_t *request = cli_request(&sv_command_names, flags);
 	json_object_set_new(request, "arguments", json_pack("[s]", what));
-	sv_auto_free char *text = sv_json_dump(request, SV_JSON_PLAIN);
-	struct sveltos_context *context = sveltos_context_new();
-	json_t *names = NULL;
-	if (sveltos_run(context, text) == SVELTOS_FATAL)
-		sv_error_set(err, SV_INVALID, "%s", sveltos_error(context));
-	else
-		names = sv_json_parse_own(sveltos_report(context), strlen(sveltos_report(context)),
-					  err);
-	sveltos_context_free(context);
-	return names;
+	return cli_ask(request, NULL, err);
 }

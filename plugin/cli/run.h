@@ -15,5 +15,7 @@ int cli_present(const struct cli_invocation *invocation, const char *text,
 void cli_print_closing(struct cli_out *out, const struct cli_command *command, const json_t *report,
 		       enum sveltos_status status);
 
+/* The report on a request, which is not shown. With `flags`, notices go to stderr. */
+json_t *cli_ask(const json_t *request, const json_t *flags, struct sv_error *err);
 /* A report whose items are the {name}s of the "clusters" or the "profiles". */
 json_t *cli_ask_names(const char *what, const json_t *flags, struct sv_error *err);

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "commands/commands.h"
+#include "commands/installed.h"
 #include "print/report.h"
 #include "print/table.h"
 
@@ -33,19 +34,25 @@ static void add_row(const struct cli_out *out, struct cli_table *table, const js
 	cli_cell(table, CLI_PLAIN, "%s", heartbeat);
 	cli_cell(table, CLI_PLAIN, "%s", sv_text_at(item, "access"));
 	cli_cell(table, CLI_PLAIN, "%s", sv_text_at(item, "server"));
+	cli_cell(table, CLI_PLAIN, "%s", sv_text_at(item, "sveltosVersion"));
 	cli_cell(table, CLI_PLAIN, "%s", sv_text_at(item, "message"));
 }
 
 static void print_clusters(struct cli_out *out, const json_t *report)
 {
-	sv_auto_table *table = cli_table_new(
-		"CLUSTER", "TYPE", "MODE", "AGENT", "STATE", "PROFILES", "CONNECTION", "?VERSION",
-		"?NAMESPACES", "?SHARD", "?HEARTBEAT", "+ACCESS", "+SERVER", "+MESSAGE");
+	sv_auto_table *table =
+		cli_table_new("CLUSTER", "TYPE", "MODE", "AGENT", "STATE", "PROFILES", "CONNECTION",
+			      "?VERSION", "?NAMESPACES", "?SHARD", "?HEARTBEAT", "+ACCESS",
+			      "+SERVER", "+SVELTOS", "+MESSAGE");
 	sv_json_each(item, sv_at(report, "items"))
 		add_row(out, table, item);
 	cli_table_print(out, table);
-	if (!json_array_size(sv_at(report, "items")) && !out->no_headers)
+	if (out->no_headers)
+		return;
+	if (!json_array_size(sv_at(report, "items")))
 		cli_line(out, CLI_PLAIN, "No clusters found.");
+	cli_blank_line(out);
+	cli_print_installed(out, report);
 }
 
 const struct cli_command cli_command_clusters = {

@@ -21,12 +21,16 @@ static json_t *describe(struct sv_job *job)
 	sv_json_set_text(item, "connectionStatus", sv_text_at(status, "connectionStatus"));
 	sv_json_set_text(item, "heartbeat", sv_text_at(status, "agentLastReportTime"));
 	sv_json_set_text(item, "version", sv_text_at(status, "version"));
+	sv_json_set_text(item, "sveltosVersion",
+			 sv_install_release(cluster->install, cluster->shard).name);
 	sv_json_set_text(item, "server", sv_client_server_peek(job->client));
 	unsigned holds = sv_cluster_holds(job->scan->fleet, cluster);
 	if (holds & SV_HOLD_UNSERVED)
 		sv_json_set_text(item, "message", "no add-on controller serves its shard");
 	else if (holds & SV_HOLD_STOPPED)
 		sv_json_set_text(item, "message", "its add-on controller is not running");
+	else if (holds & SV_HOLD_CAPI_VERSION)
+		sv_json_set_text(item, "message", sv_holds_clause_peek(SV_HOLD_CAPI_VERSION));
 	return item;
 }
 
@@ -66,6 +70,7 @@ bool sv_clusters_find(struct sv_scan *scan, struct sv_findings *findings, struct
 {
 	if (!sv_scan_load_sveltos(scan, SV_EXTENT_NO_SUMMARIES, findings, err))
 		return false;
+	sv_findings_set(findings, "sveltos", sv_install_describe_release(&scan->fleet->install));
 	bool by_profile = scan->selection->profiles.count;
 	sv_scan_examine(scan, by_profile ? SV_INVOLVED_CLUSTERS : SV_SELECTED_CLUSTERS,
 			(struct sv_work){examine, NULL, findings});

@@ -59,8 +59,6 @@ static bool lay_files(struct sv_changes *changes, struct sv_scan *scan,
 {
 	sv_auto(sv_proposal_freep) struct sv_proposal *proposal =
 		sv_proposal_new(files, sv_scan_default_namespace_peek(scan));
-	sv_json_each(warning, proposal->warnings)
-		sv_findings_note(findings, SV_NO_PLACE, "%s", sv_json_text_peek(warning));
 	sv_json_each(object, proposal->objects) {
 		sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
 		const char *place = sv_text_at(proposal->places, key);
@@ -68,7 +66,10 @@ static bool lay_files(struct sv_changes *changes, struct sv_scan *scan,
 			return false;
 		record(changes, object, place);
 	}
-	return sv_proposal_overlay(proposal, scan->access.cache, err);
+	bool laid = sv_proposal_overlay(proposal, scan->access.cache, err);
+	sv_json_each(warning, proposal->warnings)
+		sv_findings_note(findings, SV_NO_PLACE, "%s", sv_json_text_peek(warning));
+	return laid;
 }
 
 /* Other projects have a Cluster, a Profile and a ClusterProfile too. */

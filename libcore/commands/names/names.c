@@ -16,7 +16,8 @@ bool sv_names_find(struct sv_scan *scan, struct sv_findings *findings, struct sv
 		return sv_fail(err, SV_INVALID, "names takes one argument: clusters or profiles");
 	if (!sv_scan_connect(scan, err))
 		return false;
-	struct sv_list clusters[] = {{SV_LIB_API, "SveltosCluster"}, {SV_CAPI_API, "Cluster"}};
+	struct sv_list clusters[] = {{SV_LIB_API, "SveltosCluster"},
+				     {SV_CAPI_ANY_VERSION, "Cluster"}};
 	struct sv_list profiles[] = {{SV_CONFIG_API, "ClusterProfile"}, {SV_CONFIG_API, "Profile"}};
 	struct sv_list *lists = sv_equal(subject, "clusters") ? clusters : profiles;
 	for (size_t i = 0; i < SV_COUNT(clusters); i++) {

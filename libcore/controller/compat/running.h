@@ -12,6 +12,10 @@
  */
 bool sv_compat_may_run(const struct sv_install *install, const struct sv_cluster *cluster,
 		       const struct sv_semver *first, const struct sv_semver *before);
-/* For predictions: true only on evidence, so that an unknown release counts as the newest. */
+/* For predictions: by the likeliest release. One that is unknown counts as the newest. */
 bool sv_compat_runs_before(const struct sv_install *install, const struct sv_cluster *cluster,
 			   const struct sv_semver *release);
+#define SV_RUNS_BEFORE(cluster, major, minor, patch)                                               \
+	sv_compat_runs_before((cluster)->install, cluster, SV_SVELTOS(major, minor, patch))
+/* What to tell the user of a release that is newer or older than all known ones; else NULL. */
+char *sv_compat_caveat(const struct sv_install *install);

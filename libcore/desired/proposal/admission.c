@@ -108,13 +108,13 @@ static bool admit_cluster(json_t *object, json_t *warnings, struct sv_error *err
 	bool capi = sv_equal(sv_object_kind(object), "Cluster");
 	if (!capi && !convert(object, SV_LIB_API, warnings, err))
 		return false;
-	if (capi && !sv_equal(sv_text_at(object, "apiVersion"), SV_CAPI_API))
-		json_array_append_new(
-			warnings, json_string("Sveltos shows templates this cluster as " SV_CAPI_API
-					      ", where some fields of spec differ"));
 	json_t *status = sv_json_ensure_object_peek(object, "status");
-	const char *flag = capi ? "controlPlaneInitialized" : "ready";
-	json_t *holder = capi ? sv_json_ensure_object_peek(status, "initialization") : status;
+	json_t *holder = status;
+	const char *flag = capi ? "controlPlaneReady" : "ready";
+	if (sv_equal(sv_text_at(object, "apiVersion"), SV_CAPI_V1BETA2)) {
+		holder = sv_json_ensure_object_peek(status, "initialization");
+		flag = "controlPlaneInitialized";
+	}
 	if (!sv_at(holder, flag))
 		json_object_set_new(holder, flag, json_true());
 	return true;

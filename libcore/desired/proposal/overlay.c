@@ -1,6 +1,6 @@
 /* What the management cluster would hold after `kubectl apply` of the proposed files. */
 #include "base/text.h"
-#include "desired/proposal/proposal.h"
+#include "desired/proposal/installed.h"
 #include "doc/json_text.h"
 #include "fleet/identity.h"
 
@@ -70,9 +70,11 @@ static json_t *apply(const json_t *live, const json_t *object)
 	return result;
 }
 
-bool sv_proposal_overlay(const struct sv_proposal *proposal, struct sv_management_cache *cache,
+bool sv_proposal_overlay(struct sv_proposal *proposal, struct sv_management_cache *cache,
 			 struct sv_error *err)
 {
+	if (!sv_proposal_check_installed(proposal, cache, err))
+		return false;
 	sv_json_each(object, proposal->objects) {
 		struct sv_ref ref = sv_ref_of(object);
 		sv_auto_error cause = {0};

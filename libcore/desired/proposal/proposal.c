@@ -8,9 +8,11 @@
 #include "desired/proposal/admission.h"
 #include "doc/manifest.h"
 #include "doc/manifest_files.h"
+#include "fleet/identity.h"
+#include "fleet/schema.h"
 
 struct proposal_reading {
-	json_t *entries; /* of {object, place, warnings} */
+	json_t *entries; /* of {object, place, warnings, later} */
 	struct sv_secrets *secrets;
 };
 
@@ -23,12 +25,15 @@ static bool add_entry(struct proposal_reading *reading, const json_t *entry, str
 	sv_auto_free char *place = sv_format("%s:%" JSON_INTEGER_FORMAT, sv_text_at(entry, "file"),
 					     sv_integer_at(entry, "line"));
 	json_auto_t *warnings = json_array();
+	/* Before admission adds the defaults of the newest release. */
+	json_auto_t *later =
+		sv_spec_later_fields(sv_object_is_profile(object) ? sv_at(object, "spec") : NULL);
 	if (!sv_admit(object, warnings, err))
 		return sv_fail_within(err, "%s: %s%s%s", place, sv_object_kind(object),
 				      *sv_object_name(object) ? " " : "", sv_object_name(object));
-	json_array_append_new(reading->entries,
-			      json_pack("{sOsosO}", "object", object, "place",
-					sv_json_string(place), "warnings", warnings));
+	json_array_append_new(reading->entries, json_pack("{sOsosOsO}", "object", object, "place",
+							  sv_json_string(place), "warnings",
+							  warnings, "later", later));
 	return true;
 }
 
@@ -105,6 +110,7 @@ void sv_proposal_free(struct sv_proposal *proposal)
 	json_decref(proposal->objects);
 	json_decref(proposal->places);
 	json_decref(proposal->warnings);
+	json_decref(proposal->later_fields);
 	free(proposal);
 }
 
@@ -121,7 +127,7 @@ static void give_namespace(json_t *object, const char *namespace)
 struct sv_proposal *sv_proposal_new(const json_t *files, const char *namespace)
 {
 	struct sv_proposal *proposal = sv_alloc(1, sizeof(*proposal));
-	*proposal = (struct sv_proposal){json_array(), json_object(), json_array()};
+	*proposal = (struct sv_proposal){json_array(), json_object(), json_array(), json_object()};
 	json_auto_t *by_key = json_object();
 	sv_json_each(entry, files) {
 		json_t *object = json_deep_copy(sv_at(entry, "object"));
@@ -140,6 +146,8 @@ struct sv_proposal *sv_proposal_new(const json_t *files, const char *namespace)
 							     sv_text_at(proposal->places, key)));
 		json_object_set_new(by_key, key, object);
 		sv_json_set_text(proposal->places, key, place);
+		json_object_set_new(proposal->later_fields, key,
+				    json_deep_copy(sv_at(entry, "later")));
 	}
 	sv_json_each_member(key, object, by_key)
 		json_array_append(proposal->objects, object);

@@ -5,9 +5,11 @@
 #include "options/options.h"
 
 struct sv_proposal {
-	json_t *objects;  /* converted to v1beta1 and defaulted; each object once */
-	json_t *places;   /* "FILE:LINE" by sv_ref_key() */
-	json_t *warnings; /* sentences that start with "FILE:LINE: " */
+	json_t *objects;      /* converted to v1beta1 and defaulted; each object once */
+	json_t *places;       /* "FILE:LINE" by sv_ref_key() */
+	json_t *warnings;     /* sentences that start with "FILE:LINE: " */
+	json_t *later_fields; /* sv_spec_later_fields() of each as it was written, by sv_ref_key()
+			       */
 };
 
 /*
@@ -24,6 +26,9 @@ SV_DEFINE_CLEANUP(struct sv_proposal, sv_proposal_free)
 
 bool sv_proposal_has(const struct sv_proposal *proposal, struct sv_ref ref);
 
-/* Lays each object over the live one, which keeps its status and what other writers added. */
-bool sv_proposal_overlay(const struct sv_proposal *proposal, struct sv_management_cache *cache,
+/*
+ * Lays each object over the live one, which keeps its status and what other writers added. Fails on
+ * a field that the installed Sveltos lacks, and may add warnings.
+ */
+bool sv_proposal_overlay(struct sv_proposal *proposal, struct sv_management_cache *cache,
 			 struct sv_error *err);

@@ -1,5 +1,6 @@
 #include "desired/source/context.h"
 
+#include "controller/compat/charts.h"
 #include "desired/pass/scope.h"
 #include "desired/source/sources.h"
 #include "doc/json_text.h"
@@ -44,11 +45,23 @@ char *sv_context_execute(struct sv_pass *pass, const char *name, const char *tex
 	return NULL;
 }
 
+/* Cluster API's v1beta1 type writes these even when they are zero. */
+static void add_unomitted(json_t *object)
+{
+	json_auto_t *zeros =
+		json_pack("{s{s{sssi}} s{sbsb}}", "spec", "controlPlaneEndpoint", "host", "",
+			  "port", 0, "status", "infrastructureReady", 0, "controlPlaneReady", 0);
+	json_object_update_recursive(zeros, object);
+	json_object_update(object, zeros);
+}
+
 /* Templates see the cluster through its Go type, which leaves out zero values. */
 static json_t *as_go_sees(const struct sv_cluster *cluster)
 {
 	static const char *const parts[] = {"spec", "status"};
 	json_t *object = json_deep_copy(cluster->object);
+	if (sv_equal(sv_text_at(object, "apiVersion"), SV_CAPI_V1BETA1))
+		add_unomitted(object);
 	for (size_t i = 0; sv_equal(cluster->type, "Sveltos") && i < SV_COUNT(parts); i++) {
 		json_t *part = sv_json_ensure_object_peek(object, parts[i]);
 		sv_json_each_member(key, value, sv_at(cluster->object, parts[i])) {
@@ -260,9 +273,17 @@ static json_t *as_text(json_t *value)
 const json_t *sv_context_render_entry_peek(struct sv_pass *pass, const json_t *entry,
 					   struct sv_error *err)
 {
+	bool at_once = sv_compat_templates_whole_entry(pass->cluster);
+	json_auto_t *whole =
+		at_once ? sv_context_render_value(pass, "helmCharts", entry, err) : NULL;
+	if (at_once && !whole)
+		return NULL;
 	json_t *rendered = sv_pass_keep_json(pass, json_object());
 	sv_json_each_member(field, value, entry) {
-		json_t *result = sv_context_render_value(pass, field, value, err);
+		json_t *result = at_once ? json_incref(sv_at(whole, field))
+					 : sv_context_render_value(pass, field, value, err);
+		if (!result && at_once)
+			continue;
 		if (!result)
 			return NULL;
 		json_object_set_new(rendered, field,

@@ -15,7 +15,7 @@ char *sv_context_render(struct sv_pass *pass, const char *name, const char *text
 /* The same for any value, which is written as YAML first and read back afterwards. */
 json_t *sv_context_render_value(struct sv_pass *pass, const char *name, const json_t *value,
 				struct sv_error *err);
-/* The same for each member of an entry of helmCharts. */
+/* The same for an entry of helmCharts: member by member, or as Sveltos v1.0.0 does, all at once. */
 const json_t *sv_context_render_entry_peek(struct sv_pass *pass, const json_t *entry,
 					   struct sv_error *err);
 /* Runs `text` on other data. */

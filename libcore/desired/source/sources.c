@@ -4,6 +4,7 @@
 
 #include "base/encoding.h"
 #include "base/url.h"
+#include "controller/compat/deploys.h"
 
 const char *sv_flux_kind_peek(const char *kind)
 {
@@ -39,11 +40,33 @@ void sv_origin_problem(struct sv_pass *pass, const struct sv_origin *origin,
 	}
 }
 
+/* We read a Flux source in any version, but the controller knows only one. */
+static void check_flux_version(struct sv_pass *pass, const json_t *source)
+{
+	const char *kind = sv_object_kind(source);
+	const char *version = sv_compat_flux_version_peek(pass->cluster, kind);
+	sv_auto_free char *api_version = sv_format(SV_FLUX_ANY_VERSION "%s", version);
+	struct sv_installed release =
+		sv_install_release(pass->cluster->install, pass->cluster->shard);
+	bool served = true;
+	sv_auto_error ignored = {0};
+	if (release.evidence &&
+	    sv_cache_serves(pass->renderer->options.cache, api_version, kind, &served, &ignored) &&
+	    !served)
+		sv_pass_warn(
+			pass,
+			"Sveltos %s reads %s as %s, which the management cluster does not serve, "
+			"so it cannot deploy this; upgrade whichever of Sveltos and Flux is behind",
+			release.name, kind, api_version);
+}
+
 const json_t *sv_source_get_peek(struct sv_pass *pass, struct sv_ref ref, struct sv_error *err)
 {
 	struct sv_management_cache *cache = pass->renderer->options.cache;
 	const json_t *object = pass->unproposed ? sv_cache_get_live_peek(cache, ref, err)
 						: sv_cache_get_peek(cache, ref, err);
+	if (object && sv_equal(ref.api_version, SV_FLUX_ANY_VERSION))
+		check_flux_version(pass, object);
 	if (object)
 		return object;
 	sv_auto_free char *what = sv_ref_describe(ref);

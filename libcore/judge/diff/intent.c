@@ -90,6 +90,8 @@ static void add_holds(struct sv_intent *intent, const struct sv_fleet *fleet)
 	hold(intent, holds & SV_HOLD_DRY_RUN, "held back: the profile is in DryRun");
 	hold(intent, holds & SV_HOLD_NO_CONTROLLER,
 	     "held back: no add-on controller is running for the cluster");
+	hold(intent, holds & SV_HOLD_CAPI_VERSION,
+	     "held back: this Sveltos does not read the served version of Cluster API");
 }
 
 static void add_intent(struct sv_intents *intents, const struct sv_fleet *fleet,

@@ -57,9 +57,9 @@ bool sv_summary_judge_hold(const struct sv_health_facts *facts, const struct sv_
 	return health->stands;
 }
 
-static bool check_profile_pause(const struct sv_profile *profile, struct sv_health *health)
+static bool check_profile_pause(const struct sv_summary *summary, struct sv_health *health)
 {
-	if (!profile->paused)
+	if (!sv_profile_is_paused(summary->profile, summary->cluster))
 		return false;
 	json_t *cause = sv_health_cause_peek(health, SV_SUSPENDED, "ProfilePaused",
 					     "the profile is paused: its changes reach no cluster");
@@ -91,7 +91,7 @@ static void check_spec(const struct sv_health_facts *facts, const struct sv_summ
 				    "whether the profile has changed: it could not be read");
 		return;
 	}
-	if (check_profile_pause(profile, health) || !sv_summary_is_outdated(summary) ||
+	if (check_profile_pause(summary, health) || !sv_summary_is_outdated(summary) ||
 	    check_unwritten(facts, summary, health))
 		return;
 	if (sv_spec_sync_mode(profile->spec) == SV_SYNC_ONE_TIME) {
@@ -125,6 +125,11 @@ static void check_controller(const struct sv_health_facts *facts, const struct s
 			controller->namespace, controller->name);
 		sv_cause_advise(cause,
 				"scale its Deployment up, or find out why its pod is not ready");
+	} else if (holds & SV_HOLD_CAPI_VERSION) {
+		json_t *cause = sv_health_cause_peek(health, SV_BLOCKED, "NoController", "%s",
+						     sv_holds_clause_peek(SV_HOLD_CAPI_VERSION));
+		sv_cause_advise(cause, "Sveltos needs v1beta1 up to v1.2, and v1beta2 from v1.3; "
+				       "upgrade whichever of the two is behind");
 	} else if (!controller && !(holds & SV_HOLD_UNSERVED)) {
 		sv_health_unchecked(health, "whether the add-on controller runs: its Deployment "
 					    "could not be seen");
@@ -148,7 +153,7 @@ void sv_summary_judge_absent(const struct sv_health_facts *facts, const struct s
 {
 	unsigned holds = sv_summary_holds(facts->fleet, proposed, NULL, SV_FEATURE_COUNT);
 	health->stands = check_pause(proposed, holds, health) ||
-			 check_profile_pause(proposed->profile, health) ||
+			 check_profile_pause(proposed, health) ||
 			 check_shard(proposed->cluster, holds, health);
 	if (!health->stands && !check_unwritten(facts, proposed, health))
 		sv_cluster_judge(facts, proposed->cluster, health);
