@@ -217,9 +217,12 @@ static int call_binding(lua_State *lua)
 	const struct sv_lua_binding *binding = lua_touserdata(lua, lua_upvalueindex(1));
 	if (sv_lua_call_function(lua, sv_or(binding->function, binding->name), binding->arguments))
 		return 1;
-	if (binding->returns_error)
-		return sv_lua_push_failure(lua, lua_tostring(lua, -1));
-	return luaL_error(lua, "%s: %s", binding->name, lua_tostring(lua, -1));
+	if (!binding->returns_error)
+		return luaL_error(lua, "%s: %s", binding->name, lua_tostring(lua, -1));
+	/* Only json.encode's complaints are worded as Sveltos' are. */
+	if (!sv_equal(binding->name, "encode"))
+		sv_lua_doubt_message(lua);
+	return sv_lua_push_failure(lua, lua_tostring(lua, -1));
 }
 
 void sv_lua_bind(lua_State *lua, const struct sv_lua_binding *bindings)

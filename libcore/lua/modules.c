@@ -2,6 +2,7 @@
 #include "base/encoding.h"
 #include "doc/yaml.h"
 #include "lua/bridge.h"
+#include "lua/tables.h"
 
 static int encode_base64(lua_State *lua)
 {
@@ -89,8 +90,11 @@ static int from_yaml(lua_State *lua)
 		go, sv_yaml_parse(text.data, text.length, SV_YAML_DOUBLES, &go->cause));
 	if (go->cause.code == SV_LIMIT)
 		sv_sandbox_stop(lua, SV_LIMIT, "%s", go->cause.text);
-	if (!json)
-		return sv_lua_push_failure(lua, go->cause.text);
+	if (!json) {
+		sv_lua_push_failure(lua, go->cause.text);
+		sv_lua_doubt_message(lua);
+		return 2;
+	}
 	sv_lua_push_json(lua, json);
 	return 1;
 }
@@ -153,7 +157,7 @@ static int join(lua_State *lua)
 	lua_settop(lua, 2);
 	lua_newtable(lua);
 	int count = 0;
-	for (lua_pushnil(lua); lua_next(lua, 1);) {
+	for (lua_pushnil(lua); sv_lua_table_next(lua, 1);) {
 		sv_sandbox_charge(lua, 1);
 		if (lua_type(lua, -1) == LUA_TSTRING)
 			lua_rawseti(lua, 3, ++count);

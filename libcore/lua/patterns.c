@@ -142,6 +142,7 @@ static void add_replacement(const struct sv_lua_matcher *matcher, luaL_Buffer *o
 	}
 	if (!lua_isstring(lua, -1))
 		luaL_error(lua, "invalid replacement value (a %s)", luaL_typename(lua, -1));
+	sv_lua_check_text(lua, lua_gettop(lua));
 	luaL_addvalue(out);
 }
 

@@ -1,7 +1,12 @@
 #include "lua/sandbox.h"
 
+#include <inttypes.h>
+#include <math.h>
+
 #include "base/clock.h"
 #include "base/text.h"
+#include "doc/number.h"
+#include "template/go/strconv.h"
 
 #define INSTRUCTIONS_PER_HOOK 100
 #define STEPS_PER_CLOCK_CHECK 1000
@@ -14,6 +19,7 @@ struct sandbox {
 	int64_t started; /* by sv_cpu_microseconds() */
 	/* A limit or something unsupported. It ends the run, whatever pcall makes of it. */
 	struct sv_error fatal;
+	struct sv_lua_trials *trials;
 	struct sv_go go; /* for the library function that is running */
 };
 
@@ -103,9 +109,27 @@ struct sv_go *sv_sandbox_go(lua_State *lua)
 	return go;
 }
 
-bool sv_sandbox_run(lua_CFunction body, void *context, struct sv_error *err)
+size_t sv_sandbox_doubt(lua_State *lua, const char *reason)
 {
-	struct sandbox sandbox = {.started = sv_cpu_microseconds()};
+	struct sv_lua_trials *trials = sandbox_peek(lua)->trials;
+	if (!trials->doubt.code) {
+		sv_error_set(&trials->doubt, SV_UNSUPPORTED, "%s", reason);
+		locate(lua, &trials->doubt);
+	}
+	return trials->draws.number;
+}
+
+const size_t *sv_sandbox_push_order(lua_State *lua, size_t count)
+{
+	size_t *order = lua_newuserdata(lua, count * sizeof(*order));
+	sv_trials_draw(&sandbox_peek(lua)->trials->draws, order, count);
+	return order;
+}
+
+bool sv_sandbox_run(lua_CFunction body, void *context, struct sv_lua_trials *trials,
+		    struct sv_error *err)
+{
+	struct sandbox sandbox = {.started = sv_cpu_microseconds(), .trials = trials};
 	lua_State *lua = lua_newstate(allocate, &sandbox);
 	lua_sethook(lua, count_instructions, LUA_MASKCOUNT, INSTRUCTIONS_PER_HOOK);
 	bool ran = lua_cpcall(lua, body, context) == 0 && sandbox.fatal.code == SV_OK;
@@ -117,17 +141,58 @@ bool sv_sandbox_run(lua_CFunction body, void *context, struct sv_error *err)
 				     ? lua_tostring(lua, -1)
 				     : "the script raised an error that is not a string");
 	lua_close(lua);
+	trials->steps += sandbox.steps;
 	sv_go_clear(&sandbox.go);
 	sv_error_clear(&sandbox.fatal);
 	return ran;
 }
 
+static void push_numeral(lua_State *lua, double number)
+{
+	char text[SV_NUMBER_TEXT_SIZE];
+	int64_t whole = sv_go_truncate(number);
+	if ((double)whole == number)
+		snprintf(text, sizeof(text), "%" PRId64, whole);
+	else if (isfinite(number))
+		sv_number_format_general(text, number);
+	else
+		snprintf(text, sizeof(text), "%s",
+			 isnan(number) ? "NaN"
+			 : number < 0  ? "-Inf"
+				       : "+Inf");
+	lua_pushstring(lua, text);
+}
+
 struct sv_slice sv_lua_check_text(lua_State *lua, int index)
 {
 	struct sv_slice text;
+	if (lua_type(lua, index) == LUA_TNUMBER) {
+		push_numeral(lua, lua_tonumber(lua, index));
+		lua_replace(lua, index);
+	}
 	text.data = luaL_checklstring(lua, index, &text.length);
 	sv_sandbox_charge(lua, 1 + text.length / BYTES_PER_STEP / 8);
 	return text;
+}
+
+struct sv_slice sv_lua_check_numeral(lua_State *lua, int index)
+{
+	struct sv_slice text = sv_lua_check_text(lua, index);
+	sv_slice_take(&text, sv_slice_span(text, " \t\n"));
+	while (text.length && sv_byte_among(text.data[text.length - 1], " \t\n"))
+		text.length--;
+	return text;
+}
+
+void sv_lua_doubt_message(lua_State *lua)
+{
+	if (lua_type(lua, -1) != LUA_TSTRING ||
+	    !sv_sandbox_doubt(lua, "the result shows the text of an error, which Sveltos words "
+				   "otherwise; leave that out"))
+		return;
+	lua_pushliteral(lua, "?");
+	lua_insert(lua, -2);
+	lua_concat(lua, 2);
 }
 
 void sv_lua_push_text(lua_State *lua, struct sv_slice text)

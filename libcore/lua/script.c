@@ -4,6 +4,10 @@
 
 #include "base/text.h"
 #include "lua/bridge.h"
+#include "lua/translate.h"
+
+/* What further trials may take, once the first three are made. */
+#define TRIALS_STEPS (SV_LUA_MAX_STEPS / 50)
 
 struct script_run {
 	const struct sv_lua_script *script;
@@ -23,6 +27,15 @@ static void run_chunk(lua_State *lua, const char *name, const char *text)
 					lua_tostring(lua, -1));
 		lua_error(lua);
 	}
+	lua_pop(lua, 1);
+	char *translated = sv_lua_translate(text);
+	int status = luaL_loadbuffer(lua, translated, strlen(translated), lua_tostring(lua, -1));
+	free(translated);
+	if (status != 0)
+		sv_sandbox_stop(lua, SV_LIMIT, "%s; split up the expression or function",
+				lua_tostring(lua, -1));
+	sv_lua_push_operators(lua);
+	lua_call(lua, 1, 1);
 	lua_call(lua, 0, 0);
 	lua_pop(lua, 1);
 }
@@ -31,6 +44,7 @@ static struct script_run *start(lua_State *lua)
 {
 	struct script_run *run = lua_touserdata(lua, 1);
 	sv_lua_open_standard(lua);
+	sv_lua_open_tables(lua);
 	sv_lua_open_patterns(lua);
 	sv_lua_open_sveltos(lua);
 	return run;
@@ -75,6 +89,45 @@ static void copy_field(lua_State *lua, const struct script_run *run, const char 
 	}
 }
 
+/* NULL if the script fails. */
+static json_t *run_once(lua_CFunction body, struct script_run run, struct sv_lua_trials *trials,
+			struct sv_error *err)
+{
+	json_auto_t *result = run.result = json_object();
+	return sv_sandbox_run(body, &run, trials, err) ? json_incref(result) : NULL;
+}
+
+static struct sv_slice resources_of(const json_t *result)
+{
+	const json_t *text = sv_at(result, "resources");
+	return (struct sv_slice){sv_json_text_peek(text), json_string_length(text)};
+}
+
+/* A check's message may vary: any of them is one that Sveltos could give. */
+static bool results_agree(const json_t *first, const json_t *second)
+{
+	return !first == !second && sv_true_at(first, "healthy") == sv_true_at(second, "healthy") &&
+	       sv_outputs_agree(resources_of(first), resources_of(second));
+}
+
+/* The fields that `body` copied, if whatever is left to chance makes no difference to them. */
+static json_t *run_trials(lua_CFunction body, struct script_run run, struct sv_error *err)
+{
+	struct sv_lua_trials trials = {0};
+	json_auto_t *first = run_once(body, run, &trials, err);
+	bool agree = true;
+	while (agree && trials.doubt.code && (first || err->code == SV_RENDER_FAILED) &&
+	       sv_trials_next(&trials.draws, trials.steps > TRIALS_STEPS)) {
+		sv_auto_error failure = {0};
+		json_auto_t *other = run_once(body, run, &trials, &failure);
+		agree = results_agree(first, other);
+	}
+	if (!agree)
+		sv_error_copy(err, &trials.doubt);
+	sv_error_clear(&trials.doubt);
+	return agree ? json_incref(first) : NULL;
+}
+
 static int render(lua_State *lua)
 {
 	struct script_run *run = start(lua);
@@ -91,9 +144,11 @@ static int render(lua_State *lua)
 char *sv_lua_render(const struct sv_lua_script *script, const json_t *resources,
 		    struct sv_error *err)
 {
-	json_auto_t *result = json_object();
-	if (!sv_empty(script->text) &&
-	    !sv_sandbox_run(render, &(struct script_run){script, resources, result}, err))
+	json_auto_t *result =
+		sv_empty(script->text)
+			? json_object()
+			: run_trials(render, (struct script_run){script, resources}, err);
+	if (!result)
 		return NULL;
 	const json_t *text = sv_at(result, "resources");
 	if (strlen(sv_json_text_peek(text)) == json_string_length(text))
@@ -120,10 +175,10 @@ json_t *sv_lua_check_health(const struct sv_lua_script *script, const json_t *ob
 			    struct sv_error *err)
 {
 	bool empty = sv_empty(script->text);
-	json_t *result = json_pack("{s:b,s:s}", "healthy", empty, "message", "");
-	if (empty ||
-	    sv_sandbox_run(check_health, &(struct script_run){script, object, result}, err))
-		return result;
-	json_decref(result);
-	return NULL;
+	json_t *result = empty ? json_object()
+			       : run_trials(check_health, (struct script_run){script, object}, err);
+	if (result)
+		json_object_update_missing_new(
+			result, json_pack("{s:b,s:s}", "healthy", empty, "message", ""));
+	return result;
 }

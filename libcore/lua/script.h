@@ -3,7 +3,8 @@
  * and bounded work and memory. Thread-safe; the JSON arguments are only read.
  *
  * Errors start "NAME:LINE: " where a line is known. The code is SV_RENDER_FAILED where Sveltos
- * fails too, SV_UNSUPPORTED where the script uses what the sandbox lacks (the text names it), or
+ * fails too, SV_UNSUPPORTED where the script uses what the sandbox lacks or its result is left to
+ * chance (the text says which), or
  * SV_LIMIT. Only the first says anything about the script or the object.
  */
 #pragma once

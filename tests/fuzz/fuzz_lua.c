@@ -1,4 +1,4 @@
-/* Runs the input as a content script, which reaches the pattern matcher and the modules. */
+/* Runs the input as a content script, which reaches the translator, the matcher and the modules. */
 #include <stdint.h>
 
 #include "base/text.h"
@@ -12,7 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 	sv_auto_free char *text = sv_copy_bytes(bytes, length);
 	sv_auto_free char *result =
 		sv_lua_render(&(struct sv_lua_script){"input", text}, NULL, &err);
-	if (!result && !err.text)
+	/* Valid Lua stays valid when it is translated, short of Lua's own limits. */
+	if (!result && (!err.text || (err.code == SV_LIMIT && sv_contains(err.text, "expected"))))
 		abort();
 	return 0;
 }

@@ -1,5 +1,7 @@
 #include "../support.h"
+#include "base/file.h"
 #include "base/text.h"
+#include "doc/json_text.h"
 #include "lua/script.h"
 
 #define RESOURCES                                                                                  \
@@ -17,7 +19,10 @@ static char *render_body(const char *body, struct sv_error *err)
 {
 	sv_auto_free char *text = sv_format(
 		"local json, strings = require('json'), require('strings') require('sprig')\n"
-		"local function body(r) %s end\n"
+		"local function body(r) %s\nend\n"
+		"function show(t) local s = '' for k, v in pairs(t) do"
+		" s = s .. tostring(k) .. '=' .. tostring(v) .. ' ' end return s end\n"
+		"function keys(t) local s = '' for k in pairs(t) do s = s .. k end return s end\n"
 		"function evaluate(r) return {resources = tostring((body(r)))} end",
 		body);
 	return render(text, err);
@@ -110,6 +115,83 @@ TEST(the_standard_library_follows_gopher_lua)
 	check_results(CASES, SV_COUNT(CASES));
 }
 
+/* The answers were recorded from gopher-lua 1.1.2. */
+TEST(tables_and_operators_answer_as_in_gopher_lua)
+{
+	sv_auto_error err = {0};
+	sv_auto_buffer text = {0};
+	assert_true(sv_file_read("lua/gopher_answers.jsonl", SV_FILE_LIMIT, &text, &err));
+	json_auto_t *lines = sv_json_split(text.data, '\n');
+	assert_true(json_array_size(lines) > 0);
+	sv_json_each(line, lines) {
+		json_auto_t *item =
+			sv_json_parse(json_string_value(line), json_string_length(line), &err);
+		const char *const cases[][2] = {
+			{sv_text_at(item, "body"), sv_text_at(item, "want")}};
+		if (sv_true_at(item, "error"))
+			check_failures(cases, 1, SV_RENDER_FAILED);
+		else
+			check_results(cases, 1);
+	}
+}
+
+#define MAP "local m, s = json.decode('{\"a\":1,\"b\":1,\"c\":2,\"d\":1,\"e\":1}'), '' "
+#define MANY "local t = {} for i = 1, 30 do t[i] = {n = i % 2, i = i} end "
+
+TEST(what_is_left_to_chance_matters_only_if_the_objects_show_it)
+{
+	static const char *const KNOWN[][2] = {
+		{MAP "for k, v in pairs(m) do s = s .. k .. ': ' .. v .. '\\n' end return s",
+		 "a: 1\nb: 1\nc: 2\nd: 1\ne: 1\n"},
+		{"local s = '' for k in pairs(r.App.metadata) do s = s .. '---\\nkind: ' .. k .. "
+		 "'\\n' end return s",
+		 "---\nkind: annotations\n---\nkind: labels\n---\nkind: name\n"},
+		{MAP "local t = {} for k in pairs(m) do t[#t + 1] = k end table.sort(t) return "
+		     "table.concat(t)",
+		 "abcde"},
+		{MAP
+		 "local t = {} for k, v in pairs(m) do t[k] = v end return json.encode(t):len()",
+		 "31"},
+		{MAP "return next(m) ~= nil", "true"},
+		{"local m = r.App.metadata.labels m.z = 1 m.a = 2 m.tier = 3 return keys(m)",
+		 "tierza"},
+		{MANY "table.sort(t, function(a, b) return a.n < b.n end) return t[1].n .. t[30].n",
+		 "01"},
+	};
+	static const char *const UNKNOWN[][2] = {
+		{MAP "return keys(m)", "sort the keys"},
+		{MAP "return select(2, next(m))", "main.lua:2: pairs and next"},
+		{MAP "for k, v in pairs(m) do s = v end return s", "sort the keys"},
+		{MAP "for k in pairs(m) do s = s .. '- ' .. k .. '\\n' end return 'list:\\n' .. s",
+		 "sort the keys"},
+		{MAP "local t = {} for k in pairs(m) do t[k] = 1 end return keys(t)",
+		 "sort the keys"},
+		{MAP "assert(next(m) ~= 'd')", "sort the keys"},
+		{MANY "table.sort(t, function(a, b) return a.n < b.n end) return t[1].i",
+		 "table.sort"},
+		{"return tostring({})", "address"},
+		{"return ('%s'):format(print)", "address"},
+		{"return select(2, pcall(function() return r.Nope.kind end))",
+		 "the text of an error"},
+		{"return select(2, json.decode('{'))", "the text of an error"},
+		{"return math.floor(math.log10(1000))", "last digit"},
+	};
+	check_results(KNOWN, SV_COUNT(KNOWN));
+	check_failures(UNKNOWN, SV_COUNT(UNKNOWN), SV_UNSUPPORTED);
+}
+
+TEST(large_honest_loops_fit_the_limits)
+{
+	static const char *const CASES[][2] = {
+		{"local t, m, n = {}, {}, 0 for i = 1, 20000 do t[#t + 1] = i * 7 % 1000 m['k' .. "
+		 "i] = {i} end "
+		 "table.sort(t) for k in pairs(m) do n = n + 1 end while #t > 0 do t[#t] = nil end "
+		 "return n",
+		 "20000"},
+	};
+	check_results(CASES, SV_COUNT(CASES));
+}
+
 TEST(patterns_match_as_in_lua)
 {
 	static const char *const CASES[][2] = {
@@ -136,6 +218,10 @@ TEST(mistakes_fail_with_their_line)
 {
 	static const char *const CASES[][2] = {
 		{"return r.Nope.kind", "main.lua:2: attempt to index"},
+		{"return 'a' .. r.App.nope",
+		 "main.lua:2: attempt to concatenate 'nope' (a nil value)"},
+		{"local t = {\na = 1,\n} t.b.c = 1",
+		 "main.lua:4: attempt to index 'b' (a nil value)"},
 		{"return +", "main.lua:2: "},
 		{"error({})", "not a string"},
 		{"require('socket')", "module socket not found"},
@@ -175,7 +261,8 @@ TEST(runaway_scripts_meet_a_limit)
 		{"local function spin() while true do end end xpcall(spin, spin)", "the script"},
 		{"local s = 'x' while true do s = s .. s end", "MiB of memory"},
 		{"return (''):rep(2 ^ 30)", "steps"},
-		{"table.insert({}, -2 ^ 30, 1)", "steps"},
+		{"local t = {[2 ^ 25] = 1} for i = 1, 99 do table.insert(t, 1, i) end",
+		 "the script"},
 		{"return ('a'):rep(99):match(('a*'):rep(30) .. 'b')", "the script"},
 		{"return ('a'):match(('b?'):rep(9999))", "repeated parts"},
 		{"local t = {} for i = 1, 5000 do t = {t} end return json.encode(t)",
@@ -233,6 +320,12 @@ TEST(a_health_script_yields_a_verdict)
 			    " message = o.ready .. ' ready'} end";
 	check_health(ready, "{ready: 2, wanted: 2}", "{healthy: true, message: 2 ready}");
 	check_health(ready, "{ready: 1, wanted: 2}", "{healthy: false, message: 1 ready}");
+	check_health("function evaluate(o) return {healthy = false, message = (next(o))} end",
+		     "{a: 1, b: 2}", "{healthy: false, message: a}");
+	check_health(
+		"function evaluate(o) return {healthy = next(o) == 'a'} end", "{a: 1, b: 2}",
+		"ready:1: pairs and next go through an object's keys in another order on every "
+		"run, and the result shows it; sort the keys first");
 	check_health("", "{}", "{healthy: true, message: ''}");
 	check_health("function evaluate() return {} end", "{}", "{healthy: false, message: ''}");
 	check_health("function evaluate(o) return {healthy = o == nil} end", NULL,
@@ -249,6 +342,9 @@ int main(void)
 		cmocka_unit_test(objects_arrive_as_sveltos_converts_them),
 		cmocka_unit_test(modules_answer_as_in_the_controller),
 		cmocka_unit_test(the_standard_library_follows_gopher_lua),
+		cmocka_unit_test(tables_and_operators_answer_as_in_gopher_lua),
+		cmocka_unit_test(what_is_left_to_chance_matters_only_if_the_objects_show_it),
+		cmocka_unit_test(large_honest_loops_fit_the_limits),
 		cmocka_unit_test(patterns_match_as_in_lua),
 		cmocka_unit_test(mistakes_fail_with_their_line),
 		cmocka_unit_test(what_reaches_outside_is_unsupported_even_under_pcall),
