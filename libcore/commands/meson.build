@@ -5,6 +5,7 @@ core_sources += files(
   'diff/cluster_plan.c',
   'diff/diff.c',
   'diff/dry_run.c',
+  'diff/gates.c',
   'diff/masks.c',
   'diff/publish.c',
   'diff/removals.c',

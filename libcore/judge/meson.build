@@ -12,6 +12,7 @@ core_sources += files(
   'diff/intent.c',
   'diff/item.c',
   'diff/judge.c',
+  'diff/moves.c',
   'diff/plan.c',
   'diff/predict.c',
   'diff/reported.c',

@@ -1,6 +1,7 @@
 #include "live/claim.h"
 
 #include "base/text.h"
+#include "controller/compat/deploys.h"
 #include "controller/stamps.h"
 #include "fleet/identity.h"
 
@@ -48,7 +49,10 @@ enum sv_claim sv_claim_object(const struct sv_summary *summary, const struct sv_
 	if (!live || wanted->release)
 		return SV_CLAIM_FREE;
 	struct sv_stamps stamps = sv_stamps_read(live);
-	if (!reference_conflicts(&stamps, wanted->origin) &&
+	/* Before v1.2 Sveltos looks for a reference only among the labels. */
+	bool reads_reference = sv_compat_has_reference_tiers(summary->cluster) ||
+			       sv_at(live, "metadata", "labels", SV_KEY("reference-name"));
+	if (!(reads_reference && reference_conflicts(&stamps, wanted->origin)) &&
 	    !owner_conflicts(&stamps, summary->profile, live))
 		return SV_CLAIM_FREE;
 	if (holder)

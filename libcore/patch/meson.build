@@ -1,6 +1,7 @@
 core_sources += files(
   'defaults.c',
   'exclusions.c',
+  'glance.c',
   'json_patch.c',
   'list_keys.c',
   'patch.c',

@@ -7,6 +7,7 @@
 #include "doc/pointer.h"
 #include "doc/weight.h"
 #include "doc/yaml.h"
+#include "patch/glance.h"
 #include "patch/json_patch.h"
 #include "patch/strategic.h"
 #include "patch/target.h"
@@ -19,6 +20,7 @@ struct patch {
 	json_t *operations;             /* of a JSON patch */
 	json_t *merges;                 /* otherwise: the documents of a strategic merge patch */
 	bool skips_absent;              /* Sveltos drops its removals of absent paths */
+	char *glanced_removal;          /* from sv_glance_removed_path() */
 	struct sv_error flaw;           /* a parse error, raised only on use, as in Sveltos */
 };
 
@@ -37,6 +39,8 @@ struct patch_run {
 	struct subject *subjects;
 	size_t count;
 	bool alone; /* one object at a time, as for a policyRef */
+	bool by_glance;
+	bool partial; /* an object that a patch names may be in another part */
 	size_t budget;
 	int64_t started; /* by sv_cpu_microseconds() */
 };
@@ -74,6 +78,7 @@ static bool parse_patch(struct patch *patch, const json_t *source, size_t *budge
 	if (json_is_object(target) && !patch->target)
 		return false;
 	parse_body(patch, sv_text_at(source, "patch"), &patch->flaw);
+	patch->glanced_removal = sv_glance_removed_path(sv_text_at(source, "patch"));
 	if (patch->flaw.code == SV_LIMIT)
 		return sv_fail_from(err, &patch->flaw);
 	return sv_weight_spend(patch->operations ? patch->operations : patch->merges, budget, err);
@@ -103,6 +108,7 @@ void sv_patches_free(struct sv_patches *patches)
 		sv_target_free(patches->items[i].target);
 		json_decref(patches->items[i].operations);
 		json_decref(patches->items[i].merges);
+		free(patches->items[i].glanced_removal);
 		sv_error_clear(&patches->items[i].flaw);
 	}
 	free(patches->items);
@@ -157,7 +163,8 @@ static bool apply_operations(const struct patch *patch, struct subject *subject,
 	sv_json_ensure_object_peek(sv_json_ensure_object_peek(subject->current, "metadata"),
 				   "annotations");
 	sv_json_each(operation, patch->operations)
-		if (!(run->alone && is_dropped(patch, operation, subject->original)) &&
+		if (!(run->alone && !run->by_glance &&
+		      is_dropped(patch, operation, subject->original)) &&
 		    !sv_json_patch_apply(subject->current, operation, &run->budget, err))
 			return false;
 	return true;
@@ -185,6 +192,8 @@ static bool apply_to_named(const json_t *merge, struct patch_run *run, struct sv
 		     sv_target_is_named_by(merge, subject->original)))
 			return apply_merge(merge, subject, run, err) || fail_on(subject, err);
 	}
+	if (run->partial)
+		return true;
 	sv_auto_free char *name = sv_ref_describe(sv_ref_of(merge));
 	return sv_fail(err, SV_INVALID, "it is for %s, %s", name,
 		       run->alone ? "but Sveltos tries it on every object; give it a target"
@@ -240,21 +249,24 @@ static json_t *finish(json_t *object)
 	return json_is_null(object) || is_local ? NULL : json_incref(object);
 }
 
-static bool has_work(const struct patch *patch, const json_t *object)
+static bool has_work(const struct patch *patch, const json_t *object, bool by_glance)
 {
+	if (by_glance)
+		return !patch->glanced_removal || sv_glance_finds(object, patch->glanced_removal);
 	sv_json_each(operation, patch->operations)
 		if (!is_dropped(patch, operation, object))
 			return true;
 	return !patch->operations;
 }
 
-json_t *sv_patches_apply_object(const struct sv_patches *patches, const json_t *object,
-				struct sv_error *err)
+static json_t *apply_alone(const struct sv_patches *patches, const json_t *object, bool by_glance,
+			   struct sv_error *err)
 {
 	sv_auto(clear_run) struct patch_run run = begin_run(true);
+	run.by_glance = by_glance;
 	for (size_t i = 0; i < patches->count; i++) {
 		const struct patch *patch = &patches->items[i];
-		bool admitted = has_work(patch, object);
+		bool admitted = has_work(patch, object, by_glance);
 		bool fine = !admitted || !patch->target ||
 			    sv_target_admits(patch->target, object, &admitted, err);
 		if (admitted && !run.count)
@@ -269,12 +281,25 @@ json_t *sv_patches_apply_object(const struct sv_patches *patches, const json_t *
 	return patched ? patched : json_deep_copy(object);
 }
 
-json_t *sv_patches_apply_manifest(const struct sv_patches *patches, const json_t *objects,
-				  struct sv_error *err)
+json_t *sv_patches_apply_object(const struct sv_patches *patches, const json_t *object,
+				struct sv_error *err)
+{
+	return apply_alone(patches, object, false, err);
+}
+
+json_t *sv_patches_apply_object_by_glance(const struct sv_patches *patches, const json_t *object,
+					  struct sv_error *err)
+{
+	return apply_alone(patches, object, true, err);
+}
+
+static json_t *apply_together(const struct sv_patches *patches, const json_t *objects, bool partial,
+			      struct sv_error *err)
 {
 	if (!patches->count)
 		return json_deep_copy(objects);
 	sv_auto(clear_run) struct patch_run run = begin_run(false);
+	run.partial = partial;
 	sv_json_each(object, objects)
 		add_subject(&run, object);
 	for (size_t i = 0; i < patches->count; i++) {
@@ -290,4 +315,24 @@ json_t *sv_patches_apply_manifest(const struct sv_patches *patches, const json_t
 			json_array_append_new(patched, kept);
 	}
 	return patched;
+}
+
+json_t *sv_patches_apply_manifest(const struct sv_patches *patches, const json_t *objects,
+				  struct sv_error *err)
+{
+	return apply_together(patches, objects, false, err);
+}
+
+json_t *sv_patches_apply_part(const struct sv_patches *patches, const json_t *objects,
+			      struct sv_error *err)
+{
+	return apply_together(patches, objects, true, err);
+}
+
+bool sv_patches_name_objects(const struct sv_patches *patches)
+{
+	for (size_t i = 0; i < patches->count; i++)
+		if (!patches->items[i].target)
+			return true;
+	return false;
 }

@@ -1,5 +1,6 @@
 core_sources += files(
   'change_monitor.c',
+  'checks.c',
   'consent.c',
   'emitter.c',
   'find.c',

@@ -1,5 +1,6 @@
 /* The reads and judgements that make one cluster's plan. */
 #include "commands/diff/preview.h"
+#include "judge/diff/moves.h"
 
 /* Other profiles matter where they want the same object, or bring what an object needs. */
 static bool has_bearing(void *context, const struct sv_part *part, const struct sv_wanted *wanted)
@@ -43,7 +44,11 @@ void sv_cluster_plan_make(struct sv_cluster_plan *cluster_plan, struct sv_diff_j
 		cluster_plan->pairings[1] = pair_profiles(cluster_plan, diff, false);
 	sv_plan_judge(&cluster_plan->plan);
 	sv_dry_run(&cluster_plan->plan, diff);
-	sv_plan_settle(&cluster_plan->plan);
+	do
+		sv_plan_settle(&cluster_plan->plan);
+	while (sv_moves_settle(&cluster_plan->plan));
+	if (cluster_plan->scan == diff->job->scan)
+		sv_gates_check(&cluster_plan->plan, diff);
 }
 
 void sv_cluster_plan_clear(struct sv_cluster_plan *cluster_plan)

@@ -52,6 +52,10 @@ void sv_removals_clear(struct sv_cluster_plan *cluster_plan);
 /* Makes a server-side dry run of each step that needs one. */
 void sv_dry_run(struct sv_plan *plan, struct sv_diff_job *diff);
 
+/* Runs the preDeployChecks and preDeleteChecks that changes wait for, and notes what they hold
+ * back. */
+void sv_gates_check(struct sv_plan *plan, struct sv_diff_job *diff);
+
 /* Reports a plan. `baseline` is NULL unless --only-proposed. */
 void sv_publish(const struct sv_cluster_plan *cluster_plan, const struct sv_plan *baseline,
 		struct sv_diff_job *diff);

@@ -1,5 +1,7 @@
 /* Looks for what Sveltos would prune or uninstall, by its own rules. */
+#include "base/text.h"
 #include "commands/diff/preview.h"
+#include "controller/compat/deploys.h"
 #include "controller/status.h"
 #include "desired/desired.h"
 #include "desired/helm/releases.h"
@@ -13,12 +15,20 @@ struct sv_departure {
 	struct sv_desired *desired;
 };
 
-/* A baseline's gaps are not reported. `entered` is as for sv_findings_read_gap(). */
+/* Nothing is said of a baseline, nor beside one of what the proposal does not touch. */
+static bool is_reported(const struct sv_cluster_plan *cluster_plan, const struct sv_diff_job *diff,
+			const struct sv_intent *intent)
+{
+	return cluster_plan->scan == diff->job->scan &&
+	       (intent->touched || !diff->preview->baseline);
+}
+
+/* `entered` is as for sv_findings_read_gap(). */
 static void add_gap(const struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff,
 		    const struct sv_intent *intent, enum sv_feature feature, bool entered,
 		    const struct sv_error *err)
 {
-	if (cluster_plan->scan == diff->job->scan && (intent->touched || !diff->preview->baseline))
+	if (is_reported(cluster_plan, diff, intent))
 		sv_findings_read_gap(diff->job->findings, intent->summary,
 				     sv_place_feature(intent->summary, feature), entered, err);
 }
@@ -50,6 +60,19 @@ static void add_kinds(json_t *kinds, const struct sv_intent *intent, enum sv_fea
 		sv_deployed_add_kind(kinds, part->pairs[i].found.ref);
 }
 
+static void note_unpruned(const struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff,
+			  const struct sv_intent *intent, struct sv_ref ref, const char *lacks)
+{
+	sv_auto_free char *name = sv_ref_describe(ref);
+	if (is_reported(cluster_plan, diff, intent) &&
+	    sv_selects_object(diff->job->scan->selection, ref))
+		sv_findings_note(
+			diff->job->findings, sv_place_summary(intent->summary),
+			"%s of %s stays: it lacks the %s, without which this Sveltos never "
+			"removes it",
+			name, intent->summary->profile->id, lacks);
+}
+
 static void add_unwanted(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff,
 			 const struct sv_intent *intent, enum sv_feature feature, bool local)
 {
@@ -72,6 +95,12 @@ static void add_unwanted(struct sv_cluster_plan *cluster_plan, struct sv_diff_jo
 		struct sv_ref ref = sv_ref_of(object);
 		if (sv_plan_step_peek(&cluster_plan->plan, intent, feature, ref, local))
 			continue;
+		const char *lacks =
+			sv_compat_pruning_lacks_peek(intent->summary->cluster, object, local);
+		if (lacks) {
+			note_unpruned(cluster_plan, diff, intent, ref, lacks);
+			continue;
+		}
 		struct sv_step *step =
 			sv_plan_add(&cluster_plan->plan, intent, feature, ref, local);
 		step->removes = true;
@@ -111,11 +140,41 @@ static json_t *departed_releases(const struct sv_plan *plan, const struct sv_int
 	return entries;
 }
 
+/* LeavePolicies keeps only the releases that the summary's last spec still lists. */
+static void spare_listed(const struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff,
+			 const struct sv_intent *intent, json_t *entries)
+{
+	if (sv_json_equal(sv_spec_entries_peek(intent->summary->spec, SV_FEATURE_HELM),
+			  sv_spec_entries_peek(intent->present->spec, SV_FEATURE_HELM))) {
+		json_array_clear(entries);
+		return;
+	}
+	sv_auto(sv_desired_freep) struct sv_desired *listed =
+		sv_desired_new(cluster_plan->scan->renderer, intent->summary, SV_FEATURE_HELM,
+			       &(struct sv_target){.helm = SV_HELM_STORED_ONLY});
+	for (size_t i = 0; i < listed->release_count; i++) {
+		const struct sv_wanted_release *release = listed->releases[i];
+		bool unknown = sv_template_has_actions(release->name) ||
+			       sv_template_has_actions(release->namespace);
+		if (unknown && listed->problem_count)
+			add_gap(cluster_plan, diff, intent, SV_FEATURE_HELM, true,
+				&listed->problems->error);
+		for (size_t j = json_array_size(entries); j-- > 0;) {
+			struct sv_ref ref = sv_release_entry_ref(json_array_get(entries, j));
+			if (unknown || (sv_equal(ref.name, release->name) &&
+					sv_equal(ref.namespace, release->namespace)))
+				json_array_remove(entries, j);
+		}
+	}
+}
+
 static void add_departures(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff,
 			   const struct sv_intent *intent)
 {
 	const struct sv_part *part = intent->parts[SV_FEATURE_HELM];
 	json_auto_t *entries = departed_releases(&cluster_plan->plan, intent);
+	if (intent->aim == SV_AIM_LEAVE)
+		spare_listed(cluster_plan, diff, intent, entries);
 	if (!json_array_size(entries) || (part && !part->api))
 		return;
 	sv_auto_error err = {0};
@@ -202,8 +261,8 @@ void sv_removals_add(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *d
 			if (!intent->local_only && (!part || part->api))
 				add_unwanted(cluster_plan, diff, intent, feature, false);
 		}
-		if (intent->summary->selected && intent->aim != SV_AIM_LEAVE &&
-		    !intent->local_only && sv_intent_knows_releases(intent))
+		if (intent->summary->selected && !intent->local_only &&
+		    sv_intent_knows_releases(intent))
 			add_departures(cluster_plan, diff, intent);
 	}
 	read_removed(&cluster_plan->plan, diff);

@@ -1,4 +1,5 @@
 /* policyRefs: each section of each source is instantiated, split, parsed and patched. */
+#include "controller/compat/deploys.h"
 #include "desired/pass/objects.h"
 #include "desired/source/context.h"
 #include "desired/source/flux.h"
@@ -17,6 +18,7 @@ struct policy_source {
 	const json_t *object; /* NULL for a URL, and for a checkout of a source that is not there */
 	struct sv_files sections;
 	bool templated;
+	json_t *unpatched; /* gains all objects, if the patches must be tried on them together */
 };
 
 struct section_input {
@@ -26,15 +28,14 @@ struct section_input {
 	struct sv_intake intake;
 };
 
-static bool make_objects(const void *input, struct sv_made *made, struct sv_error *err)
+static bool patch_each(const struct section_input *parsing, json_t *objects, struct sv_error *err)
 {
-	const struct section_input *parsing = input;
-	json_auto_t *objects =
-		sv_manifest_split_section(parsing->text, parsing->intake.text_length, err);
+	bool by_glance = sv_compat_skips_patches_whole(parsing->pass->cluster);
 	size_t budget = SV_MAX_WEIGHT;
-	for (size_t i = 0; parsing->patches && i < json_array_size(objects); i++) {
+	for (size_t i = 0; i < json_array_size(objects); i++) {
 		json_t *patched =
-			sv_patches_apply_object(parsing->patches, json_array_get(objects, i), err);
+			(by_glance ? sv_patches_apply_object_by_glance : sv_patches_apply_object)(
+				parsing->patches, json_array_get(objects, i), err);
 		if (!patched)
 			return false;
 		json_array_set_new(objects, i, patched);
@@ -42,7 +43,27 @@ static bool make_objects(const void *input, struct sv_made *made, struct sv_erro
 		    !sv_pass_check_limits(parsing->pass, err))
 			return false;
 	}
-	return sv_made_objects(made, json_incref(objects), parsing->intake, err);
+	return true;
+}
+
+static bool make_objects(const void *input, struct sv_made *made, struct sv_error *err)
+{
+	const struct section_input *parsing = input;
+	json_auto_t *objects =
+		sv_manifest_split_section(parsing->text, parsing->intake.text_length, err);
+	if (objects && parsing->patches && sv_compat_patches_sources_whole(parsing->pass->cluster))
+		return sv_made_objects(made, sv_patches_apply_part(parsing->patches, objects, err),
+				       parsing->intake, err);
+	return (!parsing->patches || patch_each(parsing, objects, err)) &&
+	       sv_made_objects(made, json_incref(objects), parsing->intake, err);
+}
+
+/* Shards may run different releases, which patch one section differently. */
+static const char *patching_peek(const struct sv_cluster *cluster)
+{
+	if (sv_compat_patches_sources_whole(cluster))
+		return "whole";
+	return sv_compat_skips_patches_whole(cluster) ? "by glance" : "alone";
 }
 
 static char *lua_methods(struct sv_pass *pass, struct sv_error *err)
@@ -141,13 +162,17 @@ static bool add_section(struct sv_pass *pass, const struct policy_source *source
 		{.text_length = as_written ? section->length : strlen(text), .trial = !as_written}};
 	const struct sv_objects *objects =
 		sv_pass_once(pass,
-			     SV_INPUTS("section", patches->hash, as_written ? section->digest : "",
-				       as_written ? "" : text),
+			     SV_INPUTS("section", patches->hash, patching_peek(pass->cluster),
+				       as_written ? section->digest : "", as_written ? "" : text),
 			     make_objects, &parsing, err);
 	if (!objects)
 		return sv_fail_within(err, "%s%s", section->path,
 				      as_written ? "" : ", once rendered");
 	sv_pass_add(pass, (struct sv_batch){objects, source->origin, section->path});
+	json_auto_t *unpatched =
+		source->unpatched ? sv_manifest_split_section(text, parsing.intake.text_length, err)
+				  : NULL;
+	json_array_extend(source->unpatched, unpatched);
 	return true;
 }
 
@@ -234,6 +259,19 @@ static bool add_sections(struct sv_pass *pass, const struct policy_source *sourc
 	return whole;
 }
 
+/* A patch without a target fails on a source that lacks its object. No one section shows that. */
+static bool patch_together(struct sv_pass *pass, const struct policy_source *source,
+			   const struct sv_patch_set *patches, size_t first_batch,
+			   struct sv_error *err)
+{
+	if (!json_array_size(source->unpatched))
+		return true;
+	json_auto_t *patched = sv_patches_apply_manifest(patches->parsed, source->unpatched, err);
+	if (!patched && !pass->decoy_of)
+		pass->batch_count = first_batch;
+	return patched != NULL;
+}
+
 static bool add_reference(struct sv_pass *pass, const json_t *entry, struct policy_source *source,
 			  const struct sv_patch_set *patches, struct sv_error *err)
 {
@@ -241,7 +279,13 @@ static bool add_reference(struct sv_pass *pass, const json_t *entry, struct poli
 		return false;
 	source->origin->secret |= patches->secret ||
 				  (pass->sees_secret && (source->templated || is_scripted(source)));
-	if (add_sections(pass, source, patches, err))
+	json_auto_t *unpatched = json_array();
+	if (patches->parsed && sv_patches_name_objects(patches->parsed) &&
+	    sv_compat_patches_sources_whole(pass->cluster))
+		source->unpatched = unpatched;
+	size_t first_batch = pass->batch_count;
+	if (add_sections(pass, source, patches, err) &&
+	    patch_together(pass, source, patches, first_batch, err))
 		return true;
 	sv_auto_free char *what = sv_origin_describe(source->origin);
 	return sv_fail_within(err, "%s", what);

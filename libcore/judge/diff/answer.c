@@ -1,6 +1,7 @@
 #include "judge/diff/answer.h"
 
 #include "base/text.h"
+#include "controller/compat/deploys.h"
 #include "desired/applied.h"
 #include "judge/diff/predict.h"
 
@@ -50,7 +51,8 @@ static bool definition_changes(const struct sv_prospects *prospects, struct sv_r
 
 bool sv_answer_is_needed(const struct sv_prospects *prospects, struct sv_step *step)
 {
-	if (!step->needs_dry_run)
+	/* The server would hold it against the object that is deleted first. */
+	if (!step->needs_dry_run || step->awaits)
 		return false;
 	struct sv_ref ref = sv_step_ref(step);
 	if (definition_changes(prospects, ref)) {
@@ -128,6 +130,7 @@ static void take_refusal(const struct sv_prospects *prospects, struct sv_step *s
 	} else if (awaits && prospects->creates && status == HTTP_FORBIDDEN) {
 		sv_step_note(step, "it needs something that may be created with it: %s", message);
 	} else if (status == HTTP_INVALID && step->live && step->wanted->force &&
+		   sv_compat_recreates_by_force(step->intent->summary->cluster) &&
 		   !sv_is_crd(sv_step_ref(step))) {
 		sv_step_conclude(step, SV_WOULD_UPDATE, "deleted and created again, by force: %s",
 				 message);

@@ -1,10 +1,12 @@
 #include "judge/diff/intent.h"
 
 #include "base/text.h"
+#include "controller/compat/deploys.h"
 #include "controller/holds.h"
 #include "controller/spec_copy.h"
 #include "controller/status.h"
 #include "doc/json_text.h"
+#include "options/flags.h"
 #include "template/template.h"
 
 /* Who may manage a release is decided anew, from the tiers as they would be. */
@@ -30,12 +32,25 @@ static void aim_to_deploy(struct sv_intent *intent)
 	forget_conflicts(intent);
 }
 
+/* The spec that a summary has on its way out. Its syncMode follows the profile's in any release. */
+static void set_last_spec(struct sv_intent *intent)
+{
+	const json_t *latest = intent->summary->profile->spec;
+	if (latest && sv_spec_sync_mode(latest) != SV_SYNC_ONE_TIME &&
+	    sv_compat_updates_leaving_summary(intent->summary->cluster))
+		return;
+	intent->last_spec = json_deep_copy(intent->present->spec);
+	intent->summary->spec = intent->last_spec;
+	/* Not the reverse: the removal is under way before a new DryRun reaches the summary. */
+	if (latest && sv_intent_is_dry_run(intent))
+		sv_json_mirror_member(intent->last_spec, latest, "syncMode");
+}
+
 static void aim_to_withdraw(struct sv_intent *intent, const char *why)
 {
 	const struct sv_profile *profile = intent->summary->profile;
-	/* A summary is not updated on its way out, so its own copy of the spec decides. */
-	intent->summary->spec = intent->present->spec;
-	bool leaves = sv_spec_leaves_policies(intent->present->spec);
+	set_last_spec(intent);
+	bool leaves = sv_spec_leaves_policies(intent->summary->spec);
 	intent->aim = leaves ? SV_AIM_LEAVE : SV_AIM_WITHDRAW;
 	const char *outcome = intent->local_only ? "; Sveltos removes nothing from it" : "";
 	if (leaves)
@@ -72,6 +87,43 @@ static void hold(struct sv_intent *intent, bool applies, const char *sentence)
 		sv_json_add_unique(intent->holds, sentence);
 }
 
+static bool differs_only_in(const struct sv_intent *intent, const char *const *fields)
+{
+	json_auto_t *rest = json_deep_copy(intent->summary->spec);
+	for (; *fields; fields++)
+		sv_json_mirror_member(rest, intent->present->spec, *fields);
+	return sv_spec_is_copy(intent->summary->cluster, rest, intent->present->spec);
+}
+
+static bool has_templated_patches(const json_t *spec)
+{
+	sv_json_each(patch, sv_at(spec, "patches"))
+		if (sv_template_has_actions(sv_text_at(patch, "patch")))
+			return true;
+	return false;
+}
+
+/* A feature is deployed again when the hash of its inputs changes, and that leaves some out. */
+static void add_unhashed_holds(struct sv_intent *intent)
+{
+	const struct sv_cluster *cluster = intent->summary->cluster;
+	if (!sv_summary_is_outdated(intent->present))
+		hold(intent,
+		     !sv_compat_hashes_rendered_patches(cluster) &&
+			     has_templated_patches(intent->summary->spec),
+		     "before Sveltos v1.5, a change in what the patches' templates read starts no "
+		     "deploy by itself");
+	else if (differs_only_in(intent, SV_WORDS("extraLabels", "extraAnnotations")))
+		hold(intent, true,
+		     "an edit of extraLabels or extraAnnotations starts no deploy by itself");
+	else
+		hold(intent,
+		     !sv_compat_hashes_exclusions(cluster) &&
+			     differs_only_in(intent, SV_WORDS("extraLabels", "extraAnnotations",
+							      "driftExclusions")),
+		     "before Sveltos v1.3, an edit of driftExclusions starts no deploy by itself");
+}
+
 /* Dependencies are weighed later, as they would be; a failure may be what the change cures. */
 static void add_holds(struct sv_intent *intent, const struct sv_fleet *fleet)
 {
@@ -92,6 +144,8 @@ static void add_holds(struct sv_intent *intent, const struct sv_fleet *fleet)
 	     "held back: no add-on controller is running for the cluster");
 	hold(intent, holds & SV_HOLD_CAPI_VERSION,
 	     "held back: this Sveltos does not read the served version of Cluster API");
+	if (deploys && present)
+		add_unhashed_holds(intent);
 }
 
 static void add_intent(struct sv_intents *intents, const struct sv_fleet *fleet,
@@ -133,24 +187,77 @@ static struct sv_intent *dependency_peek(const struct sv_intents *intents,
 	return NULL;
 }
 
-static void weigh_dependency(const struct sv_intents *intents, struct sv_intent *dependent,
-			     const char *name)
+static bool is_going(const struct sv_intent *intent)
 {
-	struct sv_intent *needed = dependency_peek(intents, dependent, name);
-	if (!needed) {
-		json_array_append_new(dependent->holds,
-				      sv_json_format("held back: it depends on %s, which this "
-						     "cluster does not get",
-						     name));
-	} else if (needed->aim == SV_AIM_WITHDRAW || needed->aim == SV_AIM_LEAVE) {
+	return intent->aim == SV_AIM_WITHDRAW || intent->aim == SV_AIM_LEAVE;
+}
+
+/* Whether its summary names the profile now, and still will. Sveltos looks at no profile's kind. */
+static bool goes_on_naming(const struct sv_intent *dependent, const struct sv_profile *needed)
+{
+	if (!dependent->present ||
+	    !sv_json_has_text(sv_at(dependent->present->spec, "dependsOn"), needed->name))
+		return false;
+	const struct sv_summary *next = dependent->summary;
+	bool frozen = sv_spec_sync_mode(next->spec) == SV_SYNC_ONE_TIME ||
+		      sv_profile_is_paused(next->profile, next->cluster);
+	return frozen || sv_json_has_text(sv_at(next->spec, "dependsOn"), needed->name);
+}
+
+static const struct sv_intent *blocker_peek(const struct sv_intents *intents, const bool *gone,
+					    const struct sv_intent *needed)
+{
+	for (size_t i = 0; i < intents->count; i++)
+		if (!gone[i] && &intents->all[i] != needed &&
+		    goes_on_naming(&intents->all[i], needed->summary->profile))
+			return &intents->all[i];
+	return NULL;
+}
+
+/* Summaries go one after another, dependents first. Those that never get their turn stay. */
+static void keep_prerequisites(struct sv_intents *intents, const struct sv_cluster *cluster)
+{
+	sv_auto_free bool *gone = sv_alloc(intents->count + 1, sizeof(*gone));
+	for (bool progress = true; progress;) {
+		progress = false;
+		for (size_t i = 0; i < intents->count; i++) {
+			const struct sv_intent *intent = &intents->all[i];
+			bool kept = sv_intent_is_dry_run(intent) &&
+				    sv_compat_keeps_dry_run_summary(cluster);
+			if (!gone[i] && is_going(intent) && !kept &&
+			    !blocker_peek(intents, gone, intent))
+				progress = gone[i] = true;
+		}
+	}
+	for (size_t i = 0; i < intents->count; i++) {
+		struct sv_intent *needed = &intents->all[i];
+		const struct sv_intent *blocker =
+			is_going(needed) ? blocker_peek(intents, gone, needed) : NULL;
+		if (!blocker)
+			continue;
 		needed->aim = SV_AIM_NONE;
 		free(needed->news);
 		needed->news = sv_format(
 			"%s should go, but Sveltos removes nothing while %s depends on it",
-			needed->summary->profile->id, dependent->summary->profile->id);
-		sv_json_each(next, sv_at(needed->summary->spec, "dependsOn"))
-			weigh_dependency(intents, needed, sv_json_text_peek(next));
+			needed->summary->profile->id, blocker->summary->profile->id);
 	}
+}
+
+static void weigh_dependency(const struct sv_intents *intents, struct sv_intent *dependent,
+			     const char *name)
+{
+	struct sv_intent *needed = dependency_peek(intents, dependent, name);
+	if (needed && !is_going(needed))
+		return;
+	json_array_append_new(
+		dependent->holds,
+		sv_json_format("held back: it depends on %s, which this cluster does not get",
+			       name));
+	if (!needed)
+		return;
+	sv_auto_free char *news = needed->news;
+	needed->news = sv_format("%s; %s depends on it, and is deployed no more", news,
+				 dependent->summary->profile->id);
 }
 
 struct sv_intents sv_intents_find(const struct sv_fleet *fleet, const struct sv_matcher *matcher,
@@ -162,6 +269,8 @@ struct sv_intents sv_intents_find(const struct sv_fleet *fleet, const struct sv_
 		if (!*profile->namespace || sv_equal(profile->namespace, cluster->namespace))
 			add_intent(&intents, fleet, matcher, profile, cluster);
 	}
+	if (sv_compat_waits_for_dependents(cluster))
+		keep_prerequisites(&intents, cluster);
 	for (size_t i = 0; i < intents.count; i++) {
 		struct sv_intent *intent = &intents.all[i];
 		if (intent->aim != SV_AIM_DEPLOY)
@@ -179,6 +288,7 @@ void sv_intents_clear(struct sv_intents *intents)
 		sv_summary_free(intent->summary);
 		json_decref(intent->record);
 		json_decref(intent->holds);
+		json_decref(intent->last_spec);
 		free(intent->news);
 		sv_error_clear(&intent->doubt);
 	}

@@ -15,6 +15,7 @@ struct sv_intent {
 	enum sv_aim aim;
 	const struct sv_summary *present; /* NULL when the profile is new to the cluster */
 	struct sv_summary *summary;       /* with the spec that would be deployed */
+	json_t *last_spec;                /* owns that spec where it is not the profile's */
 	json_t *record;                   /* sv_summary_object() of `present`, or NULL */
 	char *news;                       /* that it starts or stops matching, or NULL */
 	json_t *holds;                    /* sentences: what holds its changes back for now */

@@ -1,8 +1,10 @@
 #include "judge/diff/rivals.h"
 
 #include "base/text.h"
+#include "controller/compat/deploys.h"
 #include "controller/stamps.h"
 #include "controller/status.h"
+#include "judge/diff/moves.h"
 #include "live/claim.h"
 
 static const char *profile_of(const struct sv_intent *intent)
@@ -69,62 +71,101 @@ static bool refuse(struct sv_step *step, const struct sv_intent *holder, bool ha
 	return false;
 }
 
-/* Whether the holder loses it by its tier, or no longer wants it. The step then gets a note. */
-static bool gives_way(const struct sv_plan *plan, struct sv_step *step,
-		      const struct sv_intent *holder, enum sv_feature feature)
+static bool wants(const struct sv_plan *plan, const struct sv_intent *holder,
+		  enum sv_feature feature, const struct sv_step *step)
 {
 	const struct sv_step *own =
 		sv_plan_step_peek(plan, holder, feature, sv_step_ref(step), step->local);
-	bool wants = own && !own->removes;
+	return own && !own->removes;
+}
+
+static bool lets_go(const struct sv_plan *plan, const struct sv_intent *holder,
+		    enum sv_feature feature, const struct sv_step *step)
+{
 	bool known = step->whole_release ? sv_intent_knows_releases(holder)
 					 : sv_intent_is_complete(holder, feature);
-	if (wants && tier_of(step->intent) < tier_of(holder))
-		sv_step_note(step, "taken over from %s, whose tier is higher", profile_of(holder));
-	else if (!wants && known && !sv_intent_is_dry_run(holder))
-		sv_step_note(step, "moves here from %s%s", profile_of(holder),
-			     step->whole_release || holder->aim == SV_AIM_LEAVE
-				     ? ""
-				     : "; Sveltos may delete it and then create it again");
-	else
+	return known && !sv_intent_is_dry_run(holder) && !wants(plan, holder, feature, step);
+}
+
+static bool outranks(const struct sv_plan *plan, struct sv_step *step,
+		     const struct sv_intent *holder, enum sv_feature feature)
+{
+	if (!wants(plan, holder, feature, step) || tier_of(step->intent) >= tier_of(holder))
 		return false;
+	sv_step_note(step, "taken over from %s, whose tier is higher", profile_of(holder));
 	return true;
 }
 
 static bool gets_release(const struct sv_plan *plan, struct sv_step *step)
 {
 	const struct sv_intent *holder = sv_rivals_manager_peek(plan, sv_step_ref(step));
-	return !holder || holder == step->intent ||
-	       gives_way(plan, step, holder, SV_FEATURE_HELM) ||
-	       tier_of(step->intent) < tier_of(holder) || refuse(step, holder, true);
+	if (!holder || holder == step->intent || outranks(plan, step, holder, SV_FEATURE_HELM))
+		return true;
+	if (!lets_go(plan, holder, SV_FEATURE_HELM, step))
+		return tier_of(step->intent) < tier_of(holder) || refuse(step, holder, true);
+	if (!sv_intent_is_dry_run(step->intent) && sv_move_uninstalls(step, holder))
+		sv_move_by_deletion(step, holder);
+	else
+		sv_step_note(step, "moves here from %s", profile_of(holder));
+	return true;
+}
+
+/* Whether the step gets an object that its holder no longer wants. */
+static bool inherits(struct sv_step *step, const struct sv_intent *holder, enum sv_claim claim)
+{
+	if (holder->aim == SV_AIM_LEAVE)
+		sv_step_note(step, "moves here from %s", profile_of(holder));
+	else if (sv_compat_pruning_lacks_peek(holder->summary->cluster, step->live, step->local))
+		return false;
+	else if (claim == SV_CLAIM_CONFLICT)
+		sv_move_by_deletion(step, holder);
+	else
+		sv_step_note(step,
+			     "moves here from %s by its lower tier, if this deploy comes first; "
+			     "otherwise it is deleted and created again",
+			     profile_of(holder));
+	return true;
+}
+
+static const char *way_out_peek(const struct sv_step *step, bool own)
+{
+	if (!own)
+		return ", and only a lower tier takes it over";
+	return sv_compat_has_reference_tiers(step->intent->summary->cluster)
+		       ? ": to move it between sources, give the new reference a lower tier"
+		       : ": to move it between sources before Sveltos v1.2, lower the profile's "
+			 "tier "
+			 "in the same edit";
 }
 
 static bool gets_object(const struct sv_plan *plan, struct sv_step *step)
 {
 	struct sv_stamps stamps = sv_stamps_read(step->live);
 	bool own = sv_rivals_holds(step);
+	sv_auto_free char *described = NULL;
+	enum sv_claim claim =
+		sv_claim_object(step->intent->summary, step->wanted, step->live, &described);
 	for (size_t i = 0; !own && stamps.mark == SV_MARK_OWNED && i < plan->intents.count; i++) {
 		const struct sv_intent *holder = &plan->intents.all[i];
 		if (sv_stamps_belong_to(&stamps, holder->summary, stamps.feature, step->local) &&
-		    gives_way(plan, step, holder, stamps.feature))
+		    (outranks(plan, step, holder, stamps.feature) ||
+		     (lets_go(plan, holder, stamps.feature, step) &&
+		      inherits(step, holder, claim))))
 			return true;
 	}
-	sv_auto_free char *holder = NULL;
-	enum sv_claim claim =
-		sv_claim_object(step->intent->summary, step->wanted, step->live, &holder);
 	if (claim == SV_CLAIM_TAKEOVER)
-		sv_step_note(step, "taken over from %s, whose tier is higher", holder);
+		sv_step_note(step, "taken over from %s, whose tier is higher", described);
 	if (claim != SV_CLAIM_CONFLICT)
-		return true;
-	sv_step_conclude(step, SV_WOULD_CONFLICT, "%s holds it%s", holder,
-			 own ? ": to move it between sources, give the new reference a lower tier"
-			     : ", and only a lower tier takes it over");
+		return sv_move_through_helm(plan, step);
+	sv_step_conclude(step, SV_WOULD_CONFLICT, "%s holds it%s", described,
+			 way_out_peek(step, own));
 	return false;
 }
 
 bool sv_rivals_allow(const struct sv_plan *plan, struct sv_step *step)
 {
 	if (!competes(step))
-		return true;
+		return sv_move_through_helm(plan, step);
 	const struct sv_step *winner = winner_peek(plan, step);
 	if (winner != step)
 		return refuse(step, winner->intent, sv_rivals_holds(winner));
@@ -163,7 +204,7 @@ const struct sv_step *sv_rivals_heir_peek(const struct sv_plan *plan, const stru
 {
 	const struct sv_step *heir =
 		sv_plan_namesakes_peek(plan, sv_step_ref(removal), removal->local);
-	while (heir && (heir->removes || sv_intent_is_dry_run(heir->intent) ||
+	while (heir && (heir->removes || heir->awaits || sv_intent_is_dry_run(heir->intent) ||
 			heir->action == SV_WOULD_CONFLICT || heir->action == SV_NO_VERDICT))
 		heir = heir->next_namesake;
 	return heir;

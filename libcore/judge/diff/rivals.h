@@ -8,7 +8,7 @@ bool sv_rivals_allow(const struct sv_plan *plan, struct sv_step *step);
 /* Concludes as conflicts the objects that two references of one feature define. */
 void sv_rivals_find_duplicates(const struct sv_plan *plan, const struct sv_intent *intent,
 			       const struct sv_desired *desired);
-/* The step that would have what `removal` lets go of, or NULL. */
+/* The step that would take over what `removal` lets go of, as it is; or NULL. */
 const struct sv_step *sv_rivals_heir_peek(const struct sv_plan *plan,
 					  const struct sv_step *removal);
 /* Whether the step's own feature is on record as having it. */

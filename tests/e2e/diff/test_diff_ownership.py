@@ -75,18 +75,21 @@ def test_nothing_is_deleted_on_a_partial_render_or_without_every_stamp(fleet, sv
     assert not result.items and [gap["reason"] for gap in result.gaps] == ["SourceMissing"]
 
 
-def test_a_move_is_no_delete_whatever_is_selected(fleet, sveltos, edge):
+def test_a_move_deletes_and_creates_unless_a_lower_tier_takes_over(fleet, sveltos, edge):
     old = deployed(fleet, edge, "old", config_map("kept"), config_map("moved"))
     new = deployed(fleet, edge, "new", config_map("own"))
     files = [
         holding(old.sources[0], config_map("kept")),
         holding(new.sources[0], config_map("own"), config_map("moved")),
     ]
-    result = propose(sveltos, files)
-    assert actions(result) == ["Update moved"]
-    assert "+projectsveltos.io/owner-name: new" in changed_lines(result.item("moved"))
-    assert actions(propose(sveltos, files, "-p", "old")) == []
-    assert actions(propose(sveltos, files, "-p", "new")) == ["Update moved"]
+    assert actions(propose(sveltos, files)) == ["Create moved", "Delete moved"]
+    assert actions(propose(sveltos, files, "-p", "old")) == ["Delete moved"]
+    created = propose(sveltos, files, "-p", "new").item("moved", action="Create")
+    assert created["notes"] == ["moves here from ClusterProfile/old, which deletes it first"]
+    lowered = [*files, edited(fleet.api.get(new.object), tier=50)]
+    taken = propose(sveltos, lowered).item("moved", action="Update")
+    assert "+projectsveltos.io/owner-name: new" in changed_lines(taken)
+    assert actions(propose(sveltos, lowered, "-p", "old")) == []
     refused = propose(sveltos, files[1:], "-p", "new").item("moved", action="Conflict")
     assert "ClusterProfile/old holds it" in refused["message"]
 

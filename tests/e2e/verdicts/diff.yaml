@@ -34,12 +34,33 @@ cases:
     given: [rival]
     set: {second: {spec: {tier: 50, syncMode: DryRun}}}
     gives: [web Update ClusterProfile/rival]
-  an object that moves is not deleted:
+  an object that moves is deleted and created again:
     given: [rival]
     set: {profile: {spec: {policyRefs: null}}}
+    gives: [web Create ClusterProfile/rival, web Delete ClusterProfile/web]
+    says: ClusterProfile/rival creates it again, without what it holds now
+  unless a lower tier takes it over:
+    given: [rival]
+    set: {profile: {spec: {policyRefs: null}}, second: {spec: {tier: 50}}}
     gives: [web Update ClusterProfile/rival]
-    says: moves here from ClusterProfile/web
-  nor is what another profile depends on:
+    says: by its lower tier, if this deploy comes first
+  or LeavePolicies leaves it:
+    given: [rival, deleted]
+    set: {profile: {spec: {stopMatchingBehavior: LeavePolicies}}}
+    gives: [web Update ClusterProfile/rival]
+  it does not move while its old profile cannot prune:
+    given: [rival, leftover]
+    set:
+      source: {data: {web.yaml: "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: shop, name: old}}"}}
+      old: {metadata: {annotations: {projectsveltos.io/owner-name: other}}}
+    gives: [old Conflict ClusterProfile/web, web Conflict ClusterProfile/rival]
+  two profiles that swap objects wait for each other:
+    given: [rival, leftover, rival-deployed]
+    set:
+      source: {data: {web.yaml: "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: shop, name: old}}"}}
+      old: {metadata: {annotations: {projectsveltos.io/owner-name: rival}}}
+    gives: [old Conflict ClusterProfile/web, web Conflict ClusterProfile/rival]
+  what another profile depends on is not deleted:
     given: [rival]
     set:
       profile: {spec: {clusterSelector: {matchLabels: {env: test}}}}

@@ -164,3 +164,28 @@ changes:
       metadata: {name: rival}
       spec: {policyRefs: [{kind: ConfigMap, namespace: addons, name: rival}]}
       status: null
+  rival-deployed:
+    second-summary:
+      like: summary
+      metadata:
+        name: rival-sveltos-edge
+        ownerReferences: [{apiVersion: config.projectsveltos.io/v1beta1, kind: ClusterProfile, name: rival}]
+  deleted:
+    profile: {metadata: {deletionTimestamp: "2026-03-02T09:29:00Z"}}
+  dependent:
+    second: {spec: {dependsOn: [web], policyRefs: null}}
+    second-summary: {spec: {clusterProfileSpec: {dependsOn: [web], policyRefs: null}}}
+  stamped-by-v1.1:
+    live:
+      metadata:
+        labels:
+          projectsveltos.io/reference-kind: ConfigMap
+          projectsveltos.io/reference-namespace: addons
+          projectsveltos.io/reference-name: web
+        annotations:
+          projectsveltos.io/reference-kind: null
+          projectsveltos.io/reference-namespace: null
+          projectsveltos.io/reference-name: null
+          projectsveltos.io/reference-tier: null
+          projectsveltos.io/clustersummary: null
+          projectsveltos.io/deploymenttype: null

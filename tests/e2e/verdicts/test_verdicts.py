@@ -12,7 +12,7 @@ HERE = Path(__file__).parent
 FLEET = yaml.safe_load((HERE / "fleet.yaml").read_text())
 TABLES = {
     name: yaml.safe_load((HERE / f"{name}.yaml").read_text())
-    for name in ("drift", "stale", "diff", "reconcile", "health")
+    for name in ("drift", "stale", "diff", "diff_releases", "reconcile", "health")
 }
 MEMBERS = {"management": "management", "edge": "clusters/Sveltos/fleet/edge"}
 
@@ -34,6 +34,11 @@ def change(fleet, patches):
         model = (patch or {}).get("like", name)
         (objects,) = [member for member in fleet.values() if model in member]
         objects[name] = merged(objects[model], patch and patch | {"like": None})
+
+
+def running(version):
+    container = {"name": "controller", "args": [f"--version={version}"]}
+    return {"spec": {"template": {"spec": {"containers": [container]}}}}
 
 
 def save(fleet, folder):
@@ -62,6 +67,7 @@ def test_verdict(offline, judge, name):
     fleet = {member: copy.deepcopy(FLEET[member]) for member in MEMBERS}
     for patches in [
         *(FLEET["changes"][each] for each in case.get("given", [])),
+        {"controller": running(case["runs"])} if "runs" in case else {},
         case.get("set", {}),
     ]:
         change(fleet, patches)
@@ -72,3 +78,4 @@ def test_verdict(offline, judge, name):
     assert [gap["reason"] for gap in result.gaps] == case.get("gaps", [])
     assert result.exit == case.get("exit", 2 if result.gaps else 1)
     assert case.get("says", "") in result.stdout
+    assert "omits" not in case or case["omits"] not in result.stdout

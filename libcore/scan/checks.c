@@ -1,0 +1,178 @@
+#include "scan/checks.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "desired/pass/disguise.h"
+#include "desired/source/usage.h"
+#include "kube/lists.h"
+#include "lua/script.h"
+#include "report/quote.h"
+
+/* The sandbox bounds one run; this bounds all of a summary's checks on all their objects. */
+#define MAX_SCRIPT_SECONDS 30
+
+static bool is_decided(const struct sv_check *check)
+{
+	return check->failure || check->error.code || check->kind_unserved;
+}
+
+static json_t *run_script(const struct sv_check *check, const json_t *object, struct sv_error *err)
+{
+	if (*check->script_ms / 1000 >= MAX_SCRIPT_SECONDS) {
+		sv_error_set(err, SV_LIMIT,
+			     "its health checks ran for over %d seconds; narrow them by namespace "
+			     "or labelFilters",
+			     MAX_SCRIPT_SECONDS);
+		return NULL;
+	}
+	const struct sv_lua_script script = {sv_text_at(check->spec, "name"), check->script,
+					     check->methods};
+	int64_t began = sv_monotonic_ms();
+	json_t *result = sv_lua_check_health(&script, object, err);
+	*check->script_ms += sv_monotonic_ms() - began;
+	return result;
+}
+
+static char *complaint_in(const json_t *result, const struct sv_error *err)
+{
+	return sv_copy(result ? sv_or(sv_text_at(result, "message"), "not healthy") : err->text);
+}
+
+static bool is_masked(const struct sv_check *check)
+{
+	return !check->scan->options.show_secrets;
+}
+
+/* Of a Secret, a script may say only what it would say of a decoy too. */
+static char *shown_complaint(const struct sv_check *check, const json_t *object,
+			     const char *complaint)
+{
+	if (is_masked(check) && check->untrusted)
+		return sv_copy("not healthy; --show-secrets shows what a proposed script says");
+	if (!is_masked(check) || !sv_kind_holds_secrets(sv_object_kind(object)))
+		return sv_summary_scrub(check->scan->renderer, check->summary, object, complaint);
+	json_auto_t *decoy = sv_disguise_object(object, SV_DISGUISE_PLAIN);
+	sv_auto_error err = {0};
+	json_auto_t *result = run_script(check, decoy, &err);
+	sv_auto_free char *of_decoy = complaint_in(result, &err);
+	return sv_copy(sv_equal(complaint, of_decoy)
+			       ? complaint
+			       : "its message may quote the Secret; --show-secrets shows it");
+}
+
+/* `object` is NULL for a check that has no kind. */
+static void evaluate(void *context, json_t *object)
+{
+	struct sv_check *check = context;
+	check->seen++;
+	if (is_decided(check) || !*check->script)
+		return;
+	sv_auto_error err = {0};
+	json_auto_t *result = run_script(check, object, &err);
+	if (sv_true_at(result, "healthy"))
+		return;
+	if (!result && err.code != SV_RENDER_FAILED) {
+		sv_error_copy(&check->error, &err);
+		return;
+	}
+	sv_auto_free char *what = object ? sv_ref_describe(sv_ref_of(object)) : NULL;
+	sv_auto_free char *complaint = complaint_in(result, &err);
+	sv_auto_free char *why = shown_complaint(check, object, complaint);
+	check->failure = sv_format("fails%s%s: %s", what ? " on " : "", sv_or(what, ""), why);
+	check->culprit = object ? sv_ref_to_json(sv_ref_of(object)) : NULL;
+}
+
+static void prepare(struct sv_check *check)
+{
+	check->left_out = json_array();
+	check->script = sv_text_at(check->spec, "script");
+	if (json_array_size(sv_at(check->spec, "evaluateCEL")))
+		sv_json_add_unique(check->left_out, "CEL rules");
+	if (sv_at(check->spec, "jobCheck"))
+		sv_json_add_unique(check->left_out, "Job");
+	if (json_array_size(sv_at(check->spec, "metricQueries"))) {
+		sv_json_add_unique(check->left_out, "metric queries");
+		check->script = "";
+	}
+	/* Whether it passes would tell its author something of a Secret. */
+	if (*check->script && check->untrusted && is_masked(check) &&
+	    sv_kind_holds_secrets(sv_text_at(check->spec, "kind"))) {
+		sv_json_add_unique(check->left_out, "script on Secrets");
+		check->script = "";
+	}
+	if (*check->script)
+		check->methods = sv_renderer_lua_methods(check->scan->renderer, check->summary,
+							 &check->error);
+}
+
+static char *label_selector(const json_t *filters)
+{
+	struct sv_buffer selector = {0};
+	sv_json_each(filter, filters) {
+		const char *operation = sv_text_at(filter, "operation");
+		sv_buffer_format(&selector, "%s%s%s", selector.length ? "," : "",
+				 sv_equal(operation, "DoesNotHave") ? "!" : "",
+				 sv_text_at(filter, "key"));
+		if (!sv_one_of(operation, "Has", "DoesNotHave"))
+			sv_buffer_format(&selector, "%s%s",
+					 sv_equal(operation, "Equal") ? "=" : "!=",
+					 sv_text_at(filter, "value"));
+	}
+	return sv_buffer_take(&selector);
+}
+
+static void add_lists(struct sv_lists *lists, struct sv_api *api, struct sv_check *check)
+{
+	const json_t *spec = check->spec;
+	sv_auto_free char *api_version =
+		sv_api_version(sv_text_at(spec, "group"), sv_text_at(spec, "version"));
+	sv_auto_free char *labels = label_selector(sv_at(spec, "labelFilters"));
+	struct sv_list list = {
+		api_version,     sv_text_at(spec, "kind"),         sv_text_at(spec, "namespace"),
+		labels,          .metadata_only = !*check->script, .each = evaluate,
+		.context = check};
+
+	sv_auto_error err = {0};
+	const json_t *scope = sv_api_namespaces_peek(api);
+	const struct sv_kind *kind =
+		scope ? sv_api_kind_peek(api, api_version, list.kind, &err) : NULL;
+	sv_lists_add_scoped(lists, list,
+			    kind && kind->namespaced && !*list.namespace ? scope : NULL);
+}
+
+static void conclude_list(const struct sv_list *list)
+{
+	struct sv_check *check = list->context;
+	if (list->error.code == SV_NOT_SERVED)
+		check->kind_unserved = true;
+	else if (list->error.code != SV_OK && !is_decided(check))
+		sv_error_copy(&check->error, &list->error);
+}
+
+void sv_checks_run(struct sv_api *api, struct sv_check *checks, size_t count)
+{
+	sv_auto_lists lists = {0};
+	for (size_t i = 0; i < count; i++) {
+		prepare(&checks[i]);
+		if (*sv_text_at(checks[i].spec, "kind"))
+			add_lists(&lists, api, &checks[i]);
+		else
+			evaluate(&checks[i], NULL);
+	}
+	sv_api_list(api, lists.all, lists.count);
+	for (size_t i = 0; i < lists.count; i++)
+		conclude_list(&lists.all[i]);
+	for (size_t i = 0; i < count; i++)
+		if (checks[i].needs_match && !checks[i].seen && !is_decided(&checks[i]))
+			checks[i].failure = sv_format("fails: no %s matches",
+						      sv_text_at(checks[i].spec, "kind"));
+}
+
+void sv_check_clear(struct sv_check *check)
+{
+	free(check->failure);
+	free(check->methods);
+	json_decref(check->culprit);
+	json_decref(check->left_out);
+	sv_error_clear(&check->error);
+}

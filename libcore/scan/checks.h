@@ -1,0 +1,29 @@
+/* Runs a profile's checks now, as Sveltos would: validateHealths, and those that gate a change. */
+#pragma once
+
+#include "scan/scan.h"
+
+struct sv_check {
+	const struct sv_scan *scan;
+	const struct sv_summary *summary;
+	const json_t *spec;
+	int64_t *script_ms; /* the time that the summary's scripts have taken so far */
+	bool needs_match;   /* it fails when it selects nothing, as all but the delete checks do */
+	bool untrusted;     /* a file proposes it, so its script sees no Secret and is not quoted */
+
+	/* Results. One failure is enough, and one script that runs away. */
+	char *failure;         /* as a clause that follows the check's name, or NULL */
+	json_t *culprit;       /* the reference of the object that it fails on, or NULL */
+	struct sv_error error; /* why it could not be run */
+	json_t *left_out;      /* the names of its parts that cannot be run from here */
+	bool kind_unserved;    /* it passes for that reason alone */
+
+	/* While it runs. */
+	const char *script;
+	char *methods;
+	size_t seen;
+};
+
+/* All are of the cluster of `api`, and their objects are read in one batch. */
+void sv_checks_run(struct sv_api *api, struct sv_check *checks, size_t count);
+void sv_check_clear(struct sv_check *check);
