@@ -61,12 +61,25 @@ need_build_packages() {
 		libutf8proc-dev
 }
 
+# The oldest helm that is supported, as helm3, in an environment of its own.
+need_oldest_helm() {
+	local conda
+	! command -v helm3 >/dev/null || return 0
+	conda=$(command -v micromamba || command -v conda) || return 0
+	echo "Installing helm 3 from conda-forge into $cache/helm3" >&2
+	"$conda" create -q -y -p "$cache/helm3" --override-channels -c conda-forge \
+		kubernetes-helm=3.16 >/dev/null || warn "Could not install helm 3"
+	mkdir -p "$cache/tools/bin"
+	ln -sf "$cache/helm3/bin/helm" "$cache/tools/bin/helm3"
+}
+
 need_test_tools() {
 	need_packages libcmocka-dev python3-pytest python3-pytest-xdist python3-yaml \
 		python3-jsonschema etcd-server openssl ca-certificates g++ git jq man-db patch tmux tzdata \
 		xz-utils
 	need_programs etcd:etcd kube-apiserver:kubernetes-server=1.34 kubectl:kubernetes-client=1.34 \
 		helm:kubernetes-helm
+	need_oldest_helm
 }
 
 # Prints a Python that has the tests' modules: one from pyenv or conda misses the distribution's.

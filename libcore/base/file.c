@@ -77,6 +77,20 @@ static bool write_all(int descriptor, const char *bytes, size_t length)
 	return true;
 }
 
+bool sv_file_create(const char *path, const char *bytes, size_t length, struct sv_error *err)
+{
+	sv_auto_free char *parent = sv_file_beside(path, ".");
+	if (!sv_directory_make(parent, err))
+		return false;
+	FILE *stream = fopen(path, "wxe");
+	bool written = stream && fwrite(bytes, 1, length, stream) == length;
+	if (stream && fclose(stream) != 0)
+		written = false;
+	if (!written)
+		sv_file_error(err, "write", path);
+	return written;
+}
+
 bool sv_file_write(const char *path, const void *bytes, size_t length, mode_t mode,
 		   struct sv_error *err)
 {

@@ -15,6 +15,8 @@ const char *sv_file_name_peek(const char *path);
 /* Readers see the old content or all of the new, even after a crash. */
 bool sv_file_write(const char *path, const void *bytes, size_t length, mode_t mode,
 		   struct sv_error *err);
+/* A new file in a private temporary directory, with the folders that lead to it. */
+bool sv_file_create(const char *path, const char *bytes, size_t length, struct sv_error *err);
 /* Sets `err` from errno, as "cannot ACTION PATH: cause". */
 void sv_file_error(struct sv_error *err, const char *action, const char *path);
 

@@ -26,6 +26,19 @@ static json_t *map_or_empty(json_t *value)
 	return json_is_object(value) ? json_incref(value) : json_object();
 }
 
+static json_t *crds_of(const json_t *chart)
+{
+	json_t *crds = json_array();
+	sv_json_each(file, sv_at(chart, "files")) {
+		sv_auto_free char *name = sv_lower(sv_text_at(file, "name"));
+		if (sv_starts(sv_text_at(file, "name"), "crds/") &&
+		    json_is_string(sv_at(file, "data")) &&
+		    (sv_ends(name, ".yaml") || sv_ends(name, ".yml") || sv_ends(name, ".json")))
+			json_array_append(crds, sv_at(file, "data"));
+	}
+	return crds;
+}
+
 enum sv_release_state sv_release_state(const char *status)
 {
 	if (sv_equal(status, "deployed"))
@@ -69,6 +82,7 @@ struct sv_release *sv_release_decode(const char *data, size_t length, struct sv_
 		.config = map_or_empty(sv_at(record, "config")),
 		.defaults = map_or_empty(sv_at(record, "chart", "values")),
 		.manifest = sv_copy(sv_text_at(record, "manifest")),
+		.crds = crds_of(sv_at(record, "chart")),
 		.has_dependencies =
 			json_array_size(sv_at(record, "chart", "metadata", "dependencies")) > 0,
 	};
@@ -90,6 +104,7 @@ void sv_release_free(struct sv_release *release)
 	json_decref(release->config);
 	json_decref(release->defaults);
 	free(release->manifest);
+	json_decref(release->crds);
 	sv_release_free(release->displaced);
 	free(release);
 }

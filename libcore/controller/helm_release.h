@@ -33,6 +33,7 @@ struct sv_release {
 	json_t *config;   /* the values that it was given; an object */
 	json_t *defaults; /* the chart's own values; an object */
 	char *manifest;
+	json_t *crds;          /* the files of the chart's crds/, each in base64; an array */
 	bool has_dependencies; /* its chart declares some */
 	bool foreign;          /* a program other than Sveltos stored it */
 	/* If `foreign`: the newest revision that Sveltos stored, if it can still be read. */

@@ -59,7 +59,7 @@ bool sv_wanted_drops_exclusions(const struct sv_desired *desired, const struct s
 				bool exists)
 {
 	if (goes_through_helm(wanted))
-		return wanted->release->action != SV_RELEASE_INSTALL;
+		return wanted->release->action != SV_RELEASE_INSTALL && !wanted->crd_rule;
 	enum sv_sync_mode mode = sv_spec_sync_mode(desired->summary->spec);
 	return exists && (mode == SV_SYNC_DRIFT_DETECTION || mode == SV_SYNC_DRY_RUN);
 }
@@ -68,7 +68,7 @@ json_t *sv_wanted_as_applied(const struct sv_desired *desired, const struct sv_w
 			     bool drop_exclusions)
 {
 	json_t *object = json_deep_copy(wanted->object);
-	if (!wanted->release || goes_through_helm(wanted)) {
+	if (!wanted->release || (goes_through_helm(wanted) && !wanted->crd_rule)) {
 		json_t *metadata = sv_json_ensure_object_peek(object, "metadata");
 		json_t *labels = sv_json_ensure_object_peek(metadata, "labels");
 		json_t *annotations = sv_json_ensure_object_peek(metadata, "annotations");
@@ -93,6 +93,8 @@ bool sv_wanted_is_replaced(const struct sv_wanted *wanted)
 
 const char *sv_wanted_manager_peek(const struct sv_wanted *wanted)
 {
+	if (wanted->crd_rule == SV_CRD_UPGRADED)
+		return SV_MANAGER_APPLY;
 	return goes_through_helm(wanted) || sv_wanted_is_replaced(wanted) ? SV_MANAGER_BINARY
 									  : SV_MANAGER_APPLY;
 }

@@ -6,7 +6,7 @@
 
 static char *address_of(const struct sv_wanted *wanted)
 {
-	return sv_format("%p %p", (const void *)wanted->origin, (const void *)wanted->object);
+	return sv_format("%p %p", (const void *)wanted->origin, (const void *)wanted->hashed);
 }
 
 /*
@@ -95,9 +95,17 @@ const struct sv_wanted *sv_wanted_decoy_peek(const struct sv_desired *desired,
 const json_t *sv_release_decoy_values_peek(const struct sv_desired *desired,
 					   const struct sv_wanted_release *release)
 {
-	if (!release->origin->secret)
+	if (!release->given_secrets)
 		return release->values;
 	return decoy_peek(desired)->releases[release->origin->position]->values;
+}
+
+const struct sv_wanted_list *sv_release_decoy_hooks_peek(const struct sv_desired *desired,
+							 const struct sv_wanted_release *release)
+{
+	if (!release->origin->secret || !desired->holdings->renderer->options.secrets)
+		return &release->hooks;
+	return &decoy_peek(desired)->releases[release->origin->position]->hooks;
 }
 
 /* The length of the whole clauses, each ending with ": ", that both texts start with. */

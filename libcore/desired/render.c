@@ -1,4 +1,5 @@
 /* Turns the batches of a pass into wanted objects, fitted to the cluster that they go to. */
+#include "desired/helm/regenerated.h"
 #include "desired/pass/objects.h"
 #include "desired/pass/scope.h"
 #include "desired/source/context.h"
@@ -140,7 +141,10 @@ static void add_batch(struct assembly *assembly, const struct sv_batch *batch)
 			.origin = batch->origin,
 			.release = batch->release,
 			.local = batch->origin->local,
-			.stored = batch->release && batch->list == &batch->release->stored_objects,
+			.stored =
+				batch->release && (batch->list == &batch->release->stored_objects ||
+						   !batch->release->rendered),
+			.crd_rule = batch->crd_rule,
 		};
 		sv_auto_error err = {0};
 		if ((i == 0 || assembly->exclusions) && !sv_pass_check_limits(pass, &err)) {
@@ -153,7 +157,8 @@ static void add_batch(struct assembly *assembly, const struct sv_batch *batch)
 			sv_pass_problem(pass, batch->release, &err);
 		} else if (!batch->release) {
 			append(&pass->desired->objects, &wanted);
-		} else if (sv_object_has_annotation(wanted.object, SV_HELM_HOOK)) {
+		} else if (!wanted.crd_rule &&
+			   sv_object_has_annotation(wanted.object, SV_HELM_HOOK)) {
 			append(&batch->release->hooks, &wanted);
 		} else {
 			append(batch->list, &wanted);
@@ -161,13 +166,33 @@ static void add_batch(struct assembly *assembly, const struct sv_batch *batch)
 	}
 }
 
-static void add_release(struct sv_pass *pass, const struct sv_wanted_release *release)
+/* A CRD that the chart has among its templates too is the release's own. */
+static void add_crds(struct sv_pass *pass, const struct sv_wanted_release *release,
+		     const struct sv_wanted_list *own)
+{
+	json_auto_t *keys = json_object();
+	for (size_t i = 0; release->crds.count && i < own->count; i++) {
+		sv_auto_free char *key = sv_ref_key(sv_ref_of(own->all[i].object));
+		json_object_set_new(keys, key, json_true());
+	}
+	for (size_t i = 0; i < release->crds.count; i++) {
+		sv_auto_free char *key = sv_ref_key(sv_ref_of(release->crds.all[i].object));
+		if (!sv_at(keys, key))
+			append(&pass->desired->objects, &release->crds.all[i]);
+	}
+}
+
+static void add_release(struct sv_pass *pass, struct sv_wanted_release *release)
 {
 	if (release->uninstall || release->action == SV_RELEASE_CONFLICT)
 		return;
+	if (release->rendered && pass->target->compared && !pass->decoy_of)
+		sv_release_find_regenerated(pass, release);
 	bool stored = pass->target->helm != SV_HELM_RENDERED && release->has_stored_objects;
 	const struct sv_wanted_list *list =
 		stored ? &release->stored_objects : &release->rendered_objects;
+	if (pass->target->compared)
+		add_crds(pass, release, list);
 	for (size_t i = 0; i < list->count; i++)
 		append(&pass->desired->objects, &list->all[i]);
 }

@@ -109,7 +109,10 @@ static void add_release(struct sv_secrets *secrets, const struct sv_desired *des
 	const json_t *stored = release->stored ? release->stored->config : NULL;
 	const json_t *decoy = sv_release_decoy_values_peek(desired, release);
 	sv_secrets_add_passwords(secrets, stored);
-	if (release->origin->secret) {
+	sv_json_each(found, release->found_secrets)
+		if (!release->guessed)
+			sv_secrets_add_object(secrets, found);
+	if (release->given_secrets) {
 		add_unless_public(secrets, release->values, release->values, decoy);
 		json_auto_t *kept = sv_desired_may_have_lost_secrets(desired)
 					    ? unchanged_part(release->values, stored)
@@ -124,7 +127,7 @@ static void add_release(struct sv_secrets *secrets, const struct sv_desired *des
 		sv_secrets_add_object(secrets, object);
 		if (patched_otherwise)
 			sv_secrets_add_manifest(secrets, object);
-		if (release->origin->secret)
+		if (release->given_secrets)
 			sv_secrets_add_digests(secrets, object);
 	}
 }

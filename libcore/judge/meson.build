@@ -9,6 +9,7 @@ core_sources += files(
   'compare/spot.c',
   'compare/values.c',
   'diff/answer.c',
+  'diff/chart_notes.c',
   'diff/intent.c',
   'diff/item.c',
   'diff/judge.c',

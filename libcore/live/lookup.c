@@ -60,6 +60,8 @@ static int compare_kinds(const struct sought *left, const struct sought *right)
 	int order = strcmp(left->kind->kind, right->kind->kind);
 	if (!order)
 		order = strcmp(left->kind->api_version, right->kind->api_version);
+	if (!order)
+		order = left->lookup->presence_only - right->lookup->presence_only;
 	return order ? order : left->helm - right->helm;
 }
 
@@ -206,13 +208,15 @@ static void add_list(struct sv_lists *lists, struct span *span)
 	const struct sought *first = span->first;
 	bool one_name = !compare_sought(first, &first[span->count - 1]);
 	sv_auto_free char *fields = one_name ? sv_name_selector(first->lookup->ref.name) : NULL;
-	sv_auto_free char *labels = one_name ? NULL : label_selector(span);
+	sv_auto_free char *labels =
+		one_name || first->lookup->presence_only ? NULL : label_selector(span);
 	struct sv_list list = {
 		.api_version = first->kind->api_version,
 		.kind = first->kind->kind,
 		.namespace = spans_namespaces(span) ? NULL : namespace_of(first),
 		.label_selector = labels,
 		.field_selector = fields,
+		.metadata_only = first->lookup->presence_only,
 		.each = take_object,
 		.each_packed = first->lookup->stays_packed ? take_packed : NULL,
 		.context = span,

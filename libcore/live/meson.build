@@ -1,4 +1,5 @@
 core_sources += files(
+  'chart_pairs.c',
   'claim.c',
   'deployed.c',
   'locals.c',

@@ -4,6 +4,7 @@
 #include "desired/desired.h"
 #include "desired/helm/releases.h"
 #include "fleet/identity.h"
+#include "live/chart_pairs.h"
 
 /* The cluster as one credential sees it. */
 struct sv_credential_view {
@@ -60,6 +61,7 @@ static void render_part(struct sv_pairing *pairing, struct sv_part *part,
 		.management = local ? sv_client_management_peek(client) : NULL,
 		.releases = part->api ? view_peek(pairing, part->api)->releases : NULL,
 		.helm = options->helm,
+		.compared = true,
 	};
 	part->releases = target.releases;
 	part->desired = sv_desired_new(options->renderer, part->summary, part->feature, &target);
@@ -72,6 +74,7 @@ static void render_part(struct sv_pairing *pairing, struct sv_part *part,
 		pair->found.ref = sv_ref_of(wanted->object);
 		pair->found.feature = part->feature;
 		pair->found.stays_packed = options->packed;
+		pair->found.presence_only = wanted->crd_rule == SV_CRD_CREATED;
 		pair->found.labels = sv_at(wanted->object, "metadata", "labels");
 		if (!wanted->local && !part->api)
 			sv_error_copy(&pair->found.error, &part->unreached);
@@ -163,8 +166,10 @@ struct sv_pairing sv_pairing_read(struct sv_cluster_client *client,
 	for (size_t i = 0; i < pairing.part_count; i++)
 		render_part(&pairing, &pairing.parts[i], client, options);
 	read_live(&pairing, client, options->locals);
-	for (size_t i = 0; i < pairing.part_count; i++)
+	for (size_t i = 0; i < pairing.part_count; i++) {
 		drop_duplicates(&pairing.parts[i]);
+		sv_chart_pairs_settle(&pairing.parts[i], options->helm);
+	}
 	return pairing;
 }
 

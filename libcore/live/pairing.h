@@ -1,14 +1,8 @@
 /* What one cluster's summaries want, paired with what is live. One thread owns a pairing. */
 #pragma once
 
-#include "desired/pass/wanted.h"
 #include "fleet/cluster_client.h"
-#include "live/lookup.h"
-
-struct sv_pair {
-	const struct sv_wanted *wanted;
-	struct sv_lookup found; /* `ref` names it; `live` is NULL when it is absent or unread */
-};
+#include "live/part.h"
 
 /* Whether the live hash stamp stands for the wanted object. */
 bool sv_pair_is_stamped(const struct sv_pair *pair);
@@ -18,19 +12,6 @@ bool sv_pair_is_stamped(const struct sv_pair *pair);
  * that is how it is meant to be.
  */
 bool sv_pair_may_have_expired(const struct sv_pair *pair);
-
-/* One feature of one summary. */
-struct sv_part {
-	const struct sv_summary *summary;
-	enum sv_feature feature;
-	struct sv_api *api;           /* the managed cluster, with the summary's credential */
-	struct sv_error unreached;    /* why `api` is NULL */
-	struct sv_releases *releases; /* on `api` */
-	struct sv_desired *desired;   /* NULL when there is no `api` and nothing Local to look at */
-	/* Each object once. Of two definitions: the one with the live hash, or else the last. */
-	struct sv_pair *pairs;
-	size_t pair_count;
-};
 
 struct sv_pairing {
 	/* In the order of the summaries, for each feature that has entries or a status. */

@@ -163,6 +163,11 @@ static json_t *mask_list(struct mask_walk *walk, const struct mask_place *place,
 static bool is_key_masked(const struct mask_walk *walk, const struct mask_place *member,
 			  enum sv_provenance unrendered)
 {
+	const char *parent = sv_buffer_peek(&walk->pointer);
+	if (walk->mask->sealed)
+		return *parent ? !sv_equal(parent, "/metadata") ||
+					 !sv_one_of(member->key, "name", "namespace")
+			       : !sv_one_of(member->key, "apiVersion", "kind", "metadata");
 	bool rendered = false, found = false;
 	for (size_t i = 0; i < walk->mask->count; i++) {
 		const struct sv_explanation *render = &member->renders[i];
@@ -226,15 +231,15 @@ static enum sv_provenance explain(const struct mask_walk *walk, struct mask_plac
 	return provenance;
 }
 
-/* Without a decoy, the name and namespace are searched for what a Secret may have put there. */
+/* Without a decoy, the identity is searched for what a Secret may have put there. */
 static json_t *public_copy(const struct mask_walk *walk, const json_t *value)
 {
 	const char *pointer = sv_buffer_peek(&walk->pointer);
-	if (!json_is_string(value) || !sv_starts(pointer, "/metadata/name") ||
-	    walk->mask->renders[0].decoy)
+	if (!json_is_string(value) || walk->mask->renders[0].decoy ||
+	    !sv_one_of(pointer, "/apiVersion", "/kind", "/metadata/name", "/metadata/namespace"))
 		return json_deep_copy(value);
-	struct sv_ref ref = sv_mask_ref(walk->mask, sv_ref_of(walk->root));
-	return sv_json_string(sv_equal(pointer, "/metadata/name") ? ref.name : ref.namespace);
+	json_auto_t *shown = sv_ref_to_json(sv_mask_ref(walk->mask, sv_ref_of(walk->root)));
+	return json_string(sv_text_at(shown, strrchr(pointer, '/') + 1));
 }
 
 static bool is_password(const struct mask_walk *walk, const struct mask_place *place,
@@ -324,9 +329,29 @@ json_t *sv_mask_register(const struct sv_mask *mask, struct sv_secrets *secrets)
 	return keys;
 }
 
+static void register_hidden_keys(const json_t *value, const json_t *shown, struct sv_secrets *names)
+{
+	for (size_t i = 0; i < json_array_size(value); i++)
+		register_hidden_keys(json_array_get(value, i), json_array_get(shown, i), names);
+	sv_json_each_member(key, member, value) {
+		if (!sv_at(shown, key))
+			sv_secrets_add(names, key, strlen(key));
+		register_hidden_keys(member, sv_at(shown, key), names);
+	}
+}
+
+void sv_mask_register_keys(const struct sv_mask *mask, const json_t *object,
+			   struct sv_secrets *names)
+{
+	json_auto_t *shown = sv_mask_object(mask, object);
+	register_hidden_keys(object, shown, names);
+}
+
 static bool is_shaped(const struct sv_mask *mask, const char *field, const char *value)
 {
 	const json_t *decoy = mask->count && !mask->of_values ? mask->renders[0].decoy : NULL;
+	if (mask->sealed)
+		return *value;
 	if (mask->undecoyed)
 		return sv_desired_secrets_spell(mask->undecoyed, value);
 	return decoy && *value && !sv_equal(value, sv_text_at(decoy, "metadata", field));
@@ -337,6 +362,13 @@ struct sv_ref sv_mask_ref(const struct sv_mask *mask, struct sv_ref ref)
 	ref.name = is_shaped(mask, "name", ref.name) ? SV_MASK : sv_or(mask->shown_name, ref.name);
 	if (is_shaped(mask, "namespace", ref.namespace))
 		ref.namespace = SV_MASK;
+	if (!mask->unserved)
+		return ref;
+	const json_t *decoy = mask->renders[0].decoy;
+	if (mask->sealed || (decoy && !sv_equal(ref.api_version, sv_text_at(decoy, "apiVersion"))))
+		ref.api_version = SV_MASK;
+	if (mask->sealed)
+		ref.kind = SV_MASK;
 	return ref;
 }
 
@@ -344,10 +376,13 @@ void sv_mask_names(struct sv_secrets *names, struct sv_finding *finding, struct 
 {
 	struct sv_ref shown = finding->place.object;
 	json_t *item = finding->details;
-	if (!sv_equal(shown.name, ref.name))
-		sv_secrets_add(names, ref.name, strlen(ref.name));
-	if (!sv_equal(shown.namespace, ref.namespace))
-		sv_secrets_add(names, ref.namespace, strlen(ref.namespace));
+	const char *const words[][2] = {{shown.name, ref.name},
+					{shown.namespace, ref.namespace},
+					{shown.kind, ref.kind},
+					{shown.api_version, ref.api_version}};
+	for (size_t i = 0; i < SV_COUNT(words); i++)
+		if (!sv_empty(words[i][1]) && !sv_equal(words[i][0], words[i][1]))
+			sv_secrets_add(names, words[i][1], strlen(words[i][1]));
 	sv_auto_free char *message = sv_secrets_scrub_text(names, sv_text_at(item, "message"));
 	sv_json_set_text(item, "message", message);
 	sv_secrets_scrub(names, sv_at(item, "notes"));

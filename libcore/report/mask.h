@@ -20,6 +20,9 @@ struct sv_mask {
 	bool of_values; /* it is for a release's values, and not for an object */
 	/* Set when the present render has no decoy, though its source is no Secret. */
 	const struct sv_desired *undecoyed;
+	/* Then too, if its chart looked up a Secret: any of its keys and names may spell that. */
+	bool sealed;
+	bool unserved;          /* the cluster lacks its kind, which may then be any word */
 	const char *shown_name; /* in place of one that ends in a hash of secret content, or NULL */
 	const char *note;       /* why only keys are shown, or NULL */
 };
@@ -58,11 +61,14 @@ void sv_mask_versions(const struct sv_mask *mask, json_t **before, json_t **afte
  * for them. Gives the set of keys that they stand under, which includes "" if it has any.
  */
 json_t *sv_mask_register(const struct sv_mask *mask, struct sv_secrets *secrets);
+/* Adds to `names` the keys that the mask hides, which a server's refusal may quote. */
+void sv_mask_register_keys(const struct sv_mask *mask, const json_t *object,
+			   struct sv_secrets *names);
 
-/* For an object that no cluster has: a name or namespace that a Secret shaped is masked too. */
+/* For an object that no cluster has: what a Secret shaped of its identity is masked too. */
 struct sv_ref sv_mask_ref(const struct sv_mask *mask, struct sv_ref ref);
 /*
- * Adds to `names` the name and namespace of `ref` where the finding's place has them masked, and
+ * Adds to `names` the parts of `ref` that the finding's place has masked, and
  * scrubs all of `names` from the finding's message and notes.
  */
 void sv_mask_names(struct sv_secrets *names, struct sv_finding *finding, struct sv_ref ref);

@@ -102,6 +102,9 @@ static json_t *decoy_as_applied(const struct sv_desired *desired, const struct s
 		decoy.object = searched;
 	else if (rendered)
 		decoy = *rendered;
+	/* What a chart once generated, such as a password, is in no render of ours. */
+	if (decoy.regenerated)
+		decoy.object = decoy.hashed;
 	return searched || rendered ? sv_wanted_as_applied(desired, &decoy, false) : NULL;
 }
 
@@ -135,6 +138,14 @@ void sv_mask_add_wanted(struct sv_mask *mask, const struct sv_desired *desired,
 				? "its source is a Secret" ONLY_KEYS
 				: "it cannot be rendered without its Secrets' values" ONLY_KEYS;
 	}
+	if (!mask->count)
+		mask->unserved = wanted->unserved;
+	if (bare && wanted->release && json_array_size(wanted->release->found_secrets)) {
+		mask->sealed = true;
+		mask->note =
+			"it cannot be rendered without the Secrets that its chart looks up, so "
+			"none of it is shown; --show-secrets shows all";
+	}
 	add_render(mask, applied, decoy, secrets);
 	if (bare && !sv_equal(wanted->origin->kind, "Secret"))
 		mask->undecoyed = desired;
@@ -149,7 +160,7 @@ void sv_mask_add_values(struct sv_mask *mask, const struct sv_desired *desired,
 	if (!secrets)
 		return;
 	mask->of_values = true;
-	mask->guarded |= release->origin->secret;
+	mask->guarded |= release->given_secrets;
 	add_render(mask, json_deep_copy(release->values),
 		   release->values ? json_deep_copy(sv_release_decoy_values_peek(desired, release))
 				   : NULL,

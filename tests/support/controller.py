@@ -78,7 +78,8 @@ class Deployment:
             objects = apply_source(api, self.cluster, self.profile, source)
             sent.setdefault(source.feature, []).extend(objects)
         for release in self.profile.releases:
-            install_release(self.cluster.api, release)
+            if not release.by_helm:
+                install_release(self.cluster.api, release)
         self._record_match()
         self._record_summary(sent)
         self._record_configuration(sent)

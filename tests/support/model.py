@@ -63,6 +63,7 @@ class Release:
     hooks: list[Object] = field(default_factory=list)
     repository: str = "http://127.0.0.1:1/charts"  # a closed port: no test may leave this machine
     entry: Object = field(default_factory=dict)
+    by_helm: bool = False  # the real helm has deployed it, so the harness only records it
     metadata: Object = field(default_factory=dict)
 
     @property

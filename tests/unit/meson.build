@@ -21,6 +21,7 @@ programs = [
   'controller/test_routing.c',
   'controller/test_stamps.c',
   'desired/test_disguise.c',
+  'desired/test_keeping.c',
   'desired/test_memo.c',
   'desired/test_release_action.c',
   'diff/test_diff_answers.c',

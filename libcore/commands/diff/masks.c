@@ -32,6 +32,7 @@ static void deployed_render_free(void *value)
 void sv_step_masks_clear(struct sv_step_masks *masks)
 {
 	sv_map_clear(&masks->deployed, deployed_render_free);
+	sv_map_clear(&masks->noted, NULL);
 	sv_secrets_free(masks->names);
 }
 
@@ -53,6 +54,15 @@ static bool deployed_spec_reads_secrets(const struct sv_step *step)
 	return step->intent->present && sv_spec_reads_secrets(step->intent->present->spec);
 }
 
+/* Only a render tells whether the deployed chart looks up a Secret that the next one does not. */
+static bool deployed_may_read_secrets(const struct sv_step *step)
+{
+	const struct sv_wanted_release *release = step->release;
+	return deployed_spec_reads_secrets(step) ||
+	       (release && step->intent->present &&
+		(release->action == SV_RELEASE_UPGRADE || release->action == SV_RELEASE_UPDATE));
+}
+
 static struct deployed_render *render_deployed(const struct sv_step_masks *masks,
 					       const struct sv_step *step)
 {
@@ -62,7 +72,7 @@ static struct deployed_render *render_deployed(const struct sv_step_masks *masks
 	struct sv_target target = {
 		.api = sv_client_api_peek(client, step->intent->summary, &ignored),
 		.management = sv_client_management_peek(client),
-		.helm = deployed_spec_reads_secrets(step) ? SV_HELM_RENDERED : SV_HELM_STORED_ONLY,
+		.helm = deployed_may_read_secrets(step) ? SV_HELM_RENDERED : SV_HELM_STORED_ONLY,
 		.unproposed = true,
 	};
 	struct deployed_render *render = sv_alloc(1, sizeof(*render));
@@ -84,8 +94,8 @@ static struct deployed_render *render_deployed(const struct sv_step_masks *masks
 static const struct deployed_render *deployed_peek(struct sv_step_masks *masks,
 						   const struct sv_step *step)
 {
-	sv_auto_free char *key =
-		sv_format("%s %d", step->intent->summary->profile->id, step->feature);
+	sv_auto_free char *key = sv_format("%s %d %d", step->intent->summary->profile->id,
+					   step->feature, deployed_may_read_secrets(step));
 	struct deployed_render *render = sv_map_get_peek(&masks->deployed, key);
 	if (!render) {
 		render = render_deployed(masks, step);
@@ -131,7 +141,7 @@ static void add_deployed_object(struct sv_mask *mask, struct sv_step_masks *mask
 				const struct sv_step *step)
 {
 	const struct deployed_render *render =
-		deployed_spec_reads_secrets(step) ? deployed_peek(masks, step) : NULL;
+		deployed_may_read_secrets(step) ? deployed_peek(masks, step) : NULL;
 	const struct sv_wanted *deployed = render ? find_peek(&render->objects, step) : NULL;
 	struct sv_stamps stamps = sv_stamps_read(step->live);
 	bool made_it = deployed && has_made(deployed, step->live);

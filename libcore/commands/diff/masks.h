@@ -9,6 +9,7 @@ struct sv_step_masks {
 	struct sv_diff_job *diff;
 	struct sv_secrets *names; /* for sv_mask_names() */
 	struct sv_map deployed; /* renders of the specs that are deployed, made when first needed */
+	struct sv_map noted;    /* the releases without an item that have had their notes */
 };
 
 /* `baseline` is the same step without the proposal, or NULL. The mask borrows from `masks`. */

@@ -1,5 +1,7 @@
 /* From one cluster's plan to items, gaps and notes. */
+#include "base/text.h"
 #include "commands/diff/masks.h"
+#include "judge/diff/chart_notes.h"
 #include "judge/diff/item.h"
 #include "report/gaps.h"
 
@@ -16,8 +18,59 @@ static bool is_entered(const struct sv_step *step)
 	return step->local || !part || part->api;
 }
 
-static void publish_step(struct sv_step_masks *masks, const struct sv_plan *baseline,
-			 const struct sv_step *step)
+/* The baseline has the same object under another name. */
+static bool has_regenerated_name(const struct sv_step *step)
+{
+	return step->wanted && step->wanted->regenerated &&
+	       sv_at(step->wanted->regenerated->places, "/metadata/name");
+}
+
+/* The cause may name an object whose name a Secret shaped. */
+static void publish_gap(struct sv_step_masks *masks, const struct sv_step *step)
+{
+	const struct sv_summary *summary = step->intent->summary;
+	sv_auto_error gap = {0};
+	sv_error_copy(&gap, &step->gap);
+	if (step->wanted && !step->live && step->wanted->origin->secret) {
+		sv_auto_mask mask = {0};
+		sv_mask_add_wanted(&mask, step->intent->parts[step->feature]->desired,
+				   step->wanted);
+		struct sv_ref ref = sv_step_ref(step), shown = sv_mask_ref(&mask, ref);
+		if (!sv_equal(shown.name, ref.name) || !sv_equal(shown.namespace, ref.namespace))
+			sv_error_set(&gap, gap.code,
+				     "cannot read or try a %s whose name may come from a Secret; "
+				     "--show-secrets shows why",
+				     shown.kind);
+	}
+	sv_findings_read_gap(masks->diff->job->findings, summary,
+			     sv_place_feature(summary, step->feature), is_entered(step), &gap);
+}
+
+/* An object may change though its release has no item, and the upgrade does the rest all the same.
+ */
+static void note_unlisted_release(struct sv_step_masks *masks, const struct sv_plan *plan,
+				  const struct sv_step *step)
+{
+	const struct sv_wanted_release *release = step->release;
+	if (!release || step->whole_release || !sv_step_changes(step))
+		return;
+	const struct sv_step *whole =
+		sv_plan_step_peek(plan, step->intent, step->feature,
+				  sv_release_ref(release->namespace, release->name), false);
+	sv_auto_free char *key = sv_format("%p", (const void *)whole);
+	if (!whole || whole->action != SV_NO_ACTION || sv_map_get_peek(&masks->noted, key))
+		return;
+	sv_map_put(&masks->noted, key, masks);
+	json_auto_t *item = json_object();
+	sv_chart_note_release(item, whole);
+	sv_json_each(note, sv_at(item, "notes"))
+		sv_findings_note(masks->diff->job->findings,
+				 sv_place_summary(step->intent->summary), "release %s/%s: %s",
+				 release->namespace, release->name, json_string_value(note));
+}
+
+static void publish_step(struct sv_step_masks *masks, const struct sv_plan *plan,
+			 const struct sv_plan *baseline, const struct sv_step *step)
 {
 	struct sv_diff_job *diff = masks->diff;
 	struct sv_job *job = diff->job;
@@ -26,7 +79,8 @@ static void publish_step(struct sv_step_masks *masks, const struct sv_plan *base
 	const struct sv_step *twin = baseline ? sv_plan_step_peek(baseline, step->intent,
 								  step->feature, ref, step->local)
 					      : NULL;
-	bool listed = step->action != SV_NO_VERDICT && !sv_step_is_unproposed(step, twin);
+	bool listed = step->action != SV_NO_VERDICT && !sv_step_is_unproposed(step, twin) &&
+		      !(baseline && !step->intent->touched && !twin && has_regenerated_name(step));
 	bool proposed =
 		listed && step->action != SV_NO_ACTION && (baseline || step->intent->touched);
 	bool selected = sv_selects_object(job->scan->selection, ref);
@@ -36,19 +90,21 @@ static void publish_step(struct sv_step_masks *masks, const struct sv_plan *base
 	if (!selected)
 		return;
 	if (step->gap.code && (!baseline || step->intent->touched))
-		sv_findings_read_gap(job->findings, summary,
-				     sv_place_feature(summary, step->feature), is_entered(step),
-				     &step->gap);
+		publish_gap(masks, step);
 	if (!listed)
 		return;
+	note_unlisted_release(masks, plan, step);
+	sv_auto_mask mask = sv_step_mask(masks, step, twin);
+	struct sv_finding finding = sv_step_finding(step, twin, &job->scan->options, &mask);
+	if (mask.guarded && (step->message || step->notes))
+		sv_mask_register_keys(&mask, step->body, masks->names);
+	sv_mask_names(masks->names, &finding, ref);
 	if (step->action == SV_NO_ACTION && step->message) {
 		sv_auto_free char *name = sv_ref_describe(ref);
 		sv_findings_note(job->findings, sv_place_summary(summary), "%s of %s stays: %s",
-				 name, summary->profile->id, step->message);
+				 name, summary->profile->id,
+				 sv_text_at(finding.details, "message"));
 	}
-	sv_auto_mask mask = sv_step_mask(masks, step, twin);
-	struct sv_finding finding = sv_step_finding(step, twin, &job->scan->options, &mask);
-	sv_mask_names(masks->names, &finding, ref);
 	sv_findings_count(job->findings, "objects", 1);
 	if (finding.verdict != SV_NO_ACTION || job->scan->options.all)
 		sv_findings_add(job->findings, finding);
@@ -115,5 +171,5 @@ void sv_publish(const struct sv_cluster_plan *cluster_plan, const struct sv_plan
 		diff->job->scan->options.show_secrets ? NULL : sv_secrets_new()};
 	for (size_t i = 0; i < plan->count; i++)
 		if (plan->steps[i]->intent->summary->selected)
-			publish_step(&masks, baseline, plan->steps[i]);
+			publish_step(&masks, plan, baseline, plan->steps[i]);
 }

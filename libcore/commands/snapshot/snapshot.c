@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "commands/clusters/clusters.h"
 #include "commands/diff/diff.h"
 #include "commands/drift/drift.h"
@@ -17,10 +18,11 @@
 static const struct recorded_reader {
 	const struct sv_command *command;
 	sv_finder *find;
+	bool reported;
 } readers[] = {
 	{&sv_command_clusters, sv_clusters_find},   {&sv_command_drift, sv_drift_find},
 	{&sv_command_stale, sv_stale_find},         {&sv_command_health, sv_health_find},
-	{&sv_command_inventory, sv_inventory_find}, {&sv_command_diff, sv_diff_find},
+	{&sv_command_inventory, sv_inventory_find}, {&sv_command_diff, sv_diff_find, true},
 };
 
 /* A source that is missing or fails to render is part of the state, and is saved faithfully. */
@@ -34,8 +36,7 @@ static bool run_reader(struct sv_run *run, const struct recorded_reader *reader,
 		       struct sv_findings *findings, struct sv_error *err)
 {
 	struct sv_options options = sv_options_for(&run->options, reader->command);
-	/* A plain `diff` adds nothing to `drift` and `stale` but a download of every chart. */
-	options.reported = reader->command == &sv_command_diff;
+	options.reported = reader->reported;
 	sv_auto_scan *scan = sv_scan_new(run, options, err);
 	sv_auto_findings found = {0};
 	if (!scan || !sv_scan_find(scan, reader->find, &found, err))
@@ -47,6 +48,28 @@ static bool run_reader(struct sv_run *run, const struct recorded_reader *reader,
 			sv_findings_gap_format(findings, cluster, gap->reason, "%s", gap->message);
 	}
 	return true;
+}
+
+/*
+ * What a chart looks up is known only by rendering it. A chart that cannot be had is no gap, since
+ * the state is saved all the same.
+ */
+static void record_lookups(struct sv_run *run, struct sv_findings *findings)
+{
+	sv_auto_error ignored = {0}; /* the other readers have met it */
+	sv_auto_scan *scan =
+		sv_scan_new(run, sv_options_for(&run->options, &sv_command_diff), &ignored);
+	sv_auto_findings found = {0};
+	if (!scan || !sv_scan_find(scan, sv_diff_find, &found, &ignored))
+		return;
+	for (size_t i = 0; i < found.gaps.count; i++) {
+		const struct sv_remark *gap = &found.gaps.all[i];
+		if (sv_equal(gap->place.feature, sv_feature_name_peek(SV_FEATURE_HELM)) &&
+		    (gap->reason == SV_TOOL_MISSING || gap->reason == SV_UNREACHABLE))
+			sv_findings_note(findings, SV_NO_PLACE,
+					 "some charts could not be rendered, so what they look up "
+					 "is not saved; kubectl sveltos diff says why");
+	}
 }
 
 /* Fails as the first reader does when none can run. On Karmada, only `health` has work. */
@@ -67,6 +90,8 @@ static bool record(struct sv_run *run, struct sv_findings *findings, struct sv_e
 		if (is_failure_to_read(cause.code) || cause.code == SV_LIMIT)
 			sv_findings_gap(findings, SV_MANAGEMENT, &cause);
 	}
+	if (recorded && !*run->cancelled)
+		record_lookups(run, findings);
 	if (recorded)
 		sv_error_clear(err);
 	return recorded || *run->cancelled;

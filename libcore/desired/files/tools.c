@@ -85,7 +85,7 @@ static bool write_docker_config(const char *directory, struct sv_error *err)
 {
 	static const char config[] = "{\"auths\": {\"nowhere.invalid\": {}}}";
 	sv_auto_free char *path = sv_format("%s/" DOCKER_CONFIG, directory);
-	return sv_file_write(path, config, strlen(config), 0600, err);
+	return sv_file_exists(path) || sv_file_create(path, config, strlen(config), err);
 }
 
 static const char **as_vector(const json_t *texts)
@@ -156,7 +156,7 @@ char *sv_tools_run(struct sv_tools *tools, struct sv_tool_call call, struct sv_e
 	};
 	if (!write_docker_config(call.directory, err) || !run_in_turn(tools, &process, err))
 		return NULL;
-	if (process.status == 0 || call.may_fail)
+	if (process.status == 0)
 		return sv_buffer_take(&process.output);
 	sv_auto_free char *cause = complaint(&process, call.directory);
 	sv_error_set(err, SV_RENDER_FAILED, "%s %s: %s", argv[0], argv[1], cause);

@@ -16,7 +16,6 @@ struct sv_tool_call {
 	const struct sv_service *service; /* or NULL */
 	const char *time_zone;            /* NULL: UTC, which the controller has */
 	bool complains_at_length; /* its whole complaint is needed, and not just the start */
-	bool may_fail;            /* what it printed is wanted, whatever its status */
 	bool allow_git;           /* over the network and without a login; never on local paths */
 };
 

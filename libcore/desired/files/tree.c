@@ -116,20 +116,6 @@ bool sv_tree_directory(const struct sv_tree *tree, const char *path, struct sv_f
 }
 
 /* Never over another file: where case is ignored, two paths of the tree can name one. */
-static bool create(const char *path, const char *bytes, size_t length, struct sv_error *err)
-{
-	sv_auto_free char *parent = sv_path_parent(path);
-	if (!sv_directory_make(parent, err))
-		return false;
-	FILE *stream = fopen(path, "wxe");
-	bool written = stream && fwrite(bytes, 1, length, stream) == length;
-	if (stream && fclose(stream) != 0)
-		written = false;
-	if (!written)
-		sv_file_error(err, "write", path);
-	return written;
-}
-
 bool sv_tree_write(const struct sv_tree *tree, const char *directory, const json_t *replacements,
 		   struct sv_error *err)
 {
@@ -137,8 +123,8 @@ bool sv_tree_write(const struct sv_tree *tree, const char *directory, const json
 		const struct sv_file *file = &tree->files[i];
 		const json_t *other = json_object_get(replacements, file->path);
 		sv_auto_free char *path = sv_format("%s/%s", directory, file->path);
-		if (!create(path, other ? json_string_value(other) : file->bytes,
-			    other ? json_string_length(other) : file->length, err))
+		if (!sv_file_create(path, other ? json_string_value(other) : file->bytes,
+				    other ? json_string_length(other) : file->length, err))
 			return false;
 	}
 	return true;

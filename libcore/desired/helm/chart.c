@@ -26,6 +26,7 @@ static void chart_free(void *value)
 {
 	struct sv_chart *chart = value;
 	sv_tree_free(chart->files);
+	free(chart->version);
 	free(chart);
 }
 

@@ -1,53 +1,10 @@
-/* What a chart would make helm do beyond filling in its templates. */
-#include <ctype.h>
-
+/* What is to be known of a chart before helm renders it. */
 #include "base/encoding.h"
 #include "desired/helm/steps.h"
 #include "doc/json_text.h"
 #include "doc/yaml.h"
 
 #define MOST_NESTING 8
-
-static bool is_word_byte(char byte)
-{
-	return isalnum((unsigned char)byte) || strchr("_.$\"", byte);
-}
-
-static const char *inexact_word(const char *start, const char *end)
-{
-	static const char *const words[] = {
-		"lookup",        "randAlphaNum", "randAlpha",
-		"randAscii",     "randNumeric",  "randBytes",
-		"randInt",       "uuidv4",       "genSelfSignedCert",
-		"genSignedCert", "genCA",        "genPrivateKey",
-		"htpasswd",      "bcrypt",       "now",
-	};
-	while (start < end) {
-		size_t length = 0;
-		while (start + length < end && is_word_byte(start[length]))
-			length++;
-		for (size_t i = 0; length && i < SV_COUNT(words); i++)
-			if (strlen(words[i]) == length && memcmp(words[i], start, length) == 0)
-				return words[i];
-		start += length + 1;
-	}
-	return NULL;
-}
-
-static const char *inexact_function(const char *template)
-{
-	for (const char *start; (start = strstr(template, "{{"));) {
-		const char *end = strstr(start, "}}");
-		if (!end)
-			break;
-		bool comment = sv_starts(start + strspn(start, "{- "), "/*");
-		const char *word = comment ? NULL : inexact_word(start, end);
-		if (word)
-			return word;
-		template = end;
-	}
-	return NULL;
-}
 
 /* Helm's validator follows these to files and servers. */
 static bool refers_elsewhere(const json_t *schema)
@@ -74,6 +31,14 @@ static bool is_unsafe_schema(const struct sv_file *file)
 	sv_auto_error ignored = {0};
 	json_auto_t *schema = sv_json_parse(file->bytes, file->length, &ignored);
 	return !schema || refers_elsewhere(schema);
+}
+
+static void read_version(struct sv_chart *chart, const struct sv_file *file)
+{
+	sv_auto_error ignored = {0}; /* helm complains of it */
+	json_auto_t *about = sv_yaml_parse(file->bytes, file->length, SV_YAML_INTEGERS, &ignored);
+	free(chart->version);
+	chart->version = sv_copy(json_string_value(sv_at(about, "version")));
 }
 
 struct inspection {
@@ -111,9 +76,11 @@ static bool inspect(struct inspection *inspection, struct sv_files files, unsign
 		} else if (sv_contains(file->path, "values.schema.json")) {
 			chart->has_schema = true;
 			chart->unsafe_schema |= is_unsafe_schema(file);
-		} else if (!chart->inexact && sv_contains(file->path, "templates/") &&
-			   !sv_ends(file->path, "NOTES.txt")) {
-			chart->inexact = inexact_function(file->bytes);
+		} else if (depth == 1 && chart->files &&
+			   sv_equal(strchr(file->path, '/'), "/Chart.yaml")) {
+			read_version(chart, file);
+		} else if (sv_contains(file->path, "crds/")) {
+			chart->has_crds = true;
 		}
 	}
 	return true;

@@ -11,6 +11,7 @@
 #include "doc/manifest.h"
 #include "fleet/identity.h"
 #include "fleet/spec_secrets.h"
+#include "template/go/semver.h"
 
 struct charts {
 	struct sv_pass *pass;
@@ -96,17 +97,40 @@ static bool read_stored(struct sv_pass *pass, struct sv_wanted_release *release,
 	return true;
 }
 
+/* Helm stores the chart's own crds/, though not those of its subcharts. */
+static void add_stored_crds(struct sv_pass *pass, struct sv_wanted_release *release)
+{
+	if (!pass->target->compared || pass->target->helm == SV_HELM_RENDERED ||
+	    !release->has_stored_objects || !json_array_size(release->stored->crds))
+		return;
+	enum sv_crd_rule rule = sv_helm_past_crd_rule(release);
+	sv_auto_error err = {0};
+	const struct sv_objects *crds =
+		rule ? sv_helm_parse_crds(pass, release->stored->crds, &err) : NULL;
+	if (crds)
+		sv_pass_add(pass, (struct sv_batch){crds, release->origin, "", release,
+						    &release->crds, rule});
+	else if (rule)
+		complain(pass, release, &err);
+}
+
+static struct sv_helm_record record_of(const struct charts *charts,
+				       const struct sv_wanted_release *release)
+{
+	return (struct sv_helm_record){
+		.status = status_peek(charts, release->entry),
+		.patches_hash = charts->patches ? charts->patches->hash : NULL,
+		.dry_run = sv_spec_sync_mode(charts->pass->spec) == SV_SYNC_DRY_RUN,
+		.provisioned_at = charts->provisioned_at,
+		.bound_at = charts->bound_at,
+	};
+}
+
 /* False when the stored release could not be read, so that its absence proves nothing. */
 static bool decide(const struct charts *charts, struct sv_wanted_release *release)
 {
 	struct sv_pass *pass = charts->pass;
-	struct sv_helm_record record = {
-		.status = status_peek(charts, release->entry),
-		.patches_hash = charts->patches ? charts->patches->hash : NULL,
-		.dry_run = sv_spec_sync_mode(pass->spec) == SV_SYNC_DRY_RUN,
-		.provisioned_at = charts->provisioned_at,
-		.bound_at = charts->bound_at,
-	};
+	struct sv_helm_record record = record_of(charts, release);
 	bool readable = !release->pulled && pass->target->releases;
 	sv_auto_error err = {0};
 	bool read = !readable || read_stored(pass, release, &err);
@@ -121,23 +145,55 @@ static bool decide(const struct charts *charts, struct sv_wanted_release *releas
 	return read;
 }
 
-static void render(const struct charts *charts, struct sv_wanted_release *release, bool lax)
+/* For a range or no version at all, the next deploy takes the newest chart that fits. */
+static void resolve_range(const struct charts *charts, struct sv_wanted_release *release)
 {
-	struct sv_pass *pass = charts->pass;
-	sv_auto_error err = {0};
-	const struct sv_objects *objects =
-		sv_helm_render(pass, release, charts->patches, lax, &err);
-	if (!objects) {
-		complain_of_render(pass, release, &err);
+	const char *newest = release->recipe->place.chart->version;
+	struct sv_semver exact;
+	if (!newest || sv_semver_read(sv_slice_of(release->version), &exact))
 		return;
-	}
+	release->version = newest;
+	if (release->action != SV_RELEASE_UNKNOWN && release->action != SV_RELEASE_CONFLICT)
+		sv_helm_decide(release, record_of(charts, release));
+}
+
+static void add_rendered(struct sv_pass *pass, struct sv_wanted_release *release,
+			 const struct sv_objects *objects)
+{
+	const struct sv_helm_recipe *recipe = release->recipe;
 	release->rendered = true;
+	if (recipe->crds)
+		sv_pass_add(pass, (struct sv_batch){recipe->crds, release->origin, "", release,
+						    release->pulled ? &release->rendered_objects
+								    : &release->crds,
+						    recipe->crd_rule});
 	sv_pass_add(pass, (struct sv_batch){objects, release->origin, "", release,
 					    &release->rendered_objects});
-	if (release->inexact)
-		sv_pass_warn(pass,
-			     "release %s/%s: the chart uses %s, so what Sveltos renders may differ",
-			     release->namespace, release->name, release->inexact);
+}
+
+static void render(const struct charts *charts, struct sv_wanted_release *release,
+		   struct sv_origin *origin)
+{
+	struct sv_pass *pass = charts->pass;
+	struct sv_helm_recipe *recipe = release->recipe;
+	sv_auto_error err = {0};
+	resolve_range(charts, release);
+	recipe->first.patches = *charts->patches;
+	bool rendered = sv_helm_render(pass, release, &recipe->first, &err);
+	/* A chart that parses a certificate fails on a stand-in, but can make one of its own. */
+	if (!rendered && recipe->lookups->guessed && err.code == SV_RENDER_FAILED) {
+		recipe->lookups->hides_withheld = true;
+		rendered = sv_helm_render(pass, release, &recipe->first, &err);
+	}
+	release->found_secrets = recipe->lookups->secrets;
+	release->guessed = recipe->lookups->guessed;
+	origin->secret = origin->secret || json_array_size(release->found_secrets);
+	if (!rendered && release->guessed && err.code == SV_RENDER_FAILED)
+		sv_error_set(&err, SV_NOT_IN_SNAPSHOT, SV_LOOKUP_WITHHELD);
+	if (rendered)
+		add_rendered(pass, release, recipe->first.objects);
+	else
+		complain_of_render(pass, release, &err);
 }
 
 /* An upgrade may keep the values that the spec which is now deployed took from a Secret. */
@@ -212,9 +268,9 @@ static void add_chart(const struct charts *charts, const json_t *written)
 	release->origin = origin;
 	release->shaped = shaped;
 	release->has_secret_patches = charts->has_secret_patches;
-	origin->secret = pass->sees_secret || pass->resources_error.code ||
-			 charts->has_secret_patches ||
-			 sv_spec_reads_secrets(sv_at(release->entry, "valuesFrom"));
+	release->given_secrets = origin->secret =
+		pass->sees_secret || pass->resources_error.code || charts->has_secret_patches ||
+		sv_spec_reads_secrets(sv_at(release->entry, "valuesFrom"));
 	if (!entry || (!release->uninstall && !sv_helm_merge_values(pass, release, &err)))
 		complain_of_render(pass, release, &err);
 	if (pass->decoy_of || sv_template_has_actions(release->name) ||
@@ -223,10 +279,12 @@ static void add_chart(const struct charts *charts, const json_t *written)
 
 	bool known = decide(charts, release);
 	origin->secret = origin->secret || inherits_secrets(pass, release);
+	release->given_secrets = origin->secret;
+	add_stored_crds(pass, release);
 	if (!is_to_be_rendered(pass, release, known) || !release->values || !charts->patches)
 		return;
 	if (sv_helm_prepare(pass, release, written, &err))
-		render(charts, release, false);
+		render(charts, release, origin);
 	else
 		complain(pass, release, &err);
 }
@@ -239,7 +297,9 @@ static void render_decoy(const struct charts *charts)
 	struct sv_wanted_release *release = pass->desired->releases[pass->position];
 	if (!real->origin->secret || !real->recipe || !release->values || !charts->patches)
 		return;
-	release->recipe = real->recipe;
+	release->recipe = sv_pass_keep(pass, sv_alloc(1, sizeof(*release->recipe)));
+	*release->recipe = *real->recipe;
+	release->hook_patching = real->hook_patching;
 	release->action = real->action == SV_RELEASE_CONFLICT ? SV_RELEASE_UNKNOWN : real->action;
 	release->name = real->name;
 	release->namespace = real->namespace;
@@ -251,7 +311,12 @@ static void render_decoy(const struct charts *charts)
 		release->stored = stored;
 	}
 	/* Skip the schema only if the real values passed it, so that both fail alike otherwise. */
-	render(charts, release, real->rendered);
+	struct sv_helm_rendering rendering = {*charts->patches, .lax = real->rendered};
+	sv_auto_error err = {0};
+	if (sv_helm_render(pass, release, &rendering, &err))
+		add_rendered(pass, release, rendering.objects);
+	else
+		complain_of_render(pass, release, &err);
 }
 
 void sv_render_charts(struct sv_pass *pass)

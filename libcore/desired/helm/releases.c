@@ -14,11 +14,13 @@ struct release_slot {
 	char *key; /* "NAMESPACE/NAME" */
 	struct sv_release *release;
 	struct sv_error error;
+	struct sv_release *oldest;
+	bool sought_oldest;
 };
 
 struct sv_releases {
 	struct sv_api *api;
-	json_t *index;   /* by key: {"latest" and "bySveltos": {revision, secret, maker}} */
+	json_t *index; /* by key: {"latest", "oldest" and "bySveltos": {revision, secret, maker}} */
 	bool listed_all; /* or tried to */
 	bool list_failed;
 	struct sv_map slots;
@@ -38,6 +40,7 @@ static void slot_free(void *value)
 	free(slot->namespace);
 	free(slot->key);
 	sv_release_free(slot->release);
+	sv_release_free(slot->oldest);
 	sv_error_clear(&slot->error);
 	free(slot);
 }
@@ -51,8 +54,8 @@ void sv_releases_free(struct sv_releases *releases)
 	free(releases);
 }
 
-static const struct release_slot *announce(struct sv_releases *releases, const char *namespace,
-					   const char *name)
+static struct release_slot *announce(struct sv_releases *releases, const char *namespace,
+				     const char *name)
 {
 	sv_auto_free char *key = sv_format("%s/%s", namespace, name);
 	struct release_slot *slot = sv_map_get_peek(&releases->slots, key);
@@ -87,13 +90,12 @@ static const char *maker_peek(const json_t *secret)
 	return "";
 }
 
-static void keep_newer(json_t *release, const char *which, const json_t *secret)
+static void note_as(json_t *release, const char *which, const json_t *secret)
 {
-	json_int_t revision = sv_revision_number(secret);
-	if (revision > sv_integer_at(release, which, "revision"))
-		json_object_set_new(release, which,
-				    json_pack("{sIssss}", "revision", revision, "secret",
-					      sv_object_name(secret), "maker", maker_peek(secret)));
+	json_object_set_new(release, which,
+			    json_pack("{sIssss}", "revision",
+				      (json_int_t)sv_revision_number(secret), "secret",
+				      sv_object_name(secret), "maker", maker_peek(secret)));
 }
 
 static void note_revision(void *context, json_t *secret)
@@ -103,9 +105,14 @@ static void note_revision(void *context, json_t *secret)
 		return;
 	sv_auto_free char *key = sv_format("%s/%s", sv_object_namespace(secret), name);
 	json_t *release = sv_json_ensure_object_peek(context, key);
-	keep_newer(release, "latest", secret);
-	if (sv_equal(maker_peek(secret), SV_MANAGER_BINARY))
-		keep_newer(release, "bySveltos", secret);
+	long revision = sv_revision_number(secret);
+	if (revision > sv_integer_at(release, "latest", "revision"))
+		note_as(release, "latest", secret);
+	if (!sv_at(release, "oldest") || revision < sv_integer_at(release, "oldest", "revision"))
+		note_as(release, "oldest", secret);
+	if (sv_equal(maker_peek(secret), SV_MANAGER_BINARY) &&
+	    revision > sv_integer_at(release, "bySveltos", "revision"))
+		note_as(release, "bySveltos", secret);
 }
 
 static struct sv_list revisions_in(struct sv_releases *releases, const char *namespace)
@@ -176,6 +183,21 @@ static void take_reply(struct release_slot *slot, struct sv_call *call)
 	sv_call_clear(call);
 }
 
+/* NULL if the index has no such revision, or it cannot be read. */
+static struct sv_release *read_earlier(struct sv_releases *releases,
+				       const struct release_slot *slot, const char *which)
+{
+	const char *secret = sv_text_at(releases->index, slot->key, which, "secret");
+	if (!*secret)
+		return NULL;
+	struct sv_call call = {.ref = {"v1", "Secret", slot->namespace, secret}};
+	sv_api_call(releases->api, &call, 1);
+	struct release_slot earlier = {slot->namespace};
+	take_reply(&earlier, &call);
+	sv_error_clear(&earlier.error);
+	return earlier.release;
+}
+
 /*
  * Notes whether another program stored the latest revision and, if so, reads the last one that
  * Sveltos stored. If that fails, the release is compared with the profile alone.
@@ -185,15 +207,8 @@ static void trace_origin(struct sv_releases *releases, const struct release_slot
 	const json_t *known = sv_at(releases->index, slot->key);
 	slot->release->foreign =
 		!sv_one_of(sv_text_at(known, "latest", "maker"), "", SV_MANAGER_BINARY);
-	const char *secret = sv_text_at(known, "bySveltos", "secret");
-	if (!slot->release->foreign || !*secret)
-		return;
-	struct sv_call call = {.ref = {"v1", "Secret", slot->namespace, secret}};
-	sv_api_call(releases->api, &call, 1);
-	struct release_slot earlier = {slot->namespace};
-	take_reply(&earlier, &call);
-	slot->release->displaced = earlier.release;
-	sv_error_clear(&earlier.error);
+	if (slot->release->foreign)
+		slot->release->displaced = read_earlier(releases, slot, "bySveltos");
 }
 
 static void settle(struct sv_releases *releases)
@@ -233,4 +248,14 @@ const struct sv_release *sv_releases_get_peek(struct sv_releases *releases, cons
 	if (!slot->release)
 		sv_error_copy(err, &slot->error);
 	return slot->release;
+}
+
+const struct sv_release *sv_releases_oldest_peek(struct sv_releases *releases,
+						 const char *namespace, const char *name)
+{
+	struct release_slot *slot = announce(releases, namespace, name);
+	if (!slot->sought_oldest)
+		slot->oldest = read_earlier(releases, slot, "oldest");
+	slot->sought_oldest = true;
+	return slot->oldest;
 }

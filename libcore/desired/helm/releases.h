@@ -17,3 +17,6 @@ void sv_releases_expect(struct sv_releases *releases, const struct sv_summary *s
 /* The latest revision, or SV_NOT_FOUND. One metadata list serves the whole cluster. */
 const struct sv_release *sv_releases_get_peek(struct sv_releases *releases, const char *namespace,
 					      const char *name, struct sv_error *err);
+/* The first revision that is still kept of a release that has been read; NULL if that fails. */
+const struct sv_release *sv_releases_oldest_peek(struct sv_releases *releases,
+						 const char *namespace, const char *name);

@@ -1,6 +1,10 @@
 /* The steps from an entry of helmCharts to a release's objects. For this folder only. */
 #pragma once
 
+#include <stdint.h>
+
+#include "desired/helm/relay/capabilities.h"
+#include "desired/helm/relay/lookups.h"
 #include "desired/source/patches.h"
 
 /* Sets the release's values and their hash. */
@@ -20,7 +24,8 @@ void sv_helm_decide(struct sv_wanted_release *release, struct sv_helm_record rec
 
 struct sv_chart {
 	struct sv_tree *files; /* to write before helm runs; NULL for a Flux source's own */
-	const char *inexact;   /* see struct sv_wanted_release */
+	char *version;         /* as its Chart.yaml has it; NULL for a Flux source's */
+	bool has_crds;         /* it or a subchart has a crds/ */
 	bool has_schema;
 	bool unsafe_schema; /* a values schema refers to a file or an address */
 };
@@ -32,10 +37,26 @@ struct sv_chart_place {
 	bool update_dependencies;
 };
 
-/* What a decoy needs to run helm as the real render did, without reading anything. */
+struct sv_helm_rendering {
+	struct sv_patch_set patches;
+	unsigned trial; /* as in struct sv_template_order */
+	bool lax;       /* likewise */
+
+	/* Results. */
+	const struct sv_objects *objects; /* hooks too */
+	int64_t ended_at;
+};
+
+/* What a decoy or a later trial needs to run helm as the first render did. */
 struct sv_helm_recipe {
 	struct sv_chart_place place;
-	const char *capabilities;
+	struct sv_capabilities served;
+	struct sv_capabilities capabilities; /* with the kinds of `crds` too */
+	struct sv_lookups *lookups;
+	uint64_t helm_major;
+	const struct sv_objects *crds; /* NULL unless the deploy writes some */
+	enum sv_crd_rule crd_rule;
+	struct sv_helm_rendering first;
 };
 
 /* Downloads the chart, or finds it in a Flux source. */
@@ -65,11 +86,21 @@ bool sv_chart_check_dependencies(const struct sv_tree *tree, const char *directo
 /* Sets the release's recipe. `written` is its entry before templates. */
 bool sv_helm_prepare(struct sv_pass *pass, struct sv_wanted_release *release, const json_t *written,
 		     struct sv_error *err);
-/* Runs `helm template` and the patches. `lax`: the values need not fit the chart's schema. */
-const struct sv_objects *sv_helm_render(struct sv_pass *pass,
-					const struct sv_wanted_release *release,
-					const struct sv_patch_set *patches, bool lax,
-					struct sv_error *err);
+/* Runs `helm template` and the patches. */
+bool sv_helm_render(struct sv_pass *pass, struct sv_wanted_release *release,
+		    struct sv_helm_rendering *rendering, struct sv_error *err);
+
+/* How the next deploy writes the chart's crds/, and how those of the stored release got there. */
+enum sv_crd_rule sv_helm_next_crd_rule(const struct sv_pass *pass,
+				       const struct sv_wanted_release *release);
+enum sv_crd_rule sv_helm_past_crd_rule(const struct sv_wanted_release *release);
+/* The crds/ of a prepared release's chart and of its enabled subcharts. */
+const struct sv_objects *sv_helm_list_crds(struct sv_pass *pass,
+					   const struct sv_wanted_release *release, bool lax,
+					   struct sv_error *err);
+/* From an array of files in base64. */
+const struct sv_objects *sv_helm_parse_crds(struct sv_pass *pass, const json_t *files,
+					    struct sv_error *err);
 
 /* What an upgrade would really use, by upgradeOptions and the stored release. */
 json_t *sv_helm_effective_values(const struct sv_wanted_release *release);

@@ -57,6 +57,7 @@ void sv_desired_free(struct sv_desired *desired)
 		free(desired->releases[i]->stored_objects.all);
 		free(desired->releases[i]->rendered_objects.all);
 		free(desired->releases[i]->hooks.all);
+		free(desired->releases[i]->crds.all);
 	}
 	for (size_t i = 0; i < desired->problem_count; i++)
 		sv_error_clear(&desired->problems[i].error);

@@ -37,6 +37,7 @@ struct sv_batch {
 	const char *key;
 	struct sv_wanted_release *release;
 	struct sv_wanted_list *list; /* of the release */
+	enum sv_crd_rule crd_rule;
 };
 
 /* What a struct sv_desired owns besides its lists, and what it works out only when asked. */

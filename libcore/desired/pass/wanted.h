@@ -36,6 +36,8 @@ struct sv_target {
 	struct sv_api *management;    /* for Local objects, or NULL */
 	struct sv_releases *releases; /* on `api`, shared by the cluster's summaries; or NULL */
 	enum sv_helm_mode helm;
+	/* It is to be compared with live objects, for which charts are looked at more closely. */
+	bool compared;
 	bool unproposed; /* sources are read as they are, whatever the proposed files say */
 };
 
@@ -58,6 +60,21 @@ struct sv_origin {
 
 struct sv_wanted_release;
 
+/* How Sveltos writes an object of a chart's crds/. */
+enum sv_crd_rule {
+	SV_CRD_NONE,     /* it does not, or the object is from elsewhere */
+	SV_CRD_CREATED,  /* if it is absent at the install, and never again */
+	SV_CRD_APPLIED,  /* by the install, over any that is there */
+	SV_CRD_UPGRADED, /* before each upgrade */
+	SV_CRD_SHIPPED,  /* in pull mode, like any other object */
+};
+
+/* What a chart makes anew in an object each time; see desired/helm/regenerated.h. */
+struct sv_regenerated {
+	const json_t *twin; /* the object as another render gave it */
+	json_t *places;     /* its keys are the JSON Pointers at which the two differ */
+};
+
 struct sv_wanted {
 	/* Namespace adjusted, unstamped, stringData as written. Shared: read or deep-copy it. */
 	const json_t *object;
@@ -67,12 +84,15 @@ struct sv_wanted {
 	const struct sv_wanted_release *release; /* NULL unless Helm's */
 	const json_t *excluded; /* driftExclusions' pointers; NULL when there are none */
 	bool local;
-	bool force;           /* by the reference or by forceRecreate */
-	bool ignores_drift;   /* driftDetectionIgnore */
-	bool kept;            /* helm.sh/resource-policy: keep */
-	bool unserved;        /* the target lacks this kind, so its scope is inferred */
-	bool stored;          /* it is from the manifest that Helm stored */
-	const json_t *hashed; /* `object`, before Sveltos drops labels that are not strings */
+	bool force;         /* by the reference or by forceRecreate */
+	bool ignores_drift; /* driftDetectionIgnore */
+	bool kept;          /* helm.sh/resource-policy: keep */
+	bool unserved;      /* the target lacks this kind, so its scope is inferred */
+	bool stored;        /* it is from the manifest that Helm stored */
+	enum sv_crd_rule crd_rule;
+	/* `object` as rendered: with labels that are not strings, and with regenerated values. */
+	const json_t *hashed;
+	struct sv_regenerated *regenerated; /* or NULL */
 };
 
 struct sv_wanted_list {
@@ -88,6 +108,13 @@ enum sv_release_action {
 	SV_RELEASE_UPDATE,  /* the same version with other values or patches */
 	SV_RELEASE_UNINSTALL,
 	SV_RELEASE_CONFLICT, /* the summary's status says that another one manages it */
+};
+
+/* options.postRenderStrategy */
+enum sv_hook_patching {
+	SV_HOOKS_COMBINED,
+	SV_HOOKS_SEPARATE,
+	SV_HOOKS_UNPATCHED,
 };
 
 struct sv_wanted_release {
@@ -111,6 +138,8 @@ struct sv_wanted_release {
 	struct sv_wanted_list stored_objects;
 	struct sv_wanted_list rendered_objects;
 	struct sv_wanted_list hooks; /* of the render; pull mode ships them like any object */
+	struct sv_wanted_list crds;  /* of the chart's crds/, as far as Sveltos writes them */
+	enum sv_hook_patching hook_patching;
 	bool has_stored_objects;
 	bool rendered;
 	bool has_secret_patches;
@@ -118,10 +147,19 @@ struct sv_wanted_release {
 	/* Replaced by an upgrade or rollback outside Sveltos. Changed objects count as values. */
 	bool values_replaced;
 	bool version_replaced;
-	/* A function such as lookup or randAlphaNum that makes the render inexact, or NULL. */
-	const char *inexact;
-	const struct sv_helm_recipe *recipe; /* how helm was run, or NULL */
+	/* Its spec gives it a Secret's values. Its origin is secret also if it looks one up. */
+	bool given_secrets;
+	const json_t *found_secrets; /* the objects with secret values that it looked up, or NULL */
+	bool guessed; /* a snapshot withheld one of those, so what is made of it is unknown */
+	struct sv_helm_recipe *recipe; /* how helm was run, or NULL */
 };
+
+/* Whether Helm's next write, be it forced, is an upgrade and not an install. */
+static inline bool sv_release_is_upgrade(const struct sv_wanted_release *release)
+{
+	return release->stored && release->stored->state != SV_RELEASE_UNINSTALLED &&
+	       release->action != SV_RELEASE_INSTALL;
+}
 
 /* `value` is a present or earlier value of the entry's `field`. Masked if a Secret shapes that. */
 static inline const char *sv_release_shown_peek(const struct sv_wanted_release *release,
@@ -141,7 +179,8 @@ struct sv_desired {
 	enum sv_feature feature;
 	/*
 	 * Local ones first. For Helm, each release's stored objects under SV_HELM_STORED, or else
-	 * its rendered ones; none of a release that is to be uninstalled, or in conflict.
+	 * its rendered ones, after its `crds` if they are to be compared; none of a release that is
+	 * to be uninstalled, or in conflict.
 	 */
 	struct sv_wanted_list objects;
 	struct sv_wanted_release **releases;

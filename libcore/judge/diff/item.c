@@ -1,15 +1,27 @@
 #include "judge/diff/item.h"
 
 #include "base/text.h"
+#include "desired/helm/regenerated.h"
 #include "desired/helm/steps.h"
+#include "judge/diff/chart_notes.h"
 #include "report/place.h"
+
+/* Where nothing is deployed yet, each of the two plans has regenerated values of its own. */
+static bool differs_by_chance(const struct sv_step *step, const struct sv_step *baseline)
+{
+	if (!step->wanted->regenerated || !baseline->wanted)
+		return false;
+	json_auto_t *kept = sv_wanted_keep_values(step->wanted, baseline->wanted->object);
+	return sv_json_equal(kept, baseline->wanted->object);
+}
 
 static bool asks_the_same(const struct sv_step *step, const struct sv_step *baseline)
 {
 	if (step->removes != baseline->removes)
 		return false;
 	if (!step->whole_release)
-		return step->removes || sv_diff_is_empty(step->body, baseline->body);
+		return step->removes || sv_diff_is_empty(step->body, baseline->body) ||
+		       differs_by_chance(step, baseline);
 	return sv_json_equal(step->release->values, baseline->release->values) &&
 	       sv_json_equal(step->release->entry, baseline->release->entry) &&
 	       sv_equal(step->release->reason, baseline->release->reason);
@@ -35,13 +47,12 @@ bool sv_step_is_unproposed(const struct sv_step *step, const struct sv_step *bas
 
 static const char *release_action_peek(const struct sv_step *step)
 {
-	static const char *const names[] = {[SV_NO_ACTION] = "none",
-					    [SV_WOULD_CREATE] = "install",
-					    [SV_WOULD_UPDATE] = "values",
-					    [SV_WOULD_DELETE] = "uninstall",
-					    [SV_WOULD_CONFLICT] = "conflict"};
-	bool upgrades =
-		step->action == SV_WOULD_UPDATE && step->release->action == SV_RELEASE_UPGRADE;
+	static const char *const names[] = {
+		[SV_NO_ACTION] = "none",          [SV_WOULD_CREATE] = "install",
+		[SV_WOULD_UPDATE] = "values",     [SV_WOULD_DELETE] = "uninstall",
+		[SV_WOULD_CONFLICT] = "conflict", [SV_WOULD_FAIL] = "values"};
+	bool upgrades = (step->action == SV_WOULD_UPDATE || step->action == SV_WOULD_FAIL) &&
+			step->release->action == SV_RELEASE_UPGRADE;
 	return upgrades ? "upgrade" : names[step->action];
 }
 
@@ -94,10 +105,6 @@ static void add_notes(json_t *item, const struct sv_step *step)
 		if (release && release->action == SV_RELEASE_NOTHING)
 			sv_json_add_unique(notes, "happens with the release's next upgrade, which "
 						  "kubectl sveltos reconcile can force");
-		if (release && release->inexact)
-			json_array_append_new(notes, sv_json_format("the chart uses %s, so Sveltos "
-								    "may render it otherwise",
-								    release->inexact));
 	}
 	if (json_array_size(notes))
 		json_object_set(item, "notes", notes);
@@ -122,6 +129,10 @@ struct sv_finding sv_step_finding(const struct sv_step *step, const struct sv_st
 	else
 		describe_object(item, step, baseline, options, mask);
 	add_notes(item, step);
+	if (step->release && sv_step_changes(step) && step->whole_release)
+		sv_chart_note_release(item, step);
+	else if (sv_step_changes(step))
+		sv_chart_note_object(item, step, mask);
 	if (mask->note && sv_at(item, "diff"))
 		sv_details_note(item, "%s", mask->note);
 	return finding;

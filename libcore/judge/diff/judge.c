@@ -13,12 +13,40 @@ static const struct sv_step *release_step_peek(const struct sv_plan *plan,
 				 false);
 }
 
+/* An upgrade removes each excluded path with a patch, which fails where there is none. */
+static const char *absent_exclusion_peek(const struct sv_wanted *wanted)
+{
+	const struct sv_wanted_release *release = wanted->release;
+	if (!release || release->pulled || wanted->crd_rule ||
+	    (release->action != SV_RELEASE_UPGRADE && release->action != SV_RELEASE_UPDATE))
+		return NULL;
+	sv_json_each(path, wanted->excluded)
+		if (!sv_pointer_peek(wanted->object, sv_json_text_peek(path)))
+			return sv_json_text_peek(path);
+	return NULL;
+}
+
+static const char *absent_hook_exclusion_peek(const struct sv_wanted_release *release)
+{
+	const char *absent = NULL;
+	for (size_t i = 0; i < release->hooks.count && !absent; i++)
+		absent = absent_exclusion_peek(&release->hooks.all[i]);
+	return release->hook_patching == SV_HOOKS_UNPATCHED ? NULL : absent;
+}
+
 static void judge_release(const struct sv_plan *plan, struct sv_step *step)
 {
 	const struct sv_wanted_release *release = step->release;
 	if (!sv_rivals_allow(plan, step))
 		return;
-	if (release->action == SV_RELEASE_INSTALL)
+	const char *absent = absent_hook_exclusion_peek(release);
+	if (absent)
+		sv_step_conclude(step, SV_WOULD_FAIL,
+				 "driftExclusions names %s, which a hook lacks, and that fails the "
+				 "upgrade; narrow the exclusion's target, or set "
+				 "options.postRenderStrategy to nohooks",
+				 absent);
+	else if (release->action == SV_RELEASE_INSTALL)
 		sv_step_conclude(step, SV_WOULD_CREATE, "install %s %s",
 				 sv_release_shown_peek(release, "chartName", release->chart),
 				 sv_release_shown_peek(release, "chartVersion", release->version));
@@ -65,7 +93,7 @@ static bool is_let_go(const struct sv_plan *plan, const struct sv_step *step)
 static bool helm_refuses(const struct sv_plan *plan, const struct sv_step *step)
 {
 	const struct sv_wanted_release *release = step->release;
-	if (!release || !step->live || step->stored || release->pulled ||
+	if (!release || !step->live || step->stored || release->pulled || step->wanted->crd_rule ||
 	    release->action == SV_RELEASE_UNKNOWN)
 		return false;
 	struct sv_stamps stamps = sv_stamps_read(step->live);
@@ -77,19 +105,6 @@ static bool helm_refuses(const struct sv_plan *plan, const struct sv_step *step)
 	       !is_let_go(plan, step);
 }
 
-/* An upgrade removes each excluded path with a patch, which fails where there is none. */
-static const char *absent_exclusion_peek(const struct sv_step *step)
-{
-	const struct sv_wanted_release *release = step->release;
-	if (!release || release->pulled ||
-	    (release->action != SV_RELEASE_UPGRADE && release->action != SV_RELEASE_UPDATE))
-		return NULL;
-	sv_json_each(path, step->wanted->excluded)
-		if (!sv_pointer_peek(step->wanted->object, sv_json_text_peek(path)))
-			return sv_json_text_peek(path);
-	return NULL;
-}
-
 static void judge_claim(const struct sv_plan *plan, struct sv_step *step)
 {
 	const struct sv_step *release = step->release ? release_step_peek(plan, step) : NULL;
@@ -98,7 +113,7 @@ static void judge_claim(const struct sv_plan *plan, struct sv_step *step)
 		return;
 	}
 	step->body = sv_predict_body(step);
-	const char *absent = absent_exclusion_peek(step);
+	const char *absent = absent_exclusion_peek(step->wanted);
 	if (absent)
 		sv_step_conclude(step, SV_WOULD_FAIL,
 				 "driftExclusions names %s, which it lacks, and that fails the "

@@ -91,11 +91,10 @@ static bool is_unsettled(const struct sv_wanted_release *release)
 	return release && release->stored && release->stored->state != SV_RELEASE_DEPLOYED;
 }
 
-/* Our render may differ from Sveltos' if the chart uses lookups, randomness or new values. */
+/* Our render may differ from Sveltos' if the chart has new values. */
 static bool is_inexact(const struct sv_wanted_release *release)
 {
-	return release && !release->has_stored_objects &&
-	       (release->inexact || release->action != SV_RELEASE_NOTHING);
+	return release && !release->has_stored_objects && release->action != SV_RELEASE_NOTHING;
 }
 
 /*
@@ -191,6 +190,11 @@ static void judge_absent(struct sv_drift_verdict *verdict, const struct sv_drift
 		judge_expired(verdict, facts, pair);
 	} else if (pair->wanted->ignores_drift) {
 		decide(verdict, SV_EXCLUDED, "deleted, but it is marked driftDetectionIgnore");
+	} else if (pair->wanted->crd_rule == SV_CRD_CREATED) {
+		decide(verdict, SV_MISSING,
+		       "the chart's crds/ has it, and it is gone; no upgrade brings it back "
+		       "without "
+		       "upgradeCRDs");
 	} else {
 		decide(verdict, SV_MISSING,
 		       pair->found.error.code == SV_NOT_SERVED
@@ -247,7 +251,8 @@ static void judge_fields(struct sv_drift_verdict *verdict, const struct sv_drift
 {
 	struct sv_comparison *comparison = &verdict->comparison;
 	compare(verdict, facts, pair);
-	if (is_unsettled(pair->wanted->release) || is_inexact(pair->wanted->release))
+	if (is_unsettled(pair->wanted->release) || is_inexact(pair->wanted->release) ||
+	    pair->wanted->regenerated)
 		sv_comparison_set_aside(comparison, has_no_writer, NULL);
 	bool extras_wait =
 		sv_comparison_set_aside(comparison, is_undeployed_extra, facts->undeployed_extras);

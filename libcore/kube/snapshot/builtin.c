@@ -61,8 +61,9 @@ static void add_kinds(json_t *document, const char *api_version, const char *nam
 		add_kind(document, api_version, sv_json_text_peek(kind), namespaced);
 }
 
-static void add_definition(json_t *document, const json_t *spec)
+void sv_builtin_discovery_add(json_t *document, const json_t *object)
 {
+	const json_t *spec = sv_is_crd(sv_ref_of(object)) ? sv_at(object, "spec") : NULL;
 	sv_json_each(version, sv_at(spec, "versions")) {
 		sv_auto_free char *api_version =
 			sv_api_version(sv_text_at(spec, "group"), sv_text_at(version, "name"));
@@ -86,8 +87,7 @@ json_t *sv_builtin_discovery(const json_t *objects, bool management)
 		add_kinds(document, groups[i].api_version, groups[i].cluster_wide, false);
 	}
 	sv_json_each(object, objects)
-		if (sv_is_crd(sv_ref_of(object)))
-			add_definition(document, sv_at(object, "spec"));
+		sv_builtin_discovery_add(document, object);
 	sv_json_each(object, objects) {
 		struct sv_ref ref = sv_ref_of(object);
 		if (!sv_at(served, ref.api_version, ref.kind))

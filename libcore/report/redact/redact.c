@@ -314,6 +314,9 @@ static bool body_is_clean(const struct sv_masking *masking, const json_t *encode
 static void redact_read(const struct sv_masking *masking, json_t *read)
 {
 	sv_masking_apply(masking, sv_at(read, "error"), "message");
+	/* A chart may look up what a Secret names. */
+	sv_masking_apply(masking, read, "name");
+	sv_masking_apply(masking, read, "namespace");
 	if (!sv_at(read, "body") || body_is_clean(masking, sv_at(read, "body")))
 		return;
 	sv_auto_error withheld = {0};

@@ -140,6 +140,7 @@ def test_a_snapshot_does_not_choose_where_a_login_goes(fleet, edge, sveltos, rep
     server = repositories[0]
     deploy(fleet, edge, server.url, {"registryCredentialsConfig": LOGIN})
     assert sveltos("snapshot", "saved", "--show-secrets").exit == 0
+    server.requests.clear()
     only_gap(sveltos.json("diff", "--from", "saved"), "NoAccess")
     assert not server.requests
 

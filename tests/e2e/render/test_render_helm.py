@@ -11,7 +11,6 @@ from support.objects import secret
 from support.programs import require
 from support.sources import (
     cluster,
-    notes,
     only_gap,
     pointer,
     profile,
@@ -78,7 +77,8 @@ def test_identical_inputs_are_downloaded_and_rendered_once(offline, entry, serve
     clusters = [cluster(f"e{n}", zone="ab"[n % 2]) for n in range(20)]
     result = render(offline, [profile(helmCharts=[entry]), *clusters])
     assert sorted(values_of(item)["zone"] for item in result.items) == ["a"] * 10 + ["b"] * 10
-    assert [call.split()[0] for call in calls()] == ["repo", "pull", "template", "template"]
+    verbs = [call.split()[0] for call in calls()]
+    assert verbs == ["version", "repo", "pull", "template", "template"]
     assert server.requests == ["/index.yaml", "/cache-1.0.0.tgz"]
 
 
@@ -101,6 +101,7 @@ def test_secrets_stay_off_command_lines_and_disks(offline, home, entry, server, 
 
 
 def test_pull_mode_ships_crds_and_no_helm_labels(offline, entry):
+    entry["options"] = {"skipCRDs": True}
     result = render(
         offline, [profile(helmCharts=[entry]), {**cluster(), "spec": {"pullMode": True}}]
     )
@@ -137,10 +138,38 @@ def test_a_schema_is_checked_unless_it_refers_elsewhere(offline, home, entry, se
     assert render(offline, [profile(helmCharts=[entry | {"chartVersion": "3.0.0"}])]).exit == 0
 
 
-def test_a_chart_that_cannot_be_reproduced_is_pointed_out(offline, entry, server):
-    server.add_chart("cache", "2.0.0", {"templates/a.yaml": MAP + "a{{ randAlpha 5 | lower }}"})
-    result = render(offline, [profile(helmCharts=[entry | {"chartVersion": "2.0.0"}])])
-    assert "the chart uses randAlpha" in notes(result)
+@pytest.mark.parametrize(
+    ("strategy", "failure"),
+    [("combined", "patch 1"), ("separate", "patch 1"), ("nohooks", None)],
+)
+def test_patches_reach_hooks_by_the_post_render_strategy(offline, entry, strategy, failure):
+    patches = [{"patch": "- {op: remove, path: /data/v}", "target": {"kind": "ConfigMap"}}]
+    chart = entry | {"options": {"postRenderStrategy": strategy}}
+    result = render(offline, [profile(helmCharts=[chart], patches=patches)])
+    if failure:
+        assert failure in only_gap(result, "RenderFailed")
+    else:
+        assert not result.item("cache")["manifest"].get("data")
+
+
+def test_a_hook_that_is_a_template_too_needs_separate_patching(offline, entry, server):
+    server.add_chart("cache", "2.0.0", {**CHART, "templates/twin.yaml": MAP + "hook"})
+    patches = [{"patch": "- {op: add, path: /immutable, value: true}", "target": {"name": "hook"}}]
+
+    def run(patches, **options):
+        chart = entry | {"chartVersion": "2.0.0", "options": options}
+        return render(offline, [profile(helmCharts=[chart], patches=patches)])
+
+    assert "both a hook and a template" in only_gap(run(patches), "RenderFailed")
+    assert run(patches, postRenderStrategy="separate").item("hook")["manifest"]["immutable"]
+    assert run([]).exit == 0
+
+
+def test_a_helm_that_is_too_old_is_named(offline, entry, tmp_path):
+    (write_tree(tmp_path / "bin", {"helm": "#!/bin/sh\nprintf v3.15.4"}) / "helm").chmod(0o755)
+    offline.env["PATH"] = f"{tmp_path}/bin"
+    message = only_gap(render(offline, [profile(helmCharts=[entry])]), "ToolMissing")
+    assert "too old: v3.15.4" in message and "3.16" in message
 
 
 @pytest.mark.parametrize(

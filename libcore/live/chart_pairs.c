@@ -1,0 +1,85 @@
+#include "live/chart_pairs.h"
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "controller/stamps.h"
+#include "desired/helm/regenerated.h"
+#include "desired/helm/releases.h"
+#include "doc/managed_fields.h"
+
+static bool mentions(const json_t *files, const char *name)
+{
+	sv_json_each(file, files) {
+		sv_auto_buffer text = {0};
+		sv_auto_error ignored = {0};
+		if (!sv_base64_decode(&text, json_string_value(file), json_string_length(file),
+				      &ignored) ||
+		    sv_contains(sv_buffer_peek(&text), name))
+			return true;
+	}
+	return false;
+}
+
+/* Only the install writes crds/, so one that an earlier revision lacks was never deployed. */
+static bool came_later(const struct sv_part *part, const struct sv_pair *pair)
+{
+	const struct sv_wanted_release *release = pair->wanted->release;
+	const struct sv_release *oldest =
+		sv_releases_oldest_peek(part->releases, release->namespace, release->name);
+	if (!oldest || mentions(oldest->crds, pair->found.ref.name))
+		return false;
+	json_array_append_new(
+		part->desired->warnings,
+		sv_json_format("release %s/%s: the cluster lacks %s %s, which joined the "
+			       "chart's crds/ after the install; set "
+			       "options.upgradeOptions.upgradeCRDs to deploy it",
+			       release->namespace, release->name, pair->found.ref.kind,
+			       pair->found.ref.name));
+	return true;
+}
+
+static bool is_crd_settled(const struct sv_part *part, struct sv_pair *pair)
+{
+	const struct sv_wanted *wanted = pair->wanted;
+	sv_lookup_unpack(&pair->found);
+	const json_t *live = pair->found.live;
+	if (wanted->crd_rule == SV_CRD_CREATED)
+		return live || (wanted->stored && sv_error_is_absence(&pair->found.error) &&
+				came_later(part, pair));
+	/* Until an upgrade applies it, it may be one that was there before the install. */
+	return wanted->stored && live && !sv_object_written_by(live, SV_MANAGER_APPLY, true) &&
+	       !sv_object_written_by(live, SV_MANAGER_BINARY, true) &&
+	       !sv_object_written_by(live, "helm", true);
+}
+
+/* Under a regenerated name, the live object cannot be found. */
+static bool is_nameless(const struct sv_pair *pair)
+{
+	const struct sv_wanted *wanted = pair->wanted;
+	return sv_at(wanted->regenerated->places, "/metadata/name") &&
+	       wanted->release->action == SV_RELEASE_NOTHING;
+}
+
+static bool settle(struct sv_part *part, struct sv_pair *pair, enum sv_helm_mode mode)
+{
+	const struct sv_wanted *wanted = pair->wanted;
+	if (!wanted->release || !wanted->release->pulled)
+		return wanted->crd_rule && is_crd_settled(part, pair);
+	if (!wanted->regenerated)
+		return false;
+	if (mode == SV_HELM_RENDERED && pair->found.live)
+		sv_desired_keep_values(part->desired, wanted, pair->found.live);
+	return is_nameless(pair);
+}
+
+void sv_chart_pairs_settle(struct sv_part *part, enum sv_helm_mode mode)
+{
+	size_t kept = 0;
+	for (size_t i = 0; i < part->pair_count; i++) {
+		if (settle(part, &part->pairs[i], mode))
+			sv_lookup_clear(&part->pairs[i].found);
+		else
+			part->pairs[kept++] = part->pairs[i];
+	}
+	part->pair_count = kept;
+}
