@@ -120,7 +120,7 @@ static size_t read_suffixed(struct translator *translator)
 	for (size_t last_index = 0;;) {
 		size_t suffix = translator->next;
 		bool indexes = at(translator, ".", "[");
-		if (skip(translator, ".", ":")) {
+		if (skip(translator, ".", ":") || peek(translator, 0).type == SV_LUA_STRING) {
 			advance(translator);
 		} else if (skip(translator, "[", "(")) {
 			if (!at(translator, ")"))
@@ -130,8 +130,6 @@ static size_t read_suffixed(struct translator *translator)
 			edit(translator, suffix - 1, SV_LUA_AFTER, "(");
 			read_table(translator);
 			edit(translator, translator->next - 1, SV_LUA_AFTER, ")");
-		} else if (peek(translator, 0).type == SV_LUA_STRING) {
-			advance(translator);
 		} else {
 			return last_index;
 		}

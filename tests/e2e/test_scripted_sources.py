@@ -44,3 +44,15 @@ def test_a_certificate_is_taken_apart(offline, servers):
     content = source("content", {"a": f"{HEAD}  v: {{{{ ({call}).Cert | quote }}}}"}, "template")
     result = render(offline, [profile(policyRefs=[pointer(content)]), content], "--show-secrets")
     assert result.item("conf")["manifest"]["data"] == {"v": pem[0]}
+
+
+def test_a_zone_is_unknown_without_its_database(offline):
+    def run(zone):
+        text = f"{HEAD}  v: at {{{{ dateInZone `15` 0 `{zone}` }}}}"
+        content = source("content", {"a": text}, "template")
+        return render(offline, [profile(policyRefs=[pointer(content)]), content])
+
+    assert run("Asia/Tokyo").item("conf")["manifest"]["data"] == {"v": "at 09"}
+    offline.env["TZDIR"] = str(offline.home)
+    assert "install all of tzdata" in only_gap(run("Asia/Tokyo"), "Unsupported")
+    assert run("UTC").item("conf")["manifest"]["data"] == {"v": "at 00"}

@@ -100,7 +100,7 @@ static size_t match_steps(const struct steps *globs, const struct steps *path, s
 		bool skips = i && sv_equal(globs->all[i - 1], "**");
 		if (skips)
 			at = find_name(glob, path, at);
-		if (at == path->count || sv_contains(glob, "**") ||
+		if (at >= path->count || sv_contains(glob, "**") ||
 		    fnmatch(glob, path->all[at++], 0) != 0)
 			return 0;
 	}

@@ -216,6 +216,17 @@ static bool is_left_out(struct sv_spot item)
 	       sv_spot_is_excluded(&item);
 }
 
+/* {name: whether it comes again}. Helm 3 makes one item of those, at the place of either. */
+static json_t *repeated_names(const json_t *list)
+{
+	json_t *names = json_object();
+	sv_json_each(item, list) {
+		const char *name = sv_text_at(item, "name");
+		json_object_set_new(names, name, json_boolean(sv_at(names, name)));
+	}
+	return names;
+}
+
 /*
  * Only the wanted items count, among themselves. managedFields has no trace of a move, unless an
  * item was taken out and put back: then it has changed hands.
@@ -224,6 +235,7 @@ static void compare_order(const struct listing *listing, const size_t *partners)
 {
 	struct sv_spot list = *listing->spot;
 	const struct sv_author *mover = &sv_author_deployer;
+	json_auto_t *repeated = repeated_names(list.wanted);
 	bool moved = false;
 	bool all_owned = true;
 	size_t previous = 0;
@@ -231,7 +243,7 @@ static void compare_order(const struct listing *listing, const size_t *partners)
 		if (partners[i] == SV_UNPAIRED)
 			continue;
 		sv_auto_spot item = item_of(listing, i, partners[i]);
-		if (is_left_out(item))
+		if (sv_true_at(repeated, sv_text_at(item.wanted, "name")) || is_left_out(item))
 			continue;
 		moved |= partners[i] < previous;
 		previous = partners[i];

@@ -21,14 +21,14 @@ struct sv_suspect {
 	bool source_exists;
 	/* Rendered from --source, and Sveltos' own record does not confirm that it is dropped. */
 	bool rests_on_checkout;
-	/* A whole deploy has gone without it, so an absent Job with a TTL had its turn. */
-	bool outlived_jobs;
 
 	const char *claimant;    /* another profile that wants it */
 	bool sibling_unrendered; /* its profile's summary of another cluster may want it */
 	/* A registration that wants it, and that could not be told from this cluster. */
 	const struct sv_cluster *maybe_twin;
 	const char *recorder; /* a profile that exists, and whose record lists it */
+	/* A whole deploy has gone without it, so an absent Job with a TTL had its turn. */
+	bool outlived_jobs;
 	bool record_unread;
 	bool foreign;             /* it is stamped for some other registration */
 	const char *other_master; /* a sign that another management cluster deploys here */

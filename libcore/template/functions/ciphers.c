@@ -103,8 +103,8 @@ static const char *const PASSWORD_CHARACTERS[] = {
 	['v'] = "aeiou",
 	['n'] = SV_DIGITS,
 	['o'] = "@&%?,=[]_:-+*$#!'^~;()/.",
-	['a'] = VOWELS CAPITAL_CONSONANTS SMALL_CONSONANTS,
-	['x'] = VOWELS CAPITAL_CONSONANTS SMALL_CONSONANTS SV_DIGITS "!@#$%^&*()",
+	['a'] = (VOWELS CAPITAL_CONSONANTS SMALL_CONSONANTS),
+	['x'] = (VOWELS CAPITAL_CONSONANTS SMALL_CONSONANTS SV_DIGITS "!@#$%^&*()"),
 };
 
 static void write_uint32(struct sv_go_writer *out, uint64_t number)

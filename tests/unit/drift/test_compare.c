@@ -16,6 +16,9 @@
 #define CONTAINER(fields) POD("f:containers: {" ITEM("c", fields) "}")
 #define WITH_ENV(list) "spec: {template: {spec: {containers: [{name: c" list "}]}}}"
 #define WHOLE ".: {}, f:name: {}"
+#define OWNS_ENV SVELTOS(CONTAINER("f:env: {" ITEM("a", WHOLE) "," ITEM("b", WHOLE) "}"))
+#define A_B WITH_ENV(", env: [{name: a}, {name: b}]")
+#define B_A WITH_ENV(", env: [{name: b}, {name: a}]")
 #define ENV_PATH "/spec/template/spec/containers/0/env"
 #define SPEC(fields) "f:spec: {" fields "}"
 
@@ -37,6 +40,16 @@ static const struct row rows[] = {
 	{"unless the source has changed", NULL, "spec: {a: 1, b: 2}", "spec: {a: 5, c: 3, d: 4}",
 	 SVELTOS(SPEC("f:a: {}, f:c: {}")), "changed /spec/a; removed /spec/b; added /spec/c",
 	 .rules.source_changed = true, .predicted = "{a: 1, b: 2, d: 4}"},
+	{"a move leaves no trace in managedFields", "apps/v1 Deployment", A_B, B_A, OWNS_ENV,
+	 "changed " ENV_PATH},
+	{"in a spec that never changed, it was made on admission", "apps/v1 Deployment", A_B,
+	 "{metadata: {generation: 1}, " B_A "}", OWNS_ENV, ""},
+	{"as in one that cannot change", "batch/v1 Job", A_B, B_A, OWNS_ENV, ""},
+	{"unless the source has changed since", "batch/v1 Job", A_B, B_A, OWNS_ENV,
+	 "changed " ENV_PATH, .rules.source_changed = true},
+	{"a repeated name has no place of its own", "apps/v1 Deployment",
+	 WITH_ENV(", env: [{name: a}, {name: b}, {name: a}]"),
+	 WITH_ENV(", env: [{name: a}, {name: a}, {name: b}]"), OWNS_ENV, ""},
 	{"an Update under Sveltos' name is not its Apply", NULL, "spec: {a: 1}", "spec: {a: 5}",
 	 ENTRY("manager", "Apply", CREATED, SPEC("f:b: {}")) LATER("manager", SPEC("f:a: {}")),
 	 "changed /spec/a by manager", .rules.helm = true},
@@ -186,7 +199,8 @@ TEST(each_trap_gives_its_differences)
 		json_auto_t *live = object_of(row, row->live);
 		sv_auto_free char *metadata = sv_format(
 			"{creationTimestamp: '" CREATED "', managedFields: [%s]}", row->writers);
-		json_object_set_new(live, "metadata", document(metadata));
+		json_object_update_new(sv_json_ensure_object_peek(live, "metadata"),
+				       document(metadata));
 		json_auto_t *excluded = row->excluded ? document(row->excluded) : NULL;
 		struct sv_compare_rules rules = row->rules;
 		rules.excluded = excluded;

@@ -161,17 +161,6 @@ TEST(the_order_of_a_map_matters_only_if_the_objects_show_it)
 	check(SV_TEMPLATE_CONTENT, SV_RENDER_FAILED, FAILING, SV_COUNT(FAILING));
 }
 
-TEST(a_zone_is_unknown_without_its_database)
-{
-	static const char *const UNKNOWN[][2] = {
-		{"{{ dateInZone `15` 0 `Asia/Tokyo` }}", "install all of tzdata"}};
-	static const char *const KNOWN[][2] = {{"{{ dateInZone `15` 0 `UTC` }}", "00"}};
-	setenv("TZDIR", "template", true);
-	check(SV_TEMPLATE_CONTENT, SV_UNSUPPORTED, UNKNOWN, SV_COUNT(UNKNOWN));
-	check(SV_TEMPLATE_CONTENT, SV_OK, KNOWN, SV_COUNT(KNOWN));
-	unsetenv("TZDIR");
-}
-
 TEST(runaway_templates_meet_a_limit)
 {
 	sv_auto_free char *nested = sv_alloc(100000, 1);
@@ -266,7 +255,6 @@ int main(void)
 		cmocka_unit_test(errors_give_name_line_and_column),
 		cmocka_unit_test(what_cannot_be_reproduced_is_named),
 		cmocka_unit_test(the_order_of_a_map_matters_only_if_the_objects_show_it),
-		cmocka_unit_test(a_zone_is_unknown_without_its_database),
 		cmocka_unit_test(large_honest_loops_fit_the_limits),
 		cmocka_unit_test(changes_last_across_sections_and_leave_the_json_alone),
 		cmocka_unit_test(only_double_braces_start_an_action),
