@@ -138,27 +138,72 @@ static void take_twin(const struct search *search, struct sv_wanted *wanted, jso
 	wanted->object = kept;
 }
 
-static bool run_trial(const struct search *search, unsigned trial, struct sv_error *err)
+/* Each rendered object as another render has it, or NULL if that fails. */
+static const json_t **render_twins(const struct search *search, unsigned trial, bool afresh,
+				   struct sv_error *err)
 {
 	struct sv_wanted_release *release = search->release;
-	struct sv_helm_rendering rendering = {release->recipe->first.patches, trial};
+	struct sv_helm_rendering rendering = {release->recipe->first.patches, trial, afresh};
 	/* A time in whole seconds must get the chance to differ. */
 	while (sv_now() == release->recipe->first.ended_at &&
 	       sv_sleep_ms(CLOCK_POLL_MS, search->pass->renderer->options.cancelled))
 		;
 	if (!sv_helm_render(search->pass, release, &rendering, err))
-		return false;
+		return NULL;
 	struct sv_map others = {0};
 	sv_json_each(object, rendering.objects->all)
 		index_object(&others, release, object);
-	sv_auto_free const json_t **twins = pair_with(release, &others);
-	sv_auto_free const json_t **stored = pair_with(release, &search->stored);
+	const json_t **twins = pair_with(release, &others);
 	sv_map_clear(&others, NULL);
-	for (size_t i = 0; i < release->rendered_objects.count; i++)
+	return twins;
+}
+
+static bool run_trial(const struct search *search, unsigned trial, struct sv_error *err)
+{
+	const struct sv_wanted_list *list = &search->release->rendered_objects;
+	sv_auto_free const json_t **twins = render_twins(search, trial, false, err);
+	sv_auto_free const json_t **stored = pair_with(search->release, &search->stored);
+	for (size_t i = 0; twins && i < list->count; i++)
 		if (twins[i])
-			take_twin(search, &release->rendered_objects.all[i],
-				  json_deep_copy(twins[i]), stored[i]);
-	return true;
+			take_twin(search, &list->all[i], json_deep_copy(twins[i]), stored[i]);
+	return twins != NULL;
+}
+
+/* A copy of `object` that has the values of `first` wherever `second` has others. */
+static json_t *with_chance_values(const json_t *object, const json_t *first, const json_t *second)
+{
+	json_auto_t *places = json_object();
+	json_auto_t *scratch = json_deep_copy(first);
+	sv_keep_earlier(scratch, (struct sv_keeping){second, .places = places});
+	json_t *twin = json_deep_copy(object);
+	sv_json_each_member(place, mark, places) {
+		const char *text = json_string_value(sv_pointer_peek(first, place));
+		if (text)
+			json_string_set(sv_pointer_peek(twin, place), text);
+	}
+	return twin;
+}
+
+/*
+ * An install makes a password up, often anew for its checksum, where an upgrade looks it up. So
+ * what is steady now may have been stored by chance, which only two installs show.
+ */
+static void try_afresh(const struct search *search)
+{
+	const struct sv_lookups *lookups = search->release->recipe->lookups;
+	const struct sv_wanted_list *list = &search->release->rendered_objects;
+	if (!json_object_size(lookups->answers) || are_all_as_stored(search))
+		return;
+	sv_auto_error ignored = {0}; /* the difference then stands as a change */
+	sv_auto_free const json_t **first = render_twins(search, 1, true, &ignored);
+	sv_auto_free const json_t **second = first ? render_twins(search, 2, true, &ignored) : NULL;
+	for (size_t i = 0; second && i < list->count; i++) {
+		struct sv_wanted *wanted = &list->all[i];
+		if (first[i] && second[i] && !is_as_stored(search, wanted) &&
+		    !sv_lookups_found(lookups, sv_ref_of(wanted->object)))
+			take_twin(search, wanted,
+				  with_chance_values(wanted->hashed, first[i], second[i]), NULL);
+	}
 }
 
 static void move_date(void *today, const json_t *leaf)
@@ -199,6 +244,8 @@ static bool search_release(const struct search *search, struct sv_error *err)
 			tried = true;
 		else if (err->code != SV_RENDER_FAILED)
 			return false;
+		if (persistent && trial == 1)
+			try_afresh(search);
 	}
 	if (!tried)
 		return sv_fail(err, SV_UNSUPPORTED,

@@ -116,11 +116,12 @@ bool sv_helm_render(struct sv_pass *pass, struct sv_wanted_release *release,
 {
 	if (!rendering->trial && !prepare_crds(pass, release, rendering->lax, err))
 		return false;
-	sv_auto_free char *preamble =
-		sv_preamble_for_revision(revision_for(release, rendering->trial));
+	sv_auto_free char *preamble = sv_preamble_for_revision(
+		rendering->afresh ? 1 : revision_for(release, rendering->trial));
 	const struct sv_template_outcome *outcome = sv_helm_template_peek(
 		pass,
-		(struct sv_template_order){release, preamble, rendering->trial, rendering->lax},
+		(struct sv_template_order){release, preamble, rendering->trial, rendering->lax,
+					   rendering->afresh},
 		err);
 	if (!outcome)
 		return false;

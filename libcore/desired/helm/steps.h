@@ -40,7 +40,8 @@ struct sv_chart_place {
 struct sv_helm_rendering {
 	struct sv_patch_set patches;
 	unsigned trial; /* as in struct sv_template_order */
-	bool lax;       /* likewise */
+	bool afresh;    /* as the install was rendered, before the release had objects */
+	bool lax;       /* the values need not fit the chart's schema */
 
 	/* Results. */
 	const struct sv_objects *objects; /* hooks too */

@@ -181,12 +181,12 @@ sv_helm_template_peek(struct sv_pass *pass, struct sv_template_order order, stru
 	json_auto_t *flags = flags_for(order);
 	json_auto_t *values = sv_helm_effective_values(order.release);
 	sv_auto_free char *value_text = sv_json_dump(values, SV_JSON_INERT);
-	struct template_run run = {
-		pass->renderer->tools,
-		order,
-		{recipe->lookups, order.trial, pass->decoy_of != NULL, pass->disguise},
-		flags,
-		value_text};
+	struct template_run run = {pass->renderer->tools,
+				   order,
+				   {recipe->lookups, order.trial, pass->decoy_of != NULL,
+				    pass->disguise, order.afresh ? order.release->name : NULL},
+				   flags,
+				   value_text};
 	sv_auto_buffer particulars = {0};
 	sv_json_write(&particulars, flags, SV_JSON_PLAIN);
 	sv_buffer_format(&particulars, "%u", order.trial);

@@ -8,6 +8,7 @@ struct sv_template_order {
 	const char *preamble;
 	unsigned trial; /* past 0 it is a render of its own, to set beside the first */
 	bool lax;       /* the values need not fit the chart's schema */
+	bool afresh;    /* lookups do not find the release's own objects */
 };
 
 struct sv_template_outcome {

@@ -4,9 +4,10 @@ import time
 
 import pytest
 
+from support.api import ref
 from support.deploy import FIELD_MANAGER
 from support.model import Release
-from support.objects import config_map
+from support.objects import config_map, secret
 from support.proposals import actions, changed_lines, propose
 from support.sources import notes
 
@@ -75,6 +76,18 @@ def test_a_change_shows_in_a_text_that_has_a_regenerated_line(chart, edge, svelt
     assert changed_lines(sveltos.json("diff").item("conf")) == ["-port = 1", "+port = 2"]
 
 
+def test_a_checksum_that_the_install_made_by_chance(chart, edge, sveltos):
+    kept = 'lookup "v1" "Secret" "shop" "login" | dig "data" "key" (randAlpha 9 | b64enc)'
+    login = "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\ndata:\n  key: {{ %s }}"
+    conf = HEAD + "  sum: {{ %s | sha256sum | quote }}"
+    chart.publish("1.0.0", {"templates/login.yaml": login % kept, "templates/a.yaml": conf % kept})
+    chart.deploy(edge)
+    assert actions(sveltos.json("diff")) == []
+    assert actions(chart.propose(values="size: 2")) == ["Update app", "Update conf"]
+    edge.api.patch(secret("login", {}), {"stringData": {"key": "rotated"}})
+    assert "Update login" not in actions(sveltos.json("diff"))
+
+
 def test_an_object_that_is_named_by_the_revision(chart, edge, sveltos):
     named = HEAD.replace("conf", "'run-{{ .Release.Revision }}'") + SIZE
     chart.publish("1.0.0", {"templates/run.yaml": named})
@@ -104,10 +117,12 @@ def test_pull_mode_keeps_the_live_values(chart, fleet, sveltos):
     chart.publish("1.0.0", EVERYTHING)
     edge = fleet.cluster("edge", pull=True)
     chart.deploy(edge)
-    for obj in (config_map("conf"), {**config_map("login"), "kind": "Secret"}):
+    for obj in (config_map("conf"), secret("login", {})):
         data = edge.api.get(obj)["data"]
         edge.api.delete(obj)
-        edge.api.apply({**obj, "data": data}, FIELD_MANAGER)
+        edge.api.apply(
+            {**ref("v1", obj["kind"], obj["metadata"]["name"], "shop"), "data": data}, FIELD_MANAGER
+        )
     way_in = ["--cluster-kubeconfig", f"fleet/edge={edge.api.kubeconfig_file()}"]
     assert actions(sveltos.json("diff", *way_in)) == []
     assert sveltos("drift", *way_in).exit == 0

@@ -91,11 +91,21 @@ static json_t *read_answer(struct sv_lookups *lookups, struct sv_ref ref)
 	return json_pack("{so}", "error", sv_read_error_to_json(&err));
 }
 
+static char *key_of(struct sv_ref ref)
+{
+	return sv_format("%s %s %s/%s", ref.api_version, ref.kind, ref.namespace, ref.name);
+}
+
+bool sv_lookups_found(const struct sv_lookups *lookups, struct sv_ref ref)
+{
+	sv_auto_free char *key = key_of(ref);
+	return sv_at(lookups->answers, key, "objects") != NULL;
+}
+
 static const json_t *answer_peek(struct sv_lookup_view view, struct sv_ref ref)
 {
 	struct sv_lookups *lookups = view.lookups;
-	sv_auto_free char *key =
-		sv_format("%s %s %s/%s", ref.api_version, ref.kind, ref.namespace, ref.name);
+	sv_auto_free char *key = key_of(ref);
 	json_t *answer = sv_at(lookups->answers, key);
 	if (answer || view.decoy)
 		return answer;
@@ -141,10 +151,12 @@ static bool may_hold_certificate(const json_t *secret)
 	return false;
 }
 
-/* No stand-in passes for a certificate. So on a second try, the chart is left to make its own. */
 static bool is_hidden(struct sv_lookup_view view, const json_t *answer)
 {
 	const json_t *object = json_array_get(sv_at(answer, "objects"), 0);
+	if (sv_equal(view.uninstalled, sv_object_annotation(object, "meta.helm.sh/release-name")))
+		return true;
+	/* No stand-in passes for a certificate, so a second try lets the chart make its own. */
 	bool second_try = (view.decoy && view.disguise == SV_DISGUISE_COMPOUND) ||
 			  (view.lookups->hides_withheld && sv_true_at(answer, "withheld"));
 	return second_try && sv_object_is_secret(object) && may_hold_certificate(object);

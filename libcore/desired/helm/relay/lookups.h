@@ -26,10 +26,14 @@ struct sv_lookup_view {
 	unsigned trial; /* each has other stand-ins for withheld values */
 	bool decoy;     /* it gets Secrets disguised, and only what a real render has read */
 	enum sv_disguise disguise;
+	const char *uninstalled; /* a release whose objects are to seem absent, or NULL */
 };
 
 /* It lasts as long as the pass's `desired`. `discreet`: the chart's values may hold a Secret's. */
 struct sv_lookups *sv_lookups_new_peek(struct sv_pass *pass, bool discreet);
+
+/* Whether the chart has asked for this object by name, and found it. */
+bool sv_lookups_found(const struct sv_lookups *lookups, struct sv_ref ref);
 
 /*
  * The object or, if `ref` has no name, the list. SV_NOT_FOUND is an answer; any other error means
