@@ -17,6 +17,10 @@ rules:
 - apiGroups: [""]
   resources: [secrets]
   verbs: [get, list]
+# The crds/ of charts.
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  verbs: [get, list]
 # What the drift agent watches and reports.
 - apiGroups: [lib.projectsveltos.io]
   resources: [resourcesummaries]
