@@ -188,7 +188,7 @@ static void describe_aftermath(const struct sv_drift_case *facts,
 	struct sv_release_fate fate = sv_release_fate(
 		&(struct sv_chart_pass){facts->install, facts->part->desired}, release);
 	if (fate.loops || fate.misdirected)
-		sv_buffer_format(message, "; but as to the release, %s", failure_clause_peek(fate));
+		sv_buffer_format(message, ". Beware of the release: %s", failure_clause_peek(fate));
 }
 
 json_t *sv_drift_groups_by_name(const struct sv_part *part)
