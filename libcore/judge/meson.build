@@ -53,4 +53,5 @@ core_sources += files(
   'stale/prunable.c',
   'stale/record.c',
   'stale/release.c',
+  'stale/removal.c',
 )

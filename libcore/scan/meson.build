@@ -4,6 +4,7 @@ core_sources += files(
   'consent.c',
   'emitter.c',
   'find.c',
+  'gates.c',
   'jobs.c',
   'poll.c',
   'run.c',

@@ -299,3 +299,11 @@ def test_values_that_a_restart_passed_off_as_deployed_are_shipped(fleet, sveltos
     deployed.cluster.api.apply(release_secret(release, 1), "manager")
     assert sveltos.json(*BLIND).items[0]["releases"] == ["shop/hit"]
     assert marks(deployed) == {"hit": (True, True)}
+
+
+@pytest.mark.parametrize(("entry", "reason"), [({}, "AddedField"), (FORCE, "WillRepair")])
+def test_a_forced_upgrade_takes_added_fields_too(fleet, sveltos, entry, reason):
+    release = Release("hit", "shop", [config_map("hit"), config_map("grown")], entry=entry)
+    deployed = damaged(fleet, "v1.14.0", release, syncMode=DRIFT_MODE)
+    deployed.cluster.api.patch(config_map("grown"), {"data": {"debug": "on"}})
+    assert repair_of(sveltos, "grown")["reason"] == reason

@@ -116,10 +116,8 @@ def deploy_by_helm_3(fleet, version, *objects, **spec):
     return deployed
 
 
-@pytest.mark.parametrize(
-    ("version", "made"), [("v1.6.1", PATCHED), ("main", PATCHED), ("v1.7.0", APPLIED)]
-)
-def test_what_helm_3_wrote_is_patched_and_not_applied(fleet, sveltos, version, made):
+@pytest.mark.parametrize("version", ["v1.6.1", "v1.14.0"])
+def test_what_helm_3_wrote_is_patched_and_not_applied(fleet, sveltos, version):
     key = {**ref("v1", "Secret", "key", "shop"), "stringData": {"token": "first"}}
     exclusions = [{"paths": ["/spec/replicas"], "target": {"kind": "Deployment"}}]
     api = deploy_by_helm_3(fleet, version, WEB, key, GONE, driftExclusions=exclusions).cluster.api
@@ -137,6 +135,16 @@ def test_what_helm_3_wrote_is_patched_and_not_applied(fleet, sveltos, version, m
     assert ("env" in container, web["spec"]["replicas"]) == (False, 5)
     assert writers(web) == PATCHED | {("scaler", "Update")}
     assert (api.get(key)["data"], writers(api.get(key))) == ({"token": b64("first")}, PATCHED)
+    assert writers(api.get(GONE)) == PATCHED
+
+
+@pytest.mark.parametrize(("version", "made"), [("v1.6.1", PATCHED), ("v1.7.0", APPLIED)])
+def test_a_release_with_nothing_left_is_written_as_the_running_helm_would(
+    fleet, sveltos, version, made
+):
+    api = deploy_by_helm_3(fleet, version, GONE).cluster.api
+    api.delete(GONE)
+    repair(sveltos)
     assert writers(api.get(GONE)) == made
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from support.api import b64
-from support.model import SVELTOS, timestamp
+from support.model import DRIFT_MODE, SVELTOS, timestamp
 from support.objects import config_map
 from support.reconciling import await_request, feature, is_reset, reconciling
 from support.releases import run_version
@@ -101,3 +101,20 @@ def test_but_not_while_another_repair_may_open_it(fleet, sveltos, deployed):
         deployed.run()
         result = waiter.result()
     assert (result.exit, [item["action"] for item in result.items]) == (0, ["Repaired"] * 2)
+
+
+def test_a_closed_gate_is_refused_unless_another_repair_may_open_it(fleet, sveltos):
+    edge, database = fleet.cluster("edge"), config_map("database", namespace="data")
+    check = {"name": "up", "featureID": "Resources", "version": "v1", "kind": "ConfigMap"}
+    checks = [check | {"namespace": "data"}]
+    gated = fleet.deploy(
+        fleet.profile("web", MAP, syncMode=DRIFT_MODE, preDeployChecks=checks), edge
+    )
+    fleet.deploy(fleet.profile("database", database), edge)
+    edge.api.delete(MAP)
+    assert sveltos.json("drift").item("web")["repair"]["automatic"]
+    edge.api.delete(database)
+    assert "no ConfigMap matches" in sveltos.json("drift").item("web")["repair"]["message"]
+    result = sveltos.json(*NOW, "-p", "web")
+    assert (result.exit, result.items[0]["reason"], is_reset(gated)) == (1, "PreDeployCheck", False)
+    assert sveltos(*NOW).exit == 0 and is_reset(gated)

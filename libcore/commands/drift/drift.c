@@ -7,6 +7,7 @@
 #include "live/records.h"
 #include "live/resource_summaries.h"
 #include "report/gaps.h"
+#include "scan/gates.h"
 #include "scan/jobs.h"
 #include "scan/run.h"
 
@@ -53,6 +54,10 @@ static void read_obstacle(struct examination *examination, struct sv_drift_case 
 		examination->agent_stopped = sv_drift_agent_is_stopped(
 			job->context, job->scan->fleet, job->cluster, job->client);
 	}
+	if (!facts->has_gate)
+		facts->gate = sv_job_gate(job, facts->part->summary, facts->part->feature,
+					  SV_GATE_DEPLOY);
+	facts->has_gate = true;
 	facts->agent_stopped = examination->agent_stopped;
 	examination->agent_known = true;
 	facts->obstacle = examination->obstacle;
@@ -158,6 +163,7 @@ static void judge_part(struct examination *examination, const struct sv_part *pa
 		publish(examination, &facts, sv_summary_ref(part->summary), NULL, &verdict);
 	}
 	json_decref(facts.groups);
+	sv_gate_clear(&facts.gate);
 }
 
 static void note_strays(struct sv_findings *findings,

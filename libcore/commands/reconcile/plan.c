@@ -7,6 +7,7 @@
 #include "judge/reconcile/charts.h"
 #include "judge/reconcile/redeploy.h"
 #include "report/quote.h"
+#include "scan/gates.h"
 
 static bool includes(struct sv_finding_list findings, enum sv_verdict verdict)
 {
@@ -74,6 +75,25 @@ static void plan_summary(struct sv_job *job, const struct sv_look *drift,
 	}
 }
 
+/* Another repair in the cluster may put back the very thing that a check looks for. */
+static void weigh_gates(struct sv_job *job, const struct sv_worklist *worklist)
+{
+	sv_auto_free struct sv_gate *gates = sv_alloc(worklist->count, sizeof(*gates));
+	bool any_passes = false;
+	for (size_t i = 0; i < worklist->count; i++) {
+		const struct sv_repair *repair = &worklist->repairs[i];
+		if (repair->change.verdict)
+			continue;
+		gates[i] = sv_job_gate(job, repair->summary, repair->feature, SV_GATE_DEPLOY);
+		any_passes |= !gates[i].closed;
+	}
+	for (size_t i = 0; i < worklist->count; i++) {
+		sv_redeploy_weigh_gate(&worklist->repairs[i].change, gates[i],
+				       any_passes || job->scan->options.force);
+		sv_gate_clear(&gates[i]);
+	}
+}
+
 static void plan_redeploys(struct sv_job *job, const struct sv_look *drift,
 			   struct sv_worklist *worklist)
 {
@@ -86,6 +106,7 @@ static void plan_redeploys(struct sv_job *job, const struct sv_look *drift,
 	for (size_t i = 0; i < cluster->summary_count; i++)
 		if (cluster->summaries[i]->selected)
 			plan_summary(job, drift, cluster->summaries[i], worklist);
+	weigh_gates(job, worklist);
 }
 
 static void plan_cluster(struct sv_job *job)

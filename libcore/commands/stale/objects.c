@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "commands/stale/claims.h"
 #include "commands/stale/fleet_wanted.h"
+#include "controller/compat/stamps.h"
 #include "desired/desired.h"
 #include "desired/source/usage.h"
 #include "judge/stale/proofs.h"
@@ -27,6 +28,8 @@ static bool suspect_from(struct sv_site *site, const json_t *object, struct sv_s
 	    sv_claims_own(site->claims, object, stamps))
 		return false;
 	suspect->foreign = stamped_for == SV_STAMPED_FOR_STRANGER;
+	if (suspect->foreign && sv_compat_prunes_for_any_cluster(site->cluster))
+		suspect->namesake = summary_of(site->cluster, stamps);
 	if (suspect->foreign)
 		return true;
 	suspect->summary = summary_of(site->cluster, stamps);
@@ -105,7 +108,7 @@ static void gather_rivals(struct sv_site *site, struct sv_suspect *suspect)
 		suspect->other_master = sv_site_other_master_peek(site, false);
 }
 
-static void gather_facts(const struct sv_site *site, struct sv_suspect *suspect)
+static void gather_facts(struct sv_site *site, struct sv_suspect *suspect)
 {
 	const struct sv_search *search = site->search;
 	struct sv_ref source = suspect->stamps.reference;
@@ -113,9 +116,13 @@ static void gather_facts(const struct sv_site *site, struct sv_suspect *suspect)
 	suspect->in_management = site->is_management;
 	suspect->named = is_named(search);
 	suspect->allow_empty = search->scan->options.allow_empty;
+	const struct sv_summary *pruner = suspect->summary ? suspect->summary : suspect->namesake;
+	if (pruner) {
+		suspect->holds =
+			sv_stale_holds(search->scan->fleet, pruner, suspect->stamps.feature);
+		suspect->gate = sv_site_gate_peek(site, pruner, suspect->stamps.feature);
+	}
 	if (suspect->summary) {
-		suspect->holds = sv_stale_holds(search->scan->fleet, suspect->summary,
-						suspect->stamps.feature);
 		suspect->rests_on_checkout =
 			uses_checkout(search, suspect) && !sveltos_dropped(search, suspect);
 		suspect->outlived_jobs =

@@ -2,6 +2,7 @@
 #include "commands/stale/claims.h"
 #include "commands/stale/fleet_wanted.h"
 #include "commands/stale/sweep.h"
+#include "controller/status.h"
 #include "fleet/identity.h"
 #include "judge/stale/release.h"
 
@@ -80,8 +81,11 @@ void sv_site_judge_releases(struct sv_site *site, const json_t *namespaces)
 					&site->job->record_error);
 			return;
 		}
-		struct sv_leftover *leftover =
-			sv_judge_release(secret, search->scan->fleet, site->cluster, record);
+		const struct sv_summary *manager =
+			sv_release_manager_peek(site->cluster, sv_revision_release(secret));
+		struct sv_leftover *leftover = sv_judge_release(
+			secret, search->scan->fleet, site->cluster, record,
+			manager ? sv_site_gate_peek(site, manager, SV_FEATURE_HELM) : NULL);
 		if (leftover && is_left_over(site, key, leftover))
 			sv_site_offer(site, leftover);
 		else

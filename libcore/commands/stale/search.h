@@ -1,6 +1,7 @@
 /* What the parts of `stale` share during one run. */
 #pragma once
 
+#include "controller/gate.h"
 #include "controller/stamps.h"
 #include "judge/stale/leftover.h"
 #include "scan/jobs.h"
@@ -34,6 +35,7 @@ struct sv_site {
 	json_t *claims; /* see claims.h */
 	const json_t *local_claims;  /* the whole fleet's, in the management cluster; shared */
 	struct sv_map registrations; /* of this cluster, whose wishes are among the claims */
+	struct sv_map gates;         /* see sv_site_gate_peek() */
 	const char *server;          /* these two are set when the claims are widened */
 	const char *identity;
 	struct sv_error claims_error;
@@ -47,6 +49,9 @@ void sv_site_clear(struct sv_site *site);
 /* The stamped objects of a managed cluster, or NULL. `namespaces` is NULL for all. */
 json_t *sv_site_sweep(const struct sv_site *site, const json_t *namespaces, bool namespaced_only,
 		      struct sv_findings *findings);
+/* The checks that must pass before Sveltos removes a leftover of this feature. */
+const struct sv_gate *sv_site_gate_peek(struct sv_site *site, const struct sv_summary *summary,
+					enum sv_feature feature);
 /* Keeps the leftover if -p selects it. Takes it over. */
 void sv_site_offer(struct sv_site *site, struct sv_leftover *leftover);
 /* A feature that cannot be rendered is a gap, and has no stale objects. */

@@ -5,6 +5,7 @@
 #include "controller/compat/stamps.h"
 #include "fleet/identity.h"
 #include "report/gaps.h"
+#include "scan/gates.h"
 
 void sv_site_report_unrendered(struct sv_findings *findings, const struct sv_part *part)
 {
@@ -19,6 +20,12 @@ void sv_site_report_unrendered(struct sv_findings *findings, const struct sv_par
 	}
 }
 
+static void gate_free(void *gate)
+{
+	sv_gate_clear(gate);
+	free(gate);
+}
+
 void sv_site_clear(struct sv_site *site)
 {
 	json_decref(site->twins);
@@ -27,6 +34,7 @@ void sv_site_clear(struct sv_site *site)
 	for (size_t i = 0; i < site->found_count; i++)
 		sv_leftover_free(site->found[i]);
 	free(site->found);
+	sv_map_clear(&site->gates, gate_free);
 	sv_error_clear(&site->claims_error);
 	sv_error_clear(&site->record_error);
 }
@@ -55,6 +63,28 @@ json_t *sv_site_sweep(const struct sv_site *site, const json_t *namespaces, bool
 		if (!sv_compat_is_local(object) || !(site->is_management || site->has_own_sveltos))
 			json_array_append(remote, object);
 	return remote;
+}
+
+/* Delete checks guard a withdrawal and each Helm uninstall, but not the pruning of an object. */
+const struct sv_gate *sv_site_gate_peek(struct sv_site *site, const struct sv_summary *summary,
+					enum sv_feature feature)
+{
+	sv_auto_free char *key = sv_format("%s %d", summary->name, feature);
+	struct sv_gate *gate = sv_map_get_peek(&site->gates, key);
+	if (gate)
+		return gate;
+	gate = sv_alloc(1, sizeof(*gate));
+	sv_map_put(&site->gates, key, gate);
+	if (!summary->deleting)
+		*gate = sv_job_gate(site->job, summary, feature, SV_GATE_DEPLOY);
+	if (gate->closed || (!summary->deleting && feature != SV_FEATURE_HELM))
+		return gate;
+	sv_auto_gate deletion = sv_job_gate(site->job, summary, feature, SV_GATE_DELETE);
+	if (deletion.clause) {
+		sv_gate_clear(gate);
+		*gate = (struct sv_gate){deletion.closed, sv_copy(deletion.clause)};
+	}
+	return gate;
 }
 
 bool sv_search_covers(const struct sv_search *search, const char *key)

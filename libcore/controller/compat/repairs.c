@@ -16,7 +16,12 @@ static enum sv_odds runs(const struct sv_install *install, const struct sv_clust
 		       sv_compat_may_run(install, cluster, OLDEST, first);
 	bool later = sv_semver_compare(before, ENDLESS) < 0 &&
 		     sv_compat_may_run(install, cluster, before, ENDLESS);
-	return earlier || later ? SV_MAYBE : SV_SURELY;
+	if (!earlier && !later)
+		return SV_SURELY;
+	bool likely = !sv_compat_runs_before(install, cluster, first) &&
+		      (sv_semver_compare(before, ENDLESS) == 0 ||
+		       sv_compat_runs_before(install, cluster, before));
+	return likely ? SV_LIKELY : SV_MAYBE;
 }
 
 enum sv_odds sv_compat_uses_helm_3(const struct sv_install *install,
@@ -35,6 +40,12 @@ enum sv_odds sv_compat_uninstalls_pending(const struct sv_install *install,
 					  const struct sv_cluster *cluster)
 {
 	return runs(install, cluster, OLDEST, SV_SVELTOS(1, 6, 0));
+}
+
+enum sv_odds sv_compat_uninstalls_undeployed(const struct sv_install *install,
+					     const struct sv_cluster *cluster)
+{
+	return runs(install, cluster, SV_SVELTOS(1, 6, 0), ENDLESS);
 }
 
 enum sv_odds sv_compat_fails_forced_upgrade(const struct sv_install *install,

@@ -3,14 +3,15 @@
 
 #include "fleet/fleet.h"
 
-/* Guard against what is not SV_NEVER; predict of an older release only what is SV_SURELY. */
+/* Guard against what is not SV_NEVER; predict what is at least SV_LIKELY. */
 enum sv_odds {
 	SV_NEVER,
 	SV_MAYBE,
+	SV_LIKELY, /* so for the likeliest release; see sv_compat_runs_before() */
 	SV_SURELY,
 };
 
-/* Up to v1.6 charts go through Helm 3, which writes by client-side patches. */
+/* Up to v1.6 charts go through Helm 3. */
 enum sv_odds sv_compat_uses_helm_3(const struct sv_install *install,
 				   const struct sv_cluster *cluster);
 /*
@@ -23,6 +24,9 @@ enum sv_odds sv_compat_uninstalls_on_retry(const struct sv_install *install,
 /* Up to v1.5 it uninstalls a pending release. Later it deletes only the pending revision. */
 enum sv_odds sv_compat_uninstalls_pending(const struct sv_install *install,
 					  const struct sv_cluster *cluster);
+/* Since v1.6 it uninstalls one whose upgrade fails with "has no deployed releases". */
+enum sv_odds sv_compat_uninstalls_undeployed(const struct sv_install *install,
+					     const struct sv_cluster *cluster);
 /* From v1.7 to v1.12 upgradeOptions.force clashes with Helm 4's apply, and fails the release. */
 enum sv_odds sv_compat_fails_forced_upgrade(const struct sv_install *install,
 					    const struct sv_cluster *cluster);

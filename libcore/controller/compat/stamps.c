@@ -158,3 +158,8 @@ void sv_compat_keep_stamps(json_t *body, const json_t *live)
 				sv_json_ensure_array_peek(metadata, "ownerReferences"),
 				json_deep_copy(owner));
 }
+
+bool sv_compat_prunes_for_any_cluster(const struct sv_cluster *cluster)
+{
+	return SV_RUNS_BEFORE(cluster, 1, 14, 0);
+}

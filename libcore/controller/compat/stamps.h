@@ -39,3 +39,6 @@ struct sv_stamping {
  * release prunes the object.
  */
 void sv_compat_stamp_as_running(json_t *metadata, const struct sv_stamping *stamping);
+
+/* Before v1.14 the pruning of a managed cluster ignores which registration a stamp names. */
+bool sv_compat_prunes_for_any_cluster(const struct sv_cluster *cluster);

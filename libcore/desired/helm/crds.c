@@ -26,7 +26,7 @@ enum sv_crd_rule sv_helm_next_crd_rule(const struct sv_pass *pass,
 		return are_upgraded(release) ? SV_CRD_UPGRADED : SV_CRD_NONE;
 	if (are_skipped(release))
 		return SV_CRD_NONE;
-	return sv_compat_uses_helm_3(pass->renderer->options.install, pass->cluster) == SV_SURELY
+	return sv_compat_uses_helm_3(pass->renderer->options.install, pass->cluster) >= SV_LIKELY
 		       ? SV_CRD_CREATED
 		       : SV_CRD_APPLIED;
 }

@@ -67,7 +67,7 @@ static enum sv_hook_patching hook_patching(const struct sv_pass *pass,
 {
 	const char *strategy = sv_text_at(release->entry, "options", "postRenderStrategy");
 	if (sv_equal(strategy, "nohooks") ||
-	    sv_compat_uses_helm_3(pass->renderer->options.install, pass->cluster) == SV_SURELY)
+	    sv_compat_uses_helm_3(pass->renderer->options.install, pass->cluster) >= SV_LIKELY)
 		return SV_HOOKS_UNPATCHED;
 	return sv_equal(strategy, "separate") ? SV_HOOKS_SEPARATE : SV_HOOKS_COMBINED;
 }

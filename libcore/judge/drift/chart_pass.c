@@ -1,6 +1,7 @@
 #include "judge/drift/chart_pass.h"
 
 #include "base/text.h"
+#include "controller/compat/charts.h"
 #include "controller/status.h"
 #include "desired/source/sources.h"
 #include "patch/list_keys.h"
@@ -100,7 +101,7 @@ static void foresee_recovery(const struct sv_chart_pass *pass, const char *statu
 {
 	const struct sv_cluster *cluster = pass->charts->summary->cluster;
 	enum sv_odds oldest = sv_compat_uninstalls_pending(pass->install, cluster);
-	enum sv_odds since_then = SV_SURELY - oldest;
+	enum sv_odds since_then = sv_compat_uninstalls_undeployed(pass->install, cluster);
 	if (sv_starts(status, "pending-") &&
 	    risk(fate, oldest,
 		 "is pending, and Sveltos up to v1.5 uninstalls such a release to unlock it"))
@@ -194,6 +195,6 @@ bool sv_release_leaves_edits(const struct sv_chart_pass *pass,
 	sv_auto_free char *group = sv_group_of(object.api_version);
 	bool compared = sv_group_is_built_in(group) &&
 			!sv_one_of(group, "apiextensions.k8s.io", "apiregistration.k8s.io");
-	return !compared && !release->pulled && !is_forced(release) && !has_extras(summary) &&
-	       sv_compat_uses_helm_3(pass->install, summary->cluster) == SV_SURELY;
+	return !compared && !release->pulled && !has_extras(summary) &&
+	       sv_compat_upgrade_method(summary->cluster, release->entry) == SV_UPGRADE_PATCHES;
 }

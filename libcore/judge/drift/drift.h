@@ -1,6 +1,7 @@
 /* Drift's verdicts, and whether Sveltos will repair what they find. Pure. */
 #pragma once
 
+#include "controller/gate.h"
 #include "controller/holds.h"
 #include "controller/resource_summary.h"
 #include "judge/compare/compare.h"
@@ -22,9 +23,11 @@ struct sv_drift_case {
 	const struct sv_resource_summary *agent_report;
 	const json_t *agent_details; /* from sv_resource_summary_details() */
 	bool agent_reports_unread;
-	/* These two are read only for a verdict that has a repair. */
+	/* These three are read only for a verdict that has a repair. */
 	const char *obstacle; /* why Sveltos ignores all of the cluster's agent reports, or NULL */
+	struct sv_gate gate;  /* of its deploys */
 	bool agent_stopped;
+	bool has_gate;             /* it has been read */
 	json_t *undeployed_extras; /* from sv_drift_undeployed_extras() */
 	json_t *groups;            /* from sv_drift_groups_by_name(), once an object has a repair */
 };

@@ -1,6 +1,7 @@
 /* Whether Sveltos will put an object back, and if not, why and what would. */
 #include "base/clock.h"
 #include "base/text.h"
+#include "controller/compat/charts.h"
 #include "controller/status.h"
 #include "doc/pointer.h"
 #include "judge/drift/chart_pass.h"
@@ -108,7 +109,7 @@ static bool describe_failing_pass(const struct sv_drift_case *facts,
 		sv_buffer_format(message, "the deploy stops at the release %s/%s: %s",
 				 blocker->namespace, blocker->name,
 				 failure_clause_peek(sv_release_fate(&pass, blocker)));
-	else if (fate.uninstalled == SV_SURELY)
+	else if (fate.uninstalled >= SV_LIKELY)
 		sv_buffer_format(message, "the release %s", fate.uninstalled_since);
 	else if (pair && pair->found.live &&
 		 sv_release_leaves_edits(&pass, release, pair->found.ref))
@@ -152,6 +153,10 @@ static const char *find_obstacle(const struct sv_drift_case *facts, const struct
 		sv_buffer_add(message, why);
 		return "RepairFailing";
 	}
+	if (facts->gate.closed) {
+		sv_buffer_format(message, "Sveltos deploys nothing while %s", facts->gate.clause);
+		return "RepairFailing";
+	}
 	if (release && describe_failing_pass(facts, release, pair, message))
 		return "RepairFailing";
 	if (tally->all && tally->surviving == tally->all) {
@@ -175,6 +180,8 @@ static void describe_promise(const struct sv_drift_case *facts, const struct dri
 	if (!heard && tally->newest && facts->now - tally->newest > REPAIR_OVERDUE_SECONDS)
 		sv_buffer_add(message,
 			      "; but the edit is old and not flagged, so it may have been missed");
+	if (facts->gate.clause)
+		sv_buffer_format(message, "; it waits for checks, and %s", facts->gate.clause);
 	if (facts->agent_reports_unread)
 		sv_buffer_add(message, "; whether its agent watches this object could not be read");
 	else if (facts->agent_report && facts->agent_report->routing == SV_ROUTING_UNLABELLED)
@@ -231,11 +238,17 @@ json_t *sv_drift_repair(const struct sv_drift_case *facts, struct sv_ref ref,
 	struct drift_tally tally = count_drift(pair, &verdict->comparison);
 	const struct sv_wanted_release *release = release_peek(facts, ref, pair);
 	sv_auto_buffer message = {0};
-	const char *reason = find_obstacle(facts, pair, release, &tally, &message);
+	/* An upgrade that replaces the object takes the added fields too. */
+	struct drift_tally deployed = tally;
+	if (release && !release->pulled &&
+	    sv_compat_upgrade_method(facts->part->summary->cluster, release->entry) ==
+		    SV_UPGRADE_REPLACES)
+		deployed.surviving = 0;
+	const char *reason = find_obstacle(facts, pair, release, &deployed, &message);
 	sv_auto_free char *poll =
 		reason ? NULL : sv_summary_next_poll(facts->summary_object, facts->now);
 	if (!reason)
-		describe_promise(facts, &tally, &message);
+		describe_promise(facts, &deployed, &message);
 	if (poll)
 		sv_buffer_add(&message, "; it waits for the summary's nextReconcileTime, its next "
 					"poll of a remoteURL");

@@ -82,7 +82,7 @@ char *sv_dependency_dependents(const struct sv_summary *summary)
 	struct sv_buffer names = {0};
 	for (size_t i = 0; i < summary->cluster->summary_count; i++) {
 		const struct sv_summary *other = summary->cluster->summaries[i];
-		if (sv_equal(other->profile->kind, summary->profile->kind) &&
+		if (other != summary &&
 		    sv_json_has_text(sv_at(other->spec, "dependsOn"), summary->profile->name))
 			sv_buffer_join(&names, ", ", other->profile->id);
 	}

@@ -62,7 +62,7 @@ static void add_unmarked(struct sv_finding *repair, const char *id, struct sv_re
 		sv_json_ensure_array_peek(repair->details, "alsoUpgrades"),
 		json_pack("{s:o, s:o}", "release", sv_json_string(id), "why",
 			  sv_json_format("%s%s", fate.upgraded_since,
-					 fate.upgraded == SV_MAYBE
+					 fate.upgraded < SV_LIKELY
 						 ? ", and this controller's release is not known"
 						 : "")));
 }

@@ -4,7 +4,7 @@
 #include <fnmatch.h>
 
 #include "base/text.h"
-#include "controller/compat/repairs.h"
+#include "controller/compat/charts.h"
 #include "controller/compat/stamps.h"
 #include "controller/holds.h"
 #include "controller/stamps.h"
@@ -190,15 +190,17 @@ static json_t *extras_in(const struct sv_direct_case *facts, const json_t *appli
 	return extras;
 }
 
-/* An object's own managedFields come first, since they outlive an upgrade of Sveltos. */
+/*
+ * managedFields come first, since they outlive an upgrade of Sveltos until the release's own. An
+ * absent object has only those of its siblings.
+ */
 static bool is_patched_by_helm(const struct sv_direct_case *facts, const json_t *sibling)
 {
-	enum sv_odds helm_3 = sv_compat_uses_helm_3(facts->install, facts->part->summary->cluster);
-	const json_t *witness = facts->pair->found.live;
-	if (!witness && helm_3 == SV_MAYBE)
-		witness = sibling;
-	return !sv_object_written_by(witness, SV_MANAGER_BINARY, true) &&
-	       (helm_3 == SV_SURELY || sv_object_written_by(witness, SV_MANAGER_BINARY, false));
+	const json_t *witness = facts->pair->found.live ? facts->pair->found.live : sibling;
+	if (sv_object_written_by(witness, SV_MANAGER_BINARY, true))
+		return false;
+	return sv_object_written_by(witness, SV_MANAGER_BINARY, false) ||
+	       sv_compat_upgrade_method(facts->part->summary->cluster, NULL) == SV_UPGRADE_PATCHES;
 }
 
 static void follow_release(const struct sv_direct_case *facts, struct sv_restoration *restoration)

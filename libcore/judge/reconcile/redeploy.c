@@ -178,3 +178,16 @@ struct sv_finding sv_redeploy_plan(const struct sv_redeploy_case *facts)
 	add_cautions(facts, &repair);
 	return sv_finding_share(&repair);
 }
+
+void sv_redeploy_weigh_gate(struct sv_finding *repair, struct sv_gate gate, bool may_open)
+{
+	if (gate.closed && !may_open)
+		sv_repair_refuse(
+			repair, "PreDeployCheck",
+			"Sveltos deploys nothing while %s. Mend that, use --direct, or add "
+			"--force to leave the request standing",
+			gate.clause);
+	else if (gate.clause)
+		sv_details_note(repair->details, "the deploy waits for checks, and %s",
+				gate.clause);
+}

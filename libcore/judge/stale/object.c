@@ -1,8 +1,10 @@
 #include "judge/stale/object.h"
 
 #include "base/text.h"
+#include "controller/compat/deploys.h"
 #include "controller/holds.h"
 #include "fleet/identity.h"
+#include "judge/stale/removal.h"
 #include "live/deployed.h"
 
 static struct sv_place place_of(const struct sv_suspect *suspect, const char *owner)
@@ -54,30 +56,30 @@ static struct sv_leftover *judge_left_behind(const struct sv_suspect *suspect)
 	return leftover;
 }
 
-static void predict_removal(json_t *item, const struct sv_suspect *suspect)
+static void predict_removal(json_t *item, const struct sv_suspect *suspect,
+			    const struct sv_summary *summary, const char *when)
 {
-	enum sv_feature feature = suspect->stamps.feature;
-	json_auto_t *summary = sv_summary_object(suspect->summary);
+	json_auto_t *object = sv_summary_object(summary);
 	json_auto_t *kinds = json_object();
-	sv_deployed_add_kinds(kinds, summary, feature);
+	sv_deployed_add_kinds(kinds, object, suspect->stamps.feature);
 	struct sv_ref ref = sv_ref_of(suspect->object);
-	const char *hold =
-		sv_holds_clause_peek(suspect->holds & ~(SV_HOLD_DELETING | SV_HOLD_FAILING));
-	if (!sv_stamps_belong_to(&suspect->stamps, suspect->summary, feature, suspect->local))
+	struct sv_stamps stamps = suspect->stamps;
+	if (suspect->namesake)
+		stamps.cluster = stamps.deployment_type = "";
+	const char *lacking =
+		sv_compat_pruning_lacks_peek(summary->cluster, suspect->object, suspect->local);
+	if (!sv_stamps_belong_to(&stamps, summary, stamps.feature, suspect->local))
 		sv_leftover_removal(item, false, "Sveltos does not know it by these stamps");
+	else if (lacking)
+		sv_leftover_removal(item, false, "this Sveltos prunes only what has the %s",
+				    lacking);
 	else if (!sv_kinds_include(kinds, ref.api_version, ref.kind))
 		sv_leftover_removal(item, false,
 				    "its kind is not in the summary's deployedGVKs, so "
 				    "Sveltos does not look for it");
-	else if (hold)
-		sv_leftover_removal(item, false, "not while %s", hold);
-	else if (suspect->summary->deleting && sv_spec_leaves_policies(suspect->summary->spec))
-		sv_leftover_removal(item, false, "LeavePolicies will keep it");
-	else if (suspect->holds & SV_HOLD_FAILING)
-		sv_leftover_removal(item, false,
-				    "not until a deploy succeeds, and they are failing");
 	else
-		sv_leftover_removal(item, true, "at the end of the next deploy");
+		sv_removal_predict(
+			item, (struct sv_removal){summary, suspect->gate, suspect->holds}, when);
 }
 
 static struct sv_leftover *judge_unwanted(const struct sv_suspect *suspect, const char *owner)
@@ -90,7 +92,8 @@ static struct sv_leftover *judge_unwanted(const struct sv_suspect *suspect, cons
 			     "%s rendered whole, to %zu object%s, and not to this one",
 			     sv_feature_name_peek(suspect->stamps.feature), rendered,
 			     rendered == 1 ? "" : "s");
-	predict_removal(leftover->finding.details, suspect);
+	predict_removal(leftover->finding.details, suspect, suspect->summary,
+			"at the end of the next deploy");
 	return leftover;
 }
 
@@ -116,10 +119,15 @@ static struct sv_leftover *judge_orphaned(const struct sv_suspect *suspect, cons
 				     suspect->summary
 					     ? "its ClusterSummary is still there"
 					     : "no ClusterSummary binds it to the cluster");
-	sv_leftover_removal(leftover->finding.details, false, "%s",
-			    suspect->summary
-				    ? "Sveltos acts on no ClusterSummary whose profile is gone"
-				    : "nothing is left that would look for it");
+	if (suspect->namesake && !suspect->namesake->profile->gone && !suspect->claimant)
+		predict_removal(leftover->finding.details, suspect, suspect->namesake,
+				"at the next deploy of the profile of that name here, as this "
+				"Sveltos does not read which cluster an object is stamped for");
+	else
+		sv_leftover_removal(
+			leftover->finding.details, false, "%s",
+			suspect->summary ? "Sveltos acts on no ClusterSummary whose profile is gone"
+					 : "nothing is left that would look for it");
 	return leftover;
 }
 

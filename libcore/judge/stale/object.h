@@ -1,6 +1,7 @@
 /* The verdict on an object that carries Sveltos' label and that its owner does not render. */
 #pragma once
 
+#include "controller/gate.h"
 #include "controller/stamps.h"
 #include "judge/stale/leftover.h"
 #include "live/pairing.h"
@@ -11,29 +12,32 @@ struct sv_suspect {
 	const struct sv_cluster *cluster; /* NULL for a Local object of a cluster that is gone */
 	bool local;
 	bool in_management; /* its cluster is the management cluster itself */
+	bool foreign;       /* it is stamped for some other registration */
+	bool named;         /* as KIND/NAME, with one cluster selected */
+	bool allow_empty;
 
 	const struct sv_profile *profile; /* its owner, if that exists */
 	const struct sv_summary *summary; /* its owner's on this cluster, or NULL */
-	const struct sv_part *part;       /* its feature, paired; NULL when that has no entries */
-	unsigned holds;                   /* on that summary; see sv_stale_holds() */
-	bool profile_matches;             /* or may: a summary is then on its way */
+	/* If `foreign`: a summary that takes it for its own all the same, or NULL. */
+	const struct sv_summary *namesake;
+	const struct sv_part *part; /* its feature, paired; NULL when that has no entries */
+	const struct sv_gate *gate; /* of the deploy or withdrawal that would remove it, or NULL */
+	unsigned holds;             /* on either summary; see sv_stale_holds() */
+	bool profile_matches;       /* or may: a summary is then on its way */
 	bool maybe_pulled; /* by an applier, which stamps no cluster, under another registration */
 	bool source_exists;
 	/* Rendered from --source, and Sveltos' own record does not confirm that it is dropped. */
 	bool rests_on_checkout;
-
-	const char *claimant;    /* another profile that wants it */
-	bool sibling_unrendered; /* its profile's summary of another cluster may want it */
-	/* A registration that wants it, and that could not be told from this cluster. */
-	const struct sv_cluster *maybe_twin;
-	const char *recorder; /* a profile that exists, and whose record lists it */
 	/* A whole deploy has gone without it, so an absent Job with a TTL had its turn. */
 	bool outlived_jobs;
+
+	bool sibling_unrendered; /* its profile's summary of another cluster may want it */
 	bool record_unread;
-	bool foreign;             /* it is stamped for some other registration */
+	const char *claimant; /* another profile that wants it */
+	/* A registration that wants it, and that could not be told from this cluster. */
+	const struct sv_cluster *maybe_twin;
+	const char *recorder;     /* a profile that exists, and whose record lists it */
 	const char *other_master; /* a sign that another management cluster deploys here */
-	bool named;               /* as KIND/NAME, with one cluster selected */
-	bool allow_empty;
 };
 
 /* Whether its profile exists and has a ClusterSummary on its cluster. */

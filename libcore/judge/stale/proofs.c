@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "controller/holds.h"
 #include "judge/stale/contents.h"
+#include "judge/stale/removal.h"
 
 #define NAME_IT "name it as KIND/NAME and its cluster with -c"
 #define WAITS_FOR_USER                                                                             \
@@ -141,6 +142,20 @@ static bool is_traced(const struct sv_suspect *suspect)
 					   (suspect->cluster && suspect->cluster->pull));
 }
 
+/* An orphan's summary may still be on its way out, and Sveltos would not hurry that. */
+static char *doubt_withdrawal(const struct sv_suspect *suspect)
+{
+	if (!suspect->summary || !suspect->summary->deleting)
+		return NULL;
+	sv_auto_free char *dependents = sv_removal_awaited_dependents(suspect->summary);
+	if (dependents)
+		return sv_format("its profile is still needed by %s; to delete it anyway, " NAME_IT,
+				 dependents);
+	if (suspect->gate && suspect->gate->clause)
+		return sv_format("%s; to delete it anyway, " NAME_IT, suspect->gate->clause);
+	return NULL;
+}
+
 static char *doubt_unless_named(const struct sv_suspect *suspect)
 {
 	if (suspect->named)
@@ -161,7 +176,7 @@ static char *doubt_unless_named(const struct sv_suspect *suspect)
 	if (suspect->stamps.by_hand)
 		return sv_copy("kubectl made it, stamps and all, as a restore or a copy; to delete "
 			       "it, " NAME_IT);
-	return NULL;
+	return doubt_withdrawal(suspect);
 }
 
 void sv_prove_object(struct sv_leftover *leftover, const struct sv_suspect *suspect)

@@ -5,6 +5,7 @@
 #include "controller/status.h"
 #include "doc/managed_fields.h"
 #include "judge/stale/proofs.h"
+#include "judge/stale/removal.h"
 
 json_t *sv_newest_revisions(const json_t *secrets)
 {
@@ -40,7 +41,7 @@ static bool has_summary_of(const struct sv_cluster *cluster, const char *profile
 }
 
 static void explain(json_t *item, const struct sv_fleet *fleet, const struct sv_summary *summary,
-		    const char *owner)
+		    const char *owner, const struct sv_gate *gate)
 {
 	if (summary)
 		sv_leftover_evidence(item, "ClusterSummary %s lists it as managed", summary->name);
@@ -51,20 +52,19 @@ static void explain(json_t *item, const struct sv_fleet *fleet, const struct sv_
 					   "\", as Sveltos' are; another operator "
 					   "could account for that too");
 	sv_leftover_evidence(item, "no profile of this cluster has it among its helmCharts");
-	/* Sveltos uninstalls a release that has left the spec even after another chart failed. */
-	unsigned holds = summary ? sv_stale_holds(fleet, summary, SV_FEATURE_HELM) : 0;
-	const char *hold = sv_holds_clause_peek(
-		holds & ~(SV_HOLD_DELETING | SV_HOLD_FAILING | SV_HOLD_PROFILE_PAUSED));
-	if (!summary || summary->profile->gone)
+	if (!summary || summary->profile->gone) {
 		sv_leftover_removal(item, false, "no ClusterSummary will uninstall it");
-	else if (hold)
-		sv_leftover_removal(item, false, "not while %s", hold);
-	else
-		sv_leftover_removal(item, true, "at the next deploy");
+		return;
+	}
+	/* Sveltos uninstalls a release that has left the spec even after another chart failed. */
+	unsigned holds = sv_stale_holds(fleet, summary, SV_FEATURE_HELM) &
+			 ~(SV_HOLD_FAILING | SV_HOLD_PROFILE_PAUSED);
+	sv_removal_predict(item, (struct sv_removal){summary, gate, holds}, "at the next deploy");
 }
 
 struct sv_leftover *sv_judge_release(const json_t *secret, const struct sv_fleet *fleet,
-				     const struct sv_cluster *cluster, const json_t *record)
+				     const struct sv_cluster *cluster, const json_t *record,
+				     const struct sv_gate *gate)
 {
 	struct sv_ref release = sv_revision_release(secret);
 	const struct sv_summary *summary = sv_release_manager_peek(cluster, release);
@@ -84,7 +84,7 @@ struct sv_leftover *sv_judge_release(const json_t *secret, const struct sv_fleet
 	else
 		leftover = sv_leftover_new(place, secret, SV_ORPHANED, "no profile manages it");
 	json_t *item = leftover->finding.details;
-	explain(item, fleet, summary, owner);
+	explain(item, fleet, summary, owner, gate);
 	sv_prove_unprunable(leftover, "only Helm can uninstall it, hooks and all");
 	sv_auto_free char *name = sv_shell_word(release.name);
 	sv_auto_free char *namespace = sv_shell_word(release.namespace);

@@ -52,3 +52,24 @@ cases:
     says: conflicts with ClusterProfile/other
   no managedFields: {set: {live: {metadata: {managedFields: null}}}, gaps: [NoManagedFields]}
   no source: {set: {source: null}, gaps: [SourceMissing]}
+  behind a check that fails:
+    {given: [edited, gate-closed], gives: [web Modified RepairFailing], says: "kube-system: busy"}
+  behind one that passes: {given: [edited, gate-open], gives: [web Modified WillRepair], omits: checks}
+  behind one that cannot be run:
+    {given: [edited, gate-unknown], gives: [web Modified WillRepair], says: smoke of its preDeployChecks}
+  delete checks hold up no repair: {given: [edited, delete-gate-closed], gives: [web Modified WillRepair]}
+  until the next poll:
+    given: [edited, polling]
+    gives: [web Modified WillRepair]
+    says: '"notBefore": "2026-03-02T09:45:00Z"'
+  an old edit whose repair is queued was not missed:
+    given: [edited, polling]
+    set:
+      live:
+        metadata:
+          managedFields:
+          - {manager: application/apply-patch, operation: Apply, fieldsV1: {f:metadata: {}}}
+          - {manager: k9s, operation: Update, time: "2026-03-02T09:20:00Z", fieldsV1: {f:data: {f:size: {}}}}
+      summary: {status: {featureSummaries: [{featureID: Resources, status: Provisioning}]}}
+    gives: [web Modified WillRepair]
+    omits: missed

@@ -189,3 +189,21 @@ changes:
           projectsveltos.io/reference-tier: null
           projectsveltos.io/clustersummary: null
           projectsveltos.io/deploymenttype: null
+  gate-closed:
+    spec:
+      preDeployChecks: &closed
+      - name: drained
+        featureID: Resources
+        version: v1
+        kind: Namespace
+        script: function evaluate() return {healthy = false, message = "busy"} end
+  gate-open:
+    spec: {preDeployChecks: [{name: up, featureID: Resources, version: v1, kind: Namespace}]}
+  gate-unknown:
+    spec: {preDeployChecks: [{name: smoke, featureID: Resources, jobCheck: {}}]}
+  delete-gate-closed:
+    spec: {preDeleteChecks: *closed}
+  withdrawing:
+    summary: {metadata: {deletionTimestamp: "2026-03-02T09:29:00Z"}}
+  polling:
+    summary: {status: {nextReconcileTime: "2026-03-02T09:45:00Z"}}

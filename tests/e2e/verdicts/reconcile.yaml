@@ -27,3 +27,15 @@ cases:
     says: '"overwrites"'
   an addition would stay:
     {given: [extended], gives: [web-sveltos-edge Planned Drift], says: --remove-added}
+  behind a check that fails:
+    {given: [edited, gate-closed], gives: [web-sveltos-edge Refused Drift PreDeployCheck], says: busy}
+  behind it by force:
+    {given: [gate-closed], flags: --force, gives: [web-sveltos-edge Planned Forced], says: busy}
+  behind one that passes:
+    {given: [edited, gate-open], gives: [web-sveltos-edge Planned Drift], omits: checks}
+  behind one that cannot be run:
+    {given: [edited, gate-unknown], gives: [web-sveltos-edge Planned Drift], says: could not be run}
+  until the next poll:
+    given: [edited, polling]
+    gives: [web-sveltos-edge Planned Drift]
+    says: '"notBefore": "2026-03-02T09:45:00Z"'

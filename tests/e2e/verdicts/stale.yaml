@@ -52,3 +52,46 @@ cases:
     gives: [old LeftBehind False False]
     exit: 0
   no source proves nothing: {given: [leftover], set: {source: null}, gaps: [SourceMissing]}
+  v1.1 prunes only by labels:
+    {given: [leftover], runs: v1.1.1, gives: [old Unwanted True False], says: only what has the label}
+  v1.1 and its own stamps:
+    {given: [stamped-by-v1.1, leftover], runs: v1.1.1, gives: [old Unwanted True True]}
+  v1.14 and the stamps of v1.1: {given: [stamped-by-v1.1, leftover], gives: [old Unwanted True True]}
+  v1.2 and those of v1.14: {given: [leftover], runs: v1.2.0, gives: [old Unwanted True True]}
+  v1.13 prunes for any registration:
+    given: [leftover]
+    runs: v1.13.0
+    set: {old: {metadata: {annotations: {projectsveltos.io/clustersummary: sveltos-other-edge}}}}
+    gives: [old Orphaned False True]
+  behind a deploy check: {given: [leftover, gate-closed], gives: [old Unwanted True False], says: busy}
+  behind one that cannot be run:
+    {given: [leftover, gate-unknown], gives: [old Unwanted True True], says: could not be run}
+  delete checks guard no single object:
+    {given: [leftover, delete-gate-closed], gives: [old Unwanted True True]}
+  a withdrawal needs no deploy:
+    given: [leftover, withdrawing, failing, gate-closed]
+    set: {spec: {syncMode: OneTime}}
+    gives: [old Unwanted False True]
+  a withdrawal waits for delete checks:
+    {given: [leftover, withdrawing, delete-gate-closed], gives: [old Unwanted False False], says: busy}
+  and for dependents:
+    given: [leftover, withdrawing, rival, rival-deployed, dependent]
+    gives: [old Unwanted False False]
+    says: needed by ClusterProfile/rival
+  but not up to v1.13:
+    given: [leftover, withdrawing, rival, rival-deployed, dependent]
+    runs: v1.13.0
+    gives: [old Unwanted False True]
+  of a withdrawal that lost its profile:
+    {given: [withdrawing], set: {profile: null}, gives: [web Orphaned True False]}
+  prune does not jump its delete checks:
+    {given: [withdrawing, delete-gate-closed], set: {profile: null}, gives: [web Orphaned False False]}
+  unless it is named:
+    given: [withdrawing, delete-gate-closed]
+    flags: -c edge configmap/web
+    set: {profile: null}
+    gives: [web Orphaned True False]
+  nor its dependents:
+    given: [withdrawing, rival, rival-deployed, dependent]
+    set: {profile: null}
+    gives: [web Orphaned False False]

@@ -73,11 +73,11 @@ TEST(a_release_installed_by_hand_is_nobodys_leftover)
 		document("metadata: {namespace: a, labels: {name: up}, managedFields: "
 			 "[{manager: Helm, operation: Update, fieldsV1: {f:data: {}}}]}");
 	struct sv_fleet fleet = {0};
-	assert_null(sv_judge_release(secret, &fleet, &cluster, NULL));
+	assert_null(sv_judge_release(secret, &fleet, &cluster, NULL, NULL));
 	json_auto_t *record = document(
 		"ClusterProfile/gone: {Helm: {charts: [{releaseName: up, namespace: a}]}}");
 	sv_auto(sv_leftover_freep) struct sv_leftover *leftover =
-		sv_judge_release(secret, &fleet, &cluster, record);
+		sv_judge_release(secret, &fleet, &cluster, record, NULL);
 	json_t *item = leftover->finding.details;
 	assert_int_equal(leftover->finding.verdict, SV_ORPHANED);
 	assert_string_equal(leftover->finding.place.profile, "ClusterProfile/gone");
