@@ -242,7 +242,11 @@ def test_helm_3_does_not_repair_a_custom_resource(fleet, sveltos, version, entry
     edge.api.patch(backup, {"spec": {"keep": 1}})
     assert repair_of(sveltos)["automatic"]
     assert repair_of(sveltos, "nightly")["automatic"] != stays
-    assert ("leaves the edits to Backup shop/nightly" in sveltos(*PLAN).stdout) == stays
+    (item,) = sveltos.json(*PLAN).items
+    assert item["action"] == "Planned"
+    assert ("only --direct puts back Backup shop/nightly" in str(item.get("notes"))) == stays
+    alone = sveltos.json(*PLAN, "backup/nightly").items[0]
+    assert alone.get("reason") == ("NeedsDirect" if stays else None)
 
 
 @pytest.mark.parametrize(

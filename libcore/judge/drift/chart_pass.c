@@ -7,6 +7,18 @@
 #include "patch/list_keys.h"
 #include "template/go/semver.h"
 
+const struct sv_wanted_release *sv_chart_pass_release_peek(const struct sv_chart_pass *pass,
+							   struct sv_ref ref)
+{
+	for (size_t i = 0; pass->charts && i < pass->charts->release_count; i++) {
+		const struct sv_wanted_release *release = pass->charts->releases[i];
+		if (sv_equal(ref.kind, "HelmRelease") && sv_equal(ref.name, release->name) &&
+		    sv_equal(ref.namespace, release->namespace))
+			return release;
+	}
+	return NULL;
+}
+
 bool sv_release_is_from_flux(const struct sv_wanted_release *release)
 {
 	sv_auto_free char *scheme =
@@ -184,17 +196,34 @@ const struct sv_wanted_release *sv_release_blocker_peek(const struct sv_chart_pa
 	return NULL;
 }
 
+static enum sv_crd_rule crd_rule_of(const struct sv_wanted_release *release, struct sv_ref object)
+{
+	for (size_t i = 0; i < release->crds.count; i++) {
+		struct sv_ref crd = sv_ref_of(release->crds.all[i].object);
+		if (sv_equal(crd.kind, object.kind) && sv_equal(crd.name, object.name))
+			return release->crds.all[i].crd_rule;
+	}
+	return SV_CRD_NONE;
+}
+
 /*
  * Helm 3 compares the live object only for Kubernetes' own kinds, less CRDs and APIServices. The
  * others get the difference of two manifests, unless they are replaced, or applied with extras.
  */
-bool sv_release_leaves_edits(const struct sv_chart_pass *pass,
-			     const struct sv_wanted_release *release, struct sv_ref object)
+const char *sv_release_neglect_peek(const struct sv_chart_pass *pass,
+				    const struct sv_wanted_release *release, struct sv_ref object,
+				    bool missing)
 {
 	const struct sv_summary *summary = pass->charts->summary;
+	enum sv_crd_rule rule = crd_rule_of(release, object);
+	if (rule == SV_CRD_CREATED)
+		return "an upgrade writes a chart's crds/ only under upgradeCRDs";
 	sv_auto_free char *group = sv_group_of(object.api_version);
 	bool compared = sv_group_is_built_in(group) &&
 			!sv_one_of(group, "apiextensions.k8s.io", "apiregistration.k8s.io");
-	return !compared && !release->pulled && !has_extras(summary) &&
-	       sv_compat_upgrade_method(summary->cluster, release->entry) == SV_UPGRADE_PATCHES;
+	if (rule || missing || compared || release->pulled || has_extras(summary) ||
+	    sv_compat_upgrade_method(summary->cluster, release->entry) != SV_UPGRADE_PATCHES)
+		return NULL;
+	return "this Sveltos upgrades with Helm 3, which leaves edits to a custom resource, CRD or "
+	       "APIService";
 }

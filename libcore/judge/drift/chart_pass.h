@@ -9,6 +9,10 @@ struct sv_chart_pass {
 	const struct sv_desired *charts; /* the summary's Helm feature, with its stored releases */
 };
 
+/* The one that `ref` names as a HelmRelease, or NULL. */
+const struct sv_wanted_release *sv_chart_pass_release_peek(const struct sv_chart_pass *pass,
+							   struct sv_ref ref);
+
 struct sv_release_fate {
 	/* Why it is upgraded although nothing marks it, as a clause; or NULL. */
 	const char *upgraded_since;
@@ -31,8 +35,9 @@ const struct sv_wanted_release *sv_release_blocker_peek(const struct sv_chart_pa
 /* Whether an upgrade that fails leaves a release that the controller's retry uninstalls. */
 enum sv_odds sv_release_falls_with_upgrade(const struct sv_chart_pass *pass,
 					   const struct sv_wanted_release *release);
-/* Whether an upgrade leaves an edit to this object as it is. */
-bool sv_release_leaves_edits(const struct sv_chart_pass *pass,
-			     const struct sv_wanted_release *release, struct sv_ref object);
+/* Why an upgrade does not put back this edited or `missing` object, as a clause; or NULL. */
+const char *sv_release_neglect_peek(const struct sv_chart_pass *pass,
+				    const struct sv_wanted_release *release, struct sv_ref object,
+				    bool missing);
 /* Whether its chart is read from a Flux source, where content changes under one version. */
 bool sv_release_is_from_flux(const struct sv_wanted_release *release);

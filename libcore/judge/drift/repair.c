@@ -64,6 +64,8 @@ static const char *why_unwatched(const struct sv_drift_case *facts, const struct
 		return NULL;
 	if (pair->wanted->local)
 		return "Sveltos does not watch objects in the management cluster";
+	if (pair->wanted->crd_rule && pair->wanted->crd_rule != SV_CRD_SHIPPED)
+		return "the drift agent does not watch a chart's crds/";
 	if (tally->all && tally->unseen == tally->all)
 		return "the drift agent does not look at finalizers, owner references or a "
 		       "ConfigMap's annotations";
@@ -74,19 +76,6 @@ static const char *why_unwatched(const struct sv_drift_case *facts, const struct
 		return "the drift agent watches nothing of a feature whose deploy failed";
 	return facts->agent_report ? "the drift agent was not told to watch this object"
 				   : "no ResourceSummary tells the drift agent what to watch";
-}
-
-/* The release that a verdict is about, or that its object comes from; or NULL. */
-static const struct sv_wanted_release *release_peek(const struct sv_drift_case *facts,
-						    struct sv_ref ref, const struct sv_pair *pair)
-{
-	const struct sv_desired *charts = facts->part->desired;
-	for (size_t i = 0; !pair && charts && i < charts->release_count; i++)
-		if (sv_equal(ref.kind, "HelmRelease") &&
-		    sv_equal(ref.name, charts->releases[i]->name) &&
-		    sv_equal(ref.namespace, charts->releases[i]->namespace))
-			return charts->releases[i];
-	return pair ? pair->wanted->release : NULL;
 }
 
 static const char *failure_clause_peek(struct sv_release_fate fate)
@@ -111,10 +100,11 @@ static bool describe_failing_pass(const struct sv_drift_case *facts,
 				 failure_clause_peek(sv_release_fate(&pass, blocker)));
 	else if (fate.uninstalled >= SV_LIKELY)
 		sv_buffer_format(message, "the release %s", fate.uninstalled_since);
-	else if (pair && pair->found.live &&
-		 sv_release_leaves_edits(&pass, release, pair->found.ref))
-		sv_buffer_add(message, "this Sveltos upgrades with Helm 3, which leaves edits to a "
-				       "custom resource, CRD or APIService");
+	else if (pair)
+		sv_buffer_add(message,
+			      sv_or(sv_release_neglect_peek(&pass, release, pair->found.ref,
+							    !pair->found.live),
+				    ""));
 	return message->length;
 }
 
@@ -236,7 +226,9 @@ json_t *sv_drift_repair(const struct sv_drift_case *facts, struct sv_ref ref,
 			const struct sv_pair *pair, const struct sv_drift_verdict *verdict)
 {
 	struct drift_tally tally = count_drift(pair, &verdict->comparison);
-	const struct sv_wanted_release *release = release_peek(facts, ref, pair);
+	struct sv_chart_pass pass = {facts->install, facts->part->desired};
+	const struct sv_wanted_release *release =
+		pair ? pair->wanted->release : sv_chart_pass_release_peek(&pass, ref);
 	sv_auto_buffer message = {0};
 	/* An upgrade that replaces the object takes the added fields too. */
 	struct drift_tally deployed = tally;

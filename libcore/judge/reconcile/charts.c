@@ -82,26 +82,34 @@ static void guard_uninstall(struct sv_finding *repair, bool force, const char *i
 				 id, since, way_out);
 }
 
-static void note_unrepaired(struct sv_finding *repair, const struct sv_charts_case *facts,
-			    const struct sv_wanted_release *release, const char *id)
+static const char *neglect_peek(const struct sv_chart_pass *pass, const struct sv_finding *finding)
 {
-	const struct sv_wanted_release *blocker = sv_release_blocker_peek(&facts->pass, release);
-	if (blocker)
-		sv_details_note(repair->details,
-				"%s is not reached if the deploy fails at %s/%s, which comes first",
-				id, blocker->namespace, blocker->name);
+	const json_t *source = sv_at(finding->details, "source");
+	const struct sv_wanted_release *release =
+		source ? sv_chart_pass_release_peek(pass, sv_ref_from_json(source)) : NULL;
+	return release ? sv_release_neglect_peek(pass, release, finding->place.object,
+						 finding->verdict == SV_MISSING)
+		       : NULL;
+}
+
+/* An upgrade that repairs nothing would only run its hooks, each time that it is asked for. */
+static void weigh_neglect(struct sv_finding *repair, const struct sv_charts_case *facts)
+{
+	size_t neglected = 0;
 	sv_each_finding(finding, facts->drift) {
-		sv_auto_free char *source = sv_finding_release(finding);
-		if (finding->verdict != SV_MODIFIED || !sv_at(finding->details, "source") ||
-		    !sv_finding_needs_repair(finding) || !sv_equal(source, id) ||
-		    !sv_release_leaves_edits(&facts->pass, release, finding->place.object))
+		const char *why = sv_finding_needs_repair(finding)
+					  ? neglect_peek(&facts->pass, finding)
+					  : NULL;
+		if (!why)
 			continue;
+		neglected++;
 		sv_auto_free char *object = sv_ref_describe(finding->place.object);
-		sv_details_note(repair->details,
-				"this Sveltos upgrades with Helm 3, which leaves the edits to %s, "
-				"as to any custom resource; --direct undoes them",
-				object);
+		sv_details_note(repair->details, "only --direct puts back %s: %s", object, why);
 	}
+	if (neglected && neglected == json_array_size(sv_at(repair->details, "causes")) &&
+	    !sv_at(repair->details, "failure") && !facts->force && !repair->verdict)
+		sv_repair_refuse(repair, "NeedsDirect",
+				 "a deploy would repair none of it; add --direct");
 }
 
 /* Says whether the pod's next start would undo its mark. */
@@ -120,9 +128,13 @@ static bool weigh_release(struct sv_finding *repair, const struct sv_charts_case
 		fate.upgraded = SV_SURELY;
 		fate.upgraded_since = "an earlier request or drift report marked it";
 	}
-	if (asked)
-		note_unrepaired(repair, facts, release, id);
-	else if (fate.upgraded)
+	const struct sv_wanted_release *blocker =
+		asked ? sv_release_blocker_peek(&facts->pass, release) : NULL;
+	if (blocker)
+		sv_details_note(repair->details,
+				"%s is not reached if the deploy fails at %s/%s, which comes first",
+				id, blocker->namespace, blocker->name);
+	if (!asked && fate.upgraded)
 		add_unmarked(repair, id, fate);
 	bool upgraded = asked || fate.upgraded;
 	if (upgraded && sv_release_is_from_flux(release))
@@ -203,6 +215,8 @@ json_t *sv_redeploy_weigh_charts(struct sv_finding *repair, const struct sv_char
 	bool needs_marks = false;
 	for (size_t i = 0; i < charts->release_count; i++)
 		needs_marks |= weigh_release(repair, facts, charts->releases[i], summary);
+	if (facts->feature == SV_FEATURE_HELM)
+		weigh_neglect(repair, facts);
 	if (!repair->verdict && !facts->force)
 		guard_management(repair);
 	if (!repair->verdict && needs_marks && forgets_marks(facts))

@@ -163,7 +163,7 @@ static const json_t *sibling_peek(const struct sv_direct_case *facts)
 	for (size_t i = 0; i < facts->part->pair_count; i++) {
 		const struct sv_pair *other = &facts->part->pairs[i];
 		if (other->found.live && other->wanted->release == wanted->release &&
-		    other->wanted->local == wanted->local &&
+		    other->wanted->local == wanted->local && !other->wanted->crd_rule &&
 		    (wanted->release || sv_pair_is_stamped(other)))
 			return other->found.live;
 	}
@@ -215,7 +215,8 @@ static void follow_release(const struct sv_direct_case *facts, struct sv_restora
 								 wanted->local});
 		return;
 	}
-	restoration->patched = is_patched_by_helm(facts, sibling);
+	restoration->patched =
+		wanted->crd_rule != SV_CRD_UPGRADED && is_patched_by_helm(facts, sibling);
 	if (json_object_size(restoration->extras))
 		restoration->undecorated = json_deep_copy(sv_at(wanted->object, "metadata"));
 }
