@@ -1,14 +1,26 @@
 #include "desired/applied.h"
 
 #include "base/text.h"
+#include "controller/compat/deploys.h"
 #include "controller/compat/stamps.h"
 #include "controller/stamps.h"
 #include "doc/pointer.h"
 
+/* Up to v1.0 a hash annotation in the source was hashed with the rest. */
+static bool has_old_hash(const struct sv_wanted *wanted, const char *stamp)
+{
+	if (!wanted->own_hash)
+		return sv_compat_has_hash(wanted->hashed, stamp);
+	json_auto_t *written = json_deep_copy(wanted->hashed);
+	sv_json_set_text(sv_at(written, "metadata", "annotations"), SV_KEY("hash"),
+			 wanted->own_hash);
+	return sv_compat_has_hash(written, stamp);
+}
+
 bool sv_wanted_has_hash(const struct sv_wanted *wanted, const char *stamp)
 {
 	return *wanted->hash && !sv_empty(stamp) &&
-	       (sv_equal(wanted->hash, stamp) || sv_compat_has_hash(wanted->hashed, stamp));
+	       (sv_equal(wanted->hash, stamp) || has_old_hash(wanted, stamp));
 }
 
 static void put(json_t *map, const char *key, const char *text)
@@ -27,6 +39,12 @@ static void put_all(json_t *map, const json_t *extras)
 		put(map, key, sv_json_text_peek(value));
 }
 
+static void put_extras(const struct sv_desired *desired, json_t *labels, json_t *annotations)
+{
+	put_all(labels, sv_at(desired->summary->spec, "extraLabels"));
+	put_all(annotations, sv_at(desired->summary->spec, "extraAnnotations"));
+}
+
 static void stamp(const struct sv_desired *desired, const struct sv_wanted *wanted, json_t *labels,
 		  json_t *annotations)
 {
@@ -43,8 +61,7 @@ static void stamp(const struct sv_desired *desired, const struct sv_wanted *want
 	put(annotations, SV_KEY("owner-kind"), profile->kind);
 	put(annotations, SV_KEY("owner-name"), profile->name);
 
-	put_all(labels, sv_at(summary->spec, "extraLabels"));
-	put_all(annotations, sv_at(summary->spec, "extraAnnotations"));
+	put_extras(desired, labels, annotations);
 	sv_auto_free char *cluster = sv_cluster_stamp(summary->cluster);
 	put(annotations, SV_KEY("clustersummary"), cluster);
 	put(annotations, SV_KEY("deploymenttype"), wanted->local ? "Local" : "Remote");
@@ -53,6 +70,42 @@ static void stamp(const struct sv_desired *desired, const struct sv_wanted *want
 static bool goes_through_helm(const struct sv_wanted *wanted)
 {
 	return wanted->release && !wanted->release->pulled;
+}
+
+bool sv_spec_has_extras(const json_t *spec)
+{
+	return json_object_size(sv_at(spec, "extraLabels")) ||
+	       json_object_size(sv_at(spec, "extraAnnotations"));
+}
+
+bool sv_wanted_gets_chart_extras(const struct sv_desired *desired, const struct sv_wanted *wanted)
+{
+	return goes_through_helm(wanted) && !wanted->crd_rule &&
+	       sv_release_is_upgrade(wanted->release) &&
+	       sv_spec_has_extras(desired->summary->spec) &&
+	       sv_compat_gives_charts_extras(desired->summary->cluster);
+}
+
+enum sv_upgrade_method sv_wanted_upgrade_method(const struct sv_desired *desired,
+						const struct sv_wanted *wanted)
+{
+	if (!goes_through_helm(wanted) || wanted->crd_rule)
+		return SV_UPGRADE_APPLIES;
+	/* An install over objects that exist takes no upgradeOptions. */
+	return sv_compat_upgrade_method(
+		desired->summary->cluster,
+		sv_release_is_upgrade(wanted->release) ? wanted->release->entry : NULL);
+}
+
+void sv_wanted_restamp(const struct sv_desired *desired, const struct sv_wanted *wanted,
+		       json_t *applied)
+{
+	const struct sv_cluster *cluster = desired->summary->cluster;
+	if (!wanted->release && sv_compat_has_older_stamps(cluster))
+		sv_compat_stamp_as_running(sv_at(applied, "metadata"),
+					   &(struct sv_stamping){cluster->install, cluster,
+								 wanted->hashed,
+								 .local = wanted->local});
 }
 
 bool sv_wanted_drops_exclusions(const struct sv_desired *desired, const struct sv_wanted *wanted,
@@ -77,6 +130,8 @@ json_t *sv_wanted_as_applied(const struct sv_desired *desired, const struct sv_w
 			put(annotations, "meta.helm.sh/release-name", wanted->release->name);
 			put(annotations, "meta.helm.sh/release-namespace",
 			    wanted->release->namespace);
+			if (sv_wanted_gets_chart_extras(desired, wanted))
+				put_extras(desired, labels, annotations);
 		} else {
 			stamp(desired, wanted, labels, annotations);
 		}

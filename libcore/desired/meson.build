@@ -13,6 +13,7 @@ core_sources += files(
   'helm/chart_login.c',
   'helm/charts.c',
   'helm/crds.c',
+  'helm/edits.c',
   'helm/keeping.c',
   'helm/preamble.c',
   'helm/regenerated.c',

@@ -137,6 +137,8 @@ static void add_batch(struct assembly *assembly, const struct sv_batch *batch)
 		struct sv_wanted wanted = {
 			.object = json_array_get(batch->objects->all, i),
 			.hash = sv_json_text_peek(json_array_get(batch->objects->hashes, i)),
+			.own_hash =
+				json_string_value(json_array_get(batch->objects->own_hashes, i)),
 			.key = batch->key,
 			.origin = batch->origin,
 			.release = batch->release,

@@ -21,6 +21,7 @@ core_sources += files(
   'diff/rivals.c',
   'diff/sets.c',
   'diff/text.c',
+  'diff/upgrade.c',
   'diff/withdraw.c',
   'drift/chart_pass.c',
   'drift/edits.c',

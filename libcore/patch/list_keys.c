@@ -102,3 +102,14 @@ char *sv_list_item_key(const struct sv_list_keys *keys, const json_t *item)
 			       sv_or(sv_text_at(item, keys->second), keys->second_default));
 	return sv_buffer_take(&key);
 }
+
+json_t *sv_list_index(const struct sv_list_keys *keys, const json_t *list)
+{
+	json_t *index = json_object();
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		sv_auto_free char *key = sv_list_item_key(keys, json_array_get(list, i));
+		if (key)
+			json_object_set_new(index, key, json_integer((json_int_t)i));
+	}
+	return index;
+}

@@ -21,3 +21,5 @@ bool sv_group_is_built_in(const char *group);
 const struct sv_list_keys *sv_list_keys_peek(const json_t *object, const char *pointer);
 /* Text that is equal for items with equal keys; NULL when the item lacks its first key. */
 char *sv_list_item_key(const struct sv_list_keys *keys, const json_t *item);
+/* The place of each item that has a key, by that key. */
+json_t *sv_list_index(const struct sv_list_keys *keys, const json_t *list);

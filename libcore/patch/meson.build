@@ -7,4 +7,5 @@ core_sources += files(
   'patch.c',
   'strategic.c',
   'target.c',
+  'three_way.c',
 )

@@ -217,3 +217,22 @@ def test_a_flux_source_at_v1beta2(fleet, sveltos, version, warned):
     result = sveltos.json("diff", "--source", "Bucket/flux/web=bucket")
     assert actions(result) == ["Create web"]
     assert ("reads Bucket as source.toolkit.fluxcd.io/v1," in notes(result)) == warned
+
+
+def test_a_snapshot_may_hold_the_other_version_of_cluster_api(fleet, sveltos, capi):
+    """As one does that was saved before the release was followed."""
+    serve(fleet.api, crds.CAPI, "Cluster", "v1beta1", "v1beta2")
+    sveltos("snapshot", "saved")
+    saved = sveltos.home / "saved/management.json"
+    saved.write_text(saved.read_text().replace("v1.14.0", "v1.2.1"))
+    assert installed(sveltos, "--from", "saved")["version"] == "v1.2.1"
+    assert actions(sveltos.json("diff", "--from", "saved")) == ["Update web"]
+
+
+def test_render_shows_the_stamps_of_the_release(fleet, sveltos):
+    fleet.deploy(fleet.profile("web", config_map("web")), fleet.cluster("edge"))
+    for version, place in (("v1.1.1", "labels"), ("v1.2.0", "annotations")):
+        run_version(fleet, version)
+        metadata = yaml.safe_load(sveltos("render", "-p", "web").stdout)["metadata"]
+        assert metadata[place]["projectsveltos.io/reference-name"] == "web"
+        assert "projectsveltos.io/deploymenttype" not in metadata["annotations"]

@@ -29,6 +29,8 @@ class Chart:
         require("helm")
         self.fleet, self.server, self.plugin, self.folder = fleet, server, plugin, folder
         self.profile: Object = {}
+        self.program = "helm"
+        self.flags: list[str] = []  # further ones for helm
         folder.mkdir()
 
     def publish(self, version: str, files: Files) -> None:
@@ -48,9 +50,10 @@ class Chart:
         given.write_text(yaml.dump(values or {}))
         skips = (entry or {}).get("options", {}).get("skipCRDs")
         output_of(
-            "helm",
+            self.program,
             *("upgrade", "--install", "app", archive, "--values", given, "--no-hooks"),
             *("--namespace=shop", "--create-namespace", *(["--skip-crds"] if skips else [])),
+            *self.flags,
             env={"KUBECONFIG": str(cluster.api.kubeconfig_file()), "HOME": str(self.folder)},
         )
         release = Release("app", "shop", [], version, values or {}, by_helm=True)

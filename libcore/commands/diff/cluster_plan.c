@@ -1,6 +1,7 @@
 /* The reads and judgements that make one cluster's plan. */
 #include "commands/diff/preview.h"
 #include "judge/diff/moves.h"
+#include "judge/diff/upgrade.h"
 
 /* Other profiles matter where they want the same object, or bring what an object needs. */
 static bool has_bearing(void *context, const struct sv_part *part, const struct sv_wanted *wanted)
@@ -36,6 +37,23 @@ static struct sv_pairing pair_profiles(struct sv_cluster_plan *cluster_plan,
 	return pairing;
 }
 
+static void warn_of_chart_extras(struct sv_diff_job *diff, const struct sv_intent *intent)
+{
+	const struct sv_summary *summary = intent->summary;
+	if (intent->aim == SV_AIM_DEPLOY && summary->selected &&
+	    (intent->touched || !diff->preview->baseline) && !summary->cluster->pull &&
+	    sv_spec_has_extras(summary->spec) &&
+	    sv_spec_entries_peek(summary->spec, SV_FEATURE_HELM) &&
+	    !sv_compat_gives_charts_extras(summary->cluster))
+		sv_findings_note(diff->job->findings, sv_place_summary(summary),
+				 "%s: from Sveltos v1.12, extraLabels and extraAnnotations do not "
+				 "reach a chart's "
+				 "objects. Each deploy after the install sends those objects to "
+				 "the management "
+				 "cluster instead, where it fails or creates them; use patches",
+				 summary->profile->id);
+}
+
 void sv_cluster_plan_make(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff)
 {
 	cluster_plan->pairings[0] = pair_profiles(cluster_plan, diff, true);
@@ -43,12 +61,16 @@ void sv_cluster_plan_make(struct sv_cluster_plan *cluster_plan, struct sv_diff_j
 	if (sv_plan_is_contested(&cluster_plan->plan))
 		cluster_plan->pairings[1] = pair_profiles(cluster_plan, diff, false);
 	sv_plan_judge(&cluster_plan->plan);
+	sv_upgrades_judge(&cluster_plan->plan);
 	sv_dry_run(&cluster_plan->plan, diff);
 	do
 		sv_plan_settle(&cluster_plan->plan);
 	while (sv_moves_settle(&cluster_plan->plan));
-	if (cluster_plan->scan == diff->job->scan)
-		sv_gates_check(&cluster_plan->plan, diff);
+	if (cluster_plan->scan != diff->job->scan)
+		return;
+	sv_gates_check(&cluster_plan->plan, diff);
+	for (size_t i = 0; i < cluster_plan->plan.intents.count; i++)
+		warn_of_chart_extras(diff, &cluster_plan->plan.intents.all[i]);
 }
 
 void sv_cluster_plan_clear(struct sv_cluster_plan *cluster_plan)

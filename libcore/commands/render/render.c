@@ -39,6 +39,8 @@ static void add_object(struct work *work, const struct sv_desired *desired,
 	json_auto_t *manifest = scan->options.no_stamps
 					? json_deep_copy(wanted->object)
 					: sv_wanted_as_applied(desired, wanted, false);
+	if (!scan->options.no_stamps)
+		sv_wanted_restamp(desired, wanted, manifest);
 	sv_auto_mask mask = {0};
 	sv_mask_add_wanted(&mask, desired, wanted);
 	json_t *item = json_object();

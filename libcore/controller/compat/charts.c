@@ -1,7 +1,5 @@
 #include "controller/compat/charts.h"
 
-#include "controller/compat/running.h"
-
 bool sv_compat_templates_whole_entry(const struct sv_cluster *cluster)
 {
 	return SV_RUNS_BEFORE(cluster, 1, 0, 1);
@@ -29,24 +27,26 @@ enum sv_patches_record sv_compat_patches_record(const struct sv_cluster *cluster
 	return SV_RUNS_BEFORE(cluster, 1, 14, 0) ? SV_PATCHES_ATTEMPTED : SV_PATCHES_DEPLOYED;
 }
 
-bool sv_compat_drift_mode_upgrades_all(const struct sv_cluster *cluster)
+bool sv_compat_has_helm_3(const struct sv_cluster *cluster)
 {
-	return SV_RUNS_BEFORE(cluster, 1, 14, 0);
+	return sv_compat_runs_before(cluster->install, cluster, SV_FIRST_WITH_HELM_4);
 }
 
 enum sv_upgrade_method sv_compat_upgrade_method(const struct sv_cluster *cluster,
 						const json_t *entry)
 {
-	bool helm_3 = SV_RUNS_BEFORE(cluster, 1, 7, 0);
+	bool helm_3 = sv_compat_has_helm_3(cluster);
 	if (!sv_true_at(entry, "options", "upgradeOptions", "force"))
 		return helm_3 ? SV_UPGRADE_PATCHES : SV_UPGRADE_APPLIES;
-	return !helm_3 && SV_RUNS_BEFORE(cluster, 1, 13, 0) ? SV_UPGRADE_FAILS
-							    : SV_UPGRADE_REPLACES;
+	return !helm_3 && sv_compat_runs_before(cluster->install, cluster,
+						SV_FIRST_FORCING_WITH_HELM_4)
+		       ? SV_UPGRADE_FAILS
+		       : SV_UPGRADE_REPLACES;
 }
 
 bool sv_compat_gives_charts_extras(const struct sv_cluster *cluster)
 {
-	return SV_RUNS_BEFORE(cluster, 1, 12, 0);
+	return sv_compat_runs_before(cluster->install, cluster, SV_FIRST_MISDIRECTING_EXTRAS);
 }
 
 bool sv_compat_awaits_heirs(const struct sv_cluster *cluster)

@@ -2,7 +2,12 @@
  */
 #pragma once
 
-#include "fleet/fleet.h"
+#include "controller/compat/running.h"
+
+/* The guards of controller/compat/repairs.h need these too. */
+#define SV_FIRST_WITH_HELM_4 SV_SVELTOS(1, 7, 0)
+#define SV_FIRST_MISDIRECTING_EXTRAS SV_SVELTOS(1, 12, 0)
+#define SV_FIRST_FORCING_WITH_HELM_4 SV_SVELTOS(1, 13, 0)
 
 /* In v1.0.0 an entry is one template. Since then each of its fields is. */
 bool sv_compat_templates_whole_entry(const struct sv_cluster *cluster);
@@ -22,8 +27,9 @@ enum sv_patches_record {
 };
 
 enum sv_patches_record sv_compat_patches_record(const struct sv_cluster *cluster);
-/* Up to v1.13, any deploy in drift mode upgrades every release. */
-bool sv_compat_drift_mode_upgrades_all(const struct sv_cluster *cluster);
+
+/* Up to v1.6. */
+bool sv_compat_has_helm_3(const struct sv_cluster *cluster);
 
 enum sv_upgrade_method {
 	SV_UPGRADE_APPLIES,  /* from v1.7, by Helm 4 */

@@ -23,6 +23,11 @@ bool sv_compat_waits_for_dependents(const struct sv_cluster *cluster)
 	return !SV_RUNS_BEFORE(cluster, 1, 14, 0);
 }
 
+bool sv_compat_has_older_stamps(const struct sv_cluster *cluster)
+{
+	return SV_RUNS_BEFORE(cluster, 1, 14, 0);
+}
+
 bool sv_compat_has_reference_tiers(const struct sv_cluster *cluster)
 {
 	return !SV_RUNS_BEFORE(cluster, 1, 2, 0);

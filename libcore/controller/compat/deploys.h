@@ -16,6 +16,8 @@ bool sv_compat_keeps_dry_run_summary(const struct sv_cluster *cluster);
 /* From v1.14 nothing of a profile is removed while another summary's dependsOn names it. */
 bool sv_compat_waits_for_dependents(const struct sv_cluster *cluster);
 
+/* Up to v1.13 it writes fewer stamps; see controller/compat/stamps.h. */
+bool sv_compat_has_older_stamps(const struct sv_cluster *cluster);
 /* From v1.2 a reference has a tier, and a lower one takes an object from another source. */
 bool sv_compat_has_reference_tiers(const struct sv_cluster *cluster);
 /* From v1.13 the annotation forceRecreate deletes what the server refuses to change. */

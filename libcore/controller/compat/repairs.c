@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-#include "controller/compat/running.h"
+#include "controller/compat/charts.h"
 
 #define OLDEST SV_SVELTOS(0, 0, 0)
 #define ENDLESS SV_SVELTOS(INT_MAX, 0, 0)
@@ -27,7 +27,7 @@ static enum sv_odds runs(const struct sv_install *install, const struct sv_clust
 enum sv_odds sv_compat_uses_helm_3(const struct sv_install *install,
 				   const struct sv_cluster *cluster)
 {
-	return runs(install, cluster, OLDEST, SV_SVELTOS(1, 7, 0));
+	return runs(install, cluster, OLDEST, SV_FIRST_WITH_HELM_4);
 }
 
 enum sv_odds sv_compat_uninstalls_on_retry(const struct sv_install *install,
@@ -51,7 +51,7 @@ enum sv_odds sv_compat_uninstalls_undeployed(const struct sv_install *install,
 enum sv_odds sv_compat_fails_forced_upgrade(const struct sv_install *install,
 					    const struct sv_cluster *cluster)
 {
-	return runs(install, cluster, SV_SVELTOS(1, 7, 0), SV_SVELTOS(1, 13, 0));
+	return runs(install, cluster, SV_FIRST_WITH_HELM_4, SV_FIRST_FORCING_WITH_HELM_4);
 }
 
 enum sv_odds sv_compat_upgrades_every_release(const struct sv_install *install,
@@ -82,7 +82,7 @@ bool sv_compat_resolves_version(const struct sv_install *install, const struct s
 enum sv_odds sv_compat_misdirects_extras(const struct sv_install *install,
 					 const struct sv_cluster *cluster)
 {
-	return runs(install, cluster, SV_SVELTOS(1, 12, 0), ENDLESS);
+	return runs(install, cluster, SV_FIRST_MISDIRECTING_EXTRAS, ENDLESS);
 }
 
 enum sv_odds sv_compat_knows_needs_redeploy(const struct sv_install *install,

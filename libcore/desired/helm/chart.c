@@ -27,6 +27,7 @@ static void chart_free(void *value)
 	struct sv_chart *chart = value;
 	sv_tree_free(chart->files);
 	free(chart->version);
+	json_decref(chart->defaults);
 	free(chart);
 }
 

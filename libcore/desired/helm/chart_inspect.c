@@ -41,9 +41,17 @@ static void read_version(struct sv_chart *chart, const struct sv_file *file)
 	chart->version = sv_copy(json_string_value(sv_at(about, "version")));
 }
 
+/* The chart's own: at the top of its directory, or of the one directory in its archive. */
+static bool is_values_file(const struct sv_file *file, unsigned depth, bool archived)
+{
+	return archived ? depth == 1 && sv_equal(strchr(file->path, '/'), "/values.yaml")
+			: depth == 0 && sv_equal(file->path, "values.yaml");
+}
+
 struct inspection {
 	struct sv_chart *chart;
 	size_t bytes_left;
+	bool archived;
 };
 
 static bool inspect(struct inspection *inspection, struct sv_files files, unsigned depth,
@@ -79,6 +87,10 @@ static bool inspect(struct inspection *inspection, struct sv_files files, unsign
 		} else if (depth == 1 && chart->files &&
 			   sv_equal(strchr(file->path, '/'), "/Chart.yaml")) {
 			read_version(chart, file);
+		} else if (!chart->defaults && is_values_file(file, depth, inspection->archived)) {
+			sv_auto_error ignored = {0}; /* helm complains of it */
+			chart->defaults = sv_yaml_parse(file->bytes, file->length, SV_YAML_INTEGERS,
+							&ignored);
 		} else if (sv_contains(file->path, "crds/")) {
 			chart->has_crds = true;
 		}
@@ -88,7 +100,7 @@ static bool inspect(struct inspection *inspection, struct sv_files files, unsign
 
 bool sv_chart_inspect(struct sv_files files, struct sv_chart *chart, struct sv_error *err)
 {
-	struct inspection inspection = {chart, SV_TREE_MAX_BYTES};
+	struct inspection inspection = {chart, SV_TREE_MAX_BYTES, files.count == 1};
 	return inspect(&inspection, files, 0, err);
 }
 

@@ -123,6 +123,8 @@ static struct sv_helm_record record_of(const struct charts *charts,
 		.dry_run = sv_spec_sync_mode(charts->pass->spec) == SV_SYNC_DRY_RUN,
 		.provisioned_at = charts->provisioned_at,
 		.bound_at = charts->bound_at,
+		.summary = charts->pass->summary,
+		.edits = sv_helm_edits_of(charts->pass, release, charts->patches),
 	};
 }
 

@@ -11,12 +11,25 @@
 bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *release,
 			  struct sv_error *err);
 
+/* What the pass has otherwise than the ClusterSummary and the sources that are there now. */
+struct sv_helm_edits {
+	bool version;
+	bool values;
+	bool patches;
+};
+
+/* Only for older releases, whose status records too little to tell; else nothing is edited. */
+struct sv_helm_edits sv_helm_edits_of(struct sv_pass *pass, const struct sv_wanted_release *release,
+				      const struct sv_patch_set *patches);
+
 struct sv_helm_record {
 	const json_t *status;     /* the release's entry of helmReleaseSummaries, or NULL */
 	const char *patches_hash; /* NULL when the patches failed */
 	bool dry_run;
 	int64_t provisioned_at; /* the feature's lastAppliedTime if it is Provisioned, or 0 */
 	int64_t bound_at;       /* when the ClusterSummary was made, or 0 */
+	const struct sv_summary *summary;
+	struct sv_helm_edits edits;
 };
 
 /* Sets the action and what goes with it. Unless the release is `pulled`, `stored` is known. */
@@ -25,6 +38,7 @@ void sv_helm_decide(struct sv_wanted_release *release, struct sv_helm_record rec
 struct sv_chart {
 	struct sv_tree *files; /* to write before helm runs; NULL for a Flux source's own */
 	char *version;         /* as its Chart.yaml has it; NULL for a Flux source's */
+	json_t *defaults;      /* its own values.yaml, or NULL */
 	bool has_crds;         /* it or a subchart has a crds/ */
 	bool has_schema;
 	bool unsafe_schema; /* a values schema refers to a file or an address */
@@ -103,5 +117,8 @@ const struct sv_objects *sv_helm_list_crds(struct sv_pass *pass,
 const struct sv_objects *sv_helm_parse_crds(struct sv_pass *pass, const json_t *files,
 					    struct sv_error *err);
 
-/* What an upgrade would really use, by upgradeOptions and the stored release. */
+/* The values that Helm would store with the next revision, by upgradeOptions and `earlier`. */
+json_t *sv_helm_next_config(const struct sv_wanted_release *release,
+			    const struct sv_release *earlier);
+/* What to give `helm template`, so that the chart sees the values that it would in the upgrade. */
 json_t *sv_helm_effective_values(const struct sv_wanted_release *release);

@@ -1,4 +1,5 @@
 #include "base/encoding.h"
+#include "controller/compat/charts.h"
 #include "desired/helm/steps.h"
 #include "desired/source/pieces.h"
 #include "doc/yaml.h"
@@ -21,6 +22,8 @@ bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *releas
 	struct sv_pieces pieces;
 	if (!sv_source_pieces(pass, sv_at(release->entry, "valuesFrom"), &pieces, err))
 		return sv_fail_within(err, "valuesFrom");
+	for (size_t i = 0; sv_compat_templates_all_values(pass->cluster) && i < pieces.count; i++)
+		pieces.all[i].templated = true;
 	json_t *values = sv_pass_keep_json(pass, json_object());
 	struct sv_piece own = {"helmCharts", "values", sv_text_at(release->entry, "values"), true};
 	if (!merge_piece(pass, values, &own, err))
@@ -41,26 +44,73 @@ bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *releas
 	return true;
 }
 
-static void lay_over(json_t *values, const json_t *more)
+/* Helm's merge: `values` wins over `older`, and a null in it takes the older value away. */
+static void coalesce(json_t *values, const json_t *older)
 {
-	json_auto_t *copy = json_deep_copy(more);
+	sv_json_each_member(key, old, older) {
+		json_t *own = json_object_get(values, key);
+		if (!own)
+			sv_json_copy_member(values, older, key);
+		else if (json_is_null(own) && !json_is_null(old))
+			json_object_del(values, key);
+		else if (json_is_object(own))
+			coalesce(own, old);
+	}
+}
+
+/* Of the three options, the first that is set counts. */
+static bool is_chosen(const struct sv_wanted_release *release, const char *option)
+{
+	static const char *const options[] = {"resetValues", "reuseValues", "resetThenReuseValues"};
+	for (size_t i = 0; i < SV_COUNT(options); i++)
+		if (sv_true_at(release->entry, "options", "upgradeOptions", options[i]))
+			return sv_equal(options[i], option);
+	return false;
+}
+
+json_t *sv_helm_next_config(const struct sv_wanted_release *release,
+			    const struct sv_release *earlier)
+{
+	json_t *config = release->values ? json_deep_copy(release->values) : json_object();
+	/* Unless told to reset them, Helm keeps the old values when an upgrade brings none. */
+	bool reuses = is_chosen(release, "reuseValues") ||
+		      is_chosen(release, "resetThenReuseValues") ||
+		      (!json_object_size(config) && !is_chosen(release, "resetValues"));
+	if (earlier && reuses)
+		coalesce(config, earlier->config);
+	return config;
+}
+
+/* Lays `over` on `values`, and keeps its nulls for helm to act on. */
+static void lay_over(json_t *values, const json_t *over)
+{
+	json_auto_t *copy = json_deep_copy(over);
 	json_object_update_recursive(values, copy);
+}
+
+static void cancel_defaults(json_t *values, const json_t *defaults)
+{
+	sv_json_each_member(key, value, defaults) {
+		json_t *own = json_object_get(values, key);
+		if (!own && !json_is_null(value))
+			json_object_set_new(values, key, json_null());
+		else if (json_is_object(own))
+			cancel_defaults(own, value);
+	}
 }
 
 json_t *sv_helm_effective_values(const struct sv_wanted_release *release)
 {
-	const json_t *options = sv_at(release->entry, "options", "upgradeOptions");
+	const struct sv_release *earlier = sv_release_is_upgrade(release) ? release->stored : NULL;
+	json_auto_t *config = sv_helm_next_config(release, earlier);
+	if (!earlier || !is_chosen(release, "reuseValues"))
+		return json_incref(config);
+	/* All that the old revision saw takes the place of the new chart's own defaults. */
 	json_t *values = json_object();
-	if (release->stored && release->action != SV_RELEASE_INSTALL &&
-	    !sv_true_at(options, "resetValues")) {
-		if (sv_true_at(options, "reuseValues"))
-			lay_over(values, release->stored->defaults);
-		/* Helm keeps the old values when an upgrade brings none. */
-		if (sv_true_at(options, "reuseValues") ||
-		    sv_true_at(options, "resetThenReuseValues") ||
-		    !json_object_size(release->values))
-			lay_over(values, release->stored->config);
-	}
-	lay_over(values, release->values);
+	lay_over(values, earlier->defaults);
+	lay_over(values, earlier->config);
+	lay_over(values, config);
+	if (release->recipe)
+		cancel_defaults(values, release->recipe->place.chart->defaults);
 	return values;
 }

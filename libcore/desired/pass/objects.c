@@ -44,6 +44,7 @@ static void objects_free(void *value)
 	struct sv_objects *objects = value;
 	json_decref(objects->all);
 	json_decref(objects->hashes);
+	json_decref(objects->own_hashes);
 	json_decref(objects->warnings);
 	free(objects);
 }
@@ -70,7 +71,8 @@ bool sv_made_objects(struct sv_made *made, json_t *objects, struct sv_intake int
 	if (!objects)
 		return false;
 	struct sv_objects *result = sv_alloc(1, sizeof(*result));
-	*result = (struct sv_objects){objects, intake.helm ? NULL : json_array(), json_array()};
+	*result = (struct sv_objects){objects, intake.helm ? NULL : json_array(), json_array(),
+				      json_array()};
 	*made = (struct sv_made){result, objects_free, (intake.text_length + 1) * SV_PARSED_COST,
 				 intake.trial};
 	size_t budget = SV_MAX_WEIGHT;
@@ -85,6 +87,8 @@ bool sv_made_objects(struct sv_made *made, json_t *objects, struct sv_intake int
 		if (intake.helm)
 			continue;
 		sv_metadata_coerce(object, "annotations", result->warnings);
+		json_t *own = sv_at(object, "metadata", "annotations", SV_KEY("hash"));
+		json_array_append(result->own_hashes, own ? own : json_null());
 		json_object_del(sv_at(object, "metadata", "annotations"), SV_KEY("hash"));
 		sv_auto_free char *hash = sv_object_hash(object);
 		json_array_append_new(result->hashes, json_string(hash));

@@ -26,7 +26,8 @@ struct sv_renderer {
 /* Objects as one section, build or manifest gave them. Shared between threads. */
 struct sv_objects {
 	json_t *all;
-	json_t *hashes; /* of each as it stands; NULL for Helm's */
+	json_t *hashes;     /* of each as it stands; NULL for Helm's */
+	json_t *own_hashes; /* the hash annotation that each came with, or null */
 	json_t *warnings;
 	size_t weight;
 };

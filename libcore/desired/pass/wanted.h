@@ -78,8 +78,9 @@ struct sv_regenerated {
 struct sv_wanted {
 	/* Namespace adjusted, unstamped, stringData as written. Shared: read or deep-copy it. */
 	const json_t *object;
-	const char *hash; /* "sha256:..."; "" for Helm's objects. See sv_wanted_has_hash() */
-	const char *key;  /* the section or file within the origin, or "" */
+	const char *hash;     /* "sha256:..."; "" for Helm's objects. See sv_wanted_has_hash() */
+	const char *own_hash; /* a hash annotation that its source gave it, or NULL */
+	const char *key;      /* the section or file within the origin, or "" */
 	const struct sv_origin *origin;
 	const struct sv_wanted_release *release; /* NULL unless Helm's */
 	const json_t *excluded; /* driftExclusions' pointers; NULL when there are none */
@@ -147,6 +148,7 @@ struct sv_wanted_release {
 	/* Replaced by an upgrade or rollback outside Sveltos. Changed objects count as values. */
 	bool values_replaced;
 	bool version_replaced;
+	bool values_skipped; /* nobody replaced them: Sveltos took an edit for deployed */
 	/* Its spec gives it a Secret's values. Its origin is secret also if it looks one up. */
 	bool given_secrets;
 	const json_t *found_secrets; /* the objects with secret values that it looked up, or NULL */

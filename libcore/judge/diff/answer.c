@@ -4,6 +4,8 @@
 #include "controller/compat/deploys.h"
 #include "desired/applied.h"
 #include "judge/diff/predict.h"
+#include "judge/diff/upgrade.h"
+#include "patch/three_way.h"
 
 #define HTTP_BAD_REQUEST 400
 #define HTTP_FORBIDDEN 403
@@ -78,7 +80,12 @@ struct sv_call sv_answer_request(struct sv_step *step)
 			       .field_manager = sv_wanted_manager_peek(step->wanted),
 			       .dry_run = true,
 			       .confidential = step->wanted->origin->secret};
-	if (sv_wanted_is_replaced(step->wanted)) {
+	/* A merge patch has the same outcome, and needs no other right than an apply. */
+	if (sv_step_method(step) != SV_UPGRADE_APPLIES) {
+		json_auto_t *result = sv_upgrade_result(step);
+		call.verb = SV_MERGE_PATCH;
+		call.body = step->patch = sv_merge_patch_between(step->live, result);
+	} else if (sv_wanted_is_replaced(step->wanted)) {
 		call.verb = step->live ? SV_REPLACE : SV_CREATE;
 		sv_json_set_text(sv_at(step->body, "metadata"), "resourceVersion",
 				 sv_text_at(step->live, "metadata", "resourceVersion"));

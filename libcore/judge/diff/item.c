@@ -76,7 +76,7 @@ static void describe_release(json_t *item, const struct sv_step *step,
 						     : stored && step->action == SV_WOULD_UPDATE;
 	if (!shown || !release->values)
 		return;
-	json_auto_t *values = sv_helm_effective_values(release);
+	json_auto_t *values = sv_helm_next_config(release, stored);
 	sv_auto_free char *diff =
 		sv_diff_values(options, mask, stored ? stored->config : NULL, values);
 	sv_json_set_text(item, "diff", diff);

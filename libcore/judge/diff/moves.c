@@ -138,6 +138,22 @@ static void explain_object(struct sv_step *step, struct sv_step *removal)
 			     heir);
 }
 
+/* A report has one item for an object of a feature: the deletion if that comes, else the claim. */
+static void drop_second_steps(const struct sv_plan *plan)
+{
+	for (size_t i = 0; i < plan->count; i++) {
+		struct sv_step *removal = plan->steps[i];
+		struct sv_step *claim =
+			removal->removes && removal->release
+				? sv_plan_step_peek(plan, removal->intent, removal->feature,
+						    sv_step_ref(removal), false)
+				: removal;
+		if (claim != removal)
+			(removal->action == SV_WOULD_DELETE ? claim : removal)->action =
+				SV_NO_VERDICT;
+	}
+}
+
 static bool is_move(const struct sv_step *step)
 {
 	return step->awaits && (step->action == SV_NO_ACTION || sv_step_changes(step));
@@ -174,5 +190,6 @@ bool sv_moves_settle(struct sv_plan *plan)
 				 "%s holds it, and lets go of it only once its own deploy works",
 				 open[i]->awaits->summary->profile->id);
 	}
+	drop_second_steps(plan);
 	return count > 0;
 }

@@ -9,6 +9,7 @@ void sv_plan_clear(struct sv_plan *plan)
 		json_decref(step->name);
 		json_decref(step->live);
 		json_decref(step->body);
+		json_decref(step->patch);
 		json_decref(step->after);
 		json_decref(step->notes);
 		free(step->message);
@@ -120,7 +121,9 @@ static void add_stored(struct sv_plan *plan, const struct sv_intent *intent,
 		struct sv_ref ref = sv_ref_of(stored);
 		sv_auto_free char *key = sv_ref_key(ref);
 		struct sv_step *step = sv_plan_step_peek(plan, intent, SV_FEATURE_HELM, ref, false);
-		if (!step && !sv_at(rendered, key)) {
+		/* Another release of the profile may want it, and then it has two steps. */
+		if ((!step || (!step->removes && step->release != release)) &&
+		    !sv_at(rendered, key)) {
 			step = sv_plan_add(plan, intent, SV_FEATURE_HELM, ref, false);
 			step->removes = true;
 			step->release = release;

@@ -20,6 +20,7 @@ struct sv_step {
 
 	enum sv_verdict action; /* none when it is not known, or not this profile's to do */
 	json_t *body;           /* as Sveltos would send it */
+	json_t *patch;          /* what its dry run sends in place of that, or NULL */
 	json_t *after;          /* as it would then be; NULL when it would be as it is */
 	bool needs_dry_run;     /* only the server can tell for sure */
 	bool by_server;

@@ -10,6 +10,7 @@
 #include "doc/pointer.h"
 #include "judge/compare/compare.h"
 #include "judge/diff/text.h"
+#include "judge/diff/upgrade.h"
 #include "judge/diff/withdraw.h"
 #include "patch/defaults.h"
 
@@ -37,6 +38,10 @@ json_t *sv_predict_body(const struct sv_step *step)
 	json_object_del(metadata, "managedFields");
 	json_object_del(metadata, "resourceVersion");
 	if (!step->release) {
+		/* Stamps alone are no change, so an object that has some keeps their form. */
+		if (!sv_object_has_annotation(step->live, SV_KEY("hash")))
+			sv_wanted_restamp(step->intent->parts[step->feature]->desired, step->wanted,
+					  body);
 		sv_compat_stamp_alike(metadata, step->live);
 		/* Several clusters may share a Local object, and the last writer stamps it. */
 		if (step->local)
@@ -81,8 +86,10 @@ static bool is_withdrawn(const struct sv_step *step, const char *map, const char
 		const json_t *node = sv_fields_member_peek(writer.fields, "metadata");
 		if (!sv_fields_member_peek(sv_fields_member_peek(node, map), key))
 			continue;
-		if (!writer.applies ||
-		    !sv_equal(writer.manager, sv_wanted_manager_peek(step->wanted)))
+		bool ours = sv_equal(writer.manager, sv_wanted_manager_peek(step->wanted)) ||
+			    (sv_equal(writer.manager, SV_MANAGER_APPLY) &&
+			     sv_step_gets_chart_extras(step));
+		if (!writer.applies || !ours)
 			return false;
 		owned = true;
 	}
@@ -163,6 +170,19 @@ static struct sv_compare_rules rules_for(const struct sv_step *step)
 	};
 }
 
+static bool is_really_upgraded(const struct sv_step *step)
+{
+	return step->release->action != SV_RELEASE_NOTHING || step->release->values_replaced;
+}
+
+/* A controller's additions come back, so they count only where an upgrade is due anyway. */
+static void drop_additions(const struct sv_step *step, struct sv_comparison *comparison)
+{
+	for (size_t i = 0; i < comparison->count; i++)
+		if (comparison->all[i].standing == SV_STANDING_DRIFT || is_really_upgraded(step))
+			comparison->all[i].survives = false;
+}
+
 static void predict_update(struct sv_step *step)
 {
 	struct sv_compare_rules rules = rules_for(step);
@@ -171,13 +191,17 @@ static void predict_update(struct sv_step *step)
 						      step->wanted, false)
 			       : json_incref(step->body);
 	sv_auto_comparison comparison = sv_compare(whole, step->live, &rules);
+	bool replaced = sv_step_method(step) == SV_UPGRADE_REPLACES;
+	if (replaced)
+		drop_additions(step, &comparison);
 	json_auto_t *labels = restamping(step, rules.excluded, "labels");
 	json_auto_t *annotations = restamping(step, rules.excluded, "annotations");
 	bool differs = has_undone(&comparison) || json_object_size(labels) ||
 		       json_object_size(annotations);
 	step->needs_dry_run = differs || rules.source_changed || comparison.truncated ||
 			      sv_comparison_count(&comparison, SV_STANDING_DOUBTFUL) ||
-			      may_reset_exclusions(step, rules);
+			      may_reset_exclusions(step, rules) ||
+			      (replaced && is_really_upgraded(step));
 	if (comparison.truncated)
 		sv_step_note(step,
 			     "it differs in so many fields that a local diff shows only some");
@@ -199,21 +223,59 @@ static void predict_status(struct sv_step *step, json_t *after)
 		json_object_update_recursive(sv_json_ensure_object_peek(after, "status"), status);
 }
 
-/* Helm 3 wrote by Update, so no apply owns what the chart has dropped. An upgrade removes it. */
-static bool predates_apply(const struct sv_step *step)
+/*
+ * Whether the chart has dropped fields that go, though Helm's own apply would leave them: Helm 3
+ * wrote them by Update, or the apply of the extras owns them too.
+ */
+static bool drops_unapplied_fields(const struct sv_step *step)
 {
-	return step->stored && !sv_object_written_by(step->live, SV_MANAGER_BINARY, true) &&
-	       !sv_json_equal(step->stored, step->wanted->object);
+	return step->stored && !sv_json_equal(step->stored, step->wanted->object) &&
+	       (!sv_object_written_by(step->live, SV_MANAGER_BINARY, true) ||
+		sv_step_method(step) != SV_UPGRADE_APPLIES || sv_step_gets_chart_extras(step));
+}
+
+static void withdraw_dropped(const struct sv_step *step, json_t *after)
+{
+	json_auto_t *earlier = json_deep_copy(step->stored);
+	/* A patch that drops a key of stringData leaves it in data, where the server put it. */
+	if (sv_step_method(step) == SV_UPGRADE_PATCHES)
+		json_object_del(earlier, "stringData");
+	sv_withdraw_dropped(after, earlier, step->wanted->object);
+}
+
+static void withdraw_extras(const struct sv_step *step, json_t *after)
+{
+	static const char *const maps[] = {"labels", "annotations"};
+	for (size_t i = 0; i < SV_COUNT(maps); i++) {
+		json_auto_t *edits = restamping(step, rules_for(step).excluded, maps[i]);
+		restamp(after, maps[i], edits);
+	}
 }
 
 void sv_predict_take(struct sv_step *step, json_t *after)
 {
 	predict_status(step, after);
-	if (predates_apply(step))
-		sv_withdraw_dropped(after, step->stored, step->wanted->object);
+	bool is_whole = step->by_server && sv_step_method(step) != SV_UPGRADE_APPLIES;
+	if (drops_unapplied_fields(step) && !is_whole && !sv_step_ignores_live(step))
+		withdraw_dropped(step, after);
+	if (sv_step_gets_chart_extras(step))
+		withdraw_extras(step, after);
 	json_decref(step->after);
 	step->after = after;
 	step->action = sv_diff_is_empty(step->live, after) ? SV_NO_ACTION : SV_WOULD_UPDATE;
+}
+
+static void predict_two_way(struct sv_step *step)
+{
+	struct sv_compare_rules rules = rules_for(step);
+	sv_predict_take(step, sv_upgrade_result(step));
+	step->needs_dry_run = step->action == SV_WOULD_UPDATE;
+	sv_auto_comparison comparison = sv_compare(step->body, step->live, &rules);
+	if (!step->needs_dry_run && has_undone(&comparison))
+		sv_step_conclude(
+			step, SV_NO_ACTION,
+			"it differs from the chart, but up to Sveltos v1.6 an upgrade sends a "
+			"custom kind only what the chart has changed");
 }
 
 void sv_predict(struct sv_step *step)
@@ -225,7 +287,11 @@ void sv_predict(struct sv_step *step)
 		sv_secret_fold_string_data(step->after);
 		return;
 	}
+	if (sv_step_ignores_live(step)) {
+		predict_two_way(step);
+		return;
+	}
 	predict_update(step);
-	if (!step->after && (step->wanted->origin->subresources || predates_apply(step)))
+	if (!step->after && (step->wanted->origin->subresources || drops_unapplied_fields(step)))
 		sv_predict_take(step, json_deep_copy(step->live));
 }

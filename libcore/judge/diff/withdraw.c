@@ -13,17 +13,6 @@ struct withdrawal {
 static void withdraw(struct withdrawal *withdrawal, json_t *value, const json_t *earlier,
 		     const json_t *wanted);
 
-static json_t *index_items(const struct sv_list_keys *keys, const json_t *list)
-{
-	json_t *index = json_object();
-	for (size_t i = 0; i < json_array_size(list); i++) {
-		sv_auto_free char *key = sv_list_item_key(keys, json_array_get(list, i));
-		if (key)
-			json_object_set_new(index, key, json_integer((json_int_t)i));
-	}
-	return index;
-}
-
 static const json_t *item_peek(const json_t *list, const json_t *index, const char *key)
 {
 	const json_t *place = key ? json_object_get(index, key) : NULL;
@@ -41,8 +30,8 @@ static void withdraw_items(struct withdrawal *withdrawal, json_t *list, const js
 			json_array_clear(list);
 		return;
 	}
-	json_auto_t *earlier_index = index_items(keys, earlier);
-	json_auto_t *wanted_index = index_items(keys, wanted);
+	json_auto_t *earlier_index = sv_list_index(keys, earlier);
+	json_auto_t *wanted_index = sv_list_index(keys, wanted);
 	size_t length = withdrawal->pointer.length;
 	for (size_t i = json_array_size(list); i-- > 0;) {
 		sv_auto_free char *key = sv_list_item_key(keys, json_array_get(list, i));

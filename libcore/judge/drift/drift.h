@@ -47,6 +47,8 @@ struct sv_drift_verdict {
 /* extras.c */
 /* {pointer: true} for each extra label and annotation that none of several live objects has. */
 json_t *sv_drift_undeployed_extras(const struct sv_part *part);
+/* The same for an object of a chart that has yet to get any, as after an install; else NULL. */
+json_t *sv_drift_unapplied_extras(const struct sv_part *part, const struct sv_pair *pair);
 
 /* edits.c */
 /* Leaves, of the comparison's drift, only what the change to the source cannot account for. */

@@ -1,9 +1,12 @@
 /* No hash covers extraLabels or extraAnnotations, so an edit of them can wait for ever. */
+#include "controller/stamps.h"
+#include "desired/applied.h"
+#include "doc/managed_fields.h"
 #include "doc/pointer.h"
 #include "judge/drift/drift.h"
 
 static void find_undeployed(json_t *undeployed, const struct sv_part *part, const char *extras,
-			    const char *map)
+			    const char *map, bool all)
 {
 	sv_json_each_member(key, value, sv_at(part->summary->spec, extras)) {
 		size_t lacking = 0;
@@ -13,7 +16,7 @@ static void find_undeployed(json_t *undeployed, const struct sv_part *part, cons
 			found = sv_at(live, "metadata", map, key) != NULL;
 			lacking += live != NULL;
 		}
-		if (found || lacking < 2)
+		if (!all && (found || lacking < 2))
 			continue;
 		sv_auto_buffer pointer = {0};
 		sv_buffer_format(&pointer, "/metadata/%s", map);
@@ -22,10 +25,22 @@ static void find_undeployed(json_t *undeployed, const struct sv_part *part, cons
 	}
 }
 
-json_t *sv_drift_undeployed_extras(const struct sv_part *part)
+static json_t *undeployed_extras(const struct sv_part *part, bool all)
 {
 	json_t *undeployed = json_object();
-	find_undeployed(undeployed, part, "extraLabels", "labels");
-	find_undeployed(undeployed, part, "extraAnnotations", "annotations");
+	find_undeployed(undeployed, part, "extraLabels", "labels", all);
+	find_undeployed(undeployed, part, "extraAnnotations", "annotations", all);
 	return undeployed;
+}
+
+json_t *sv_drift_undeployed_extras(const struct sv_part *part)
+{
+	return undeployed_extras(part, false);
+}
+
+json_t *sv_drift_unapplied_extras(const struct sv_part *part, const struct sv_pair *pair)
+{
+	bool unapplied = sv_wanted_gets_chart_extras(part->desired, pair->wanted) &&
+			 !sv_object_written_by(pair->found.live, SV_MANAGER_APPLY, true);
+	return unapplied ? undeployed_extras(part, true) : NULL;
 }

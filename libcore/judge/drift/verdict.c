@@ -254,8 +254,9 @@ static void judge_fields(struct sv_drift_verdict *verdict, const struct sv_drift
 	if (is_unsettled(pair->wanted->release) || is_inexact(pair->wanted->release) ||
 	    pair->wanted->regenerated)
 		sv_comparison_set_aside(comparison, has_no_writer, NULL);
-	bool extras_wait =
-		sv_comparison_set_aside(comparison, is_undeployed_extra, facts->undeployed_extras);
+	json_auto_t *unapplied = sv_drift_unapplied_extras(facts->part, pair);
+	bool extras_wait = sv_comparison_set_aside(
+		comparison, is_undeployed_extra, unapplied ? unapplied : facts->undeployed_extras);
 	bool drifted = sv_comparison_count(comparison, SV_STANDING_DRIFT);
 	if (!pair->wanted->ignores_drift)
 		check_evidence(verdict, pair);
@@ -379,6 +380,12 @@ static void judge_replaced(struct sv_drift_verdict *verdict, const struct sv_dri
 	    (release->action == SV_RELEASE_UPGRADE && !release->version_replaced))
 		decide_pending_and_modified(verdict, facts, release->reason);
 	verdict->verdict = SV_MODIFIED;
+	if (release->values_skipped) {
+		verdict->message = sv_copy(
+			"it lacks an edit of its values that Sveltos takes for deployed, as after "
+			"a restart of the controller; kubectl sveltos diff shows it");
+		return;
+	}
 	verdict->message =
 		release->version_replaced
 			? sv_format(

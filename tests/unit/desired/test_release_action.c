@@ -1,7 +1,11 @@
+#include "base/encoding.h"
 #include "controller/helm_release.h"
 #include "desired/applied.h"
 #include "desired/helm/steps.h"
 #include "support.h"
+
+static const struct sv_cluster cluster = {.shard = ""};
+static const struct sv_summary summary = {&cluster};
 
 /* Unless a case says otherwise, version 1.0.0 is wanted and deployed with the values {a: 1}. */
 static const struct scene {
@@ -19,6 +23,7 @@ static const struct scene {
 	{"deployed", "1.0.0-rc.1", .action = SV_RELEASE_UPGRADE},
 	{"deployed", "v1.0+build", .action = SV_RELEASE_NOTHING},
 	{"deployed", "1.x", .action = SV_RELEASE_NOTHING},
+	{"deployed", ">=1.1 <2", .action = SV_RELEASE_UPGRADE},
 	{"deployed", .values = "{a: 2}", .status = "{valuesHash: old}",
 	 .action = SV_RELEASE_UPDATE},
 	{"deployed", .status = "{valuesHash: old}", .action = SV_RELEASE_NOTHING},
@@ -55,8 +60,9 @@ TEST(what_sveltos_would_do_next)
 			.uninstall = scene->uninstall,
 			.pulled = scene->pulled,
 		};
-		sv_helm_decide(&release, (struct sv_helm_record){status, sv_or(scene->patches, ""),
-								 scene->dry_run});
+		sv_helm_decide(&release,
+			       (struct sv_helm_record){status, sv_or(scene->patches, ""),
+						       scene->dry_run, .summary = &summary});
 		if (release.action != scene->action || release.values_replaced != scene->replaced)
 			fail_msg("case %zu gives action %d", i, release.action);
 	}
@@ -75,8 +81,9 @@ static bool is_replaced_when_bound_at(int64_t bound_at)
 				    .foreign = true};
 	struct sv_wanted_release release = {
 		.version = "1.0.0", .values = values, .values_hash = "same", .stored = &stored};
-	sv_helm_decide(&release, (struct sv_helm_record){status, "", .provisioned_at = 300,
-							 .bound_at = bound_at});
+	sv_helm_decide(&release,
+		       (struct sv_helm_record){status, "", .provisioned_at = 300,
+					       .bound_at = bound_at, .summary = &summary});
 	return release.values_replaced;
 }
 
@@ -97,12 +104,24 @@ TEST(the_hash_of_before_v1_1_is_recognised)
 	assert_false(sv_wanted_has_hash(&wanted, "sha256:other"));
 }
 
+TEST(so_is_one_that_covers_a_hash_in_the_source)
+{
+	static const char written[] =
+		"{\"metadata\":{\"annotations\":{\"projectsveltos.io/hash\":\"x\"}}}\n";
+	json_auto_t *object = document("{metadata: {annotations: {}}}");
+	struct sv_wanted wanted = {.hashed = object, .hash = "sha256:present", .own_hash = "x"};
+	sv_auto_free char *digest = sv_sha256_hex(written, strlen(written));
+	sv_auto_free char *stamp = sv_format("sha256:%s", digest);
+	assert_true(sv_wanted_has_hash(&wanted, stamp));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(what_sveltos_would_do_next),
 		cmocka_unit_test(an_adopted_release_may_have_more_values_but_not_gain_them),
 		cmocka_unit_test(the_hash_of_before_v1_1_is_recognised),
+		cmocka_unit_test(so_is_one_that_covers_a_hash_in_the_source),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

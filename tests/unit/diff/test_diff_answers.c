@@ -29,8 +29,13 @@ static void check(const struct answer *answer)
 	struct sv_wanted wanted = {
 		.object = object, .origin = &origin, .force = answer->circumstance == FORCED};
 	sv_auto(sv_plan_clear) struct sv_plan plan = {0};
+	struct sv_cluster cluster = {.shard = ""};
+	struct sv_summary summary = {&cluster};
+	struct sv_desired desired = {&summary};
+	struct sv_part part = {.desired = &desired};
+	struct sv_intent intent = {.summary = &summary, .parts = {&part}};
 	struct sv_step *step =
-		sv_plan_add(&plan, NULL, SV_FEATURE_RESOURCES, sv_ref_of(object), false);
+		sv_plan_add(&plan, &intent, SV_FEATURE_RESOURCES, sv_ref_of(object), false);
 	step->wanted = &wanted;
 	step->live = absent ? NULL : json_incref(object);
 	step->action = absent ? SV_WOULD_CREATE : SV_WOULD_UPDATE;

@@ -81,6 +81,20 @@ TEST(a_profile_cannot_reach_outside_its_namespace)
 			"[{kind: Secret, namespace: team, name: keys}]");
 }
 
+TEST(but_the_login_of_a_remote_kustomization_keeps_its_namespace)
+{
+	json_auto_t *profile =
+		document("{kind: Profile, metadata: {namespace: team}, spec: {"
+			 "policyRefs: [{remoteURL: {secretRef: {namespace: shared}}}], "
+			 "kustomizationRefs: [{remoteURL: {secretRef: {namespace: shared}}}]}}");
+	json_auto_t *spec = sv_spec_of_profile(profile);
+	assert_document(
+		spec,
+		"{policyRefs: [{namespace: team, remoteURL: {secretRef: {namespace: team}}}], "
+		"kustomizationRefs: [{namespace: team, remoteURL: {secretRef: {namespace: "
+		"shared}}}]}");
+}
+
 TEST(a_filter_keeps_the_neighbours_as_evidence)
 {
 	auto_loaded narrow = load_fleet(objects, "profile: [web]", SV_EXTENT_SELECTED);
@@ -230,7 +244,7 @@ TEST(each_controller_has_its_own_mode_and_shard)
 	assert_string_equal(install.namespace, "sveltos");
 }
 
-TEST(a_version_that_the_image_contradicts_is_unknown)
+TEST(a_version_that_the_image_contradicts_is_unknown_and_the_image_likelier)
 {
 	static const char *const rows[][2] = {
 		{"v1.14.0", "v1.14.0"},
@@ -244,6 +258,8 @@ TEST(a_version_that_the_image_contradicts_is_unknown)
 			"{name: controller, image: 'a:%s', args: [--version=v1.14.0]}", rows[i][0]);
 		add_controller(&install, "addon-controller", container);
 		assert_string_equal(install.controllers[0].version, rows[i][1]);
+		assert_string_equal(sv_install_release(&install, "").name,
+				    sv_or(rows[i][1], rows[i][0]));
 	}
 }
 
@@ -254,13 +270,15 @@ int main(void)
 		cmocka_unit_test(summaries_outlive_their_cluster_and_profile),
 		cmocka_unit_test(equal_specs_are_one_pointer),
 		cmocka_unit_test(a_profile_cannot_reach_outside_its_namespace),
+		cmocka_unit_test(but_the_login_of_a_remote_kustomization_keeps_its_namespace),
 		cmocka_unit_test(a_filter_keeps_the_neighbours_as_evidence),
 		cmocka_unit_test(a_selection_must_match_and_be_unambiguous),
 		cmocka_unit_test(matching_follows_selectors_sets_and_dependents),
 		cmocka_unit_test(an_overlay_replaces_and_hides),
 		cmocka_unit_test(the_in_cluster_address_means_the_callers_own_connection),
 		cmocka_unit_test(each_controller_has_its_own_mode_and_shard),
-		cmocka_unit_test(a_version_that_the_image_contradicts_is_unknown),
+		cmocka_unit_test(
+			a_version_that_the_image_contradicts_is_unknown_and_the_image_likelier),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
