@@ -27,15 +27,10 @@ enum sv_patches_record sv_compat_patches_record(const struct sv_cluster *cluster
 	return SV_RUNS_BEFORE(cluster, 1, 14, 0) ? SV_PATCHES_ATTEMPTED : SV_PATCHES_DEPLOYED;
 }
 
-bool sv_compat_has_helm_3(const struct sv_cluster *cluster)
-{
-	return sv_compat_runs_before(cluster->install, cluster, SV_FIRST_WITH_HELM_4);
-}
-
 enum sv_upgrade_method sv_compat_upgrade_method(const struct sv_cluster *cluster,
 						const json_t *entry)
 {
-	bool helm_3 = sv_compat_has_helm_3(cluster);
+	bool helm_3 = sv_compat_runs_before(cluster->install, cluster, SV_FIRST_WITH_HELM_4);
 	if (!sv_true_at(entry, "options", "upgradeOptions", "force"))
 		return helm_3 ? SV_UPGRADE_PATCHES : SV_UPGRADE_APPLIES;
 	return !helm_3 && sv_compat_runs_before(cluster->install, cluster,

@@ -28,9 +28,6 @@ enum sv_patches_record {
 
 enum sv_patches_record sv_compat_patches_record(const struct sv_cluster *cluster);
 
-/* Up to v1.6. */
-bool sv_compat_has_helm_3(const struct sv_cluster *cluster);
-
 enum sv_upgrade_method {
 	SV_UPGRADE_APPLIES,  /* from v1.7, by Helm 4 */
 	SV_UPGRADE_PATCHES,  /* up to v1.6, by Helm 3: a patch that is worked out on the client */

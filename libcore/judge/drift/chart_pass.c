@@ -3,8 +3,9 @@
 #include "base/text.h"
 #include "controller/compat/charts.h"
 #include "controller/status.h"
+#include "desired/applied.h"
 #include "desired/source/sources.h"
-#include "patch/list_keys.h"
+#include "patch/three_way.h"
 #include "template/go/semver.h"
 
 const struct sv_wanted_release *sv_chart_pass_release_peek(const struct sv_chart_pass *pass,
@@ -41,12 +42,6 @@ static bool floats(const struct sv_wanted_release *release)
 static bool is_forced(const struct sv_wanted_release *release)
 {
 	return sv_true_at(release->entry, "options", "upgradeOptions", "force");
-}
-
-static bool has_extras(const struct sv_summary *summary)
-{
-	return json_object_size(sv_at(summary->spec, "extraLabels")) ||
-	       json_object_size(sv_at(summary->spec, "extraAnnotations"));
 }
 
 /* One that could not be read counts as installed. */
@@ -177,8 +172,8 @@ struct sv_release_fate sv_release_fate(const struct sv_chart_pass *pass,
 	foresee_upgrade(pass, release, &fate);
 	foresee_uninstall(pass, release, &fate);
 	fate.loops = loops(pass, release);
-	fate.misdirected =
-		has_extras(summary) && sv_compat_misdirects_extras(pass->install, summary->cluster);
+	fate.misdirected = sv_spec_has_extras(summary->spec) &&
+			   sv_compat_misdirects_extras(pass->install, summary->cluster);
 	return fate;
 }
 
@@ -207,7 +202,7 @@ static enum sv_crd_rule crd_rule_of(const struct sv_wanted_release *release, str
 }
 
 /*
- * Helm 3 compares the live object only for Kubernetes' own kinds, less CRDs and APIServices. The
+ * Helm 3 compares the live object only for Kubernetes' own kinds, less APIServices. The
  * others get the difference of two manifests, unless they are replaced, or applied with extras.
  */
 const char *sv_release_neglect_peek(const struct sv_chart_pass *pass,
@@ -218,12 +213,10 @@ const char *sv_release_neglect_peek(const struct sv_chart_pass *pass,
 	enum sv_crd_rule rule = crd_rule_of(release, object);
 	if (rule == SV_CRD_CREATED)
 		return "an upgrade writes a chart's crds/ only under upgradeCRDs";
-	sv_auto_free char *group = sv_group_of(object.api_version);
-	bool compared = sv_group_is_built_in(group) &&
-			!sv_one_of(group, "apiextensions.k8s.io", "apiregistration.k8s.io");
-	if (rule || missing || compared || release->pulled || has_extras(summary) ||
+	bool compared = sv_three_way_knows(object.api_version);
+	if (rule || missing || compared || release->pulled || sv_spec_has_extras(summary->spec) ||
 	    sv_compat_upgrade_method(summary->cluster, release->entry) != SV_UPGRADE_PATCHES)
 		return NULL;
-	return "this Sveltos upgrades with Helm 3, which leaves edits to a custom resource, CRD or "
+	return "this Sveltos upgrades with Helm 3, which leaves edits to a custom resource or "
 	       "APIService";
 }
