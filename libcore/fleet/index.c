@@ -62,7 +62,7 @@ static const json_t *intern(struct sv_fleet_index *index, json_t *spec)
 static void keep_seen_fields(const struct sv_fleet_index *index, json_t *spec)
 {
 	struct sv_installed release = sv_install_release(index->install, NULL);
-	if (release.evidence == SV_EVIDENCE_CONTROLLER)
+	if (release.certain)
 		sv_spec_drop_later_fields(spec, release.number);
 }
 

@@ -52,8 +52,10 @@ static struct sv_installed release_of(const char *given, const char *tag)
 		sv_version_number(tag) && (contradicts(tag, given) || !sv_version_number(given));
 	const char *name = by_tag ? tag : given;
 	int64_t number = sv_version_number(name);
-	return number ? (struct sv_installed){SV_EVIDENCE_CONTROLLER, number, sv_copy(name)}
-		      : (struct sv_installed){0};
+	if (!number)
+		return (struct sv_installed){0};
+	bool certain = !contradicts(tag, given) && !name[strspn(name, "v." SV_DIGITS)];
+	return (struct sv_installed){SV_EVIDENCE_CONTROLLER, number, sv_copy(name), certain};
 }
 
 bool sv_deployment_is_stopped(const json_t *deployment)

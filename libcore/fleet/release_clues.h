@@ -14,6 +14,7 @@ struct sv_installed {
 	enum sv_evidence evidence;
 	int64_t number; /* as SV_V(); the newest that the evidence allows, and 0 without any */
 	char *name;     /* "v1.1.1", or from the CRDs "v1.3 to v1.4" */
+	bool certain;   /* the controller names a whole release, and its image no other */
 };
 
 /* Asks the management cluster alone. `namespace` is Sveltos' own. The caller frees the name. */

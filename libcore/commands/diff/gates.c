@@ -1,6 +1,7 @@
 /* The checks that a deploy or a removal waits for, run now. */
 #include "base/text.h"
 #include "commands/diff/preview.h"
+#include "controller/spec_copy.h"
 #include "scan/checks.h"
 
 #define BEFORE_DEPLOY "preDeployChecks"
@@ -28,13 +29,20 @@ static bool is_awaited(const struct sv_plan *plan, const struct sv_intent *inten
 	return false;
 }
 
-static bool is_proposed(const struct sv_diff_job *diff, const struct sv_intent *intent)
+/* Whether a file brings the check, or the Lua methods that run before its script. */
+static bool is_proposed(const struct sv_scan *scan, const struct sv_intent *intent,
+			const char *list, const json_t *spec)
 {
-	struct sv_management_cache *cache = diff->job->scan->access.cache;
-	const char *methods = sv_install_flag_peek(&diff->job->scan->fleet->install,
-						   intent->summary->cluster->shard, "lua-methods");
-	return sv_cache_overlays(cache, sv_ref_of(intent->summary->profile->object)) ||
-	       (*methods && sv_cache_has_overlay(cache));
+	const struct sv_summary *summary = intent->summary;
+	const struct sv_install *install = &scan->fleet->install;
+	const char *methods = sv_install_flag_peek(install, summary->cluster->shard, "lua-methods");
+	if (sv_cache_overlays(scan->access.cache,
+			      (struct sv_ref){"v1", "ConfigMap", install->namespace, methods}))
+		return true;
+	sv_json_each(deployed, intent->present ? sv_at(intent->present->spec, list) : NULL)
+		if (sv_spec_is_copy(summary->cluster, spec, deployed))
+			return false;
+	return sv_cache_overlays(scan->access.cache, sv_ref_of(summary->profile->object));
 }
 
 /* NULL when it passes. */
@@ -71,14 +79,15 @@ static void check_intent(struct sv_plan *plan, struct sv_diff_job *diff,
 	size_t count = 0;
 	int64_t script_ms = 0;
 	for (int deploy = 1; deploy >= 0; deploy--) {
-		sv_json_each(spec,
-			     sv_at(intent->summary->spec, deploy ? BEFORE_DEPLOY : BEFORE_DELETE)) {
-			struct sv_check check = {diff->job->scan,
-						 intent->summary,
-						 spec,
-						 &script_ms,
-						 .needs_match = deploy,
-						 .untrusted = is_proposed(diff, intent)};
+		const char *list = deploy ? BEFORE_DEPLOY : BEFORE_DELETE;
+		sv_json_each(spec, sv_at(intent->summary->spec, list)) {
+			struct sv_check check = {
+				diff->job->scan,
+				intent->summary,
+				spec,
+				&script_ms,
+				.needs_match = deploy,
+				.untrusted = is_proposed(diff->job->scan, intent, list, spec)};
 			if (is_awaited(plan, intent, &check))
 				*SV_APPEND(checks, count) = check;
 		}

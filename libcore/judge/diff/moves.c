@@ -122,7 +122,7 @@ static void explain_object(struct sv_step *step, struct sv_step *removal)
 	const char *heir = step->intent->summary->profile->id;
 	sv_step_note(step, "moves here from %s, which deletes it first",
 		     step->awaits->summary->profile->id);
-	if (!removal)
+	if (!removal || sv_intent_is_dry_run(step->intent))
 		return;
 	if (removal->release && !step->release)
 		sv_step_note(removal,

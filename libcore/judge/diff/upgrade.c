@@ -1,6 +1,7 @@
 #include "judge/diff/upgrade.h"
 
 #include "base/text.h"
+#include "controller/compat/repairs.h"
 #include "patch/three_way.h"
 #include "template/go/semver.h"
 
@@ -61,6 +62,23 @@ json_t *sv_upgrade_result(const struct sv_step *step)
 	return result;
 }
 
+static void note_uninstall(struct sv_step *step)
+{
+	const struct sv_cluster *cluster = step->intent->summary->cluster;
+	const struct sv_release *stored = step->release->stored;
+	if (!stored || stored->state == SV_RELEASE_DEPLOYED)
+		return;
+	if (sv_equal(stored->version, step->release->version) &&
+	    sv_compat_uninstalls_on_retry(cluster->install, cluster) >= SV_LIKELY)
+		sv_step_note(
+			step,
+			"Sveltos up to v1.13 retries it as an install, and may uninstall it first");
+	else if (stored->state == SV_RELEASE_UNFINISHED &&
+		 sv_compat_uninstalls_pending(cluster->install, cluster) >= SV_LIKELY)
+		sv_step_note(step,
+			     "Sveltos up to v1.5 uninstalls a release that is stuck as pending");
+}
+
 static void judge_upgrade(struct sv_step *step)
 {
 	const struct sv_summary *summary = step->intent->summary;
@@ -72,6 +90,7 @@ static void judge_upgrade(struct sv_step *step)
 			"chartVersion is not one version, so every deploy upgrades the release");
 	if (step->action != SV_WOULD_UPDATE || release->pulled)
 		return;
+	note_uninstall(step);
 	enum sv_upgrade_method method = sv_compat_upgrade_method(summary->cluster, release->entry);
 	if (method == SV_UPGRADE_REPLACES)
 		sv_step_note(

@@ -23,7 +23,8 @@ def edge(fleet):
 
 def test_a_change_waits_until_its_check_passes(fleet, sveltos, edge):
     source = fleet.source("web", [config_map("web")])
-    fleet.deploy(fleet.profile("web", source, preDeployChecks=[check("Resources")]), edge)
+    profile = fleet.profile("web", source, preDeployChecks=[check("Resources")])
+    fleet.deploy(profile, edge)
     assert sveltos.json("diff").exit == 0
     assert not [
         event
@@ -34,6 +35,8 @@ def test_a_change_waits_until_its_check_passes(fleet, sveltos, edge):
     assert propose(sveltos, files).item("web", action="Update")["notes"] == [
         "held back: door of preDeployChecks fails on ConfigMap gate/door: closed for the night"
     ]
+    retiered = [edited(fleet.api.get(profile.object), tier=50)]
+    assert "closed for the night" in propose(sveltos, retiered).item("web")["notes"][0]
     edge.api.apply(config_map("door", {"open": "yes"}, "gate"))
     assert "notes" not in propose(sveltos, files).item("web")
 

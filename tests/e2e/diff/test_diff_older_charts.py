@@ -139,6 +139,41 @@ def test_an_empty_version_moves_to_the_newest_chart(sveltos, install):
     )
 
 
+@pytest.mark.parametrize(
+    ("version", "status", "wanted", "note"),
+    [
+        ("v1.13.0", "failed", "1.0.0", "may uninstall it first"),
+        ("v1.5.1", "pending-upgrade", "2.0.0", "stuck as pending"),
+        ("v1.6.0", "pending-upgrade", "2.0.0", None),
+        ("v1.14.0", "failed", "1.0.0", None),
+    ],
+)
+def test_a_retry_that_may_uninstall_says_so(sveltos, install, version, status, wanted, note):
+    deployed = install(version, {"size": "small"})
+    deployed.cluster.api.apply(release_secret(deployed.profile.releases[0], 2, status), "manager")
+    item = propose(sveltos, [with_chart(deployed, chartVersion=wanted)]).item("cache")
+    assert [note in said for said in item.get("notes", [])] == [True] * bool(note)
+
+
+def test_pull_mode_before_v1_5_has_only_the_spec_to_go_by(fleet, sveltos, server, install):
+    run_version(fleet, "v1.4.0")
+    far = fleet.cluster("far", pull=True)
+    release = Release(
+        "cache", "shop", [config_map("conf", {"size": "small"})], values={"size": "small"}
+    )
+    release.repository = server.url
+    deployed = fleet.deploy(fleet.profile("cache", release), far)
+    record(deployed, valuesHash=b64("of Go's spelling"), chartVersion=None)
+    way_in = f"--cluster-kubeconfig=fleet/far={far.api.kubeconfig_file()}"
+    assert actions(propose(sveltos, [with_chart(deployed)], way_in)) == []
+    for fields, reason in (
+        ({"values": "size: large"}, "values"),
+        ({"chartVersion": "2.0.0"}, "chart version"),
+    ):
+        result = propose(sveltos, [with_chart(deployed, **fields)], way_in)
+        assert result.item("cache")["message"] == f"upgrade: the {reason} changed"
+
+
 REINSTALLED = ["Create cache", "Create conf", "Delete cache", "Delete conf"]
 
 

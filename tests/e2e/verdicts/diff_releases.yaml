@@ -188,5 +188,11 @@ cases:
     set: {spec: {preDeleteChecks: [*sick]}}
     gives: [old Delete ClusterProfile/web]
     omits: held back
-  nor does a release before v1.5:
+  a build after v1.4.0 may know delete checks:
+    runs: v1.4.0-12-g0a1b2c3
+    given: [unmatched]
+    set: {spec: {preDeleteChecks: [*sick]}}
+    gives: *deleted
+    says: held back
+  v1.4.0 itself has no such field:
     {runs: v1.4.0, given: [unmatched], set: {spec: {preDeleteChecks: [*sick]}}, gives: *deleted, omits: held back}
