@@ -10,6 +10,11 @@ bool sv_compat_templates_all_values(const struct sv_cluster *cluster)
 	return SV_RUNS_BEFORE(cluster, 1, 2, 0);
 }
 
+bool sv_compat_sorts_values_keys(const struct sv_cluster *cluster)
+{
+	return !SV_RUNS_BEFORE(cluster, 1, 5, 0);
+}
+
 bool sv_compat_hashes_merged_values(const struct sv_cluster *cluster)
 {
 	return !SV_RUNS_BEFORE(cluster, 1, 5, 0);

@@ -13,6 +13,8 @@
 bool sv_compat_templates_whole_entry(const struct sv_cluster *cluster);
 /* Up to v1.1 every source in valuesFrom is a template, so that all merge in the spec's order. */
 bool sv_compat_templates_all_values(const struct sv_cluster *cluster);
+/* From v1.5 the keys of one such source merge in sorted order. Before, in any. */
+bool sv_compat_sorts_values_keys(const struct sv_cluster *cluster);
 
 /* From v1.5 valuesHash is of the merged values. Before, it is of Go's spelling of their sources. */
 bool sv_compat_hashes_merged_values(const struct sv_cluster *cluster);

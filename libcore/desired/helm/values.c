@@ -4,15 +4,54 @@
 #include "desired/source/pieces.h"
 #include "doc/yaml.h"
 
-static bool merge_piece(struct sv_pass *pass, json_t *values, const struct sv_piece *piece,
+/* Lays `over` on `values`, and keeps its nulls for helm to act on. */
+static void lay_over(json_t *values, const json_t *over)
+{
+	json_auto_t *copy = json_deep_copy(over);
+	json_object_update_recursive(values, copy);
+}
+
+struct merging {
+	struct sv_pass *pass;
+	json_t *values;
+	json_t *by_source; /* what each source has given so far, where the order of its keys is by
+			      chance */
+};
+
+static bool disagree(const json_t *left, const json_t *right)
+{
+	if (!json_is_object(left) || !json_is_object(right))
+		return left && right && !sv_json_equal(left, right);
+	sv_json_each_member(key, value, left)
+		if (disagree(value, json_object_get(right, key)))
+			return true;
+	return false;
+}
+
+static void watch_order(const struct merging *merging, const struct sv_piece *piece,
+			const json_t *map)
+{
+	json_t *given = sv_json_ensure_object_peek(merging->by_source, piece->source);
+	if (disagree(given, map))
+		sv_pass_warn(merging->pass,
+			     "%s: %s overrides another of its keys, but before v1.5 Sveltos merges "
+			     "them in random order",
+			     piece->source, piece->key);
+	lay_over(given, map);
+}
+
+static bool merge_piece(const struct merging *merging, const struct sv_piece *piece,
 			struct sv_error *err)
 {
+	struct sv_pass *pass = merging->pass;
 	json_auto_t *map = sv_piece_parse(pass, piece, err);
 	if (!map)
 		return false;
+	if (!sv_compat_sorts_values_keys(pass->cluster) && !piece->secret && !pass->sees_secret)
+		watch_order(merging, piece, map);
 	json_auto_t *disguised =
 		piece->secret && pass->decoy_of ? sv_disguise_value(map, pass->disguise) : NULL;
-	json_object_update_recursive(values, disguised ? disguised : map);
+	json_object_update_recursive(merging->values, disguised ? disguised : map);
 	return true;
 }
 
@@ -25,13 +64,15 @@ bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *releas
 	for (size_t i = 0; sv_compat_templates_all_values(pass->cluster) && i < pieces.count; i++)
 		pieces.all[i].templated = true;
 	json_t *values = sv_pass_keep_json(pass, json_object());
+	json_auto_t *by_source = json_object();
+	const struct merging merging = {pass, values, by_source};
 	struct sv_piece own = {"helmCharts", "values", sv_text_at(release->entry, "values"), true};
-	if (!merge_piece(pass, values, &own, err))
+	if (!merge_piece(&merging, &own, err))
 		return false;
 	for (int templated = 0; templated <= 1; templated++) {
 		for (size_t i = 0; i < pieces.count; i++) {
 			if (pieces.all[i].templated == templated &&
-			    !merge_piece(pass, values, &pieces.all[i], err))
+			    !merge_piece(&merging, &pieces.all[i], err))
 				return false;
 		}
 	}
@@ -79,13 +120,6 @@ json_t *sv_helm_next_config(const struct sv_wanted_release *release,
 	if (earlier && reuses)
 		coalesce(config, earlier->config);
 	return config;
-}
-
-/* Lays `over` on `values`, and keeps its nulls for helm to act on. */
-static void lay_over(json_t *values, const json_t *over)
-{
-	json_auto_t *copy = json_deep_copy(over);
-	json_object_update_recursive(values, copy);
 }
 
 static void cancel_defaults(json_t *values, const json_t *defaults)

@@ -11,6 +11,7 @@ from support.objects import config_map
 from support.programs import require
 from support.proposals import actions, changed_lines, edited, propose
 from support.releases import run_version
+from support.sources import notes
 
 TEMPLATE = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: conf}\ndata: {{ toJson .Values }}\n"
 PATCH = {"target": {"kind": "ConfigMap"}, "patch": "[{op: add, path: /data/patched, value: x}]"}
@@ -71,6 +72,17 @@ def test_an_entry_is_one_template_in_v1_0_0(sveltos, install, version, gaps):
     install(version, {"in": "edge"}, entry)
     result = sveltos.json("diff")
     assert ([gap["reason"] for gap in result.gaps], result.items) == (gaps, [])
+
+
+@pytest.mark.parametrize(("version", "warned"), [("v1.4.0", True), ("v1.5.0", False)])
+def test_keys_that_override_each_other_have_no_order_before_v1_5(
+    fleet, sveltos, install, version, warned
+):
+    fleet.api.apply(config_map("values", {"a": "size: large", "b": "size: small"}, "addons"))
+    sources = [{"kind": "ConfigMap", "namespace": "addons", "name": "values"}]
+    install(version, {"size": "small"}, {"valuesFrom": sources})
+    result = sveltos.json("diff")
+    assert actions(result) == [] and ("in random order" in notes(result)) == warned
 
 
 def test_before_v1_5_the_stored_revisions_tell_what_is_pending(sveltos, install):

@@ -233,7 +233,7 @@ def test_earlier_values_are_reused_as_helm_does(
     fleet, server, sveltos, tmp_path, option, flag, values
 ):
     edge, chart = fleet.cluster("edge"), Chart(fleet, server, sveltos, tmp_path / "chart")
-    seen = "{apiVersion: v1, kind: ConfigMap, metadata: {name: seen}, data: {all: {{ toJson .Values | quote }} }}"
+    seen = yaml.dump(ref("v1", "ConfigMap", "seen")) + "data: {all: {{ toJson .Values | quote }} }"
     for version, defaults in (("1.0.0", "{image: old}"), ("2.0.0", "{image: new, added: {a: b}}")):
         chart.publish(version, {"templates/seen.yaml": seen, "values.yaml": defaults})
     chart.deploy(edge, values={"given": {"old": "x"}})

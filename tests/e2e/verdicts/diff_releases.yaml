@@ -33,6 +33,22 @@ cases:
     set: {spec: {syncMode: DryRun}, summary: {spec: {clusterProfileSpec: {policyRefs: null}}}}
     gives: *deleted
     says: the profile is in DryRun
+  and its report is not taken for outdated:
+    given: [unmatched]
+    flags: --reported
+    set:
+      spec: {syncMode: DryRun}
+      profile: {status: null}
+      summary: {spec: {clusterProfileSpec: {policyRefs: null}}}
+      report:
+        like: record
+        kind: ClusterReport
+        metadata: {name: web--sveltos--edge, labels: {projectsveltos.io/cluster-profile-name: web}}
+        spec: {clusterNamespace: fleet, clusterName: edge}
+        status:
+          resourceReports:
+          - {action: Delete, resource: {group: "", version: v1, kind: ConfigMap, namespace: shop, name: web}}
+    gives: *deleted
 
   a prerequisite waits for its dependent:
     {given: &needed [rival, rival-deployed, dependent, deleted], exit: 0, says: removes nothing while}
