@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from support.api import b64, ref
-from support.deploy import CONTROLLER, content_hash
+from support.deploy import CONTROLLER, FIELD_MANAGER, content_hash
 from support.model import SVELTOS, Release
 from support.objects import config_map, deployment
 from support.releases import REFERENCES, create_as_helm_3, run_version, stamp_as_v1_1
@@ -162,3 +162,37 @@ def test_what_admission_alters_is_no_drift_after_a_patch(fleet, sveltos):
     repair(sveltos)
     assert writers(api.get(web)) == PATCHED | APPLIED
     assert sveltos("drift").exit == 0
+
+
+def label_owners(live, key):
+    return {
+        entry["manager"]
+        for entry in live["metadata"]["managedFields"]
+        if f"f:{key}" in entry["fieldsV1"].get("f:metadata", {}).get("f:labels", {})
+    }
+
+
+@pytest.mark.parametrize("version", ["v1.6.1", "v1.11.1"])
+def test_a_charts_extras_stay_with_the_manager_that_can_drop_them(fleet, sveltos, version):
+    edge, extras = fleet.cluster("edge"), {"team": "ops"}
+    release = Release("app", "shop", [KEPT, GONE, config_map("untouched")])
+    fleet.deploy(fleet.profile("app", release, extraLabels=extras), edge)
+    run_version(fleet, version)
+    for obj in release.objects:
+        if version == "v1.6.1":
+            create_as_helm_3(edge.api, obj)
+        edge.api.apply({**obj, "metadata": obj["metadata"] | {"labels": extras}}, FIELD_MANAGER)
+    edge.api.patch(KEPT, {"metadata": {"labels": {"team": "mine"}}, "data": {"key": "mine"}})
+    edge.api.delete(GONE)
+    repair(sveltos)
+    for obj in release.objects:
+        live = edge.api.get(obj)
+        assert (live["metadata"]["labels"]["team"], live["data"]) == ("ops", obj["data"])
+        assert label_owners(live, "team") == {FIELD_MANAGER}
+
+
+def test_extras_that_no_deploy_gives_a_chart_are_not_written(fleet, sveltos):
+    api = deploy_by_helm_3(fleet, "v1.12.0", GONE, extraLabels={"team": "ops"}).cluster.api
+    api.delete(GONE)
+    repair(sveltos)
+    assert "team" not in api.get(GONE)["metadata"]["labels"]

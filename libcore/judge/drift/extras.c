@@ -38,9 +38,21 @@ json_t *sv_drift_undeployed_extras(const struct sv_part *part)
 	return undeployed_extras(part, false);
 }
 
+/* An object loses that entry when edits take all of its fields, so the whole release is asked. */
+static bool has_had_extras(const struct sv_part *part, const struct sv_wanted_release *release)
+{
+	for (size_t i = 0; i < part->pair_count; i++) {
+		const struct sv_pair *pair = &part->pairs[i];
+		if (pair->wanted->release == release && !pair->wanted->crd_rule &&
+		    sv_object_written_by(pair->found.live, SV_MANAGER_APPLY, true))
+			return true;
+	}
+	return false;
+}
+
 json_t *sv_drift_unapplied_extras(const struct sv_part *part, const struct sv_pair *pair)
 {
 	bool unapplied = sv_wanted_gets_chart_extras(part->desired, pair->wanted) &&
-			 !sv_object_written_by(pair->found.live, SV_MANAGER_APPLY, true);
+			 !has_had_extras(part, pair->wanted->release);
 	return unapplied ? undeployed_extras(part, true) : NULL;
 }
