@@ -44,7 +44,7 @@ FLAG(SWITCH, include_crds, "include-crds", SV_STALE | SV_PRUNE,
 FLAG(SWITCH, include_volumes, "include-volumes", SV_STALE | SV_PRUNE,
      "Count volumes, claims and their snapshots as prunable", .own = true)
 FLAG(SWITCH, include_profiles, "include-profiles", SV_STALE | SV_PRUNE,
-     "Count profiles, ClusterPromotions and EventTriggers as prunable", .own = true)
+     "Count profiles, their generators, sets and clusters as prunable", .own = true)
 FLAG(SWITCH, allow_empty, "allow-empty", SV_STALE | SV_PRUNE,
      "Count objects as prunable when their feature renders nothing at all", .own = true)
 

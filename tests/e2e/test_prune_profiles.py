@@ -24,6 +24,7 @@ def drop_locally(fleet, *objects):
         ref(CONFIG, "Profile", "inner", "fleet"),
         ref(CONFIG, "ClusterPromotion", "inner"),
         ref(LIB, "EventTrigger", "inner"),
+        ref(LIB, "ClusterSet", "inner"),
     ],
     ids=lambda inner: inner["kind"],
 )

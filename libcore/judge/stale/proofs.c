@@ -226,7 +226,9 @@ static bool withdraws_deployments(struct sv_ref ref)
 {
 	return (sv_starts(ref.api_version, SV_CONFIG_GROUP "/") &&
 		sv_one_of(ref.kind, "ClusterProfile", "Profile", "ClusterPromotion")) ||
-	       (sv_starts(ref.api_version, SV_LIB_GROUP "/") && sv_equal(ref.kind, "EventTrigger"));
+	       (sv_starts(ref.api_version, SV_LIB_GROUP "/") &&
+		sv_one_of(ref.kind, "EventTrigger", "SveltosCluster", "ClusterSet", "Set")) ||
+	       (sv_starts(ref.api_version, SV_CAPI_GROUP "/") && sv_equal(ref.kind, "Cluster"));
 }
 
 static const char *missing_opt_in_peek(struct sv_ref ref, const struct sv_options *options)
@@ -240,7 +242,7 @@ static const char *missing_opt_in_peek(struct sv_ref ref, const struct sv_option
 	if (is_volume(ref) && !options->include_volumes)
 		return "its data cannot be saved first; add --include-volumes";
 	if (withdraws_deployments(ref) && !options->include_profiles)
-		return "deleting it withdraws all that it deployed, from every cluster; add "
+		return "deleting it withdraws all that is deployed through it; add "
 		       "--include-profiles";
 	return NULL;
 }
