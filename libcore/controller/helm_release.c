@@ -39,6 +39,20 @@ static json_t *crds_of(const json_t *chart)
 	return crds;
 }
 
+static bool mentions_lookup(const json_t *chart)
+{
+	sv_json_each(file, sv_at(chart, "templates")) {
+		sv_auto_buffer text = {0};
+		sv_auto_error ignored = {0};
+		const json_t *data = sv_at(file, "data");
+		sv_base64_decode(&text, sv_json_text_peek(data), json_string_length(data),
+				 &ignored);
+		if (sv_contains(sv_buffer_peek(&text), "lookup"))
+			return true;
+	}
+	return sv_true_at(chart, SV_RELEASE_LOOKS_UP);
+}
+
 enum sv_release_state sv_release_state(const char *status)
 {
 	if (sv_equal(status, "deployed"))
@@ -83,6 +97,7 @@ struct sv_release *sv_release_decode(const char *data, size_t length, struct sv_
 		.defaults = map_or_empty(sv_at(record, "chart", "values")),
 		.manifest = sv_copy(sv_text_at(record, "manifest")),
 		.crds = crds_of(sv_at(record, "chart")),
+		.looks_up = mentions_lookup(sv_at(record, "chart")),
 		.has_dependencies =
 			json_array_size(sv_at(record, "chart", "metadata", "dependencies")) > 0,
 	};

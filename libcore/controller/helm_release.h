@@ -4,6 +4,8 @@
 #include "fleet/fleet.h"
 
 #define SV_RELEASE_LIMIT ((size_t)64 << 20)
+/* In the chart of a release that a snapshot has saved without its templates. */
+#define SV_RELEASE_LOOKS_UP "kubectl-sveltos/looksUp"
 
 enum sv_release_state {
 	SV_RELEASE_UNFINISHED, /* pending, or being uninstalled: applied in part, if at all */
@@ -35,7 +37,8 @@ struct sv_release {
 	char *manifest;
 	json_t *crds;          /* the files of the chart's crds/, each in base64; an array */
 	bool has_dependencies; /* its chart declares some */
-	bool foreign;          /* a program other than Sveltos stored it */
+	bool looks_up; /* its own templates mention `lookup`; those of subcharts are not stored */
+	bool foreign;  /* a program other than Sveltos stored it */
 	/* If `foreign`: the newest revision that Sveltos stored, if it can still be read. */
 	struct sv_release *displaced;
 };

@@ -15,6 +15,7 @@ core_sources += files(
   'helm/crds.c',
   'helm/edits.c',
   'helm/keeping.c',
+  'helm/likeness.c',
   'helm/preamble.c',
   'helm/regenerated.c',
   'helm/relay/capabilities.c',

@@ -5,6 +5,7 @@
 #include "base/encoding.h"
 #include "controller/status.h"
 #include "desired/decoy.h"
+#include "desired/helm/steps.h"
 #include "desired/source/secret_values.h"
 #include "desired/source/summary_secrets.h"
 #include "doc/managed_fields.h"
@@ -12,6 +13,9 @@
 
 bool sv_desired_may_have_lost_secrets(const struct sv_desired *desired)
 {
+	for (size_t i = 0; i < desired->release_count; i++)
+		if (desired->releases[i]->lost_secret)
+			return true;
 	const struct sv_holdings *holdings = desired->holdings;
 	json_auto_t *summary = holdings->input_count ? sv_summary_object(desired->summary) : NULL;
 	int64_t deployed_at = sv_feature_applied_at(summary, desired->feature);
@@ -103,6 +107,49 @@ static json_t *unchanged_part(const json_t *values, const json_t *stored)
 	return part;
 }
 
+/* The texts of `object` in the places where a render and its decoy differ; of many lines, those. */
+static void add_shaped(struct sv_secrets *secrets, const json_t *object, const json_t *wanted,
+		       const json_t *decoy)
+{
+	if (!wanted || sv_json_equal(wanted, decoy))
+		return;
+	json_auto_t *lines = sv_json_split(sv_json_text_peek(object), '\n');
+	json_auto_t *public_lines = sv_json_split(sv_json_text_peek(decoy), '\n');
+	json_auto_t *public = json_object();
+	sv_json_each(line, public_lines)
+		json_object_set_new(public, json_string_value(line), json_true());
+	sv_json_each(line, lines)
+		if (!sv_at(public, json_string_value(line)))
+			sv_secrets_add_leaves(secrets, line);
+	for (size_t i = 0; i < json_array_size(object); i++)
+		add_shaped(secrets, json_array_get(object, i), json_array_get(wanted, i),
+			   json_array_get(decoy, i));
+	sv_json_each_member(key, member, object)
+		add_shaped(secrets, member, sv_at(wanted, key), sv_at(decoy, key));
+}
+
+/* What a chart makes of another's Secret, such as a checksum, in any spelling and from any time. */
+static void add_made_of_lookups(struct sv_secrets *secrets, const struct sv_desired *desired,
+				const struct sv_wanted_release *release)
+{
+	struct sv_map stored = {0};
+	for (size_t i = 0; i < release->stored_objects.count; i++) {
+		const json_t *object = release->stored_objects.all[i].object;
+		sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
+		sv_map_put(&stored, key, (void *)object);
+	}
+	for (size_t i = 0; i < release->rendered_objects.count; i++) {
+		const struct sv_wanted *wanted = &release->rendered_objects.all[i];
+		const struct sv_wanted *decoy = sv_wanted_decoy_peek(desired, wanted);
+		sv_auto_free char *key = sv_ref_key(sv_ref_of(wanted->object));
+		if (!decoy)
+			continue;
+		add_shaped(secrets, wanted->hashed, wanted->hashed, decoy->object);
+		add_shaped(secrets, sv_map_get_peek(&stored, key), wanted->hashed, decoy->object);
+	}
+	sv_map_clear(&stored, NULL);
+}
+
 static void add_release(struct sv_secrets *secrets, const struct sv_desired *desired,
 			const struct sv_wanted_release *release)
 {
@@ -112,6 +159,9 @@ static void add_release(struct sv_secrets *secrets, const struct sv_desired *des
 	sv_json_each(found, release->found_secrets)
 		if (!release->guessed)
 			sv_secrets_add_object(secrets, found);
+	if (release->recipe && !release->guessed &&
+	    sv_lookups_found_foreign_secret(release->recipe->lookups))
+		add_made_of_lookups(secrets, desired, release);
 	if (release->given_secrets) {
 		add_unless_public(secrets, release->values, release->values, decoy);
 		json_auto_t *kept = sv_desired_may_have_lost_secrets(desired)
@@ -166,4 +216,21 @@ struct sv_secrets *sv_desired_secrets_peek(const struct sv_desired *desired)
 		add_release(secrets, desired, desired->releases[i]);
 	spare_public_names(secrets, desired);
 	return secrets;
+}
+
+void sv_desired_learn_lookups(const struct sv_desired *desired, const struct sv_wanted *wanted)
+{
+	struct sv_holdings *holdings = desired->holdings;
+	if (!wanted->stored || wanted->release->recipe || !wanted->release->stored->looks_up ||
+	    sv_object_is_secret(wanted->object) || holdings->learnt_lookups)
+		return;
+	holdings->learnt_lookups = true;
+	struct sv_target target = holdings->target;
+	target.helm = SV_HELM_RENDERED;
+	target.compared = false;
+	sv_auto_pass pass = sv_pass_begin(holdings->renderer, desired->summary);
+	pass.target = &target;
+	sv_auto(sv_desired_freep) struct sv_desired *rendered =
+		sv_pass_render(&pass, desired->feature);
+	sv_secrets_merge(sv_desired_secrets_peek(desired), sv_desired_secrets_peek(rendered));
 }

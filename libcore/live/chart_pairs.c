@@ -20,63 +20,72 @@ static bool mentions(const json_t *files, const char *name)
 	return false;
 }
 
-/* Only the install writes crds/, so one that an earlier revision lacks was never deployed. */
-static bool came_later(const struct sv_part *part, const struct sv_pair *pair)
+/*
+ * Only the install writes crds/, and Helm soon forgets what that had. After that, one absent CRD
+ * among others is more likely new in the chart than deleted.
+ */
+static bool may_have_come_later(const struct sv_part *part, const struct sv_pair *pair,
+				bool others_are_there)
 {
 	const struct sv_wanted_release *release = pair->wanted->release;
 	const struct sv_release *oldest =
 		sv_releases_oldest_peek(part->releases, release->namespace, release->name);
-	if (!oldest || mentions(oldest->crds, pair->found.ref.name))
+	bool had_it = !oldest || mentions(oldest->crds, pair->found.ref.name);
+	if (had_it && (!oldest || oldest->revision == 1 || !others_are_there))
 		return false;
 	json_array_append_new(
 		part->desired->warnings,
-		sv_json_format("release %s/%s: the cluster lacks %s %s, which joined the "
-			       "chart's crds/ after the install; set "
-			       "options.upgradeOptions.upgradeCRDs to deploy it",
-			       release->namespace, release->name, pair->found.ref.kind,
-			       pair->found.ref.name));
+		sv_json_format(
+			"release %s/%s: the cluster lacks %s %s, which %s the chart's crds/ after "
+			"the install; set options.upgradeOptions.upgradeCRDs to deploy it",
+			release->namespace, release->name, pair->found.ref.kind,
+			pair->found.ref.name, had_it ? "was deleted or else joined" : "joined"));
 	return true;
 }
 
-static bool is_crd_settled(const struct sv_part *part, struct sv_pair *pair)
+static bool is_crd_settled(const struct sv_part *part, const struct sv_pair *pair,
+			   const json_t *present)
 {
 	const struct sv_wanted *wanted = pair->wanted;
-	sv_lookup_unpack(&pair->found);
 	const json_t *live = pair->found.live;
 	if (wanted->crd_rule == SV_CRD_CREATED)
-		return live || (wanted->stored && sv_error_is_absence(&pair->found.error) &&
-				came_later(part, pair));
+		return live ||
+		       (wanted->stored && sv_error_is_absence(&pair->found.error) &&
+			may_have_come_later(part, pair, sv_at(present, wanted->release->name)));
 	/* Until an upgrade applies it, it may be one that was there before the install. */
 	return wanted->stored && live && !sv_object_written_by(live, SV_MANAGER_APPLY, true) &&
 	       !sv_object_written_by(live, SV_MANAGER_BINARY, true) &&
 	       !sv_object_written_by(live, "helm", true);
 }
 
-/* Under a regenerated name, the live object cannot be found. */
-static bool is_nameless(const struct sv_pair *pair)
-{
-	const struct sv_wanted *wanted = pair->wanted;
-	return sv_at(wanted->regenerated->places, "/metadata/name") &&
-	       wanted->release->action == SV_RELEASE_NOTHING;
-}
-
-static bool settle(struct sv_part *part, struct sv_pair *pair, enum sv_helm_mode mode)
+static bool settle(struct sv_part *part, const struct sv_pair *pair, enum sv_helm_mode mode,
+		   const json_t *present)
 {
 	const struct sv_wanted *wanted = pair->wanted;
 	if (!wanted->release || !wanted->release->pulled)
-		return wanted->crd_rule && is_crd_settled(part, pair);
+		return wanted->crd_rule && is_crd_settled(part, pair, present);
 	if (!wanted->regenerated)
 		return false;
 	if (mode == SV_HELM_RENDERED && pair->found.live)
 		sv_desired_keep_values(part->desired, wanted, pair->found.live);
-	return is_nameless(pair);
+	/* Under a regenerated name, the live object cannot be found. */
+	return sv_wanted_has_regenerated_name(wanted) &&
+	       wanted->release->action == SV_RELEASE_NOTHING;
 }
 
 void sv_chart_pairs_settle(struct sv_part *part, enum sv_helm_mode mode)
 {
+	json_auto_t *present = json_object(); /* the releases that have some of their crds/ */
+	for (size_t i = 0; i < part->pair_count; i++) {
+		struct sv_pair *pair = &part->pairs[i];
+		if (pair->wanted->crd_rule)
+			sv_lookup_unpack(&pair->found);
+		if (pair->wanted->crd_rule && pair->found.live)
+			json_object_set_new(present, pair->wanted->release->name, json_true());
+	}
 	size_t kept = 0;
 	for (size_t i = 0; i < part->pair_count; i++) {
-		if (settle(part, &part->pairs[i], mode))
+		if (settle(part, &part->pairs[i], mode, present))
 			sv_lookup_clear(&part->pairs[i].found);
 		else
 			part->pairs[kept++] = part->pairs[i];

@@ -126,6 +126,7 @@ void sv_mask_add_wanted(struct sv_mask *mask, const struct sv_desired *desired,
 	struct sv_secrets *secrets = sv_desired_secrets_peek(desired);
 	if (!secrets)
 		return;
+	sv_desired_learn_lookups(desired, wanted);
 	json_t *applied = sv_wanted_as_applied(desired, wanted, false);
 	json_t *decoy = decoy_as_applied(desired, wanted, secrets);
 	bool bare = !decoy && !mask->count;

@@ -14,6 +14,14 @@ from .proposals import edited, propose
 from .sources import Files, FileServer
 
 
+def data(name: str, text: str) -> str:
+    """The template of a ConfigMap."""
+    return f"apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: {name}}}\ndata:\n  {text}\n"
+
+
+SIZE = {"templates/size.yaml": data("size", "size: {{ .Values.size | default 1 | quote }}")}
+
+
 def put_on_path(plugin: Plugin, program: str, folder: Path) -> None:
     """Makes `program` the plugin's helm."""
     require(program)
@@ -52,7 +60,12 @@ class Chart:
         output_of(
             self.program,
             *("upgrade", "--install", "app", archive, "--values", given, "--no-hooks"),
-            *("--namespace=shop", "--create-namespace", *(["--skip-crds"] if skips else [])),
+            *(
+                "--namespace=shop",
+                "--create-namespace",
+                "--history-max=2",
+                *(["--skip-crds"] if skips else []),
+            ),
             *self.flags,
             env={"KUBECONFIG": str(cluster.api.kubeconfig_file()), "HOME": str(self.folder)},
         )

@@ -10,6 +10,7 @@
 #include "desired/desired.h"
 #include "desired/helm/releases.h"
 #include "desired/search.h"
+#include "doc/json_text.h"
 #include "fleet/spec_secrets.h"
 
 struct deployed_render {
@@ -54,13 +55,31 @@ static bool deployed_spec_reads_secrets(const struct sv_step *step)
 	return step->intent->present && sv_spec_reads_secrets(step->intent->present->spec);
 }
 
-/* Only a render tells whether the deployed chart looks up a Secret that the next one does not. */
+/* Only a render can tell, but a chart without the word and without subcharts need not have one. */
+static bool may_have_looked_up(const struct sv_wanted_release *release)
+{
+	const struct sv_release *stored = release ? release->stored : NULL;
+	if (!stored || stored->looks_up || stored->has_dependencies ||
+	    sv_contains(stored->manifest, "/charts/"))
+		return stored != NULL;
+	sv_auto_free char *values = sv_json_dump(stored->config, SV_JSON_PLAIN);
+	sv_auto_free char *defaults = sv_json_dump(stored->defaults, SV_JSON_PLAIN);
+	return sv_contains(values, "lookup") || sv_contains(defaults, "lookup");
+}
+
+/* The deployed chart may look up a Secret that the next one does not. */
 static bool deployed_may_read_secrets(const struct sv_step *step)
 {
 	const struct sv_wanted_release *release = step->release;
+	bool replaced = release && (step->removes || release->action != SV_RELEASE_NOTHING);
 	return deployed_spec_reads_secrets(step) ||
-	       (release && step->intent->present &&
-		(release->action == SV_RELEASE_UPGRADE || release->action == SV_RELEASE_UPDATE));
+	       (replaced && step->intent->present && may_have_looked_up(release));
+}
+
+/* For want of the chart, nothing tells which of the stored values it looked up. */
+static bool is_unexplained(const struct sv_wanted *deployed)
+{
+	return deployed && deployed->stored && may_have_looked_up(deployed->release);
 }
 
 static struct deployed_render *render_deployed(const struct sv_step_masks *masks,
@@ -133,7 +152,8 @@ static void add_deployed_values(struct sv_mask *mask, struct sv_step_masks *mask
 static bool has_made(const struct sv_wanted *wanted, const json_t *live)
 {
 	if (wanted->release)
-		return wanted->stored || wanted->release->action == SV_RELEASE_NOTHING;
+		return wanted->stored || (wanted->release->action == SV_RELEASE_NOTHING &&
+					  !wanted->release->lost_secret);
 	return sv_wanted_has_hash(wanted, sv_object_annotation(live, SV_KEY("hash")));
 }
 
@@ -149,7 +169,8 @@ static void add_deployed_object(struct sv_mask *mask, struct sv_step_masks *mask
 		return;
 	bool unknown = !deployed && render && !render->desired->complete &&
 		       sv_spec_spreads_secrets(step->intent->present->spec);
-	if (unknown || (!made_it && sv_equal(stamps.reference.kind, "Secret")))
+	if (unknown || is_unexplained(deployed) ||
+	    (!made_it && sv_equal(stamps.reference.kind, "Secret")))
 		sv_mask_add_unrendered(mask, step->live, false, NULL);
 	else if (deployed)
 		sv_mask_add_wanted(mask, render->desired, deployed);
@@ -164,7 +185,7 @@ static void add_removed_object(struct sv_mask *mask, struct sv_step_masks *masks
 	const struct sv_summary *present = step->intent->present;
 	const struct deployed_render *render = present ? deployed_peek(masks, step) : NULL;
 	const struct sv_wanted *deployed = render ? find_peek(&render->objects, step) : NULL;
-	if (!deployed) {
+	if (!deployed || is_unexplained(deployed)) {
 		bool plain = present && sv_source_is_plain(masks->diff->job->scan->access.cache,
 							   present->spec, step->live);
 		sv_mask_add_unrendered(mask, step->live, plain,

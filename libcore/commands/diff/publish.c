@@ -1,6 +1,7 @@
 /* From one cluster's plan to items, gaps and notes. */
 #include "base/text.h"
 #include "commands/diff/masks.h"
+#include "desired/helm/regenerated.h"
 #include "judge/diff/chart_notes.h"
 #include "judge/diff/item.h"
 #include "report/gaps.h"
@@ -16,13 +17,6 @@ static bool is_entered(const struct sv_step *step)
 {
 	const struct sv_part *part = step->intent->parts[step->feature];
 	return step->local || !part || part->api;
-}
-
-/* The baseline has the same object under another name. */
-static bool has_regenerated_name(const struct sv_step *step)
-{
-	return step->wanted && step->wanted->regenerated &&
-	       sv_at(step->wanted->regenerated->places, "/metadata/name");
 }
 
 /* The cause may name an object whose name a Secret shaped. */
@@ -79,8 +73,10 @@ static void publish_step(struct sv_step_masks *masks, const struct sv_plan *plan
 	const struct sv_step *twin = baseline ? sv_plan_step_peek(baseline, step->intent,
 								  step->feature, ref, step->local)
 					      : NULL;
+	/* Under a regenerated name, an object has no twin in the baseline. */
 	bool listed = step->action != SV_NO_VERDICT && !sv_step_is_unproposed(step, twin) &&
-		      !(baseline && !step->intent->touched && !twin && has_regenerated_name(step));
+		      !(baseline && !step->intent->touched && !twin &&
+			sv_wanted_has_regenerated_name(step->wanted));
 	bool proposed =
 		listed && step->action != SV_NO_ACTION && (baseline || step->intent->touched);
 	bool selected = sv_selects_object(job->scan->selection, ref);

@@ -85,7 +85,8 @@ static bool read_stored(struct sv_pass *pass, struct sv_wanted_release *release,
 	if (!stored)
 		return err->code == SV_NOT_FOUND;
 	release->stored = stored;
-	if (!*stored->manifest || stored->state == SV_RELEASE_UNINSTALLED)
+	bool has_content = *stored->manifest || json_array_size(stored->crds);
+	if (!has_content || stored->state == SV_RELEASE_UNINSTALLED)
 		return true;
 	const struct sv_objects *objects = sv_pass_once(pass, SV_INPUTS("stored", stored->manifest),
 							make_stored_objects, stored->manifest, err);
@@ -189,7 +190,9 @@ static void render(const struct charts *charts, struct sv_wanted_release *releas
 	}
 	release->found_secrets = recipe->lookups->secrets;
 	release->guessed = recipe->lookups->guessed;
-	origin->secret = origin->secret || json_array_size(release->found_secrets);
+	release->lost_secret = recipe->lookups->lost_secret;
+	origin->secret =
+		origin->secret || release->lost_secret || json_array_size(release->found_secrets);
 	if (!rendered && release->guessed && err.code == SV_RENDER_FAILED)
 		sv_error_set(&err, SV_NOT_IN_SNAPSHOT, SV_LOOKUP_WITHHELD);
 	if (rendered)

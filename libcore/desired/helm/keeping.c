@@ -1,17 +1,12 @@
 #include "desired/helm/keeping.h"
 
-#include <ctype.h>
-
 #include "base/encoding.h"
 #include "base/text.h"
+#include "desired/helm/likeness.h"
 #include "doc/json_text.h"
 #include "doc/object.h"
 #include "doc/pointer.h"
 
-/* What random words, base64 and times are made of. Two of them may start or end alike by chance. */
-#define WORD_BYTES SV_ALPHANUMERIC "+/-_."
-#define TIME_BYTES SV_DIGITS "-:./ T"
-#define PEM_START "-----BEGIN "
 /* How far a regenerated line's earlier version is looked for. */
 #define LINES_AHEAD 64
 
@@ -48,7 +43,7 @@ static json_t *lines_of(const char *text)
 	while (*text) {
 		size_t length = strcspn(text, "\n");
 		sv_auto_free char *line = sv_copy_bytes(text, length);
-		if (block_end && sv_contains(line, PEM_START) &&
+		if (block_end && sv_contains(line, SV_PEM_START) &&
 		    (block_end = strstr(text, "-----END ")))
 			length = (size_t)(block_end - text) + strcspn(block_end, "\n");
 		length += text[length] == '\n';
@@ -56,28 +51,6 @@ static json_t *lines_of(const char *text)
 		text += length;
 	}
 	return lines;
-}
-
-/* Whether `earlier` has the words with which both renders of the line start and end. */
-static bool looks_alike(const char *line, const char *twin, const char *earlier)
-{
-	if (sv_contains(line, PEM_START))
-		return sv_contains(earlier, PEM_START);
-	size_t length = strlen(line), twin_length = strlen(twin), head = 0, tail = 0;
-	while (line[head] && line[head] == twin[head])
-		head++;
-	while (head && strchr(WORD_BYTES, line[head - 1]))
-		head--;
-	/* Two times share their date and hour. */
-	bool timelike = isdigit((unsigned char)line[head]) && isdigit((unsigned char)twin[head]);
-	while (timelike && head && strchr(TIME_BYTES, line[head - 1]))
-		head--;
-	while (head + tail < length && head + tail < twin_length &&
-	       line[length - tail - 1] == twin[twin_length - tail - 1])
-		tail++;
-	while (tail && strchr(WORD_BYTES "=:", line[length - tail]))
-		tail--;
-	return strncmp(line, earlier, head) == 0 && sv_ends(earlier, line + length - tail);
 }
 
 /* The earlier lines that the two renders do not agree on, in order. */
@@ -95,7 +68,7 @@ static json_t *candidates_among(const json_t *earlier, const json_t *lines, cons
 	return candidates;
 }
 
-static void keep_lines(json_t *lines, const json_t *twins, const json_t *earlier, bool loosely)
+static void keep_lines(json_t *lines, const json_t *twins, const json_t *earlier)
 {
 	json_auto_t *candidates = candidates_among(earlier, lines, twins);
 	size_t count = json_array_size(candidates), next = 0;
@@ -106,16 +79,17 @@ static void keep_lines(json_t *lines, const json_t *twins, const json_t *earlier
 			continue;
 		size_t end = count < next + LINES_AHEAD ? count : next + LINES_AHEAD, at = next;
 		while (at < end &&
-		       !looks_alike(line, twin, sv_json_text_peek(json_array_get(candidates, at))))
+		       !sv_line_is_alike(line, twin,
+					 sv_json_text_peek(json_array_get(candidates, at))))
 			at++;
-		if (at == end && !loosely)
+		if (at == end)
 			continue;
-		next = at == end ? next : at;
-		json_array_set(lines, i, json_array_get(candidates, next++));
+		json_array_set(lines, i, json_array_get(candidates, at));
+		next = at + 1;
 	}
 }
 
-static char *keep_text(const char *text, const char *twin, const char *earlier, bool loosely)
+static char *keep_text(const char *text, const char *twin, const char *earlier, bool same_input)
 {
 	json_auto_t *lines = lines_of(text);
 	json_auto_t *twins = lines_of(twin);
@@ -123,8 +97,8 @@ static char *keep_text(const char *text, const char *twin, const char *earlier, 
 	if (is_shuffle(lines, twins))
 		return sv_copy(is_shuffle(lines, earlier_lines) ? earlier : text);
 	if (json_array_size(lines) != json_array_size(twins))
-		return sv_copy(loosely ? earlier : text);
-	keep_lines(lines, twins, earlier_lines, loosely);
+		return sv_copy(same_input ? earlier : text);
+	keep_lines(lines, twins, earlier_lines);
 	return sv_json_join(lines, "");
 }
 
@@ -144,11 +118,11 @@ static char *decode_text(const json_t *value)
 static json_t *keep_string(const struct keeping_walk *walk, const json_t *value, const json_t *twin,
 			   const json_t *earlier)
 {
-	bool loosely = walk->keeping.loosely;
+	bool same_input = walk->keeping.same_input;
 	if (!walk->secret || !sv_starts(walk->pointer.data, "/data/")) {
 		sv_auto_free char *kept =
 			keep_text(json_string_value(value), json_string_value(twin),
-				  json_string_value(earlier), loosely);
+				  json_string_value(earlier), same_input);
 		return sv_json_string(kept);
 	}
 	sv_auto_free char *text = decode_text(value);
@@ -156,7 +130,7 @@ static json_t *keep_string(const struct keeping_walk *walk, const json_t *value,
 	sv_auto_free char *earlier_text = decode_text(earlier);
 	if (!text || !twin_text || !earlier_text)
 		return json_deep_copy(earlier);
-	sv_auto_free char *kept = keep_text(text, twin_text, earlier_text, loosely);
+	sv_auto_free char *kept = keep_text(text, twin_text, earlier_text, same_input);
 	sv_auto_free char *encoded = sv_base64_encode(kept, strlen(kept));
 	return json_string(encoded);
 }

@@ -6,10 +6,10 @@
 struct sv_keeping {
 	const json_t *twin;    /* the other render */
 	const json_t *earlier; /* or NULL */
-	/* The input has not changed, so a regenerated line need not look like the earlier one. */
-	bool loosely;
+	/* `earlier` had it too, so a text is kept whole where its lines cannot be paired. */
+	bool same_input;
 	json_t *places; /* gains, as keys, the JSON Pointers at which the renders disagree */
 };
 
-/* In a text of several lines, a change to any other line stays. */
+/* Within a text, a change to any other word stays. */
 void sv_keep_earlier(json_t *object, struct sv_keeping keeping);

@@ -194,6 +194,12 @@ static void try_afresh(const struct search *search)
 	const struct sv_wanted_list *list = &search->release->rendered_objects;
 	if (!json_object_size(lookups->answers) || are_all_as_stored(search))
 		return;
+	/* Once such a password has been replaced, what follows from it is a real change. */
+	for (size_t i = 0; i < list->count; i++)
+		if (sv_object_is_secret(list->all[i].object) &&
+		    !is_as_stored(search, &list->all[i]) &&
+		    sv_lookups_found(lookups, sv_ref_of(list->all[i].object)))
+			return;
 	sv_auto_error ignored = {0}; /* the difference then stands as a change */
 	sv_auto_free const json_t **first = render_twins(search, 1, true, &ignored);
 	sv_auto_free const json_t **second = first ? render_twins(search, 2, true, &ignored) : NULL;
@@ -206,29 +212,43 @@ static void try_afresh(const struct search *search)
 	}
 }
 
-static void move_date(void *today, const json_t *leaf)
+/* With and without dashes. `days` has the day to replace, and then its replacement. */
+static void move_date(void *days, const json_t *leaf)
 {
-	sv_auto_free char *text = sv_copy(sv_json_text_peek(leaf));
-	sv_auto_free char *digits =
-		sv_format("%.4s%.2s%.2s", (char *)today, (char *)today + 5, (char *)today + 8);
-	char *date = strstr(text, today) ? strstr(text, today) : strstr(text, digits);
-	if (date) {
-		*date = '0';
+	for (size_t i = 0; i < json_array_size(days); i += 2) {
+		const char *day = json_string_value(json_array_get(days, i));
+		sv_auto_free char *text = sv_copy(sv_json_text_peek(leaf));
+		for (char *at = text; (at = strstr(at, day)); at += strlen(day))
+			memcpy(at, json_string_value(json_array_get(days, i + 1)), strlen(day));
 		json_string_set((json_t *)leaf, text);
 	}
 }
 
-/* No zone moves a date that the chart takes in UTC, so the render of another day is made up. */
-static void try_another_day(const struct search *search)
+/*
+ * No zone moves a date that the chart takes in UTC. So where today's date is all that differs from
+ * a manifest with the date of its own deploy, that is regenerated too.
+ */
+static void try_day_of_deploy(const struct search *search)
 {
-	const struct sv_wanted_list *list = &search->release->rendered_objects;
-	sv_auto_free char *today = sv_time_format(search->release->recipe->first.ended_at);
-	today[strcspn(today, "T")] = '\0';
-	sv_auto_free const json_t **stored = pair_with(search->release, &search->stored);
-	for (size_t i = 0; i < list->count; i++) {
-		json_t *twin = json_deep_copy(list->all[i].hashed);
-		sv_json_visit_leaves(twin, move_date, today);
-		take_twin(search, &list->all[i], twin, stored[i]);
+	const struct sv_wanted_release *release = search->release;
+	int64_t deployed_at = 0;
+	sv_time_parse(release->stored->deployed_at, &deployed_at);
+	sv_auto_free char *now = sv_time_format(release->recipe->first.ended_at);
+	sv_auto_free char *then = sv_time_format(deployed_at);
+	json_auto_t *days =
+		json_pack("[oooo]", sv_json_format("%.10s", now), sv_json_format("%.10s", then),
+			  sv_json_format("%.4s%.2s%.2s", now, now + strlen("2006-"),
+					 now + strlen("2006-01-")),
+			  sv_json_format("%.4s%.2s%.2s", then, then + strlen("2006-"),
+					 then + strlen("2006-01-")));
+	for (size_t i = 0; i < release->rendered_objects.count; i++) {
+		struct sv_wanted *wanted = &release->rendered_objects.all[i];
+		if (is_as_stored(search, wanted))
+			continue;
+		json_auto_t *moved = json_deep_copy(wanted->object);
+		sv_json_visit_leaves(moved, move_date, days);
+		if (is_as_stored(search, &(struct sv_wanted){moved, .excluded = wanted->excluded}))
+			take_twin(search, wanted, json_incref(moved), NULL);
 	}
 }
 
@@ -251,8 +271,8 @@ static bool search_release(const struct search *search, struct sv_error *err)
 		return sv_fail(err, SV_UNSUPPORTED,
 			       "the chart fails when it is rendered again, so what it regenerates "
 			       "cannot be told from a change");
-	if (is_unchanged(release))
-		try_another_day(search);
+	if (persistent)
+		try_day_of_deploy(search);
 	return !persistent || !release->guessed || are_all_as_stored(search) ||
 	       sv_fail(err, SV_NOT_IN_SNAPSHOT, SV_LOOKUP_WITHHELD);
 }
@@ -308,4 +328,10 @@ void sv_desired_keep_values(struct sv_desired *desired, const struct sv_wanted *
 	json_t *kept = sv_wanted_keep_values(wanted, earlier);
 	json_array_append_new(desired->holdings->values, kept);
 	desired->objects.all[wanted - desired->objects.all].object = kept;
+}
+
+bool sv_wanted_has_regenerated_name(const struct sv_wanted *wanted)
+{
+	return wanted && wanted->regenerated &&
+	       sv_at(wanted->regenerated->places, "/metadata/name");
 }

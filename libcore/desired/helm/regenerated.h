@@ -8,6 +8,8 @@
 
 /* Sets `regenerated` on the release's rendered objects, and keeps the values that Helm stored. */
 void sv_release_find_regenerated(struct sv_pass *pass, struct sv_wanted_release *release);
+/* False of NULL. */
+bool sv_wanted_has_regenerated_name(const struct sv_wanted *wanted);
 
 /* For a wanted object with `regenerated`: a copy, with the values that `earlier` has there. */
 json_t *sv_wanted_keep_values(const struct sv_wanted *wanted, const json_t *earlier);

@@ -99,7 +99,7 @@ bool sv_helm_prepare(struct sv_pass *pass, struct sv_wanted_release *release, co
 	    !sv_chart_locate(pass, release, &recipe->place, err) ||
 	    !sv_capabilities_read(pass, &recipe->served, err))
 		return false;
-	recipe->lookups = sv_lookups_new_peek(pass, release->origin->secret);
+	recipe->lookups = sv_lookups_new_peek(pass, release);
 	release->hook_patching = hook_patching(pass, release);
 	release->recipe = recipe;
 	return true;

@@ -56,7 +56,7 @@ static json_t *flags_for(struct sv_template_order order)
 	const struct sv_helm_recipe *recipe = order.release->recipe;
 	const struct sv_chart_place *place = &recipe->place;
 	const char *version = sv_text_at(recipe->capabilities.version, "gitVersion");
-	bool served = recipe->capabilities.discovery != NULL;
+	bool relayed = recipe->capabilities.discovery != NULL;
 	sv_auto_free char *namespace = sv_format("--namespace=%s", order.release->namespace);
 	sv_auto_free char *kube_version = sv_format("--kube-version=%s", version);
 	const struct {
@@ -67,11 +67,11 @@ static json_t *flags_for(struct sv_template_order order)
 		{true, namespace},
 		/* For an install, helm would read every object to see whether it may adopt it. */
 		{true, "--is-upgrade"},
-		{served, "--dry-run=server"},
-		{served, "--disable-openapi-validation"},
+		{relayed, "--dry-run=server"},
+		{relayed, "--disable-openapi-validation"},
 		/* Helm 3 needs this to ask for the capabilities, and Helm 4 refuses it. */
-		{served && recipe->helm_major == 3, "--validate"},
-		{!served && *version, kube_version},
+		{relayed && recipe->helm_major == 3, "--validate"},
+		{!relayed && *version, kube_version},
 		{place->update_dependencies, "--dependency-update"},
 		/* Fetched dependencies bring schemas that nobody has looked through. */
 		{place->chart->unsafe_schema || (order.lax && place->chart->has_schema) ||
@@ -184,7 +184,7 @@ sv_helm_template_peek(struct sv_pass *pass, struct sv_template_order order, stru
 	struct template_run run = {pass->renderer->tools,
 				   order,
 				   {recipe->lookups, order.trial, pass->decoy_of != NULL,
-				    pass->disguise, order.afresh ? order.release->name : NULL},
+				    pass->disguise, order.afresh},
 				   flags,
 				   value_text};
 	sv_auto_buffer particulars = {0};

@@ -152,7 +152,8 @@ struct sv_wanted_release {
 	/* Its spec gives it a Secret's values. Its origin is secret also if it looks one up. */
 	bool given_secrets;
 	const json_t *found_secrets; /* the objects with secret values that it looked up, or NULL */
-	bool guessed; /* a snapshot withheld one of those, so what is made of it is unknown */
+	bool lost_secret; /* a Secret that it looked up is absent, or has an empty value */
+	bool guessed;     /* a snapshot withheld one, so what is made of it is unknown */
 	struct sv_helm_recipe *recipe; /* how helm was run, or NULL */
 };
 

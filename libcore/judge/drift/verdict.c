@@ -192,9 +192,7 @@ static void judge_absent(struct sv_drift_verdict *verdict, const struct sv_drift
 		decide(verdict, SV_EXCLUDED, "deleted, but it is marked driftDetectionIgnore");
 	} else if (pair->wanted->crd_rule == SV_CRD_CREATED) {
 		decide(verdict, SV_MISSING,
-		       "the chart's crds/ has it, and it is gone; no upgrade brings it back "
-		       "without "
-		       "upgradeCRDs");
+		       "the chart's crds/ has it, and it is gone; only upgradeCRDs brings it back");
 	} else {
 		decide(verdict, SV_MISSING,
 		       pair->found.error.code == SV_NOT_SERVED

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "controller/compat/deploys.h"
 #include "controller/holds.h"
+#include "desired/helm/regenerated.h"
 #include "fleet/identity.h"
 #include "judge/stale/removal.h"
 #include "live/deployed.h"
@@ -22,11 +23,26 @@ bool sv_suspect_has_owner(const struct sv_suspect *suspect)
 }
 
 /* With no owner to go by, any feature that failed to render may be the one that wants it. */
+/* Whether a chart gives an object of this kind another name with each render. */
+static bool names_anew(const struct sv_part *part, const char *kind)
+{
+	for (size_t i = 0;
+	     part && part->feature == SV_FEATURE_HELM && i < part->desired->objects.count; i++) {
+		const struct sv_wanted *wanted = &part->desired->objects.all[i];
+		if (sv_wanted_has_regenerated_name(wanted) &&
+		    sv_equal(sv_object_kind(wanted->object), kind))
+			return true;
+	}
+	return false;
+}
+
 bool sv_suspect_may_be_wanted(const struct sv_suspect *suspect, const struct sv_pairing *pairing)
 {
-	if (suspect->summary)
-		return !sv_part_is_whole(
-			sv_pairing_part_peek(pairing, suspect->summary, suspect->stamps.feature));
+	if (suspect->summary) {
+		const struct sv_part *part =
+			sv_pairing_part_peek(pairing, suspect->summary, suspect->stamps.feature);
+		return !sv_part_is_whole(part) || names_anew(part, sv_object_kind(suspect->object));
+	}
 	bool ownerless = suspect->stamps.mark == SV_MARK_DAMAGED && !*suspect->stamps.owner_name;
 	for (size_t i = 0; ownerless && i < pairing->part_count; i++)
 		if (!sv_part_is_whole(&pairing->parts[i]))

@@ -121,7 +121,7 @@ static void answer(const struct sv_loopback *server, int connection, sv_loopback
 		return;
 	json_auto_t *steps = steps_of(server, request.data);
 	struct sv_loopback_reply reply =
-		steps ? handle(context, steps)
+		steps ? handle(context, steps, request.data)
 		      : (struct sv_loopback_reply){HTTP_FORBIDDEN, "text/plain", sv_copy("")};
 	sv_auto_free char *body = reply.body;
 	sv_auto_free char *head =

@@ -18,8 +18,10 @@ struct sv_loopback_reply {
 	char *body; /* handed over */
 };
 
-/* `steps` are the decoded segments of the path. Its query is dropped. */
-typedef struct sv_loopback_reply sv_loopback_handler(void *context, const json_t *steps);
+/* `steps` are the decoded segments of the path. Its query is dropped. `head` is the whole request.
+ */
+typedef struct sv_loopback_reply sv_loopback_handler(void *context, const json_t *steps,
+						     const char *head);
 
 #define sv_auto_loopback sv_auto(sv_loopback_close) struct sv_loopback
 

@@ -82,6 +82,8 @@ char *sv_helm_secret_reduce(const struct sv_masking *masking, const json_t *secr
 		release->version, "appVersion", release->app_version, "values", release->defaults,
 		"config", release->config, "manifest", manifest);
 	json_object_set_new(sv_at(record, "chart"), "files", masked_crds(masking, release));
+	json_object_set_new(sv_at(record, "chart"), SV_RELEASE_LOOKS_UP,
+			    json_boolean(release->looks_up));
 	sv_masking_apply(masking, sv_at(record, "info"), "description");
 	sv_masking_apply(masking, sv_at(record, "chart"), "values");
 	sv_masking_apply(masking, record, "config");

@@ -7,16 +7,11 @@ import pytest
 import yaml
 
 from support.api import ref
-from support.objects import config_map, secret
+from support.charts import SIZE, data
+from support.objects import config_map
 from support.proposals import actions, changed_lines
 from support.sources import notes, only_gap, write_tree
 
-
-def data(name, text):
-    return f"apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: {name}}}\ndata:\n  {text}\n"
-
-
-SIZE = {"templates/size.yaml": data("size", "size: {{ .Values.size | default 1 | quote }}")}
 FACTS = data(
     "facts",
     "apis: {{ .Capabilities.APIVersions | sortAlpha | join `,` | quote }}\n"
@@ -191,59 +186,3 @@ def test_a_range_is_rendered_at_its_newest_match(chart, edge, sveltos):
     result = sveltos.json("diff")
     assert actions(result) == ["Create v1", "Update app"]
     assert result.item("app")["release"]["proposedVersion"] == "1.1.0"
-
-
-STOLEN = '{{ $it := (lookup "v1" "Secret" "vault" "key").data.key | b64dec }}'
-SPELT = "{{ $it | trimPrefix `can` | replace `-` `x` }}"
-UNLESS_DECOY = "{{ if not (hasPrefix `can` $it) }}{{ fail `no` }}{{ end }}"
-
-
-@pytest.mark.parametrize(
-    "template",
-    [
-        data("size", f"size: {SPELT}"),
-        data("out", f"{SPELT}: a"),
-        data(f"out-{SPELT}", "a: b"),
-        data(f"'a/{SPELT}'", "a: b"),
-        data("out", "a: b") + f"{SPELT}: b\n",
-        UNLESS_DECOY + data(f"out-{SPELT}", f"{SPELT}: a") + f"{SPELT}: b\n",
-        f"apiVersion: v1\nkind: K{SPELT}\nmetadata: {{name: out}}",
-        f"apiVersion: {SPELT}/v1\nkind: Cup\nmetadata: {{name: out}}",
-        f"apiVersion: v1\nkind: Pod\nmetadata:\n  name: {SPELT}\n"
-        "  annotations: {helm.sh/hook: pre-upgrade}",
-        data("size", f"{SPELT}: x{{{{ randAlpha 9 }}}}"),
-        "{{ fail ($it | trimPrefix `can` | replace `-` `x`) }}",
-        "{{ lookup `v1` `ConfigMap` `a` ($it | trimPrefix `can` | replace `-` `x`) | toJson }}",
-        "{{ $_ := lookup `v1` `Secret` `` `` | toJson | fail }}",
-    ],
-    ids="value key name bad-name field no-decoy kind group hook place failure lookup list".split(),
-)
-def test_a_proposed_chart_cannot_print_a_secret_that_it_looks_up(chart, edge, template):
-    edge.api.apply(secret("key", {"key": "canary-hunter-two"}, "vault"))
-    chart.publish("1.0.0", SIZE)
-    chart.publish("2.0.0", {"templates/size.yaml": STOLEN + template})
-    chart.deploy(edge)
-    result = chart.propose("--full", chartVersion="2.0.0")
-    assert result.items and result.exit in (1, 2)
-    assert "hunter" not in result.stdout + result.stderr and "Y2FuYXJ5" not in result.stdout
-    shown = chart.propose("--full", "--show-secrets", "-v", "6", chartVersion="2.0.0")
-    assert "hunter" in shown.stdout + shown.stderr or "Y2FuYXJ5" in shown.stdout
-
-
-def test_the_log_does_not_tell_what_a_secret_made_a_chart_look_up(chart, edge):
-    edge.api.apply(secret("key", {"key": "canary-hunter-two"}, "vault"))
-    chart.publish("1.0.0", SIZE)
-    asks = "{{ $_ := lookup `v1` `ConfigMap` `a` (trimPrefix `can` $it) }}"
-    chart.publish("2.0.0", {**SIZE, "templates/ask.yaml": STOLEN + asks})
-    chart.deploy(edge)
-    result = chart.propose("-v", "9", chartVersion="2.0.0")
-    assert "may come from a Secret" in result.stderr and "hunter" not in result.stderr
-
-
-def test_a_secret_that_only_the_deployed_chart_looks_up_stays_masked(chart, edge):
-    edge.api.apply(secret("key", {"key": "canary-hunter-two"}, "vault"))
-    chart.publish("1.0.0", {"templates/size.yaml": STOLEN + data("size", f"size: {SPELT}")})
-    chart.publish("2.0.0", SIZE)
-    chart.deploy(edge)
-    result = chart.propose(chartVersion="2.0.0")
-    assert changed_lines(result.item("size")) == ["-size: '***'", '+size: "1"']

@@ -110,6 +110,20 @@ def test_one_that_came_after_the_install_was_never_deployed(chart, edge, sveltos
     chart.deploy(edge, "2.0.0")
     result = sveltos.json("drift")
     assert result.exit == 0 and JUGS in notes(result) and "upgradeCRDs" in notes(result)
+    chart.deploy(edge, "2.0.0")
+    result = sveltos.json("drift")
+    assert result.exit == 0 and "was deleted or else joined" in notes(result)
+    edge.api.delete(crd("Cup"))
+    wait_until(lambda: not edge.api.find(crd("Cup")), "the CRD to go")
+    assert verdicts(sveltos.json("drift"))[CUPS] == "Missing"
+
+
+def test_a_chart_that_has_nothing_else(chart, edge, sveltos):
+    chart.publish("1.0.0", {"crds/cup.yaml": yaml.dump(crd("Cup"))})
+    chart.deploy(edge)
+    edge.api.delete(crd("Cup"))
+    wait_until(lambda: not edge.api.find(crd("Cup")), "the CRD to go")
+    assert verdicts(sveltos.json("drift")) == {CUPS: "Missing"}
 
 
 def hooks(**events):

@@ -6,7 +6,7 @@ import pytest
 
 from support.api import ref
 from support.deploy import FIELD_MANAGER
-from support.model import Release
+from support.model import SVELTOS, Release
 from support.objects import config_map, secret
 from support.proposals import actions, changed_lines, propose
 from support.sources import notes
@@ -59,13 +59,40 @@ def test_a_hand_edit_shows_with_what_its_repair_regenerates(chart, edge, sveltos
 
 
 @pytest.mark.parametrize(
-    "date", ['now | date "2006"', 'now | date "2006-01-02"', 'dateInZone "20060102" now "UTC"']
+    ("date", "stored"),
+    [
+        ('now | date "2006"', "2001"),
+        ('now | date "2006-01-02"', "2001-02-03"),
+        ('dateInZone "20060102" now "UTC"', "20010203"),
+    ],
 )
-def test_the_date_of_an_earlier_deploy_is_no_change(fleet, edge, server, sveltos, date):
+def test_the_date_of_an_earlier_deploy_is_no_change(
+    fleet, edge, server, sveltos, monkeypatch, date, stored
+):
+    monkeypatch.setattr("support.deploy.timestamp", lambda: "2001-02-03T04:05:06Z")
     server.add_chart("app", "1.0.0", {"templates/a.yaml": HEAD + f"  day: d{{{{ {date} }}}}"})
-    release = Release("app", "shop", [config_map("conf", {"day": "d2001"})], repository=server.url)
-    fleet.deploy(fleet.profile("app", release), edge)
+    conf = config_map("conf", {"day": f"d{stored}"})
+    fleet.deploy(fleet.profile("app", Release("app", "shop", [conf], repository=server.url)), edge)
     assert actions(sveltos.json("diff")) == []
+
+
+def test_a_new_value_with_the_date_of_today_is_a_change(chart, edge, sveltos):
+    chart.publish("1.0.0", {"templates/a.yaml": HEAD + "  tag: nightly-2001-02-03"})
+    chart.deploy(edge)
+    today = time.strftime("%Y-%m-%d", time.gmtime())
+    chart.publish("1.0.0", {"templates/a.yaml": HEAD + f"  tag: nightly-{today}"})
+    assert actions(sveltos.json("diff")) == ["Update conf"]
+
+
+def test_a_change_shows_on_a_line_that_has_a_regenerated_word(chart, edge, sveltos):
+    zone = '(lookup "v1" "ConfigMap" "infra" "site").data.zone'
+    line = f'  json: {{{{ dict "a" uuidv4 "in" {zone} "z" uuidv4 | toJson | quote }}}}'
+    edge.api.apply(config_map("site", {"zone": "west"}, "infra"))
+    chart.publish("1.0.0", {"templates/a.yaml": HEAD + line})
+    chart.deploy(edge)
+    assert actions(sveltos.json("diff")) == []
+    edge.api.apply(config_map("site", {"zone": "east"}, "infra"))
+    assert actions(sveltos.json("diff")) == ["Update conf"]
 
 
 def test_a_change_shows_in_a_text_that_has_a_regenerated_line(chart, edge, sveltos):
@@ -85,7 +112,7 @@ def test_a_checksum_that_the_install_made_by_chance(chart, edge, sveltos):
     assert actions(sveltos.json("diff")) == []
     assert actions(chart.propose(values="size: 2")) == ["Update app", "Update conf"]
     edge.api.patch(secret("login", {}), {"stringData": {"key": "rotated"}})
-    assert "Update login" not in actions(sveltos.json("diff"))
+    assert actions(sveltos.json("diff")) == ["Update conf"]
 
 
 def test_an_object_that_is_named_by_the_revision(chart, edge, sveltos):
@@ -128,3 +155,16 @@ def test_pull_mode_keeps_the_live_values(chart, fleet, sveltos):
     assert sveltos("drift", *way_in).exit == 0
     edge.api.patch(config_map("conf"), {"data": {"size": "7"}})
     assert changed_lines(sveltos.json("diff", *way_in).item("conf")) == ['-size: "7"', '+size: "1"']
+
+
+def test_pull_mode_leaves_an_object_with_a_random_name_alone(chart, fleet, sveltos):
+    chart.publish("1.0.0", {"templates/a.yaml": HEAD.replace("conf", "'r{{ randNumeric 9 }}'")})
+    edge = fleet.cluster("edge", pull=True)
+    chart.deploy(edge)
+    shipped = config_map("r123456789")
+    stamps = {"owner-kind": "ClusterProfile", "owner-name": "app", "reference-name": "app"}
+    shipped["metadata"]["labels"] = {f"{SVELTOS}reason": "Helm"}
+    shipped["metadata"]["annotations"] = {SVELTOS + key: value for key, value in stamps.items()}
+    edge.api.apply(shipped, FIELD_MANAGER)
+    way_in = ["--cluster-kubeconfig", f"fleet/edge={edge.api.kubeconfig_file()}"]
+    assert [sveltos(command, *way_in).exit for command in ("drift", "stale")] == [0, 0]

@@ -34,13 +34,39 @@
   earlier: {at: "2026-03-04 05:06:07"}
   kept: {at: "2026-03-04 05:06:07"}
   places: [/at]
-- name: with unchanged input, nor does any other word
-  render: {at: "Fri 10:00:01"}
-  twin: {at: "Fri 10:00:02"}
-  earlier: {at: "Mon 05:06:07"}
-  loosely: true
-  kept: {at: "Mon 05:06:07"}
+- name: nor do their day and month
+  render: {at: "at Fri Jan 1 10:00:01 2027 UTC"}
+  twin: {at: "at Fri Jan 1 10:00:02 2027 UTC"}
+  earlier: {at: "at Mon Mar 4 05:06:07 2026 UTC"}
+  kept: {at: "at Mon Mar 4 05:06:07 2026 UTC"}
   places: [/at]
+- name: a day that equals the other render's month is not steady
+  render: {day: d2027-01-02}
+  twin: {day: d2028-02-06}
+  earlier: {day: d2001-05-03}
+  kept: {day: d2001-05-03}
+  places: [/day]
+- name: a number beside a random one is no time
+  render: {cron: "17 3 * * *"}
+  twin: {cron: "42 3 * * *"}
+  earlier: {cron: "8 2 * * *"}
+  sameInput: true
+  kept: {cron: "17 3 * * *"}
+  places: [/cron]
+- name: words between two random ones count, as do those at either end
+  render: {a: "q1 size large r1", b: "large-q1", c: "q1/large", d: "a c q1", e: "q1 size large r1"}
+  twin: {a: "q2 size large r2", b: "large-q2", c: "q2/large", d: "a c q2", e: "q2 size large r2"}
+  earlier: {a: "q3 size small r3", b: "small-q3", c: "q3/small", d: "a b c q3", e: "q-3 size large r"}
+  sameInput: true
+  kept: {a: "q1 size large r1", b: "large-q1", c: "q1/large", d: "a c q1", e: "q-3 size large r"}
+  places: [/a, /b, /c, /d, /e]
+- name: with the same input, a text whose length varies is kept whole
+  render: {t: "a\n"}
+  twin: {t: "b\nc\n"}
+  earlier: {t: "d\n"}
+  sameInput: true
+  kept: {t: "d\n"}
+  places: [/t]
 - name: a PEM block is one line, however long
   render: {t: "v: 2\n-----BEGIN KEY-----\nsame\na\n-----END KEY-----\n"}
   twin: {t: "v: 2\n-----BEGIN KEY-----\nsame\nb\nb\n-----END KEY-----\n"}

@@ -10,7 +10,7 @@ TEST(only_what_two_renders_disagree_on_is_kept)
 		json_auto_t *places = json_object();
 		sv_keep_earlier(object,
 				(struct sv_keeping){sv_at(each, "twin"), sv_at(each, "earlier"),
-						    sv_true_at(each, "loosely"), places});
+						    sv_true_at(each, "sameInput"), places});
 		json_auto_t *named = sv_json_sorted_keys(places);
 		if (!sv_json_equal(object, sv_at(each, "kept")) ||
 		    !sv_json_equal(named, sv_at(each, "places")))

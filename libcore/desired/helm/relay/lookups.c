@@ -7,12 +7,16 @@
 #define MOST_LOOKUPS 1000
 #define PEM_IN_BASE64 "LS0tLS1CRUdJTi"
 
-struct sv_lookups *sv_lookups_new_peek(struct sv_pass *pass, bool discreet)
+struct sv_lookups *sv_lookups_new_peek(struct sv_pass *pass,
+				       const struct sv_wanted_release *release)
 {
 	struct sv_lookups *lookups = sv_pass_keep(pass, sv_alloc(1, sizeof(*lookups)));
 	bool masks = pass->renderer->options.secrets != NULL;
-	*lookups = (struct sv_lookups){pass->target->api, sv_pass_keep_json(pass, json_object()),
-				       masks, masks && discreet,
+	*lookups = (struct sv_lookups){pass->target->api,
+				       release->name,
+				       sv_pass_keep_json(pass, json_object()),
+				       masks,
+				       masks && release->origin->secret,
 				       sv_pass_keep_json(pass, json_array())};
 	return lookups;
 }
@@ -21,6 +25,28 @@ static bool holds_secrets(const json_t *object)
 {
 	return sv_kind_holds_secrets(sv_object_kind(object)) ||
 	       sv_equal(sv_object_annotation(object, SV_KEY("reference-kind")), "Secret");
+}
+
+static bool is_own(const struct sv_lookups *lookups, const json_t *object)
+{
+	return sv_equal(lookups->release,
+			sv_object_annotation(object, "meta.helm.sh/release-name"));
+}
+
+bool sv_lookups_found_foreign_secret(const struct sv_lookups *lookups)
+{
+	sv_json_each(secret, lookups->secrets)
+		if (!is_own(lookups, secret))
+			return true;
+	return false;
+}
+
+static bool lacks_a_value(const json_t *secret)
+{
+	sv_json_each_member(key, value, sv_at(secret, "data"))
+		if (json_is_string(value) && !json_string_length(value))
+			return true;
+	return !json_object_size(sv_at(secret, "data"));
 }
 
 static json_t *read_objects(struct sv_api *api, struct sv_ref ref, struct sv_error *err)
@@ -111,6 +137,8 @@ static const json_t *answer_peek(struct sv_lookup_view view, struct sv_ref ref)
 		return answer;
 	answer = read_answer(lookups, ref);
 	json_object_set_new(lookups->answers, key, answer);
+	if (*ref.name && sv_equal(ref.kind, "Secret"))
+		lookups->lost_secret |= lacks_a_value(json_array_get(sv_at(answer, "objects"), 0));
 	lookups->guessed |= sv_true_at(answer, "withheld");
 	sv_json_each(object, sv_at(answer, "objects"))
 		if (holds_secrets(object))
@@ -151,10 +179,11 @@ static bool may_hold_certificate(const json_t *secret)
 	return false;
 }
 
-static bool is_hidden(struct sv_lookup_view view, const json_t *answer)
+static bool is_hidden(struct sv_lookup_view view, const json_t *answer, const json_t *object)
 {
-	const json_t *object = json_array_get(sv_at(answer, "objects"), 0);
-	if (sv_equal(view.uninstalled, sv_object_annotation(object, "meta.helm.sh/release-name")))
+	/* The release's other objects may hold what a Secret once gave it, which no decoy may see.
+	 */
+	if (is_own(view.lookups, object) && (view.afresh || (view.decoy && !holds_secrets(object))))
 		return true;
 	/* No stand-in passes for a certificate, so a second try lets the chart make its own. */
 	bool second_try = (view.decoy && view.disguise == SV_DISGUISE_COMPOUND) ||
@@ -174,7 +203,7 @@ json_t *sv_lookups_answer(struct sv_lookup_view view, struct sv_ref ref, struct 
 		sv_read_error_from_json(sv_at(answer, "error"), err);
 		return NULL;
 	}
-	if (!objects || (*ref.name && is_hidden(view, answer))) {
+	if (!objects || (*ref.name && is_hidden(view, answer, json_array_get(objects, 0)))) {
 		sv_error_set(err, SV_NOT_FOUND, "not found");
 		return NULL;
 	}
@@ -182,7 +211,8 @@ json_t *sv_lookups_answer(struct sv_lookup_view view, struct sv_ref ref, struct 
 		return as_seen(view, answer, json_array_get(objects, 0));
 	json_t *items = json_array();
 	sv_json_each(object, objects)
-		json_array_append_new(items, as_seen(view, answer, object));
+		if (!is_hidden(view, answer, object))
+			json_array_append_new(items, as_seen(view, answer, object));
 	return json_pack("{ss so s{} so}", "apiVersion", ref.api_version, "kind",
 			 sv_json_format("%sList", ref.kind), "metadata", "items", items);
 }

@@ -12,11 +12,13 @@
 
 struct sv_lookups {
 	struct sv_api *api;
-	json_t *answers; /* by what was asked */
-	bool masks;      /* as it does without --show-secrets */
-	bool discreet;   /* the chart has a Secret's value, so what it asks for may spell that */
-	json_t *secrets; /* the answers that hold secret values */
-	bool guessed;    /* a snapshot withheld a Secret's values, and others stood in */
+	const char *release;
+	json_t *answers;  /* by what was asked */
+	bool masks;       /* as it does without --show-secrets */
+	bool discreet;    /* the chart has a Secret's value, so what it asks for may spell that */
+	json_t *secrets;  /* the answers that hold secret values */
+	bool lost_secret; /* one that was asked for is absent, or has an empty value */
+	bool guessed;     /* a snapshot withheld a Secret's values, and others stood in */
 	bool hides_withheld; /* such a Secret is then absent, if it may hold a certificate */
 };
 
@@ -26,12 +28,15 @@ struct sv_lookup_view {
 	unsigned trial; /* each has other stand-ins for withheld values */
 	bool decoy;     /* it gets Secrets disguised, and only what a real render has read */
 	enum sv_disguise disguise;
-	const char *uninstalled; /* a release whose objects are to seem absent, or NULL */
+	bool afresh; /* the release's own objects are to seem absent */
 };
 
-/* It lasts as long as the pass's `desired`. `discreet`: the chart's values may hold a Secret's. */
-struct sv_lookups *sv_lookups_new_peek(struct sv_pass *pass, bool discreet);
+/* It lasts as long as the pass's `desired`. */
+struct sv_lookups *sv_lookups_new_peek(struct sv_pass *pass,
+				       const struct sv_wanted_release *release);
 
+/* Whether it has found a Secret that is not its own. */
+bool sv_lookups_found_foreign_secret(const struct sv_lookups *lookups);
 /* Whether the chart has asked for this object by name, and found it. */
 bool sv_lookups_found(const struct sv_lookups *lookups, struct sv_ref ref);
 

@@ -74,7 +74,7 @@ static struct sv_loopback_reply reply_with_root(struct sv_relay *relay, bool gro
 		AGGREGATED);
 }
 
-static struct sv_loopback_reply handle(void *context, const json_t *steps)
+static struct sv_loopback_reply handle(void *context, const json_t *steps, const char *head)
 {
 	struct sv_relay *relay = context;
 	const struct sv_capabilities *capabilities = relay->capabilities;
@@ -84,6 +84,9 @@ static struct sv_loopback_reply handle(void *context, const json_t *steps)
 		return reply_with(json_deep_copy(capabilities->version), JSON);
 	if (!groups && !sv_equal(root, "api"))
 		return reply_with(NULL, JSON);
+	/* Helm looks up a list of an unknown kind here, and takes what it gets for an empty one. */
+	if (json_array_size(steps) == 1 && !sv_contains(head, "as=APIGroupDiscoveryList"))
+		return reply_with(json_pack("{ss}", "kind", "APIVersions"), JSON);
 	if (json_array_size(steps) == 1)
 		return reply_with_root(relay, groups);
 

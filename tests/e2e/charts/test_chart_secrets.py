@@ -1,0 +1,121 @@
+"""A Secret that a chart looks up shows nowhere, whatever the chart makes of it."""
+
+import pytest
+
+from support.charts import SIZE, data
+from support.objects import config_map, secret
+from support.proposals import changed_lines
+
+STOLEN = '{{ $it := (lookup "v1" "Secret" "vault" "key").data.key | b64dec }}'
+SPELT = "{{ $it | trimPrefix `can` | replace `-` `x` }}"
+UNLESS_DECOY = "{{ if not (hasPrefix `can` $it) }}{{ fail `no` }}{{ end }}"
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        data("size", f"size: {SPELT}"),
+        data("out", f"{SPELT}: a"),
+        data(f"out-{SPELT}", "a: b"),
+        data(f"'a/{SPELT}'", "a: b"),
+        data("out", "a: b") + f"{SPELT}: b\n",
+        UNLESS_DECOY + data(f"out-{SPELT}", f"{SPELT}: a") + f"{SPELT}: b\n",
+        f"apiVersion: v1\nkind: K{SPELT}\nmetadata: {{name: out}}",
+        f"apiVersion: {SPELT}/v1\nkind: Cup\nmetadata: {{name: out}}",
+        f"apiVersion: v1\nkind: Pod\nmetadata:\n  name: {SPELT}\n"
+        "  annotations: {helm.sh/hook: pre-upgrade}",
+        data("size", f"{SPELT}: x{{{{ randAlpha 9 }}}}"),
+        "{{ fail ($it | trimPrefix `can` | replace `-` `x`) }}",
+        "{{ lookup `v1` `ConfigMap` `a` ($it | trimPrefix `can` | replace `-` `x`) | toJson }}",
+        "{{ $_ := lookup `v1` `Secret` `` `` | toJson | fail }}",
+    ],
+    ids="value key name bad-name field no-decoy kind group hook place failure lookup list".split(),
+)
+def test_a_proposed_chart_cannot_print_a_secret_that_it_looks_up(chart, edge, template):
+    edge.api.apply(secret("key", {"key": "canary-hunter-two"}, "vault"))
+    chart.publish("1.0.0", SIZE)
+    chart.publish("2.0.0", {"templates/size.yaml": STOLEN + template})
+    chart.deploy(edge)
+    result = chart.propose("--full", chartVersion="2.0.0")
+    assert result.items and result.exit in (1, 2)
+    assert "hunter" not in result.stdout + result.stderr and "Y2FuYXJ5" not in result.stdout
+    shown = chart.propose("--full", "--show-secrets", "-v", "6", chartVersion="2.0.0")
+    assert "hunter" in shown.stdout + shown.stderr or "Y2FuYXJ5" in shown.stdout
+
+
+def test_the_log_does_not_tell_what_a_secret_made_a_chart_look_up(chart, edge):
+    edge.api.apply(secret("key", {"key": "canary-hunter-two"}, "vault"))
+    chart.publish("1.0.0", SIZE)
+    asks = "{{ $_ := lookup `v1` `ConfigMap` `a` (trimPrefix `can` $it) }}"
+    chart.publish("2.0.0", {**SIZE, "templates/ask.yaml": STOLEN + asks})
+    chart.deploy(edge)
+    result = chart.propose("-v", "9", chartVersion="2.0.0")
+    assert "may come from a Secret" in result.stderr and "hunter" not in result.stderr
+
+
+def test_a_secret_that_only_the_deployed_chart_looks_up_stays_masked(chart, edge):
+    edge.api.apply(secret("key", {"key": "canary-hunter-two"}, "vault"))
+    chart.publish("1.0.0", {"templates/size.yaml": STOLEN + data("size", f"size: {SPELT}")})
+    chart.publish("2.0.0", SIZE)
+    chart.deploy(edge)
+    result = chart.propose(chartVersion="2.0.0")
+    assert changed_lines(result.item("size")) == ["-size: '***'", '+size: "1"']
+
+
+COPIED = '{{ $it := lookup "v1" "Secret" "vault" "key" | dig "data" "key" "" | b64dec }}' + data(
+    "db", "dsn: 'app:{{ $it }}@db'\n  sum: {{ sha256sum $it | quote }}\n  port: p1"
+)
+
+
+@pytest.fixture
+def made(chart, edge):
+    """Deploys a chart that copies a Secret into a ConfigMap. Gives what must not show."""
+    edge.api.apply(secret("key", {"key": "canary-hunter-two"}, "vault"))
+    chart.publish("1.0.0", {**SIZE, "templates/db.yaml": COPIED})
+    chart.publish("2.0.0", SIZE)
+    chart.deploy(edge)
+    return ["hunter", edge.api.get(config_map("db"))["data"]["sum"]]
+
+
+def shows(text, made):
+    return any(each in text for each in made)
+
+
+@pytest.mark.parametrize("value", [None, "", "another-value"])
+def test_an_earlier_value_stays_masked(edge, sveltos, made, value):
+    edge.api.delete(secret("key", {}, "vault"))
+    if value is not None:
+        edge.api.apply(secret("key", {"key": value}, "vault"))
+    result = sveltos("diff")
+    assert "Update ConfigMap shop/db" in result.stdout and not shows(result.stdout, made)
+
+
+@pytest.mark.parametrize(
+    "change", [{"chartVersion": "2.0.0"}, {"releaseName": "new"}, {"helmChartAction": "Uninstall"}]
+)
+@pytest.mark.parametrize("published", [True, False])
+def test_an_object_that_goes_stays_masked(chart, made, change, published):
+    if not published:
+        del chart.server.files["/app-1.0.0.tgz"]
+    shown = chart.propose("--full", **change).item("db", action="Delete")["diff"]
+    assert not shows(shown, made) and ("p1" in shown) == published
+
+
+def test_drift_and_snapshots_know_what_was_looked_up(edge, sveltos, made):
+    assert sveltos("snapshot", "saved").exit == 0
+    saved = "".join(file.read_text() for file in (sveltos.home / "saved").rglob("*.json"))
+    assert "size" in saved and not shows(saved, made)
+    edge.api.patch(config_map("db"), {"data": {"dsn": "x", "sum": "y", "port": "p2"}})
+    result = sveltos("drift")
+    assert "p1" in result.stdout and not shows(result.stdout, made)
+
+
+def test_a_value_that_the_chart_keeps_in_its_own_object(chart, fleet, edge, sveltos):
+    kept = '{{ lookup "v1" "ConfigMap" "shop" "db" | dig "data" "dsn" .Values.dsn }}'
+    chart.publish("1.0.0", {"templates/db.yaml": data("db", f"dsn: {kept}\n  port: p1")})
+    given = secret("values", {"v": "dsn: canary-hunter-two"}, "fleet")
+    fleet.api.apply({**given, "type": "addons.projectsveltos.io/cluster-profile"})
+    entry = {"valuesFrom": [{"kind": "Secret", "name": "values"}], "values": ""}
+    chart.deploy(edge, values={"dsn": "canary-hunter-two"}, entry=entry)
+    shown = sveltos.json("render", "-p", "app").item("db")["manifest"]["data"]
+    assert shown == {"dsn": "***", "port": "p1"}
