@@ -47,8 +47,6 @@ static bool is_masked(const struct sv_check *check)
 static char *shown_complaint(const struct sv_check *check, const json_t *object,
 			     const char *complaint)
 {
-	if (is_masked(check) && check->untrusted)
-		return sv_copy("not healthy; --show-secrets shows what a proposed script says");
 	if (!is_masked(check) || !sv_kind_holds_secrets(sv_object_kind(object)))
 		return sv_summary_scrub(check->scan->renderer, check->summary, object, complaint);
 	json_auto_t *decoy = sv_disguise_object(object, SV_DISGUISE_PLAIN);
@@ -71,13 +69,13 @@ static void evaluate(void *context, json_t *object)
 	json_auto_t *result = run_script(check, object, &err);
 	if (sv_true_at(result, "healthy"))
 		return;
+	sv_auto_free char *complaint = complaint_in(result, &err);
+	sv_auto_free char *why = shown_complaint(check, object, complaint);
 	if (!result && err.code != SV_RENDER_FAILED) {
-		sv_error_copy(&check->error, &err);
+		sv_error_set(&check->error, err.code, "%s", why);
 		return;
 	}
 	sv_auto_free char *what = object ? sv_ref_describe(sv_ref_of(object)) : NULL;
-	sv_auto_free char *complaint = complaint_in(result, &err);
-	sv_auto_free char *why = shown_complaint(check, object, complaint);
 	check->failure = sv_format("fails%s%s: %s", what ? " on " : "", sv_or(what, ""), why);
 	check->culprit = object ? sv_ref_to_json(sv_ref_of(object)) : NULL;
 }
@@ -94,10 +92,9 @@ static void prepare(struct sv_check *check)
 		sv_json_add_unique(check->left_out, "metric queries");
 		check->script = "";
 	}
-	/* Whether it passes would tell its author something of a Secret. */
-	if (*check->script && check->untrusted && is_masked(check) &&
-	    sv_kind_holds_secrets(sv_text_at(check->spec, "kind"))) {
-		sv_json_add_unique(check->left_out, "script on Secrets");
+	/* Any object may hold a Secret's value, which passing or failing would spell out. */
+	if (*check->script && check->untrusted && is_masked(check)) {
+		sv_json_add_unique(check->left_out, "proposed script, without --show-secrets,");
 		check->script = "";
 	}
 	if (*check->script)

@@ -9,7 +9,7 @@ struct sv_check {
 	const json_t *spec;
 	int64_t *script_ms; /* the time that the summary's scripts have taken so far */
 	bool needs_match;   /* it fails when it selects nothing, as all but the delete checks do */
-	bool untrusted;     /* a file proposes it, so its script sees no Secret and is not quoted */
+	bool untrusted;     /* a file proposes it, so only --show-secrets runs its script */
 
 	/* Results. One failure is enough, and one script that runs away. */
 	char *failure;         /* as a clause that follows the check's name, or NULL */

@@ -151,6 +151,8 @@ def test_cluster_api_is_read_as_the_release_reads_it(
         assert changed_lines(item)[-1] == f"+read: cluster.x-k8s.io/{read}"
         assert ("does not read the served version" in str(item.get("notes"))) == held
         assert (sveltos.json("health", *flags).items[0]["verdict"] == "Blocked") == held
+    refusal = sveltos("reconcile", "--dry-run", "--force", "-p", "web").stdout
+    assert ("so Sveltos deploys nothing to it" in refusal) == held
 
 
 def test_a_v1beta1_cluster_is_ready_by_its_own_field(fleet, sveltos, capi):

@@ -106,6 +106,15 @@ def test_an_edited_object_keeps_its_labels(fleet, sveltos, version, keeps_hash):
     assert (stamps(live, "labels"), stamps(live, "annotations")) == (REFERENCE, OWNERS)
 
 
+def test_an_edited_object_gains_no_labels_when_the_release_is_in_doubt(fleet, sveltos):
+    edge = fleet.cluster("edge")
+    fleet.deploy(fleet.profile("web", KEPT), edge)
+    run_version(fleet, "v1.9.0-patched")
+    edge.api.patch(KEPT, {"data": {"key": "mine"}})
+    repair(sveltos)
+    assert stamps(edge.api.get(KEPT), "labels") == set()
+
+
 def deploy_by_helm_3(fleet, version, *objects, **spec):
     edge = fleet.cluster("edge")
     deployed = fleet.deploy(fleet.profile("app", Release("app", "shop", [*objects]), **spec), edge)

@@ -146,7 +146,9 @@ void sv_compat_keep_stamps(json_t *body, const json_t *live)
 	for (size_t i = 0; i < SV_COUNT(stamps); i++) {
 		sv_json_mirror_member(sv_at(metadata, "annotations"),
 				      sv_at(live, "metadata", "annotations"), stamps[i]);
-		if (sv_at(live, "metadata", "labels", stamps[i]))
+		/* A stamp that is in neither place was a label, and someone has removed it. */
+		if (sv_at(live, "metadata", "labels", stamps[i]) ||
+		    sv_object_has_annotation(live, stamps[i]))
 			sv_json_mirror_member(sv_at(metadata, "labels"),
 					      sv_at(live, "metadata", "labels"), stamps[i]);
 	}

@@ -91,7 +91,7 @@ static void refuse_if_held(const struct sv_redeploy_case *facts, struct sv_findi
 	sv_auto_health health = {0};
 	const char *obstacle = sv_holds_clause_peek(
 		sv_cluster_holds(facts->health.fleet, facts->summary->cluster) &
-		(SV_HOLD_CLUSTER_GONE | SV_HOLD_NOT_READY));
+		(SV_HOLD_CLUSTER_GONE | SV_HOLD_NOT_READY | SV_HOLD_CAPI_VERSION));
 	if (sv_summary_judge_hold(&facts->health, facts->summary, facts->object, &health)) {
 		const char *next = sv_text_at(health.root, "next");
 		sv_repair_refuse(repair, sv_text_at(health.root, "reason"), "%s%s%s",

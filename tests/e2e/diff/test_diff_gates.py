@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.api import b64
 from support.model import Release
 from support.objects import config_map, secret
 from support.proposals import edited, holding, propose
@@ -64,6 +65,18 @@ def test_a_proposed_check_learns_nothing_of_a_secret(fleet, sveltos, edge):
         edge.api.apply(secret("key", {"key": value}, "gate"))
         outputs.add(propose(sveltos, files).stdout)
     (output,) = outputs
-    assert "whose script on Secrets cannot be run" in output
-    assert "fails on ConfigMap gate/door" in output and "for the night" not in output
+    assert "whose proposed script, without --show-secrets, cannot be run" in output
+    assert "fails on" not in output
     assert "fails on Secret gate/key: Yg==" in propose(sveltos, files, "--show-secrets").stdout
+
+
+def test_a_script_that_cannot_be_run_does_not_quote_a_secret(fleet, sveltos, edge):
+    probe = "function evaluate() return {healthy = metrics[obj.data.key] > 0} end"
+    source = fleet.source("web", [config_map("web")])
+    checks = [check("Resources", "Secret", probe)]
+    fleet.deploy(fleet.profile("web", source, preDeployChecks=checks), edge)
+    edge.api.apply(secret("key", {"key": "canary-key"}, "gate"))
+    files = [holding(source, config_map("web", {"size": "large"}))]
+    (note,) = propose(sveltos, files).item("web")["notes"]
+    assert "could not be run" in note and b64("canary-key") not in note
+    assert b64("canary-key") in propose(sveltos, files, "--show-secrets").stdout
