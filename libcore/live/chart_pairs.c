@@ -62,7 +62,9 @@ static bool settle(struct sv_part *part, const struct sv_pair *pair, enum sv_hel
 		   const json_t *present)
 {
 	const struct sv_wanted *wanted = pair->wanted;
-	if (!wanted->release || !wanted->release->pulled)
+	if (!wanted->release)
+		return false;
+	if (!wanted->release->pulled)
 		return wanted->crd_rule && is_crd_settled(part, pair, present);
 	if (!wanted->regenerated)
 		return false;

@@ -119,16 +119,17 @@ static void answer(const struct sv_loopback *server, int connection, sv_loopback
 	sv_auto_buffer request = {0};
 	if (!receive(connection, &request))
 		return;
-	json_auto_t *steps = steps_of(server, request.data);
+	const char *head = sv_buffer_peek(&request);
+	json_auto_t *steps = steps_of(server, head);
 	struct sv_loopback_reply reply =
-		steps ? handle(context, steps, request.data)
+		steps ? handle(context, steps, head)
 		      : (struct sv_loopback_reply){HTTP_FORBIDDEN, "text/plain", sv_copy("")};
 	sv_auto_free char *body = reply.body;
-	sv_auto_free char *head =
+	sv_auto_free char *preface =
 		sv_format("HTTP/1.1 %d \r\nContent-Type: %s\r\nContent-Length: %zu\r\n"
 			  "Connection: close\r\n\r\n",
 			  reply.status, reply.content_type, strlen(body));
-	transmit(connection, head);
+	transmit(connection, preface);
 	transmit(connection, body);
 }
 
