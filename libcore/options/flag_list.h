@@ -26,6 +26,17 @@ FLAG(LIST, deletions, "delete", SV_DIFF, "Preview the removal of a profile, sour
      "KIND/[NS/]NAME")
 FLAG(SWITCH, only_proposed, "only-proposed", SV_DIFF,
      "Leave out what would change without the proposal too")
+FLAG(LIST, base, "base", SV_DIFF,
+     "What -f, -k or --source held before; only the difference is proposed", "[KIND/NS/NAME=]DIR",
+     .offer = SV_OFFER_FILES)
+FLAG(TEXT, base_ref, "base-ref", SV_DIFF, "The same, from this git revision of those paths", "REF")
+FLAG(TEXT, new_cluster, "new-cluster", SV_DIFF, "Preview the onboarding of a cluster", "NS/NAME")
+FLAG(TEXT, labels, "labels", SV_DIFF, "The labels of --new-cluster", "KEY=VALUE,...")
+FLAG(NUMBER, max_clusters, "max-clusters", SV_DIFF,
+     "Fail a change that reaches more than this many clusters", "N", .initial = INT_MAX,
+     .most = INT_MAX)
+FLAG(LIST, protect, "protect", SV_DIFF, "Fail a change that deletes an object of these kinds",
+     "KIND,...")
 FLAG(SWITCH, reported, "reported", SV_DIFF,
      "Show the ClusterReports that Sveltos wrote for DryRun profiles")
 FLAG(NUMBER, unified, "unified", SV_DIFF, "Lines of context around a change (default 3)", "N", 'U',

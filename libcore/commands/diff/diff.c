@@ -1,7 +1,9 @@
 #include "commands/diff/diff.h"
 
 #include "base/text.h"
-#include "commands/diff/preview.h"
+#include "commands/diff/consequences.h"
+#include "commands/diff/faults.h"
+#include "commands/diff/limits.h"
 
 static const struct sv_intent *twin_peek(const struct sv_intents *baseline,
 					 const struct sv_intent *intent)
@@ -59,6 +61,7 @@ static void preview_cluster(struct sv_job *job)
 	if (earlier)
 		sv_cluster_plan_make(&baseline, &diff);
 	sv_publish(&cluster_plan, before ? &baseline.plan : NULL, &diff);
+	sv_consequences_of_plan(&cluster_plan, before ? &baseline.plan : NULL, &diff);
 	free(diff.deniers);
 }
 
@@ -109,6 +112,8 @@ static bool predict(struct sv_preview *preview, struct sv_scan *scan, struct sv_
 	if (!sv_changes_load(&preview->changes, scan, findings, err) ||
 	    (scan->options.only_proposed && !load_baseline(preview, scan, err)))
 		return false;
+	sv_faults_of_files(preview, scan, findings);
+	sv_consequences_of_files(preview, scan, findings);
 	preview->deployed_locals = sv_deployed_new(true);
 	sv_auto_error ignored = {0}; /* without its report, such a cluster is a gap anyway */
 	if (has_pull_clusters(scan->fleet))
@@ -150,6 +155,7 @@ bool sv_diff_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_
 {
 	sv_auto(preview_clear) struct sv_preview preview = {0};
 	sv_findings_count(findings, "objects", 0);
-	return check_options(&scan->options, err) &&
-	       (scan->options.reported ? sv_reports_run : predict)(&preview, scan, findings, err);
+	return check_options(&scan->options, err) && sv_limits_check_options(&scan->options, err) &&
+	       (scan->options.reported ? sv_reports_run : predict)(&preview, scan, findings, err) &&
+	       sv_limits_apply(&preview, scan, findings, err);
 }

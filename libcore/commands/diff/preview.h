@@ -1,7 +1,7 @@
 /* One `diff` under way. */
 #pragma once
 
-#include "commands/diff/changes.h"
+#include "commands/diff/proposed/changes.h"
 #include "judge/diff/plan.h"
 #include "live/deployed.h"
 #include "scan/jobs.h"

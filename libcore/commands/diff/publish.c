@@ -1,6 +1,7 @@
 /* From one cluster's plan to items, gaps and notes. */
 #include "base/text.h"
 #include "commands/diff/masks.h"
+#include "commands/diff/proposed/location.h"
 #include "desired/helm/regenerated.h"
 #include "judge/diff/chart_notes.h"
 #include "judge/diff/item.h"
@@ -92,6 +93,7 @@ static void publish_step(struct sv_step_masks *masks, const struct sv_plan *plan
 	note_unlisted_release(masks, plan, step);
 	sv_auto_mask mask = sv_step_mask(masks, step, twin);
 	struct sv_finding finding = sv_step_finding(step, twin, &job->scan->options, &mask);
+	sv_locate_step(finding.details, &diff->preview->changes, job->scan->renderer, step);
 	if (mask.guarded && (step->message || step->notes))
 		sv_mask_register_keys(&mask, step->body, masks->names);
 	sv_mask_names(masks->names, &finding, ref);

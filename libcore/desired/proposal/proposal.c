@@ -12,29 +12,38 @@
 #include "fleet/schema.h"
 
 struct proposal_reading {
-	json_t *entries; /* of {object, place, warnings, later} */
+	json_t *entries; /* of sv_proposal_entry() */
 	struct sv_secrets *secrets;
 };
 
-static bool add_entry(struct proposal_reading *reading, const json_t *entry, struct sv_error *err)
+json_t *sv_proposal_entry(const json_t *written, const char *file, json_int_t line,
+			  struct sv_error *err)
 {
-	json_t *object = sv_at(entry, "object");
-	if (sv_starts(sv_text_at(object, "apiVersion"), "kustomize.config.k8s.io/"))
-		return true;
-	sv_api_register_credentials(reading->secrets, object);
-	sv_auto_free char *place = sv_format("%s:%" JSON_INTEGER_FORMAT, sv_text_at(entry, "file"),
-					     sv_integer_at(entry, "line"));
+	json_auto_t *object = json_deep_copy(written);
+	sv_auto_free char *place = sv_format("%s:%" JSON_INTEGER_FORMAT, file, line);
 	json_auto_t *warnings = json_array();
 	/* Before admission adds the defaults of the newest release. */
 	json_auto_t *later =
 		sv_spec_later_fields(sv_object_is_profile(object) ? sv_at(object, "spec") : NULL);
-	if (!sv_admit(object, warnings, err))
-		return sv_fail_within(err, "%s: %s%s%s", place, sv_object_kind(object),
-				      *sv_object_name(object) ? " " : "", sv_object_name(object));
-	json_array_append_new(reading->entries, json_pack("{sOsosOsO}", "object", object, "place",
-							  sv_json_string(place), "warnings",
-							  warnings, "later", later));
-	return true;
+	if (!sv_admit(object, warnings, err)) {
+		sv_error_wrap(err, "%s: %s%s%s", place, sv_object_kind(object),
+			      *sv_object_name(object) ? " " : "", sv_object_name(object));
+		return NULL;
+	}
+	return json_pack("{sO so so sI so sO sO}", "object", object, "written",
+			 json_deep_copy(written), "file", sv_json_string(file), "line", line,
+			 "place", sv_json_string(place), "warnings", warnings, "later", later);
+}
+
+static bool add_entry(struct proposal_reading *reading, const json_t *read, struct sv_error *err)
+{
+	const json_t *object = sv_at(read, "object");
+	if (sv_starts(sv_text_at(object, "apiVersion"), "kustomize.config.k8s.io/"))
+		return true;
+	sv_api_register_credentials(reading->secrets, object);
+	json_t *entry = sv_proposal_entry(object, sv_text_at(read, "file"),
+					  sv_integer_at(read, "line"), err);
+	return entry && json_array_append_new(reading->entries, entry) == 0;
 }
 
 /* Takes over `entries`, which is NULL when they could not be read. */
@@ -80,8 +89,8 @@ static bool add_kustomization(struct proposal_reading *reading, const struct sv_
 	return add_entries(reading, sv_manifest_parse(directory, text, strlen(text), err), err);
 }
 
-json_t *sv_proposal_read(const struct sv_options *options, struct sv_secrets *secrets,
-			 const atomic_bool *cancelled, struct sv_error *err)
+json_t *sv_proposal_read_any(const struct sv_options *options, struct sv_secrets *secrets,
+			     const atomic_bool *cancelled, struct sv_error *err)
 {
 	json_auto_t *entries = json_array();
 	struct proposal_reading reading = {entries, secrets};
@@ -93,14 +102,26 @@ json_t *sv_proposal_read(const struct sv_options *options, struct sv_secrets *se
 	const char *directory = sv_or(options->kustomize, "");
 	if (*directory && !add_kustomization(&reading, options, cancelled, err))
 		return NULL;
-	if (json_array_size(entries))
-		return json_incref(entries);
+	return json_incref(entries);
+}
+
+bool sv_proposal_fail_empty(const struct sv_options *options, struct sv_error *err)
+{
 	sv_auto_free char *names = sv_json_join(options->filename, ", ");
-	sv_error_set(err, SV_INVALID,
-		     "no objects in %s; of a directory only .yaml, .yml and .json files are read, "
-		     "and its subdirectories only with -R",
-		     sv_or(names, directory));
-	return NULL;
+	return sv_fail(
+		err, SV_INVALID,
+		"no objects in %s; of a directory only .yaml, .yml and .json files are read, "
+		"and its subdirectories only with -R",
+		sv_or(names, options->kustomize));
+}
+
+json_t *sv_proposal_read(const struct sv_options *options, struct sv_secrets *secrets,
+			 const atomic_bool *cancelled, struct sv_error *err)
+{
+	json_auto_t *entries = sv_proposal_read_any(options, secrets, cancelled, err);
+	if (!entries || (!json_array_size(entries) && !sv_proposal_fail_empty(options, err)))
+		return NULL;
+	return json_incref(entries);
 }
 
 void sv_proposal_free(struct sv_proposal *proposal)
@@ -111,6 +132,8 @@ void sv_proposal_free(struct sv_proposal *proposal)
 	json_decref(proposal->places);
 	json_decref(proposal->warnings);
 	json_decref(proposal->later_fields);
+	json_decref(proposal->entries);
+	json_decref(proposal->refusals);
 	free(proposal);
 }
 
@@ -127,7 +150,8 @@ static void give_namespace(json_t *object, const char *namespace)
 struct sv_proposal *sv_proposal_new(const json_t *files, const char *namespace)
 {
 	struct sv_proposal *proposal = sv_alloc(1, sizeof(*proposal));
-	*proposal = (struct sv_proposal){json_array(), json_object(), json_array(), json_object()};
+	*proposal = (struct sv_proposal){json_array(),  json_object(), json_array(),
+					 json_object(), json_object(), json_array()};
 	json_auto_t *by_key = json_object();
 	sv_json_each(entry, files) {
 		json_t *object = json_deep_copy(sv_at(entry, "object"));
@@ -146,6 +170,7 @@ struct sv_proposal *sv_proposal_new(const json_t *files, const char *namespace)
 							     sv_text_at(proposal->places, key)));
 		json_object_set_new(by_key, key, object);
 		sv_json_set_text(proposal->places, key, place);
+		json_object_set(proposal->entries, key, entry);
 		json_object_set_new(proposal->later_fields, key,
 				    json_deep_copy(sv_at(entry, "later")));
 	}

@@ -8,16 +8,24 @@ struct sv_proposal {
 	json_t *objects;      /* converted to v1beta1 and defaulted; each object once */
 	json_t *places;       /* "FILE:LINE" by sv_ref_key() */
 	json_t *warnings;     /* sentences that start with "FILE:LINE: " */
-	json_t *later_fields; /* sv_spec_later_fields() of each as it was written, by sv_ref_key()
-			       */
+	json_t *later_fields; /* sv_spec_later_fields() of each as written, by sv_ref_key() */
+	json_t *entries;      /* what each was made from, by sv_ref_key() */
+	json_t *refusals;     /* of {object: its name, pointer, message} */
 };
 
 /*
- * Reads what -f, -R and -k name, for sv_proposal_new(). Fails on what the API server would refuse.
- * URLs' credentials go to `secrets`.
+ * An object on its way into a proposal: {written, object, file, line, place, ...}, where `object`
+ * is what the API server makes of `written`. Fails on what the server would refuse.
  */
+json_t *sv_proposal_entry(const json_t *written, const char *file, json_int_t line,
+			  struct sv_error *err);
+/* The entries of what -f, -R and -k name. URLs' credentials go to `secrets`. */
+json_t *sv_proposal_read_any(const struct sv_options *options, struct sv_secrets *secrets,
+			     const atomic_bool *cancelled, struct sv_error *err);
+/* The same, but with no objects it fails as sv_proposal_fail_empty() does. */
 json_t *sv_proposal_read(const struct sv_options *options, struct sv_secrets *secrets,
 			 const atomic_bool *cancelled, struct sv_error *err);
+bool sv_proposal_fail_empty(const struct sv_options *options, struct sv_error *err);
 
 /* `namespace` goes to the objects that need one and name none. */
 struct sv_proposal *sv_proposal_new(const json_t *files, const char *namespace);

@@ -1,8 +1,7 @@
-#include "commands/diff/changes.h"
+#include "commands/diff/proposed/changes.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "desired/desired.h"
-#include "desired/lint.h"
 #include "desired/proposal/proposal.h"
 #include "desired/source/sources.h"
 #include "desired/source/usage.h"
@@ -21,13 +20,14 @@ static bool is_set(const json_t *object)
 	       sv_object_is(object, SV_LIB_GROUP, "Set");
 }
 
-static struct sv_proposed *proposed_peek(const struct sv_changes *changes, struct sv_ref ref)
+struct sv_proposed *sv_proposed_peek(const struct sv_changes *changes, struct sv_ref ref)
 {
 	sv_auto_free char *key = sv_ref_key(ref);
 	return sv_map_get_peek(&changes->all, key);
 }
 
-static void record(struct sv_changes *changes, const json_t *object, const char *place)
+static struct sv_proposed *record(struct sv_changes *changes, const json_t *object,
+				  const char *place)
 {
 	struct sv_ref ref = sv_ref_of(object);
 	sv_auto_free char *key = sv_ref_key(ref);
@@ -35,7 +35,9 @@ static void record(struct sv_changes *changes, const json_t *object, const char 
 	struct sv_proposed *proposed = sv_alloc(1, sizeof(*proposed));
 	proposed->label = sv_format("%s: %s", place, what);
 	proposed->selects = is_set(object) || sv_object_is_cluster(object);
+	proposed->name = sv_ref_to_json(ref);
 	sv_map_put(&changes->all, key, proposed);
+	return proposed;
 }
 
 /* Other groups' kinds may arrive with the proposal; in these two, an unknown one is misspelt. */
@@ -64,11 +66,15 @@ static bool lay_files(struct sv_changes *changes, struct sv_scan *scan,
 		const char *place = sv_text_at(proposal->places, key);
 		if (!check_kind(scan->access.cache, sv_ref_of(object), place, err))
 			return false;
-		record(changes, object, place);
+		struct sv_proposed *proposed = record(changes, object, place);
+		proposed->file = sv_copy(sv_text_at(proposal->entries, key, "file"));
+		proposed->line = sv_integer_at(proposal->entries, key, "line");
+		proposed->derived = sv_equal(proposed->file, scan->options.kustomize);
 	}
 	bool laid = sv_proposal_overlay(proposal, scan->access.cache, err);
 	sv_json_each(warning, proposal->warnings)
 		sv_findings_note(findings, SV_NO_PLACE, "%s", sv_json_text_peek(warning));
+	changes->refusals = json_incref(proposal->refusals);
 	return laid;
 }
 
@@ -126,12 +132,12 @@ static bool lay_deletion(struct sv_changes *changes, struct sv_scan *scan, const
 	json_auto_t *object = read_to_delete(scan, text, err);
 	if (!object)
 		return sv_fail_within(err, "--delete %s", text);
-	const struct sv_proposed *earlier = proposed_peek(changes, sv_ref_of(object));
+	const struct sv_proposed *earlier = sv_proposed_peek(changes, sv_ref_of(object));
 	if (earlier)
 		return sv_starts(earlier->label, "--delete") ||
 		       sv_fail(err, SV_INVALID, "--delete %s contradicts %s; leave out one of them",
 			       text, earlier->label);
-	record(changes, object, "--delete");
+	record(changes, object, "--delete")->deleted = true;
 	sv_auto_free char *now = sv_time_format(sv_run_now(scan->run));
 	sv_json_set_text(sv_at(object, "metadata"), "deletionTimestamp", now);
 	bool lingers = sv_object_is_profile(object) || sv_object_is_cluster(object);
@@ -167,8 +173,8 @@ static struct sv_ref set_ref(const struct sv_profile *profile, const json_t *nam
 			       profile->namespace, sv_json_text_peek(name)};
 }
 
-static bool review_profiles(const struct sv_changes *changes, struct sv_scan *scan,
-			    struct sv_findings *findings, struct sv_error *err)
+static bool select_sets_anew(const struct sv_changes *changes, struct sv_scan *scan,
+			     struct sv_findings *findings, struct sv_error *err)
 {
 	bool selects = false;
 	for (size_t i = 0; i < changes->all.count; i++)
@@ -178,12 +184,6 @@ static bool review_profiles(const struct sv_changes *changes, struct sv_scan *sc
 		sv_json_each(name, selects ? sv_at(profile->spec, "setRefs") : NULL)
 			if (!select_anew(scan, findings, set_ref(profile, name), err))
 				return false;
-		if (profile->deleting || !proposed_peek(changes, sv_ref_of(profile->object)))
-			continue;
-		json_auto_t *warnings = sv_lint_profile(scan->fleet, profile);
-		sv_json_each(warning, warnings)
-			sv_findings_note(findings, SV_NO_PLACE, "%s: %s", profile->id,
-					 sv_json_text_peek(warning));
 	}
 	return true;
 }
@@ -205,24 +205,27 @@ bool sv_changes_load(struct sv_changes *changes, struct sv_scan *scan, struct sv
 		if (!lay_deletion(changes, scan, sv_json_text_peek(text), err))
 			return false;
 	return sv_scan_load_sveltos(scan, SV_EXTENT_CLUSTERS, findings, err) &&
-	       review_profiles(changes, scan, findings, err);
+	       select_sets_anew(changes, scan, findings, err);
 }
 
 static void proposed_free(void *value)
 {
 	struct sv_proposed *proposed = value;
+	json_decref(proposed->name);
 	free(proposed->label);
+	free(proposed->file);
 	free(proposed);
 }
 
 void sv_changes_clear(struct sv_changes *changes)
 {
 	sv_map_clear(&changes->all, proposed_free);
+	json_decref(changes->refusals);
 }
 
 static bool uses(const struct sv_changes *changes, struct sv_ref ref)
 {
-	struct sv_proposed *proposed = proposed_peek(changes, ref);
+	struct sv_proposed *proposed = sv_proposed_peek(changes, ref);
 	if (proposed)
 		proposed->used = true;
 	return proposed != NULL;
