@@ -39,6 +39,7 @@ void sv_findings_clear(struct sv_findings *findings)
 	json_decref(findings->examined);
 	json_decref(findings->counters);
 	json_decref(findings->extras);
+	json_decref(findings->limits);
 	*findings = (struct sv_findings){0};
 }
 
@@ -57,7 +58,7 @@ void sv_findings_add(struct sv_findings *findings, struct sv_finding finding)
 }
 
 static void add_remark(struct sv_remarks *remarks, struct sv_place place, enum sv_code reason,
-		       const char *message)
+		       enum sv_topic topic, const char *message)
 {
 	json_auto_t *keys = sv_place_to_json(place);
 	sv_json_set_text(keys, "message", message);
@@ -66,13 +67,13 @@ static void add_remark(struct sv_remarks *remarks, struct sv_place place, enum s
 		return;
 	json_object_set_new(ensure_peek(&remarks->seen), key, json_true());
 	*SV_APPEND(remarks->all, remarks->count) =
-		(struct sv_remark){sv_place_copy(place), reason, sv_copy(message)};
+		(struct sv_remark){sv_place_copy(place), reason, sv_copy(message), topic};
 }
 
 void sv_findings_gap(struct sv_findings *findings, struct sv_place place,
 		     const struct sv_error *err)
 {
-	add_remark(&findings->gaps, place, sv_code_as_reason(err->code),
+	add_remark(&findings->gaps, place, sv_code_as_reason(err->code), SV_TOPIC_NONE,
 		   sv_or(err->text, "failed"));
 }
 
@@ -80,13 +81,35 @@ void sv_findings_gap_format(struct sv_findings *findings, struct sv_place place,
 			    const char *format, ...)
 {
 	sv_auto_free char *message = SV_FORMATTED(format);
-	add_remark(&findings->gaps, place, sv_code_as_reason(code), message);
+	add_remark(&findings->gaps, place, sv_code_as_reason(code), SV_TOPIC_NONE, message);
 }
 
 void sv_findings_note(struct sv_findings *findings, struct sv_place place, const char *format, ...)
 {
 	sv_auto_free char *message = SV_FORMATTED(format);
-	add_remark(&findings->notes, place, SV_OK, message);
+	add_remark(&findings->notes, place, SV_OK, SV_TOPIC_NONE, message);
+}
+
+void sv_findings_topic_note(struct sv_findings *findings, struct sv_place place,
+			    enum sv_topic topic, const char *format, ...)
+{
+	sv_auto_free char *message = SV_FORMATTED(format);
+	add_remark(&findings->notes, place, SV_OK, topic, message);
+}
+
+static json_t *limits_peek(struct sv_findings *findings)
+{
+	if (!findings->limits)
+		findings->limits = json_array();
+	return findings->limits;
+}
+
+void sv_findings_limit(struct sv_findings *findings, const char *flag, const char *format, ...)
+{
+	sv_auto_free char *message = SV_FORMATTED(format);
+	json_t *limit = json_pack("{ss}", "flag", flag);
+	sv_json_set_text(limit, "message", message);
+	json_array_append_new(limits_peek(findings), limit);
 }
 
 void sv_findings_examined(struct sv_findings *findings, struct sv_place place)
@@ -108,13 +131,14 @@ void sv_findings_set(struct sv_findings *findings, const char *key, json_t *valu
 
 void sv_findings_adopt_gap(struct sv_findings *findings, const struct sv_remark *gap)
 {
-	add_remark(&findings->gaps, gap->place, gap->reason, gap->message);
+	add_remark(&findings->gaps, gap->place, gap->reason, SV_TOPIC_NONE, gap->message);
 }
 
 static void copy_remarks(struct sv_remarks *to, const struct sv_remarks *from)
 {
 	for (size_t i = 0; i < from->count; i++)
-		add_remark(to, from->all[i].place, from->all[i].reason, from->all[i].message);
+		add_remark(to, from->all[i].place, from->all[i].reason, from->all[i].topic,
+			   from->all[i].message);
 }
 
 void sv_findings_adopt_remarks(struct sv_findings *findings, const struct sv_findings *from)
@@ -132,6 +156,7 @@ void sv_findings_merge(struct sv_findings *findings, struct sv_findings *from)
 	sv_json_each_member(key, amount, from->counters)
 		sv_findings_count(findings, key, json_integer_value(amount));
 	json_object_update(ensure_peek(&findings->extras), from->extras);
+	json_array_extend(limits_peek(findings), from->limits);
 	sv_findings_adopt_remarks(findings, from);
 	sv_findings_clear(from);
 }
@@ -184,12 +209,17 @@ struct sv_finding_list sv_findings_list(struct sv_findings *findings)
 
 json_t *sv_remarks_to_json(const struct sv_remarks *remarks)
 {
+	static const char *const topics[] = {[SV_TOPIC_NONE] = "",
+					     [SV_TOPIC_HAND_EDIT] = "HandEdit",
+					     [SV_TOPIC_SETTING] = "Setting",
+					     [SV_TOPIC_CONTENTS] = "Contents"};
 	json_t *list = json_array();
 	for (size_t i = 0; i < remarks->count; i++) {
 		const struct sv_remark *remark = &remarks->all[i];
 		json_t *entry = sv_place_to_json(remark->place);
 		sv_json_set_text(entry, "reason",
 				 remark->reason ? sv_code_reason_peek(remark->reason) : "");
+		sv_json_set_text(entry, "topic", topics[remark->topic]);
 		sv_json_set_text(entry, "message", remark->message);
 		json_array_append_new(list, entry);
 	}

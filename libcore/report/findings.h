@@ -3,11 +3,20 @@
 
 #include "report/finding.h"
 
+/* What a prominent note is about. */
+enum sv_topic {
+	SV_TOPIC_NONE,
+	SV_TOPIC_HAND_EDIT, /* one that a deploy would overwrite */
+	SV_TOPIC_SETTING,   /* of a profile or cluster, and changed */
+	SV_TOPIC_CONTENTS,  /* what goes with a Namespace or CRD */
+};
+
 /* A gap or a note. */
 struct sv_remark {
 	struct sv_place place;
 	enum sv_code reason; /* SV_OK in a note */
 	char *message;
+	enum sv_topic topic;
 };
 
 struct sv_remarks {
@@ -24,6 +33,7 @@ struct sv_findings {
 	json_t *examined; /* as keys, the clusters of which something was really read */
 	json_t *counters; /* further numbers of the report's summary */
 	json_t *extras;   /* further top-level keys of the report */
+	json_t *limits;   /* {flag, message} of each limit that is exceeded */
 	bool doubtful;    /* no flag may make the report an all-clear */
 };
 
@@ -41,6 +51,11 @@ void sv_findings_gap_format(struct sv_findings *findings, struct sv_place place,
 			    const char *format, ...) SV_PRINTF(4);
 /* Something to know that is neither a finding nor a gap, such as the scope of a search. */
 void sv_findings_note(struct sv_findings *findings, struct sv_place place, const char *format, ...)
+	SV_PRINTF(3);
+void sv_findings_topic_note(struct sv_findings *findings, struct sv_place place,
+			    enum sv_topic topic, const char *format, ...) SV_PRINTF(4);
+/* A limit that `flag` sets is exceeded. That counts as a finding, whatever --fail-on says. */
+void sv_findings_limit(struct sv_findings *findings, const char *flag, const char *format, ...)
 	SV_PRINTF(3);
 /* Marks the place's cluster. With no cluster examined, --allow-gaps does not apply. */
 void sv_findings_examined(struct sv_findings *findings, struct sv_place place);

@@ -140,6 +140,10 @@ enum sveltos_status sv_report_write(const struct sv_report_rules *rules,
 
 	json_auto_t *rest = json_object();
 	json_object_update(rest, findings->extras);
+	if (json_array_size(findings->limits)) {
+		json_object_set(rest, "limits", findings->limits);
+		raise_to(&tally, SVELTOS_FINDINGS);
+	}
 	json_object_set_new(rest, "gaps", sv_remarks_to_json(&findings->gaps));
 	if (findings->notes.count)
 		json_object_set_new(rest, "notes", sv_remarks_to_json(&findings->notes));
