@@ -16,6 +16,7 @@ core_sources += files(
   'myers.c',
   'number.c',
   'object.c',
+  'outline.c',
   'pointer.c',
   'quantity.c',
   'regex.c',

@@ -19,6 +19,11 @@ const char *sv_feature_name_peek(enum sv_feature feature)
 	return features[feature].name;
 }
 
+const char *sv_feature_entries_key_peek(enum sv_feature feature)
+{
+	return features[feature].entries;
+}
+
 enum sv_feature sv_feature_from_name(const char *name)
 {
 	enum sv_feature feature = 0;

@@ -22,7 +22,9 @@ const char *sv_feature_name_peek(enum sv_feature feature);
 /* SV_FEATURE_COUNT for any other name. */
 enum sv_feature sv_feature_from_name(const char *name);
 
-/* policyRefs, helmCharts or kustomizationRefs; NULL when there are none. */
+/* "policyRefs", "helmCharts" or "kustomizationRefs". */
+const char *sv_feature_entries_key_peek(enum sv_feature feature);
+/* The list under that key; NULL when it has no entries. */
 const json_t *sv_spec_entries_peek(const json_t *spec, enum sv_feature feature);
 /* Whether any of them deploys to the management cluster. SV_FEATURE_COUNT means any feature. */
 bool sv_spec_deploys_locally(const json_t *spec, enum sv_feature feature);

@@ -6,6 +6,7 @@
 #include "desired/kustomize/kustomization.h"
 #include "desired/proposal/admission.h"
 #include "doc/manifest.h"
+#include "doc/outline.h"
 #include "fleet/routes.h"
 #include "report/accept.h"
 
@@ -72,5 +73,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		if (!readers[i]((const char *)data, size, &err) && sv_empty(err.text))
 			abort();
 	}
+	json_decref(sv_outline_read((const char *)data, size));
 	return 0;
 }

@@ -30,6 +30,7 @@ programs = [
   'doc/test_json.c',
   'doc/test_line_diff.c',
   'doc/test_manifest.c',
+  'doc/test_outline.c',
   'doc/test_quoted.c',
   'doc/test_regex.c',
   'doc/test_secrets.c',

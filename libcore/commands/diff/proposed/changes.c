@@ -192,6 +192,7 @@ bool sv_changes_load(struct sv_changes *changes, struct sv_scan *scan, struct sv
 		     struct sv_error *err)
 {
 	const struct sv_options *options = &scan->options;
+	changes->lines = sv_file_lines_new();
 	if (!sv_changes_are_requested(options))
 		return sv_scan_load_sveltos(scan, SV_EXTENT_NEIGHBOURS, findings, err);
 	json_auto_t *files = sv_options_have_files(options)
@@ -219,6 +220,7 @@ static void proposed_free(void *value)
 
 void sv_changes_clear(struct sv_changes *changes)
 {
+	sv_file_lines_free(changes->lines);
 	sv_map_clear(&changes->all, proposed_free);
 	json_decref(changes->refusals);
 }

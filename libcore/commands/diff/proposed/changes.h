@@ -2,10 +2,12 @@
 #pragma once
 
 #include "base/map.h"
+#include "commands/diff/proposed/file_lines.h"
 #include "judge/diff/intent.h"
 #include "scan/scan.h"
 
 struct sv_changes {
+	struct sv_file_lines *lines;
 	struct sv_map all; /* of struct sv_proposed, by sv_ref_key() */
 	json_t *refusals;  /* as in struct sv_proposal */
 };

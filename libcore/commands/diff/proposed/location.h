@@ -7,10 +7,13 @@
 /*
  * Gives `details` the location of the value at `pointer` ("" for the whole) in a proposed object.
  * If that value is a text of several lines, `line` counts within it from 1; else it is 0. Does
- * nothing if no file proposes the object.
+ * nothing unless a file that can be opened proposes the object.
  */
 void sv_locate(json_t *details, const struct sv_changes *changes, struct sv_ref ref,
 	       const char *pointer, json_int_t line);
-/* The same for whichever proposed object brings the step about. */
+/*
+ * The same for whichever proposed object brings the step about: the source that holds its object,
+ * else its profile, another input or its cluster. A location that `details` has is kept.
+ */
 void sv_locate_step(json_t *details, const struct sv_changes *changes, struct sv_renderer *renderer,
 		    const struct sv_step *step);
