@@ -1,5 +1,6 @@
 #include "browse/panes.h"
 
+#include "print/notes.h"
 #include "print/report.h"
 #include "print/table.h"
 #include "print/width.h"

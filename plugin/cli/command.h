@@ -34,6 +34,8 @@ struct cli_command {
 	cli_printer *print;
 	/* The summary's words when there is no finding and no gap: "No drift". NULL: no summary. */
 	const char *all_clear;
+	/* May give other words, for a report of which those would say too much. */
+	const char *(*caution_peek)(const json_t *report);
 	/* `print` writes for programs, so notes and gaps go to stderr. */
 	bool prints_data;
 	const struct cli_format *formats;

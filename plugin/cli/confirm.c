@@ -6,6 +6,7 @@
 
 #include "cli/signals.h"
 #include "cli/terminal.h"
+#include "print/notes.h"
 #include "print/report.h"
 
 #define INTERRUPT_CHECK_MS 100

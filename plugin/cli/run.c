@@ -7,6 +7,7 @@
 #include "cli/signals.h"
 #include "cli/terminal.h"
 #include "doc/json_text.h"
+#include "print/notes.h"
 #include "print/report.h"
 
 struct dialogue {
@@ -32,9 +33,11 @@ void cli_print_closing(struct cli_out *out, const struct cli_command *command, c
 {
 	cli_print_notes(out, report);
 	cli_print_gaps(out, report);
+	const char *caution = command->caution_peek ? command->caution_peek(report) : NULL;
 	if (command->all_clear)
 		cli_print_summary(out, report,
-				  status == SVELTOS_CLEAN ? command->all_clear : "Not finished");
+				  sv_or(caution, status == SVELTOS_CLEAN ? command->all_clear
+									 : "Not finished"));
 }
 
 static const struct cli_format *own_format(const struct cli_command *command, const char *name)
@@ -52,6 +55,7 @@ static void print_report(struct cli_out *out, struct cli_out *aside,
 {
 	const char *format = sv_text_at(out->flags, "output");
 	const struct cli_format *own = own_format(command, format);
+	out->status = status;
 	cli_out_begin(out, report);
 	cli_out_begin(aside, report);
 	if (own || sv_equal(format, "name")) {

@@ -1,6 +1,10 @@
 #include "cli/run.h"
 #include "commands/commands.h"
-#include "commands/diff_print.h"
+#include "diff/comment.h"
+#include "diff/external.h"
+#include "diff/github.h"
+#include "diff/text.h"
+#include "diff/verdict.h"
 
 /* More than the lines of any object. */
 #define WHOLE_CONTEXT "1000000000"
@@ -34,7 +38,7 @@ const struct cli_command cli_command_diff = {
 			{"What a redeploy of everything would change", "diff"},
 			{"What an edited ConfigMap does to the fleet", "diff -f web-config.yaml"},
 			{"A pull request's own changes, as a comment",
-			 "diff -R -f fleet/ --only-proposed -o markdown"},
+			 "diff -R -f fleet/ --base-ref origin/main -o markdown"},
 			{"What deleting a profile would remove",
 			 "diff --delete clusterprofile/metrics"},
 			{"Fail a pipeline only on the dangerous kinds of change",
@@ -45,6 +49,12 @@ const struct cli_command cli_command_diff = {
 		},
 	.print = diff_print_text,
 	.all_clear = "No changes",
-	.formats = (const struct cli_format[]){{"markdown", diff_print_markdown, true}, {0}},
+	.caution_peek = diff_no_findings_peek,
+	.formats =
+		(const struct cli_format[]){
+			{"markdown", diff_print_comment, true},
+			{"github", diff_print_github, true},
+			{0},
+		},
 	.run = run_diff,
 };

@@ -1,8 +1,7 @@
 #include "print/fold.h"
 
 #include "doc/json_text.h"
-
-#define NAMED_CLUSTERS 3
+#include "print/alike.h"
 
 static void remove_path(json_t *value, const char *path)
 {
@@ -39,8 +38,7 @@ static char *subject_key(const json_t *item)
 
 static int larger_first(const json_t *left, const json_t *right)
 {
-	return (json_array_size(left) < json_array_size(right)) -
-	       (json_array_size(left) > json_array_size(right));
+	return cli_smaller_first(right, left);
 }
 
 static void add_subject(struct cli_folds *folds, const json_t *states)
@@ -92,11 +90,11 @@ char *cli_clusters_text(const struct cli_out *out, const json_t *members)
 		if (!*name || json_object_get(seen, name))
 			continue;
 		json_object_set_new(seen, name, json_true());
-		if (out->wide || json_object_size(seen) <= NAMED_CLUSTERS)
+		if (out->wide || json_object_size(seen) <= CLI_NAMED_CLUSTERS)
 			sv_buffer_join(&names, ", ", name);
 	}
 	size_t count = json_object_size(seen);
-	if (count <= NAMED_CLUSTERS)
+	if (count <= CLI_NAMED_CLUSTERS)
 		return sv_buffer_take(&names);
 	return sv_format("%zu clusters (%s%s)", count, names.data, out->wide ? "" : ", ...");
 }

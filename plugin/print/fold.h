@@ -3,6 +3,8 @@
 
 #include "print/output.h"
 
+#define CLI_NAMED_CLUSTERS 3
+
 struct cli_fold {
 	const json_t *item; /* the first member */
 	json_t *members;    /* the items, which differ only in cluster and in ignored keys */

@@ -3,13 +3,16 @@
 #include <strings.h>
 
 #define ZERO_WIDTH_SPACE "&#8203;"
+#define BULLET_BYTES 1500
 
 /* GitHub finds mentions, issue numbers, emoji and bare links after it has undone escapes. */
 static bool starts_link(const char *text, const char *at)
 {
 	if (*at == '.')
 		return at - text >= 3 && strncasecmp(at - 3, "www", 3) == 0;
-	return *at == '@' || *at == '#' || (*at == ':' && at[1] && at[1] != ' ');
+	if (*at == ':')
+		return at[1] == '/' || at[1 + strspn(at + 1, SV_ALPHANUMERIC "_+-")] == ':';
+	return *at == '@' || *at == '#';
 }
 
 char *cli_markdown_text(const char *text)
@@ -42,4 +45,24 @@ void cli_markdown_fence(struct cli_out *out, const char *language, const char *t
 	cli_line(out, CLI_PLAIN, "%s%s", fence.data, language);
 	cli_block(out, CLI_PLAIN, text);
 	cli_line(out, CLI_PLAIN, "%s", fence.data);
+}
+
+void cli_markdown_bullet(struct cli_out *out, const char *label, const char *text)
+{
+	sv_auto_free char *escaped = cli_markdown_text(text);
+	/* After escaping, which can make a text several times as long. */
+	sv_auto_free char *shown = cli_cut(escaped, BULLET_BYTES);
+	cli_print(out, CLI_PLAIN, *label ? "- **%s:** " : "- %s", label);
+	cli_line(out, CLI_PLAIN, "%s", shown);
+}
+
+void cli_markdown_list(struct cli_out *out, const char *label, const json_t *texts, size_t most,
+		       size_t bytes)
+{
+	size_t count = json_array_size(texts), shown = 0, limit = out->text.length + bytes;
+	while (shown < count && shown < most && out->text.length < limit)
+		cli_markdown_bullet(out, label, sv_json_text_peek(json_array_get(texts, shown++)));
+	sv_auto_free char *rest = sv_format("and %zu more, left out here", count - shown);
+	if (shown < count)
+		cli_markdown_bullet(out, label, rest);
 }

@@ -63,6 +63,26 @@ char *cli_inert(const char *text)
 	return sv_buffer_take(&inert);
 }
 
+char *cli_cut(const char *text, size_t bytes)
+{
+	if (strlen(text) <= bytes)
+		return sv_copy(text);
+	size_t length = bytes;
+	while (length > bytes / 2 && text[length - 1] != '\n')
+		length--;
+	if (length == bytes / 2)
+		length = bytes;
+	while (length && ((unsigned char)text[length] & 0xC0) == 0x80) /* within a character */
+		length--;
+	return sv_format("%.*s ... (cut short)%s", (int)length, text,
+			 sv_ends(text, "\n") ? "\n" : "");
+}
+
+const char *cli_plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
 static bool at_line_start(const struct cli_out *out)
 {
 	return !out->text.length || out->text.data[out->text.length - 1] == '\n';

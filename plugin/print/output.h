@@ -5,6 +5,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <sveltos/sveltos.h>
 
 #include "base/buffer.h"
 #include "base/text.h"
@@ -27,7 +28,8 @@ struct cli_out {
 	const json_t *flags; /* all that was typed, printers' flags too, keyed as in a request */
 	json_t *homonyms;    /* cluster names that the report has under two types */
 	int64_t taken_at;    /* of the snapshot that the report is from, or 0 */
-	int indent;          /* spaces before each line; printers add and take back */
+	enum sveltos_status status; /* of the run that made the report */
+	int indent;                 /* spaces before each line; printers add and take back */
 	bool color;
 	bool wide;
 	bool no_headers;
@@ -53,6 +55,11 @@ void cli_yaml(struct cli_out *out, const json_t *value);
 
 /* `text` as cli_print() would show it. */
 char *cli_inert(const char *text);
+
+/* About `bytes` of `text`, in whole lines if it can. It says so if it is cut short. */
+char *cli_cut(const char *text, size_t bytes);
+/* "s" unless `count` is 1. */
+const char *cli_plural(size_t count);
 
 /* Writes "error: ..." to stderr. */
 void cli_complain(const char *format, ...) SV_PRINTF(1);

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "doc/json_text.h"
 #include "doc/object.h"
-#include "print/fold.h"
 #include "print/width.h"
 
 #define VALUE_WIDTH 100
@@ -37,11 +36,16 @@ static bool in_management(const json_t *item)
 	       sv_equal(sv_text_at(item, "deploymentType"), "Local");
 }
 
+const char *cli_object_suffix_peek(const json_t *item)
+{
+	bool local = in_management(item) && !sv_equal(sv_text_at(item, "clusterType"), "Karmada");
+	return local ? " (in the management cluster)" : "";
+}
+
 char *cli_object_name(const json_t *item)
 {
 	sv_auto_free char *name = sv_ref_describe(sv_ref_from_json(sv_at(item, "object")));
-	bool local = in_management(item) && !sv_equal(sv_text_at(item, "clusterType"), "Karmada");
-	return sv_format("%s%s", name, local ? " (in the management cluster)" : "");
+	return sv_format("%s%s", name, cli_object_suffix_peek(item));
 }
 
 const char *cli_verdict_peek(const json_t *item)
@@ -59,11 +63,6 @@ enum cli_style cli_verdict_style(const char *verdict)
 		      "Unreachable", "Unauthorized", "Forbidden", "ServerError"))
 		return CLI_BAD;
 	return CLI_WARN;
-}
-
-static const char *plural(size_t count)
-{
-	return count == 1 ? "" : "s";
 }
 
 char *cli_value_text(const struct cli_out *out, const json_t *value)
@@ -92,17 +91,6 @@ void cli_print_item_notes(struct cli_out *out, const json_t *item)
 		cli_line(out, CLI_DIM, "note: %s", sv_json_text_peek(note));
 }
 
-void cli_print_notes(struct cli_out *out, const json_t *report)
-{
-	json_auto_t *by_message = cli_group_by(sv_at(report, "notes"), "message");
-	if (json_object_size(by_message))
-		cli_blank_line(out);
-	sv_json_each_member(message, notes, by_message) {
-		sv_auto_free char *clusters = cli_clusters_text(out, notes);
-		cli_line(out, CLI_DIM, "Note: %s%s%s", clusters, *clusters ? ": " : "", message);
-	}
-}
-
 static char *summary_details(const json_t *summary)
 {
 	struct sv_buffer details = {0};
@@ -117,7 +105,7 @@ static char *summary_details(const json_t *summary)
 	size_t clusters = (size_t)sv_integer_at(summary, "clusters");
 	if (sv_at(summary, "clusters"))
 		sv_buffer_format(&details, "%s%zu cluster%s examined", details.length ? "; " : "",
-				 clusters, plural(clusters));
+				 clusters, cli_plural(clusters));
 	return sv_buffer_take(&details);
 }
 
@@ -129,9 +117,9 @@ char *cli_summary_text(const json_t *report, const char *all_clear)
 	struct sv_buffer text = {0};
 	if (gaps)
 		sv_buffer_format(&text, "Incomplete: %zu gap%s, and %zu finding%s in the rest",
-				 gaps, plural(gaps), findings, plural(findings));
+				 gaps, cli_plural(gaps), findings, cli_plural(findings));
 	else if (findings)
-		sv_buffer_format(&text, "%zu finding%s", findings, plural(findings));
+		sv_buffer_format(&text, "%zu finding%s", findings, cli_plural(findings));
 	else if (sv_integer_at(summary, "accepted"))
 		sv_buffer_add(&text, "Only accepted findings");
 	else

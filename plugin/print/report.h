@@ -5,7 +5,9 @@
 
 /* Call before printing a report: finds the clusters whose names need their type. */
 void cli_out_begin(struct cli_out *out, const json_t *report);
-/* "Deployment shop/web", and " (in the management cluster)" for a Local object. */
+/* " (in the management cluster)" for a Local object, else "". */
+const char *cli_object_suffix_peek(const json_t *item);
+/* "Deployment shop/web", with that suffix. */
 char *cli_object_name(const json_t *item);
 /* The item's action, or else its verdict. */
 const char *cli_verdict_peek(const json_t *item);
@@ -19,7 +21,6 @@ char *cli_age(const struct cli_out *out, const char *time);
 void cli_print_item_notes(struct cli_out *out, const json_t *item);
 
 /* These follow a command's own printer, which need not call them. */
-void cli_print_notes(struct cli_out *out, const json_t *report);
 void cli_print_gaps(struct cli_out *out, const json_t *report);
 /* Counts by verdict; says `all_clear` only if there is no finding and no gap. */
 void cli_print_summary(struct cli_out *out, const json_t *report, const char *all_clear);

@@ -30,7 +30,7 @@ ONE_BY_ONE = {b"[o]ne": b"o\n", b"[q]uit": b"n\n"}
 
 def in_every_format(commands: Sequence[str] = COMMANDS) -> Iterator[str]:
     for command in commands:
-        own = ("markdown",) if command.startswith("diff") else ()
+        own = ("markdown", "github") if command.startswith("diff") else ()
         for name in (*FORMATS, *own):
             yield f"{command} -o {name}" if name else command
 

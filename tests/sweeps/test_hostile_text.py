@@ -160,7 +160,11 @@ def test_every_command_in_every_format(plugin):
     for name in (name for name in results if "markdown" in name):
         prose = re.sub(r"\\.", "", "\n".join(outside_fences(results[name].stdout)))
         assert "evil" in prose and not re.search(r"<img|\]\(|@all|^FORGED|`|~", prose, re.M)
-        assert {row.count("|") for row in prose.split("\n") if row.startswith("|")} == {6}
+        assert "|" not in prose
+    for name in (name for name in results if "github" in name):
+        *annotations, verdict = results[name].stdout.splitlines()
+        assert all(re.match("::(error|warning|notice) title=[^:,]*::", a) for a in annotations)
+        assert "evil" not in verdict
 
 
 def test_json_and_rendered_yaml_keep_the_true_text(plugin):

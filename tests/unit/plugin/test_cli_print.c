@@ -1,5 +1,5 @@
 #include "../support.h"
-#include "commands/diff_print.h"
+#include "diff/comment.h"
 #include "print/fold.h"
 #include "print/markdown.h"
 #include "print/report.h"
@@ -174,6 +174,7 @@ TEST(markdown_cannot_be_left)
 	static const char *const cases[][2] = {
 		{"a|b <img> [x](y) `c` *d*\n", "a\\|b \\<img\\> \\[x\\](y) \\`c\\` \\*d\\*\\\\n"},
 		{"@ops http://x www.y", "@&#8203;ops http:&#8203;//x www.&#8203;y"},
+		{":+1: web:1.2 a.yaml:7", ":&#8203;+1: web:1.2 a.yaml:7"},
 		{"    - a-b", "\\- a-b"},
 		{"12. a.b", "12\\. a.b"},
 	};
@@ -189,10 +190,11 @@ TEST(markdown_cannot_be_left)
 TEST(markdown_shows_gaps)
 {
 	json_auto_t *report = document("gaps: [{cluster: f/a, reason: NoReport, message: '```'}]");
-	sv_auto_out out = {0};
-	diff_print_markdown(&out, report);
+	sv_auto_out out = {.status = SVELTOS_INCOMPLETE};
+	diff_print_comment(&out, report);
 	assert_contains(out.text.data, "````text\nGap: NoReport\n");
-	assert_contains(out.text.data, "### Sveltos diff: Incomplete: 1 gap");
+	assert_contains(out.text.data,
+			"### Sveltos diff: Incomplete: could not see everything (1 gap)");
 }
 
 int main(void)

@@ -1,9 +1,10 @@
-/* KUBECTL_EXTERNAL_DIFF: as kubectl does, a program without a shell, given two directories. */
+#include "diff/external.h"
+
 #include <ctype.h>
 
 #include "base/file.h"
 #include "base/process.h"
-#include "commands/diff_print.h"
+#include "diff/hunks.h"
 #include "doc/object.h"
 
 #define FILE_NAME_BYTES 200
@@ -86,10 +87,11 @@ static bool compare(struct cli_out *out, const struct cli_folds *folds, struct s
 	       sv_fail(err, SV_IO, "%s exited with status %d", argv[0], process.status);
 }
 
-void diff_print_external(struct cli_out *out, const struct cli_folds *folds)
+void diff_print_external(struct cli_out *out, const json_t *report)
 {
+	sv_auto_folds folds = diff_fold_clusters(report);
 	sv_auto_error err = {0};
-	if (!folds->count || compare(out, folds, &err))
+	if (!folds.count || compare(out, &folds, &err))
 		return;
 	cli_complain("KUBECTL_EXTERNAL_DIFF: %s", err.text);
 	out->failed = true;

@@ -1,0 +1,166 @@
+#include "diff/comment.h"
+
+#include "diff/blocks.h"
+#include "diff/comment_block.h"
+#include "diff/comment_risks.h"
+#include "diff/verdict.h"
+#include "print/markdown.h"
+#include "print/notes.h"
+#include "print/report.h"
+
+/* GitHub refuses a comment of more than 65,536 characters; the rest is left to the caller. */
+#define COMMENT_BYTES 60000
+/* For the tags around the later blocks, and for saying what was left out. */
+#define CLOSING_BYTES 400
+#define GAP_BYTES 8000
+#define NOTE_BYTES 5000
+#define MOST_NOTES 15
+/* Later blocks are collapsed, unless they are grave. */
+#define OPEN_BLOCKS 10
+
+struct passage {
+	char *head; /* NULL if it is left out */
+	char *body; /* likewise */
+	bool grave;
+};
+
+struct passages {
+	struct passage *all;
+	size_t count;
+	size_t bytes;
+	size_t lost_heads;
+	size_t lost_bodies; /* under heads that are shown */
+};
+
+static void passages_clear(struct passages *passages)
+{
+	for (size_t i = 0; i < passages->count; i++) {
+		free(passages->all[i].head);
+		free(passages->all[i].body);
+	}
+	free(passages->all);
+}
+
+static struct passages passages_of(const struct cli_out *out, const json_t *report)
+{
+	json_auto_t *blocks = diff_blocks(report);
+	struct passages passages = {0};
+	sv_json_each(block, blocks) {
+		struct passage passage = {
+			diff_block_head(out, block),
+			sv_true_at(out->flags, "stat") ? sv_copy("") : diff_block_body(out, block),
+			diff_is_grave(diff_block_model_peek(block))};
+		passages.bytes += strlen(passage.head) + 1 + strlen(passage.body);
+		*SV_APPEND(passages.all, passages.count) = passage;
+	}
+	return passages;
+}
+
+static void drop(char **text)
+{
+	free(*text);
+	*text = NULL;
+}
+
+/* To name a change matters more than to show it, but some room is kept for the rarest diffs. */
+static void fit(struct passages *passages, size_t room)
+{
+	if (passages->bytes <= room)
+		return;
+	size_t used = 0;
+	for (size_t i = 0; i < passages->count; i++) {
+		struct passage *passage = &passages->all[i];
+		size_t size = strlen(passage->head) + 1;
+		if (used + size <= (passage->grave ? room : room / 2)) {
+			used += size;
+			continue;
+		}
+		drop(&passage->head);
+		passages->lost_heads++;
+	}
+	for (size_t i = 0; i < passages->count; i++) {
+		struct passage *passage = &passages->all[i];
+		if (passage->head && used + strlen(passage->body) <= room) {
+			used += strlen(passage->body);
+			continue;
+		}
+		drop(&passage->body);
+		passages->lost_bodies += passage->head != NULL;
+	}
+}
+
+static void print_passages(struct cli_out *out, const struct passages *passages)
+{
+	size_t shown = 0;
+	bool collapsed = false;
+	for (size_t i = 0; i < passages->count; i++) {
+		const struct passage *passage = &passages->all[i];
+		if (!passage->head)
+			continue;
+		cli_blank_line(out);
+		if (!collapsed && !passage->grave && shown >= OPEN_BLOCKS) {
+			size_t rest = passages->count - passages->lost_heads - shown;
+			cli_line(out, CLI_PLAIN, "<details><summary>%zu more change%s</summary>",
+				 rest, cli_plural(rest));
+			cli_newline(out);
+			collapsed = true;
+		}
+		sv_buffer_add(&out->text, passage->head);
+		sv_buffer_add(&out->text, sv_or(passage->body, ""));
+		shown++;
+	}
+	if (collapsed) {
+		cli_blank_line(out);
+		cli_line(out, CLI_PLAIN, "</details>");
+	}
+}
+
+static void print_losses(struct cli_out *out, const struct passages *passages)
+{
+	size_t heads = passages->lost_heads, bodies = passages->lost_bodies;
+	if (!heads && !bodies)
+		return;
+	cli_blank_line(out);
+	cli_print(out, CLI_PLAIN, "**Left out** for lack of room: ");
+	if (heads)
+		cli_print(out, CLI_PLAIN, "%zu more change%s%s", heads, cli_plural(heads),
+			  bodies ? ", and " : "");
+	if (bodies)
+		cli_print(out, CLI_PLAIN, "the diffs of %zu above", bodies);
+	cli_line(out, CLI_PLAIN, ". The same command without -o shows everything.");
+}
+
+/* Gaps stand at the top: a comment must never look more complete than it is. */
+static void print_gaps(struct cli_out *out, const json_t *report)
+{
+	sv_auto_out gaps = {0};
+	cli_out_begin(&gaps, report);
+	cli_print_gaps(&gaps, report);
+	sv_auto_free char *text = cli_cut(sv_buffer_peek(&gaps.text), GAP_BYTES);
+	if (*text) {
+		cli_blank_line(out);
+		cli_markdown_fence(out, "text", text);
+	}
+}
+
+void diff_print_comment(struct cli_out *out, const json_t *report)
+{
+	sv_auto_free char *verdict = diff_verdict(out, report);
+	cli_line(out, CLI_PLAIN, "### Sveltos diff: %s", verdict);
+	sv_auto_out risks = {.homonyms = json_incref(out->homonyms)};
+	diff_print_risks(&risks, report);
+	if (risks.text.length)
+		sv_buffer_format(&out->text, "\n%s", risks.text.data);
+	print_gaps(out, report);
+
+	json_auto_t *texts = cli_note_texts(out, report, "");
+	sv_auto_out notes = {0};
+	cli_markdown_list(&notes, "", texts, MOST_NOTES, NOTE_BYTES);
+	size_t taken = out->text.length + notes.text.length + CLOSING_BYTES;
+	sv_auto(passages_clear) struct passages passages = passages_of(out, report);
+	fit(&passages, taken < COMMENT_BYTES ? COMMENT_BYTES - taken : 0);
+	print_passages(out, &passages);
+	print_losses(out, &passages);
+	if (notes.text.length)
+		sv_buffer_format(&out->text, "\n**Notes**\n%s", notes.text.data);
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "print/output.h"
+
+/* A DiffReport as a pull-request comment, in Markdown, of a size that GitHub takes. */
+void diff_print_comment(struct cli_out *out, const json_t *report);

@@ -1,0 +1,130 @@
+#include "diff/comment_block.h"
+
+#include "diff/blocks.h"
+#include "diff/remarks.h"
+#include "diff/subjects.h"
+#include "print/markdown.h"
+#include "print/report.h"
+
+#define MOST_ROWS 20
+#define NAMES_IN_A_ROW 6
+#define NAMES_IN_A_GRAVE_ROW 25
+#define MOST_NOTES 8
+#define LIST_BYTES 4000
+#define MESSAGE_BYTES 1000
+#define DIFF_BYTES 8000
+#define VARIANT_BYTES 500
+#define VARIANTS_BYTES 4000
+#define MOST_VARIANTS 25
+/* Of those, how many may be just another cluster's values for an object that was shown. */
+#define MOST_REPEATS 3
+
+static void print_title(struct cli_out *part, const struct cli_out *out, const json_t *block)
+{
+	const json_t *model = diff_block_model_peek(block), *members = sv_at(block, "members");
+	sv_auto_free char *subject = diff_subject_in_clusters(out, members);
+	sv_auto_free char *profiles = diff_profiles(out, members);
+	sv_auto_free char *locations = diff_locations(out, members);
+	sv_auto_buffer text = {0};
+	sv_buffer_add(&text, subject);
+	if (*profiles)
+		sv_buffer_format(&text, ", by %s", profiles);
+	if (*locations && sv_one_of(cli_verdict_peek(model), "Error", "Conflict"))
+		sv_buffer_format(&text, ", at %s", locations);
+	sv_auto_free char *escaped = cli_markdown_text(text.data);
+	cli_line(part, CLI_PLAIN, "**%s** %s", cli_verdict_peek(model), escaped);
+}
+
+/* One line for each kind; with its clusters, unless every object is in every one. */
+static json_t *object_lines(const struct cli_out *out, const json_t *block)
+{
+	const json_t *members = sv_at(block, "members");
+	json_auto_t *objects = diff_by_object(members);
+	if (json_array_size(objects) == 1)
+		return NULL;
+	json_auto_t *exact = diff_rows(members);
+	bool scattered = json_array_size(exact) > MOST_ROWS;
+	json_auto_t *rows = scattered ? diff_by_kind(members) : json_incref(exact);
+	bool grave = diff_is_grave(diff_block_model_peek(block));
+	sv_auto_free char *everywhere = diff_clusters(out, members);
+	json_t *lines = json_array();
+	sv_json_each(row, rows) {
+		sv_auto_free char *names =
+			diff_names(row, grave ? NAMES_IN_A_GRAVE_ROW : NAMES_IN_A_ROW);
+		sv_auto_free char *clusters = diff_clusters(out, row);
+		json_array_append_new(lines, !scattered && sv_equal(clusters, everywhere)
+						     ? sv_json_string(names)
+						     : sv_json_format("%s %s %s", names,
+								      scattered ? "across" : "in",
+								      clusters));
+	}
+	return lines;
+}
+
+static void print_caveat(struct cli_out *part, const struct cli_out *out, const json_t *block)
+{
+	sv_auto_free char *caveat = diff_block_caveat(out, block);
+	sv_auto_free char *escaped = cli_markdown_text(caveat);
+	if (*escaped) {
+		cli_newline(part);
+		cli_line(part, CLI_PLAIN, "%s", escaped);
+	}
+}
+
+char *diff_block_head(const struct cli_out *out, const json_t *block)
+{
+	json_auto_t *objects = object_lines(out, block);
+	json_auto_t *notes = diff_block_notes(out, block);
+	sv_auto_free char *message = diff_message(diff_block_model_peek(block));
+	sv_auto_free char *said = cli_cut(message, MESSAGE_BYTES);
+	sv_auto_out part = {0};
+	print_title(&part, out, block);
+	cli_markdown_list(&part, "", objects, MOST_ROWS, LIST_BYTES);
+	cli_markdown_list(&part, "Note", notes, MOST_NOTES, LIST_BYTES);
+	if (*said) {
+		print_caveat(&part, out, block);
+		cli_markdown_fence(&part, "text", said);
+	}
+	return sv_buffer_take(&part.text);
+}
+
+/* Says how many it left out. */
+static size_t add_variants(struct sv_buffer *text, const struct cli_out *out, const json_t *block)
+{
+	const json_t *variants = sv_at(block, "variants");
+	json_auto_t *seen = json_object();
+	size_t shown = 0, repeats = 0, limit = text->length + VARIANTS_BYTES;
+	sv_json_each(variant, variants) {
+		sv_auto_free char *name = cli_object_name(json_array_get(variant, 0));
+		if (shown == MOST_VARIANTS || text->length > limit)
+			break;
+		if (sv_at(seen, name) && repeats++ >= MOST_REPEATS)
+			continue;
+		json_object_set_new(seen, name, json_true());
+		if (!shown++)
+			continue;
+		sv_auto_free char *whole = diff_variant_text(out, block, variant);
+		sv_auto_free char *lines = cli_cut(whole, VARIANT_BYTES);
+		sv_buffer_add(text, lines);
+	}
+	return json_array_size(variants) - shown;
+}
+
+char *diff_block_body(const struct cli_out *out, const json_t *block)
+{
+	const json_t *model = diff_block_model_peek(block);
+	sv_auto_free char *message = diff_message(model);
+	sv_auto_free char *diff = cli_cut(sv_text_at(model, "diff"), DIFF_BYTES);
+	sv_auto_buffer text = {0};
+	sv_buffer_add(&text, diff);
+	size_t left_out = add_variants(&text, out, block);
+	sv_auto_out part = {0};
+	if (!*message)
+		print_caveat(&part, out, block);
+	if (text.length)
+		cli_markdown_fence(&part, "diff", text.data);
+	if (left_out)
+		cli_line(&part, CLI_PLAIN, "Left out: %zu more variant%s.", left_out,
+			 cli_plural(left_out));
+	return sv_buffer_take(&part.text);
+}
