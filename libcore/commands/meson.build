@@ -10,7 +10,6 @@ core_sources += files(
   'diff/limits.c',
   'diff/masks.c',
   'diff/proposed/changes.c',
-  'diff/proposed/file_lines.c',
   'diff/proposed/location.c',
   'diff/publish.c',
   'diff/removals.c',

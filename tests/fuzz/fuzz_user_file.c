@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "desired/kustomize/kustomization.h"
 #include "desired/proposal/admission.h"
+#include "doc/lines/outline.h"
 #include "doc/manifest.h"
-#include "doc/outline.h"
 #include "fleet/routes.h"
 #include "report/accept.h"
 

@@ -1,6 +1,6 @@
 #include "../support.h"
 #include "base/buffer.h"
-#include "doc/outline.h"
+#include "doc/lines/outline.h"
 
 static const char sample[] = "# about\n"
 			     "kind: First\n"

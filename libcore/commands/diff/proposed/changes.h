@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "commands/diff/proposed/file_lines.h"
+#include "doc/lines/file_lines.h"
 #include "judge/diff/intent.h"
 #include "scan/scan.h"
 

@@ -1,11 +1,11 @@
-#include "commands/diff/proposed/file_lines.h"
+#include "doc/lines/file_lines.h"
 
 #include <fnmatch.h>
 #include <pthread.h>
 
 #include "base/file.h"
 #include "base/text.h"
-#include "doc/outline.h"
+#include "doc/lines/outline.h"
 
 /* Stands for a template's action; a plain scalar may start with it, unlike with "*". */
 #define ANYTHING "ANYTHING"

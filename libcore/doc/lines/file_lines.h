@@ -1,4 +1,4 @@
-/* Finds lines in the proposal's files. Each file is read once, when first asked for. Thread-safe.
+/* Finds lines in files of objects. Each file is read once, when first asked for. Thread-safe.
  */
 #pragma once
 

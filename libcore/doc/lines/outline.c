@@ -1,4 +1,4 @@
-#include "doc/outline.h"
+#include "doc/lines/outline.h"
 
 #include <yaml.h>
 
