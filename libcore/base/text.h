@@ -56,6 +56,7 @@ static inline const char *sv_or(const char *text, const char *fallback)
 bool sv_starts(const char *text, const char *prefix);
 bool sv_ends(const char *text, const char *suffix);
 bool sv_contains(const char *text, const char *part);
-/* `choices` ends with NULL. */
+#define SV_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+/* `choices` ends with NULL, as SV_WORDS() does. */
 bool sv_among(const char *text, const char *const *choices);
-#define sv_one_of(text, ...) sv_among(text, (const char *const[]){__VA_ARGS__, NULL})
+#define sv_one_of(text, ...) sv_among(text, SV_WORDS(__VA_ARGS__))

@@ -9,8 +9,10 @@ core_sources += files(
   'helm_release.c',
   'holds.c',
   'owner.c',
+  'promotion.c',
   'resource_summary.c',
   'spec_copy.c',
   'stamps.c',
   'status.c',
+  'trigger.c',
 )

@@ -66,3 +66,12 @@ json_t *sv_profile_owner(const json_t *profile)
 			sv_release_ref(stamps.release_namespace, stamps.release_name));
 	return NULL;
 }
+
+bool sv_key_is_appliers(const char *key, bool on_cluster)
+{
+	/* People write these two as well, and a selector may read them on a cluster. */
+	if (sv_one_of(key, "app.kubernetes.io/instance", SV_HELM_MANAGED_BY_LABEL))
+		return !on_cluster;
+	return sv_contains(key, ".toolkit.fluxcd.io/") || sv_starts(key, "argocd.argoproj.io/") ||
+	       sv_starts(key, "meta.helm.sh/") || sv_equal(key, "config.kubernetes.io/origin");
+}

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "base/url.h"
+#include "kube/snapshot/memory_transport.h"
 #include "kube/transport/recorder.h"
 
 /* The connection with one credential, or why there is none. */
@@ -21,6 +22,7 @@ struct sv_cluster_client {
 	struct sv_map connections; /* by tenant; "" is the admin */
 	struct sv_api *management;
 	char *identity;
+	bool assumed_empty;
 };
 
 static const struct sv_ref kube_system = {"v1", "Namespace", "", "kube-system"};
@@ -80,6 +82,12 @@ static void find_endpoint(const struct sv_cluster_client *client, const char *te
 {
 	const struct sv_access *access = client->access;
 	struct sv_secrets *secrets = access->options.secrets;
+	if (client->assumed_empty) {
+		json_auto_t *nothing = json_array();
+		connection->route = "none";
+		connection->own_endpoint = sv_endpoint_from_objects(nothing);
+		return;
+	}
 	if (access->snapshot) {
 		connection->route = "snapshot";
 		connection->own_endpoint =
@@ -138,6 +146,14 @@ struct sv_api *sv_client_api_peek(struct sv_cluster_client *client,
 	if (!connection->api)
 		sv_error_copy(err, &connection->error);
 	return connection->api;
+}
+
+bool sv_client_assume_empty(struct sv_cluster_client *client)
+{
+	if (connection_peek(client, NULL)->api)
+		return false;
+	sv_map_clear(&client->connections, connection_free);
+	return client->assumed_empty = true;
 }
 
 struct sv_api *sv_client_management_peek(struct sv_cluster_client *client)

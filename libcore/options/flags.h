@@ -1,6 +1,7 @@
 /* What is known about each flag. options/flag_list.h lists them. */
 #pragma once
 
+#include "base/text.h"
 #include "doc/json.h"
 #include "options/commands.h"
 
@@ -33,8 +34,6 @@ enum sv_section {
 	SV_SECTION_KUBECTL,
 	SV_SECTION_NONE, /* only a request has it */
 };
-
-#define SV_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 struct sv_flag { // NOLINT(*.Padding): the rows of flag_list.h fill these in order
 	enum sv_section section;

@@ -23,17 +23,21 @@ struct sv_scan *sv_scan_new(struct sv_run *run, struct sv_options options, struc
 	return NULL;
 }
 
-struct sv_scan *sv_scan_new_whole(const struct sv_scan *lender)
+struct sv_scan *sv_scan_new_borrowing(const struct sv_scan *lender, const json_t *clusters,
+				      struct sv_error *err)
 {
+	struct sv_selection *selection =
+		sv_selection_new(&(struct sv_options){.managed_cluster = clusters}, err);
+	if (!selection)
+		return NULL;
 	struct sv_scan *scan = scan_of(lender->run, lender->options);
-	sv_auto_error ignored = {0}; /* there is nothing to misspell */
-	scan->selection = sv_selection_new(&(struct sv_options){0}, &ignored);
+	scan->selection = selection;
 	scan->lender = lender;
 	scan->access = lender->access;
 	return scan;
 }
 
-static void unload(struct sv_scan *scan)
+void sv_scan_unload(struct sv_scan *scan)
 {
 	sv_resource_summaries_clear(&scan->agent_reports);
 	sv_matcher_free(scan->matcher);
@@ -54,7 +58,7 @@ static void unload(struct sv_scan *scan)
 
 static void disconnect(struct sv_scan *scan)
 {
-	unload(scan);
+	sv_scan_unload(scan);
 	if (!scan->lender)
 		sv_cache_free(scan->access.cache);
 	sv_endpoint_free(scan->files);
@@ -130,7 +134,7 @@ static struct sv_renderer *renderer_for(const struct sv_scan *scan)
 
 static bool load_anew(struct sv_scan *scan, enum sv_extent extent, struct sv_error *err)
 {
-	unload(scan);
+	sv_scan_unload(scan);
 	scan->fleet = sv_fleet_load(scan->access.cache, scan->selection, extent, err);
 	if (!scan->fleet)
 		return sv_fail_within(err, "cannot read the management cluster");

@@ -48,13 +48,19 @@ typedef bool sv_finder(struct sv_scan *scan, struct sv_findings *findings, struc
 
 /* Contacts nothing yet. The scan may make dry runs if `options` are those of `diff`. */
 struct sv_scan *sv_scan_new(struct sv_run *run, struct sv_options options, struct sv_error *err);
-/* A scan that selects everything, and borrows the management cache and the renderer of `lender`. */
-struct sv_scan *sv_scan_new_whole(const struct sv_scan *lender);
+/*
+ * A scan that borrows the management cache and the renderer of `lender`. It selects all profiles on
+ * `clusters`, an array of "TYPE/NAMESPACE/NAME"; NULL stands for all.
+ */
+struct sv_scan *sv_scan_new_borrowing(const struct sv_scan *lender, const json_t *clusters,
+				      struct sv_error *err);
 void sv_scan_free(struct sv_scan *scan);
 SV_DEFINE_CLEANUP(struct sv_scan, sv_scan_free)
 
 #define sv_auto_scan sv_auto(sv_scan_freep) struct sv_scan
 
+/* Forgets the fleet and its renders, so that more can be laid over the management cache. */
+void sv_scan_unload(struct sv_scan *scan);
 /* Forgets all that was read or laid over, and what the selection has matched. */
 void sv_scan_restart(struct sv_scan *scan);
 /* Does nothing when it is connected already. */

@@ -4,65 +4,33 @@
 #include "commands/diff/consequences.h"
 #include "commands/diff/faults.h"
 #include "commands/diff/limits.h"
+#include "commands/diff/proposed/choices.h"
+#include "commands/diff/proposed/lay.h"
+#include "commands/diff/proposed/requested.h"
 
-static const struct sv_intent *twin_peek(const struct sv_intents *baseline,
-					 const struct sv_intent *intent)
-{
-	for (size_t i = 0; i < baseline->count; i++)
-		if (sv_equal(baseline->all[i].summary->profile->id, intent->summary->profile->id))
-			return &baseline->all[i];
-	return NULL;
-}
+/* Profiles that deploy profiles, which deploy profiles, and so on. */
+#define MAX_NESTING 8
 
-/* Says whether the cluster has anything to show. */
-static bool mark_touched(const struct sv_job *job, struct sv_intents *intents,
-			 const struct sv_intents *baseline)
+static bool has_news(const struct sv_plans *plans)
 {
-	const struct sv_preview *preview = job->context;
+	const struct sv_intents *intents = &plans->after.plan.intents;
 	bool selected = false;
 	bool touched = false;
 	for (size_t i = 0; i < intents->count; i++) {
-		struct sv_intent *intent = &intents->all[i];
-		if (preview->changes.all.count || baseline)
-			intent->touched =
-				sv_changes_touch(&preview->changes, job->scan->renderer, intent);
-		if (baseline) {
-			const struct sv_intent *twin = twin_peek(baseline, intent);
-			intent->touched |= !twin || twin->aim != intent->aim;
-		}
-		selected |= intent->summary->selected;
-		touched |= intent->touched;
+		selected |= intents->all[i].summary->selected;
+		touched |= intents->all[i].touched;
 	}
-	return selected && (touched || !baseline);
+	return selected && (touched || !plans->before.scan);
 }
 
 static void preview_cluster(struct sv_job *job)
 {
-	struct sv_preview *preview = job->context;
-	const struct sv_cluster *cluster = job->cluster;
-	struct sv_scan *scan = job->scan, *before = preview->baseline;
-	sv_auto(sv_cluster_plan_clear) struct sv_cluster_plan cluster_plan = {
-		.plan.intents = sv_intents_find(scan->fleet, sv_scan_matcher_peek(scan), cluster),
-		.scan = scan};
-	sv_auto(sv_cluster_plan_clear) struct sv_cluster_plan baseline = {.scan = before};
-	const struct sv_cluster *earlier =
-		before ? sv_fleet_cluster_peek(before->fleet, cluster->type, cluster->namespace,
-					       cluster->name)
-		       : NULL;
-	if (earlier)
-		baseline.plan.intents =
-			sv_intents_find(before->fleet, sv_scan_matcher_peek(before), earlier);
-	if (!mark_touched(job, &cluster_plan.plan.intents, before ? &baseline.plan.intents : NULL))
+	sv_auto(sv_plans_clear) struct sv_plans plans = sv_plans_begin(job, job->context);
+	if (!has_news(&plans))
 		return;
-
-	sv_auto(sv_deployed_freep) struct sv_deployed *deployed = sv_deployed_new(false);
-	struct sv_diff_job diff = {job, preview, deployed};
-	sv_cluster_plan_make(&cluster_plan, &diff);
-	if (earlier)
-		sv_cluster_plan_make(&baseline, &diff);
-	sv_publish(&cluster_plan, before ? &baseline.plan : NULL, &diff);
-	sv_consequences_of_plan(&cluster_plan, before ? &baseline.plan : NULL, &diff);
-	free(diff.deniers);
+	sv_plans_make(&plans);
+	sv_publish(&plans.after, sv_plans_baseline_peek(&plans), &plans.diff);
+	sv_consequences_of_plan(&plans.after, sv_plans_baseline_peek(&plans), &plans.diff);
 }
 
 static bool has_pull_clusters(const struct sv_fleet *fleet)
@@ -100,17 +68,40 @@ static bool load_baseline(struct sv_preview *preview, const struct sv_scan *scan
 	struct sv_options options = scan->options;
 	/* The proposal may give a cluster the labels that -l asks for. */
 	options.selector = NULL;
-	if (!sv_changes_are_requested(&options))
-		options.source = NULL;
-	preview->baseline = sv_scan_new(scan->run, options, err);
-	return preview->baseline && sv_scan_load(preview->baseline, SV_EXTENT_CLUSTERS, NULL, err);
+	options.source = preview->changes.sides.sources_before;
+	struct sv_scan *baseline = preview->baseline = sv_scan_new(scan->run, options, err);
+	return baseline && sv_scan_connect(baseline, err) &&
+	       sv_lay_unapplied(&preview->changes, baseline, err) &&
+	       sv_scan_load(baseline, SV_EXTENT_CLUSTERS, NULL, err);
 }
 
-static bool predict(struct sv_preview *preview, struct sv_scan *scan, struct sv_findings *findings,
-		    struct sv_error *err)
+static bool lay_proposal(struct sv_preview *preview, struct sv_scan *scan,
+			 struct sv_findings *findings, struct sv_error *err)
 {
-	if (!sv_changes_load(&preview->changes, scan, findings, err) ||
-	    (scan->options.only_proposed && !load_baseline(preview, scan, err)))
+	struct sv_changes *changes = &preview->changes;
+	sv_auto_edits edits = sv_edits_new();
+	changes->lines = sv_file_lines_new();
+	if (!sv_sides_read(&changes->sides, scan, findings, err) || !sv_scan_connect(scan, err) ||
+	    !sv_edits_requested(&edits, changes, scan, err) ||
+	    !sv_lay_edits(changes, &edits, scan, findings, err))
+		return false;
+	if (sv_options_have_files(&scan->options) && !changes->all.count &&
+	    !changes->sides.proposes_checkouts)
+		sv_findings_note(findings, SV_NO_PLACE, "the files propose nothing: they equal %s",
+				 sv_edits_are_empty(&edits) ? "their base" : "what is applied");
+	return sv_lay_unapplied(changes, scan, err) &&
+	       (!scan->options.only_proposed || load_baseline(preview, scan, err));
+}
+
+/* One look at every selected cluster, with the changes that are known so far. */
+static bool run_round(struct sv_preview *preview, struct sv_scan *scan,
+		      struct sv_findings *findings, struct sv_error *err)
+{
+	bool proposes = preview->nested != NULL;
+	if (!sv_scan_load(scan, proposes ? SV_EXTENT_CLUSTERS : SV_EXTENT_NEIGHBOURS, findings,
+			  err) ||
+	    (!proposes && !sv_fleet_check_selection(scan->fleet, scan->selection, err)) ||
+	    !sv_choices_lay(&preview->changes, scan, findings, err))
 		return false;
 	sv_faults_of_files(preview, scan, findings);
 	sv_consequences_of_files(preview, scan, findings);
@@ -119,9 +110,52 @@ static bool predict(struct sv_preview *preview, struct sv_scan *scan, struct sv_
 	if (has_pull_clusters(scan->fleet))
 		sv_reports_read(preview, scan, &ignored);
 	/* For -p alone, only the clusters that its status names were read in full. */
-	bool by_status = scan->selection->profiles.count && !preview->changes.all.count;
+	bool by_status = scan->selection->profiles.count && !proposes;
 	sv_scan_examine(scan, by_status ? SV_INVOLVED_CLUSTERS : SV_SELECTED_CLUSTERS,
 			(struct sv_work){preview_cluster, preview, findings});
+	return !proposes || sv_feeders_follow(preview, scan, findings, err);
+}
+
+static void forget_round(struct sv_preview *preview)
+{
+	json_decref(preview->reports);
+	sv_deployed_free(preview->deployed_locals);
+	*preview = (struct sv_preview){preview->changes, preview->baseline, preview->nested};
+}
+
+/* What a round deploys to the management cluster joins the proposal, and the next starts over. */
+static bool run_rounds(struct sv_preview *preview, struct sv_scan *scan,
+		       struct sv_findings *findings, struct sv_error *err)
+{
+	for (int depth = 0;; depth++) {
+		sv_auto_findings round = {0};
+		if (!run_round(preview, scan, &round, err))
+			return false;
+		json_auto_t *news = preview->nested ? sv_nested_news(preview->nested, scan) : NULL;
+		if (news && depth == MAX_NESTING)
+			sv_findings_gap_format(&round, SV_MANAGEMENT, SV_UNSUPPORTED,
+					       "profiles deploy profiles or sources more than %d "
+					       "deep, or in a circle; the rest is not followed",
+					       MAX_NESTING);
+		if (!news || depth == MAX_NESTING) {
+			sv_findings_merge(findings, &round);
+			return true;
+		}
+		forget_round(preview);
+		sv_scan_unload(scan);
+		if (!sv_nested_lay(preview->nested, news, &preview->changes, scan, findings, err))
+			return false;
+	}
+}
+
+static bool predict(struct sv_preview *preview, struct sv_scan *scan, struct sv_findings *findings,
+		    struct sv_error *err)
+{
+	/* -c and -p may name what only a later round brings. */
+	if ((preview->nested && !lay_proposal(preview, scan, findings, err)) ||
+	    !run_rounds(preview, scan, findings, err) ||
+	    !sv_fleet_check_selection(scan->fleet, scan->selection, err))
+		return false;
 	if (scan->access.snapshot)
 		sv_findings_note(findings, SV_NO_PLACE,
 				 "a snapshot allows no dry runs, so changes are predicted locally");
@@ -132,11 +166,20 @@ static bool predict(struct sv_preview *preview, struct sv_scan *scan, struct sv_
 static bool check_options(const struct sv_options *options, struct sv_error *err)
 {
 	bool proposes = sv_changes_are_requested(options);
+	bool has_sources = json_array_size(options->source);
+	if (json_array_size(options->base) && options->base_ref)
+		return sv_fail(err, SV_INVALID, "give either --base or --base-ref");
+	if (options->labels && !options->new_cluster)
+		return sv_fail(err, SV_INVALID,
+			       "--labels needs --new-cluster; to select clusters by label, use -l");
 	if (options->reported && (proposes || options->only_proposed))
 		return sv_fail(err, SV_INVALID,
 			       "--reported shows what Sveltos wrote, and cannot be combined with "
-			       "-f, -k, --delete or --only-proposed");
-	if (options->only_proposed && !proposes && !json_array_size(options->source))
+			       "-f, -k, --delete, --new-cluster, a base or --only-proposed");
+	if (sv_sides_have_base(options) && !sv_options_have_files(options) && !has_sources)
+		return sv_fail(err, SV_INVALID,
+			       "a base needs something to compare with: give -f, -k or --source");
+	if (options->only_proposed && !proposes && !has_sources)
 		return sv_fail(
 			err, SV_INVALID,
 			"--only-proposed needs a proposal: give -f, -k, --delete or --source");
@@ -145,15 +188,18 @@ static bool check_options(const struct sv_options *options, struct sv_error *err
 
 static void preview_clear(struct sv_preview *preview)
 {
-	json_decref(preview->reports);
-	sv_deployed_free(preview->deployed_locals);
+	forget_round(preview);
 	sv_scan_free(preview->baseline);
 	sv_changes_clear(&preview->changes);
 }
 
 bool sv_diff_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
 {
-	sv_auto(preview_clear) struct sv_preview preview = {0};
+	struct sv_options *options = &scan->options;
+	options->only_proposed |= sv_sides_have_base(options) || options->new_cluster;
+	bool proposes = sv_changes_are_requested(options) || options->only_proposed;
+	sv_auto(sv_nested_clear) struct sv_nested nested = sv_nested_new();
+	sv_auto(preview_clear) struct sv_preview preview = {.nested = proposes ? &nested : NULL};
 	sv_findings_count(findings, "objects", 0);
 	return check_options(&scan->options, err) && sv_limits_check_options(&scan->options, err) &&
 	       (scan->options.reported ? sv_reports_run : predict)(&preview, scan, findings, err) &&

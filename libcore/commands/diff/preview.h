@@ -1,6 +1,7 @@
 /* One `diff` under way. */
 #pragma once
 
+#include "commands/diff/nested.h"
 #include "commands/diff/proposed/changes.h"
 #include "judge/diff/plan.h"
 #include "live/deployed.h"
@@ -16,6 +17,7 @@ struct sv_change_count {
 struct sv_preview {
 	struct sv_changes changes;
 	struct sv_scan *baseline; /* the fleet without the proposal, for --only-proposed */
+	struct sv_nested *nested; /* NULL when nothing is proposed */
 	struct sv_deployed *deployed_locals;
 	json_t *reports;               /* ClusterReports by sv_reported_key(), or NULL */
 	atomic_bool management_denies; /* the management cluster refuses dry runs */
@@ -40,6 +42,25 @@ struct sv_cluster_plan {
 	struct sv_departure *departures;
 	size_t departure_count;
 };
+
+/* A cluster's plan, and under --only-proposed its baseline. */
+struct sv_plans {
+	struct sv_diff_job diff;
+	struct sv_cluster_plan after;
+	struct sv_cluster_plan before;
+};
+
+/* Finds the intents, and which of them the proposal touches. Contacts no cluster. */
+struct sv_plans sv_plans_begin(struct sv_job *job, struct sv_preview *preview);
+/* Completes both plans, and notes what they deploy to the management cluster. */
+void sv_plans_make(struct sv_plans *plans);
+/* NULL unless --only-proposed. */
+const struct sv_plan *sv_plans_baseline_peek(const struct sv_plans *plans);
+void sv_plans_clear(struct sv_plans *plans);
+
+/* Adds to preview->nested what profiles and clusters outside the selection would deploy there. */
+bool sv_feeders_follow(const struct sv_preview *preview, struct sv_scan *scan,
+		       struct sv_findings *findings, struct sv_error *err);
 
 /* Completes a plan that has its intents: reads, judges and dry-runs. */
 void sv_cluster_plan_make(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff);

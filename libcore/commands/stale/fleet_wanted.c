@@ -91,8 +91,9 @@ static bool read_whole_fleet(struct sv_fleet_wanted *wanted)
 {
 	if (wanted->whole)
 		return wanted->whole->fleet;
-	wanted->whole = sv_scan_new_whole(wanted->scan);
-	if (!sv_scan_load(wanted->whole, SV_EXTENT_EVERYTHING, NULL, &wanted->error))
+	wanted->whole = sv_scan_new_borrowing(wanted->scan, NULL, &wanted->error);
+	if (!wanted->whole ||
+	    !sv_scan_load(wanted->whole, SV_EXTENT_EVERYTHING, NULL, &wanted->error))
 		return false;
 	const struct sv_fleet *fleet = wanted->whole->fleet;
 	wanted->count = fleet->cluster_count;

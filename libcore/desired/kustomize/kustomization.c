@@ -249,18 +249,29 @@ static bool vet_file(struct vetting *vetting, const char *directory, const struc
 	return vetted || sv_fail_within(err, "%s", file->path);
 }
 
+static const char *const file_names[] = {"kustomization.yaml", "kustomization.yml",
+					 "Kustomization"};
+
+bool sv_directory_has_kustomization(const char *directory)
+{
+	for (size_t i = 0; i < SV_COUNT(file_names); i++) {
+		sv_auto_free char *path = sv_format("%s/%s", directory, file_names[i]);
+		if (sv_file_exists(path))
+			return true;
+	}
+	return false;
+}
+
 static bool vet_directory(struct vetting *vetting, const char *directory, struct sv_error *err)
 {
-	static const char *const names[] = {"kustomization.yaml", "kustomization.yml",
-					    "Kustomization"};
 	/* At the top, Sveltos knows only the first. */
-	size_t count = vetting->depth == 0 && !vetting->from_disk ? 1 : SV_COUNT(names);
+	size_t count = vetting->depth == 0 && !vetting->from_disk ? 1 : SV_COUNT(file_names);
 	/* Kustomize follows a linked directory before it resolves the paths in it. */
 	sv_auto_free char *absolute = sv_format("/%s", directory);
 	sv_auto_free char *real = vetting->from_disk ? realpath(absolute, NULL) : NULL;
 	const char *base = real ? real + 1 : directory;
 	for (size_t i = 0; i < count; i++) {
-		sv_auto_free char *path = sv_path_resolve(base, names[i]);
+		sv_auto_free char *path = sv_path_resolve(base, file_names[i]);
 		const struct sv_file *file = file_peek(vetting, path);
 		if (file)
 			return vet_file(vetting, base, file, err);

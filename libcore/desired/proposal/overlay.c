@@ -1,5 +1,7 @@
 /* What the management cluster would hold after `kubectl apply` of the proposed files. */
 #include "base/text.h"
+#include "controller/owner.h"
+#include "desired/proposal/content.h"
 #include "desired/proposal/installed.h"
 #include "doc/json_text.h"
 #include "fleet/identity.h"
@@ -22,7 +24,7 @@ static json_t *applied_before(const json_t *live)
 	return before;
 }
 
-static const json_t *member_before(const json_t *before, const char *key)
+static json_t *member_before(const json_t *before, const char *key)
 {
 	sv_auto_free char *field = sv_format("f:%s", key);
 	return sv_at(before, key) ? sv_at(before, key) : sv_at(before, field);
@@ -51,6 +53,19 @@ static void merge(json_t *live, const json_t *file, const json_t *before)
 	}
 }
 
+/* A GitOps tool applies its own marks with each file, so the file's silence withdraws none. */
+static void spare_marks(json_t *before, const json_t *live, const char *map)
+{
+	json_t *applied = member_before(member_before(before, "metadata"), map);
+	sv_json_each_member(key, value, sv_at(live, "metadata", map)) {
+		sv_auto_free char *field = sv_format("f:%s", key);
+		if (!sv_key_is_appliers(key, sv_object_is_cluster(live)))
+			continue;
+		json_object_del(applied, key);
+		json_object_del(applied, field);
+	}
+}
+
 static json_t *apply(const json_t *live, const json_t *object)
 {
 	json_t *result = json_deep_copy(live);
@@ -59,6 +74,8 @@ static json_t *apply(const json_t *live, const json_t *object)
 	json_object_del(file, "status");
 	json_object_del(before, "status");
 	json_object_del(sv_at(before, "metadata"), "namespace");
+	spare_marks(before, live, "labels");
+	spare_marks(before, live, "annotations");
 	/* The file is the whole truth about content, however the live object was first written. */
 	if (sv_object_is_profile(object))
 		json_object_del(result, "spec");
@@ -68,6 +85,13 @@ static json_t *apply(const json_t *live, const json_t *object)
 	}
 	merge(result, file, before);
 	return result;
+}
+
+static bool has_same_content(const json_t *live, const json_t *result)
+{
+	json_auto_t *before = sv_object_content(live);
+	json_auto_t *after = sv_object_content(result);
+	return sv_json_equal(before, after);
 }
 
 bool sv_proposal_overlay(struct sv_proposal *proposal, struct sv_management_cache *cache,
@@ -88,7 +112,8 @@ bool sv_proposal_overlay(struct sv_proposal *proposal, struct sv_management_cach
 			return sv_fail_within(err, "cannot read %s", what);
 		}
 		json_auto_t *result = live ? apply(live, object) : json_deep_copy(object);
-		sv_cache_overlay(cache, ref, result);
+		if (!live || !has_same_content(live, result))
+			sv_cache_overlay(cache, ref, result);
 	}
 	return true;
 }

@@ -147,6 +147,17 @@ static void give_namespace(json_t *object, const char *namespace)
 		sv_json_set_text(metadata, "namespace", namespace);
 }
 
+json_t *sv_proposal_entry_name(const json_t *entry, const char *namespace)
+{
+	const json_t *object = sv_at(entry, "object");
+	json_auto_t *head =
+		json_pack("{ss ss s{ss ss}}", "apiVersion", sv_text_at(object, "apiVersion"),
+			  "kind", sv_object_kind(object), "metadata", "namespace",
+			  sv_object_namespace(object), "name", sv_object_name(object));
+	give_namespace(head, namespace);
+	return sv_ref_to_json(sv_ref_of(head));
+}
+
 struct sv_proposal *sv_proposal_new(const json_t *files, const char *namespace)
 {
 	struct sv_proposal *proposal = sv_alloc(1, sizeof(*proposal));

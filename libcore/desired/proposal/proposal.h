@@ -27,6 +27,9 @@ json_t *sv_proposal_read(const struct sv_options *options, struct sv_secrets *se
 			 const atomic_bool *cancelled, struct sv_error *err);
 bool sv_proposal_fail_empty(const struct sv_options *options, struct sv_error *err);
 
+/* sv_ref_to_json() of the entry's object, as sv_proposal_new() would place it. */
+json_t *sv_proposal_entry_name(const json_t *entry, const char *namespace);
+
 /* `namespace` goes to the objects that need one and name none. */
 struct sv_proposal *sv_proposal_new(const json_t *files, const char *namespace);
 void sv_proposal_free(struct sv_proposal *proposal);
@@ -35,8 +38,8 @@ SV_DEFINE_CLEANUP(struct sv_proposal, sv_proposal_free)
 bool sv_proposal_has(const struct sv_proposal *proposal, struct sv_ref ref);
 
 /*
- * Lays each object over the live one, which keeps its status and what other writers added. Fails on
- * a field that the installed Sveltos lacks, and may add warnings.
+ * Lays each object over the live one, which keeps its status and what other writers added, unless
+ * that changes nothing. Fails on a field that the installed Sveltos lacks, and may add warnings.
  */
 bool sv_proposal_overlay(struct sv_proposal *proposal, struct sv_management_cache *cache,
 			 struct sv_error *err);

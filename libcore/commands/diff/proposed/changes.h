@@ -1,15 +1,16 @@
-/* What -f, -k and --delete propose, laid over the management cluster in memory. */
+/* The objects of the management cluster that a proposal writes or deletes. */
 #pragma once
 
 #include "base/map.h"
+#include "commands/diff/proposed/sides.h"
 #include "doc/lines/file_lines.h"
-#include "judge/diff/intent.h"
-#include "scan/scan.h"
 
 struct sv_changes {
-	struct sv_file_lines *lines;
 	struct sv_map all; /* of struct sv_proposed, by sv_ref_key() */
 	json_t *refusals;  /* as in struct sv_proposal */
+	struct sv_sides sides;
+	struct sv_file_lines *lines;
+	json_t *unapplied; /* entries that the base has too, but the cluster lacks as yet */
 };
 
 /* One object that the proposal writes or deletes. */
@@ -19,20 +20,22 @@ struct sv_proposed {
 	char *file;   /* NULL when a flag proposes it. If it was deleted, the file that held it */
 	json_int_t line; /* where the object starts */
 	bool derived;    /* built or generated from what is at that line, not spelt out */
+	bool follows;    /* a controller would write or delete it, because of another change */
 	bool deleted;
+	bool created; /* the management cluster does not have it yet */
+	bool refused; /* by the API server, so it changes nothing */
 	bool selects; /* a cluster or a set: sets may choose otherwise */
+	char *hold;   /* a sentence on what its writer waits for, or NULL */
+	char *doubt;  /* why its new content is unknown, or NULL */
 	atomic_bool used;
 };
 
 /* NULL when the proposal leaves the object alone. */
 struct sv_proposed *sv_proposed_peek(const struct sv_changes *changes, struct sv_ref ref);
 bool sv_changes_are_requested(const struct sv_options *options);
-/* Lays the scan's files and deletions over its cache, and loads its fleet. */
-bool sv_changes_load(struct sv_changes *changes, struct sv_scan *scan, struct sv_findings *findings,
-		     struct sv_error *err);
-void sv_changes_clear(struct sv_changes *changes);
-/* Whether the changes affect this profile on its cluster. Marks those that do as used. */
-bool sv_changes_touch(const struct sv_changes *changes, struct sv_renderer *renderer,
-		      const struct sv_intent *intent);
+/* Adds the object, or describes it anew. `edit` is as in struct sv_edits. */
+struct sv_proposed *sv_changes_record(struct sv_changes *changes, struct sv_ref ref,
+				      const json_t *edit);
 /* A source that nothing reads is most likely misnamed, and must not pass for harmless. */
 void sv_changes_note_unused(const struct sv_changes *changes, struct sv_findings *findings);
+void sv_changes_clear(struct sv_changes *changes);

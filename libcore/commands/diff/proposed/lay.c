@@ -1,0 +1,160 @@
+#include "commands/diff/proposed/lay.h"
+
+#include "base/clock.h"
+#include "commands/diff/proposed/sequels.h"
+#include "desired/proposal/proposal.h"
+#include "fleet/identity.h"
+
+struct laying {
+	struct sv_changes *changes;
+	struct sv_scan *scan;
+	struct sv_findings *findings;
+	struct sv_edits sequels;
+};
+
+/* Other groups' kinds may arrive with the proposal; in these two, an unknown one is misspelt. */
+static bool check_kind(struct sv_management_cache *cache, struct sv_ref ref, const char *place,
+		       struct sv_error *err)
+{
+	if (!sv_one_of(ref.api_version, "v1", SV_CONFIG_API))
+		return true;
+	sv_auto_lease lease = sv_cache_lease(cache);
+	sv_auto_error cause = {0};
+	if (sv_api_kind_peek(lease.api, ref.api_version, ref.kind, &cause) ||
+	    cause.code != SV_NOT_SERVED)
+		return true;
+	return sv_fail(err, SV_INVALID,
+		       "%s: the management cluster has no kind %s in %s; check its spelling", place,
+		       ref.kind, ref.api_version);
+}
+
+/* Whichever is first, the deletion happens, and that is what loses data. */
+static void note_remade(struct laying *laying, struct sv_ref ref)
+{
+	sv_auto_free char *what = sv_ref_describe(ref);
+	sv_findings_note(laying->findings, SV_NO_PLACE,
+			 "%s is deleted and also written; only the deletion is shown, and what "
+			 "that removes is lost even if it is deployed again",
+			 what);
+}
+
+static json_t *without_deleted(struct laying *laying, const json_t *writes)
+{
+	json_t *kept = json_array();
+	sv_json_each(entry, writes) {
+		json_auto_t *name =
+			sv_proposal_entry_name(entry, sv_scan_default_namespace_peek(laying->scan));
+		const struct sv_proposed *earlier =
+			sv_proposed_peek(laying->changes, sv_ref_from_json(name));
+		if (earlier && earlier->deleted) {
+			note_remade(laying, sv_ref_from_json(name));
+			continue;
+		}
+		sv_cache_expect(laying->scan->access.cache, sv_ref_from_json(name));
+		json_array_append(kept, entry);
+	}
+	return kept;
+}
+
+static bool record_write(struct laying *laying, const struct sv_proposal *proposal,
+			 const json_t *refused, const char *key, struct sv_error *err)
+{
+	struct sv_management_cache *cache = laying->scan->access.cache;
+	const json_t *entry = sv_at(proposal->entries, key);
+	json_auto_t *name =
+		sv_proposal_entry_name(entry, sv_scan_default_namespace_peek(laying->scan));
+	struct sv_ref ref = sv_ref_from_json(name);
+	if (!sv_at(refused, key) && !sv_cache_overlays(cache, ref))
+		return true;
+	struct sv_proposed *proposed = sv_changes_record(laying->changes, ref, entry);
+	sv_auto_error cause = {0};
+	proposed->created = !sv_cache_get_live_peek(cache, ref, &cause) &&
+			    (sv_error_is_absence(&cause) || cause.code == SV_NOT_IN_SNAPSHOT);
+	proposed->refused = sv_at(refused, key);
+	return proposed->refused ||
+	       sv_sequels_add(&laying->sequels, proposed, cache, laying->findings, err);
+}
+
+static bool lay_writes(struct laying *laying, const json_t *writes, struct sv_error *err)
+{
+	struct sv_management_cache *cache = laying->scan->access.cache;
+	json_auto_t *entries = without_deleted(laying, writes);
+	sv_auto(sv_proposal_freep) struct sv_proposal *proposal =
+		sv_proposal_new(entries, sv_scan_default_namespace_peek(laying->scan));
+	sv_json_each(object, proposal->objects) {
+		sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
+		if (!check_kind(cache, sv_ref_of(object), sv_text_at(proposal->places, key), err))
+			return false;
+	}
+	if (!sv_proposal_overlay(proposal, cache, err))
+		return false;
+	sv_json_each(warning, proposal->warnings)
+		sv_findings_note(laying->findings, SV_NO_PLACE, "%s", sv_json_text_peek(warning));
+	json_auto_t *refused = json_object();
+	sv_json_each(refusal, proposal->refusals) {
+		sv_auto_free char *key = sv_ref_key(sv_ref_from_json(sv_at(refusal, "object")));
+		json_object_set_new(refused, key, json_true());
+		json_array_append(laying->changes->refusals, refusal);
+	}
+	sv_json_each_member(key, entry, proposal->entries)
+		if (!record_write(laying, proposal, refused, key, err))
+			return false;
+	return true;
+}
+
+/* A profile or cluster stays, being deleted, for as long as Sveltos cleans up after it. */
+static bool lay_removal(struct laying *laying, const json_t *removal, struct sv_error *err)
+{
+	struct sv_management_cache *cache = laying->scan->access.cache;
+	const json_t *name = sv_at(removal, "name");
+	struct sv_ref ref = sv_ref_from_json(name);
+	const struct sv_proposed *earlier = sv_proposed_peek(laying->changes, ref);
+	sv_auto_error cause = {0};
+	json_auto_t *object = json_deep_copy(sv_cache_get_live_peek(cache, ref, &cause));
+	if (sv_error_is_absence(&cause) || (earlier && earlier->deleted))
+		return true;
+	bool lingers = sv_object_is_profile(name) || sv_object_is_cluster(name);
+	if (!object && lingers && cause.code == SV_NOT_IN_SNAPSHOT)
+		return true;
+	/* What is simply gone need not be read. */
+	if (!object &&
+	    (lingers || (cause.code != SV_FORBIDDEN && cause.code != SV_NOT_IN_SNAPSHOT))) {
+		sv_auto_free char *what = sv_ref_describe(ref);
+		return sv_fail(err, cause.code, "cannot read %s: %s", what, cause.text);
+	}
+	if (earlier && !earlier->refused)
+		note_remade(laying, ref);
+	struct sv_proposed *proposed = sv_changes_record(laying->changes, ref, removal);
+	proposed->deleted = true;
+	sv_auto_free char *now = sv_time_format(sv_run_now(laying->scan->run));
+	sv_json_set_text(sv_at(object, "metadata"), "deletionTimestamp", now);
+	sv_cache_overlay(cache, ref, lingers ? object : NULL);
+	return sv_sequels_add(&laying->sequels, proposed, cache, laying->findings, err);
+}
+
+bool sv_lay_edits(struct sv_changes *changes, const struct sv_edits *edits, struct sv_scan *scan,
+		  struct sv_findings *findings, struct sv_error *err)
+{
+	if (sv_edits_are_empty(edits))
+		return true;
+	if (!changes->refusals)
+		changes->refusals = json_array();
+	sv_auto_edits sequels = sv_edits_new();
+	struct laying laying = {changes, scan, findings, sequels};
+	sv_json_each(removal, edits->removals)
+		sv_cache_expect(scan->access.cache, sv_ref_from_json(sv_at(removal, "name")));
+	if (!lay_writes(&laying, edits->writes, err))
+		return false;
+	sv_json_each(removal, edits->removals)
+		if (!lay_removal(&laying, removal, err))
+			return false;
+	return sv_lay_edits(changes, &sequels, scan, findings, err);
+}
+
+bool sv_lay_unapplied(const struct sv_changes *changes, struct sv_scan *scan, struct sv_error *err)
+{
+	sv_auto(sv_proposal_freep) struct sv_proposal *proposal =
+		sv_proposal_new(changes->unapplied, sv_scan_default_namespace_peek(scan));
+	return !json_array_size(proposal->objects) ||
+	       sv_proposal_overlay(proposal, scan->access.cache, err);
+}

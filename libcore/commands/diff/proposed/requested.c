@@ -1,0 +1,193 @@
+#include "commands/diff/proposed/requested.h"
+
+#include "desired/proposal/proposal.h"
+#include "fleet/kind_names.h"
+
+/* The entries by sv_ref_key(); of two for one object, the last. */
+static json_t *by_key(const json_t *entries, const char *namespace)
+{
+	json_t *keyed = json_object();
+	sv_json_each(entry, entries) {
+		json_auto_t *name = sv_proposal_entry_name(entry, namespace);
+		sv_auto_free char *key = sv_ref_key(sv_ref_from_json(name));
+		json_object_set(keyed, key, entry);
+	}
+	return keyed;
+}
+
+/* A snapshot holds only what was in use, and withholds Secrets that the cluster does have. */
+static bool is_unapplied(struct sv_management_cache *cache, struct sv_ref ref)
+{
+	sv_auto_error cause = {0};
+	sv_cache_get_live_peek(cache, ref, &cause);
+	return cause.code == SV_NOT_FOUND ||
+	       (cause.code == SV_NOT_IN_SNAPSHOT && !sv_equal(ref.kind, "Secret"));
+}
+
+/* The change may rest on an earlier one that is merged and has not arrived yet. */
+static void find_unapplied(struct sv_changes *changes, struct sv_scan *scan,
+			   const json_t *unchanged)
+{
+	json_auto_t *names = json_array();
+	sv_json_each(entry, unchanged) {
+		json_t *name = sv_proposal_entry_name(entry, sv_scan_default_namespace_peek(scan));
+		json_array_append_new(names, name);
+		sv_cache_expect(scan->access.cache, sv_ref_from_json(name));
+	}
+	for (size_t i = 0; i < json_array_size(names); i++)
+		if (is_unapplied(scan->access.cache, sv_ref_from_json(json_array_get(names, i))))
+			json_array_append(changes->unapplied, json_array_get(unchanged, i));
+}
+
+static void add_difference(struct sv_edits *edits, json_t *unchanged, const struct sv_sides *sides,
+			   const struct sv_scan *scan)
+{
+	const char *namespace = sv_scan_default_namespace_peek(scan);
+	json_auto_t *before = by_key(sides->before, namespace);
+	json_auto_t *after = by_key(sides->after, namespace);
+	sv_json_each(entry, sides->after) {
+		json_auto_t *name = sv_proposal_entry_name(entry, namespace);
+		sv_auto_free char *key = sv_ref_key(sv_ref_from_json(name));
+		bool same =
+			sv_json_equal(sv_at(before, key, "written"), sv_at(after, key, "written"));
+		if (sv_equal(sv_text_at(entry, "file"), scan->options.kustomize))
+			json_object_set_new(entry, "built", json_true());
+		json_array_append(same ? unchanged : edits->writes, entry);
+	}
+	sv_json_each_member(key, entry, before) {
+		if (sv_at(after, key))
+			continue;
+		json_auto_t *name = sv_proposal_entry_name(entry, namespace);
+		json_auto_t *origin = json_pack("{sO sO sO}", "place", sv_at(entry, "file"), "file",
+						sv_at(entry, "file"), "line", sv_at(entry, "line"));
+		sv_edits_remove(edits, sv_ref_from_json(name), origin);
+	}
+}
+
+/* Other projects have a Cluster, a Profile and a ClusterProfile too. */
+static const struct sv_kind *kind_named_peek(struct sv_api *api, const char *word,
+					     struct sv_error *err)
+{
+	const struct sv_kinds *kinds = sv_api_kinds_peek(api, err);
+	const struct sv_kind *found = NULL;
+	for (size_t i = 0; kinds && i < kinds->count; i++) {
+		const struct sv_kind *kind = &kinds->kinds[i];
+		if (sv_kind_is_named(word, kind->api_version, kind->kind) &&
+		    (!found ||
+		     sv_one_of(kind->group, "", SV_CONFIG_GROUP, SV_LIB_GROUP, SV_CAPI_GROUP)))
+			found = kind;
+	}
+	if (kinds && !found)
+		sv_error_set(err, SV_INVALID, "the management cluster has no kind %s", word);
+	return found;
+}
+
+static json_t *read_to_delete(struct sv_scan *scan, const char *text, struct sv_error *err)
+{
+	json_auto_t *parts = sv_json_split(text, '/');
+	size_t count = json_array_size(parts);
+	sv_auto_lease lease = sv_cache_lease(scan->access.cache);
+	if (count != 2 && count != 3) {
+		sv_error_set(err, SV_INVALID, "write KIND/NAME or KIND/NAMESPACE/NAME");
+		return NULL;
+	}
+	const struct sv_kind *kind =
+		kind_named_peek(lease.api, sv_json_text_peek(json_array_get(parts, 0)), err);
+	if (!kind)
+		return NULL;
+	if (count == 3 && !kind->namespaced) {
+		sv_error_set(err, SV_INVALID, "a %s has no namespace; write KIND/NAME", kind->kind);
+		return NULL;
+	}
+	const char *namespace = count == 3 ? sv_json_text_peek(json_array_get(parts, 1))
+					   : sv_scan_default_namespace_peek(scan);
+	json_t *object = sv_api_get(
+		lease.api,
+		(struct sv_ref){kind->api_version, kind->kind, kind->namespaced ? namespace : "",
+				sv_json_text_peek(json_array_get(parts, count - 1))},
+		err);
+	if (err->code == SV_NOT_FOUND && kind->namespaced && count == 2)
+		sv_error_set(err, SV_NOT_FOUND, "%s; write KIND/NAMESPACE/NAME", err->text);
+	return object;
+}
+
+static bool add_deletion(struct sv_edits *edits, struct sv_scan *scan, const json_t *files,
+			 const char *text, struct sv_error *err)
+{
+	json_auto_t *object = read_to_delete(scan, text, err);
+	if (!object)
+		return sv_fail_within(err, "--delete %s", text);
+	sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
+	sv_auto_free char *what = sv_ref_describe(sv_ref_of(object));
+	if (sv_at(files, key))
+		return sv_fail(err, SV_INVALID,
+			       "--delete %s contradicts %s: %s; leave out one of them", text,
+			       sv_text_at(files, key, "place"), what);
+	json_auto_t *origin = json_pack("{ss}", "place", "--delete");
+	sv_edits_remove(edits, sv_ref_of(object), origin);
+	return true;
+}
+
+static json_t *read_labels(const char *text, struct sv_error *err)
+{
+	json_auto_t *labels = json_object();
+	json_auto_t *pairs = sv_json_split(sv_or(text, ""), ',');
+	sv_json_each(pair, pairs) {
+		const char *written = sv_json_text_peek(pair), *equals = strchr(written, '=');
+		sv_auto_free char *start = sv_copy_bytes(written, strcspn(written, "=!"));
+		sv_auto_free char *key = sv_trim(start);
+		sv_auto_free char *value = sv_trim(equals ? equals + 1 : "");
+		sv_auto_error ignored = {0};
+		sv_auto(sv_selector_freep) struct sv_selector *test =
+			sv_selector_parse(written, &ignored);
+		if (!test || equals != written + strlen(start) || *value == '=' ||
+		    sv_at(labels, key)) {
+			sv_error_set(err, SV_INVALID,
+				     "--labels: %s is no label; write KEY=VALUE, each key once",
+				     written);
+			return NULL;
+		}
+		json_object_set_new(labels, key, sv_json_string(value));
+	}
+	return json_incref(labels);
+}
+
+static bool add_new_cluster(struct sv_edits *edits, struct sv_scan *scan, struct sv_error *err)
+{
+	const char *text = scan->options.new_cluster;
+	json_auto_t *parts = sv_json_split(text, '/');
+	if (json_array_size(parts) != 2)
+		return sv_fail(err, SV_INVALID, "--new-cluster %s: write NAMESPACE/NAME", text);
+	json_t *labels = read_labels(scan->options.labels, err);
+	if (!labels)
+		return false;
+	json_auto_t *cluster =
+		json_pack("{ss ss s{sO sO so}}", "apiVersion", SV_LIB_API, "kind", "SveltosCluster",
+			  "metadata", "namespace", json_array_get(parts, 0), "name",
+			  json_array_get(parts, 1), "labels", labels);
+	sv_auto_error absence = {0};
+	if (sv_cache_get_live_peek(scan->access.cache, sv_ref_of(cluster), &absence))
+		return sv_fail(err, SV_INVALID,
+			       "--new-cluster %s: it is registered already; to preview other "
+			       "labels, pass its SveltosCluster with -f",
+			       text);
+	json_auto_t *origin = json_pack("{ss}", "place", "--new-cluster");
+	return sv_edits_write(edits, cluster, origin, err);
+}
+
+bool sv_edits_requested(struct sv_edits *edits, struct sv_changes *changes, struct sv_scan *scan,
+			struct sv_error *err)
+{
+	json_auto_t *unchanged = json_array();
+	add_difference(edits, unchanged, &changes->sides, scan);
+	json_auto_t *written = by_key(edits->writes, sv_scan_default_namespace_peek(scan));
+	sv_json_each(text, scan->options.deletions)
+		if (!add_deletion(edits, scan, written, sv_json_text_peek(text), err))
+			return false;
+	if (scan->options.new_cluster && !add_new_cluster(edits, scan, err))
+		return false;
+	changes->unapplied = json_array();
+	if (!sv_edits_are_empty(edits) || changes->sides.proposes_checkouts)
+		find_unapplied(changes, scan, unchanged);
+	return true;
+}
