@@ -78,6 +78,11 @@ bool sv_object_is_secret(const json_t *object)
 	return sv_equal(sv_object_kind(object), "Secret") && !is_custom;
 }
 
+bool sv_object_is_data(const json_t *object)
+{
+	return sv_object_is(object, "", "ConfigMap") || sv_object_is(object, "", "Secret");
+}
+
 bool sv_is_crd(struct sv_ref ref)
 {
 	return sv_starts(ref.api_version, "apiextensions.k8s.io/") &&

@@ -39,6 +39,8 @@ char *sv_api_version(const char *group, const char *version);
 
 /* Whether `object` is of this group and kind, in any version. */
 bool sv_object_is(const json_t *object, const char *group, const char *kind);
+/* A ConfigMap or a Secret. */
+bool sv_object_is_data(const json_t *object);
 bool sv_is_crd(struct sv_ref ref);
 /* The entry of status.conditions with this type. */
 json_t *sv_object_condition_peek(const json_t *object, const char *type);

@@ -1,5 +1,7 @@
 #include "doc/quantity.h"
 
+#include <math.h>
+
 #include "base/text.h"
 #include "doc/json_text.h"
 
@@ -80,4 +82,14 @@ bool sv_quantity_equal(const json_t *left, const json_t *right)
 	struct quantity second;
 	return parse(left, &first) && parse(right, &second) && first.digits == second.digits &&
 	       first.exponent == second.exponent && first.negative == second.negative;
+}
+
+bool sv_quantity_less(const json_t *left, const json_t *right)
+{
+	struct quantity first;
+	struct quantity second;
+	return parse(left, &first) && parse(right, &second) && !first.negative &&
+	       !second.negative && !sv_quantity_equal(left, right) &&
+	       (double)first.digits * pow(10, (double)(first.exponent - second.exponent)) <
+		       (double)second.digits;
 }

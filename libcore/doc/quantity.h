@@ -8,3 +8,5 @@
  * "3Gi". The caller decides whether the field holds a quantity at all.
  */
 bool sv_quantity_equal(const json_t *left, const json_t *right);
+/* Whether both are positive quantities, and the left is the smaller. */
+bool sv_quantity_less(const json_t *left, const json_t *right);

@@ -44,11 +44,21 @@ static bool is_name(const char *text)
 	       !strchr("-_.", text[length - 1]);
 }
 
-static bool check_key(const char *key, struct sv_error *err)
+bool sv_label_value_is_valid(const char *value)
+{
+	return !*value || is_name(value);
+}
+
+bool sv_label_key_is_valid(const char *key)
 {
 	size_t prefix = strspn(key, SV_LOWERCASE SV_DIGITS "-.");
 	bool prefixed = prefix > 0 && prefix <= MAX_PREFIX_LENGTH && key[prefix] == '/';
-	return is_name(prefixed ? key + prefix + 1 : key) ||
+	return is_name(prefixed ? key + prefix + 1 : key);
+}
+
+static bool check_key(const char *key, struct sv_error *err)
+{
+	return sv_label_key_is_valid(key) ||
 	       sv_fail(err, SV_INVALID, "\"%s\" is not a label key", key);
 }
 
@@ -57,7 +67,7 @@ static bool add_value(struct requirement *requirement, const char *value, struct
 	if (!value)
 		return sv_fail(err, SV_INVALID, "a value of \"%s\" is not a string; quote it",
 			       requirement->key);
-	if (*value && !is_name(value))
+	if (!sv_label_value_is_valid(value))
 		return sv_fail(err, SV_INVALID, "\"%s\" is not a label value", value);
 	json_object_set_new(requirement->values, value, json_true());
 	return true;

@@ -20,5 +20,8 @@ bool sv_selector_matches(const struct sv_selector *selector, const json_t *label
 /* In kubectl's syntax, for messages and labelSelector queries. */
 char *sv_selector_format(const struct sv_selector *selector);
 
+bool sv_label_key_is_valid(const char *key);
+bool sv_label_value_is_valid(const char *value);
+
 /* The field selector for one name. */
 char *sv_name_selector(const char *name);

@@ -53,36 +53,51 @@ static const struct later_field {
 	{SV_V(1, 14, 0), "validateHealths.jobCheck"},
 };
 
-static json_t *read_definition(struct sv_management_cache *cache, struct sv_error *err)
+const json_t *sv_crd_schema_peek(const json_t *crd, const char *api_version)
 {
-	const json_t *definition = sv_cache_get_live_peek(
-		cache,
-		(struct sv_ref){"apiextensions.k8s.io/v1", "CustomResourceDefinition", "",
-				"clustersummaries." SV_CONFIG_GROUP},
-		err);
-	const json_t *version = sv_json_find_peek(sv_at(definition, "spec", "versions"), "name",
-						  sv_version_of_peek(SV_CONFIG_API));
-	return json_deep_copy(sv_at(version, "schema", "openAPIV3Schema"));
+	const json_t *version = sv_json_find_peek(sv_at(crd, "spec", "versions"), "name",
+						  sv_version_of_peek(api_version));
+	return sv_at(version, "schema", "openAPIV3Schema");
 }
 
-static json_t *read_openapi(struct sv_management_cache *cache)
+/* There a schema is named by its group in reverse, its version and its kind. */
+static json_t *read_openapi(struct sv_management_cache *cache, const char *api_version,
+			    const char *kind)
 {
-	static const char *const keys[] = {"components", "schemas",
-					   "io.projectsveltos.config.v1beta1.ClusterSummary", NULL};
+	sv_auto_free char *group = sv_group_of(api_version);
+	json_auto_t *labels = sv_json_split(group, '.');
+	sv_auto_buffer name = {0};
+	for (size_t i = json_array_size(labels); i-- > 0;)
+		sv_buffer_format(&name, "%s.", sv_json_text_peek(json_array_get(labels, i)));
+	sv_buffer_format(&name, "%s.%s", sv_version_of_peek(api_version), kind);
+	const char *const keys[] = {"components", "schemas", name.data, NULL};
+	sv_auto_free char *path = sv_format("/openapi/v3/apis/%s", api_version);
 	sv_auto_lease lease = sv_cache_lease(cache);
 	sv_auto_buffer body = {0};
 	sv_auto_error ignored = {0};
-	if (!sv_api_fetch(lease.api, "/openapi/v3/apis/" SV_CONFIG_API, &body, &ignored))
+	if (!sv_api_fetch(lease.api, path, &body, &ignored))
 		return NULL;
 	return sv_json_pick(sv_buffer_peek(&body), body.length, keys);
 }
 
+json_t *sv_schema_of_kind(struct sv_management_cache *cache, const char *api_version,
+			  const char *kind, const char *resource)
+{
+	sv_auto_free char *group = sv_group_of(api_version);
+	sv_auto_free char *name = sv_format("%s.%s", resource, group);
+	sv_auto_error err = {0};
+	const json_t *crd = sv_cache_get_live_peek(
+		cache,
+		(struct sv_ref){"apiextensions.k8s.io/v1", "CustomResourceDefinition", "", name},
+		&err);
+	return err.code == SV_FORBIDDEN ? read_openapi(cache, api_version, kind)
+					: json_deep_copy(sv_crd_schema_peek(crd, api_version));
+}
+
 json_t *sv_schema_read(struct sv_management_cache *cache)
 {
-	sv_auto_error err = {0};
-	json_auto_t *schema = read_definition(cache, &err);
-	if (err.code == SV_FORBIDDEN)
-		schema = read_openapi(cache);
+	json_auto_t *schema =
+		sv_schema_of_kind(cache, SV_CONFIG_API, "ClusterSummary", "clustersummaries");
 	return sv_schema_has(schema, "policyRefs") ? json_incref(schema) : NULL;
 }
 

@@ -4,10 +4,11 @@
 #include "fleet/management_cache.h"
 #include "fleet/version.h"
 
-/*
- * The schema of a ClusterSummary, which holds that of a profile's spec. It is read from the CRD or,
- * without the right to that, from OpenAPI. NULL when neither describes the fields.
- */
+const json_t *sv_crd_schema_peek(const json_t *crd, const char *api_version);
+/* A custom kind's schema: from its CRD or, without the right to that, from OpenAPI. Or NULL. */
+json_t *sv_schema_of_kind(struct sv_management_cache *cache, const char *api_version,
+			  const char *kind, const char *resource);
+/* That of a ClusterSummary, which holds that of a profile's spec. NULL if it has no fields. */
 json_t *sv_schema_read(struct sv_management_cache *cache);
 /* Whether it has a field of a profile's spec, such as "policyRefs.tier". */
 bool sv_schema_has(const json_t *schema, const char *field);

@@ -191,8 +191,8 @@ def test_a_file_with_a_field_that_the_release_lacks(fleet, sveltos):
 
     def refusal(files):
         result = propose(sveltos, files)
-        assert result.exit == 2 and not result.stdout
-        return result.stderr
+        assert result.exit == 1 and actions(result) == ["Error web"]
+        return result.items[0]["message"]
 
     assert propose(sveltos, gated).exit == 0
     run_version(fleet, "v1.1.1")

@@ -44,9 +44,9 @@ static bool read_profiles(const char *text, size_t size, struct sv_error *err)
 {
 	json_auto_t *objects = sv_manifest_objects("input", text, size, err);
 	json_auto_t *warnings = json_array();
+	json_auto_t *faults = json_array();
 	sv_json_each(object, objects)
-		if (!sv_admit(object, warnings, err))
-			return false;
+		sv_admit(object, warnings, faults);
 	return objects;
 }
 

@@ -175,8 +175,8 @@ bool sv_nested_lay(struct sv_nested *nested, const json_t *news, struct sv_chang
 			sv_edits_remove(&edits, ref, origin);
 		else if (!sv_at(found, "body"))
 			sv_changes_record(changes, ref, origin);
-		else if (!sv_edits_write(&edits, sv_at(found, "body"), origin, err))
-			return false;
+		else
+			sv_edits_write(&edits, sv_at(found, "body"), origin);
 	}
 	return sv_lay_edits(changes, &edits, scan, findings, err);
 }

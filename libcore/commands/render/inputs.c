@@ -1,6 +1,7 @@
 #include "commands/render/inputs.h"
 
 #include "desired/desired.h"
+#include "desired/proposal/installed.h"
 #include "desired/source/sources.h"
 #include "desired/source/usage.h"
 #include "fleet/identity.h"
@@ -86,7 +87,8 @@ static bool load_overlaid(struct sv_render_inputs *inputs, const json_t *files,
 	if (!sv_scan_connect(scan, err))
 		return false;
 	inputs->proposal = sv_proposal_new(files, sv_scan_default_namespace_peek(scan));
-	return sv_proposal_overlay(inputs->proposal, scan->access.cache, err) &&
+	return sv_proposal_check_installed(inputs->proposal, scan->access.cache, err) &&
+	       sv_proposal_overlay(inputs->proposal, scan->access.cache, err) &&
 	       sv_scan_load(scan, SV_EXTENT_CLUSTERS, findings, err) &&
 	       (scan->fleet->installed ||
 		sv_fail(err, SV_NOT_SERVED, "the current cluster does not have Sveltos"));
@@ -120,5 +122,6 @@ bool sv_render_inputs_load(struct sv_render_inputs *inputs, struct sv_findings *
 			       : sv_scan_load_sveltos(scan, SV_EXTENT_SELECTED, findings, err);
 	json_auto_t *files = sv_proposal_read(&scan->options, scan->run->access.options.secrets,
 					      scan->run->cancelled, err);
-	return files && load_files(inputs, files, findings, err);
+	return files && sv_proposal_tolerate(files, err) &&
+	       load_files(inputs, files, findings, err);
 }

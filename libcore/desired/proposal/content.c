@@ -21,8 +21,7 @@ json_t *sv_spec_defaulted(const json_t *spec)
 	json_auto_t *profile = json_pack("{ss ss s{ss} so*}", "apiVersion", SV_CONFIG_API, "kind",
 					 "ClusterProfile", "metadata", "name", "any", "spec",
 					 json_deep_copy(spec));
-	sv_auto_error ignored = {0}; /* whoever writes such a spec is told */
-	json_auto_t *entry = sv_proposal_entry(profile, "", 0, &ignored);
+	json_auto_t *entry = sv_proposal_entry(profile, "", 0);
 	json_t *defaulted = json_deep_copy(sv_at(entry, "object", "spec"));
 	if (!json_is_object(defaulted)) {
 		json_decref(defaulted);

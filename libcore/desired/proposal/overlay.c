@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "controller/owner.h"
 #include "desired/proposal/content.h"
-#include "desired/proposal/installed.h"
+#include "desired/proposal/proposal.h"
 #include "doc/json_text.h"
 #include "fleet/identity.h"
 
@@ -66,7 +66,7 @@ static void spare_marks(json_t *before, const json_t *live, const char *map)
 	}
 }
 
-static json_t *apply(const json_t *live, const json_t *object)
+json_t *sv_proposal_apply(const json_t *live, const json_t *object)
 {
 	json_t *result = json_deep_copy(live);
 	json_auto_t *file = json_deep_copy(object);
@@ -79,7 +79,7 @@ static json_t *apply(const json_t *live, const json_t *object)
 	/* The file is the whole truth about content, however the live object was first written. */
 	if (sv_object_is_profile(object))
 		json_object_del(result, "spec");
-	if (sv_object_is(object, "", "ConfigMap") || sv_object_is(object, "", "Secret")) {
+	if (sv_object_is_data(object)) {
 		json_object_del(result, "data");
 		json_object_del(result, "binaryData");
 	}
@@ -97,10 +97,10 @@ static bool has_same_content(const json_t *live, const json_t *result)
 bool sv_proposal_overlay(struct sv_proposal *proposal, struct sv_management_cache *cache,
 			 struct sv_error *err)
 {
-	if (!sv_proposal_check_installed(proposal, cache, err))
-		return false;
 	sv_json_each(object, proposal->objects) {
 		struct sv_ref ref = sv_ref_of(object);
+		if (sv_proposal_refuses(proposal, ref))
+			continue;
 		sv_auto_error cause = {0};
 		const json_t *live = sv_cache_get_peek(cache, ref, &cause);
 		/* A source is replaced whole, so the right to read the live one is not needed. */
@@ -111,7 +111,8 @@ bool sv_proposal_overlay(struct sv_proposal *proposal, struct sv_management_cach
 			sv_auto_free char *what = sv_ref_describe(ref);
 			return sv_fail_within(err, "cannot read %s", what);
 		}
-		json_auto_t *result = live ? apply(live, object) : json_deep_copy(object);
+		json_auto_t *result =
+			live ? sv_proposal_apply(live, object) : json_deep_copy(object);
 		if (!live || !has_same_content(live, result))
 			sv_cache_overlay(cache, ref, result);
 	}

@@ -6,6 +6,7 @@
 #include "desired/kustomize/kustomization.h"
 #include "desired/pass/scope.h"
 #include "desired/proposal/admission.h"
+#include "desired/proposal/fault.h"
 #include "doc/manifest.h"
 #include "doc/manifest_files.h"
 #include "fleet/identity.h"
@@ -16,49 +17,61 @@ struct proposal_reading {
 	struct sv_secrets *secrets;
 };
 
-json_t *sv_proposal_entry(const json_t *written, const char *file, json_int_t line,
-			  struct sv_error *err)
+json_t *sv_proposal_entry(const json_t *written, const char *file, json_int_t line)
 {
-	json_auto_t *object = json_deep_copy(written);
-	sv_auto_free char *place = sv_format("%s:%" JSON_INTEGER_FORMAT, file, line);
-	json_auto_t *warnings = json_array();
-	/* Before admission adds the defaults of the newest release. */
-	json_auto_t *later =
-		sv_spec_later_fields(sv_object_is_profile(object) ? sv_at(object, "spec") : NULL);
-	if (!sv_admit(object, warnings, err)) {
-		sv_error_wrap(err, "%s: %s%s%s", place, sv_object_kind(object),
-			      *sv_object_name(object) ? " " : "", sv_object_name(object));
-		return NULL;
-	}
-	return json_pack("{sO so so sI so sO sO}", "object", object, "written",
+	json_t *object = json_deep_copy(written);
+	json_t *warnings = json_array();
+	json_t *faults = json_array();
+	sv_admit(object, warnings, faults);
+	/* From what is written, since admission adds the defaults of the newest release. */
+	json_t *later =
+		sv_spec_later_fields(sv_object_is_profile(written) ? sv_at(written, "spec") : NULL);
+	return json_pack("{so so so sI so so so so}", "object", object, "written",
 			 json_deep_copy(written), "file", sv_json_string(file), "line", line,
-			 "place", sv_json_string(place), "warnings", warnings, "later", later);
+			 "place", sv_json_format("%s:%" JSON_INTEGER_FORMAT, file, line),
+			 "warnings", warnings, "faults", faults, "later", later);
 }
 
-static bool add_entry(struct proposal_reading *reading, const json_t *read, struct sv_error *err)
+bool sv_proposal_tolerate(json_t *entries, struct sv_error *err)
+{
+	sv_json_each(entry, entries) {
+		struct sv_ref ref = sv_ref_of(sv_at(entry, "object"));
+		sv_json_each(fault, sv_at(entry, "faults")) {
+			if (sv_fault_is(fault, SV_FAULT_STOPS))
+				return sv_fail(err, SV_INVALID, "%s: %s%s%s: %s",
+					       sv_text_at(entry, "place"), ref.kind,
+					       *ref.name ? " " : "", ref.name,
+					       sv_text_at(fault, "message"));
+			if (sv_at(fault, "warning"))
+				json_array_append(sv_at(entry, "warnings"),
+						  sv_at(fault, "warning"));
+		}
+	}
+	return true;
+}
+
+static void add_entry(struct proposal_reading *reading, const json_t *read)
 {
 	const json_t *object = sv_at(read, "object");
 	if (sv_starts(sv_text_at(object, "apiVersion"), "kustomize.config.k8s.io/"))
-		return true;
+		return;
 	sv_api_register_credentials(reading->secrets, object);
-	json_t *entry = sv_proposal_entry(object, sv_text_at(read, "file"),
-					  sv_integer_at(read, "line"), err);
-	return entry && json_array_append_new(reading->entries, entry) == 0;
+	json_array_append_new(reading->entries, sv_proposal_entry(object, sv_text_at(read, "file"),
+								  sv_integer_at(read, "line")));
 }
 
 /* Takes over `entries`, which is NULL when they could not be read. */
-static bool add_entries(struct proposal_reading *reading, json_t *entries, struct sv_error *err)
+static bool add_entries(struct proposal_reading *reading, json_t *entries)
 {
 	json_auto_t *owned = entries;
 	sv_json_each(entry, owned)
-		if (!add_entry(reading, entry, err))
-			return false;
+		add_entry(reading, entry);
 	return owned != NULL;
 }
 
 static bool add_file(void *reading, const char *path, struct sv_error *err)
 {
-	return add_entries(reading, sv_manifest_read(path, SV_DOCUMENT_MANIFEST, err), err);
+	return add_entries(reading, sv_manifest_read(path, SV_DOCUMENT_MANIFEST, err));
 }
 
 /* In a merge gate the directory is the pull request's, so it is trusted no more than a source. */
@@ -86,7 +99,7 @@ static bool add_kustomization(struct proposal_reading *reading, const struct sv_
 	sv_auto_free char *text = build(directory, options->allow_remote, cancelled, err);
 	if (!text)
 		return sv_fail_within(err, "-k %s", directory);
-	return add_entries(reading, sv_manifest_parse(directory, text, strlen(text), err), err);
+	return add_entries(reading, sv_manifest_parse(directory, text, strlen(text), err));
 }
 
 json_t *sv_proposal_read_any(const struct sv_options *options, struct sv_secrets *secrets,
@@ -134,6 +147,7 @@ void sv_proposal_free(struct sv_proposal *proposal)
 	json_decref(proposal->later_fields);
 	json_decref(proposal->entries);
 	json_decref(proposal->refusals);
+	json_decref(proposal->refused);
 	free(proposal);
 }
 
@@ -161,8 +175,8 @@ json_t *sv_proposal_entry_name(const json_t *entry, const char *namespace)
 struct sv_proposal *sv_proposal_new(const json_t *files, const char *namespace)
 {
 	struct sv_proposal *proposal = sv_alloc(1, sizeof(*proposal));
-	*proposal = (struct sv_proposal){json_array(),  json_object(), json_array(),
-					 json_object(), json_object(), json_array()};
+	*proposal = (struct sv_proposal){json_array(),  json_object(), json_array(), json_object(),
+					 json_object(), json_array(),  json_object()};
 	json_auto_t *by_key = json_object();
 	sv_json_each(entry, files) {
 		json_t *object = json_deep_copy(sv_at(entry, "object"));
@@ -194,4 +208,10 @@ bool sv_proposal_has(const struct sv_proposal *proposal, struct sv_ref ref)
 {
 	sv_auto_free char *key = sv_ref_key(ref);
 	return sv_at(proposal->places, key) != NULL;
+}
+
+bool sv_proposal_refuses(const struct sv_proposal *proposal, struct sv_ref ref)
+{
+	sv_auto_free char *key = sv_ref_key(ref);
+	return sv_at(proposal->refused, key) != NULL;
 }

@@ -10,15 +10,17 @@ struct sv_proposal {
 	json_t *warnings;     /* sentences that start with "FILE:LINE: " */
 	json_t *later_fields; /* sv_spec_later_fields() of each as written, by sv_ref_key() */
 	json_t *entries;      /* what each was made from, by sv_ref_key() */
-	json_t *refusals;     /* of {object: its name, pointer, message} */
+	json_t *refusals; /* of {object: its name, pointer, message}; see sv_proposal_review() */
+	json_t *refused;  /* as keys, the sv_ref_key() of their objects */
 };
 
 /*
- * An object on its way into a proposal: {written, object, file, line, place, ...}, where `object`
- * is what the API server makes of `written`. Fails on what the server would refuse.
+ * An object on its way into a proposal: {written, object, faults, file, line, place, ...}, where
+ * `object` is what the API server makes of `written`, or would but for the `faults`.
  */
-json_t *sv_proposal_entry(const json_t *written, const char *file, json_int_t line,
-			  struct sv_error *err);
+json_t *sv_proposal_entry(const json_t *written, const char *file, json_int_t line);
+/* For `render`: fails on a fault that it cannot pass over, and makes warnings of others. */
+bool sv_proposal_tolerate(json_t *entries, struct sv_error *err);
 /* The entries of what -f, -R and -k name. URLs' credentials go to `secrets`. */
 json_t *sv_proposal_read_any(const struct sv_options *options, struct sv_secrets *secrets,
 			     const atomic_bool *cancelled, struct sv_error *err);
@@ -36,10 +38,10 @@ void sv_proposal_free(struct sv_proposal *proposal);
 SV_DEFINE_CLEANUP(struct sv_proposal, sv_proposal_free)
 
 bool sv_proposal_has(const struct sv_proposal *proposal, struct sv_ref ref);
+bool sv_proposal_refuses(const struct sv_proposal *proposal, struct sv_ref ref);
 
-/*
- * Lays each object over the live one, which keeps its status and what other writers added, unless
- * that changes nothing. Fails on a field that the installed Sveltos lacks, and may add warnings.
- */
+/* What applying `object` makes of `live`, which keeps its status and what other writers added. */
+json_t *sv_proposal_apply(const json_t *live, const json_t *object);
+/* Lays each object that is not refused over the live one, unless that changes nothing. */
 bool sv_proposal_overlay(struct sv_proposal *proposal, struct sv_management_cache *cache,
 			 struct sv_error *err);

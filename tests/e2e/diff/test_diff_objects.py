@@ -9,7 +9,6 @@ from support import crds
 from support.api import ref
 from support.model import DRIFT_MODE
 from support.objects import config_map, deployment, secret, service
-from support.plugin import ROOT
 from support.proposals import actions, changed_lines, edited, holding, propose
 from support.sources import notes
 
@@ -215,16 +214,3 @@ def test_bad_requests_are_fatal(fleet, sveltos):
     ]:
         result = sveltos("diff", *arguments)
         assert (result.exit, result.stdout) == (2, "") and cause in result.stderr, arguments
-
-
-@pytest.mark.parametrize("name", ["Web", "web.", "wéb"])
-def test_a_name_that_the_server_would_refuse_is_fatal(offline, name):
-    result = propose(offline, [config_map(name)])
-    assert result.exit == 2 and "standard input:1" in result.stderr
-    assert "metadata.name may hold only" in result.stderr
-
-
-def test_a_misspelt_kind_is_fatal(offline):
-    misspelt = {**config_map("a"), "kind": "Configmap"}
-    result = propose(offline, [misspelt], "--from", str(ROOT / "docs/demo/fleet"), "-p", "baseline")
-    assert (result.exit, result.stdout) == (2, "") and "no kind Configmap" in result.stderr

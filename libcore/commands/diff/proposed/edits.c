@@ -26,18 +26,14 @@ json_t *sv_edit_following(const struct sv_proposed *cause)
 	return origin;
 }
 
-bool sv_edits_write(struct sv_edits *edits, const json_t *object, const json_t *origin,
-		    struct sv_error *err)
+void sv_edits_write(struct sv_edits *edits, const json_t *object, const json_t *origin)
 {
 	const char *file = sv_text_at(origin, "file");
 	json_t *entry = sv_proposal_entry(object, sv_or(file, sv_text_at(origin, "place")),
-					  sv_integer_at(origin, "line"), err);
-	if (!entry)
-		return false;
+					  sv_integer_at(origin, "line"));
 	sv_json_mirror_member(entry, origin, "file");
 	json_object_update_new(entry, json_deep_copy(origin));
 	json_array_append_new(edits->writes, entry);
-	return true;
 }
 
 void sv_edits_remove(struct sv_edits *edits, struct sv_ref ref, const json_t *origin)

@@ -21,6 +21,5 @@ bool sv_edits_are_empty(const struct sv_edits *edits);
 /* Where an edit comes from that a controller makes because of `cause`. */
 json_t *sv_edit_following(const struct sv_proposed *cause);
 /* These two copy `origin` into the edit. */
-bool sv_edits_write(struct sv_edits *edits, const json_t *object, const json_t *origin,
-		    struct sv_error *err);
+void sv_edits_write(struct sv_edits *edits, const json_t *object, const json_t *origin);
 void sv_edits_remove(struct sv_edits *edits, struct sv_ref ref, const json_t *origin);

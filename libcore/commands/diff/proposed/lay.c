@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "commands/diff/proposed/sequels.h"
-#include "desired/proposal/proposal.h"
+#include "desired/proposal/review.h"
 #include "fleet/identity.h"
 
 struct laying {
@@ -11,22 +11,6 @@ struct laying {
 	struct sv_findings *findings;
 	struct sv_edits sequels;
 };
-
-/* Other groups' kinds may arrive with the proposal; in these two, an unknown one is misspelt. */
-static bool check_kind(struct sv_management_cache *cache, struct sv_ref ref, const char *place,
-		       struct sv_error *err)
-{
-	if (!sv_one_of(ref.api_version, "v1", SV_CONFIG_API))
-		return true;
-	sv_auto_lease lease = sv_cache_lease(cache);
-	sv_auto_error cause = {0};
-	if (sv_api_kind_peek(lease.api, ref.api_version, ref.kind, &cause) ||
-	    cause.code != SV_NOT_SERVED)
-		return true;
-	return sv_fail(err, SV_INVALID,
-		       "%s: the management cluster has no kind %s in %s; check its spelling", place,
-		       ref.kind, ref.api_version);
-}
 
 /* Whichever is first, the deletion happens, and that is what loses data. */
 static void note_remade(struct laying *laying, struct sv_ref ref)
@@ -56,23 +40,23 @@ static json_t *without_deleted(struct laying *laying, const json_t *writes)
 	return kept;
 }
 
-static bool record_write(struct laying *laying, const struct sv_proposal *proposal,
-			 const json_t *refused, const char *key, struct sv_error *err)
+static void record_write(struct laying *laying, const struct sv_proposal *proposal, const char *key)
 {
 	struct sv_management_cache *cache = laying->scan->access.cache;
 	const json_t *entry = sv_at(proposal->entries, key);
 	json_auto_t *name =
 		sv_proposal_entry_name(entry, sv_scan_default_namespace_peek(laying->scan));
 	struct sv_ref ref = sv_ref_from_json(name);
-	if (!sv_at(refused, key) && !sv_cache_overlays(cache, ref))
-		return true;
+	bool refused = sv_proposal_refuses(proposal, ref);
+	if (!refused && !sv_cache_overlays(cache, ref))
+		return;
 	struct sv_proposed *proposed = sv_changes_record(laying->changes, ref, entry);
 	sv_auto_error cause = {0};
 	proposed->created = !sv_cache_get_live_peek(cache, ref, &cause) &&
 			    (sv_error_is_absence(&cause) || cause.code == SV_NOT_IN_SNAPSHOT);
-	proposed->refused = sv_at(refused, key);
-	return proposed->refused ||
-	       sv_sequels_add(&laying->sequels, proposed, cache, laying->findings, err);
+	proposed->refused = refused;
+	if (!refused)
+		sv_sequels_add(&laying->sequels, proposed, cache, laying->findings);
 }
 
 static bool lay_writes(struct laying *laying, const json_t *writes, struct sv_error *err)
@@ -81,24 +65,14 @@ static bool lay_writes(struct laying *laying, const json_t *writes, struct sv_er
 	json_auto_t *entries = without_deleted(laying, writes);
 	sv_auto(sv_proposal_freep) struct sv_proposal *proposal =
 		sv_proposal_new(entries, sv_scan_default_namespace_peek(laying->scan));
-	sv_json_each(object, proposal->objects) {
-		sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
-		if (!check_kind(cache, sv_ref_of(object), sv_text_at(proposal->places, key), err))
-			return false;
-	}
+	sv_proposal_review(proposal, cache);
 	if (!sv_proposal_overlay(proposal, cache, err))
 		return false;
 	sv_json_each(warning, proposal->warnings)
 		sv_findings_note(laying->findings, SV_NO_PLACE, "%s", sv_json_text_peek(warning));
-	json_auto_t *refused = json_object();
-	sv_json_each(refusal, proposal->refusals) {
-		sv_auto_free char *key = sv_ref_key(sv_ref_from_json(sv_at(refusal, "object")));
-		json_object_set_new(refused, key, json_true());
-		json_array_append(laying->changes->refusals, refusal);
-	}
+	json_array_extend(laying->changes->refusals, proposal->refusals);
 	sv_json_each_member(key, entry, proposal->entries)
-		if (!record_write(laying, proposal, refused, key, err))
-			return false;
+		record_write(laying, proposal, key);
 	return true;
 }
 
@@ -129,7 +103,8 @@ static bool lay_removal(struct laying *laying, const json_t *removal, struct sv_
 	sv_auto_free char *now = sv_time_format(sv_run_now(laying->scan->run));
 	sv_json_set_text(sv_at(object, "metadata"), "deletionTimestamp", now);
 	sv_cache_overlay(cache, ref, lingers ? object : NULL);
-	return sv_sequels_add(&laying->sequels, proposed, cache, laying->findings, err);
+	sv_sequels_add(&laying->sequels, proposed, cache, laying->findings);
+	return true;
 }
 
 bool sv_lay_edits(struct sv_changes *changes, const struct sv_edits *edits, struct sv_scan *scan,
@@ -155,6 +130,7 @@ bool sv_lay_unapplied(const struct sv_changes *changes, struct sv_scan *scan, st
 {
 	sv_auto(sv_proposal_freep) struct sv_proposal *proposal =
 		sv_proposal_new(changes->unapplied, sv_scan_default_namespace_peek(scan));
-	return !json_array_size(proposal->objects) ||
-	       sv_proposal_overlay(proposal, scan->access.cache, err);
+	/* A refusal may be why one of them never arrived. */
+	sv_proposal_review(proposal, scan->access.cache);
+	return sv_proposal_overlay(proposal, scan->access.cache, err);
 }

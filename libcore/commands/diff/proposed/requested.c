@@ -172,7 +172,8 @@ static bool add_new_cluster(struct sv_edits *edits, struct sv_scan *scan, struct
 			       "labels, pass its SveltosCluster with -f",
 			       text);
 	json_auto_t *origin = json_pack("{ss}", "place", "--new-cluster");
-	return sv_edits_write(edits, cluster, origin, err);
+	sv_edits_write(edits, cluster, origin);
+	return true;
 }
 
 bool sv_edits_requested(struct sv_edits *edits, struct sv_changes *changes, struct sv_scan *scan,

@@ -62,7 +62,7 @@ static void follow_deleted_promotion(const struct sequel *sequel, const json_t *
 				 sequel->cause->label);
 }
 
-static bool follow_promotion(const struct sequel *sequel, struct sv_error *err)
+static void follow_promotion(const struct sequel *sequel)
 {
 	json_auto_t *profiles = profiles_labelled(sequel, SV_PROMOTION_LABEL);
 	sv_json_each(profile, profiles) {
@@ -78,10 +78,8 @@ static bool follow_promotion(const struct sequel *sequel, struct sv_error *err)
 		json_auto_t *origin = json_deep_copy(sequel->origin);
 		sv_json_set_text(origin, "hold", hold);
 		sequel->cause->used = true;
-		if (!sv_edits_write(sequel->edits, profile, origin, err))
-			return false;
+		sv_edits_write(sequel->edits, profile, origin);
 	}
-	return true;
 }
 
 static json_t *profile_part(const json_t *trigger)
@@ -102,8 +100,8 @@ static const char *instantiated_source_peek(const struct sequel *sequel, const j
 	return NULL;
 }
 
-static bool edit_triggered(const struct sequel *sequel, struct sv_trigger_edit edit,
-			   const json_t *live, struct sv_error *err)
+static void edit_triggered(const struct sequel *sequel, struct sv_trigger_edit edit,
+			   const json_t *live)
 {
 	json_auto_t *new_sources = edit.new_sources = json_array();
 	json_auto_t *profile = sv_object_content(live);
@@ -117,16 +115,17 @@ static bool edit_triggered(const struct sequel *sequel, struct sv_trigger_edit e
 			"what its profiles get of %s%s depends on their events, and is not "
 			"predicted",
 			member ? "the edit of spec." : "the source ", member ? member : source);
-	return member || source || sv_edits_write(sequel->edits, profile, sequel->origin, err);
+	else
+		sv_edits_write(sequel->edits, profile, sequel->origin);
 }
 
-static bool follow_trigger(const struct sequel *sequel, struct sv_error *err)
+static void follow_trigger(const struct sequel *sequel)
 {
 	json_auto_t *profiles = profiles_labelled(sequel, SV_TRIGGER_LABEL);
 	if (!sequel->after) {
 		sv_json_each(profile, profiles)
 			remove_object(sequel, profile);
-		return true;
+		return;
 	}
 	sequel->cause->used = true;
 	json_auto_t *before = profile_part(sequel->before);
@@ -134,10 +133,10 @@ static bool follow_trigger(const struct sequel *sequel, struct sv_error *err)
 	const char *other = sv_trigger_other_edit_peek(sv_at(sequel->before, "spec"),
 						       sv_at(sequel->after, "spec"));
 	if (!other && sv_json_equal(before, after))
-		return true;
+		return;
 	if (!sequel->before || !json_array_size(profiles)) {
 		give_up(sequel, SV_UNSUPPORTED, "the profiles that events bring are not predicted");
-		return true;
+		return;
 	}
 	if (other)
 		give_up(sequel, SV_UNSUPPORTED,
@@ -145,9 +144,7 @@ static bool follow_trigger(const struct sequel *sequel, struct sv_error *err)
 			"not predicted",
 			other);
 	sv_json_each(profile, profiles)
-		if (!edit_triggered(sequel, (struct sv_trigger_edit){before, after}, profile, err))
-			return false;
-	return true;
+		edit_triggered(sequel, (struct sv_trigger_edit){before, after}, profile);
 }
 
 static void follow_deleted_namespace(const struct sequel *sequel)
@@ -196,9 +193,8 @@ static const char *unforeseeable_peek(const struct sequel *sequel)
 	return NULL;
 }
 
-bool sv_sequels_add(struct sv_edits *edits, struct sv_proposed *cause,
-		    struct sv_management_cache *cache, struct sv_findings *findings,
-		    struct sv_error *err)
+void sv_sequels_add(struct sv_edits *edits, struct sv_proposed *cause,
+		    struct sv_management_cache *cache, struct sv_findings *findings)
 {
 	struct sv_ref ref = sv_ref_from_json(cause->name);
 	sv_auto_error ignored = {0};
@@ -214,13 +210,12 @@ bool sv_sequels_add(struct sv_edits *edits, struct sv_proposed *cause,
 		origin,
 	};
 	if (sv_object_is(cause->name, SV_CONFIG_GROUP, "ClusterPromotion"))
-		return follow_promotion(&sequel, err);
-	if (sv_object_is(cause->name, SV_LIB_GROUP, "EventTrigger"))
-		return follow_trigger(&sequel, err);
-	if (cause->deleted && sv_object_is(cause->name, "", "Namespace"))
+		follow_promotion(&sequel);
+	else if (sv_object_is(cause->name, SV_LIB_GROUP, "EventTrigger"))
+		follow_trigger(&sequel);
+	else if (cause->deleted && sv_object_is(cause->name, "", "Namespace"))
 		follow_deleted_namespace(&sequel);
 	const char *unforeseeable = unforeseeable_peek(&sequel);
 	if (unforeseeable)
 		give_up(&sequel, SV_UNSUPPORTED, "%s; that is not predicted", unforeseeable);
-	return true;
 }

@@ -4,6 +4,5 @@
 #include "commands/diff/proposed/edits.h"
 
 /* Adds their edits, or a gap where those cannot be predicted. `cause` has been laid. */
-bool sv_sequels_add(struct sv_edits *edits, struct sv_proposed *cause,
-		    struct sv_management_cache *cache, struct sv_findings *findings,
-		    struct sv_error *err);
+void sv_sequels_add(struct sv_edits *edits, struct sv_proposed *cause,
+		    struct sv_management_cache *cache, struct sv_findings *findings);
