@@ -40,6 +40,12 @@ bool sv_object_is_profile(const json_t *object)
 	       sv_object_is(object, SV_CONFIG_GROUP, "Profile");
 }
 
+bool sv_object_is_set(const json_t *object)
+{
+	return sv_object_is(object, SV_LIB_GROUP, "ClusterSet") ||
+	       sv_object_is(object, SV_LIB_GROUP, "Set");
+}
+
 bool sv_object_is_cluster(const json_t *object)
 {
 	return sv_object_is(object, SV_LIB_GROUP, "SveltosCluster") ||

@@ -14,6 +14,7 @@ char *sv_located_key(struct sv_ref ref, bool local);
 
 bool sv_object_is_profile(const json_t *object);
 bool sv_object_is_cluster(const json_t *object);
+bool sv_object_is_set(const json_t *object);
 
 /* "Sveltos" or "Capi". Labels spell the type in lower case, specs with a capital. */
 const char *sv_cluster_type_peek(const char *type);

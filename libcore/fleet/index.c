@@ -133,7 +133,7 @@ void sv_index_add_profile(void *context, json_t *object)
 	keep_seen_fields(index, spec);
 	profile->object = json_incref(object);
 	profile->spec = intern(index, spec);
-	profile->paused = sv_object_has_annotation(object, "profile.projectsveltos.io/paused");
+	profile->paused = sv_object_has_annotation(object, SV_PROFILE_PAUSED);
 	profile->deleting = sv_object_is_deleting(object);
 }
 

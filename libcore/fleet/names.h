@@ -14,4 +14,5 @@
 /* SV_KEY("hash") is projectsveltos.io/hash. */
 #define SV_KEY(name) "projectsveltos.io/" name
 
+#define SV_PROFILE_PAUSED "profile.projectsveltos.io/paused"
 #define SV_WATCH_NAMESPACES "agent.projectsveltos.io/watch-namespaces"

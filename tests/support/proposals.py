@@ -44,3 +44,8 @@ def actions(result: Result) -> list[str]:
 def changed_lines(item: Object) -> list[str]:
     lines = item["diff"].splitlines()[2:]
     return [line[0] + line[1:].strip() for line in lines if line[0] in "+-"]
+
+
+def topic(result: Result, name: str) -> list[str]:
+    """The messages of the notes that have this topic."""
+    return [note["message"] for note in result.report.get("notes", []) if note.get("topic") == name]

@@ -119,6 +119,7 @@ static bool run_round(struct sv_preview *preview, struct sv_scan *scan,
 static void forget_round(struct sv_preview *preview)
 {
 	json_decref(preview->reports);
+	sv_review_free(preview->review);
 	sv_deployed_free(preview->deployed_locals);
 	*preview = (struct sv_preview){preview->changes, preview->baseline, preview->nested};
 }
@@ -159,6 +160,7 @@ static bool predict(struct sv_preview *preview, struct sv_scan *scan, struct sv_
 	if (scan->access.snapshot)
 		sv_findings_note(findings, SV_NO_PLACE,
 				 "a snapshot allows no dry runs, so changes are predicted locally");
+	sv_consequences_of_all(preview, findings);
 	sv_changes_note_unused(&preview->changes, findings);
 	return check_elsewhere(preview, scan, findings, err);
 }
@@ -203,5 +205,5 @@ bool sv_diff_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_
 	sv_findings_count(findings, "objects", 0);
 	return check_options(&scan->options, err) && sv_limits_check_options(&scan->options, err) &&
 	       (scan->options.reported ? sv_reports_run : predict)(&preview, scan, findings, err) &&
-	       sv_limits_apply(&preview, scan, findings, err);
+	       sv_limits_apply(&preview, findings, err);
 }

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "commands/diff/preview.h"
 #include "controller/spec_copy.h"
+#include "judge/gate/prerequisites.h"
 #include "scan/checks.h"
 
 #define BEFORE_DEPLOY "preDeployChecks"
@@ -105,6 +106,7 @@ static void check_intent(struct sv_plan *plan, struct sv_diff_job *diff,
 
 void sv_gates_check(struct sv_plan *plan, struct sv_diff_job *diff)
 {
+	sv_prerequisites_weigh(plan);
 	for (size_t i = 0; i < plan->intents.count; i++) {
 		const struct sv_intent *intent = &plan->intents.all[i];
 		if (intent->summary->selected && !intent->local_only)

@@ -5,5 +5,5 @@
 
 bool sv_limits_check_options(const struct sv_options *options, struct sv_error *err);
 /* Once all is found. */
-bool sv_limits_apply(const struct sv_preview *preview, struct sv_scan *scan,
-		     struct sv_findings *findings, struct sv_error *err);
+bool sv_limits_apply(const struct sv_preview *preview, struct sv_findings *findings,
+		     struct sv_error *err);

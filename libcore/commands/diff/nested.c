@@ -22,10 +22,7 @@ static bool is_proposed_change(const struct sv_step *step, const struct sv_plan 
 {
 	if (!sv_step_changes(step) || step->whole_release || (!step->removes && !step->body))
 		return false;
-	if (!baseline)
-		return step->intent->touched;
-	return !sv_step_is_unproposed(step, sv_plan_step_peek(baseline, step->intent, step->feature,
-							      sv_step_ref(step), step->local));
+	return baseline ? sv_step_is_listed(step, baseline) : step->intent->touched;
 }
 
 /* Controllers act on these kinds whether or not a profile names the object. */

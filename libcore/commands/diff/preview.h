@@ -3,6 +3,7 @@
 
 #include "commands/diff/nested.h"
 #include "commands/diff/proposed/changes.h"
+#include "commands/diff/review/review.h"
 #include "judge/diff/plan.h"
 #include "live/deployed.h"
 #include "scan/jobs.h"
@@ -19,6 +20,7 @@ struct sv_preview {
 	struct sv_scan *baseline; /* the fleet without the proposal, for --only-proposed */
 	struct sv_nested *nested; /* NULL when nothing is proposed */
 	struct sv_deployed *deployed_locals;
+	struct sv_review *review;
 	json_t *reports;               /* ClusterReports by sv_reported_key(), or NULL */
 	atomic_bool management_denies; /* the management cluster refuses dry runs */
 	struct sv_change_count shown;

@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "commands/diff/masks.h"
 #include "commands/diff/proposed/location.h"
-#include "desired/helm/regenerated.h"
 #include "judge/diff/chart_notes.h"
 #include "judge/diff/item.h"
 #include "report/gaps.h"
@@ -74,10 +73,7 @@ static void publish_step(struct sv_step_masks *masks, const struct sv_plan *plan
 	const struct sv_step *twin = baseline ? sv_plan_step_peek(baseline, step->intent,
 								  step->feature, ref, step->local)
 					      : NULL;
-	/* Under a regenerated name, an object has no twin in the baseline. */
-	bool listed = step->action != SV_NO_VERDICT && !sv_step_is_unproposed(step, twin) &&
-		      !(baseline && !step->intent->touched && !twin &&
-			sv_wanted_has_regenerated_name(step->wanted));
+	bool listed = sv_step_is_listed(step, baseline);
 	bool proposed =
 		listed && step->action != SV_NO_ACTION && (baseline || step->intent->touched);
 	bool selected = sv_selects_object(job->scan->selection, ref);

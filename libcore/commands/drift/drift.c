@@ -1,38 +1,17 @@
 #include "commands/drift/drift.h"
 
 #include "base/text.h"
+#include "commands/drift/facts.h"
 #include "controller/spec_copy.h"
 #include "fleet/identity.h"
-#include "judge/drift/drift.h"
-#include "live/records.h"
 #include "live/resource_summaries.h"
 #include "report/gaps.h"
-#include "scan/gates.h"
-#include "scan/jobs.h"
 #include "scan/run.h"
-
-/* One cluster. The state of its agent is read only once a repair needs it. */
-struct examination {
-	struct sv_job *job; /* its context is from sv_stopped_agents_in_management() */
-	char *obstacle;
-	bool agent_stopped;
-	bool agent_known;
-};
-
-static bool detects_drift(const struct sv_summary *summary)
-{
-	return sv_spec_sync_mode(summary->spec) == SV_SYNC_DRIFT_DETECTION;
-}
-
-static const struct sv_resource_summary *agent_report_peek(struct sv_job *job,
-							   const struct sv_summary *summary)
-{
-	return detects_drift(summary) ? sv_job_agent_report_peek(job, summary) : NULL;
-}
 
 static bool is_flagged(struct sv_job *job, const struct sv_part *part)
 {
-	const struct sv_resource_summary *agent_report = agent_report_peek(job, part->summary);
+	const struct sv_resource_summary *agent_report =
+		sv_drift_agent_report_peek(job, part->summary);
 	return agent_report && agent_report->flagged[part->feature];
 }
 
@@ -45,26 +24,6 @@ static bool is_worth_reading(void *context, const struct sv_part *part,
 	       is_flagged(job, part);
 }
 
-static void read_obstacle(struct examination *examination, struct sv_drift_case *facts)
-{
-	struct sv_job *job = examination->job;
-	if (!examination->agent_known) {
-		examination->obstacle = sv_drift_agent_obstacle(
-			&job->agent_reports, job->scan->fleet, job->cluster, job->client);
-		examination->agent_stopped = sv_drift_agent_is_stopped(
-			job->context, job->scan->fleet, job->cluster, job->client);
-	}
-	if (!facts->has_gate)
-		facts->gate = sv_job_gate(job, facts->part->summary, facts->part->feature,
-					  SV_GATE_DEPLOY);
-	facts->has_gate = true;
-	facts->agent_stopped = examination->agent_stopped;
-	examination->agent_known = true;
-	facts->obstacle = examination->obstacle;
-	if (!facts->obstacle && !facts->agent_report)
-		facts->obstacle = sv_routing_obstacle_peek(job->scan->fleet, job->cluster);
-}
-
 static void note_deletion(struct sv_job *job, const struct sv_part *part,
 			  const struct sv_pair *pair)
 {
@@ -75,10 +34,10 @@ static void note_deletion(struct sv_job *job, const struct sv_part *part,
 			 "%s is being deleted, and only finalizers hold it", name);
 }
 
-static void publish(struct examination *examination, struct sv_drift_case *facts, struct sv_ref ref,
+static void publish(struct sv_drift_agent *agent, struct sv_drift_case *facts, struct sv_ref ref,
 		    const struct sv_pair *pair, const struct sv_drift_verdict *verdict)
 {
-	struct sv_job *job = examination->job;
+	struct sv_job *job = agent->job;
 	if (!sv_selects_object(job->scan->selection, ref))
 		return;
 	if (verdict->gap.code)
@@ -92,8 +51,8 @@ static void publish(struct examination *examination, struct sv_drift_case *facts
 	}
 	if (!job->scan->options.all && sv_verdict_peek(verdict->verdict)->weight == SV_HIDDEN)
 		return;
-	if (sv_drift_is_repairable(verdict->verdict) && detects_drift(facts->part->summary))
-		read_obstacle(examination, facts);
+	if (sv_drift_is_repairable(verdict->verdict))
+		sv_drift_case_read_obstacles(facts, agent);
 	if (sv_drift_is_repairable(verdict->verdict) && pair && !facts->groups)
 		facts->groups = sv_drift_groups_by_name(facts->part);
 	sv_auto_mask mask = {0};
@@ -103,67 +62,41 @@ static void publish(struct examination *examination, struct sv_drift_case *facts
 }
 
 /* Says whether anything was seen to have drifted. */
-static bool judge_objects(struct examination *examination, struct sv_drift_case *facts)
+static bool judge_objects(struct sv_drift_agent *agent, struct sv_drift_case *facts)
 {
 	const struct sv_part *part = facts->part;
 	bool drifted = false;
-	sv_findings_render_gaps(examination->job->findings, part->desired);
-	sv_findings_render_notes(examination->job->findings, part->desired);
+	sv_findings_render_gaps(agent->job->findings, part->desired);
+	sv_findings_render_notes(agent->job->findings, part->desired);
 	for (size_t i = 0; i < part->desired->release_count; i++) {
 		const struct sv_wanted_release *release = part->desired->releases[i];
 		sv_auto_verdict verdict = sv_drift_judge_release(facts, release);
 		drifted = drifted || sv_drift_is_repairable(verdict.verdict);
-		publish(examination, facts, sv_release_ref(release->namespace, release->name), NULL,
+		publish(agent, facts, sv_release_ref(release->namespace, release->name), NULL,
 			&verdict);
 	}
 	for (size_t i = 0; i < part->pair_count; i++) {
 		const struct sv_pair *pair = &part->pairs[i];
 		sv_auto_verdict verdict = sv_drift_judge_object(facts, pair);
 		drifted = drifted || sv_drift_is_repairable(verdict.verdict);
-		publish(examination, facts, pair->found.ref, pair, &verdict);
+		publish(agent, facts, pair->found.ref, pair, &verdict);
 	}
 	return drifted;
 }
 
-static void judge_part(struct examination *examination, const struct sv_part *part)
+static void judge_part(struct sv_drift_agent *agent, const struct sv_part *part)
 {
-	struct sv_job *job = examination->job;
-	const struct sv_resource_summary *agent_report = agent_report_peek(job, part->summary);
-	json_auto_t *summary_object = sv_summary_object(part->summary);
-	json_auto_t *agent_details =
-		agent_report ? sv_resource_summary_details(agent_report) : NULL;
-	json_auto_t *undeployed_extras = sv_drift_undeployed_extras(part);
-	struct sv_drift_case facts = {
-		.options = &job->scan->options,
-		.install = &job->scan->fleet->install,
-		.now = sv_run_now(job->scan->run),
-		.part = part,
-		.summary_object = summary_object,
-		.holds = sv_summary_holds(job->scan->fleet, part->summary, summary_object,
-					  part->feature),
-		.agent_report = agent_report,
-		.agent_details = agent_details,
-		.agent_reports_unread =
-			!agent_report && (job->agent_reports.error.code ||
-					  sv_scan_agent_reports_peek(job->scan)->error.code),
-		.undeployed_extras = undeployed_extras,
-	};
-	if (sv_drift_needs_record(part)) {
-		facts.record = sv_record_feature_peek(sv_job_record_peek(job), part->summary,
-						      part->feature);
-		facts.record_error = job->record ? NULL : &job->record_error;
-	}
-	if (part->api || agent_report)
+	struct sv_job *job = agent->job;
+	sv_auto(sv_drift_case_clear) struct sv_drift_case facts = sv_drift_case_read(job, part);
+	if (part->api || facts.agent_report)
 		sv_job_examined(job);
 	if (!part->desired)
 		sv_findings_part_gap(job->findings, part, &part->unreached);
-	bool drifted = part->desired && judge_objects(examination, &facts);
+	bool drifted = part->desired && judge_objects(agent, &facts);
 	if (!drifted && is_flagged(job, part)) {
 		sv_auto_verdict verdict = sv_drift_judge_flag(&facts);
-		publish(examination, &facts, sv_summary_ref(part->summary), NULL, &verdict);
+		publish(agent, &facts, sv_summary_ref(part->summary), NULL, &verdict);
 	}
-	json_decref(facts.groups);
-	sv_gate_clear(&facts.gate);
 }
 
 static void note_strays(struct sv_findings *findings,
@@ -241,19 +174,18 @@ static void examine(struct sv_job *job)
 	}
 	/* First, or an edit between the two reads would leave a flag that no object explains. */
 	sv_job_agent_reports_peek(job);
-	struct examination examination = {job};
+	sv_auto(sv_drift_agent_clear) struct sv_drift_agent agent = {job, job->context};
 	struct sv_pairing_options options = {SV_HELM_STORED, is_worth_reading, job, .packed = true};
 	sv_auto_pairing pairing = sv_job_pair(job, summaries, count, options);
 	bool entered = false;
 	for (size_t i = 0; i < pairing.part_count; i++) {
 		sv_part_unpack(&pairing.parts[i]);
-		judge_part(&examination, &pairing.parts[i]);
+		judge_part(&agent, &pairing.parts[i]);
 		sv_part_drop_pairs(&pairing.parts[i]);
 		entered = entered || pairing.parts[i].api;
 	}
 	if (entered)
 		note_scope(job);
-	free(examination.obstacle);
 }
 
 bool sv_drift_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)

@@ -21,6 +21,22 @@ static bool is_metrics_api(const char *api_version)
 			 "external.metrics.k8s.io");
 }
 
+static bool is_defined_by(const struct sv_kind *kind, const char *definition)
+{
+	sv_auto_free char *name = sv_format("%s.%s", kind->resource, kind->group);
+	return sv_equal(name, definition);
+}
+
+static void add_unlisted(const struct sv_sweep *sweep, const char *api_version, const char *kind,
+			 enum sv_code code)
+{
+	if (!sweep->unlisted)
+		return;
+	json_t *entry = sv_ref_to_json((struct sv_ref){api_version, kind});
+	sv_json_set_text(entry, "reason", sv_code_reason_peek(code));
+	json_array_append_new(sweep->unlisted, entry);
+}
+
 static void plan(const struct sv_sweep *sweep, const struct sv_kinds *kinds, struct sv_lists *lists)
 {
 	for (size_t i = 0; i < kinds->count; i++) {
@@ -28,7 +44,8 @@ static void plan(const struct sv_sweep *sweep, const struct sv_kinds *kinds, str
 		/* A ComponentStatus is not stored: listing them probes the control plane. */
 		if (!kind->listable || sv_equal(kind->kind, "ComponentStatus") ||
 		    is_metrics_api(kind->api_version) ||
-		    (!kind->namespaced && sweep->namespaced_only))
+		    (!kind->namespaced && sweep->namespaced_only) ||
+		    (sweep->definition && !is_defined_by(kind, sweep->definition)))
 			continue;
 		struct sv_list list = {kind->api_version, kind->kind,
 				       .label_selector = sweep->label_selector,
@@ -86,6 +103,8 @@ static void report_failures(const struct sv_sweep *sweep, const struct sv_lists 
 		enum sv_code code = list->error.code;
 		json_t *tally =
 			sv_json_ensure_object_peek(by_namespace, sv_or(list->namespace, ""));
+		if (code)
+			add_unlisted(sweep, list->api_version, list->kind, code);
 		if (code == SV_FORBIDDEN)
 			sv_json_add_unique(sv_json_ensure_array_peek(tally, is_expected(sweep, list)
 										    ? "needed"
@@ -110,16 +129,22 @@ json_t *sv_sweep_run(const struct sv_sweep *sweep, struct sv_findings *findings,
 	const struct sv_kinds *kinds = sv_api_kinds_peek(sweep->api, &err);
 	if (!kinds) {
 		sv_findings_gap(findings, place, &err);
+		add_unlisted(sweep, "", "", err.code);
 		return NULL;
 	}
 	sv_json_each_member(version, cause, kinds->unknown) {
-		if (!is_metrics_api(version))
-			sv_findings_gap_format(findings, place, SV_SERVER_ERROR,
-					       "the kinds of %s could not be searched: %s", version,
-					       sv_json_text_peek(cause));
+		if (is_metrics_api(version) || sweep->definition)
+			continue;
+		sv_findings_gap_format(findings, place, SV_SERVER_ERROR,
+				       "the kinds of %s could not be searched: %s", version,
+				       sv_json_text_peek(cause));
+		add_unlisted(sweep, version, "", SV_SERVER_ERROR);
 	}
 	sv_auto_lists lists = {0};
 	plan(sweep, kinds, &lists);
+	/* Objects stay stored while no version of their kind is served. */
+	if (sweep->definition && !lists.count)
+		add_unlisted(sweep, sweep->definition, "", SV_NO_ACCESS);
 	sv_api_list(sweep->api, lists.all, lists.count);
 	report_failures(sweep, &lists, findings, place);
 	json_t *objects = NULL;

@@ -15,7 +15,11 @@ struct sv_sweep {
 	 * Others that it cannot are out of scope. With NULL, it must list them all.
 	 */
 	const json_t *expected;
-	const char *advice; /* for a Forbidden gap */
+	const char *advice;     /* for a Forbidden gap */
+	const char *definition; /* if set, only the kind of the CRD with this name is listed */
+	/* If set, it gains {apiVersion, kind, reason} for each failure, as far as those are known.
+	 */
+	json_t *unlisted;
 };
 
 /* What was found, or NULL when no list succeeded. Failures are reported at `place`. */

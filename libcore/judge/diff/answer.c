@@ -139,6 +139,7 @@ static void take_refusal(const struct sv_prospects *prospects, struct sv_step *s
 	} else if (status == HTTP_INVALID && step->live && step->wanted->force &&
 		   sv_compat_recreates_by_force(step->intent->summary->cluster) &&
 		   !sv_is_crd(sv_step_ref(step))) {
+		step->recreated = true;
 		sv_step_conclude(step, SV_WOULD_UPDATE, "deleted and created again, by force: %s",
 				 message);
 	} else {

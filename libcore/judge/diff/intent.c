@@ -175,8 +175,8 @@ static void add_intent(struct sv_intents *intents, const struct sv_fleet *fleet,
 	add_holds(intent, fleet);
 }
 
-static struct sv_intent *dependency_peek(const struct sv_intents *intents,
-					 const struct sv_intent *dependent, const char *name)
+struct sv_intent *sv_intents_dependency_peek(const struct sv_intents *intents,
+					     const struct sv_intent *dependent, const char *name)
 {
 	const struct sv_profile *own = dependent->summary->profile;
 	for (size_t i = 0; i < intents->count; i++) {
@@ -246,7 +246,7 @@ static void keep_prerequisites(struct sv_intents *intents, const struct sv_clust
 static void weigh_dependency(const struct sv_intents *intents, struct sv_intent *dependent,
 			     const char *name)
 {
-	struct sv_intent *needed = dependency_peek(intents, dependent, name);
+	struct sv_intent *needed = sv_intents_dependency_peek(intents, dependent, name);
 	if (needed && !is_going(needed))
 		return;
 	json_array_append_new(

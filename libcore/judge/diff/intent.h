@@ -34,6 +34,9 @@ struct sv_intents {
 struct sv_intents sv_intents_find(const struct sv_fleet *fleet, const struct sv_matcher *matcher,
 				  const struct sv_cluster *cluster);
 void sv_intents_clear(struct sv_intents *intents);
+/* The one that an entry of the dependent's dependsOn names, or NULL. */
+struct sv_intent *sv_intents_dependency_peek(const struct sv_intents *intents,
+					     const struct sv_intent *dependent, const char *name);
 
 /* Whether all that the feature wants is known, so that anything else is unwanted. */
 bool sv_intent_is_complete(const struct sv_intent *intent, enum sv_feature feature);

@@ -33,16 +33,25 @@ static bool is_compared(const struct sv_step *step)
 	       step->action == SV_WOULD_UPDATE;
 }
 
-bool sv_step_is_unproposed(const struct sv_step *step, const struct sv_step *baseline)
+static bool is_unproposed(const struct sv_step *step, const struct sv_step *baseline)
 {
-	if (!baseline)
-		return false;
 	/* The two were read at different moments, so a drift may show in only one. */
 	bool compared = !step->removes && is_compared(step) && is_compared(baseline);
 	if (step->action != baseline->action && !compared)
 		return false;
 	return asks_the_same(step, baseline) ||
 	       (step->after && baseline->after && sv_diff_is_empty(baseline->after, step->after));
+}
+
+bool sv_step_is_listed(const struct sv_step *step, const struct sv_plan *baseline)
+{
+	if (step->action == SV_NO_VERDICT || !baseline)
+		return step->action != SV_NO_VERDICT;
+	const struct sv_step *twin = sv_plan_step_peek(baseline, step->intent, step->feature,
+						       sv_step_ref(step), step->local);
+	/* Under a regenerated name, an object has no twin in the baseline. */
+	return twin ? !is_unproposed(step, twin)
+		    : step->intent->touched || !sv_wanted_has_regenerated_name(step->wanted);
 }
 
 static const char *release_action_peek(const struct sv_step *step)

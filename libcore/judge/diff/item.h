@@ -4,8 +4,8 @@
 #include "judge/diff/plan.h"
 #include "judge/diff/text.h"
 
-/* Whether a step would be the same without the proposal; `baseline` is that one, or NULL. */
-bool sv_step_is_unproposed(const struct sv_step *step, const struct sv_step *baseline);
+/* Whether a step has a verdict, and another one than in the `baseline` plan, if there is that. */
+bool sv_step_is_listed(const struct sv_step *step, const struct sv_plan *baseline);
 
 /* With a `baseline`, the diff starts from what that step would leave. */
 struct sv_finding sv_step_finding(const struct sv_step *step, const struct sv_step *baseline,

@@ -24,6 +24,7 @@ struct sv_step {
 	json_t *after;          /* as it would then be; NULL when it would be as it is */
 	bool needs_dry_run;     /* only the server can tell for sure */
 	bool by_server;
+	bool recreated; /* an update by force, which deletes it first */
 	/* The profile that deletes it first. `live` is then NULL, as it will be. */
 	const struct sv_intent *awaits;
 	char *message;

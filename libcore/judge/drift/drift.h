@@ -14,14 +14,14 @@ struct sv_drift_case {
 	const struct sv_install *install;
 	int64_t now;
 	const struct sv_part *part;
-	const json_t *summary_object;
+	json_t *summary_object;
 	unsigned holds; /* sv_summary_holds() for this feature */
 	/* Read only if sv_drift_needs_record(). NULL when there is none, or with `record_error`. */
 	const json_t *record;
 	const struct sv_error *record_error;
 	/* NULL when there is none, or with `agent_reports_unread`. */
 	const struct sv_resource_summary *agent_report;
-	const json_t *agent_details; /* from sv_resource_summary_details() */
+	json_t *agent_details; /* from sv_resource_summary_details() */
 	bool agent_reports_unread;
 	/* These three are read only for a verdict that has a repair. */
 	const char *obstacle; /* why Sveltos ignores all of the cluster's agent reports, or NULL */

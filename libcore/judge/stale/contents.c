@@ -26,7 +26,8 @@ static bool follows_owners(const json_t *object, const json_t *present, const js
 	return json_array_size(owners) > 0;
 }
 
-const json_t *sv_first_survivor_peek(const json_t *contents, const json_t *to_delete)
+void sv_contents_sift(const json_t *contents, const json_t *to_delete, json_t *own,
+		      json_t *dependents)
 {
 	json_auto_t *present = json_object();
 	json_auto_t *services = json_object();
@@ -37,9 +38,17 @@ const json_t *sv_first_survivor_peek(const json_t *contents, const json_t *to_de
 	}
 	sv_json_each(object, contents) {
 		if (!sv_at(to_delete, sv_text_at(object, "metadata", "uid")) &&
-		    !is_default_object(object, services) &&
-		    !follows_owners(object, present, to_delete))
-			return object;
+		    !is_default_object(object, services))
+			json_array_append(follows_owners(object, present, to_delete) ? dependents
+										     : own,
+					  object);
 	}
-	return NULL;
+}
+
+const json_t *sv_first_survivor_peek(const json_t *contents, const json_t *to_delete)
+{
+	json_auto_t *own = json_array();
+	json_auto_t *dependents = json_array();
+	sv_contents_sift(contents, to_delete, own, dependents);
+	return json_array_get(own, 0);
 }

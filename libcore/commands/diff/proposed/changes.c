@@ -47,9 +47,7 @@ struct sv_proposed *sv_changes_record(struct sv_changes *changes, struct sv_ref 
 		.line = sv_integer_at(edit, "line"),
 		.derived = sv_true_at(edit, "built") || sv_true_at(edit, "follows"),
 		.follows = sv_true_at(edit, "follows"),
-		.selects = sv_object_is_cluster(name) ||
-			   sv_object_is(name, SV_LIB_GROUP, "ClusterSet") ||
-			   sv_object_is(name, SV_LIB_GROUP, "Set"),
+		.selects = sv_object_is_cluster(name) || sv_object_is_set(name),
 		.hold = text_of(edit, "hold"),
 		.doubt = text_of(edit, "doubt"),
 	};
