@@ -156,6 +156,11 @@ bool sv_client_assume_empty(struct sv_cluster_client *client)
 	return client->assumed_empty = true;
 }
 
+bool sv_client_is_assumed_empty(const struct sv_cluster_client *client)
+{
+	return client->assumed_empty;
+}
+
 struct sv_api *sv_client_management_peek(struct sv_cluster_client *client)
 {
 	if (!client->management)

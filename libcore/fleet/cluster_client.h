@@ -31,6 +31,7 @@ struct sv_api *sv_client_api_peek(struct sv_cluster_client *client,
 				  const struct sv_summary *summary, struct sv_error *err);
 /* Unless there is a way in, the cluster reads as empty from now on. Call it before any other. */
 bool sv_client_assume_empty(struct sv_cluster_client *client);
+bool sv_client_is_assumed_empty(const struct sv_cluster_client *client);
 /* The management cluster, as the caller: where Local objects live. */
 struct sv_api *sv_client_management_peek(struct sv_cluster_client *client);
 

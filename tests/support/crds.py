@@ -42,11 +42,15 @@ MANAGED = _group(
 )
 MANAGEMENT = [
     *MANAGED,
-    *_group(CONFIG, "Profile ClusterSummary ClusterConfiguration ClusterReport", "ClusterProfile"),
+    *_group(
+        CONFIG,
+        "Profile ClusterSummary ClusterConfiguration ClusterReport",
+        "ClusterProfile ClusterPromotion",
+    ),
     *_group(
         LIB,
         "SveltosCluster ConfigurationGroup ConfigurationBundle Set",
-        "ClusterSet ClusterHealthCheck",
+        "ClusterSet ClusterHealthCheck EventTrigger",
     ),
     *_group(CAPI, "Cluster"),
     *_group(FLUX, "GitRepository OCIRepository Bucket"),

@@ -52,6 +52,7 @@ static void send_queue(const struct sv_plan *plan, const struct sv_prospects *pr
 void sv_dry_run(struct sv_plan *plan, struct sv_diff_job *diff)
 {
 	sv_auto(sv_prospects_clear) struct sv_prospects prospects = sv_prospects_of(plan);
+	prospects.cluster_unseen = sv_client_is_assumed_empty(diff->job->client);
 	sv_auto_free struct step_queue *queues = NULL;
 	size_t count = 0;
 	for (size_t i = 0; i < plan->count; i++) {

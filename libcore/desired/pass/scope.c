@@ -64,7 +64,10 @@ enum sv_scope sv_scope_infer(const json_t *defined, const json_t *object)
 	if (sv_equal(group, SV_CONFIG_GROUP))
 		return sv_one_of(kind, "ClusterProfile", "ClusterPromotion") ? SV_SCOPE_CLUSTER
 									     : SV_SCOPE_NAMESPACED;
-	if (sv_equal(kind, "SveltosCluster") ||
+	if (sv_equal(group, SV_LIB_GROUP) &&
+	    sv_one_of(kind, "ClusterSet", "EventTrigger", "EventSource", "Classifier"))
+		return SV_SCOPE_CLUSTER;
+	if (sv_equal(kind, "SveltosCluster") || sv_object_is(object, SV_LIB_GROUP, "Set") ||
 	    sv_one_of(group, SV_CAPI_GROUP, "source.toolkit.fluxcd.io"))
 		return SV_SCOPE_NAMESPACED;
 	return SV_SCOPE_UNKNOWN;

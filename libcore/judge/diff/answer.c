@@ -62,7 +62,9 @@ bool sv_answer_is_needed(const struct sv_prospects *prospects, struct sv_step *s
 			sv_step_note(step, "not tried on the server, since its CRD changes too");
 		return false;
 	}
-	if (step->wanted->unserved && prospects->unforeseen)
+	if (step->wanted->unserved && prospects->cluster_unseen && !step->local)
+		sv_step_note(step, "the new cluster must serve %s %s", ref.api_version, ref.kind);
+	else if (step->wanted->unserved && prospects->unforeseen)
 		sv_step_note(step, "the cluster does not serve %s %s yet; a chart may bring it",
 			     ref.api_version, ref.kind);
 	else if (step->wanted->unserved)

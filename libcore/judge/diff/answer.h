@@ -7,6 +7,7 @@
 struct sv_prospects {
 	json_t *definitions; /* {"GROUP/Kind": true} of the CRDs that change */
 	bool unforeseen;     /* a chart or a render that failed may bring more */
+	bool cluster_unseen; /* it is taken to be empty, and may serve any kind */
 	bool creates;
 };
 
