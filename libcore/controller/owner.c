@@ -73,5 +73,6 @@ bool sv_key_is_appliers(const char *key, bool on_cluster)
 	if (sv_one_of(key, "app.kubernetes.io/instance", SV_HELM_MANAGED_BY_LABEL))
 		return !on_cluster;
 	return sv_contains(key, ".toolkit.fluxcd.io/") || sv_starts(key, "argocd.argoproj.io/") ||
-	       sv_starts(key, "meta.helm.sh/") || sv_equal(key, "config.kubernetes.io/origin");
+	       sv_starts(key, "meta.helm.sh/") ||
+	       sv_one_of(key, "config.kubernetes.io/origin", SV_REASON_LABEL, SV_STAMP_ANNOTATIONS);
 }

@@ -9,5 +9,5 @@ const json_t *sv_parent_reference_peek(const json_t *object);
 /* {apiVersion, kind, namespace, name} of what would undo an edit of the profile, or NULL. */
 json_t *sv_profile_owner(const json_t *profile);
 
-/* Whether a GitOps tool adds this label or annotation to what it applies. */
+/* Whether a GitOps tool, or Sveltos, adds this label or annotation to what it applies. */
 bool sv_key_is_appliers(const char *key, bool on_cluster);

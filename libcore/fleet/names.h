@@ -15,4 +15,11 @@
 #define SV_KEY(name) "projectsveltos.io/" name
 
 #define SV_PROFILE_PAUSED "profile.projectsveltos.io/paused"
+/* What Sveltos annotates each object with that it deploys. */
+#define SV_STAMP_ANNOTATIONS                                                                       \
+	SV_KEY("hash"), SV_KEY("reference-kind"), SV_KEY("reference-namespace"),                   \
+		SV_KEY("reference-name"), SV_KEY("reference-tier"), SV_KEY("owner-kind"),          \
+		SV_KEY("owner-name"), SV_KEY("owner-tier"), SV_KEY("clustersummary"),              \
+		SV_KEY("deploymenttype")
+
 #define SV_WATCH_NAMESPACES "agent.projectsveltos.io/watch-namespaces"

@@ -114,7 +114,7 @@ static bool check_several(const struct sv_flag *flag, const struct sv_command *c
 	bool valid = json_array_size(words);
 	sv_json_each(word, words)
 		valid &= lists(known, sv_json_text_peek(word));
-	return valid ||
+	return valid || !json_array_size(choices) ||
 	       sv_fail(err, SV_INVALID, "--%s \"%s\": choose from %s", flag->name, text, known);
 }
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from support import crds
 from support.api import ref
 from support.crds import CONFIG, LIB
 from support.leftovers import refusal
@@ -29,8 +28,6 @@ def drop_locally(fleet, *objects):
     ids=lambda inner: inner["kind"],
 )
 def test_what_deploys_is_pruned_only_with_its_flag(fleet, sveltos, inner):
-    if not fleet.api.serves(inner["apiVersion"], inner["kind"]):
-        crds.install(fleet.api, [crds.crd(inner["apiVersion"], inner["kind"], namespaced=False)])
     drop_locally(fleet, inner, config_map("old"))
     assert "--include-profiles" in refusal(sveltos.json("stale"), "inner")
     assert sveltos("prune", "--yes").exit == 0

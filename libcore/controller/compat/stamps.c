@@ -133,12 +133,7 @@ void sv_compat_stamp_as_running(json_t *metadata, const struct sv_stamping *stam
 	}
 }
 
-static const char *const stamps[] = {
-	SV_KEY("hash"),           SV_KEY("reference-kind"), SV_KEY("reference-namespace"),
-	SV_KEY("reference-name"), SV_KEY("reference-tier"), SV_KEY("owner-kind"),
-	SV_KEY("owner-name"),     SV_KEY("owner-tier"),     SV_KEY("clustersummary"),
-	SV_KEY("deploymenttype"),
-};
+static const char *const stamps[] = {SV_STAMP_ANNOTATIONS};
 
 void sv_compat_keep_stamps(json_t *body, const json_t *live)
 {

@@ -252,14 +252,16 @@ static bool vet_file(struct vetting *vetting, const char *directory, const struc
 static const char *const file_names[] = {"kustomization.yaml", "kustomization.yml",
 					 "Kustomization"};
 
-bool sv_directory_has_kustomization(const char *directory)
+char *sv_kustomization_path(const char *directory)
 {
 	for (size_t i = 0; i < SV_COUNT(file_names); i++) {
-		sv_auto_free char *path = sv_format("%s/%s", directory, file_names[i]);
+		char *path = sv_format("%s%s%s", directory, sv_ends(directory, "/") ? "" : "/",
+				       file_names[i]);
 		if (sv_file_exists(path))
-			return true;
+			return path;
+		free(path);
 	}
-	return false;
+	return NULL;
 }
 
 static bool vet_directory(struct vetting *vetting, const char *directory, struct sv_error *err)

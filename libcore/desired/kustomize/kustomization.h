@@ -19,6 +19,7 @@ struct sv_kustomization {
  */
 json_t *sv_kustomization_vet(struct sv_kustomization kustomization, bool *has_remotes,
 			     struct sv_error *err);
-bool sv_directory_has_kustomization(const char *directory);
+/* The kustomization file in a directory of this machine, or NULL. */
+char *sv_kustomization_path(const char *directory);
 /* Fails if building a directory of this machine would fetch anything. */
 bool sv_kustomization_check_local(const char *directory, struct sv_error *err);

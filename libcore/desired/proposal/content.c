@@ -45,6 +45,7 @@ json_t *sv_object_content(const json_t *object)
 	sv_json_copy_member(metadata, sv_at(object, "metadata"), "labels");
 	sv_json_copy_member(metadata, sv_at(object, "metadata"), "annotations");
 	json_object_del(sv_at(metadata, "annotations"), SV_LAST_APPLIED);
+	json_object_del(sv_at(metadata, "annotations"), SV_KEY("hash"));
 	drop_empty_members(metadata);
 	drop_empty_members(content);
 	return content;

@@ -6,11 +6,7 @@
 static bool is_bookkeeping(const char *annotation)
 {
 	return sv_one_of(annotation, SV_LAST_APPLIED, "deployment.kubernetes.io/revision",
-			 "deprecated.daemonset.template.generation", SV_KEY("hash"),
-			 SV_KEY("owner-kind"), SV_KEY("owner-name"), SV_KEY("owner-tier"),
-			 SV_KEY("reference-kind"), SV_KEY("reference-namespace"),
-			 SV_KEY("reference-name"), SV_KEY("reference-tier"),
-			 SV_KEY("clustersummary"), SV_KEY("deploymenttype"));
+			 "deprecated.daemonset.template.generation", SV_STAMP_ANNOTATIONS);
 }
 
 bool sv_spot_is_compared(const struct sv_spot *spot)

@@ -108,12 +108,12 @@ def test_a_wider_selector_leaves_the_other_clusters_alone(fleet, sveltos, files)
     assert actions(result) == ["Create old"] and result.item("old")["cluster"] == "fleet/lab"
 
 
-def test_a_removed_namespace_takes_its_profiles_along(fleet, edge, sveltos):
-    fleet.deploy(fleet.profile("team", config_map("team"), namespace="fleet"), edge)
-    fleet.deploy(fleet.profile("web", config_map("web"), clusterSelector=PROD), edge)
+def test_a_removed_namespace_takes_its_sources_along(fleet, edge, sveltos):
+    source = fleet.source("web", [config_map("web")])
+    references = [source.reference | {"optional": True}]
+    fleet.deploy(fleet.profile("web", source, clusterSelector=PROD, policyRefs=references), edge)
     before = {"ns.yaml": yaml.dump(ref("v1", "Namespace", "addons"))}
-    result = gate(sveltos, before, {})
-    assert result.exit and "addons/web would be deleted" in result.stdout
+    assert actions(gate(sveltos, before, {})) == ["Delete web"]
 
 
 def kustomized(files):

@@ -53,6 +53,7 @@ def nested(fleet, clusters, hub):
 
 def test_profiles_and_sources_that_a_profile_deploys(sveltos, nested):
     holder, profile, source = nested
+    assert "propose nothing" in notes(propose(sveltos, [profile, source], "--only-proposed"))
     moved = holding(holder, edited(profile, clusterSelector=on("prod")), source)
     for flags in ((), ("--only-proposed",)):
         assert places(propose(sveltos, [moved], *flags)) == ["Create page prod", "Delete page test"]
@@ -128,7 +129,8 @@ def promotion(fleet, clusters):
     metadata = {"labels": {PROMOTION: "web"}, "ownerReferences": [owner]}
     for cluster in clusters:
         name, selector = f"web-{cluster.name}", on(cluster.name)
-        fleet.deploy(fleet.profile(name, source, metadata=metadata, clusterSelector=selector), cluster)
+        stage = fleet.profile(name, source, metadata=metadata, clusterSelector=selector)
+        fleet.deploy(stage, cluster)
     return edited(live)
 
 
@@ -221,7 +223,7 @@ def test_a_triggers_chart_keeps_the_values_that_its_event_gave(fleet, clusters, 
     bump = edited(live, helmCharts=[chart | {"chartVersion": "2.0.0"}])
     assert "Create red-2" in actions(propose(sveltos, [bump], "--only-proposed"))
     other = edited(live, helmCharts=[chart | {"values": "team: {{ .Resource.kind }}"}])
-    assert "spec.helmCharts" in only_gap(propose(sveltos, [other], "--only-proposed"), "Unsupported")
+    assert "spec.helmCharts" in only_gap(propose(sveltos, [other]), "Unsupported")
 
 
 def test_a_classifier_is_not_passed_unseen(fleet, clusters, sveltos):

@@ -5,10 +5,10 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "controller/stamps.h"
+#include "desired/kustomize/kustomization.h"
 #include "desired/source/usage.h"
 #include "doc/pointer.h"
 #include "fleet/spec.h"
-#include "options/flags.h"
 
 /* What in a proposed object is pointed at. */
 struct spot {
@@ -27,16 +27,9 @@ static void set_location(json_t *details, const char *file, json_int_t line)
 /* The lines that -k counts are those of the build, which is in no file. */
 static void locate_kustomization(json_t *details, const char *directory)
 {
-	for (const char *const *name =
-		     SV_WORDS("kustomization.yaml", "kustomization.yml", "Kustomization");
-	     *name; name++) {
-		sv_auto_free char *file =
-			sv_format("%s%s%s", directory, sv_ends(directory, "/") ? "" : "/", *name);
-		if (sv_file_exists(file)) {
-			set_location(details, file, 1);
-			return;
-		}
-	}
+	sv_auto_free char *file = sv_kustomization_path(directory);
+	if (file)
+		set_location(details, file, 1);
 }
 
 static json_int_t line_of(const struct sv_changes *changes, const struct sv_proposed *proposed,

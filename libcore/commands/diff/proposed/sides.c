@@ -71,7 +71,8 @@ static bool read_after(struct reading *reading, const char *path, bool built, st
 
 static bool is_there(const char *path, bool built)
 {
-	return built ? sv_directory_has_kustomization(path) : sv_file_exists(path);
+	sv_auto_free char *kustomization = built ? sv_kustomization_path(path) : NULL;
+	return built ? kustomization != NULL : sv_file_exists(path);
 }
 
 /* The change may add the path itself, or remove it. */
@@ -150,7 +151,7 @@ static bool read_base(struct reading reading, const char *path, struct sv_error 
 	if (!sv_file_exists(path) && !sv_equal(path, "-"))
 		return read_source_base(&reading, path, err);
 	if (sv_options_have_files(options)) {
-		bool built = !sv_empty(options->kustomize) && sv_directory_has_kustomization(path);
+		bool built = !sv_empty(options->kustomize) && is_there(path, true);
 		if (!built && !json_array_size(options->filename))
 			return sv_fail(err, SV_INVALID, "it has no kustomization.yaml, as -k has");
 		return read_before(reading, built, err);
