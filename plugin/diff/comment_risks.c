@@ -54,7 +54,7 @@ static void print_held_back(struct cli_out *out, const json_t *report)
 	sv_json_each(item, sv_at(report, "items")) {
 		bool is_held = false;
 		sv_json_each(note, sv_at(item, "notes"))
-			is_held |= sv_starts(sv_json_text_peek(note), "held back");
+			is_held |= cli_note_is_hold(sv_json_text_peek(note));
 		if (is_held)
 			json_array_append(held, item);
 	}

@@ -3,12 +3,27 @@
 #include "print/alike.h"
 #include "print/fold.h"
 
+/* A topic of ours: the report gives such notes none. */
+#define HOLD "Hold"
+
 const struct cli_topic cli_topics[] = {
-	{"Contents", "Deleted with it"},
+	{"Contents", "Also deleted"},
 	{"HandEdit", "Hand edit"},
 	{"Setting", "Setting"},
+	{HOLD, "Waiting"},
 	{"", "Note"},
 };
+
+bool cli_note_is_hold(const char *text)
+{
+	return sv_starts(text, "held back");
+}
+
+const char *cli_note_topic_peek(const json_t *note)
+{
+	return sv_or(sv_text_at(note, "topic"),
+		     cli_note_is_hold(sv_text_at(note, "message")) ? HOLD : "");
+}
 
 static json_t *note_text(const struct cli_out *out, const json_t *notes)
 {
@@ -19,12 +34,22 @@ static json_t *note_text(const struct cli_out *out, const json_t *notes)
 			      sv_text_at(first, "message"));
 }
 
+/* What happens to a profile matters more than how the report came about. */
+static int most_notable_first(const json_t *left, const json_t *right)
+{
+	int order = !sv_at(json_array_get(left, 0), "profile") -
+		    !sv_at(json_array_get(right, 0), "profile");
+	return order ? order : cli_smaller_first(left, right);
+}
+
 json_t *cli_note_texts(const struct cli_out *out, const json_t *report, const char *topic)
 {
-	json_auto_t *by_topic = cli_group_by(sv_at(report, "notes"), "topic");
-	json_auto_t *groups =
-		(out->wide ? cli_group : cli_group_alike)(sv_at(by_topic, topic), cli_message_key);
-	sv_json_sort(groups, cli_smaller_first);
+	json_auto_t *chosen = json_array();
+	sv_json_each(note, sv_at(report, "notes"))
+		if (sv_equal(cli_note_topic_peek(note), topic))
+			json_array_append(chosen, note);
+	json_auto_t *groups = (out->wide ? cli_group : cli_group_alike)(chosen, cli_message_key);
+	sv_json_sort(groups, most_notable_first);
 	json_t *texts = json_array();
 	sv_json_each(notes, groups)
 		json_array_append_new(texts, note_text(out, notes));

@@ -1,5 +1,4 @@
-/* Finds lines in files of objects. Each file is read once, when first asked for. Thread-safe.
- */
+/* Finds lines in files of objects. Each file is read once, when first asked for. Thread-safe. */
 #pragma once
 
 #include "doc/object.h"

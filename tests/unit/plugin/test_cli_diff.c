@@ -163,6 +163,8 @@ TEST(the_verdict_follows_the_exit_status)
 		{SVELTOS_CLEAN, "items: [{action: Update}]", "Passes, with 1 update"},
 		{SVELTOS_CLEAN, "notes: [{topic: Setting}]",
 		 "Passes. No object changes now, but see the notes"},
+		{SVELTOS_CLEAN, "notes: [{message: 'held back: not ready'}]",
+		 "Passes. No object changes now, but see the notes"},
 		{SVELTOS_CLEAN, "notes: [{profile: p}]",
 		 "Passes. No object changes now, but see the notes"},
 		{SVELTOS_CLEAN, "gaps: [{}]",
