@@ -91,6 +91,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     with bulk_servers(bench.folder) as servers:
         say(f"deploying {len(PROFILES)} profiles to the model cluster")
         fleet = LargeFleet(servers)
+        fleet.record()
         fleet.grow(300)
         with fleet.replay.serving():
             if "health-300" in bench.rows:

@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import os
 import subprocess
 
 import yaml
@@ -14,6 +15,7 @@ from support.fleet import Fleet
 from support.model import DRIFT_MODE, INSTALL_NAMESPACE, SVELTOS, Profile, Release
 from support.objects import deployment
 from support.plugin import BINARY
+from support.sources import FileServer
 
 from .copies import BulkServers, Entry, Model, Pattern
 from .floor import METADATA, Curl, Read, curl_of, floor_job, listing
@@ -54,8 +56,9 @@ def _stamped(site: str) -> list[str]:
 
 
 class LargeFleet:
-    def __init__(self, servers: BulkServers) -> None:
-        self.servers = servers
+    def __init__(self, servers: BulkServers, charts: FileServer | None = None) -> None:
+        """Follow with record(), then grow(). `charts` gains the charts, which `diff` needs."""
+        self.servers, self.charts = servers, charts
         self.builder = Fleet(servers)
         self.builder.install()
         self.hub = self.builder.api
@@ -65,6 +68,7 @@ class LargeFleet:
 
         self.profiles = [self._profile(name) for name in PROFILES]
         deployments = [self.builder.deploy(profile, self.edge) for profile in self.profiles]
+        self.to_fail = deployments[PROFILES.index(FAILING)]
         for release in [each for p in self.profiles for each in p.releases] * (REVISIONS - 1):
             install_release(self.edge.api, release)
         self.edge.api.apply(deployment("drift-detection-manager", INSTALL_NAMESPACE))
@@ -73,10 +77,6 @@ class LargeFleet:
 
         self.secret = servers.entries(self.hub, [self.hub.request("GET", _secret_path(MODEL))])[0]
         self.cluster_reads = self._cluster_reads()
-        self._record()
-        self.working = self._model()
-        deployments[0].set_feature("Resources", status="Failed", failureMessage="webhook timed out")
-        self.failing = self._model()
 
     def _profile(self, name: str) -> Profile:
         content: Object = {"syncMode": DRIFT_MODE}
@@ -84,6 +84,10 @@ class LargeFleet:
         if name in CHARTS:
             values = {"values": yaml.dump({"site": OWN_NAME})}
             release = Release(name, name, addon(name, MODEL), values={"site": MODEL}, entry=values)
+            if self.charts:
+                template = yaml.dump_all(release.objects).replace(MODEL, "{{ .Values.site }}")
+                self.charts.add_chart(name, release.version, {"templates/all.yaml": template})
+                release.repository = self.charts.url
             return self.builder.profile(name, release, **content)
         templated = name in TEMPLATED
         objects = addon(name, MODEL if templated else "everywhere")
@@ -117,17 +121,22 @@ class LargeFleet:
             ),
         ]
 
-    def _record(self) -> None:
+    def record(self, *commands: list[str]) -> None:
+        """Learns the model's objects, and its replies to `drift`, the floor and these commands."""
         self.point({0: self.replay.url(MODEL)})
         self.size = 1
         with self.replay.recording():
             drift = [str(BINARY), "drift", f"--kubeconfig={self.hub.kubeconfig_file()}"]
-            for command in (drift, self.drift_floor().command):
-                subprocess.run(command, stdout=subprocess.DEVNULL, env={"PATH": "/usr/bin:/bin"})
+            env = {"PATH": os.environ["PATH"], "HOME": str(self.servers.folder)}
+            for command in (drift, self.drift_floor().command, *commands):
+                subprocess.run(command, stdout=subprocess.DEVNULL, env=env)
         self.size = 0
         uids = self.replay.uids()
         self.patterns = [Pattern(text, MODEL, uids) for text in self.replay.replies]
         self.stamps = _stamped(MODEL)
+        self.working = self._model()
+        self.to_fail.set_feature("Resources", status="Failed", failureMessage="webhook timed out")
+        self.failing = self._model()
 
     def _secret(self, number: int, url: str) -> Entry:
         kubeconfig = self.edge.api.kubeconfig()

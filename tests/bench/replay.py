@@ -33,13 +33,17 @@ http {
     client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp;
     uwsgi_temp_path temp; scgi_temp_path temp;
     log_format reads escape=json '["$$request_uri", "$$http_accept"]';
+    log_format hosts '$$host';
     map_hash_bucket_size 1024;
     map "$$request_uri $$http_accept" $$reply { default unrecorded; $replies }
+    map $$request_uri $$absence { $absences }
     server {
         listen 127.0.0.1:$port ssl http2 backlog=1024;
         ssl_certificate $certificate;
         ssl_certificate_key $key;
         ssl_protocols TLSv1.3;
+        default_type application/json;
+        if ($$request_method != GET) { return 403 '{"kind": "Status", "reason": "Forbidden"}'; }
         $locations
     }
 }
@@ -49,7 +53,8 @@ RECORDING = Template("location / { access_log reads.log reads; proxy_pass $url; 
 REPLAYING = Template("""
     location / { echo_sleep $delay; echo_exec /replies/$$host/$$reply; }
     location ~ /unrecorded$$ { return 501; }
-    location /replies/ { internal; root .; default_type application/json; gzip_static on; }
+    location ~ /absent$$ { return 404 $$absence; }
+    location /replies/ { internal; root .; gzip_static on; }
 """)
 
 
@@ -60,7 +65,8 @@ class Replay:
         self.port = free_port()
         self.certificate, self.key = servers.server_certificate("replay", f"DNS:*.{DOMAIN}")
         self.replies: list[str] = []
-        self._files: dict[Read, int] = {}  # places in `replies`
+        self._files: dict[Read, int | str] = {}  # places in `replies`, or "absent"
+        self._absences: dict[str, str] = {}  # the bodies of 404s, by path
 
     def url(self, cluster: str) -> str:
         return f"https://{cluster}.{DOMAIN}:{self.port}"
@@ -75,6 +81,10 @@ class Replay:
         (self.folder / "nginx.conf").write_text(
             CONFIGURATION.substitute(
                 replies=" ".join(f"{json.dumps(key)} {number};" for key, number in files.items()),
+                absences=" ".join(
+                    f"{json.dumps(path)} {json.dumps(body)};"
+                    for path, body in self._absences.items()
+                ),
                 port=self.port,
                 certificate=self.certificate,
                 key=self.key,
@@ -89,15 +99,19 @@ class Replay:
             finally:
                 process.terminate()
 
-    def _fetch(self, read: Read) -> str:
+    def _fetch(self, read: Read) -> str | None:
         context = ssl.create_default_context(cafile=self.model.ca_file)
         headers = {"Authorization": f"Bearer {token('admin')}", "Accept": read.accept}
         connection = http.client.HTTPSConnection("127.0.0.1", self.model.port, context=context)
         with contextlib.closing(connection):
             connection.request("GET", read.path, headers=headers)
             response = connection.getresponse()
-            assert response.status == 200, f"{read.path}: {response.status}"
-            return response.read().decode()
+            assert response.status in (200, 404), f"{read.path}: {response.status}"
+            text = response.read().decode()
+        if response.status == 200:
+            return text
+        self._absences[read.path] = text
+        return None
 
     @contextlib.contextmanager
     def recording(self) -> Iterator[None]:
@@ -106,11 +120,21 @@ class Replay:
             yield
         lines = (self.folder / "reads.log").read_text().splitlines()
         texts = {read: self._fetch(read) for read in {Read(*json.loads(line)) for line in lines}}
-        self.replies = sorted(set(texts.values()))
-        self._files = {read: self.replies.index(text) for read, text in texts.items()}
+        self.replies = sorted(set(filter(None, texts.values())))
+        self._files = {
+            read: self.replies.index(text) if text else "absent" for read, text in texts.items()
+        }
 
-    def serving(self) -> contextlib.AbstractContextManager[None]:
-        return self._nginx(REPLAYING.substitute(delay=DELAY_SECONDS))
+    def serving(self, logged: bool = False) -> contextlib.AbstractContextManager[None]:
+        log = "access_log hosts.log hosts;" if logged else ""
+        return self._nginx(log + REPLAYING.substitute(delay=DELAY_SECONDS))
+
+    def take_contacted(self) -> set[str]:
+        """The clusters that were asked anything since the last call, while logged."""
+        log = self.folder / "hosts.log"
+        hosts = log.read_text().split()
+        log.write_text("")
+        return {host.removesuffix(f".{DOMAIN}") for host in hosts}
 
     def uids(self) -> set[str]:
         return {u for text in self.replies for u in re.findall(r'"uid":"(.*?)"', text)}
