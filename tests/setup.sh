@@ -75,8 +75,8 @@ need_oldest_helm() {
 
 need_test_tools() {
 	need_packages libcmocka-dev python3-pytest python3-pytest-xdist python3-yaml \
-		python3-jsonschema etcd-server openssl ca-certificates g++ git jq man-db patch tmux tzdata \
-		xz-utils
+		python3-jsonschema etcd-server openssl ca-certificates curl g++ git jq man-db patch tmux \
+		tzdata xz-utils
 	need_programs etcd:etcd kube-apiserver:kubernetes-server=1.34 kubectl:kubernetes-client=1.34 \
 		helm:kubernetes-helm
 	need_oldest_helm

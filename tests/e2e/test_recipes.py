@@ -8,6 +8,7 @@ import time
 import pytest
 import yaml
 
+from support.forge import commit, git
 from support.manual import blocks
 from support.objects import config_map, deployment, rolled_out
 from support.plugin import ROOT, SANITIZER_REPORT
@@ -129,11 +130,13 @@ def test_an_incident(operator):
 
 
 def test_the_pull_request_gate(operator):
+    git(operator.home, "init")
+    git(operator.home, "update-ref", "refs/remotes/origin/main", commit(operator.home, "fleet"))
     operator.hotfix()
     operator.propose([deployment("web"), config_map("banner", {"text": "sale"})])
     assert operator.follow("A pull-request gate")[0] == 0
     comment = (operator.home / "comment.md").read_text()
-    assert "sale" in comment and "hotfix" not in comment
+    assert "Passes, with 1 update" in comment and "sale" in comment
     operator.propose([deployment("web")])
     assert operator.follow("A pull-request gate")[0] == 1
 
