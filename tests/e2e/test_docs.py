@@ -67,3 +67,11 @@ def test_sample_output_is_real(page, offline):
     (sample,) = blocks(ROOT / page, "console")
     command, _, output = sample.partition("\n")
     assert offline(*shlex.split(command.removeprefix("$ kubectl sveltos"))).stdout == output
+
+
+def test_the_sample_comment_is_real(offline):
+    (offline.home / "docs").symlink_to(ROOT / "docs")
+    (command,) = blocks(ROOT / "README.md", "sh", "A merge gate")
+    comment = offline(*shlex.split(command.replace("\\\n", ""))[2:]).stdout
+    quoted = "".join(f"> {line}".rstrip() + "\n" for line in comment.splitlines())
+    assert f"\n\n{quoted}\n" in (ROOT / "README.md").read_text(), quoted
