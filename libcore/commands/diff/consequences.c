@@ -22,6 +22,7 @@ void sv_consequences_of_plan(const struct sv_cluster_plan *cluster_plan,
 	struct sv_cluster_review cluster = {diff->preview->review, diff->job, &cluster_plan->plan,
 					    baseline};
 	sv_review_reach(&cluster, sv_review_hand_edits(&cluster));
+	sv_review_readiness(&cluster);
 	sv_review_contents(&cluster);
 	sv_protect_plan(&cluster);
 }

@@ -6,6 +6,7 @@ from support.api import b64
 from support.charts import SIZE, Chart, data
 from support.model import DRIFT_MODE
 from support.objects import config_map, deployment, secret
+from support.programs import output_of
 from support.proposals import actions, edited, holding, propose, relabelled, topic
 
 OVERWRITES = "ClusterProfile/web overwrites hand edits of "
@@ -133,4 +134,14 @@ def test_a_chart_loses_them_only_when_it_is_upgraded(fleet, sveltos, server, tmp
     assert topic(chart.propose(*flags, values="size: 2"), "HandEdit") == [
         "ClusterProfile/app overwrites hand edits of ConfigMap shop/fixed: data.key "
         "(changed by kubectl-patch)"
+    ]
+
+    output_of(
+        *("helm", "upgrade", "app", chart.folder / "app.tgz", "-n", "shop", "--set", "size=7"),
+        "--force-conflicts",
+        env={"KUBECONFIG": str(edge.api.kubeconfig_file()), "HOME": str(chart.folder)},
+    )
+    assert topic(chart.propose(*flags, values="size: 2"), "HandEdit") == [
+        "ClusterProfile/app overwrites hand edits of HelmRelease shop/app: an upgrade or rollback "
+        "outside Sveltos"
     ]

@@ -101,3 +101,22 @@ def test_an_unready_cluster_fails_only_a_change_that_awaits_nothing_else(fleet, 
     for flags in ([], ["--only-proposed"]):
         widened = propose(sveltos, [edited(profile.object, clusterSelector=anywhere)], *flags)
         assert widened.exit == 2 and [gap["cluster"] for gap in widened.gaps] == ["fleet/lab"]
+
+
+def test_a_source_that_only_an_unready_cluster_reads_is_no_all_clear(fleet, sveltos):
+    edge = fleet.cluster("edge", labels={"env": "prod"})
+    new = fleet.cluster("new", labels={"env": "prod"}, api=edge.api, reachable=False)
+    fleet.api.set_status(new.object, {"ready": False})
+    source = fleet.source("edge", [config_map("a")])
+    profile = fleet.deploy(fleet.profile("web", source, clusterSelector=PROD), edge).profile
+    own = {**source.reference, "name": "{{ .Cluster.metadata.name }}"}
+    fleet.api.patch(profile.object, {"spec": {"policyRefs": [own]}})
+    theirs = holding(source, config_map("a"))
+    theirs["metadata"]["name"] = "new"
+    result = propose(sveltos, [theirs], "--only-proposed")
+    assert result.exit == 2 and "not ready" in result.gaps[0]["message"]
+
+    named = {key: new.object[key] for key in ("apiVersion", "kind")}
+    by_name = edited(profile.object, clusterRefs=[{**named, "namespace": "fleet", "name": "new"}])
+    result = propose(sveltos, [by_name], "--only-proposed")
+    assert result.exit == 2 and "the cluster is not ready" in notes(result)

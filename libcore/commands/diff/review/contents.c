@@ -51,7 +51,7 @@ static void note_contents(const struct container *container, const json_t *belon
 	sv_auto_free char *name = sv_ref_describe(place.object);
 	sv_auto_free char *subject = sv_format(
 		container->recreated ? "deleting %s%s before it is made again" : "deleting %s%s",
-		name, place.local ? " of the management cluster" : "");
+		name, place.local ? " in the management cluster" : "");
 	json_auto_t *phrases = sv_belongings_describe(belongings, place.object);
 	sv_json_each(phrase, phrases)
 		sv_findings_topic_note(findings, place, SV_TOPIC_CONTENTS, "%s destroys %s",

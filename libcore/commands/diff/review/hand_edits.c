@@ -218,7 +218,9 @@ static void publish(const struct search *search, const struct sv_step *step, str
 		return;
 	struct sv_place place = sv_place_object(step->intent->summary, step->feature, shown);
 	place.local = step->local;
-	sv_auto_free char *name = sv_ref_describe(shown);
+	sv_auto_free char *object = sv_ref_describe(shown);
+	sv_auto_free char *name =
+		sv_format("%s%s", object, step->local ? " in the management cluster" : "");
 	if (edits)
 		sv_findings_topic_note(job->findings, place, SV_TOPIC_HAND_EDIT,
 				       "%s overwrites hand edits of %s: %s", place.profile, name,

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "commands/diff/review/reach.h"
+#include "commands/stale/sweep.h"
 #include "fleet/identity.h"
 #include "fleet/kind_names.h"
 #include "judge/gate/phrases.h"
@@ -183,6 +184,16 @@ void sv_protect_contents(struct sv_review *review, struct sv_place place, const 
 				container, sv_or(sv_text_at(entry, "kind"), "some kinds"));
 }
 
+/* These tell of clusters with no way in too. */
+static void learn_deployed(struct sv_review *review, const struct sv_cluster *cluster)
+{
+	json_auto_t *kinds = json_object();
+	for (size_t i = 0; i < cluster->summary_count; i++)
+		sv_sweep_expect(kinds, cluster->summaries[i]);
+	sv_json_each_member(name, kind, kinds)
+		learn_kind(review, sv_ref_from_json(kind));
+}
+
 static void ask_cluster(struct sv_job *job)
 {
 	sv_auto_error ignored = {0};
@@ -220,6 +231,9 @@ static char *describe_losses(const json_t *losses)
 bool sv_protect_conclude(struct sv_review *review, struct sv_findings *findings,
 			 struct sv_error *err)
 {
+	const struct sv_fleet *fleet = review->scan->fleet;
+	for (size_t i = 0; has_unknown_kinds(review) && i < fleet->cluster_count; i++)
+		learn_deployed(review, fleet->clusters[i]);
 	ask_clusters(review, true);
 	ask_clusters(review, false);
 	json_auto_t *unknown = sv_json_sorted_keys(review->unknown_kinds);

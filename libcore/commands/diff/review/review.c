@@ -11,6 +11,7 @@ struct sv_review *sv_review_new(const struct sv_changes *changes, struct sv_scan
 				     baseline,
 				     .reached = json_object(),
 				     .rollouts = json_object(),
+				     .previewed = json_object(),
 				     .unknown_kinds = json_object(),
 				     .losses = json_object(),
 				     .local_contents = json_object()};
@@ -24,6 +25,7 @@ void sv_review_free(struct sv_review *review)
 		return;
 	json_decref(review->reached);
 	json_decref(review->rollouts);
+	json_decref(review->previewed);
 	json_decref(review->unknown_kinds);
 	json_decref(review->losses);
 	json_decref(review->local_contents);

@@ -4,6 +4,37 @@
 #include "commands/diff/review/reach.h"
 #include "doc/selector.h"
 
+static bool is_shut_out(const struct sv_intent *intent)
+{
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
+		if (intent->parts[feature] && !intent->parts[feature]->api)
+			return true;
+	return false;
+}
+
+void sv_review_readiness(const struct sv_cluster_review *cluster)
+{
+	struct sv_review *review = cluster->review;
+	const struct sv_cluster *own = cluster->job->cluster;
+	for (size_t i = 0; own->object && i < cluster->plan->intents.count; i++) {
+		const struct sv_intent *intent = &cluster->plan->intents.all[i];
+		const char *profile = intent->summary->profile->id;
+		if (!intent->touched || !intent->summary->selected || intent->aim != SV_AIM_DEPLOY)
+			continue;
+		if (own->ready) {
+			pthread_mutex_lock(&review->lock);
+			json_object_set_new(review->previewed, profile, json_true());
+			pthread_mutex_unlock(&review->lock);
+		} else if (is_shut_out(intent)) {
+			/* There is no item to say it. */
+			sv_findings_note(cluster->job->findings, sv_place_summary(intent->summary),
+					 "held back: the cluster is not ready; %s is deployed "
+					 "there once it is",
+					 profile);
+		}
+	}
+}
+
 static const json_t *earlier_peek(const struct sv_review *review, const json_t *object)
 {
 	struct sv_ref ref = sv_ref_of(object);
@@ -18,17 +49,6 @@ static bool selects(const json_t *profile, const json_t *cluster)
 		sv_selector_from_json(sv_at(profile, "spec", "clusterSelector"), &ignored);
 	return cluster && selector && !sv_selector_is_empty(selector) &&
 	       sv_selector_matches(selector, sv_at(cluster, "metadata", "labels"));
-}
-
-static bool has_ready_cluster(struct sv_scan *scan, const struct sv_profile *profile)
-{
-	for (size_t i = 0; i < scan->fleet->cluster_count; i++) {
-		const struct sv_cluster *cluster = scan->fleet->clusters[i];
-		if (cluster->selected && cluster->ready &&
-		    sv_matcher_matches(sv_scan_matcher_peek(scan), profile, cluster))
-			return true;
-	}
-	return false;
 }
 
 /* A profile that names the cluster, or has a summary there and keeps it, is in its plan. */
@@ -47,7 +67,7 @@ static bool is_unseen(const struct sv_review *review, const struct sv_summary *s
 	const json_t *profile = summary->profile->object, *cluster = summary->cluster->object;
 	return selects(profile, cluster) !=
 		       selects(earlier_peek(review, profile), earlier_peek(review, cluster)) ||
-	       !has_ready_cluster(review->scan, summary->profile);
+	       !sv_at(review->previewed, summary->profile->id);
 }
 
 static void publish(const struct sv_intent *intent, bool as_gap, struct sv_findings *findings)
