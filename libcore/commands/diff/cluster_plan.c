@@ -54,10 +54,14 @@ static void warn_of_chart_extras(struct sv_diff_job *diff, const struct sv_inten
 				 summary->profile->id);
 }
 
-void sv_cluster_plan_make(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff)
+void sv_cluster_plan_read(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff)
 {
 	cluster_plan->pairings[0] = pair_profiles(cluster_plan, diff, true);
 	sv_removals_add(cluster_plan, diff);
+}
+
+void sv_cluster_plan_judge(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff)
+{
 	if (sv_plan_is_contested(&cluster_plan->plan))
 		cluster_plan->pairings[1] = pair_profiles(cluster_plan, diff, false);
 	sv_plan_judge(&cluster_plan->plan);

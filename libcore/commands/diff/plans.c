@@ -17,14 +17,23 @@ static void find_intents(struct sv_cluster_plan *side, const struct sv_cluster *
 		sv_intents_find(side->scan->fleet, sv_scan_matcher_peek(side->scan), cluster);
 }
 
+static void begin(struct sv_plans *plans)
+{
+	struct sv_job *job = plans->diff.job;
+	struct sv_preview *preview = plans->diff.preview;
+	plans->after = (struct sv_cluster_plan){.scan = job->scan};
+	plans->before = (struct sv_cluster_plan){.scan = preview->baseline};
+	find_intents(&plans->after, job->cluster);
+	if (earlier_peek(plans))
+		find_intents(&plans->before, earlier_peek(plans));
+	sv_touch_mark(&preview->changes, (struct sv_side){job->scan, &plans->after.plan.intents},
+		      (struct sv_side){preview->baseline, &plans->before.plan.intents});
+}
+
 struct sv_plans sv_plans_begin(struct sv_job *job, struct sv_preview *preview)
 {
-	struct sv_plans plans = {{job, preview}, {.scan = job->scan}, {.scan = preview->baseline}};
-	find_intents(&plans.after, job->cluster);
-	if (earlier_peek(&plans))
-		find_intents(&plans.before, earlier_peek(&plans));
-	sv_touch_mark(&preview->changes, (struct sv_side){job->scan, &plans.after.plan.intents},
-		      (struct sv_side){preview->baseline, &plans.before.plan.intents});
+	struct sv_plans plans = {{job, preview}};
+	begin(&plans);
 	return plans;
 }
 
@@ -45,14 +54,58 @@ static void stand_in_for_new_cluster(const struct sv_diff_job *diff)
 				 "be empty");
 }
 
+/* Whether the same profiles deploy on both sides, at the same tiers. */
+static bool keeps_ranks(const struct sv_plans *plans)
+{
+	const struct sv_intents *after = &plans->after.plan.intents;
+	const struct sv_intents *before = &plans->before.plan.intents;
+	for (size_t i = 0; after->count == before->count && i < after->count; i++) {
+		const struct sv_intent *intent = &after->all[i], *twin = &before->all[i];
+		if (!sv_equal(intent->summary->profile->id, twin->summary->profile->id) ||
+		    intent->aim != twin->aim ||
+		    sv_summary_tier(intent->summary) != sv_summary_tier(twin->summary) ||
+		    sv_intent_is_dry_run(intent) != sv_intent_is_dry_run(twin))
+			return false;
+	}
+	return after->count == before->count;
+}
+
+/*
+ * Most changes only update what their profiles already hold, which is nothing to the others. Those
+ * are then left out, as -p would, and that spares rendering every chart of the cluster twice.
+ */
+static bool read_touched_alone(struct sv_plans *plans)
+{
+	const struct sv_selection *selection = plans->diff.job->scan->selection;
+	if (!earlier_peek(plans) || selection->objects.count || selection->namespace ||
+	    !keeps_ranks(plans))
+		return false;
+	for (size_t i = 0; i < plans->after.plan.intents.count; i++) {
+		struct sv_intent *intent = &plans->after.plan.intents.all[i];
+		intent->summary->selected &= intent->touched;
+		plans->before.plan.intents.all[i].summary->selected &= intent->touched;
+	}
+	sv_cluster_plan_read(&plans->after, &plans->diff);
+	if (!sv_plan_is_contested(&plans->after.plan))
+		return true;
+	sv_cluster_plan_clear(&plans->before);
+	sv_cluster_plan_clear(&plans->after);
+	begin(plans);
+	return false;
+}
+
 void sv_plans_make(struct sv_plans *plans)
 {
 	struct sv_diff_job *diff = &plans->diff;
 	diff->deployed = sv_deployed_new(false);
 	stand_in_for_new_cluster(diff);
-	sv_cluster_plan_make(&plans->after, diff);
-	if (earlier_peek(plans))
-		sv_cluster_plan_make(&plans->before, diff);
+	if (!read_touched_alone(plans))
+		sv_cluster_plan_read(&plans->after, diff);
+	sv_cluster_plan_judge(&plans->after, diff);
+	if (earlier_peek(plans)) {
+		sv_cluster_plan_read(&plans->before, diff);
+		sv_cluster_plan_judge(&plans->before, diff);
+	}
 	if (diff->preview->nested)
 		sv_nested_collect(diff->preview->nested, &diff->preview->changes,
 				  &plans->after.plan, sv_plans_baseline_peek(plans), diff->job);

@@ -64,8 +64,10 @@ void sv_plans_clear(struct sv_plans *plans);
 bool sv_feeders_follow(const struct sv_preview *preview, struct sv_scan *scan,
 		       struct sv_findings *findings, struct sv_error *err);
 
-/* Completes a plan that has its intents: reads, judges and dry-runs. */
-void sv_cluster_plan_make(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff);
+/* Gives a plan that has its intents the steps of the selected profiles. */
+void sv_cluster_plan_read(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff);
+/* Then this completes it: it reads the others if they have a say, judges and dry-runs. */
+void sv_cluster_plan_judge(struct sv_cluster_plan *cluster_plan, struct sv_diff_job *diff);
 void sv_cluster_plan_clear(struct sv_cluster_plan *cluster_plan);
 
 /* Adds the steps for what the selected profiles deployed and no longer want. */

@@ -7,6 +7,7 @@ import yaml
 
 from support.api import ref
 from support.crds import FLUX
+from support.model import Release
 from support.objects import config_map
 from support.programs import require
 from support.proposals import actions, edited, holding, propose
@@ -106,6 +107,17 @@ def test_a_wider_selector_leaves_the_other_clusters_alone(fleet, sveltos, files)
     profile["spec"]["clusterSelector"] = {"matchExpressions": [term]}
     result = propose(sveltos, [profile], "--only-proposed")
     assert actions(result) == ["Create old"] and result.item("old")["cluster"] == "fleet/lab"
+
+
+def test_an_update_renders_no_other_profiles_charts(fleet, edge, sveltos, files, server):
+    require("helm")
+    server.add_chart("cache", "1.0.0", {"templates/a.yaml": yaml.dump(config_map("cache"))})
+    release = Release("cache", "shop", [config_map("cache")], repository=server.url)
+    fleet.deploy(fleet.profile("cache", release), edge)
+    assert actions(gate(sveltos, files, bumped(files))) == ["Update web"]
+    assert not server.requests
+    assert actions(gate(sveltos, files, without(files, "db"))) == ["Delete db"]
+    assert server.requests, "the chart might want what is deleted"
 
 
 def test_a_removed_namespace_takes_its_sources_along(fleet, edge, sveltos):
