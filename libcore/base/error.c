@@ -39,6 +39,8 @@ enum sv_code sv_code_as_reason(enum sv_code code)
 {
 	if (code == SV_INVALID || code == SV_IO)
 		return SV_RENDER_FAILED;
+	if (code == SV_UNAVAILABLE)
+		return SV_SOURCE_MISSING;
 	if (code == SV_LIMIT)
 		return SV_UNSUPPORTED;
 	if (code == SV_CANCELLED)

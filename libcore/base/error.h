@@ -10,15 +10,16 @@
 
 enum sv_code {
 	SV_OK,
-	SV_INVALID,    /* malformed input */
-	SV_LIMIT,      /* input past a stated limit */
-	SV_IO,         /* a local file or process */
-	SV_CANCELLED,  /* the caller asked to stop */
-	SV_NOT_FOUND,  /* proof that the object is absent */
-	SV_NOT_SERVED, /* proof that the server has no such kind */
-	SV_CONFLICT,   /* 409: a precondition failed, or the object exists */
-	SV_REJECTED,   /* the server refuses this content */
-	SV_EXPIRED,    /* 410: the resource version is too old */
+	SV_INVALID,     /* malformed input */
+	SV_LIMIT,       /* input past a stated limit */
+	SV_IO,          /* a local file or process, or what that had to fetch */
+	SV_CANCELLED,   /* the caller asked to stop */
+	SV_NOT_FOUND,   /* proof that the object is absent */
+	SV_NOT_SERVED,  /* proof that the server has no such kind */
+	SV_CONFLICT,    /* 409: a precondition failed, or the object exists */
+	SV_REJECTED,    /* the server refuses this content */
+	SV_EXPIRED,     /* 410: the resource version is too old */
+	SV_UNAVAILABLE, /* a source gives nothing for now, which need not be a mistake */
 	/* The rest are the reasons that a report's gaps carry. */
 	SV_UNREACHABLE,
 	SV_NO_ACCESS,

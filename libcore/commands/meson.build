@@ -1,6 +1,7 @@
 core_sources += files(
   'api.c',
   'clusters/clusters.c',
+  'diff/breakage.c',
   'diff/cluster_plan.c',
   'diff/consequences.c',
   'diff/diff.c',
@@ -31,6 +32,7 @@ core_sources += files(
   'diff/review/review.c',
   'diff/review/settings.c',
   'diff/review/unready.c',
+  'diff/unproposed.c',
   'drift/drift.c',
   'drift/facts.c',
   'health/checks.c',

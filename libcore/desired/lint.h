@@ -3,7 +3,14 @@
 
 #include "desired/pass/wanted.h"
 
-/* Sentences about a profile's selector and dependencies. */
+/*
+ * The dependencies that keep a profile from ever being deployed, as {name, message}. One that leads
+ * back to the profile has "cycle" too.
+ */
+json_t *sv_lint_dependencies(const struct sv_fleet *fleet, const struct sv_profile *profile);
+/* A sentence if the profile chooses no clusters; else NULL. */
+const char *sv_lint_reach_peek(const struct sv_profile *profile);
+/* The sentences of those two. */
 json_t *sv_lint_profile(const struct sv_fleet *fleet, const struct sv_profile *profile);
 
 /*

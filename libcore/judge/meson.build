@@ -30,6 +30,7 @@ core_sources += files(
   'drift/repair.c',
   'drift/verdict.c',
   'gate/belongings.c',
+  'gate/blame.c',
   'gate/overwrite.c',
   'gate/phrases.c',
   'gate/prerequisites.c',

@@ -15,7 +15,8 @@ struct script_run {
 	json_t *result;
 };
 
-static void run_chunk(lua_State *lua, const char *name, const char *text)
+/* Pushes the name of the chunk. */
+static void check_syntax(lua_State *lua, const char *name, const char *text)
 {
 	/* Bytecode can break out of any sandbox, and gopher-lua reads none. */
 	if (text[0] == LUA_SIGNATURE[0])
@@ -28,6 +29,11 @@ static void run_chunk(lua_State *lua, const char *name, const char *text)
 		lua_error(lua);
 	}
 	lua_pop(lua, 1);
+}
+
+static void run_chunk(lua_State *lua, const char *name, const char *text)
+{
+	check_syntax(lua, name, text);
 	char *translated = sv_lua_translate(text);
 	int status = luaL_loadbuffer(lua, translated, strlen(translated), lua_tostring(lua, -1));
 	free(translated);
@@ -50,6 +56,13 @@ static struct script_run *start(lua_State *lua)
 	return run;
 }
 
+static void push_evaluate(lua_State *lua, const struct sv_lua_script *script)
+{
+	lua_getglobal(lua, "evaluate");
+	if (!lua_isfunction(lua, -1))
+		luaL_error(lua, "%s: the script defines no function evaluate", script->name);
+}
+
 /* Runs the script, then calls its evaluate() with the value on top, which also becomes `global`. */
 static void evaluate(lua_State *lua, const struct sv_lua_script *script, const char *global)
 {
@@ -58,9 +71,7 @@ static void evaluate(lua_State *lua, const struct sv_lua_script *script, const c
 	run_chunk(lua, script->name, script->text);
 	lua_pushvalue(lua, -1);
 	lua_setglobal(lua, global);
-	lua_getglobal(lua, "evaluate");
-	if (!lua_isfunction(lua, -1))
-		luaL_error(lua, "%s: the script defines no function evaluate", script->name);
+	push_evaluate(lua, script);
 	lua_insert(lua, -2);
 	lua_call(lua, 1, 1);
 	if (!lua_istable(lua, -1) || lua_objlen(lua, -1))
@@ -158,12 +169,18 @@ char *sv_lua_render(const struct sv_lua_script *script, const json_t *resources,
 	return NULL;
 }
 
-static int check_health(lua_State *lua)
+static struct script_run *start_check(lua_State *lua)
 {
 	struct script_run *run = start(lua);
 	lua_newtable(lua);
 	sv_lua_refuse_others(lua, "the metric ");
 	lua_setglobal(lua, "metrics");
+	return run;
+}
+
+static int check_health(lua_State *lua)
+{
+	struct script_run *run = start_check(lua);
 	sv_lua_push_object(lua, run->input);
 	evaluate(lua, run->script, "obj");
 	copy_field(lua, run, "healthy", LUA_TBOOLEAN);
@@ -180,5 +197,29 @@ json_t *sv_lua_check_health(const struct sv_lua_script *script, const json_t *ob
 	if (result)
 		json_object_update_missing_new(
 			result, json_pack("{s:b,s:s}", "healthy", empty, "message", ""));
+	return result;
+}
+
+static int compile(lua_State *lua)
+{
+	const struct script_run *run = lua_touserdata(lua, 1);
+	check_syntax(lua, run->script->name, run->script->text);
+	return 0;
+}
+
+static int define(lua_State *lua)
+{
+	const struct script_run *run = start_check(lua);
+	run_chunk(lua, run->script->name, run->script->text);
+	push_evaluate(lua, run->script);
+	return 0;
+}
+
+bool sv_lua_check_script(const struct sv_lua_script *script, bool alone, struct sv_error *err)
+{
+	if (sv_empty(script->text))
+		return true;
+	json_auto_t *result =
+		run_trials(alone ? define : compile, (struct script_run){script}, err);
 	return result;
 }

@@ -31,3 +31,9 @@ char *sv_lua_render(const struct sv_lua_script *script, const json_t *resources,
  */
 json_t *sv_lua_check_health(const struct sv_lua_script *script, const json_t *object,
 			    struct sv_error *err);
+
+/*
+ * What can be known of a check's script without an object: that it compiles and, if it runs `alone`
+ * without --lua-methods, that it defines evaluate().
+ */
+bool sv_lua_check_script(const struct sv_lua_script *script, bool alone, struct sv_error *err);

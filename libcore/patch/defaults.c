@@ -39,6 +39,15 @@ static const struct {
 	{"Service", "/spec/type", "\"ClusterIP\""},
 	{"Service", "/spec/sessionAffinity", "\"None\""},
 	{"Service", "/spec/internalTrafficPolicy", "\"Cluster\""},
+	{"Job", "/spec/completionMode", "\"NonIndexed\""},
+	{"PriorityClass", "/preemptionPolicy", "\"PreemptLowerPriority\""},
+	{"StorageClass", "/reclaimPolicy", "\"Delete\""},
+	{"StorageClass", "/volumeBindingMode", "\"Immediate\""},
+	{"CSIDriver", "/spec/attachRequired", "true"},
+	{"CSIDriver", "/spec/volumeLifecycleModes", "[\"Persistent\"]"},
+	{NULL, "/roleRef/apiGroup", "\"rbac.authorization.k8s.io\""},
+	{NULL, "*/spec/volumeMode", "\"Filesystem\""},
+	{NULL, "*/fieldRef/apiVersion", "\"v1\""},
 	{NULL, "/spec/revisionHistoryLimit", "10"},
 	{NULL, "*/ports/*/protocol", "\"TCP\""},
 	{NULL, POD "dnsPolicy", "\"ClusterFirst\""},
@@ -80,12 +89,15 @@ json_t *sv_default_at(const json_t *object, const char *pointer)
 		return pull_policy(sv_json_text_peek(sibling_peek(object, pointer, "image")));
 	if (fnmatch("/spec/ports/*/targetPort", pointer, 0) == 0)
 		return json_deep_copy(sibling_peek(object, pointer, "port"));
-	if (fnmatch(POD "serviceAccount", pointer, 0) == 0)
+	sv_auto_free char *as_in_template =
+		sv_object_is(object, "", "Pod") ? sv_format("/template%s", pointer) : NULL;
+	const char *place = sv_or(as_in_template, pointer);
+	if (fnmatch(POD "serviceAccount", place, 0) == 0)
 		return json_deep_copy(sibling_peek(object, pointer, "serviceAccountName"));
 	for (size_t i = 0; i < SV_COUNT(defaults); i++) {
 		sv_auto_error ignored = {0};
 		if ((!defaults[i].kind || sv_equal(defaults[i].kind, sv_object_kind(object))) &&
-		    fnmatch(defaults[i].pointer, pointer, 0) == 0)
+		    fnmatch(defaults[i].pointer, place, 0) == 0)
 			return sv_json_parse(defaults[i].value, strlen(defaults[i].value),
 					     &ignored);
 	}

@@ -162,7 +162,7 @@ struct search {
 	struct sv_buffer pointer;
 };
 
-/* The server drops most zero values, so none is taken for a change. */
+/* The server drops most zero values, so they are taken for absent. */
 static bool is_zero(const json_t *value)
 {
 	return !json_is_true(value) && !json_number_value(value) && !json_string_length(value) &&
@@ -210,10 +210,12 @@ static bool parts_differ(struct search *search, const json_t *was, const json_t 
 
 static bool differs(struct search *search, const json_t *was, const json_t *is)
 {
-	if (sv_json_equal(was, is) || (is_zero(was) && is_zero(is)) || is_excepted(search))
-		return false;
 	const char *pointer = search->pointer.data;
-	if (is_zero(is)) {
+	if (sv_json_equal(was, is) || is_excepted(search))
+		return false;
+	if (is_zero(was) && is_zero(is))
+		return sv_starts(pointer, "/data/") || sv_starts(pointer, "/binaryData/");
+	if (is_zero(is) && !json_is_boolean(is) && !json_is_number(is)) {
 		json_auto_t *reset = sv_default_at(search->update.next, pointer);
 		if (reset)
 			return !sv_json_equal(was, reset);

@@ -65,14 +65,8 @@ static bool check_elsewhere(const struct sv_preview *preview, struct sv_scan *sc
 static bool load_baseline(struct sv_preview *preview, const struct sv_scan *scan,
 			  struct sv_error *err)
 {
-	struct sv_options options = scan->options;
-	/* The proposal may give a cluster the labels that -l asks for. */
-	options.selector = NULL;
-	options.source = preview->changes.sides.sources_before;
-	struct sv_scan *baseline = preview->baseline = sv_scan_new(scan->run, options, err);
-	return baseline && sv_scan_connect(baseline, err) &&
-	       sv_lay_unapplied(&preview->changes, baseline, err) &&
-	       sv_scan_load(baseline, SV_EXTENT_CLUSTERS, NULL, err);
+	preview->baseline = sv_unproposed_peek(preview->unproposed, &preview->changes, scan, err);
+	return preview->baseline;
 }
 
 static bool lay_proposal(struct sv_preview *preview, struct sv_scan *scan,
@@ -121,7 +115,8 @@ static void forget_round(struct sv_preview *preview)
 	json_decref(preview->reports);
 	sv_review_free(preview->review);
 	sv_deployed_free(preview->deployed_locals);
-	*preview = (struct sv_preview){preview->changes, preview->baseline, preview->nested};
+	*preview = (struct sv_preview){preview->changes, preview->baseline, preview->nested,
+				       preview->unproposed};
 }
 
 /* What a round deploys to the management cluster joins the proposal, and the next starts over. */
@@ -191,7 +186,7 @@ static bool check_options(const struct sv_options *options, struct sv_error *err
 static void preview_clear(struct sv_preview *preview)
 {
 	forget_round(preview);
-	sv_scan_free(preview->baseline);
+	sv_unproposed_clear(preview->unproposed);
 	sv_changes_clear(&preview->changes);
 }
 
@@ -201,7 +196,9 @@ bool sv_diff_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_
 	options->only_proposed |= sv_sides_have_base(options) || options->new_cluster;
 	bool proposes = sv_changes_are_requested(options) || options->only_proposed;
 	sv_auto(sv_nested_clear) struct sv_nested nested = sv_nested_new();
-	sv_auto(preview_clear) struct sv_preview preview = {.nested = proposes ? &nested : NULL};
+	struct sv_unproposed unproposed = {PTHREAD_MUTEX_INITIALIZER};
+	sv_auto(preview_clear) struct sv_preview preview = {.nested = proposes ? &nested : NULL,
+							    .unproposed = &unproposed};
 	sv_findings_count(findings, "objects", 0);
 	return check_options(&scan->options, err) && sv_limits_check_options(&scan->options, err) &&
 	       (scan->options.reported ? sv_reports_run : predict)(&preview, scan, findings, err) &&

@@ -73,4 +73,7 @@ void sv_dry_run(struct sv_plan *plan, struct sv_diff_job *diff)
 		send_queue(plan, &prospects, diff, &queues[i]);
 		free(queues[i].steps);
 	}
+	for (size_t i = 0; i < plan->count; i++)
+		if (plan->steps[i]->intent->summary->selected)
+			sv_answer_foresee(plan->steps[i]);
 }

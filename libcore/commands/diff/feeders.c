@@ -109,7 +109,8 @@ bool sv_feeders_follow(const struct sv_preview *preview, struct sv_scan *scan,
 	    (preview->baseline && !load_feeders(&before, preview->baseline, clusters, err)))
 		return false;
 	sv_auto(sv_deployed_freep) struct sv_deployed *locals = sv_deployed_new(true);
-	struct sv_preview own = {preview->changes, before, preview->nested, locals};
+	struct sv_preview own = {preview->changes, before, preview->nested, preview->unproposed,
+				 locals};
 	sv_auto_findings found = {0};
 	sv_scan_examine(
 		after, SV_SELECTED_CLUSTERS,

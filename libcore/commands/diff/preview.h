@@ -4,6 +4,7 @@
 #include "commands/diff/nested.h"
 #include "commands/diff/proposed/changes.h"
 #include "commands/diff/review/review.h"
+#include "commands/diff/unproposed.h"
 #include "judge/diff/plan.h"
 #include "live/deployed.h"
 #include "scan/jobs.h"
@@ -17,8 +18,9 @@ struct sv_change_count {
 /* Shared by all jobs. */
 struct sv_preview {
 	struct sv_changes changes;
-	struct sv_scan *baseline; /* the fleet without the proposal, for --only-proposed */
-	struct sv_nested *nested; /* NULL when nothing is proposed */
+	struct sv_scan *baseline;         /* the fleet without the proposal, for --only-proposed */
+	struct sv_nested *nested;         /* NULL when nothing is proposed */
+	struct sv_unproposed *unproposed; /* owns the baseline, and has one for any proposal */
 	struct sv_deployed *deployed_locals;
 	struct sv_review *review;
 	json_t *reports;               /* ClusterReports by sv_reported_key(), or NULL */

@@ -1,5 +1,6 @@
 /* From one cluster's plan to items, gaps and notes. */
 #include "base/text.h"
+#include "commands/diff/breakage.h"
 #include "commands/diff/masks.h"
 #include "commands/diff/proposed/location.h"
 #include "judge/diff/chart_notes.h"
@@ -112,10 +113,8 @@ static void publish_part(struct sv_job *job, const struct sv_part *part)
 		sv_job_examined(job);
 	else
 		sv_findings_part_gap(job->findings, part, &part->unreached);
-	if (!part->desired)
-		return;
-	sv_findings_render_gaps(job->findings, part->desired);
-	sv_findings_render_notes(job->findings, part->desired);
+	if (part->desired)
+		sv_findings_render_notes(job->findings, part->desired);
 }
 
 /* Sveltos' own report stands in where there is no way into a pull-mode cluster. */
@@ -136,7 +135,8 @@ static bool publish_stand_in(struct sv_diff_job *diff, const struct sv_intent *i
 	return true;
 }
 
-static void publish_intent(struct sv_diff_job *diff, const struct sv_intent *intent)
+static void publish_intent(struct sv_diff_job *diff, const struct sv_plan *plan,
+			   const struct sv_intent *intent)
 {
 	struct sv_job *job = diff->job;
 	if (intent->doubt.code)
@@ -146,9 +146,12 @@ static void publish_intent(struct sv_diff_job *diff, const struct sv_intent *int
 				 intent->news);
 	if (publish_stand_in(diff, intent))
 		return;
-	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
-		if (intent->parts[feature])
-			publish_part(job, intent->parts[feature]);
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
+		if (!intent->parts[feature])
+			continue;
+		publish_part(job, intent->parts[feature]);
+		sv_breakage_publish(plan, intent, intent->parts[feature], diff);
+	}
 }
 
 void sv_publish(const struct sv_cluster_plan *cluster_plan, const struct sv_plan *baseline,
@@ -158,7 +161,7 @@ void sv_publish(const struct sv_cluster_plan *cluster_plan, const struct sv_plan
 	for (size_t i = 0; i < plan->intents.count; i++) {
 		const struct sv_intent *intent = &plan->intents.all[i];
 		if (intent->summary->selected && (!baseline || intent->touched))
-			publish_intent(diff, intent);
+			publish_intent(diff, plan, intent);
 	}
 	sv_auto(sv_step_masks_clear) struct sv_step_masks masks = {
 		cluster_plan->scan, diff,

@@ -159,6 +159,23 @@ static bool take_archive(void *context, struct sv_walk_entry *entry, struct sv_e
 		sv_tree_add(context, ARCHIVE, sv_buffer_peek(&bytes), bytes.length, err));
 }
 
+/* Helm ends alike when the repository lacks the chart and when it does not answer. */
+static bool pull(const struct download *download, const char *directory, json_t *arguments,
+		 struct sv_error *err)
+{
+	if (run_helm(download, directory, arguments, err))
+		return true;
+	const char *said = err->text;
+	bool absent = sv_starts(download->repository, "oci://")
+			      ? sv_ends(said, ": not found") || sv_contains(said, "name unknown") ||
+					sv_contains(said, "locate a version matching") ||
+					sv_contains(said, "improper constraint")
+			      : sv_contains(said, "not found in repository index");
+	if (err->code == SV_RENDER_FAILED && !absent)
+		err->code = SV_IO;
+	return false;
+}
+
 static bool make_download(const void *input, struct sv_made *made, struct sv_error *err)
 {
 	const struct download *download = input;
@@ -174,7 +191,7 @@ static bool make_download(const void *input, struct sv_made *made, struct sv_err
 	*made = (struct sv_made){chart, chart_free};
 	if (!sv_directory_make(destination, err) ||
 	    !add_source(download, directory, arguments, err) ||
-	    !run_helm(download, directory, arguments, err) ||
+	    !pull(download, directory, arguments, err) ||
 	    !sv_directory_walk(destination, take_archive, chart->files, err))
 		return false;
 	sv_tree_seal(chart->files);

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "controller/helm_release.h"
 #include "controller/status.h"
+#include "desired/helm/preamble.h"
 #include "desired/helm/releases.h"
 #include "desired/helm/steps.h"
 #include "desired/pass/objects.h"
@@ -174,6 +175,14 @@ static void add_rendered(struct sv_pass *pass, struct sv_wanted_release *release
 					    &release->rendered_objects});
 }
 
+/* Whether helm failed in its part of ours, or for a repository of subcharts that is down. */
+static bool is_beyond_the_chart(const struct sv_helm_recipe *recipe, const char *complaint)
+{
+	return sv_equal(complaint, SV_PREAMBLE_IGNORED) ||
+	       (recipe->place.update_dependencies &&
+		(sv_contains(complaint, "://") || sv_contains(complaint, "no cached repo")));
+}
+
 static void render(const struct charts *charts, struct sv_wanted_release *release,
 		   struct sv_origin *origin)
 {
@@ -195,6 +204,8 @@ static void render(const struct charts *charts, struct sv_wanted_release *releas
 		origin->secret || release->lost_secret || json_array_size(release->found_secrets);
 	if (!rendered && release->guessed && err.code == SV_RENDER_FAILED)
 		sv_error_set(&err, SV_NOT_IN_SNAPSHOT, SV_LOOKUP_WITHHELD);
+	if (!rendered && err.code == SV_RENDER_FAILED && is_beyond_the_chart(recipe, err.text))
+		err.code = SV_IO;
 	if (rendered)
 		add_rendered(pass, release, recipe->first.objects);
 	else

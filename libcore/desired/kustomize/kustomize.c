@@ -88,7 +88,12 @@ static bool make_build(const void *input, struct sv_made *made, struct sv_error 
 					   "--load-restrictor=LoadRestrictionsNone",
 					   sv_json_format("%s/%s", root, top->directory));
 	struct sv_tool_call call = {arguments, directory, .allow_git = has_remotes};
-	return sv_made_text(made, sv_tools_run(building->renderer->tools, call, err));
+	char *output = sv_tools_run(building->renderer->tools, call, err);
+	/* A remote that does not answer is no fault of the kustomization. */
+	if (!output && has_remotes && err->code == SV_RENDER_FAILED &&
+	    (sv_contains(err->text, "git ") || sv_contains(err->text, "://")))
+		err->code = SV_IO;
+	return sv_made_text(made, output);
 }
 
 static json_t *render_components(struct sv_pass *pass, const json_t *entry, struct sv_error *err)

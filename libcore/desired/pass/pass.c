@@ -132,23 +132,40 @@ void sv_pass_warn(struct sv_pass *pass, const char *format, ...)
 	json_array_append_new(pass->desired->warnings, sv_json_string(text));
 }
 
+void sv_pass_blame(struct sv_pass *pass, struct sv_ref source, const char *key)
+{
+	if (sv_ends(source.api_version, "/"))
+		source.api_version = "";
+	pass->culprit = (struct sv_culprit){sv_pass_keep_json(pass, sv_ref_to_json(source)), key};
+}
+
+void sv_pass_excuse(struct sv_pass *pass)
+{
+	pass->culprit = (struct sv_culprit){0};
+}
+
 void sv_pass_suspect_problem(struct sv_pass *pass, const struct sv_wanted_release *release,
 			     const char *subject, const struct sv_error *err)
 {
 	struct sv_desired *desired = pass->desired;
+	struct sv_culprit culprit = pass->culprit;
+	sv_pass_excuse(pass);
+	if (release)
+		culprit.origin = release->origin;
 	/* A failed templateResourceRef is reported once, not for each template that needs it. */
 	if (desired->problem_count && !release && pass->resources_error.text &&
 	    sv_ends(err->text, pass->resources_error.text))
 		return;
 	struct sv_problem *problem = SV_APPEND(desired->problems, desired->problem_count);
 	problem->release = release;
+	problem->culprit = culprit;
 	sv_error_copy(&problem->error, err);
 	if (sv_error_is_absence(err))
 		problem->error.code = SV_SOURCE_MISSING;
 	else if (err->code == SV_INVALID || err->code == SV_REJECTED)
 		problem->error.code = SV_RENDER_FAILED;
-	if (subject &&
-	    (problem->error.code == SV_RENDER_FAILED || problem->error.code == SV_UNSUPPORTED))
+	if (subject && (sv_code_as_reason(problem->error.code) == SV_RENDER_FAILED ||
+			problem->error.code == SV_UNSUPPORTED))
 		problem->subject = sv_pass_keep(pass, sv_copy(subject));
 }
 

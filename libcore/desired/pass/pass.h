@@ -71,8 +71,9 @@ struct sv_pass {
 	struct sv_desired *desired;
 	const struct sv_desired *decoy_of; /* set when Secrets are to be disguised */
 	enum sv_disguise disguise;
-	bool unproposed; /* as in struct sv_target */
-	size_t position; /* of the entry at hand */
+	bool unproposed;           /* as in struct sv_target */
+	size_t position;           /* of the entry at hand */
+	struct sv_culprit culprit; /* of the next problem */
 	struct sv_batch *batches;
 	size_t batch_count;
 
@@ -105,6 +106,10 @@ void *sv_pass_keep(struct sv_pass *pass, void *memory);
 /* `secret` is NULL when it is optional and absent. */
 void sv_pass_note_input(struct sv_pass *pass, const json_t *secret);
 void sv_pass_warn(struct sv_pass *pass, const char *format, ...) SV_PRINTF(2);
+/* Names the source, and any key in it, that the next problem is about. */
+void sv_pass_blame(struct sv_pass *pass, struct sv_ref source, const char *key);
+/* Takes that back, for a source that is not needed after all. */
+void sv_pass_excuse(struct sv_pass *pass);
 void sv_pass_problem(struct sv_pass *pass, const struct sv_wanted_release *release,
 		     const struct sv_error *err);
 /* The same, but with a `subject`, which names what failed, the text may quote a Secret. */

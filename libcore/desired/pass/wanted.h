@@ -171,10 +171,18 @@ static inline const char *sv_release_shown_peek(const struct sv_wanted_release *
 	return *value && sv_at(release->shaped, field) ? SV_MASK : value;
 }
 
+/* Where a problem lies. Each may be NULL. */
+struct sv_culprit {
+	const json_t *source; /* {apiVersion, kind, namespace, name} of what is missing or fails */
+	const char *key;      /* within that source */
+	const struct sv_origin *origin;
+};
+
 struct sv_problem {
 	struct sv_error error; /* its code is a gap's; its text names the source */
 	const struct sv_wanted_release *release; /* the one it concerns, or NULL */
 	const char *subject; /* set when the text may quote a Secret: what is safe to say of it */
+	struct sv_culprit culprit;
 };
 
 struct sv_desired {

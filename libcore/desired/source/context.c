@@ -77,7 +77,7 @@ static json_t *as_go_sees(const struct sv_cluster *cluster)
 static json_t *root_with_cluster(struct sv_pass *pass, struct sv_error *err)
 {
 	if (!pass->cluster->object) {
-		sv_error_set(err, SV_SOURCE_MISSING,
+		sv_error_set(err, SV_UNAVAILABLE,
 			     "templates need the object of cluster %s, which is gone or unreadable",
 			     pass->cluster->id);
 		return NULL;
@@ -154,6 +154,8 @@ static bool read_resources(struct sv_pass *pass, json_t *into, struct sv_error *
 		const json_t *object = sv_source_get_peek(pass, ref, err);
 		if (!object && (err->code != SV_NOT_FOUND || !sv_true_at(reference, "optional")))
 			return sv_fail_within(err, "templateResourceRefs %s", identifier);
+		if (!object)
+			sv_pass_excuse(pass);
 		bool secret = sv_kind_holds_secrets(object ? sv_object_kind(object) : ref.kind);
 		pass->sees_secret |= secret;
 		if (secret && !into)

@@ -195,6 +195,5 @@ bool sv_download_check_digest(const char *stated, const struct sv_buffer *body,
 	sv_auto_free char *actual = sv_hex(digest, size);
 	if (size && sv_equal(actual, stated + length + 1))
 		return true;
-	return sv_fail(err, SV_RENDER_FAILED, "what was downloaded does not have the digest %s",
-		       stated);
+	return sv_fail(err, SV_IO, "what was downloaded does not have the digest %s", stated);
 }

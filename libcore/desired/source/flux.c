@@ -130,7 +130,7 @@ static const struct sv_tree *artifact_tree(struct sv_pass *pass, const json_t *o
 	if (!*artifact.url) {
 		const char *cause =
 			sv_text_at(sv_object_condition_peek(object, "Ready"), "message");
-		sv_error_set(err, SV_SOURCE_MISSING, "it has no artifact%s%s", *cause ? ": " : "",
+		sv_error_set(err, SV_UNAVAILABLE, "it has no artifact%s%s", *cause ? ": " : "",
 			     cause);
 		return NULL;
 	}
@@ -141,7 +141,12 @@ static const struct sv_tree *artifact_tree(struct sv_pass *pass, const json_t *o
 	artifact.proxy_path = proxy_path;
 	if (!sv_contact_check_artifact(pass, object, proxy_path != NULL, err))
 		return NULL;
-	return proxy_path ? fetch_proxied(&artifact, err) : fetch_once(&artifact, err);
+	const struct sv_tree *tree =
+		proxy_path ? fetch_proxied(&artifact, err) : fetch_once(&artifact, err);
+	/* Flux may have replaced the artifact since it wrote the status. */
+	if (!tree && err->code == SV_SOURCE_MISSING)
+		err->code = SV_UNAVAILABLE;
+	return tree;
 }
 
 static const char *directory_peek(const struct sv_renderer *renderer, struct sv_ref ref)
@@ -237,8 +242,10 @@ static const struct sv_tree *tree_of(struct sv_pass *pass, struct sv_ref ref, co
 		return NULL;
 	struct sv_checkout checkout = {ref.kind, sv_at(*object, "spec"),
 				       directory_peek(pass->renderer, ref)};
-	if (*checkout.directory)
+	if (*checkout.directory) {
+		sv_pass_excuse(pass);
 		return pack(pass, ref, checkout, visits, err);
+	}
 
 	/* Sveltos takes a missing source as empty. We do not: all it supplied would look stale. */
 	checkout.artifact = *object ? artifact_tree(pass, *object, err) : NULL;

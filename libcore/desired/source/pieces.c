@@ -13,8 +13,14 @@ static bool add_pieces(struct sv_pass *pass, const json_t *entry, struct sv_piec
 	const json_t *object = sv_source_content_peek(pass, ref, err);
 	if (sv_equal(ref.kind, "Secret"))
 		sv_pass_note_input(pass, object);
-	if (!object)
-		return err->code == SV_NOT_FOUND && sv_true_at(entry, "optional");
+	if (!object && err->code == SV_NOT_FOUND && sv_true_at(entry, "optional")) {
+		sv_pass_excuse(pass);
+		return true;
+	}
+	if (!object) {
+		sv_source_excuse_optional(entry, err);
+		return false;
+	}
 	const struct sv_tree *data = sv_source_data_peek(pass, object, err);
 	const char *source = sv_pass_keep(pass, sv_ref_describe(ref));
 	for (size_t i = 0; data && i < data->count; i++) {
@@ -24,6 +30,7 @@ static bool add_pieces(struct sv_pass *pass, const json_t *entry, struct sv_piec
 			.text = data->files[i].bytes,
 			.templated = sv_object_has_annotation(object, SV_KEY("template")),
 			.secret = sv_equal(ref.kind, "Secret"),
+			.object = object,
 		};
 	}
 	return data != NULL;
@@ -52,6 +59,8 @@ json_t *sv_piece_parse(struct sv_pass *pass, const struct sv_piece *piece, struc
 		return json_incref(map);
 	if (map)
 		sv_error_set(err, SV_INVALID, "expected a YAML map");
+	if (piece->object && !pass->culprit.source)
+		sv_pass_blame(pass, sv_ref_of(piece->object), piece->key);
 	if (text)
 		sv_error_wrap(err, "%s", piece->key);
 	sv_error_wrap(err, "%s", piece->source);

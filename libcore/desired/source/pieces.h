@@ -10,6 +10,7 @@ struct sv_piece {
 	const char *text;
 	bool templated;
 	bool secret;
+	const json_t *object; /* that it is from, or NULL */
 };
 
 struct sv_pieces {

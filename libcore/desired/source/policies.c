@@ -194,6 +194,7 @@ static bool open_data(struct sv_pass *pass, const json_t *entry, struct sv_ref r
 	source->object = sv_source_content_peek(pass, ref, err);
 	if (!source->object && err->code == SV_NOT_FOUND && sv_true_at(entry, "optional")) {
 		sv_pass_warn(pass, "%s; it is optional, so Sveltos skips it", err->text);
+		sv_pass_excuse(pass);
 		return true;
 	}
 	const struct sv_tree *data =
@@ -249,6 +250,9 @@ static bool add_sections(struct sv_pass *pass, const struct policy_source *sourc
 			continue;
 		if (whole)
 			sv_error_copy(err, &cause);
+		if (*source->origin->kind && !pass->culprit.source)
+			sv_pass_blame(pass, sv_origin_ref(source->origin),
+				      source->sections.all[i].path);
 		whole = false;
 		/* One bad section stops the whole source, as in Sveltos. A decoy goes on. */
 		if (!pass->decoy_of) {
@@ -275,8 +279,10 @@ static bool patch_together(struct sv_pass *pass, const struct policy_source *sou
 static bool add_reference(struct sv_pass *pass, const json_t *entry, struct policy_source *source,
 			  const struct sv_patch_set *patches, struct sv_error *err)
 {
-	if (!open_source(pass, entry, source, err))
+	if (!open_source(pass, entry, source, err)) {
+		sv_source_excuse_optional(entry, err);
 		return false;
+	}
 	source->origin->secret |= patches->secret ||
 				  (pass->sees_secret && (source->templated || is_scripted(source)));
 	json_auto_t *unpatched = json_array();

@@ -22,16 +22,32 @@ struct sv_ref sv_source_ref(const json_t *entry)
 	return ref;
 }
 
+struct sv_ref sv_origin_ref(const struct sv_origin *origin)
+{
+	return (struct sv_ref){sv_flux_kind_peek(origin->kind) ? SV_FLUX_ANY_VERSION : "v1",
+			       origin->kind, origin->namespace, origin->name};
+}
+
+void sv_source_excuse_optional(const json_t *entry, struct sv_error *err)
+{
+	if (sv_true_at(entry, "optional") &&
+	    (sv_error_is_absence(err) || err->code == SV_SOURCE_MISSING))
+		err->code = SV_UNAVAILABLE;
+}
+
 char *sv_origin_describe(const struct sv_origin *origin)
 {
 	if (!*origin->kind)
 		return sv_url_describe(origin->name);
-	return sv_ref_describe((struct sv_ref){"", origin->kind, origin->namespace, origin->name});
+	return sv_ref_describe(sv_origin_ref(origin));
 }
 
 void sv_origin_problem(struct sv_pass *pass, const struct sv_origin *origin,
 		       const struct sv_error *err)
 {
+	if (origin && *origin->kind && !pass->culprit.source)
+		sv_pass_blame(pass, sv_origin_ref(origin), NULL);
+	pass->culprit.origin = origin;
 	if (origin && (origin->secret || pass->sees_secret)) {
 		sv_auto_free char *subject = sv_origin_describe(origin);
 		sv_pass_suspect_problem(pass, NULL, subject, err);
@@ -69,6 +85,7 @@ const json_t *sv_source_get_peek(struct sv_pass *pass, struct sv_ref ref, struct
 		check_flux_version(pass, object);
 	if (object)
 		return object;
+	sv_pass_blame(pass, ref, NULL);
 	sv_auto_free char *what = sv_ref_describe(ref);
 	if (sv_error_is_absence(err))
 		sv_error_set(err, SV_NOT_FOUND, "%s does not exist", what);
@@ -89,6 +106,7 @@ const json_t *sv_source_content_peek(struct sv_pass *pass, struct sv_ref ref, st
 	const char *type = sv_text_at(object, "type");
 	if (!object || !sv_equal(ref.kind, "Secret") || sv_equal(type, SV_SOURCE_SECRET_TYPE))
 		return object;
+	sv_pass_blame(pass, ref, NULL);
 	sv_error_set(err, SV_SOURCE_MISSING,
 		     "Secret %s/%s has type %s, so Sveltos does not see it; "
 		     "create it with type " SV_SOURCE_SECRET_TYPE,

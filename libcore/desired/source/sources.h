@@ -26,3 +26,6 @@ const struct sv_tree *sv_source_data_peek(struct sv_pass *pass, const json_t *ob
 					  struct sv_error *err);
 /* One value of `data`, or "". */
 const char *sv_source_value_peek(const struct sv_tree *data, const char *key);
+struct sv_ref sv_origin_ref(const struct sv_origin *origin);
+/* Sveltos skips an optional source that it cannot find, where we may still have a gap. */
+void sv_source_excuse_optional(const json_t *entry, struct sv_error *err);

@@ -101,6 +101,9 @@ bool sv_spot_keeps_zero(const struct sv_spot *spot, const json_t *value)
 		return true;
 	if (spot->walk->custom)
 		return !spot->walk->reencoded;
+	/* A PriorityClass has no default for it. */
+	if (json_is_number(value) && sv_equal(spot->key, "value"))
+		return true;
 	return json_is_object(value) ? is_telling_empty_map(spot) : is_telling_zero(spot->key);
 }
 

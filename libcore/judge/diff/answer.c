@@ -5,6 +5,7 @@
 #include "desired/applied.h"
 #include "judge/diff/predict.h"
 #include "judge/diff/upgrade.h"
+#include "patch/immutable.h"
 #include "patch/three_way.h"
 
 #define HTTP_BAD_REQUEST 400
@@ -125,6 +126,35 @@ static bool is_refusal(const struct sv_call *call, const char *message)
 			    call->status == HTTP_TOO_LARGE || call->status == HTTP_INVALID);
 }
 
+/* Helm knows no such setting, and a CRD would take its objects along. */
+static bool is_recreated(const struct sv_step *step)
+{
+	return step->live && step->wanted->force && (!step->release || step->release->pulled) &&
+	       sv_compat_recreates_by_force(step->intent->summary->cluster) &&
+	       !sv_is_crd(sv_step_ref(step));
+}
+
+static void take_invalidity(struct sv_step *step, const char *message)
+{
+	step->recreated = is_recreated(step);
+	if (step->recreated)
+		sv_step_conclude(step, SV_WOULD_UPDATE, "deleted and created again, by force: %s",
+				 message);
+	else
+		sv_step_conclude(step, SV_WOULD_FAIL, "%s", message);
+}
+
+void sv_answer_foresee(struct sv_step *step)
+{
+	if (step->action != SV_WOULD_UPDATE || step->by_server || step->recreated ||
+	    !step->wanted || !step->live || !step->after)
+		return;
+	sv_auto(sv_immutable_clear) struct sv_immutable change =
+		sv_immutable_find(step->live, step->after);
+	if (change.message)
+		take_invalidity(step, change.message);
+}
+
 static void take_refusal(const struct sv_prospects *prospects, struct sv_step *step,
 			 const struct sv_call *call)
 {
@@ -138,12 +168,9 @@ static void take_refusal(const struct sv_prospects *prospects, struct sv_step *s
 		sv_step_note(step, "the server would not try it: %s", message);
 	} else if (awaits && prospects->creates && status == HTTP_FORBIDDEN) {
 		sv_step_note(step, "it needs something that may be created with it: %s", message);
-	} else if (status == HTTP_INVALID && step->live && step->wanted->force &&
-		   sv_compat_recreates_by_force(step->intent->summary->cluster) &&
-		   !sv_is_crd(sv_step_ref(step))) {
-		step->recreated = true;
-		sv_step_conclude(step, SV_WOULD_UPDATE, "deleted and created again, by force: %s",
-				 message);
+	} else if (status == HTTP_INVALID) {
+		take_invalidity(step, message);
+		step->by_server = !step->recreated;
 	} else {
 		sv_step_conclude(step, SV_WOULD_FAIL, "%s", message);
 		step->by_server = true;

@@ -21,3 +21,5 @@ struct sv_call sv_answer_request(struct sv_step *step);
 /* False when the caller may not make dry runs; the local prediction then stands. */
 bool sv_answer_take(const struct sv_plan *plan, const struct sv_prospects *prospects,
 		    struct sv_step *step, const struct sv_call *call);
+/* For a step that the server has not judged: its refusal to change an immutable field. */
+void sv_answer_foresee(struct sv_step *step);

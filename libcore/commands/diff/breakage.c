@@ -1,0 +1,165 @@
+#include "commands/diff/breakage.h"
+
+#include "commands/diff/proposed/location.h"
+#include "desired/desired.h"
+#include "doc/pointer.h"
+#include "judge/gate/blame.h"
+
+/* One part, and what it would be without the proposal. */
+struct inquiry {
+	const struct sv_plan *plan;
+	const struct sv_intent *intent;
+	const struct sv_part *part;
+	struct sv_diff_job *diff;
+	struct sv_desired *unreached; /* stands in for the part's render where there is no way in */
+	bool asked;
+	bool known;
+	struct sv_intents intents; /* without the proposal */
+	struct sv_desired *former; /* NULL when the cluster would not get the profile */
+};
+
+static void inquiry_clear(struct inquiry *inquiry)
+{
+	sv_desired_free(inquiry->unreached);
+	sv_desired_free(inquiry->former);
+	sv_intents_clear(&inquiry->intents);
+}
+
+/* A chart may fail for what it cannot see of its cluster, so without a way in none is run. */
+static struct sv_desired *render(const struct inquiry *inquiry, const struct sv_scan *scan,
+				 const struct sv_summary *summary)
+{
+	const struct sv_part *part = inquiry->part;
+	struct sv_target target = {
+		.api = part->api,
+		.management = sv_client_management_peek(inquiry->diff->job->client),
+		.releases = part->releases,
+		.helm = part->api ? SV_HELM_RENDERED : SV_HELM_STORED_ONLY,
+		.compared = true,
+	};
+	return sv_desired_new(scan->renderer, summary, part->feature, &target);
+}
+
+static void render_former(struct inquiry *inquiry)
+{
+	struct sv_preview *preview = inquiry->diff->preview;
+	const struct sv_job *job = inquiry->diff->job;
+	sv_auto_error ignored = {0}; /* the problems then stay gaps */
+	struct sv_scan *before =
+		sv_unproposed_peek(preview->unproposed, &preview->changes, job->scan, &ignored);
+	inquiry->asked = true;
+	inquiry->known = before;
+	const struct sv_cluster *cluster =
+		before ? sv_fleet_cluster_peek(before->fleet, job->cluster->type,
+					       job->cluster->namespace, job->cluster->name)
+		       : NULL;
+	if (cluster)
+		inquiry->intents =
+			sv_intents_find(before->fleet, sv_scan_matcher_peek(before), cluster);
+	for (size_t i = 0; i < inquiry->intents.count; i++) {
+		const struct sv_intent *twin = &inquiry->intents.all[i];
+		if (twin->aim == SV_AIM_DEPLOY &&
+		    sv_equal(twin->summary->profile->id, inquiry->intent->summary->profile->id))
+			inquiry->former = render(inquiry, before, twin->summary);
+	}
+}
+
+static bool is_awaited(const struct inquiry *inquiry, const struct sv_problem *problem)
+{
+	const struct sv_map *all = &inquiry->diff->preview->changes.all;
+	for (size_t i = 0; problem->error.code == SV_SOURCE_MISSING && i < all->count; i++) {
+		const struct sv_proposed *proposed = all->values[i];
+		sv_auto_error ignored = {0};
+		if (proposed->created &&
+		    sv_problem_awaits(
+			    problem, sv_cache_get_peek(inquiry->diff->job->scan->access.cache,
+						       sv_ref_from_json(proposed->name), &ignored)))
+			return true;
+	}
+	return false;
+}
+
+static bool is_caused(struct inquiry *inquiry, const struct sv_problem *problem)
+{
+	bool guessed = problem->release && problem->release->recipe &&
+		       sv_client_is_assumed_empty(inquiry->diff->job->client);
+	if (!sv_problem_is_fault(problem) || guessed || is_awaited(inquiry, problem) ||
+	    sv_problem_may_pass(problem, inquiry->plan))
+		return false;
+	if (!inquiry->asked)
+		render_former(inquiry);
+	return inquiry->known && !sv_problem_is_old(problem, inquiry->former);
+}
+
+static void locate(json_t *details, const struct inquiry *inquiry, const struct sv_desired *desired,
+		   const struct sv_problem *problem)
+{
+	const struct sv_changes *changes = &inquiry->diff->preview->changes;
+	sv_auto_buffer key = {0};
+	if (problem->culprit.key) {
+		sv_pointer_add(&key, "data");
+		sv_pointer_add(&key, problem->culprit.key);
+	}
+	sv_locate(details, changes, sv_ref_from_json(problem->culprit.source), sv_buffer_peek(&key),
+		  problem->culprit.key ? sv_line_named_in(problem->error.text) : 0);
+	sv_auto_free char *pointer = sv_problem_pointer(
+		problem, desired, inquiry->former ? inquiry->former->summary->spec : NULL);
+	if (pointer && !sv_at(details, "location"))
+		sv_locate(details, changes, sv_ref_of(desired->summary->profile->object), pointer,
+			  0);
+	sv_locate_step(
+		details, changes, inquiry->diff->job->scan->renderer,
+		&(struct sv_step){inquiry->intent, desired->feature, .action = SV_WOULD_FAIL});
+}
+
+static struct sv_ref subject_of(const struct sv_desired *desired, const struct sv_problem *problem)
+{
+	if (problem->release)
+		return sv_release_ref(problem->release->namespace, problem->release->name);
+	return problem->culprit.source ? sv_ref_from_json(problem->culprit.source)
+				       : sv_ref_of(desired->summary->profile->object);
+}
+
+static void publish_error(const struct inquiry *inquiry, const struct sv_desired *desired,
+			  const struct sv_problem *problem)
+{
+	struct sv_job *job = inquiry->diff->job;
+	struct sv_ref subject = subject_of(desired, problem);
+	struct sv_step *step = problem->release
+				       ? sv_plan_step_peek(inquiry->plan, inquiry->intent,
+							   desired->feature, subject, false)
+				       : NULL;
+	if (step && step->action != SV_WOULD_CONFLICT)
+		step->action = SV_NO_VERDICT;
+	json_t *details = json_pack("{ss}", "basis", "local");
+	sv_json_set_text(details, "message", problem->error.text);
+	locate(details, inquiry, desired, problem);
+	sv_findings_add(
+		job->findings,
+		(struct sv_finding){sv_place_object(desired->summary, desired->feature, subject),
+				    SV_WOULD_FAIL, details});
+}
+
+void sv_breakage_publish(const struct sv_plan *plan, const struct sv_intent *intent,
+			 const struct sv_part *part, struct sv_diff_job *diff)
+{
+	sv_auto(inquiry_clear) struct inquiry inquiry = {plan, intent, part, diff};
+	bool suspect = diff->preview->nested && (intent->touched || !intent->present) &&
+		       !intent->doubt.code && intent->summary->profile->object;
+	if (suspect && !part->desired)
+		inquiry.unreached = render(&inquiry, diff->job->scan, intent->summary);
+	const struct sv_desired *desired = part->desired ? part->desired : inquiry.unreached;
+	json_auto_t *said = json_object();
+	for (size_t i = 0; desired && i < desired->problem_count; i++) {
+		const struct sv_problem *problem = &desired->problems[i];
+		if (sv_at(said, problem->error.text))
+			continue;
+		json_object_set_new_nocheck(said, problem->error.text, json_true());
+		if (suspect && is_caused(&inquiry, problem))
+			publish_error(&inquiry, desired, problem);
+		else if (part->desired)
+			sv_findings_gap(diff->job->findings,
+					sv_place_feature(part->summary, part->feature),
+					&problem->error);
+	}
+}
