@@ -2,6 +2,7 @@
 
 #include "commands/diff/proposed/location.h"
 #include "desired/desired.h"
+#include "desired/source/flux.h"
 #include "doc/pointer.h"
 #include "judge/gate/blame.h"
 
@@ -91,17 +92,32 @@ static bool is_caused(struct inquiry *inquiry, const struct sv_problem *problem)
 	return inquiry->known && !sv_problem_is_old(problem, inquiry->former);
 }
 
+static void locate_source(json_t *details, const struct inquiry *inquiry,
+			  const struct sv_problem *problem)
+{
+	const struct sv_changes *changes = &inquiry->diff->preview->changes;
+	struct sv_ref source = sv_ref_from_json(problem->culprit.source);
+	const char *key = problem->culprit.key;
+	if (!key) {
+		sv_locate(details, changes, source, "", 0);
+		return;
+	}
+	json_int_t line = sv_line_named_in(problem->error.text);
+	sv_auto_buffer pointer = {0};
+	sv_pointer_add(&pointer, "data");
+	sv_pointer_add(&pointer, key);
+	sv_locate(details, changes, source, pointer.data, line);
+	sv_auto_free char *name = sv_flux_source_name(source);
+	if (changes->sides.proposes_checkouts)
+		sv_locate_in_checkout(
+			details, sv_text_at(inquiry->diff->job->scan->checkouts, name), key, line);
+}
+
 static void locate(json_t *details, const struct inquiry *inquiry, const struct sv_desired *desired,
 		   const struct sv_problem *problem)
 {
 	const struct sv_changes *changes = &inquiry->diff->preview->changes;
-	sv_auto_buffer key = {0};
-	if (problem->culprit.key) {
-		sv_pointer_add(&key, "data");
-		sv_pointer_add(&key, problem->culprit.key);
-	}
-	sv_locate(details, changes, sv_ref_from_json(problem->culprit.source), sv_buffer_peek(&key),
-		  problem->culprit.key ? sv_line_named_in(problem->error.text) : 0);
+	locate_source(details, inquiry, problem);
 	sv_auto_free char *pointer = sv_problem_pointer(
 		problem, desired, inquiry->former ? inquiry->former->summary->spec : NULL);
 	if (pointer && !sv_at(details, "location"))

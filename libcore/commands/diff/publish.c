@@ -64,6 +64,23 @@ static void note_unlisted_release(struct sv_step_masks *masks, const struct sv_p
 				 release->namespace, release->name, json_string_value(note));
 }
 
+/* The proposal changes the object, but is not why it is refused. */
+static bool fails_anyway(const struct sv_step *step, const struct sv_step *twin)
+{
+	return twin && step->action == SV_WOULD_FAIL && twin->action == SV_WOULD_FAIL &&
+	       sv_equal(step->message, twin->message);
+}
+
+static void publish_old_failure(struct sv_job *job, const struct sv_step *step,
+				const struct sv_finding *masked)
+{
+	sv_auto_free char *what = sv_ref_describe(masked->place.object);
+	sv_findings_gap_format(job->findings,
+			       sv_place_feature(step->intent->summary, step->feature), SV_REJECTED,
+			       "%s fails without the proposal too: %s", what,
+			       sv_text_at(masked->details, "message"));
+}
+
 static void publish_step(struct sv_step_masks *masks, const struct sv_plan *plan,
 			 const struct sv_plan *baseline, const struct sv_step *step)
 {
@@ -101,7 +118,10 @@ static void publish_step(struct sv_step_masks *masks, const struct sv_plan *plan
 				 sv_text_at(finding.details, "message"));
 	}
 	sv_findings_count(job->findings, "objects", 1);
-	if (finding.verdict != SV_NO_ACTION || job->scan->options.all)
+	bool old = fails_anyway(step, twin);
+	if (old)
+		publish_old_failure(job, step, &finding);
+	if (!old && (finding.verdict != SV_NO_ACTION || job->scan->options.all))
 		sv_findings_add(job->findings, finding);
 	else
 		sv_finding_clear(&finding);

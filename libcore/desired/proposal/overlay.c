@@ -99,7 +99,8 @@ bool sv_proposal_overlay(struct sv_proposal *proposal, struct sv_management_cach
 {
 	sv_json_each(object, proposal->objects) {
 		struct sv_ref ref = sv_ref_of(object);
-		if (sv_proposal_refuses(proposal, ref))
+		sv_auto_free char *key = sv_ref_key(ref);
+		if (sv_proposal_refuses(proposal, ref) || sv_at(proposal->entries, key, "doubt"))
 			continue;
 		sv_auto_error cause = {0};
 		const json_t *live = sv_cache_get_peek(cache, ref, &cause);

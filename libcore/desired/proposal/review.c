@@ -152,11 +152,26 @@ static void check_immutable(const struct subject *subject)
 		sv_fault_add_peek(subject->faults, 0, change.pointer, "%s", change.message);
 }
 
+/* A GitOps tool decrypts it on the way, so the server never sees what is written. */
+static bool doubt_if_encrypted(json_t *entry, const json_t *object)
+{
+	if (!sv_at(entry, "written", "sops", "mac"))
+		return false;
+	sv_auto_free char *what = sv_ref_describe(sv_ref_of(object));
+	json_object_set_new(
+		entry, "doubt",
+		sv_json_format("%s: %s is encrypted with SOPS, so what it changes is not "
+			       "known; decrypt it first",
+			       sv_text_at(entry, "place"), what));
+	return true;
+}
+
 static json_t *faults_of(struct review *review, const json_t *object, const char *key)
 {
-	const json_t *entry = sv_at(review->proposal->entries, key);
+	json_t *entry = sv_at(review->proposal->entries, key);
 	struct subject subject = {object, entry, sv_at(entry, "written"), NULL, json_array()};
-	if (!check_kind(review, &subject))
+	if (!check_kind(review, &subject) ||
+	    (sv_object_is_data(object) && doubt_if_encrypted(entry, object)))
 		return subject.faults;
 	sv_json_each(fault, sv_at(entry, "faults")) {
 		/* kubectl drops the namespace of an object that has none. */

@@ -6,8 +6,17 @@ import yaml
 from support.api import ref
 from support.charts import SIZE, Chart
 from support.objects import config_map
-from support.proposals import actions, edited, propose
-from support.sources import archive, cluster, notes, packed_source, pointer, profile, source
+from support.proposals import actions, edited, holding, propose
+from support.sources import (
+    archive,
+    cluster,
+    notes,
+    packed_source,
+    pointer,
+    profile,
+    source,
+    write_tree,
+)
 
 MAP = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: shop}\n"
 BROKEN = MAP + "data: {a: '{{ .Cluster.nothing }}'}\n"
@@ -102,6 +111,26 @@ def test_what_we_cannot_see_stays_a_gap(edge, sveltos):
         profile("e", policyRefs=[{"kind": "ConfigMap", "name": "none", "optional": True}]),
     ]
     assert reasons(propose(sveltos, files)) == ["Unsupported", *["SourceMissing"] * 3]
+
+
+def test_an_encrypted_source_is_not_judged(fleet, edge, sveltos):
+    held = fleet.source("web", [config_map("a")], kind="Secret")
+    fleet.deploy(fleet.profile("web", held), edge)
+    sealed = holding(held) | {"stringData": {"a": "ENC[AES256_GCM]"}, "sops": {"mac": "ENC[]"}}
+    result = propose(sveltos, [sealed], "--only-proposed")
+    assert reasons(result) == ["Unsupported"] and "SOPS" in result.gaps[0]["message"]
+
+
+def test_a_checkout_that_breaks(fleet, edge, sveltos):
+    repository = ref(FLUX, "GitRepository", "apps", "fleet")
+    fleet.api.apply(repository)
+    fleet.api.apply(profile(policyRefs=[pointer(repository, path="web")]))
+    write_tree(sveltos.home, {"old/web/a.yaml": MAP, "new/web/a.yaml": MAP + "data: a: b\n"})
+    checkout = "--source", "GitRepository/fleet/apps=new"
+    result = sveltos.json("diff", *checkout, "--base", "old")
+    assert actions(result) == ["Error apps"]
+    assert result.items[0]["location"] == {"file": "new/web/a.yaml", "line": 4}
+    assert reasons(sveltos.json("diff", *checkout)) == ["RenderFailed"]
 
 
 def test_a_source_in_use_is_deleted(fleet, edge, sveltos):

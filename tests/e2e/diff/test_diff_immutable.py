@@ -284,6 +284,18 @@ def test_it_stops_the_pruning_unless_force_gets_past_it(fleet, sveltos):
     assert "deleted and created again, by force" in result.item("web")["message"]
 
 
+def test_a_refusal_that_is_older_than_the_proposal_is_a_gap(fleet, sveltos):
+    edge = fleet.cluster("edge")
+    source = fleet.source("web", [deployment("web")])
+    fleet.deploy(fleet.profile("web", source), edge)
+    fleet.edit(source, [reselected()])
+    files = [holding(source, with_edit(reselected(), "spec.replicas", 5))]
+    for way in (), as_viewer(edge):
+        result = propose(sveltos, files, "--only-proposed", *way)
+        assert (result.exit, result.items) == (2, [])
+        assert "shop/web fails without the proposal too" in result.gaps[0]["message"]
+
+
 def test_no_force_gets_a_charts_object_past_it(fleet, server, sveltos, tmp_path):
     edge = fleet.cluster("edge")
     chart = Chart(fleet, server, sveltos, tmp_path / "helm")

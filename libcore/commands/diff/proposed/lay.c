@@ -48,7 +48,7 @@ static void record_write(struct laying *laying, const struct sv_proposal *propos
 		sv_proposal_entry_name(entry, sv_scan_default_namespace_peek(laying->scan));
 	struct sv_ref ref = sv_ref_from_json(name);
 	bool refused = sv_proposal_refuses(proposal, ref);
-	if (!refused && !sv_cache_overlays(cache, ref))
+	if (!refused && !sv_at(entry, "doubt") && !sv_cache_overlays(cache, ref))
 		return;
 	struct sv_proposed *proposed = sv_changes_record(laying->changes, ref, entry);
 	sv_auto_error cause = {0};

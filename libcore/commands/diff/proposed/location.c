@@ -67,6 +67,15 @@ void sv_locate(json_t *details, const struct sv_changes *changes, struct sv_ref 
 	locate(details, changes, ref, (struct spot){pointer, line});
 }
 
+void sv_locate_in_checkout(json_t *details, const char *directory, const char *path,
+			   json_int_t line)
+{
+	sv_auto_free char *file =
+		sv_format("%s%s%s", directory, sv_ends(directory, "/") ? "" : "/", path);
+	if (*directory && sv_file_exists(file))
+		set_location(details, file, line);
+}
+
 /* The ConfigMap or Secret that holds the step's object, or held it. */
 static bool locate_holder(json_t *details, const struct sv_changes *changes,
 			  const struct sv_step *step)

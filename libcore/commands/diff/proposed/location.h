@@ -11,6 +11,9 @@
  */
 void sv_locate(json_t *details, const struct sv_changes *changes, struct sv_ref ref,
 	       const char *pointer, json_int_t line);
+/* The same for a file of a --source checkout. `directory` is "" where there is none. */
+void sv_locate_in_checkout(json_t *details, const char *directory, const char *path,
+			   json_int_t line);
 /*
  * The same for whichever proposed object brings the step about: the source that holds its object,
  * else its profile, another input or its cluster. A location that `details` has is kept.
