@@ -42,7 +42,8 @@ def test_removal_waits_for_dependents(fleet, sveltos, edge):
     deployed(fleet, edge, "base", config_map("base"))
     deployed(fleet, edge, "app", config_map("app"), dependsOn=["base"])
     result = sveltos.json("diff", "--delete", "clusterprofile/base")
-    assert actions(result) == [] and "while ClusterProfile/app depends on it" in notes(result)
+    assert actions(result) == ["Error app"]
+    assert "while ClusterProfile/app depends on it" in notes(result)
     both = sveltos.json("diff", "--delete", "clusterprofile/base", "--delete", "ClusterProfile/app")
     assert actions(both) == ["Delete app", "Delete base"]
 
@@ -72,7 +73,7 @@ def test_nothing_is_deleted_on_a_partial_render_or_without_every_stamp(fleet, sv
     files = [holding(first, config_map("a"))]
     assert actions(propose(sveltos, files)) == ["Delete b"]
     result = propose(sveltos, files, "--delete", "cm/addons/second")
-    assert not result.items and [gap["reason"] for gap in result.gaps] == ["SourceMissing"]
+    assert actions(result) == ["Error second"]
 
 
 def test_a_move_deletes_and_creates_unless_a_lower_tier_takes_over(fleet, sveltos, edge):
