@@ -133,7 +133,7 @@ def test_an_address_that_a_live_profile_shapes_is_contacted(fleet, edge, sveltos
     live = deploy(fleet, edge, f"{server.url}/{PASSWORD}", templateResourceRefs=READS)
     assert actions(propose(sveltos, [with_chart(live, chartVersion="2.0.0")])) == ["Update cache"]
     absent = propose(sveltos, [with_chart(live, chartVersion="3.0.0")])
-    assert absent.item("app", action="Error") and "canary" not in absent.stdout
+    assert actions(absent) == ["Error cache"] and "canary" not in absent.stdout
 
 
 def test_a_snapshot_does_not_choose_where_a_login_goes(fleet, edge, sveltos, repositories):
