@@ -22,6 +22,14 @@ void sv_utf8_add(struct sv_buffer *out, uint32_t rune)
 			    (size_t)utf8proc_encode_char((utf8proc_int32_t)rune, bytes));
 }
 
+size_t sv_utf8_count(const char *text)
+{
+	size_t count = 0;
+	for (; *text; text++)
+		count += (*text & 0xC0) != 0x80;
+	return count;
+}
+
 bool sv_utf8_is_valid(const char *text, size_t length)
 {
 	for (size_t at = 0; at < length;) {

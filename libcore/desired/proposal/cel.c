@@ -1,6 +1,7 @@
 #include "desired/proposal/cel.h"
 
 #include "base/text.h"
+#include "doc/utf8.h"
 
 /* It bounds the recursion too. */
 #define LONGEST_RULE 1000
@@ -48,9 +49,8 @@ static const json_t *size_of(struct evaluation *rule, const json_t *value)
 		return NULL;
 	if (json_is_number(value) || json_is_boolean(value))
 		return give_up(rule);
-	size_t size = json_array_size(value) + json_object_size(value);
-	for (const char *byte = sv_json_text_peek(value); *byte; byte++)
-		size += (*byte & 0xC0) != 0x80;
+	size_t size = json_array_size(value) + json_object_size(value) +
+		      sv_utf8_count(sv_json_text_peek(value));
 	return keep(rule, json_integer((json_int_t)size));
 }
 

@@ -9,6 +9,7 @@
 #include "doc/json_text.h"
 #include "doc/pointer.h"
 #include "doc/regex.h"
+#include "doc/utf8.h"
 
 #define EXTENSION(name) "x-kubernetes-" name
 
@@ -137,10 +138,8 @@ static void check_range(json_t *faults, const struct node *node, double size, co
 static void check_text(json_t *faults, const struct node *node)
 {
 	const char *text = json_string_value(node->value);
-	size_t characters = 0;
-	for (const char *byte = text; *byte; byte++)
-		characters += (*byte & 0xC0) != 0x80;
-	check_range(faults, node, (double)characters, "minLength", "maxLength", "have a length of");
+	check_range(faults, node, (double)sv_utf8_count(text), "minLength", "maxLength",
+		    "have a length of");
 	const char *pattern = sv_text_at(node->schema, "pattern");
 	sv_auto_error ignored = {0}; /* a pattern that we cannot apply refuses nothing */
 	sv_auto(sv_regex_freep) struct sv_regex *regex =
