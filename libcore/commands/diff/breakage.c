@@ -57,12 +57,9 @@ static void render_former(struct inquiry *inquiry)
 	if (cluster)
 		inquiry->intents =
 			sv_intents_find(before->fleet, sv_scan_matcher_peek(before), cluster);
-	for (size_t i = 0; i < inquiry->intents.count; i++) {
-		const struct sv_intent *twin = &inquiry->intents.all[i];
-		if (twin->aim == SV_AIM_DEPLOY &&
-		    sv_equal(twin->summary->profile->id, inquiry->intent->summary->profile->id))
-			inquiry->former = render(inquiry, before, twin->summary);
-	}
+	const struct sv_intent *twin = sv_intents_twin_peek(&inquiry->intents, inquiry->intent);
+	if (twin && twin->aim == SV_AIM_DEPLOY)
+		inquiry->former = render(inquiry, before, twin->summary);
 }
 
 static bool is_awaited(const struct inquiry *inquiry, const struct sv_problem *problem)

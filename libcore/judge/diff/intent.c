@@ -175,6 +175,15 @@ static void add_intent(struct sv_intents *intents, const struct sv_fleet *fleet,
 	add_holds(intent, fleet);
 }
 
+const struct sv_intent *sv_intents_twin_peek(const struct sv_intents *intents,
+					     const struct sv_intent *intent)
+{
+	for (size_t i = 0; i < intents->count; i++)
+		if (sv_equal(intents->all[i].summary->profile->id, intent->summary->profile->id))
+			return &intents->all[i];
+	return NULL;
+}
+
 struct sv_intent *sv_intents_dependency_peek(const struct sv_intents *intents,
 					     const struct sv_intent *dependent, const char *name)
 {

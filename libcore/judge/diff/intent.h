@@ -34,6 +34,9 @@ struct sv_intents {
 struct sv_intents sv_intents_find(const struct sv_fleet *fleet, const struct sv_matcher *matcher,
 				  const struct sv_cluster *cluster);
 void sv_intents_clear(struct sv_intents *intents);
+/* The one of the same profile as `intent`, which is of the proposal's other side. Or NULL. */
+const struct sv_intent *sv_intents_twin_peek(const struct sv_intents *intents,
+					     const struct sv_intent *intent);
 /* The one that an entry of the dependent's dependsOn names, or NULL. */
 struct sv_intent *sv_intents_dependency_peek(const struct sv_intents *intents,
 					     const struct sv_intent *dependent, const char *name);

@@ -48,12 +48,9 @@ static char *feature_key(const struct sv_step *step)
 static const json_t *earlier_spec_peek(const struct sv_plan *baseline,
 				       const struct sv_intent *intent)
 {
-	for (size_t i = 0; baseline && i < baseline->intents.count; i++) {
-		const struct sv_summary *twin = baseline->intents.all[i].summary;
-		if (sv_equal(twin->profile->id, intent->summary->profile->id))
-			return twin->spec;
-	}
-	return intent->present->spec;
+	const struct sv_intent *twin =
+		baseline ? sv_intents_twin_peek(&baseline->intents, intent) : NULL;
+	return twin ? twin->summary->spec : intent->present->spec;
 }
 
 /* Any new revision of a Flux source deploys all that reads it, whichever files differ. */
