@@ -1,6 +1,8 @@
 #include "diff/blocks.h"
 
 #include "diff/hunks.h"
+#include "diff/rarity.h"
+#include "diff/subjects.h"
 #include "options/flags.h"
 #include "print/alike.h"
 #include "print/report.h"
@@ -9,6 +11,8 @@
 #define COMMON_HUNK 3
 /* Fewer edits of the same keys than this are each shown in full. */
 #define FEWEST_VARIANTS 4
+/* Fewer objects than this share a block only if their context is the same too. */
+#define FEWEST_OBJECTS 4
 
 char *diff_message(const json_t *item)
 {
@@ -25,20 +29,29 @@ static bool is_edit(const json_t *item)
 	return sv_equal(cli_verdict_peek(item), "Update") && *sv_text_at(item, "diff");
 }
 
+static char *edit_of(const json_t *item)
+{
+	return diff_edit_anywhere(sv_text_at(item, "diff"), sv_at(item, "object"));
+}
+
+static char *edit_of_hunk(const json_t *item, const json_t *hunk)
+{
+	return diff_edit_anywhere(json_string_value(hunk), sv_at(item, "object"));
+}
+
 /* By the edit of each hunk, in how many different diffs it is. */
 static json_t *count_hunks(const json_t *items)
 {
 	json_t *counts = json_object();
 	json_auto_t *seen = json_object();
 	sv_json_each(item, items) {
-		sv_auto_free char *whole = diff_edit(sv_text_at(item, "diff"));
+		sv_auto_free char *whole = edit_of(item);
 		if (!is_edit(item) || sv_at(seen, whole))
 			continue;
 		json_object_set_new(seen, whole, json_true());
 		json_auto_t *parts = diff_split(sv_text_at(item, "diff"));
 		for (size_t i = 1; i < json_array_size(parts); i++) {
-			sv_auto_free char *edit =
-				diff_edit(json_string_value(json_array_get(parts, i)));
+			sv_auto_free char *edit = edit_of_hunk(item, json_array_get(parts, i));
 			json_object_set_new(counts, edit,
 					    json_integer(sv_integer_at(counts, edit) + 1));
 		}
@@ -53,7 +66,11 @@ static json_t *with_hunks(json_t *item, const char *header, const char *hunks)
 	return piece;
 }
 
-/* So a label that every object gains does not hide what else changes in each. */
+/*
+ * Splits an item's diff into its own hunks and those that many share, so that a label which every
+ * object gains does not hide what else changes in each. Shared hunks that occur equally often stay
+ * in one piece, since they mostly come from one edit.
+ */
 static void add_pieces(json_t *pieces, json_t *item, const json_t *counts)
 {
 	json_auto_t *parts = is_edit(item) ? diff_split(sv_text_at(item, "diff")) : NULL;
@@ -62,11 +79,10 @@ static void add_pieces(json_t *pieces, json_t *item, const json_t *counts)
 		return;
 	}
 	const char *header = json_string_value(json_array_get(parts, 0));
-	/* Hunks that are equally common mostly go together. */
 	json_auto_t *by_count = json_object();
 	for (size_t i = 1; i < json_array_size(parts); i++) {
 		json_t *hunk = json_array_get(parts, i);
-		sv_auto_free char *edit = diff_edit(json_string_value(hunk));
+		sv_auto_free char *edit = edit_of_hunk(item, hunk);
 		int count = (int)sv_integer_at(counts, edit);
 		sv_auto_free char *key = sv_format("%d", count < COMMON_HUNK ? 0 : count);
 		json_array_append(sv_json_ensure_array_peek(by_count, key), hunk);
@@ -81,7 +97,7 @@ static void add_pieces(json_t *pieces, json_t *item, const json_t *counts)
 static char *change_key(const json_t *item)
 {
 	sv_auto_free char *message = diff_message(item);
-	sv_auto_free char *edit = diff_edit(sv_text_at(item, "diff"));
+	sv_auto_free char *edit = edit_of(item);
 	return sv_format("%s\1%s\1%s\1%s", cli_verdict_peek(item),
 			 *edit ? "" : sv_text_at(item, "profile"), message, edit);
 }
@@ -116,19 +132,30 @@ static char *family_key(const json_t *item)
 			 *edit ? "" : sv_text_at(item, "profile"), sv_or(object, ""), words, keys);
 }
 
+/* Takes over `variants`. */
 static json_t *block_of(json_t *variants)
 {
-	sv_json_sort(variants, cli_smaller_first);
-	size_t last = json_array_size(variants) - 1, commonest = last;
-	while (commonest && !cli_smaller_first(json_array_get(variants, commonest - 1),
-					       json_array_get(variants, last)))
-		commonest--;
-	json_array_insert(variants, 0, json_array_get(variants, commonest));
-	json_array_remove(variants, commonest + 1);
 	json_t *members = json_array();
 	sv_json_each(variant, variants)
 		json_array_extend(members, variant);
-	return json_pack("{sO so}", "variants", variants, "members", members);
+	return json_pack("{so so}", "variants", variants, "members", members);
+}
+
+/* To fold a few objects saves little, and is not worth any of their context. */
+static void add_change(json_t *blocks, json_t *change)
+{
+	json_auto_t *objects = diff_by_object(change);
+	if (json_array_size(objects) >= FEWEST_OBJECTS) {
+		json_array_append_new(blocks, block_of(json_pack("[O]", change)));
+		return;
+	}
+	json_auto_t *by_shape = json_object();
+	sv_json_each(items, objects) {
+		sv_auto_free char *shape = diff_shape(sv_text_at(json_array_get(items, 0), "diff"));
+		json_array_extend(sv_json_ensure_array_peek(by_shape, shape), items);
+	}
+	sv_json_each_member(shape, items, by_shape)
+		json_array_append_new(blocks, block_of(json_pack("[O]", items)));
 }
 
 const json_t *diff_block_model_peek(const json_t *block)
@@ -174,13 +201,11 @@ json_t *diff_blocks(const json_t *report)
 	json_t *blocks = json_array();
 	sv_json_each_member(key, family, families) {
 		if (json_array_size(family) >= FEWEST_VARIANTS) {
-			json_array_append_new(blocks, block_of(family));
+			json_array_append_new(blocks, block_of(diff_rank_variants(family)));
 			continue;
 		}
-		sv_json_each(change, family) {
-			json_auto_t *alone = json_pack("[O]", change);
-			json_array_append_new(blocks, block_of(alone));
-		}
+		sv_json_each(change, family)
+			add_change(blocks, change);
 	}
 	sv_json_sort(blocks, most_notable_first);
 	return blocks;

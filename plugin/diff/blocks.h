@@ -2,8 +2,8 @@
  * The distinct changes of a DiffReport, folded across clusters and across objects. A block has
  *
  *   "members"   its items. One whose hunks belong to several blocks is in each, with those hunks
- *   "variants"  the same items in groups that make the same edit: the commonest, then the rarest.
- *               There are several when many edits differ only in their values
+ *   "variants"  the same items in groups that make the same edit: the usual one, then the oddest.
+ *               There are several when many edits differ only in their values or neighbours
  */
 #pragma once
 

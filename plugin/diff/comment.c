@@ -12,6 +12,8 @@
 #define COMMENT_BYTES 60000
 /* For the tags around the later blocks, and for saying what was left out. */
 #define CLOSING_BYTES 400
+/* Further variants are shown while the comment stays this short. */
+#define COMMENT_LINES 140
 #define GAP_BYTES 8000
 #define NOTE_BYTES 5000
 #define MOST_NOTES 15
@@ -19,6 +21,7 @@
 #define OPEN_BLOCKS 10
 
 struct passage {
+	const json_t *block;
 	char *head; /* NULL if it is left out */
 	char *body; /* likewise */
 	bool grave;
@@ -27,7 +30,8 @@ struct passage {
 struct passages {
 	struct passage *all;
 	size_t count;
-	size_t bytes;
+	size_t bytes; /* before fit() */
+	size_t lines; /* likewise, with those of the rest of the comment */
 	size_t lost_heads;
 	size_t lost_bodies; /* under heads that are shown */
 };
@@ -41,16 +45,17 @@ static void passages_clear(struct passages *passages)
 	free(passages->all);
 }
 
-static struct passages passages_of(const struct cli_out *out, const json_t *report)
+static struct passages passages_of(const struct cli_out *out, const json_t *blocks)
 {
-	json_auto_t *blocks = diff_blocks(report);
 	struct passages passages = {0};
 	sv_json_each(block, blocks) {
-		struct passage passage = {
-			diff_block_head(out, block),
-			sv_true_at(out->flags, "stat") ? sv_copy("") : diff_block_body(out, block),
-			diff_is_grave(diff_block_model_peek(block))};
+		struct passage passage = {block, diff_block_head(out, block),
+					  sv_true_at(out->flags, "stat")
+						  ? sv_copy("")
+						  : diff_block_body(out, block, 0),
+					  diff_is_grave(diff_block_model_peek(block))};
 		passages.bytes += strlen(passage.head) + 1 + strlen(passage.body);
+		passages.lines += cli_count_lines(passage.head) + 1 + cli_count_lines(passage.body);
 		*SV_APPEND(passages.all, passages.count) = passage;
 	}
 	return passages;
@@ -86,6 +91,28 @@ static void fit(struct passages *passages, size_t room)
 		}
 		drop(&passage->body);
 		passages->lost_bodies += passage->head != NULL;
+	}
+}
+
+/* Gives the room that is left to the variants that were left out. */
+static void widen(struct passages *passages, const struct cli_out *out, size_t room)
+{
+	for (size_t i = 0; i < passages->count && passages->lines < COMMENT_LINES; i++) {
+		struct passage *passage = &passages->all[i];
+		size_t own = cli_count_lines(passage->body);
+		if (!own)
+			continue;
+		char *wider =
+			diff_block_body(out, passage->block, own + COMMENT_LINES - passages->lines);
+		size_t total = passages->bytes - strlen(passage->body) + strlen(wider);
+		if (total > room) {
+			free(wider);
+			continue;
+		}
+		passages->bytes = total;
+		passages->lines = passages->lines - own + cli_count_lines(wider);
+		free(passage->body);
+		passage->body = wider;
 	}
 }
 
@@ -157,8 +184,13 @@ void diff_print_comment(struct cli_out *out, const json_t *report)
 	sv_auto_out notes = {0};
 	cli_markdown_list(&notes, "", texts, MOST_NOTES, NOTE_BYTES);
 	size_t taken = out->text.length + notes.text.length + CLOSING_BYTES;
-	sv_auto(passages_clear) struct passages passages = passages_of(out, report);
-	fit(&passages, taken < COMMENT_BYTES ? COMMENT_BYTES - taken : 0);
+	size_t room = taken < COMMENT_BYTES ? COMMENT_BYTES - taken : 0;
+	json_auto_t *blocks = diff_blocks(report);
+	sv_auto(passages_clear) struct passages passages = passages_of(out, blocks);
+	passages.lines += cli_count_lines(sv_buffer_peek(&out->text)) +
+			  cli_count_lines(sv_buffer_peek(&notes.text));
+	widen(&passages, out, room);
+	fit(&passages, room);
 	print_passages(out, &passages);
 	print_losses(out, &passages);
 	if (notes.text.length)

@@ -3,6 +3,7 @@
 #include "diff/blocks.h"
 #include "diff/remarks.h"
 #include "diff/subjects.h"
+#include "print/alike.h"
 #include "print/markdown.h"
 #include "print/report.h"
 
@@ -13,10 +14,13 @@
 #define LIST_BYTES 4000
 #define MESSAGE_BYTES 1000
 #define DIFF_BYTES 8000
+/* Around a diff: the caveat, the fences, and what was left out. */
+#define FRAME_LINES 5
 #define VARIANT_BYTES 500
 #define VARIANTS_BYTES 4000
+/* This many variants are shown even in a long comment. */
 #define MOST_VARIANTS 25
-/* Of those, how many may be just another cluster's values for an object that was shown. */
+/* Of those, how many may be just another cluster's values. */
 #define MOST_REPEATS 3
 
 static void print_title(struct cli_out *part, const struct cli_out *out, const json_t *block)
@@ -88,36 +92,74 @@ char *diff_block_head(const struct cli_out *out, const json_t *block)
 	return sv_buffer_take(&part.text);
 }
 
-/* Says how many it left out. */
-static size_t add_variants(struct sv_buffer *text, const struct cli_out *out, const json_t *block)
+static char *variant_lines(const struct cli_out *out, const json_t *block, size_t index)
+{
+	sv_auto_free char *whole =
+		diff_variant_text(out, block, json_array_get(sv_at(block, "variants"), index));
+	return cli_cut(whole, VARIANT_BYTES);
+}
+
+/* Adds every variant but the first, or none if they would take more than `most` lines. */
+static bool add_all_variants(struct sv_buffer *text, const struct cli_out *out, const json_t *block,
+			     size_t most)
+{
+	sv_auto_buffer all = {0};
+	size_t used = 0;
+	for (size_t i = 1; used <= most && i < json_array_size(sv_at(block, "variants")); i++) {
+		sv_auto_free char *lines = variant_lines(out, block, i);
+		used += cli_count_lines(lines);
+		sv_buffer_add(&all, lines);
+	}
+	if (used <= most)
+		sv_buffer_add(text, sv_buffer_peek(&all));
+	return used <= most;
+}
+
+/* Whether it is anything but a further object in the first variant's cluster. */
+static bool is_repeat(json_t *seen, const json_t *variant)
+{
+	sv_auto_free char *object = cli_object_name(json_array_get(variant, 0));
+	sv_auto_free char *cluster = cli_cluster_key(json_array_get(variant, 0));
+	bool repeat = sv_at(seen, object) || !sv_at(seen, cluster);
+	json_object_set_new(seen, object, json_true());
+	if (json_object_size(seen) == 1)
+		json_object_set_new(seen, cluster, json_true());
+	return repeat;
+}
+
+/* Adds the oddest, and further objects as long as `most` lines last. Says how many it left out. */
+static size_t add_some_variants(struct sv_buffer *text, const struct cli_out *out,
+				const json_t *block, size_t most)
 {
 	const json_t *variants = sv_at(block, "variants");
 	json_auto_t *seen = json_object();
-	size_t shown = 0, repeats = 0, limit = text->length + VARIANTS_BYTES;
-	sv_json_each(variant, variants) {
-		sv_auto_free char *name = cli_object_name(json_array_get(variant, 0));
-		if (shown == MOST_VARIANTS || text->length > limit)
+	is_repeat(seen, json_array_get(variants, 0));
+	size_t shown = 1, repeats = 0, used = 0, limit = text->length + VARIANTS_BYTES;
+	for (size_t i = 1; i < json_array_size(variants); i++) {
+		if (is_repeat(seen, json_array_get(variants, i)) && repeats++ >= MOST_REPEATS)
+			continue;
+		sv_auto_free char *lines = variant_lines(out, block, i);
+		used += cli_count_lines(lines);
+		if (used > most && (shown >= MOST_VARIANTS || text->length > limit))
 			break;
-		if (sv_at(seen, name) && repeats++ >= MOST_REPEATS)
-			continue;
-		json_object_set_new(seen, name, json_true());
-		if (!shown++)
-			continue;
-		sv_auto_free char *whole = diff_variant_text(out, block, variant);
-		sv_auto_free char *lines = cli_cut(whole, VARIANT_BYTES);
 		sv_buffer_add(text, lines);
+		shown++;
 	}
 	return json_array_size(variants) - shown;
 }
 
-char *diff_block_body(const struct cli_out *out, const json_t *block)
+char *diff_block_body(const struct cli_out *out, const json_t *block, size_t lines)
 {
 	const json_t *model = diff_block_model_peek(block);
 	sv_auto_free char *message = diff_message(model);
 	sv_auto_free char *diff = cli_cut(sv_text_at(model, "diff"), DIFF_BYTES);
 	sv_auto_buffer text = {0};
 	sv_buffer_add(&text, diff);
-	size_t left_out = add_variants(&text, out, block);
+	size_t taken = cli_count_lines(diff) + FRAME_LINES;
+	size_t variant_room = lines > taken ? lines - taken : 0;
+	size_t left_out = add_all_variants(&text, out, block, variant_room)
+				  ? 0
+				  : add_some_variants(&text, out, block, variant_room);
 	sv_auto_out part = {0};
 	if (!*message)
 		print_caveat(&part, out, block);

@@ -1,5 +1,6 @@
 #include "diff/hunks.h"
 
+#include "diff/bearings.h"
 #include "options/flags.h"
 
 static const char *next_line(const char *line)
@@ -46,50 +47,58 @@ json_t *diff_split(const char *diff)
 	return parts;
 }
 
-/* Under these, the same `value:` or `cpu:` is another setting. */
-static bool gives_meaning(const char *line)
+json_t *diff_lines(const char *text)
 {
-	line += strspn(line, " ");
-	for (const char *const *start =
-		     SV_WORDS("- name: ", "limits:", "requests:", "livenessProbe:",
-			      "readinessProbe:", "startupProbe:");
-	     *start; start++)
-		if (sv_starts(line, *start))
-			return true;
-	return false;
-}
-
-static size_t depth(const char *line)
-{
-	return strspn(line + 1, " ");
+	json_t *lines = json_array();
+	for (; *text; text = next_line(text))
+		json_array_append_new(lines, sv_json_bytes(text, strcspn(text, "\n")));
+	return lines;
 }
 
 char *diff_edit(const char *diff)
 {
 	struct sv_buffer edit = {0};
-	const char *parent = NULL;
-	for (const char *line = past_header(diff); *line; line = next_line(line)) {
-		if (sv_starts(line, "@@") || (parent && depth(line) <= depth(parent)))
-			parent = NULL;
-		if (*line == ' ' && gives_meaning(line))
-			parent = line;
-		if (*line == ' ' || sv_starts(line, "@@"))
-			continue;
-		if (parent)
-			add_line(&edit, parent);
-		parent = NULL;
-		add_line(&edit, line);
+	json_auto_t *hunks = diff_split(past_header(diff));
+	sv_json_each(hunk, hunks) {
+		const char *text = json_string_value(hunk);
+		json_auto_t *lines = diff_lines(sv_starts(text, "@@") ? next_line(text) : text);
+		json_auto_t *telling = diff_with_bearings(lines);
+		sv_json_each(line, telling)
+			add_line(&edit, json_string_value(line));
 	}
 	return sv_buffer_take(&edit);
+}
+
+/* How much of a line is left without a value that is the object's name or namespace. */
+static size_t length_without_name(const char *line, const json_t *object)
+{
+	const char *colon = strstr(line, ": ");
+	bool own = *line == ' ' && colon &&
+		   sv_one_of(colon + strlen(": "), sv_text_at(object, "name"),
+			     sv_text_at(object, "namespace"));
+	return own ? (size_t)(colon - line) + strlen(": ") : strlen(line);
+}
+
+char *diff_edit_anywhere(const char *diff, const json_t *object)
+{
+	sv_auto_free char *edit = diff_edit(diff);
+	json_auto_t *lines = diff_lines(edit);
+	struct sv_buffer nameless = {0};
+	sv_json_each(line, lines) {
+		const char *text = json_string_value(line);
+		sv_buffer_add_bytes(&nameless, text, length_without_name(text, object));
+		sv_buffer_add_char(&nameless, '\n');
+	}
+	return sv_buffer_take(&nameless);
 }
 
 char *diff_edit_keys(const char *edit)
 {
 	struct sv_buffer keys = {0};
 	for (const char *line = edit; *line; line = next_line(line)) {
-		size_t length = strcspn(line, *line == ' ' ? "\n" : ":=\n");
-		bool has_key = *line == ' ' || line[length] != '\n';
-		sv_buffer_add_bytes(&keys, line, has_key ? length : 1 + depth(line));
+		size_t length = strcspn(line, ":=\n");
+		size_t margin = *line == '\n' ? 0 : 1 + strspn(line + 1, " ");
+		sv_buffer_add_bytes(&keys, line, line[length] == '\n' ? margin : length);
 		sv_buffer_add_char(&keys, '\n');
 	}
 	return sv_buffer_take(&keys);
@@ -104,10 +113,10 @@ char *diff_edit_beyond(const char *edit, const char *model)
 	return sv_buffer_take(&lines);
 }
 
-static char *without_line_numbers(const char *diff)
+char *diff_shape(const char *diff)
 {
 	struct sv_buffer shape = {0};
-	for (const char *line = diff; *line; line = next_line(line))
+	for (const char *line = past_header(diff); *line; line = next_line(line))
 		add_line(&shape, *line == '@' ? "@" : line);
 	return sv_buffer_take(&shape);
 }
@@ -117,7 +126,7 @@ struct cli_folds diff_fold_clusters(const json_t *report)
 	json_auto_t *items = json_array();
 	sv_json_each(item, sv_at(report, "items")) {
 		json_t *copy = json_copy(item);
-		sv_auto_free char *shape = without_line_numbers(sv_text_at(item, "diff"));
+		sv_auto_free char *shape = diff_shape(sv_text_at(item, "diff"));
 		sv_json_set_text(copy, "shape", shape);
 		json_array_append_new(items, copy);
 	}

@@ -53,7 +53,8 @@ char *diff_block_caveat(const struct cli_out *out, const json_t *block)
 	const json_t *variants = sv_at(block, "variants");
 	if (json_array_size(variants) > 1) {
 		sv_auto_free char *place = variant_place(out, json_array_get(variants, 0));
-		return sv_format("There are %zu variants, with other values. The first is for %s.",
+		return sv_format("There are %zu variants. The first is for %s; "
+				 "of the others, only the lines that differ follow.",
 				 json_array_size(variants), place);
 	}
 	if (!diff_variant_names_clusters(json_array_get(variants, 0)))

@@ -78,6 +78,11 @@ char *cli_cut(const char *text, size_t bytes)
 			 sv_ends(text, "\n") ? "\n" : "");
 }
 
+size_t cli_count_lines(const char *text)
+{
+	return sv_count_newlines(text, strlen(text));
+}
+
 const char *cli_plural(size_t count)
 {
 	return count == 1 ? "" : "s";

@@ -60,6 +60,7 @@ char *cli_inert(const char *text);
 char *cli_cut(const char *text, size_t bytes);
 /* "s" unless `count` is 1. */
 const char *cli_plural(size_t count);
+size_t cli_count_lines(const char *text);
 
 /* Writes "error: ..." to stderr. */
 void cli_complain(const char *format, ...) SV_PRINTF(1);

@@ -243,6 +243,81 @@ TEST(annotations_are_escaped_and_the_gravest_are_kept)
 	assert_before(text, "\n::error title=3 more::a,b:c.yaml:10: ", "\n::warning title=Delete");
 }
 
+TEST(the_same_line_in_another_place_is_another_change)
+{
+	/* What stands before and after the word that tells the places apart. */
+	static const char *const hunks[][2] = {
+		{"   a.yaml: |\n     ", ":\n-      enabled: true\n+      enabled: false\n"},
+		{"   - ", "\n   verbs:\n   - watch\n+  - get\n"},
+		{" spec:\n   ", ":\n     tls:\n-      on: true\n+      on: false\n"},
+		{"     [", "]\n-    on = 1\n+    on = 0\n"},
+		{"-  policy: Fail\n+  policy: Ignore\n   name: ", "\n"},
+		{"         name: ", "\n         limits:\n-          cpu: 1\n+          cpu: 2\n"},
+		{"   rules:\n-    on: true\n+    on: false\n   name: ", "\n - next: item\n"},
+		{" ", ":\n   a: 1\n-b: 1\n+  c: 2\n"},
+	};
+	for (size_t i = 0; i < SV_COUNT(hunks); i++) {
+		json_auto_t *report = json_object();
+		for (int object = 0; object < 8; object++)
+			add(report, 0, object, "Update", "@@ -1 +1 @@\n%s%s%s", hunks[i][0],
+			    object == 5 ? "vital" : "idle", hunks[i][1]);
+		sv_auto_free char *comment = printed(diff_print_comment, report, "{}");
+		assert_before(comment, "vital", "idle");
+		assert_int_equal(count(comment, "idle"), 1);
+	}
+}
+
+TEST(a_label_folds_whatever_its_object_but_not_for_a_few)
+{
+	json_auto_t *report = json_object();
+	for (int i = 0; i < 8; i++) {
+		add(report, 0, i, "Update",
+		    "@@ -1 +1 @@\n     note: n%d\n   labels:\n+    team: a\n     part: p%d\n"
+		    "@@ -9 +9 @@\n       labels:\n         app: page-%d\n+        team: a\n"
+		    "     spec:\n       key%d: 1\n",
+		    i, i, i, i);
+		sv_auto_free char *comment = printed(diff_print_comment, report, "{}");
+		assert_int_equal(count(comment, "```diff"), i < 3 ? i + 1 : 1);
+		assert_int_equal(count(comment, "variants"), 0);
+	}
+}
+
+TEST(other_neighbours_in_each_cluster_are_variants)
+{
+	json_auto_t *report = json_object();
+	for (int i = 0; i < 300; i++)
+		add(report, i, 0, "Update", "@@ -1 +1 @@\n   - %s%d\n   verbs:\n+  - get\n",
+		    i == 200 ? "secrets/" : "zone", i * 7);
+	sv_auto_free char *comment = printed(diff_print_comment, report, "{}");
+	assert_true(count(comment, "\n") < 40);
+	assert_contains(comment, "@@ ConfigMap page-0 in f/edge-200 @@\n   - secrets/1400\n");
+}
+
+TEST(the_odd_variant_comes_first_and_the_others_fill_the_room)
+{
+	for (int objects = 40; objects <= 400; objects *= 10) {
+		json_auto_t *report = json_object();
+		for (int i = 0; i < objects; i++)
+			add(report, 0, i, "Update", "@@ -1 +1 @@\n-image: p%d:1\n+image: p%d:%d\n",
+			    i, i, i == 35 ? 9 : 2);
+		sv_auto_free char *comment = printed(diff_print_comment, report, "{}");
+		assert_before(comment, "+image: p35:9", "+image: p1:2");
+		assert_contains(comment, "+image: p39:2");
+		assert_int_equal(count(comment, "Left out"), objects > 40);
+		assert_true(count(comment, "\n") < 150);
+	}
+}
+
+TEST(objects_named_for_their_clusters_make_a_short_comment)
+{
+	json_auto_t *report = json_object();
+	for (int i = 0; i < 1500; i++)
+		add(report, i / 5, i, "Update", "@@ -1 +1 @@\n-key%d: %d\n+key%d: %d\n", i % 5,
+		    i * 3, i % 5, i * 7 + 1);
+	sv_auto_free char *comment = printed(diff_print_comment, report, "{}");
+	assert_true(count(comment, "\n") < 150);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -258,6 +333,11 @@ int main(void)
 		cmocka_unit_test(topics_and_limits_stand_out),
 		cmocka_unit_test(a_comment_fits_and_keeps_the_worst),
 		cmocka_unit_test(annotations_are_escaped_and_the_gravest_are_kept),
+		cmocka_unit_test(the_same_line_in_another_place_is_another_change),
+		cmocka_unit_test(a_label_folds_whatever_its_object_but_not_for_a_few),
+		cmocka_unit_test(other_neighbours_in_each_cluster_are_variants),
+		cmocka_unit_test(the_odd_variant_comes_first_and_the_others_fill_the_room),
+		cmocka_unit_test(objects_named_for_their_clusters_make_a_short_comment),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
