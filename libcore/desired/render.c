@@ -156,7 +156,8 @@ static void add_batch(struct assembly *assembly, const struct sv_batch *batch)
 		if (!fit(assembly, &wanted, &err)) {
 			sv_auto_free char *source = sv_origin_describe(batch->origin);
 			sv_error_wrap(&err, "%s", source);
-			sv_pass_problem(pass, batch->release, &err);
+			sv_pass_suspect_problem(pass, batch->release,
+						batch->origin->secret ? source : NULL, &err);
 		} else if (!batch->release) {
 			append(&pass->desired->objects, &wanted);
 		} else if (!wanted.crd_rule &&

@@ -125,6 +125,7 @@ static struct sv_renderer *renderer_for(const struct sv_scan *scan)
 		.install = &scan->fleet->install,
 		.checkouts = scan->checkouts,
 		.allow_remote = scan->options.allow_remote,
+		.overlay_saw_secret = scan->overlay_saw_secret,
 		.secrets = scan->access.options.secrets,
 		.cancelled = scan->run->cancelled,
 		.from_snapshot = scan->access.snapshot != NULL,

@@ -21,6 +21,7 @@ struct sv_scan {
 	struct sv_selection *selection;
 	json_t *checkouts;
 	bool searches_management; /* so -n may name a namespace of the management cluster */
+	bool overlay_saw_secret;  /* as in struct sv_renderer_options */
 	struct sv_change_monitor *monitor; /* while it is being polled */
 
 	/* From sv_scan_connect(). */

@@ -147,6 +147,11 @@ static void publish_error(const struct inquiry *inquiry, const struct sv_desired
 	json_t *details = json_pack("{ss}", "basis", "local");
 	sv_json_set_text(details, "message", problem->error.text);
 	locate(details, inquiry, desired, problem);
+	if (problem->release)
+		subject = sv_release_ref(
+			sv_release_shown_peek(problem->release, "releaseNamespace",
+					      subject.namespace),
+			sv_release_shown_peek(problem->release, "releaseName", subject.name));
 	sv_findings_add(
 		job->findings,
 		(struct sv_finding){sv_place_object(desired->summary, desired->feature, subject),

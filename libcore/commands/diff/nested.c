@@ -32,10 +32,14 @@ static bool is_sveltos_own(const json_t *name)
 	return sv_one_of(group, SV_CONFIG_GROUP, SV_LIB_GROUP) || sv_object_is_cluster(name);
 }
 
-/* Once laid, it would pass for plain text: it would be printed, and its addresses contacted. */
+/*
+ * An object in the management cache passes for plain text: it is printed, and its addresses are
+ * contacted. So one that holds a Secret's values goes there only if the user allows both.
+ */
 static bool is_made_of_secrets(const struct sv_job *job, const struct sv_step *step)
 {
-	if (step->removes || job->scan->options.show_secrets)
+	const struct sv_options *options = &job->scan->options;
+	if (step->removes || (options->show_secrets && options->allow_remote))
 		return false;
 	const struct sv_wanted *decoy =
 		sv_wanted_decoy_peek(step->intent->parts[step->feature]->desired, step->wanted);
@@ -67,7 +71,8 @@ static void collect_step(struct sv_nested *nested, const struct sv_changes *chan
 	if (is_made_of_secrets(job, step)) {
 		sv_auto_free char *doubt = sv_format(
 			"%s changes a %s in the management cluster that is made from a Secret, so "
-			"what comes of that is followed only with --show-secrets",
+			"what comes of that is followed only with --show-secrets and "
+			"--allow-remote",
 			step->intent->summary->profile->id, sv_text_at(step->name, "kind"));
 		if (is_sveltos_own(step->name)) {
 			sv_findings_gap_format(job->findings, SV_MANAGEMENT, SV_UNSUPPORTED, "%s",
@@ -77,6 +82,8 @@ static void collect_step(struct sv_nested *nested, const struct sv_changes *chan
 		sv_json_set_text(sv_at(found, "origin"), "doubt", doubt);
 	} else if (!step->removes) {
 		json_object_set_new(found, "body", json_deep_copy(step->body));
+		json_object_set_new(found, "saw_secret",
+				    json_boolean(step->wanted->origin->secret));
 	}
 	sv_auto_free char *object = sv_ref_key(sv_step_ref(step));
 	sv_auto_free char *key = sv_format("%d %s", step->removes, object);
@@ -168,6 +175,7 @@ bool sv_nested_lay(struct sv_nested *nested, const json_t *news, struct sv_chang
 		struct sv_ref ref = sv_ref_from_json(sv_at(found, "name"));
 		const json_t *origin = sv_at(found, "origin");
 		json_object_set(nested->taken, key, found);
+		scan->overlay_saw_secret |= sv_true_at(found, "saw_secret");
 		if (sv_true_at(found, "removed"))
 			sv_edits_remove(&edits, ref, origin);
 		else if (!sv_at(found, "body"))

@@ -49,6 +49,13 @@ static struct sv_wanted_release *release_new(struct sv_pass *pass, const json_t 
 	return release;
 }
 
+static char *describe(const struct sv_wanted_release *release)
+{
+	return sv_format("release %s/%s",
+			 sv_release_shown_peek(release, "releaseNamespace", release->namespace),
+			 sv_release_shown_peek(release, "releaseName", release->name));
+}
+
 static void complain(struct sv_pass *pass, const struct sv_wanted_release *release,
 		     struct sv_error *err)
 {
@@ -58,7 +65,8 @@ static void complain(struct sv_pass *pass, const struct sv_wanted_release *relea
 			: NULL;
 	sv_secrets_add_leaves(shaped, release->shaped);
 	sv_auto_free char *cause = sv_secrets_scrub_text(shaped, err->text);
-	sv_error_set(err, err->code, "release %s/%s: %s", release->namespace, release->name, cause);
+	sv_auto_free char *subject = describe(release);
+	sv_error_set(err, err->code, "%s: %s", subject, cause);
 	sv_pass_problem(pass, release, err);
 }
 
@@ -66,7 +74,7 @@ static void complain(struct sv_pass *pass, const struct sv_wanted_release *relea
 static void complain_of_render(struct sv_pass *pass, const struct sv_wanted_release *release,
 			       struct sv_error *err)
 {
-	sv_auto_free char *subject = sv_format("release %s/%s", release->namespace, release->name);
+	sv_auto_free char *subject = describe(release);
 	sv_error_wrap(err, "%s", subject);
 	sv_pass_suspect_problem(pass, release, release->origin->secret ? subject : NULL, err);
 }

@@ -144,6 +144,15 @@ void sv_pass_excuse(struct sv_pass *pass)
 	pass->culprit = (struct sv_culprit){0};
 }
 
+/* A failed read names what it looked for, and a template may have made that name or path. */
+static bool may_quote_secrets(const struct sv_pass *pass, enum sv_code code)
+{
+	enum sv_code reason = sv_code_as_reason(code);
+	if (reason == SV_SOURCE_MISSING || reason == SV_FORBIDDEN || reason == SV_NOT_IN_SNAPSHOT)
+		return pass->sees_secret;
+	return reason == SV_RENDER_FAILED || reason == SV_UNSUPPORTED;
+}
+
 void sv_pass_suspect_problem(struct sv_pass *pass, const struct sv_wanted_release *release,
 			     const char *subject, const struct sv_error *err)
 {
@@ -164,8 +173,7 @@ void sv_pass_suspect_problem(struct sv_pass *pass, const struct sv_wanted_releas
 		problem->error.code = SV_SOURCE_MISSING;
 	else if (err->code == SV_INVALID || err->code == SV_REJECTED)
 		problem->error.code = SV_RENDER_FAILED;
-	if (subject && (sv_code_as_reason(problem->error.code) == SV_RENDER_FAILED ||
-			problem->error.code == SV_UNSUPPORTED))
+	if (subject && may_quote_secrets(pass, problem->error.code))
 		problem->subject = sv_pass_keep(pass, sv_copy(subject));
 }
 

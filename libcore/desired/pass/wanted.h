@@ -14,6 +14,8 @@ struct sv_renderer_options {
 	const struct sv_install *install;
 	const json_t *checkouts; /* from sv_checkouts_read() */
 	bool allow_remote;
+	/* A template that can read a Secret made some of what is laid over the cache. */
+	bool overlay_saw_secret;
 	struct sv_secrets *secrets; /* gains credentials; NULL when nothing is to be masked */
 	const atomic_bool *cancelled;
 	bool from_snapshot;

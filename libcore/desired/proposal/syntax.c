@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "desired/proposal/fault.h"
+#include "doc/masking/secrets.h"
 #include "doc/pointer.h"
 #include "doc/selector.h"
 #include "fleet/identity.h"
@@ -29,6 +30,8 @@ static void complain(json_t *faults, unsigned traits, const char *path, const ch
 static void check_fields(const json_t *record, const char *prefix, const char *const *known,
 			 json_t *faults)
 {
+	/* A value that has slipped out of its place reads as a field without one. */
+	bool secret = sv_object_is_secret(record);
 	sv_json_each_member(key, value, record) {
 		if (sv_among(key, known))
 			continue;
@@ -37,8 +40,16 @@ static void check_fields(const json_t *record, const char *prefix, const char *c
 			sv_pointer_add(&pointer, prefix);
 		sv_pointer_add(&pointer, key);
 		sv_fault_add_peek(faults, 0, pointer.data, "unknown field %s%s%s", prefix,
-				  *prefix ? "." : "", key);
+				  *prefix ? "." : "",
+				  secret && json_is_null(value) ? SV_MASK : key);
 	}
+}
+
+static bool is_data_key(const char *key)
+{
+	size_t length = strspn(key, SV_ALPHANUMERIC "-_.");
+	return length && length <= LONGEST_NAME && !key[length] && !sv_equal(key, ".") &&
+	       !sv_starts(key, "..");
 }
 
 /* Yields the bytes of the values. */
@@ -51,14 +62,15 @@ static size_t check_texts(json_t *map, const char *path, bool encoded, json_t *f
 		sv_auto_buffer bytes = {0};
 		sv_auto_error ignored = {0}; /* it may quote the value */
 		size_t length = json_string_length(value);
+		const char *shown = sv_starts(path, "metadata") || is_data_key(key) ? key : SV_MASK;
 		if (json_is_null(value))
 			json_object_set_new(map, key, json_string(""));
 		else if (!json_is_string(value))
-			complain(faults, SV_FAULT_STOPS, path, key,
+			complain(faults, SV_FAULT_STOPS, path, shown,
 				 "must be a string; quote it, or start it with |");
 		else if (encoded &&
 			 !sv_base64_decode(&bytes, json_string_value(value), length, &ignored))
-			complain(faults, SV_FAULT_STOPS, path, key, "is not base64");
+			complain(faults, SV_FAULT_STOPS, path, shown, "is not base64");
 		size += encoded ? bytes.length : length;
 	}
 	return size;
@@ -145,9 +157,7 @@ void sv_syntax_check_metadata(json_t *object, json_t *faults)
 static size_t check_data(json_t *object, const char *field, bool encoded, json_t *faults)
 {
 	sv_json_each_member(key, value, sv_at(object, field)) {
-		size_t length = strspn(key, SV_ALPHANUMERIC "-_.");
-		if (length && length <= LONGEST_NAME && !key[length] && !sv_equal(key, ".") &&
-		    !sv_starts(key, ".."))
+		if (is_data_key(key))
 			continue;
 		sv_auto_buffer pointer = {0};
 		sv_pointer_add(&pointer, field);

@@ -245,7 +245,8 @@ bool sv_contact_check_chart(struct sv_pass *pass, const json_t *entry, const jso
 	const struct chart_request request = {entry, shaped, login, authority,
 					      !authority &&
 						      json_is_object(sv_at(entry, LOGIN, "ca"))};
-	bool secret = json_object_size(shaped) || may_read_secrets(pass, written);
+	bool secret = json_object_size(shaped) || may_read_secrets(pass, written) ||
+		      pass->renderer->options.overlay_saw_secret;
 	if ((!login && !secret) || live_profile_covers(pass, &request))
 		return true;
 	if (secret)

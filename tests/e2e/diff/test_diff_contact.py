@@ -11,7 +11,17 @@ from support.model import Release
 from support.objects import config_map, secret
 from support.programs import require
 from support.proposals import actions, edited, propose, relabelled
-from support.sources import FileServer, archive, digest, only_gap, pointer, profile, write_tree
+from support.sources import (
+    FileServer,
+    archive,
+    digest,
+    only_gap,
+    packed_source,
+    pointer,
+    profile,
+    source,
+    write_tree,
+)
 
 CHART = {"templates/a.yaml": yaml.dump(config_map("conf"))}
 LOGIN = {"credentials": {"name": "login", "namespace": "addons"}}
@@ -193,3 +203,32 @@ def test_the_remote_resources_of_k_need_allow_remote(edge, sveltos, repositories
         assert (result.exit, result.stdout) == (2, "") and "--allow-remote" in result.stderr
     assert not server.requests
     assert sveltos("diff", "-k", "top", "--allow-remote").exit == 0 and server.requests
+
+
+def test_a_nested_profile_cannot_choose_an_address_by_a_secret(fleet, edge, sveltos, repositories):
+    theirs = repositories[1]
+    branch = "{{ if hasPrefix `zzz` (getResource `S`).data.password }}yes{{ else }}no{{ end }}"
+    inner = yaml.dump(profile("inner", helmCharts=chart(f"{theirs.url}/PATH")))
+    holder = source("holder", {"a.yaml": inner.replace("PATH", branch)}, "template")
+    references = [pointer(holder, deploymentType="Local")]
+    refused(sveltos, holder, profile("outer", templateResourceRefs=READS, policyRefs=references))
+    assert not theirs.requests
+
+
+def test_no_failure_quotes_a_name_or_path_that_a_secret_made(fleet, edge, sveltos, repositories):
+    url = repositories[0].url
+    packed = packed_source("packed", archive({"base/kustomization.yaml": "resources: []"}))
+    for spec in (
+        {"kustomizationRefs": [pointer(packed, path=PASSWORD)]},
+        {"helmCharts": chart(url, valuesFrom=[{"kind": "ConfigMap", "name": PASSWORD}])},
+        {"helmCharts": chart(url, releaseName=PASSWORD, values="a: [")},
+        {"helmCharts": chart(url, releaseNamespace=PASSWORD, chartVersion="9.0.0")},
+    ):
+        result = propose(sveltos, [packed, profile(templateResourceRefs=READS, **spec)])
+        assert result.exit and "canary" not in result.stdout, spec
+
+
+def test_no_refusal_quotes_a_value_that_slipped_out_of_its_place(fleet, edge, sveltos):
+    slipped = secret("login", {}, "addons") | {"canary": None, "stringData": {"canary!a": 1}}
+    result = propose(sveltos, [slipped])
+    assert result.exit == 1 and "canary" not in result.stdout

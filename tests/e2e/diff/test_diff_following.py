@@ -112,7 +112,8 @@ def test_a_nested_source_cannot_print_a_secret(fleet, sveltos, nested):
     root = edited(fleet.api.get(ref(CONFIG, "ClusterProfile", "root")), templateResourceRefs=reads)
     result = propose(sveltos, [root, change], "--only-proposed", "--full")
     assert "--show-secrets" in only_gap(result, "Unsupported") and "canary" not in result.stdout
-    shown = propose(sveltos, [root, change], "--only-proposed", "--show-secrets")
+    assert only_gap(propose(sveltos, [root, change], "--show-secrets"), "Unsupported")
+    shown = propose(sveltos, [root, change], "--show-secrets", "--allow-remote")
     assert "canary-nested" in shown.item("page")["diff"]
 
 
