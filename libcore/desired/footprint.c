@@ -3,6 +3,7 @@
 #include "desired/desired.h"
 #include "desired/source/context.h"
 #include "desired/source/flux.h"
+#include "desired/source/patches.h"
 
 struct comparison {
 	struct sv_pass *after;
@@ -62,21 +63,80 @@ static bool chart_differs(struct comparison *comparison, const json_t *written)
 		sv_true_at(written, "options", "dependencyUpdate"));
 }
 
-/* A kustomization may read any file of the source. Equal builds run once for the whole fleet. */
-static bool builds_differ(const struct comparison *comparison)
+static bool objects_differ(const struct sv_wanted_list *after, const struct sv_wanted_list *before)
 {
-	const struct sv_summary *summary = comparison->after->summary;
-	const struct sv_target offline = {0};
-	sv_auto(sv_desired_freep) struct sv_desired *after = sv_desired_new(
-		comparison->after->renderer, summary, SV_FEATURE_KUSTOMIZE, &offline);
-	sv_auto(sv_desired_freep) struct sv_desired *before = sv_desired_new(
-		comparison->before->renderer, summary, SV_FEATURE_KUSTOMIZE, &offline);
-	if (!after->complete || !before->complete || after->objects.count != before->objects.count)
-		return true;
-	for (size_t i = 0; i < after->objects.count; i++)
-		if (!sv_json_equal(after->objects.all[i].object, before->objects.all[i].object))
+	for (size_t i = 0; after->count == before->count && i < after->count; i++)
+		if (!sv_json_equal(after->all[i].object, before->all[i].object) ||
+		    !sv_json_equal(after->all[i].origin->subresources,
+				   before->all[i].origin->subresources))
+			return true;
+	return after->count != before->count;
+}
+
+/* What is broken on both sides alike deploys on neither. What could not be read may differ. */
+static bool problems_differ(const struct sv_desired *after, const struct sv_desired *before)
+{
+	for (size_t i = 0;
+	     after->problem_count == before->problem_count && i < after->problem_count; i++) {
+		const struct sv_error *error = &after->problems[i].error;
+		if ((error->code != SV_SOURCE_MISSING && error->code != SV_RENDER_FAILED) ||
+		    !sv_equal(error->text, before->problems[i].error.text))
+			return true;
+	}
+	return after->problem_count != before->problem_count;
+}
+
+static bool releases_differ(const struct sv_desired *after, const struct sv_desired *before)
+{
+	for (size_t i = 0;
+	     after->release_count == before->release_count && i < after->release_count; i++)
+		if (!sv_json_equal(after->releases[i]->entry, before->releases[i]->entry) ||
+		    !sv_json_equal(after->releases[i]->values, before->releases[i]->values))
+			return true;
+	return after->release_count != before->release_count;
+}
+
+static struct sv_desired *render_offline(struct sv_subject subject, enum sv_feature feature)
+{
+	return sv_desired_new(subject.renderer, subject.summary, feature,
+			      &(struct sv_target){.helm = SV_HELM_STORED_ONLY});
+}
+
+static bool feature_differs(struct sv_subject after, struct sv_subject before,
+			    enum sv_feature feature)
+{
+	sv_auto(sv_desired_freep) struct sv_desired *proposed = render_offline(after, feature);
+	sv_auto(sv_desired_freep) struct sv_desired *unproposed = render_offline(before, feature);
+	return objects_differ(&proposed->objects, &unproposed->objects) ||
+	       releases_differ(proposed, unproposed) || problems_differ(proposed, unproposed);
+}
+
+static bool charts_differ(struct comparison *comparison)
+{
+	sv_json_each(entry, sv_spec_entries_peek(comparison->after->spec, SV_FEATURE_HELM))
+		if (chart_differs(comparison, entry))
 			return true;
 	return false;
+}
+
+static bool patches_differ(const struct comparison *comparison)
+{
+	struct sv_patch_set after, before;
+	return !sv_patch_set_read(comparison->after, &after) ||
+	       !sv_patch_set_read(comparison->before, &before) ||
+	       !sv_equal(after.hash, before.hash);
+}
+
+bool sv_renders_differ(struct sv_subject after, struct sv_subject before)
+{
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
+		if (feature_differs(after, before, feature))
+			return true;
+	sv_auto_pass proposed = sv_pass_begin(after.renderer, after.summary);
+	sv_auto_pass unproposed = sv_pass_begin(before.renderer, before.summary);
+	struct comparison comparison = {&proposed, &unproposed};
+	return sv_spec_entries_peek(after.summary->spec, SV_FEATURE_HELM) &&
+	       (charts_differ(&comparison) || patches_differ(&comparison));
 }
 
 static bool paths_differ(struct comparison *comparison, enum sv_feature feature)
@@ -94,10 +154,11 @@ bool sv_checkouts_differ(struct sv_renderer *after, struct sv_renderer *before,
 	sv_auto_pass proposed = sv_pass_begin(after, summary);
 	sv_auto_pass unproposed = sv_pass_begin(before, summary);
 	struct comparison comparison = {&proposed, &unproposed};
-	sv_json_each(entry, sv_spec_entries_peek(summary->spec, SV_FEATURE_HELM))
-		if (chart_differs(&comparison, entry))
-			return true;
-	return paths_differ(&comparison, SV_FEATURE_RESOURCES) ||
-	       paths_differ(&comparison, SV_FEATURE_KUSTOMIZE) ||
-	       (comparison.differs_elsewhere && builds_differ(&comparison));
+	if (charts_differ(&comparison) || paths_differ(&comparison, SV_FEATURE_RESOURCES) ||
+	    paths_differ(&comparison, SV_FEATURE_KUSTOMIZE))
+		return true;
+	/* A kustomization may read any file of the source. Equal builds run once for the fleet. */
+	return comparison.differs_elsewhere &&
+	       feature_differs((struct sv_subject){after, summary},
+			       (struct sv_subject){before, summary}, SV_FEATURE_KUSTOMIZE);
 }

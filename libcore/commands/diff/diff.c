@@ -7,6 +7,7 @@
 #include "commands/diff/proposed/choices.h"
 #include "commands/diff/proposed/lay.h"
 #include "commands/diff/proposed/requested.h"
+#include "commands/diff/proposed/touch.h"
 
 /* Profiles that deploy profiles, which deploy profiles, and so on. */
 #define MAX_NESTING 8
@@ -23,9 +24,25 @@ static bool has_news(const struct sv_plans *plans)
 	return selected && (touched || !plans->before.scan);
 }
 
+static void spare_unreadable(struct sv_plans *plans)
+{
+	struct sv_job *job = plans->diff.job;
+	sv_auto_error ignored = {0}; /* the plan meets the same failure */
+	struct sv_api *api = sv_job_api_peek(job, &ignored);
+	if ((!api || !sv_api_kinds_peek(api, &ignored)) &&
+	    sv_touch_spare((struct sv_side){job->scan, &plans->after.plan.intents},
+			   (struct sv_side){plans->before.scan, &plans->before.plan.intents}) &&
+	    !has_news(plans))
+		sv_findings_note(job->findings, sv_place_cluster(job->cluster),
+				 "the cluster cannot be read, but would get the same objects as "
+				 "without the proposal");
+}
+
 static void preview_cluster(struct sv_job *job)
 {
 	sv_auto(sv_plans_clear) struct sv_plans plans = sv_plans_begin(job, job->context);
+	if (plans.before.scan && has_news(&plans))
+		spare_unreadable(&plans);
 	if (!has_news(&plans))
 		return;
 	sv_plans_make(&plans);
@@ -156,6 +173,7 @@ static bool predict(struct sv_preview *preview, struct sv_scan *scan, struct sv_
 		sv_findings_note(findings, SV_NO_PLACE,
 				 "a snapshot allows no dry runs, so changes are predicted locally");
 	sv_consequences_of_all(preview, findings);
+	sv_touch_check_checkouts(&preview->changes, scan, findings);
 	sv_changes_note_unused(&preview->changes, findings);
 	return check_elsewhere(preview, scan, findings, err);
 }

@@ -19,6 +19,21 @@ static void blame(const struct sv_preview *preview, struct sv_findings *findings
 	sv_findings_add(findings, (struct sv_finding){place, SV_WOULD_FAIL, details});
 }
 
+static void publish_refusal(const struct sv_preview *preview, const json_t *refusal,
+			    struct sv_findings *findings)
+{
+	struct sv_ref ref = sv_ref_from_json(sv_at(refusal, "object"));
+	const char *message = sv_text_at(refusal, "message");
+	sv_auto_free char *what = sv_ref_describe(ref);
+	if (sv_true_at(refusal, "old"))
+		sv_findings_gap_format(
+			findings, SV_MANAGEMENT, SV_REJECTED,
+			"%s is refused in the base too, so its edit cannot apply: %s", what,
+			message);
+	else
+		blame(preview, findings, ref, sv_text_at(refusal, "pointer"), 0, message);
+}
+
 struct audit {
 	const struct sv_preview *preview;
 	const struct sv_scan *scan;
@@ -127,8 +142,7 @@ void sv_faults_of_files(const struct sv_preview *preview, struct sv_scan *scan,
 			struct sv_findings *findings)
 {
 	sv_json_each(refusal, preview->changes.refusals)
-		blame(preview, findings, sv_ref_from_json(sv_at(refusal, "object")),
-		      sv_text_at(refusal, "pointer"), 0, sv_text_at(refusal, "message"));
+		publish_refusal(preview, refusal, findings);
 	for (size_t i = 0; preview->changes.all.count && i < scan->fleet->profile_count; i++) {
 		const struct audit audit = {preview, scan, findings, scan->fleet->profiles[i]};
 		if (!audit.profile->object || audit.profile->deleting)

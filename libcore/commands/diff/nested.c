@@ -2,9 +2,9 @@
 
 #include "commands/diff/proposed/lay.h"
 #include "commands/diff/proposed/location.h"
+#include "commands/diff/proposed/touch.h"
 #include "controller/trigger.h"
 #include "desired/decoy.h"
-#include "desired/source/usage.h"
 #include "judge/diff/item.h"
 
 struct sv_nested sv_nested_new(void)
@@ -120,25 +120,6 @@ void sv_nested_collect(struct sv_nested *nested, const struct sv_changes *change
 	}
 }
 
-/* The sv_ref_key() of all that any profile reads for a selected cluster. */
-static json_t *sources_in_use(struct sv_scan *scan)
-{
-	json_t *keys = json_object();
-	for (size_t i = 0; i < scan->fleet->cluster_count; i++) {
-		sv_auto(sv_intents_clear) struct sv_intents intents = sv_intents_find(
-			scan->fleet, sv_scan_matcher_peek(scan), scan->fleet->clusters[i]);
-		for (size_t j = 0; j < intents.count; j++) {
-			json_auto_t *sources = sv_summary_sources(
-				scan->renderer, intents.all[j].summary, SV_FEATURE_COUNT);
-			sv_json_each(source, sources) {
-				sv_auto_free char *key = sv_ref_key(sv_ref_from_json(source));
-				json_object_set_new(keys, key, json_true());
-			}
-		}
-	}
-	return keys;
-}
-
 static bool starts_something(const json_t *found)
 {
 	const json_t *name = sv_at(found, "name");
@@ -157,7 +138,7 @@ json_t *sv_nested_news(const struct sv_nested *nested, struct sv_scan *scan)
 			continue;
 		struct sv_ref ref = sv_ref_from_json(sv_at(found, "name"));
 		sv_auto_free char *object = sv_ref_key(ref);
-		in_use = in_use ? in_use : sources_in_use(scan);
+		in_use = in_use ? in_use : sv_sources_in_use(scan);
 		bool acted_on = starts_something(found) || sv_at(in_use, object);
 		matters |= acted_on;
 		/* A new profile's sources come along, which spares a round. */

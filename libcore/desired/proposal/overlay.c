@@ -66,16 +66,23 @@ static void spare_marks(json_t *before, const json_t *live, const char *map)
 	}
 }
 
-json_t *sv_proposal_apply(const json_t *live, const json_t *object)
+/* What `applied` had and `object` lacks is withdrawn. */
+static void apply_over(json_t *live, const json_t *object, const json_t *applied)
 {
-	json_t *result = json_deep_copy(live);
 	json_auto_t *file = json_deep_copy(object);
-	json_auto_t *before = applied_before(live);
+	json_auto_t *before = json_deep_copy(applied);
 	json_object_del(file, "status");
 	json_object_del(before, "status");
 	json_object_del(sv_at(before, "metadata"), "namespace");
 	spare_marks(before, live, "labels");
 	spare_marks(before, live, "annotations");
+	merge(live, file, before);
+}
+
+json_t *sv_proposal_apply(const json_t *live, const json_t *object)
+{
+	json_t *result = json_deep_copy(live);
+	json_auto_t *before = applied_before(live);
 	/* The file is the whole truth about content, however the live object was first written. */
 	if (sv_object_is_profile(object))
 		json_object_del(result, "spec");
@@ -83,7 +90,7 @@ json_t *sv_proposal_apply(const json_t *live, const json_t *object)
 		json_object_del(result, "data");
 		json_object_del(result, "binaryData");
 	}
-	merge(result, file, before);
+	apply_over(result, object, before);
 	return result;
 }
 
@@ -114,6 +121,10 @@ bool sv_proposal_overlay(struct sv_proposal *proposal, struct sv_management_cach
 		}
 		json_auto_t *result =
 			live ? sv_proposal_apply(live, object) : json_deep_copy(object);
+		/* The base tells what is withdrawn, even if the live object keeps no record. */
+		const json_t *base = sv_at(proposal->entries, key, "base", "object");
+		if (live && base)
+			apply_over(result, object, base);
 		if (!live || !has_same_content(live, result))
 			sv_cache_overlay(cache, ref, result);
 	}

@@ -10,8 +10,8 @@ from support.crds import FLUX
 from support.model import Release
 from support.objects import config_map
 from support.programs import require
-from support.proposals import actions, edited, holding, propose
-from support.sources import notes, only_gap, pointer, write_tree
+from support.proposals import actions, edited, holding, propose, relabelled
+from support.sources import archive, digest, notes, only_gap, pointer, write_tree
 
 PROD = {"matchLabels": {"env": "prod"}}
 
@@ -107,6 +107,79 @@ def test_a_wider_selector_leaves_the_other_clusters_alone(fleet, sveltos, files)
     profile["spec"]["clusterSelector"] = {"matchExpressions": [term]}
     result = propose(sveltos, [profile], "--only-proposed")
     assert actions(result) == ["Create old"] and result.item("old")["cluster"] == "fleet/lab"
+
+
+def rewritten(files, name, edit):
+    key = f"apps/{name}.yaml"
+    profile, source = yaml.safe_load_all(files[key])
+    edit(profile, source)
+    return files | {key: yaml.dump_all([profile, source])}
+
+
+def test_a_dead_cluster_that_would_get_the_same_is_no_gap(sveltos, files):
+    def tidy(profile, source):
+        profile["metadata"]["annotations"] = {"owner": "platform"}
+        source["data"]["content.yaml"] += "# reviewed\n"
+
+    def branch_for(cluster):
+        def branch(_, source):
+            source["metadata"]["annotations"] = {"projectsveltos.io/template": "ok"}
+            more = "{{ if eq .Cluster.metadata.name `%s` }}immutable: true{{ end }}\n"
+            source["data"]["content.yaml"] += more % cluster
+
+        return branch
+
+    for edit in (tidy, branch_for("edge")):
+        result = gate(sveltos, files, rewritten(files, "old", edit))
+        assert result.exit == 0 and "would get the same" in notes(result)
+    reached = gate(sveltos, files, rewritten(files, "old", branch_for("dead")))
+    assert only_gap(reached, "Unreachable")
+
+
+def test_a_label_touches_the_profiles_that_read_it(fleet, edge, sveltos, files):
+    lost = {"kind": "ConfigMap", "namespace": "addons", "name": "lost"}
+    fleet.profile("broken", clusterSelector=PROD, policyRefs=[lost])
+    page = config_map("page", {"team": "none"})
+    text = yaml.dump(page).replace("none", '{{ dig "team" "none" .Cluster.metadata.labels }}')
+    source = fleet.source("page", [page], text=text, template=True)
+    fleet.deploy(fleet.profile("page", source, clusterSelector=PROD), edge)
+    for labels, expected in (({"owner": "x"}, []), ({"team": "red"}, ["Update page"])):
+        file = relabelled(edge.object, env="prod", **labels)
+        assert actions(propose(sveltos, [file], "--only-proposed")) == expected
+
+
+def test_the_base_tells_which_labels_are_withdrawn(fleet, edge, sveltos, files):
+    fleet.api.patch(edge.object, {"metadata": {"managedFields": [{}]}})
+    before = {"edge.yaml": yaml.dump(relabelled(edge.object, env="prod"))}
+    after = {"edge.yaml": yaml.dump(relabelled(edge.object))}
+    assert actions(gate(sveltos, before, after)) == ["Delete db", "Delete web"]
+
+
+def test_what_the_files_alone_do_not_tell(fleet, edge, sveltos, files):
+    listed = kustomized(without(files, "db")) | files
+    assert gate(sveltos, listed, listed).exit == 0
+    assert "use -k" in only_gap(gate(sveltos, kustomized(files), listed), "Unsupported")
+    twice = files | {"a.yaml": bumped(files)["apps/web.yaml"]}
+    assert "replaces the one at" in notes(gate(sveltos, files, twice))
+
+    typo = rewritten(files, "web", lambda profile, _: profile["metadata"].update(lables={}))
+    assert actions(gate(sveltos, files, typo)) == ["Error web"]
+    further = rewritten(typo, "web", lambda profile, _: profile["spec"].update(tier=5))
+    assert "in the base too" in only_gap(gate(sveltos, typo, further), "ServerError")
+
+    mistyped = sveltos.json("diff", "--source=Bucket/fleet/typo=.", "--base=.")
+    assert "check its name" in only_gap(mistyped, "SourceMissing")
+
+
+def test_an_edit_of_what_flux_fetches_is_a_gap(fleet, edge, sveltos, server):
+    server.files["/apps.tgz"] = packed = archive({"a.yaml": yaml.dump(config_map("a"))})
+    source = {**ref(FLUX, "GitRepository", "apps", "fleet"), "spec": {"ref": {"tag": "v1"}}}
+    artifact = {"url": f"{server.url}/apps.tgz", "digest": digest(packed)}
+    fleet.api.set_status(fleet.api.apply(source), {"artifact": artifact})
+    fleet.profile("apps", clusterSelector=PROD, policyRefs=[pointer(source)])
+    assert propose(sveltos, [edited(source, interval="5m")], "--only-proposed").exit == 0
+    result = propose(sveltos, [edited(source, ref={"tag": "v2"})], "--only-proposed")
+    assert "--source GitRepository/fleet/apps=DIR" in only_gap(result, "Unsupported")
 
 
 def test_an_update_renders_no_other_profiles_charts(fleet, edge, sveltos, files, server):

@@ -8,7 +8,7 @@ import yaml
 from support.api import ref
 from support.crds import CONFIG, LIB
 from support.objects import config_map, secret
-from support.proposals import actions, edited, holding, propose
+from support.proposals import actions, edited, holding, propose, relabelled
 from support.sources import notes, only_gap, pointer
 
 PROMOTION = "config.projectsveltos.io/promotionname"
@@ -230,6 +230,6 @@ def test_a_triggers_chart_keeps_the_values_that_its_event_gave(fleet, clusters, 
 def test_a_classifier_is_not_passed_unseen(fleet, clusters, sveltos):
     spec = {"classifierLabels": [{"key": "env", "value": "prod"}]}
     live = fleet.api.apply({**ref(LIB, "Classifier", "env"), "spec": spec})
-    assert propose(sveltos, [edited(live)], "--only-proposed").exit == 0
+    assert propose(sveltos, [relabelled(live, team="a")], "--only-proposed").exit == 0
     result = sveltos.json("diff", "--delete", "classifier/env")
     assert "labels clusters" in only_gap(result, "Unsupported")

@@ -22,11 +22,12 @@ struct sv_proposed {
 	bool derived;    /* built or generated from what is at that line, not spelt out */
 	bool follows;    /* a controller would write or delete it, because of another change */
 	bool deleted;
-	bool created; /* the management cluster does not have it yet */
-	bool refused; /* by the API server, so it changes nothing */
-	bool selects; /* a cluster or a set: sets may choose otherwise */
-	char *hold;   /* a sentence on what its writer waits for, or NULL */
-	char *doubt;  /* why its new content is unknown, or NULL */
+	bool created;   /* the management cluster does not have it yet */
+	bool refused;   /* by the API server, so it changes nothing */
+	bool selects;   /* a cluster or a set: sets may choose otherwise */
+	bool refetches; /* a Flux source that would have another artifact */
+	char *hold;     /* a sentence on what its writer waits for, or NULL */
+	char *doubt;    /* why its new content is unknown, or NULL */
 	atomic_bool used;
 };
 

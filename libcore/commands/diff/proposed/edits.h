@@ -5,7 +5,8 @@
 
 /*
  * Each edit says where it comes from, in "place", "file" and "line". It may have "built" (by
- * kustomize), and "follows", "hold" and "doubt" as in struct sv_proposed.
+ * kustomize), "base" (the entry that it replaces), and "follows", "hold" and "doubt" as in struct
+ * sv_proposed.
  */
 struct sv_edits {
 	json_t *writes;   /* of sv_proposal_entry() */

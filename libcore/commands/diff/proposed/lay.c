@@ -59,6 +59,32 @@ static void record_write(struct laying *laying, const struct sv_proposal *propos
 		sv_sequels_add(&laying->sequels, proposed, cache, laying->findings);
 }
 
+static char *refusal_key(const json_t *refusal)
+{
+	sv_auto_free char *object = sv_ref_key(sv_ref_from_json(sv_at(refusal, "object")));
+	return sv_format("%s %s", object, sv_text_at(refusal, "message"));
+}
+
+/* Marks as "old" the refusals that the base meets too. */
+static void mark_old_refusals(const struct laying *laying, const struct sv_proposal *proposal)
+{
+	json_auto_t *entries = json_array();
+	sv_json_each_member(key, refused, proposal->refused)
+		json_array_append(entries, sv_at(proposal->entries, key, "base"));
+	sv_auto(sv_proposal_freep) struct sv_proposal *base =
+		sv_proposal_new(entries, sv_scan_default_namespace_peek(laying->scan));
+	sv_proposal_review(base, laying->scan->access.cache);
+	json_auto_t *old = json_object();
+	sv_json_each(refusal, base->refusals) {
+		sv_auto_free char *key = refusal_key(refusal);
+		json_object_set_new(old, key, json_true());
+	}
+	sv_json_each(refusal, proposal->refusals) {
+		sv_auto_free char *key = refusal_key(refusal);
+		json_object_set(refusal, "old", sv_at(old, key));
+	}
+}
+
 static bool lay_writes(struct laying *laying, const json_t *writes, struct sv_error *err)
 {
 	struct sv_management_cache *cache = laying->scan->access.cache;
@@ -70,6 +96,7 @@ static bool lay_writes(struct laying *laying, const json_t *writes, struct sv_er
 		return false;
 	sv_json_each(warning, proposal->warnings)
 		sv_findings_note(laying->findings, SV_NO_PLACE, "%s", sv_json_text_peek(warning));
+	mark_old_refusals(laying, proposal);
 	json_array_extend(laying->changes->refusals, proposal->refusals);
 	sv_json_each_member(key, entry, proposal->entries)
 		record_write(laying, proposal, key);

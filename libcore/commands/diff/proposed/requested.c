@@ -3,16 +3,33 @@
 #include "desired/proposal/proposal.h"
 #include "fleet/kind_names.h"
 
+static char *key_of(const json_t *entry, const char *namespace)
+{
+	json_auto_t *name = sv_proposal_entry_name(entry, namespace);
+	return sv_ref_key(sv_ref_from_json(name));
+}
+
 /* The entries by sv_ref_key(); of two for one object, the last. */
 static json_t *by_key(const json_t *entries, const char *namespace)
 {
 	json_t *keyed = json_object();
 	sv_json_each(entry, entries) {
-		json_auto_t *name = sv_proposal_entry_name(entry, namespace);
-		sv_auto_free char *key = sv_ref_key(sv_ref_from_json(name));
+		sv_auto_free char *key = key_of(entry, namespace);
 		json_object_set(keyed, key, entry);
 	}
 	return keyed;
+}
+
+/* By sv_ref_key(), each definition of the object as it is written. */
+static json_t *definitions_of(const json_t *entries, const char *namespace)
+{
+	json_t *definitions = json_object();
+	sv_json_each(entry, entries) {
+		sv_auto_free char *key = key_of(entry, namespace);
+		json_array_append(sv_json_ensure_array_peek(definitions, key),
+				  sv_at(entry, "written"));
+	}
+	return definitions;
 }
 
 /* A snapshot holds only what was in use, and withholds Secrets that the cluster does have. */
@@ -44,12 +61,13 @@ static void add_difference(struct sv_edits *edits, json_t *unchanged, const stru
 {
 	const char *namespace = sv_scan_default_namespace_peek(scan);
 	json_auto_t *before = by_key(sides->before, namespace);
-	json_auto_t *after = by_key(sides->after, namespace);
+	json_auto_t *earlier = definitions_of(sides->before, namespace);
+	json_auto_t *after = definitions_of(sides->after, namespace);
 	sv_json_each(entry, sides->after) {
-		json_auto_t *name = sv_proposal_entry_name(entry, namespace);
-		sv_auto_free char *key = sv_ref_key(sv_ref_from_json(name));
-		bool same =
-			sv_json_equal(sv_at(before, key, "written"), sv_at(after, key, "written"));
+		sv_auto_free char *key = key_of(entry, namespace);
+		bool same = sv_json_equal(sv_at(earlier, key), sv_at(after, key));
+		if (!same)
+			json_object_set(entry, "base", sv_at(before, key));
 		if (sv_equal(sv_text_at(entry, "file"), scan->options.kustomize))
 			json_object_set_new(entry, "built", json_true());
 		json_array_append(same ? unchanged : edits->writes, entry);

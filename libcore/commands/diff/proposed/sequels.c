@@ -175,17 +175,39 @@ static void follow_deleted_namespace(const struct sequel *sequel)
 	}
 }
 
+static bool edits_any(const json_t *before, const json_t *after, const char *const *keys)
+{
+	for (; *keys; keys++)
+		if (!sv_json_equal(sv_at(before, *keys), sv_at(after, *keys)))
+			return true;
+	return false;
+}
+
+static bool refetches(const struct sequel *sequel)
+{
+	return sv_flux_kind_peek(sv_text_at(sequel->cause->name, "kind")) && sequel->before &&
+	       sequel->after &&
+	       edits_any(sv_at(sequel->before, "spec"), sv_at(sequel->after, "spec"),
+			 SV_WORDS("url", "ref", "ignore", "include", "sparseCheckout",
+				  "recurseSubmodules", "layerSelector", "endpoint", "bucketName",
+				  "prefix"));
+}
+
 /* NULL when the object starts nothing that we cannot follow. */
 static const char *unforeseeable_peek(const struct sequel *sequel)
 {
 	const json_t *name = sequel->cause->name;
+	bool instantiated = sv_object_has_annotation(sequel->before, SV_INSTANTIATE);
+	bool instantiates = sv_object_has_annotation(sequel->after, SV_INSTANTIATE);
+	if (sequel->before && sequel->after && instantiated == instantiates &&
+	    !edits_any(sequel->before, sequel->after, SV_WORDS("spec", "data")))
+		return NULL;
 	if (sv_object_is(name, SV_LIB_GROUP, "EventSource") && sequel->before)
 		return "events decide which profiles come of it";
 	if (sv_object_is(name, SV_LIB_GROUP, "Classifier") ||
 	    sv_object_is(name, SV_LIB_GROUP, "ManagementClusterClassifier"))
 		return "it labels clusters, which may change what they get";
-	if (sv_object_has_annotation(sequel->before, SV_INSTANTIATE) ||
-	    sv_object_has_annotation(sequel->after, SV_INSTANTIATE))
+	if (instantiated || instantiates)
 		return "EventTriggers run it as a template of their events";
 	if (!sequel->after && sv_is_crd(sv_ref_from_json(name)) &&
 	    sv_ends(sequel->name, ".projectsveltos.io"))
@@ -215,6 +237,7 @@ void sv_sequels_add(struct sv_edits *edits, struct sv_proposed *cause,
 		follow_trigger(&sequel);
 	else if (cause->deleted && sv_object_is(cause->name, "", "Namespace"))
 		follow_deleted_namespace(&sequel);
+	cause->refetches = refetches(&sequel);
 	const char *unforeseeable = unforeseeable_peek(&sequel);
 	if (unforeseeable)
 		give_up(&sequel, SV_UNSUPPORTED, "%s; that is not predicted", unforeseeable);

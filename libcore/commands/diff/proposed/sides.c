@@ -1,5 +1,6 @@
 #include "commands/diff/proposed/sides.h"
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "desired/desired.h"
 #include "desired/kustomize/kustomization.h"
@@ -10,8 +11,9 @@ struct reading {
 	struct sv_sides *sides;
 	const struct sv_scan *scan;
 	struct sv_findings *findings;
-	const char *path;  /* of the part of the base that is being read */
-	const char *shown; /* what the user calls that */
+	json_t *kustomizations; /* {"before" or "after": {digest: path}}, in the folders of -f */
+	const char *path;       /* of the part of the base that is being read */
+	const char *shown;      /* what the user calls that */
 };
 
 bool sv_sides_have_base(const struct sv_options *options)
@@ -28,6 +30,48 @@ static json_t *read_path(const struct sv_scan *scan, const char *path, bool buil
 	options.kustomize = built ? path : NULL;
 	return sv_proposal_read_any(&options, scan->run->access.options.secrets,
 				    scan->run->cancelled, err);
+}
+
+struct kustomization_search {
+	json_t *found;
+	bool recursive;
+};
+
+static bool visit_kustomization(void *context, struct sv_walk_entry *entry, struct sv_error *err)
+{
+	const struct kustomization_search *search = context;
+	entry->skip = !search->recursive || *entry->name == '.';
+	if (entry->type != SV_WALK_FILE || !sv_starts(entry->name, "kustomization.y"))
+		return true;
+	sv_auto_buffer text = {0};
+	sv_buffer_format(&text, "%s\n", entry->relative);
+	if (!sv_file_read(entry->path, SV_FILE_LIMIT, &text, err))
+		return false;
+	sv_auto_free char *digest = sv_sha256_hex(text.data, text.length);
+	sv_json_set_text(search->found, digest, entry->relative);
+	return true;
+}
+
+static bool find_kustomizations(const struct reading *reading, const char *side, const char *path,
+				struct sv_error *err)
+{
+	struct kustomization_search search = {
+		sv_json_ensure_object_peek(reading->kustomizations, side),
+		reading->scan->options.recursive};
+	return !sv_sides_have_base(&reading->scan->options) || !sv_file_is_directory(path) ||
+	       sv_directory_walk(path, visit_kustomization, &search, err);
+}
+
+/* -f passes over kustomizations, but whatever applies the folder may not. */
+static void check_kustomizations(const struct reading *reading, const char *side, const char *other)
+{
+	sv_json_each_member(digest, path, sv_at(reading->kustomizations, side))
+		if (!sv_at(reading->kustomizations, other, digest))
+			sv_findings_gap_format(
+				reading->findings, SV_MANAGEMENT, SV_UNSUPPORTED,
+				"%s differs from the base, and -f does not build it; "
+				"use -k",
+				sv_json_text_peek(path));
 }
 
 /* A change may mend a broken file, which nothing can have applied. */
@@ -58,15 +102,18 @@ static bool add_file_before(void *reading, const char *path, struct sv_error *er
 
 static bool read_before(struct reading reading, bool built, struct sv_error *err)
 {
-	return built ? add_before(&reading, reading.path, true, err)
-		     : sv_manifest_files_each(reading.path, reading.scan->options.recursive,
-					      add_file_before, &reading, err);
+	if (built)
+		return add_before(&reading, reading.path, true, err);
+	return find_kustomizations(&reading, "before", reading.path, err) &&
+	       sv_manifest_files_each(reading.path, reading.scan->options.recursive,
+				      add_file_before, &reading, err);
 }
 
 static bool read_after(struct reading *reading, const char *path, bool built, struct sv_error *err)
 {
 	json_auto_t *entries = read_path(reading->scan, path, built, err);
-	return entries && json_array_extend(reading->sides->after, entries) == 0;
+	return entries && json_array_extend(reading->sides->after, entries) == 0 &&
+	       (built || find_kustomizations(reading, "after", path, err));
 }
 
 static bool is_there(const char *path, bool built)
@@ -189,7 +236,8 @@ bool sv_sides_read(struct sv_sides *sides, const struct sv_scan *scan, struct sv
 				   json_array(),
 				   proposes && json_array_size(options->source),
 				   {options->base_ref, scan->run->cancelled}};
-	struct reading reading = {sides, scan, findings};
+	json_auto_t *kustomizations = json_object();
+	struct reading reading = {sides, scan, findings, kustomizations};
 	if (!proposes)
 		sv_json_each_member(source, directory, scan->checkouts)
 			add_source_before(sides, source, sv_json_text_peek(directory));
@@ -199,6 +247,8 @@ bool sv_sides_read(struct sv_sides *sides, const struct sv_scan *scan, struct sv
 	sv_json_each(path, options->base)
 		if (!read_base(reading, sv_json_text_peek(path), err))
 			return sv_fail_within(err, "--base %s", sv_json_text_peek(path));
+	check_kustomizations(&reading, "after", "before");
+	check_kustomizations(&reading, "before", "after");
 	return check_objects(&reading, err);
 }
 
