@@ -7,15 +7,6 @@
 #include "desired/source/flux.h"
 #include "desired/source/usage.h"
 
-static const struct sv_intent *twin_peek(const struct sv_intents *baseline,
-					 const struct sv_intent *intent)
-{
-	for (size_t i = 0; i < baseline->count; i++)
-		if (sv_equal(baseline->all[i].summary->profile->id, intent->summary->profile->id))
-			return &baseline->all[i];
-	return NULL;
-}
-
 static bool uses(const struct sv_changes *changes, struct sv_intent *intent, struct sv_ref ref)
 {
 	struct sv_proposed *proposed = sv_proposed_peek(changes, ref);
@@ -79,7 +70,7 @@ static struct pair pair_at(struct sv_side after, struct sv_side before, size_t i
 	struct pair pair = {after.scan->renderer, &after.intents->all[index]};
 	if (before.scan) {
 		pair.twin_renderer = before.scan->renderer;
-		pair.twin = twin_peek(before.intents, pair.intent);
+		pair.twin = sv_intents_twin_peek(before.intents, pair.intent);
 	}
 	return pair;
 }
