@@ -31,6 +31,7 @@ core_sources += files(
   'drift/verdict.c',
   'gate/belongings.c',
   'gate/blame.c',
+  'gate/lifts.c',
   'gate/overwrite.c',
   'gate/phrases.c',
   'gate/prerequisites.c',

@@ -5,6 +5,7 @@
 #include "desired/source/flux.h"
 #include "doc/pointer.h"
 #include "judge/gate/blame.h"
+#include "judge/gate/lifts.h"
 
 /* One part, and what it would be without the proposal. */
 struct inquiry {
@@ -16,7 +17,7 @@ struct inquiry {
 	bool asked;
 	bool known;
 	struct sv_intents intents; /* without the proposal */
-	struct sv_desired *former; /* NULL when the cluster would not get the profile */
+	struct sv_desired *former; /* NULL when the profile would not be deployed there */
 };
 
 static void inquiry_clear(struct inquiry *inquiry)
@@ -58,7 +59,8 @@ static void render_former(struct inquiry *inquiry)
 		inquiry->intents =
 			sv_intents_find(before->fleet, sv_scan_matcher_peek(before), cluster);
 	const struct sv_intent *twin = sv_intents_twin_peek(&inquiry->intents, inquiry->intent);
-	if (twin && twin->aim == SV_AIM_DEPLOY)
+	if (twin && twin->aim == SV_AIM_DEPLOY &&
+	    !sv_lifts_hold_of(inquiry->plan, &inquiry->intents, inquiry->intent))
 		inquiry->former = render(inquiry, before, twin->summary);
 }
 

@@ -1,6 +1,7 @@
 /* One cluster, planned with the proposal and without it. */
 #include "commands/diff/preview.h"
 #include "commands/diff/proposed/touch.h"
+#include "judge/gate/lifts.h"
 
 static const struct sv_cluster *earlier_peek(const struct sv_plans *plans)
 {
@@ -28,6 +29,7 @@ static void begin(struct sv_plans *plans)
 		find_intents(&plans->before, earlier_peek(plans));
 	sv_touch_mark(&preview->changes, (struct sv_side){job->scan, &plans->after.plan.intents},
 		      (struct sv_side){preview->baseline, &plans->before.plan.intents});
+	sv_lifts_expect(&plans->after.plan, &plans->before.plan);
 }
 
 struct sv_plans sv_plans_begin(struct sv_job *job, struct sv_preview *preview)
@@ -105,6 +107,7 @@ void sv_plans_make(struct sv_plans *plans)
 	if (earlier_peek(plans)) {
 		sv_cluster_plan_read(&plans->before, diff);
 		sv_cluster_plan_judge(&plans->before, diff);
+		sv_lifts_settle(&plans->after.plan, &plans->before.plan);
 	}
 	if (diff->preview->nested)
 		sv_nested_collect(diff->preview->nested, &diff->preview->changes,

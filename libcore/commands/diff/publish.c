@@ -41,8 +41,7 @@ static void publish_gap(struct sv_step_masks *masks, const struct sv_step *step)
 			     sv_place_feature(summary, step->feature), is_entered(step), &gap);
 }
 
-/* An object may change though its release has no item, and the upgrade does the rest all the same.
- */
+/* An object may change though its release has no item; the upgrade does the rest anyway. */
 static void note_unlisted_release(struct sv_step_masks *masks, const struct sv_plan *plan,
 				  const struct sv_step *step)
 {
@@ -88,9 +87,7 @@ static void publish_step(struct sv_step_masks *masks, const struct sv_plan *plan
 	struct sv_job *job = diff->job;
 	const struct sv_summary *summary = step->intent->summary;
 	struct sv_ref ref = sv_step_ref(step);
-	const struct sv_step *twin = baseline ? sv_plan_step_peek(baseline, step->intent,
-								  step->feature, ref, step->local)
-					      : NULL;
+	const struct sv_step *twin = sv_step_twin_peek(step, baseline);
 	bool listed = sv_step_is_listed(step, baseline);
 	bool proposed =
 		listed && step->action != SV_NO_ACTION && (baseline || step->intent->touched);

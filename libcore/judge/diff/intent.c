@@ -124,6 +124,18 @@ static void add_unhashed_holds(struct sv_intent *intent)
 		     "before Sveltos v1.3, an edit of driftExclusions starts no deploy by itself");
 }
 
+static unsigned stops_among(const struct sv_intent *intent, unsigned holds)
+{
+	const struct sv_summary *present = intent->present;
+	/* OneTime and a paused profile only freeze the spec. Sveltos goes on retrying that one. */
+	bool retries = intent->aim == SV_AIM_DEPLOY && present &&
+		       !sv_summary_is_outdated(present) && !sv_intent_is_provisioned(intent);
+	unsigned frozen = SV_HOLD_PROFILE_PAUSED |
+			  (intent->aim == SV_AIM_DEPLOY && present ? SV_HOLD_ONE_TIME : 0);
+	return holds &
+	       (SV_HOLD_PAUSED | SV_HOLD_DRY_RUN | SV_HOLD_NO_CONTROLLER | (retries ? 0 : frozen));
+}
+
 /* Dependencies are weighed later, as they would be; a failure may be what the change cures. */
 static void add_holds(struct sv_intent *intent, const struct sv_fleet *fleet)
 {
@@ -144,6 +156,7 @@ static void add_holds(struct sv_intent *intent, const struct sv_fleet *fleet)
 	     "held back: no add-on controller is running for the cluster");
 	hold(intent, holds & SV_HOLD_CAPI_VERSION,
 	     "held back: this Sveltos does not read the served version of Cluster API");
+	intent->stops = stops_among(intent, holds);
 	if (deploys && present)
 		add_unhashed_holds(intent);
 }
@@ -337,6 +350,20 @@ bool sv_intent_knows_releases(const struct sv_intent *intent)
 bool sv_intent_is_dry_run(const struct sv_intent *intent)
 {
 	return sv_spec_sync_mode(intent->summary->spec) == SV_SYNC_DRY_RUN;
+}
+
+bool sv_intent_is_failing(const struct sv_intent *intent)
+{
+	for (enum sv_feature feature = 0; intent->present && feature < SV_FEATURE_COUNT; feature++)
+		if (sv_feature_state(intent->present, intent->record, feature) >=
+		    SV_FEATURE_RETRYING)
+			return true;
+	return false;
+}
+
+bool sv_intent_is_provisioned(const struct sv_intent *intent)
+{
+	return intent->present && sv_summary_is_provisioned(intent->present, intent->record);
 }
 
 bool sv_intent_prunes(const struct sv_intent *intent, enum sv_feature feature)

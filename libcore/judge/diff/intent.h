@@ -22,6 +22,9 @@ struct sv_intent {
 	struct sv_error doubt;            /* why it is not known whether the profile matches */
 	bool local_only;                  /* the cluster is going, so only Local objects go too */
 	bool touched;                     /* by the proposed files or deletions */
+	unsigned stops;                   /* of enum sv_hold: pauses and modes that keep it idle */
+	bool lifted;      /* the proposal ends what held it back; see gate/lifts.h */
+	bool only_lifted; /* nothing else makes it `touched` */
 	/* Each is NULL until it is rendered, and for a feature without entries or status. */
 	const struct sv_part *parts[SV_FEATURE_COUNT];
 };
@@ -48,3 +51,6 @@ bool sv_intent_knows_releases(const struct sv_intent *intent);
 /* Whether Sveltos would delete the objects of the feature that it no longer wants. */
 bool sv_intent_prunes(const struct sv_intent *intent, enum sv_feature feature);
 bool sv_intent_is_dry_run(const struct sv_intent *intent);
+/* These two are what its ClusterSummary records now. */
+bool sv_intent_is_provisioned(const struct sv_intent *intent);
+bool sv_intent_is_failing(const struct sv_intent *intent);

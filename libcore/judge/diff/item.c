@@ -43,12 +43,19 @@ static bool is_unproposed(const struct sv_step *step, const struct sv_step *base
 	       (step->after && baseline->after && sv_diff_is_empty(baseline->after, step->after));
 }
 
+const struct sv_step *sv_step_twin_peek(const struct sv_step *step, const struct sv_plan *baseline)
+{
+	if (!baseline || step->let_loose)
+		return NULL;
+	return sv_plan_step_peek(baseline, step->intent, step->feature, sv_step_ref(step),
+				 step->local);
+}
+
 bool sv_step_is_listed(const struct sv_step *step, const struct sv_plan *baseline)
 {
 	if (step->action == SV_NO_VERDICT || !baseline)
 		return step->action != SV_NO_VERDICT;
-	const struct sv_step *twin = sv_plan_step_peek(baseline, step->intent, step->feature,
-						       sv_step_ref(step), step->local);
+	const struct sv_step *twin = sv_step_twin_peek(step, baseline);
 	/* Under a regenerated name, an object has no twin in the baseline. */
 	return twin ? !is_unproposed(step, twin)
 		    : step->intent->touched || !sv_wanted_has_regenerated_name(step->wanted);

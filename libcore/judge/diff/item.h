@@ -4,6 +4,8 @@
 #include "judge/diff/plan.h"
 #include "judge/diff/text.h"
 
+/* What would be done to the object without the proposal. NULL for nothing, or no `baseline`. */
+const struct sv_step *sv_step_twin_peek(const struct sv_step *step, const struct sv_plan *baseline);
 /* Whether a step has a verdict, and another one than in the `baseline` plan, if there is that. */
 bool sv_step_is_listed(const struct sv_step *step, const struct sv_plan *baseline);
 

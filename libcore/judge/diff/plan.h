@@ -25,6 +25,7 @@ struct sv_step {
 	bool needs_dry_run;     /* only the server can tell for sure */
 	bool by_server;
 	bool recreated; /* an update by force, which deletes it first */
+	bool let_loose; /* it waited for a hold that the proposal lifts */
 	/* The profile that deletes it first. `live` is then NULL, as it will be. */
 	const struct sv_intent *awaits;
 	char *message;

@@ -1,33 +1,18 @@
 #include "judge/gate/prerequisites.h"
 
 #include "base/text.h"
-#include "controller/status.h"
-
-static bool is_failing(const struct sv_intent *intent)
-{
-	for (enum sv_feature feature = 0; intent->present && feature < SV_FEATURE_COUNT; feature++)
-		if (sv_feature_state(intent->present, intent->record, feature) >=
-		    SV_FEATURE_RETRYING)
-			return true;
-	return false;
-}
-
-static bool is_provisioned(const struct sv_intent *intent)
-{
-	return intent->present && sv_summary_is_provisioned(intent->present, intent->record);
-}
 
 /* Why the profile is not provisioned by the time it is needed, leaving its own dependencies aside.
  */
 static const char *obstacle_peek(const struct sv_intent *needed, bool would_fail)
 {
-	if (would_fail && (needed->touched || !is_provisioned(needed)))
-		return is_failing(needed) ? "is failing" : "would fail";
-	if (is_provisioned(needed))
+	if (would_fail && (needed->touched || !sv_intent_is_provisioned(needed)))
+		return sv_intent_is_failing(needed) ? "is failing" : "would fail";
+	if (sv_intent_is_provisioned(needed))
 		return NULL;
 	if (sv_intent_is_dry_run(needed))
 		return "is in DryRun";
-	if (!is_failing(needed))
+	if (!sv_intent_is_failing(needed))
 		return NULL;
 	return needed->touched ? "is failing now, unless this change cures that" : "is failing";
 }
@@ -46,7 +31,7 @@ static char *find_cause(const struct chain *chain, const struct sv_intent *neede
 		return NULL;
 	chain->visited[index] = true;
 	const char *obstacle = obstacle_peek(needed, chain->would_fail[index]);
-	if (obstacle || is_provisioned(needed))
+	if (obstacle || sv_intent_is_provisioned(needed))
 		return sv_copy(obstacle);
 	sv_json_each(entry, sv_at(needed->summary->spec, "dependsOn")) {
 		const char *name = sv_json_text_peek(entry);

@@ -81,6 +81,8 @@ static bool reads_changed_source(const struct sv_review *review, const struct sv
 static bool redeploys_feature(struct search *search, const struct sv_step *step)
 {
 	const struct sv_intent *intent = step->intent;
+	if (step->let_loose)
+		return true;
 	sv_auto_free char *key = feature_key(step);
 	if (!sv_at(search->redeploys, key))
 		json_object_set_new(

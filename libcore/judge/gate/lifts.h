@@ -1,0 +1,15 @@
+/*
+ * A proposal that lifts a hold answers for all that waited behind it, though the plan without the
+ * proposal has the same steps. Pure.
+ */
+#pragma once
+
+#include "judge/diff/plan.h"
+
+/* At the start: sets `touched` where a hold may be lifted, so that it is read. */
+void sv_lifts_expect(struct sv_plan *plan, const struct sv_plan *baseline);
+/* Once both plans are judged: sets `lifted` and `let_loose`, and corrects `touched`. */
+void sv_lifts_settle(struct sv_plan *plan, const struct sv_plan *baseline);
+/* The same question about one intent of the plan, where only the intents of `before` are known. */
+bool sv_lifts_hold_of(const struct sv_plan *plan, const struct sv_intents *before,
+		      const struct sv_intent *intent);
