@@ -165,13 +165,18 @@ const json_t *diff_block_model_peek(const json_t *block)
 
 static int gravity(const json_t *item)
 {
-	const char *action = cli_verdict_peek(item);
+	const char *action = sv_true_at(item, "recreated") ? "Delete" : cli_verdict_peek(item);
 	int rank = 3;
 	for (const char *const *grave = SV_WORDS("Error", "Conflict", "Delete"); *grave;
 	     grave++, rank--)
 		if (sv_equal(action, *grave))
 			return rank;
 	return sv_equal(action, "NoAction") ? -1 : 0;
+}
+
+bool diff_is_fault(const json_t *item)
+{
+	return sv_one_of(cli_verdict_peek(item), "Error", "Conflict");
 }
 
 bool diff_is_grave(const json_t *item)

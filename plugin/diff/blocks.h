@@ -13,7 +13,9 @@
 json_t *diff_blocks(const json_t *report);
 /* The item that is shown for all. */
 const json_t *diff_block_model_peek(const json_t *block);
-/* Whether it is an error, a conflict or a delete. */
+/* Whether it is an error or a conflict, which the author has to find and mend. */
+bool diff_is_fault(const json_t *item);
+/* Whether it is a fault or deletes the object, even if only to create it again. */
 bool diff_is_grave(const json_t *item);
 
 /* An item's message, with a release's versions. */

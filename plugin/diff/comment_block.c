@@ -33,7 +33,7 @@ static void print_title(struct cli_out *part, const struct cli_out *out, const j
 	sv_buffer_add(&text, subject);
 	if (*profiles)
 		sv_buffer_format(&text, ", by %s", profiles);
-	if (*locations && sv_one_of(cli_verdict_peek(model), "Error", "Conflict"))
+	if (*locations && diff_is_fault(model))
 		sv_buffer_format(&text, ", at %s", locations);
 	sv_auto_free char *escaped = cli_markdown_text(text.data);
 	cli_line(part, CLI_PLAIN, "**%s** %s", cli_verdict_peek(model), escaped);

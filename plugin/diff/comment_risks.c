@@ -74,6 +74,8 @@ void diff_print_risks(struct cli_out *out, const json_t *report)
 	print_objects(out, "Conflicts", sv_at(by_action, "Conflict"));
 	cli_markdown_list(out, "Over the limit", limits, NOTES_OF_A_TOPIC, TOPIC_BYTES);
 	print_objects(out, "Deletes", sv_at(by_action, "Delete"));
+	json_auto_t *recreated = diff_having(sv_at(report, "items"), "recreated");
+	print_objects(out, "Deletes and creates again", recreated);
 	for (const struct cli_topic *topic = cli_topics; *topic->name; topic++) {
 		json_auto_t *texts = cli_note_texts(out, report, topic->name);
 		cli_markdown_list(out, topic->label, texts, NOTES_OF_A_TOPIC, TOPIC_BYTES);

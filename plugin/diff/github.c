@@ -21,9 +21,8 @@ static enum cli_level level_of(const struct cli_out *out, const json_t *item)
 {
 	if (!diff_is_grave(item))
 		return CLI_NOTICE;
-	const char *action = cli_verdict_peek(item);
-	return sv_equal(action, "Delete") && !diff_action_fails(out, action) ? CLI_WARNING
-									     : CLI_ERROR;
+	bool fails = diff_is_fault(item) || diff_action_fails(out, cli_verdict_peek(item));
+	return fails ? CLI_ERROR : CLI_WARNING;
 }
 
 static char *explain(const struct cli_out *out, json_t *items)

@@ -6,6 +6,15 @@
 
 #define FEW 3
 
+json_t *diff_having(const json_t *items, const char *field)
+{
+	json_t *chosen = json_array();
+	sv_json_each(item, items)
+		if (sv_at(item, field))
+			json_array_append(chosen, item);
+	return chosen;
+}
+
 json_t *diff_by_object(const json_t *items)
 {
 	return cli_group(items, cli_object_name);

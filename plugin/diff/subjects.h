@@ -3,6 +3,8 @@
 
 #include "print/output.h"
 
+/* The items that have the field, such as "recreated". */
+json_t *diff_having(const json_t *items, const char *field);
 /* The items in groups, one for each object. */
 json_t *diff_by_object(const json_t *items);
 /* Likewise for each kind, the rare ones first. */

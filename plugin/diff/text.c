@@ -78,7 +78,7 @@ static void print_block(struct cli_out *out, const json_t *block, bool with_diff
 	json_auto_t *notes = diff_block_notes(out, block);
 	print_objects(out, members, sv_at(model, "diff"));
 	out->indent += 2;
-	if (*locations && (out->wide || sv_one_of(cli_verdict_peek(model), "Error", "Conflict")))
+	if (*locations && (out->wide || diff_is_fault(model)))
 		cli_line(out, CLI_ACCENT, "at %s", locations);
 	cli_block(out, CLI_PLAIN, message);
 	sv_json_each(note, notes)

@@ -1,5 +1,6 @@
 #include "diff/verdict.h"
 
+#include "diff/subjects.h"
 #include "options/options.h"
 #include "print/fold.h"
 #include "print/notes.h"
@@ -33,6 +34,9 @@ char *diff_counts(const json_t *items)
 			sv_buffer_format(&text, "%s%zu %s%s", text.length ? ", " : "", count,
 					 changes[i].noun, cli_plural(count));
 	}
+	json_auto_t *recreated = diff_having(items, "recreated");
+	if (json_array_size(recreated))
+		sv_buffer_format(&text, " (%zu by deleting)", json_array_size(recreated));
 	return sv_buffer_take(&text);
 }
 

@@ -136,6 +136,8 @@ struct sv_finding sv_step_finding(const struct sv_step *step, const struct sv_st
 	finding.place.local = step->local;
 	sv_json_set_text(item, "basis", step->by_server ? "server" : "local");
 	sv_json_set_text(item, "message", step->message);
+	if (step->recreated && step->action == SV_WOULD_UPDATE)
+		json_object_set_new(item, "recreated", json_true());
 	if (step->release && !step->whole_release)
 		json_object_set_new(item, "source",
 				    sv_ref_to_json(sv_release_ref(step->release->namespace,

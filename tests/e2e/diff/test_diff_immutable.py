@@ -282,6 +282,7 @@ def test_it_stops_the_pruning_unless_force_gets_past_it(fleet, sveltos):
     result = propose(sveltos, [*files, forced], *as_viewer(edge))
     assert actions(result) == ["Delete old", "Update web"]
     assert "deleted and created again, by force" in result.item("web")["message"]
+    assert result.item("web")["recreated"]
 
 
 def test_a_refusal_that_is_older_than_the_proposal_is_a_gap(fleet, sveltos):

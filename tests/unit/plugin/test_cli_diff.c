@@ -318,6 +318,22 @@ TEST(objects_named_for_their_clusters_make_a_short_comment)
 	assert_true(count(comment, "\n") < 150);
 }
 
+TEST(an_update_that_deletes_is_a_risk)
+{
+	json_auto_t *report = json_object();
+	add(report, 0, 1, "Update", LABEL);
+	for (int i = 0; i < 2; i++) {
+		json_t *item = add(report, i, 2, "Update", "@@ -1 +1 @@\n+selector: new\n");
+		json_object_set_new(item, "recreated", json_true());
+	}
+	sv_auto_free char *comment = printed(diff_print_comment, report, "{}");
+	sv_auto_free char *annotations = printed(diff_print_github, report, "failOn: Delete");
+	assert_contains(comment, " 3 updates (2 by deleting)\n");
+	assert_contains(comment, "- **Deletes and creates again:** ConfigMap page-2\n");
+	assert_before(comment, "+selector", "+    chart");
+	assert_true(sv_starts(annotations, "::warning title=Update%3A ConfigMap page-2"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -338,6 +354,7 @@ int main(void)
 		cmocka_unit_test(other_neighbours_in_each_cluster_are_variants),
 		cmocka_unit_test(the_odd_variant_comes_first_and_the_others_fill_the_room),
 		cmocka_unit_test(objects_named_for_their_clusters_make_a_short_comment),
+		cmocka_unit_test(an_update_that_deletes_is_a_risk),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
