@@ -35,11 +35,9 @@ static int dispatch(const char *const *words, bool wants_help)
 		cli_complain("name a command");
 		return CLI_EXIT_TROUBLE;
 	}
-	if (!understood || !command) {
-		cli_complain("%s\nSee '" CLI_NAME "%s%s --help'.", err.text, command ? " " : "",
-			     command ? command->spec->name : "");
-		return CLI_EXIT_TROUBLE;
-	}
+	if (!understood || !command)
+		return cli_fail(&invocation, "%s\nSee '" CLI_NAME "%s%s --help'.", err.text,
+				command ? " " : "", command ? command->spec->name : "");
 	return command->run ? command->run(&invocation) : cli_run(&invocation);
 }
 

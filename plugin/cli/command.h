@@ -19,6 +19,8 @@ struct cli_format {
 	const char *name;
 	cli_printer *print;
 	bool shows_gaps; /* otherwise notes and gaps go to stderr */
+	/* Optional: says in this format too why there is no report. */
+	void (*print_failure)(struct cli_out *out, const char *message);
 };
 
 struct cli_invocation;

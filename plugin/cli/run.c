@@ -48,6 +48,21 @@ static const struct cli_format *own_format(const struct cli_command *command, co
 	return NULL;
 }
 
+int cli_fail(const struct cli_invocation *invocation, const char *format, ...)
+{
+	sv_auto_free char *message = SV_FORMATTED(format);
+	cli_complain("%s", message);
+	const char *output = sv_text_at(invocation->flags, "output");
+	const struct cli_format *own =
+		invocation->command ? own_format(invocation->command, output) : NULL;
+	if (own && own->print_failure) {
+		sv_auto_out out = cli_out_for(STDOUT_FILENO, invocation->flags);
+		own->print_failure(&out, message);
+		cli_show(sv_buffer_peek(&out.text), invocation->flags);
+	}
+	return CLI_EXIT_TROUBLE;
+}
+
 /* What a format for programs has no place for goes to `aside`. */
 static void print_report(struct cli_out *out, struct cli_out *aside,
 			 const struct cli_command *command, const json_t *report,
@@ -85,10 +100,9 @@ int cli_present(const struct cli_invocation *invocation, const char *text,
 	}
 	sv_auto_error err = {0};
 	json_auto_t *report = sv_json_parse_own(text, strlen(text), &err);
-	if (!report) {
-		cli_complain("cannot show the report: %s; -o json prints it as it is", err.text);
-		return CLI_EXIT_TROUBLE;
-	}
+	if (!report)
+		return cli_fail(invocation,
+				"cannot show the report: %s; -o json prints it as it is", err.text);
 	sv_auto_out out = cli_out_for(STDOUT_FILENO, flags);
 	sv_auto_out aside = cli_out_for(STDERR_FILENO, flags);
 	print_report(&out, &aside, invocation->command, report, status);
@@ -113,11 +127,9 @@ int cli_run(const struct cli_invocation *invocation)
 	cli_cancel_on_signal(NULL);
 	cli_progress_erase(&dialogue.progress);
 
-	int exit_status = CLI_EXIT_TROUBLE;
-	if (status == SVELTOS_FATAL)
-		cli_complain("%s", sveltos_error(context));
-	else
-		exit_status = cli_present(invocation, sveltos_report(context), status);
+	int exit_status = status == SVELTOS_FATAL
+				  ? cli_fail(invocation, "%s", sveltos_error(context))
+				  : cli_present(invocation, sveltos_report(context), status);
 	sveltos_context_free(context);
 	return exit_status;
 }

@@ -19,3 +19,6 @@ void cli_print_closing(struct cli_out *out, const struct cli_command *command, c
 json_t *cli_ask(const json_t *request, const json_t *flags, struct sv_error *err);
 /* A report whose items are the {name}s of the "clusters" or the "profiles". */
 json_t *cli_ask_names(const char *what, const json_t *flags, struct sv_error *err);
+
+/* Says why there is no report, and returns the exit status for that. */
+int cli_fail(const struct cli_invocation *invocation, const char *format, ...) SV_PRINTF(2);

@@ -53,7 +53,7 @@ const struct cli_command cli_command_diff = {
 	.formats =
 		(const struct cli_format[]){
 			{"markdown", diff_print_comment, true},
-			{"github", diff_print_github, true},
+			{"github", diff_print_github, true, diff_print_github_failure},
 			{0},
 		},
 	.run = run_diff,

@@ -196,3 +196,11 @@ void diff_print_comment(struct cli_out *out, const json_t *report)
 	if (notes.text.length)
 		sv_buffer_format(&out->text, "\n**Notes**\n%s", notes.text.data);
 }
+
+void diff_print_failure_comment(struct cli_out *out, const char *message)
+{
+	sv_auto_free char *text = cli_cut(message, GAP_BYTES);
+	cli_line(out, CLI_PLAIN, "### Sveltos diff: Incomplete: the gate could not run");
+	cli_blank_line(out);
+	cli_markdown_fence(out, "text", text);
+}

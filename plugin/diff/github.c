@@ -107,13 +107,11 @@ static bool append_to_file(const char *path, const struct sv_buffer *text, struc
 	return false;
 }
 
-static void write_summary(struct cli_out *out, const json_t *report, const char *path)
+static void write_summary(struct cli_out *out, const struct cli_out *comment)
 {
-	sv_auto_out comment = {.flags = out->flags, .status = out->status};
+	const char *path = sv_environment_peek("GITHUB_STEP_SUMMARY");
 	sv_auto_error err = {0};
-	cli_out_begin(&comment, report);
-	diff_print_comment(&comment, report);
-	if (append_to_file(path, &comment.text, &err))
+	if (!*path || append_to_file(path, &comment->text, &err))
 		return;
 	cli_complain("GITHUB_STEP_SUMMARY: %s", err.text);
 	out->failed = true;
@@ -136,7 +134,18 @@ void diff_print_github(struct cli_out *out, const json_t *report)
 
 	sv_auto_free char *verdict = diff_verdict(out, report);
 	cli_line(out, CLI_PLAIN, "Sveltos diff: %s", verdict);
-	const char *summary = sv_environment_peek("GITHUB_STEP_SUMMARY");
-	if (*summary)
-		write_summary(out, report, summary);
+	sv_auto_out comment = {.flags = out->flags, .status = out->status};
+	cli_out_begin(&comment, report);
+	diff_print_comment(&comment, report);
+	write_summary(out, &comment);
+}
+
+void diff_print_github_failure(struct cli_out *out, const char *message)
+{
+	sv_auto(cli_annotations_clear) struct cli_annotations annotations = {0};
+	cli_annotate(&annotations, CLI_ERROR, NULL, "The gate could not run", message);
+	cli_print_annotations(out, &annotations);
+	sv_auto_out comment = {0};
+	diff_print_failure_comment(&comment, message);
+	write_summary(out, &comment);
 }

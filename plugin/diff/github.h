@@ -7,3 +7,5 @@
  * is appended to it, so that one preview gives both.
  */
 void diff_print_github(struct cli_out *out, const json_t *report);
+/* The same for a run that ended without a report. */
+void diff_print_github_failure(struct cli_out *out, const char *message);

@@ -22,6 +22,7 @@ DELETING = (DEMO / "change.yaml").read_text()
 WRAPPER = """#!/bin/sh
 echo "run$GATE_TOKEN" >>"$HOME/runs"
 echo '::error::from a credential plugin' >&2
+echo 'error: from a credential plugin' >&2
 exec "$SVELTOS_PLUGIN" "$@" --from "$DEMO_FLEET"
 """
 
@@ -179,6 +180,14 @@ def test_a_fatal_error_replaces_the_earlier_verdict(pull):
     assert "credential plugin" not in comment
     (annotation,) = pull.commands()
     assert "storefront.yaml: line" in annotation
+
+
+def test_a_refused_flag_and_a_crash_replace_it_too(pull):
+    assert pull.act(args="--no-such-flag") == 2
+    assert "no-such-flag" in pull.summary and "no-such-flag" in pull.commands()[0]
+    pull.env["SVELTOS_PLUGIN"] = "false"
+    assert pull.act() == 2
+    assert "see the log" in pull.summary and "credential plugin" not in pull.summary
 
 
 def test_inputs_are_not_shell_code(pull):
