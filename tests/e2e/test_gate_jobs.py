@@ -166,9 +166,39 @@ def test_each_gate_has_its_comment_and_its_limits(pull):
 def test_a_token_that_cannot_write_leaves_the_verdict(pull):
     assert pull.act(token="fork") == 1
     assert "Fails" in pull.summary and pull.commands()[-1].startswith("::warning title=No comment")
+    assert "token needs" in pull.commands()[-1]
     assert pull.act(token="fork", fail_on="Error") == 0
     assert pull.act(token="") == 1 and "No comment" not in pull.log
     assert not pull.forge.comments
+
+
+@pytest.mark.parametrize(
+    "faults",
+    [
+        {"user": [(502, {})], "GET": [(502, {})], "PATCH": [(502, {})]},
+        {"user": [(200, {})], "GET": [(200, {})], "PATCH": [(307, {})]},
+    ],
+)
+def test_passing_faults_of_the_api_leave_one_comment_that_is_up_to_date(pull, faults):
+    assert pull.act(token="personal", fail_on="Error") == 0
+    pull.forge.faults = faults
+    assert pull.act(token="personal") == 1
+    (comment,) = pull.forge.bodies("dana")
+    assert "Fails" in comment and "No comment" not in pull.log
+
+
+def test_a_comment_that_was_just_deleted_is_made_again(pull):
+    pull.act(fail_on="Error")
+    pull.forge.faults = {"PATCH": [(404, {})]}
+    pull.act()
+    assert "Fails" in pull.forge.bodies()[-1]
+
+
+@pytest.mark.parametrize("faults", [{"POST": [(502, {})]}, {"user": [(422, {})]}])
+def test_a_lasting_fault_of_the_api_is_not_blamed_on_the_token(pull, faults):
+    pull.forge.faults = faults
+    assert pull.act() == 1 and not pull.forge.comments
+    assert "API failed" in pull.commands()[-1] and "token needs" not in pull.log
 
 
 def test_a_fatal_error_replaces_the_earlier_verdict(pull):

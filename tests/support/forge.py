@@ -34,6 +34,8 @@ class Forge:
 
     def __init__(self) -> None:
         self.comments: list[Object] = []
+        # By method, or "user": the answers that its next requests get in place of their own.
+        self.faults: dict[str, list[tuple[int, object]]] = {}
         owner = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -73,6 +75,8 @@ class Forge:
         url = urlsplit(target)
         query = dict(parse_qsl(url.query))
         login, may_write = TOKENS[token]
+        if faults := self.faults.get("user" if url.path == "/user" else method):
+            return faults.pop(0)
         if url.path == "/user":
             return (403, {}) if login == BOT else (200, {"login": login, "id": login})
         if method == "GET" and LIST.fullmatch(url.path):
