@@ -5,6 +5,7 @@ core_sources += files(
   'json_write.c',
   'lines/file_lines.c',
   'lines/outline.c',
+  'lines/patterns.c',
   'managed_fields.c',
   'manifest.c',
   'manifest_files.c',

@@ -29,6 +29,7 @@ programs = [
   'doc/test_document.c',
   'doc/test_json.c',
   'doc/test_line_diff.c',
+  'doc/test_patterns.c',
   'doc/test_manifest.c',
   'doc/test_outline.c',
   'doc/test_quoted.c',

@@ -1,11 +1,11 @@
 #include "doc/lines/file_lines.h"
 
-#include <fnmatch.h>
 #include <pthread.h>
 
 #include "base/file.h"
 #include "base/text.h"
 #include "doc/lines/outline.h"
+#include "doc/lines/patterns.h"
 
 /* Stands for a template's action; a plain scalar may start with it, unlike with "*". */
 #define ANYTHING "ANYTHING"
@@ -137,7 +137,7 @@ static char *pattern_of(const char *key)
 	return sv_buffer_take(&pattern);
 }
 
-/* {"named": lines by object_key(), "templated": lines by a pattern of those}. */
+/* {"named": lines by object_key(), "templated": an index of patterns of those}. */
 static json_t *index_section(const json_t *section)
 {
 	sv_auto_free char *text = without_actions(sv_text_at(section, "text"));
@@ -155,6 +155,7 @@ static json_t *index_section(const json_t *section)
 		json_object_set_new(lines, pattern,
 				    json_integer(body + sv_integer_at(outline, "line") - 1));
 	}
+	json_object_set_new(index, "templated", sv_patterns_index(sv_at(index, "templated")));
 	return index;
 }
 
@@ -166,27 +167,27 @@ static json_int_t line_in_section(const json_t *index, struct sv_ref held)
 	sv_auto_free char *whole = object_key(0, held);
 	held.namespace = "";
 	sv_auto_free char *bare = object_key(0, held);
-	sv_json_each_member(pattern, line, sv_at(index, "templated"))
-		if (fnmatch(pattern, whole, 0) == 0 || fnmatch(pattern, bare, 0) == 0)
-			return sv_json_integer(line);
-	return 0;
+	json_int_t line = sv_patterns_find(sv_at(index, "templated"), whole);
+	return line ? line : sv_patterns_find(sv_at(index, "templated"), bare);
 }
 
 json_int_t sv_file_line_of_held(struct sv_file_lines *lines, struct sv_written written,
 				const char *pointer, struct sv_ref held)
 {
 	bool exact;
-	json_int_t found = 0;
+	const json_t *index = NULL;
 	pthread_mutex_lock(&lines->lock);
 	const json_t *section = value_peek(lines, written, pointer, &exact);
 	if (exact && sv_at(section, "body")) {
 		sv_auto_free char *key = sv_format("%p", (const void *)section);
 		if (!sv_at(lines->sections, key))
 			json_object_set_new(lines->sections, key, index_section(section));
-		found = line_in_section(sv_at(lines->sections, key), held);
+		index = sv_at(lines->sections, key);
 	}
-	if (!found)
-		found = section ? sv_integer_at(section, "line") : written.line;
 	pthread_mutex_unlock(&lines->lock);
-	return found;
+	/* An outline or an index never changes once it is made. */
+	json_int_t found = line_in_section(index, held);
+	if (found)
+		return found;
+	return section ? sv_integer_at(section, "line") : written.line;
 }
