@@ -27,6 +27,7 @@ core_sources += files(
   'diff/reports.c',
   'diff/review/contents.c',
   'diff/review/hand_edits.c',
+  'diff/review/known_kinds.c',
   'diff/review/protect.c',
   'diff/review/reach.c',
   'diff/review/review.c',

@@ -9,7 +9,7 @@
 
 /* One part, and what it would be without the proposal. */
 struct inquiry {
-	const struct sv_plan *plan;
+	struct sv_plan *plan;
 	const struct sv_intent *intent;
 	const struct sv_part *part;
 	struct sv_diff_job *diff;
@@ -160,7 +160,7 @@ static void publish_error(const struct inquiry *inquiry, const struct sv_desired
 				    SV_WOULD_FAIL, details});
 }
 
-void sv_breakage_publish(const struct sv_plan *plan, const struct sv_intent *intent,
+void sv_breakage_publish(struct sv_plan *plan, const struct sv_intent *intent,
 			 const struct sv_part *part, struct sv_diff_job *diff)
 {
 	sv_auto(inquiry_clear) struct inquiry inquiry = {plan, intent, part, diff};

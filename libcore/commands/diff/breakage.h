@@ -5,7 +5,7 @@
 
 /*
  * Reports each problem of the part as an Error if the proposal causes it, and else as a gap. The
- * Error of a release takes the place of its step.
+ * Error of a release takes the place of its step, which loses its verdict.
  */
-void sv_breakage_publish(const struct sv_plan *plan, const struct sv_intent *intent,
+void sv_breakage_publish(struct sv_plan *plan, const struct sv_intent *intent,
 			 const struct sv_part *part, struct sv_diff_job *diff);

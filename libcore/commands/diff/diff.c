@@ -46,7 +46,8 @@ static void preview_cluster(struct sv_job *job)
 	if (!has_news(&plans))
 		return;
 	sv_plans_make(&plans);
-	sv_publish(&plans.after, sv_plans_baseline_peek(&plans), &plans.diff);
+	sv_publish_intents(&plans.after.plan, &plans.diff);
+	sv_publish_steps(&plans.after, sv_plans_baseline_peek(&plans), &plans.diff);
 	sv_consequences_of_plan(&plans.after, sv_plans_baseline_peek(&plans), &plans.diff);
 }
 

@@ -83,9 +83,14 @@ void sv_dry_run(struct sv_plan *plan, struct sv_diff_job *diff);
  * back. */
 void sv_gates_check(struct sv_plan *plan, struct sv_diff_job *diff);
 
-/* Reports a plan. `baseline` is NULL unless --only-proposed. */
-void sv_publish(const struct sv_cluster_plan *cluster_plan, const struct sv_plan *baseline,
-		struct sv_diff_job *diff);
+/*
+ * Reports what the profiles mean to do, and what does not render. The Error of a release takes the
+ * verdict of its step away, so this comes before the steps are published or reviewed.
+ */
+void sv_publish_intents(struct sv_plan *plan, struct sv_diff_job *diff);
+/* `baseline` is NULL unless --only-proposed. */
+void sv_publish_steps(const struct sv_cluster_plan *cluster_plan, const struct sv_plan *baseline,
+		      struct sv_diff_job *diff);
 
 /* Sets preview->reports. */
 bool sv_reports_read(struct sv_preview *preview, struct sv_scan *scan, struct sv_error *err);

@@ -152,7 +152,7 @@ static bool publish_stand_in(struct sv_diff_job *diff, const struct sv_intent *i
 	return true;
 }
 
-static void publish_intent(struct sv_diff_job *diff, const struct sv_plan *plan,
+static void publish_intent(struct sv_diff_job *diff, struct sv_plan *plan,
 			   const struct sv_intent *intent)
 {
 	struct sv_job *job = diff->job;
@@ -171,15 +171,19 @@ static void publish_intent(struct sv_diff_job *diff, const struct sv_plan *plan,
 	}
 }
 
-void sv_publish(const struct sv_cluster_plan *cluster_plan, const struct sv_plan *baseline,
-		struct sv_diff_job *diff)
+void sv_publish_intents(struct sv_plan *plan, struct sv_diff_job *diff)
 {
-	const struct sv_plan *plan = &cluster_plan->plan;
 	for (size_t i = 0; i < plan->intents.count; i++) {
 		const struct sv_intent *intent = &plan->intents.all[i];
-		if (intent->summary->selected && (!baseline || intent->touched))
+		if (intent->summary->selected && (!diff->preview->baseline || intent->touched))
 			publish_intent(diff, plan, intent);
 	}
+}
+
+void sv_publish_steps(const struct sv_cluster_plan *cluster_plan, const struct sv_plan *baseline,
+		      struct sv_diff_job *diff)
+{
+	const struct sv_plan *plan = &cluster_plan->plan;
 	sv_auto(sv_step_masks_clear) struct sv_step_masks masks = {
 		cluster_plan->scan, diff,
 		diff->job->scan->options.show_secrets ? NULL : sv_secrets_new()};

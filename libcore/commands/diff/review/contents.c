@@ -36,11 +36,11 @@ static json_t *read_contents(struct sv_api *api, struct sv_ref container)
 static json_t *read_local_contents(struct sv_review *review, struct sv_api *api, struct sv_ref ref)
 {
 	sv_auto_free char *key = sv_ref_key(ref);
-	pthread_mutex_lock(&review->lock);
+	pthread_mutex_lock(&review->contents_lock);
 	if (!sv_at(review->local_contents, key))
 		json_object_set_new(review->local_contents, key, read_contents(api, ref));
 	json_t *contents = json_deep_copy(sv_at(review->local_contents, key));
-	pthread_mutex_unlock(&review->lock);
+	pthread_mutex_unlock(&review->contents_lock);
 	return contents;
 }
 

@@ -16,6 +16,7 @@ struct sv_review *sv_review_new(const struct sv_changes *changes, struct sv_scan
 				     .losses = json_object(),
 				     .local_contents = json_object()};
 	pthread_mutex_init(&review->lock, NULL);
+	pthread_mutex_init(&review->contents_lock, NULL);
 	return review;
 }
 
@@ -31,6 +32,7 @@ void sv_review_free(struct sv_review *review)
 	json_decref(review->local_contents);
 	json_decref(review->stopped_agents);
 	pthread_mutex_destroy(&review->lock);
+	pthread_mutex_destroy(&review->contents_lock);
 	free(review);
 }
 

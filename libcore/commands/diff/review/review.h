@@ -10,15 +10,19 @@ struct sv_review {
 	struct sv_scan *scan;
 	struct sv_scan *baseline; /* or NULL */
 
-	/* Jobs share the rest, under the lock. */
+	/* Jobs share these, under the lock. */
 	pthread_mutex_t lock;
 	json_t *reached;       /* reach.c: {cluster key: id} */
 	json_t *rollouts;      /* reach.c: {profile id: {cluster key: its spec changes there}} */
 	json_t *previewed;     /* unready.c: as keys, the profiles that a ready cluster has shown */
-	json_t *unknown_kinds; /* protect.c: as keys, the words that no kind has answered to yet */
+	json_t *unknown_kinds; /* known_kinds.c: as keys, the words that no kind has answered to yet
+				*/
 	json_t *losses;        /* protect.c: {kind: {object: {cluster id: true}}} */
-	json_t *local_contents; /* contents.c: of the management cluster, by sv_ref_key() */
 	json_t *stopped_agents; /* hand_edits.c: NULL until it is read */
+
+	/* contents.c holds this one while it lists, which must not stall the other jobs. */
+	pthread_mutex_t contents_lock;
+	json_t *local_contents; /* of the management cluster, by sv_ref_key() */
 };
 
 /* One cluster's share. */
