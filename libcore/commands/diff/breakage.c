@@ -16,6 +16,8 @@ struct inquiry {
 	struct sv_desired *unreached; /* stands in for the part's render where there is no way in */
 	bool asked;
 	bool known;
+	struct sv_cluster
+		once_ready;        /* what `intents` are of, if the cluster is taken to be ready */
 	struct sv_intents intents; /* without the proposal */
 	struct sv_desired *former; /* NULL when the profile would not be deployed there */
 };
@@ -55,6 +57,11 @@ static void render_former(struct inquiry *inquiry)
 		before ? sv_fleet_cluster_peek(before->fleet, job->cluster->type,
 					       job->cluster->namespace, job->cluster->name)
 		       : NULL;
+	if (cluster && !cluster->ready && inquiry->intent->summary->cluster->ready) {
+		inquiry->once_ready = *cluster;
+		inquiry->once_ready.ready = true;
+		cluster = &inquiry->once_ready;
+	}
 	if (cluster)
 		inquiry->intents =
 			sv_intents_find(before->fleet, sv_scan_matcher_peek(before), cluster);
@@ -66,6 +73,9 @@ static void render_former(struct inquiry *inquiry)
 
 static bool is_awaited(const struct inquiry *inquiry, const struct sv_problem *problem)
 {
+	const struct sv_cluster *cluster = inquiry->diff->job->cluster;
+	if (!cluster->ready && sv_problem_awaits(problem, cluster->object))
+		return true;
 	const struct sv_map *all = &inquiry->diff->preview->changes.all;
 	for (size_t i = 0; problem->error.code == SV_SOURCE_MISSING && i < all->count; i++) {
 		const struct sv_proposed *proposed = all->values[i];
@@ -160,7 +170,7 @@ static void publish_error(const struct inquiry *inquiry, const struct sv_desired
 				    SV_WOULD_FAIL, details});
 }
 
-void sv_breakage_publish(struct sv_plan *plan, const struct sv_intent *intent,
+bool sv_breakage_publish(struct sv_plan *plan, const struct sv_intent *intent,
 			 const struct sv_part *part, struct sv_diff_job *diff)
 {
 	sv_auto(inquiry_clear) struct inquiry inquiry = {plan, intent, part, diff};
@@ -170,16 +180,20 @@ void sv_breakage_publish(struct sv_plan *plan, const struct sv_intent *intent,
 		inquiry.unreached = render(&inquiry, diff->job->scan, intent->summary);
 	const struct sv_desired *desired = part->desired ? part->desired : inquiry.unreached;
 	json_auto_t *said = json_object();
+	bool broken = false;
 	for (size_t i = 0; desired && i < desired->problem_count; i++) {
 		const struct sv_problem *problem = &desired->problems[i];
 		if (sv_at(said, problem->error.text))
 			continue;
 		json_object_set_new_nocheck(said, problem->error.text, json_true());
-		if (suspect && is_caused(&inquiry, problem))
+		bool caused = suspect && is_caused(&inquiry, problem);
+		broken |= caused;
+		if (caused)
 			publish_error(&inquiry, desired, problem);
 		else if (part->desired)
 			sv_findings_gap(diff->job->findings,
 					sv_place_feature(part->summary, part->feature),
 					&problem->error);
 	}
+	return broken;
 }

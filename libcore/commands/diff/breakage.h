@@ -5,7 +5,8 @@
 
 /*
  * Reports each problem of the part as an Error if the proposal causes it, and else as a gap. The
- * Error of a release takes the place of its step, which loses its verdict.
+ * Error of a release takes the place of its step, which loses its verdict. Says whether there is an
+ * Error.
  */
-void sv_breakage_publish(struct sv_plan *plan, const struct sv_intent *intent,
+bool sv_breakage_publish(struct sv_plan *plan, const struct sv_intent *intent,
 			 const struct sv_part *part, struct sv_diff_job *diff);

@@ -27,8 +27,8 @@ void sv_consequences_of_plan(const struct sv_cluster_plan *cluster_plan,
 	sv_protect_plan(&cluster);
 }
 
-void sv_consequences_of_all(const struct sv_preview *preview, struct sv_findings *findings)
+void sv_consequences_of_all(struct sv_preview *preview, struct sv_findings *findings)
 {
-	sv_review_unready(preview->review, findings);
+	sv_review_unready(preview, findings);
 	sv_review_rollouts(preview->review, findings);
 }

@@ -10,4 +10,4 @@ void sv_consequences_of_files(struct sv_preview *preview, struct sv_scan *scan,
 void sv_consequences_of_plan(const struct sv_cluster_plan *cluster_plan,
 			     const struct sv_plan *baseline, struct sv_diff_job *diff);
 /* After the clusters. */
-void sv_consequences_of_all(const struct sv_preview *preview, struct sv_findings *findings);
+void sv_consequences_of_all(struct sv_preview *preview, struct sv_findings *findings);

@@ -76,7 +76,7 @@ def test_max_update_paces_a_profile_and_not_its_sources(fleet, sveltos):
     assert "2 clusters at once" in notes(propose(sveltos, [holding(source, config_map("b"))]))
 
 
-def test_an_unready_cluster_fails_only_a_change_that_awaits_nothing_else(fleet, sveltos):
+def test_an_unready_cluster_fails_only_a_change_that_no_other_previews(fleet, sveltos):
     edge = fleet.cluster("edge", labels={"env": "prod"})
     for name, env in (("new", "prod"), ("lab", "lab")):
         unready = fleet.cluster(name, labels={"env": env}, api=edge.api, reachable=False)

@@ -14,7 +14,7 @@ struct sv_review {
 	pthread_mutex_t lock;
 	json_t *reached;       /* reach.c: {cluster key: id} */
 	json_t *rollouts;      /* reach.c: {profile id: {cluster key: its spec changes there}} */
-	json_t *previewed;     /* unready.c: as keys, the profiles that a ready cluster has shown */
+	json_t *previewed;     /* unready.c: as keys, what ready clusters show of which profile */
 	json_t *unknown_kinds; /* known_kinds.c: as keys, the words that no kind has answered to yet
 				*/
 	json_t *losses;        /* protect.c: {kind: {object: {cluster id: true}}} */

@@ -1,5 +1,7 @@
 #include "commands/diff/review/unready.h"
 
+#include "base/text.h"
+#include "commands/diff/breakage.h"
 #include "commands/diff/proposed/touch.h"
 #include "commands/diff/review/reach.h"
 #include "doc/selector.h"
@@ -12,6 +14,37 @@ static bool is_shut_out(const struct sv_intent *intent)
 	return false;
 }
 
+/* What a profile does on a cluster, as far as one cluster can stand for another. */
+enum course {
+	COURSE_DEPLOYS,
+	COURSE_STARTS,
+	COURSE_STOPS,
+};
+
+static char *course_key(const struct sv_intent *intent, enum course course)
+{
+	return sv_format("%d %s", course, intent->summary->profile->id);
+}
+
+static void add_previewed(struct sv_review *review, const struct sv_intent *intent,
+			  enum course course)
+{
+	sv_auto_free char *key = course_key(intent, course);
+	pthread_mutex_lock(&review->lock);
+	json_object_set_new(review->previewed, key, json_true());
+	pthread_mutex_unlock(&review->lock);
+}
+
+static void take_preview(struct sv_review *review, const struct sv_intent *intent)
+{
+	bool deploys = intent->aim == SV_AIM_DEPLOY;
+	if (intent->aim == SV_AIM_NONE || intent->local_only)
+		return;
+	add_previewed(review, intent, deploys ? COURSE_DEPLOYS : COURSE_STOPS);
+	if (deploys && !intent->present)
+		add_previewed(review, intent, COURSE_STARTS);
+}
+
 void sv_review_readiness(const struct sv_cluster_review *cluster)
 {
 	struct sv_review *review = cluster->review;
@@ -19,13 +52,11 @@ void sv_review_readiness(const struct sv_cluster_review *cluster)
 	for (size_t i = 0; own->object && i < cluster->plan->intents.count; i++) {
 		const struct sv_intent *intent = &cluster->plan->intents.all[i];
 		const char *profile = intent->summary->profile->id;
-		if (!intent->touched || !intent->summary->selected || intent->aim != SV_AIM_DEPLOY)
+		if (!intent->touched || !intent->summary->selected)
 			continue;
 		if (own->ready) {
-			pthread_mutex_lock(&review->lock);
-			json_object_set_new(review->previewed, profile, json_true());
-			pthread_mutex_unlock(&review->lock);
-		} else if (is_shut_out(intent)) {
+			take_preview(review, intent);
+		} else if (intent->aim == SV_AIM_DEPLOY && is_shut_out(intent)) {
 			/* There is no item to say it. */
 			sv_findings_note(cluster->job->findings, sv_place_summary(intent->summary),
 					 "held back: the cluster is not ready; %s is deployed "
@@ -61,13 +92,22 @@ static bool awaits(struct sv_scan *scan, const struct sv_cluster *cluster,
 	       !sv_matcher_matches(sv_scan_matcher_peek(scan), profile, cluster);
 }
 
-/* Whether no ready cluster shows what the profile will do there. */
-static bool is_unseen(const struct sv_review *review, const struct sv_summary *summary)
+static enum course course_of(const struct sv_review *review, const struct sv_intent *intent)
 {
+	if (intent->present)
+		return COURSE_STOPS;
+	const struct sv_summary *summary = intent->summary;
 	const json_t *profile = summary->profile->object, *cluster = summary->cluster->object;
-	return selects(profile, cluster) !=
-		       selects(earlier_peek(review, profile), earlier_peek(review, cluster)) ||
-	       !sv_at(review->previewed, summary->profile->id);
+	bool newly = selects(profile, cluster) &&
+		     !selects(earlier_peek(review, profile), earlier_peek(review, cluster));
+	return newly ? COURSE_STARTS : COURSE_DEPLOYS;
+}
+
+/* Whether no ready cluster shows what the profile will do there. */
+static bool is_unseen(const struct sv_review *review, const struct sv_intent *intent)
+{
+	sv_auto_free char *key = course_key(intent, course_of(review, intent));
+	return !sv_at(review->previewed, key);
 }
 
 static void publish(const struct sv_intent *intent, bool as_gap, struct sv_findings *findings)
@@ -86,7 +126,7 @@ static void publish(const struct sv_intent *intent, bool as_gap, struct sv_findi
 				 place.profile, change);
 }
 
-/* They point to `stand_in`, which becomes the scan's cluster as it will be when it is ready. */
+/* Makes `stand_in` a ready copy of the scan's cluster. It must outlive the intents. */
 static struct sv_intents intents_once_ready(struct sv_scan *scan, const struct sv_cluster *cluster,
 					    struct sv_cluster *stand_in)
 {
@@ -101,34 +141,65 @@ static struct sv_intents intents_once_ready(struct sv_scan *scan, const struct s
 	return sv_intents_find(scan->fleet, sv_scan_matcher_peek(scan), stand_in);
 }
 
-static void weigh_cluster(struct sv_review *review, const struct sv_cluster *cluster, bool alone,
-			  struct sv_findings *findings)
+/* Renders without the cluster, and reports what the proposal breaks. */
+static bool publish_errors(struct sv_plan *plan, const struct sv_intent *intent,
+			   struct sv_diff_job *diff)
 {
+	bool broken = false;
+	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
+		if (intent->aim == SV_AIM_DEPLOY &&
+		    sv_spec_entries_peek(intent->summary->spec, feature))
+			broken |= sv_breakage_publish(
+				plan, intent, &(struct sv_part){intent->summary, feature}, diff);
+	return broken;
+}
+
+static bool stops_anyway(const struct sv_intents *before, const struct sv_intent *intent)
+{
+	const struct sv_intent *twin = sv_intents_twin_peek(before, intent);
+	return intent->present && twin && twin->aim == intent->aim;
+}
+
+struct weighing {
+	struct sv_preview *preview;
+	bool changes_others; /* the proposal has reached some cluster already */
+};
+
+static void weigh_cluster(struct sv_job *job)
+{
+	const struct weighing *weighing = job->context;
+	struct sv_review *review = weighing->preview->review;
+	struct sv_diff_job diff = {job, weighing->preview};
 	struct sv_cluster stand_ins[2];
-	sv_auto(sv_intents_clear) struct sv_intents after =
-		intents_once_ready(review->scan, cluster, &stand_ins[0]);
+	sv_auto(sv_plan_clear) struct sv_plan after = {
+		intents_once_ready(review->scan, job->cluster, &stand_ins[0])};
 	sv_auto(sv_intents_clear) struct sv_intents before =
-		intents_once_ready(review->baseline, cluster, &stand_ins[1]);
-	sv_touch_mark(review->changes, (struct sv_side){review->scan, &after},
+		intents_once_ready(review->baseline, job->cluster, &stand_ins[1]);
+	sv_touch_mark(review->changes, (struct sv_side){review->scan, &after.intents},
 		      (struct sv_side){review->baseline, &before});
-	for (size_t i = 0; i < after.count; i++) {
-		const struct sv_intent *intent = &after.all[i];
-		if (!awaits(review->scan, cluster, intent))
+	for (size_t i = 0; i < after.intents.count; i++) {
+		const struct sv_intent *intent = &after.intents.all[i];
+		if (!awaits(review->scan, job->cluster, intent) || stops_anyway(&before, intent))
 			continue;
-		bool unseen = is_unseen(review, intent->summary);
-		publish(intent, alone && unseen, findings);
-		if (unseen || !alone)
-			sv_review_add_reached(review, cluster);
+		/* LeavePolicies changes no object, so there is nothing to see. */
+		bool unseen = intent->aim != SV_AIM_LEAVE && is_unseen(review, intent);
+		bool broken = unseen && publish_errors(&after, intent, &diff);
+		publish(intent, unseen && !broken, job->findings);
+		if (unseen || weighing->changes_others)
+			sv_review_add_reached(review, job->cluster);
 	}
 }
 
-void sv_review_unready(struct sv_review *review, struct sv_findings *findings)
+void sv_review_unready(struct sv_preview *preview, struct sv_findings *findings)
 {
+	struct sv_review *review = preview->review;
 	const struct sv_fleet *fleet = review->scan->fleet;
-	bool alone = !json_object_size(review->reached);
+	struct weighing weighing = {preview, json_object_size(review->reached) > 0};
+	struct sv_tasks tasks = {0};
 	for (size_t i = 0; sv_review_has_proposal(review) && i < fleet->cluster_count; i++) {
 		const struct sv_cluster *cluster = fleet->clusters[i];
 		if (cluster->selected && cluster->object && !cluster->ready && !cluster->deleting)
-			weigh_cluster(review, cluster, alone, findings);
+			sv_tasks_add(&tasks, cluster, NULL);
 	}
+	sv_scan_each(review->scan, tasks, (struct sv_work){weigh_cluster, &weighing, findings});
 }
