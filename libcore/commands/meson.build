@@ -30,6 +30,7 @@ core_sources += files(
   'diff/review/known_kinds.c',
   'diff/review/protect.c',
   'diff/review/reach.c',
+  'diff/review/registrations.c',
   'diff/review/review.c',
   'diff/review/settings.c',
   'diff/review/unready.c',

@@ -47,14 +47,19 @@ static json_t *tenant_secret(struct sv_management_cache *cache, const struct sv_
 	return NULL;
 }
 
+static char *admin_secret_name(const struct sv_cluster *cluster)
+{
+	const char *named = sv_text_at(cluster->object, "spec", "kubeconfigName");
+	bool capi = sv_equal(cluster->type, "Capi");
+	return *named ? sv_copy(named)
+		      : sv_format("%s%s-kubeconfig", cluster->name, capi ? "" : "-sveltos");
+}
+
 /* Bypasses the cache, which would keep every cluster's credential until the run ends. */
 static json_t *admin_secret(struct sv_management_cache *cache, const struct sv_cluster *cluster,
 			    struct sv_error *err)
 {
-	bool capi = sv_equal(cluster->type, "Capi");
-	sv_auto_free char *usual =
-		sv_format("%s%s-kubeconfig", cluster->name, capi ? "" : "-sveltos");
-	const char *name = sv_or(sv_text_at(cluster->object, "spec", "kubeconfigName"), usual);
+	sv_auto_free char *name = admin_secret_name(cluster);
 	sv_auto_lease lease = sv_cache_lease(cache);
 	json_t *secret = sv_api_get(lease.api,
 				    (struct sv_ref){"v1", "Secret", cluster->namespace, name}, err);
@@ -90,6 +95,12 @@ static bool has_kubeconfig(const struct sv_cluster *cluster, const char *tenant,
 		return sv_fail(err, SV_NO_ACCESS,
 			       "it uses workload identity, so only the controller can mint tokens");
 	return true;
+}
+
+char *sv_cluster_kubeconfig_name(const struct sv_cluster *cluster)
+{
+	sv_auto_error ignored = {0};
+	return has_kubeconfig(cluster, NULL, &ignored) ? admin_secret_name(cluster) : NULL;
 }
 
 static struct sv_endpoint *no_way_in(const struct sv_cluster *cluster, struct sv_error *err)

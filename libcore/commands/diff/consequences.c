@@ -4,6 +4,7 @@
 #include "commands/diff/review/hand_edits.h"
 #include "commands/diff/review/protect.h"
 #include "commands/diff/review/reach.h"
+#include "commands/diff/review/registrations.h"
 #include "commands/diff/review/settings.h"
 #include "commands/diff/review/unready.h"
 
@@ -14,6 +15,7 @@ void sv_consequences_of_files(struct sv_preview *preview, struct sv_scan *scan,
 	sv_protect_begin(preview->review);
 	sv_review_settings(preview->review, findings);
 	sv_review_management_contents(preview->review, findings);
+	sv_review_registrations(preview->review, findings);
 }
 
 void sv_consequences_of_plan(const struct sv_cluster_plan *cluster_plan,

@@ -32,6 +32,16 @@ bool sv_problem_is_old(const struct sv_problem *problem, const struct sv_desired
 	return false;
 }
 
+bool sv_object_makes_secret(const json_t *object, struct sv_ref secret)
+{
+	struct sv_ref maker = sv_ref_of(object);
+	const char *named = sv_or(sv_text_at(object, "spec", "secretName"),
+				  sv_text_at(object, "spec", "target", "name"));
+	bool makes_secrets = sv_contains(maker.kind, "Secret") && !sv_equal(maker.kind, "Secret");
+	return sv_equal(secret.namespace, maker.namespace) &&
+	       sv_equal(secret.name, sv_or(named, makes_secrets ? maker.name : ""));
+}
+
 bool sv_problem_awaits(const struct sv_problem *problem, const json_t *object)
 {
 	struct sv_ref missing = sv_ref_from_json(problem->culprit.source);
@@ -41,10 +51,7 @@ bool sv_problem_awaits(const struct sv_problem *problem, const json_t *object)
 		return false;
 	if (sv_object_is_cluster(object))
 		return sv_starts(missing.name, maker.name) && sv_ends(missing.name, "-kubeconfig");
-	const char *named = sv_or(sv_text_at(object, "spec", "secretName"),
-				  sv_text_at(object, "spec", "target", "name"));
-	bool makes_secrets = sv_contains(maker.kind, "Secret") && !sv_equal(maker.kind, "Secret");
-	return sv_equal(missing.name, sv_or(named, makes_secrets ? maker.name : ""));
+	return sv_object_makes_secret(object, missing);
 }
 
 bool sv_problem_may_pass(const struct sv_problem *problem, const struct sv_plan *plan)

@@ -7,7 +7,9 @@
 bool sv_problem_is_fault(const struct sv_problem *problem);
 /* Whether `former`, the render without the proposal, has it too. `former` may be NULL. */
 bool sv_problem_is_old(const struct sv_problem *problem, const struct sv_desired *former);
-/* Whether a controller may yet make the missing source of `object`, as of a Certificate. */
+/* Whether a controller makes that Secret of `object`, as of a Certificate. */
+bool sv_object_makes_secret(const json_t *object, struct sv_ref secret);
+/* Whether a controller may yet make the missing source of `object`. */
 bool sv_problem_awaits(const struct sv_problem *problem, const json_t *object);
 /* Whether it is a chart that may fail only for want of something that the plan creates. */
 bool sv_problem_may_pass(const struct sv_problem *problem, const struct sv_plan *plan);
