@@ -63,6 +63,21 @@ static void note_unlisted_release(struct sv_step_masks *masks, const struct sv_p
 				 release->namespace, release->name, json_string_value(note));
 }
 
+static void note_excluded_edits(struct sv_job *job, const struct sv_step *step,
+				const struct sv_step *twin)
+{
+	json_auto_t *edits = sv_step_excluded_edits(step, twin);
+	if (!json_array_size(edits))
+		return;
+	const struct sv_summary *summary = step->intent->summary;
+	sv_auto_free char *paths = sv_json_join(edits, ", ");
+	sv_auto_free char *name = sv_ref_describe(sv_step_ref(step));
+	sv_findings_note(job->findings, sv_place_summary(summary),
+			 "the edit of %s in %s never arrives: once the object exists, the "
+			 "driftExclusions of %s leave that out of every deploy",
+			 paths, name, summary->profile->id);
+}
+
 /* The proposal changes the object, but is not why it is refused. */
 static bool fails_anyway(const struct sv_step *step, const struct sv_step *twin)
 {
@@ -99,6 +114,8 @@ static void publish_step(struct sv_step_masks *masks, const struct sv_plan *plan
 		return;
 	if (step->gap.code && (!baseline || step->intent->touched))
 		publish_gap(masks, step);
+	if (step->intent->touched)
+		note_excluded_edits(job, step, twin);
 	if (!listed)
 		return;
 	note_unlisted_release(masks, plan, step);

@@ -1,8 +1,10 @@
 #include "judge/diff/item.h"
 
 #include "base/text.h"
+#include "desired/applied.h"
 #include "desired/helm/regenerated.h"
 #include "desired/helm/steps.h"
+#include "doc/pointer.h"
 #include "judge/diff/chart_notes.h"
 #include "report/place.h"
 
@@ -59,6 +61,27 @@ bool sv_step_is_listed(const struct sv_step *step, const struct sv_plan *baselin
 	/* Under a regenerated name, an object has no twin in the baseline. */
 	return twin ? !is_unproposed(step, twin)
 		    : step->intent->touched || !sv_wanted_has_regenerated_name(step->wanted);
+}
+
+json_t *sv_step_excluded_edits(const struct sv_step *step, const struct sv_step *twin)
+{
+	json_t *edits = json_array();
+	const struct sv_wanted *wanted = step->wanted;
+	if (!wanted || !wanted->excluded || !twin || !twin->wanted || !step->live ||
+	    step->recreated || !is_compared(step) ||
+	    !sv_wanted_drops_exclusions(step->intent->parts[step->feature]->desired, wanted, true))
+		return edits;
+	json_auto_t *steady = wanted->regenerated
+				      ? sv_wanted_keep_values(wanted, twin->wanted->object)
+				      : json_deep_copy(wanted->object);
+	sv_json_each(entry, wanted->excluded) {
+		const char *path = sv_json_text_peek(entry);
+		const json_t *value = sv_pointer_peek(steady, path);
+		if (value && !sv_json_equal(value, sv_pointer_peek(twin->wanted->object, path)) &&
+		    !sv_json_equal(value, sv_pointer_peek(step->live, path)))
+			sv_json_add_unique(edits, path);
+	}
+	return edits;
 }
 
 static const char *release_action_peek(const struct sv_step *step)

@@ -134,8 +134,9 @@ static void explain_object(struct sv_step *step, struct sv_step *removal)
 	else
 		sv_step_note(removal,
 			     "%s creates it again, without what it holds now; to keep it, "
-			     "let a lower tier take it over first",
-			     heir);
+			     "let a lower tier take it over first, which is a Conflict for %s "
+			     "until that drops it",
+			     heir, step->awaits->summary->profile->id);
 }
 
 /* A report has one item for an object of a feature: the deletion if that comes, else the claim. */

@@ -145,3 +145,21 @@ def test_a_chart_loses_them_only_when_it_is_upgraded(fleet, sveltos, server, tmp
         "ClusterProfile/app overwrites hand edits of HelmRelease shop/app: an upgrade or rollback "
         "outside Sveltos"
     ]
+
+
+def test_an_edit_of_an_excluded_field_never_arrives(fleet, sveltos):
+    edge = fleet.cluster("edge")
+    source = fleet.source("web", [deployment("api")])
+    exclusions = [{"paths": ["/spec/replicas"], "target": {"kind": "Deployment"}}]
+    profile = fleet.profile("web", source, syncMode=DRIFT_MODE, driftExclusions=exclusions)
+    fleet.deploy(profile, edge)
+    edge.api.patch(deployment("api"), {"spec": {"replicas": 7}})
+
+    def is_warned(*others, **fields):
+        files = [holding(source, deployment("api", **fields)), *others]
+        said = "the edit of /spec/replicas in Deployment shop/api never arrives"
+        return said in propose(sveltos, files, "--only-proposed").stdout
+
+    assert is_warned(replicas=5)
+    assert not is_warned(replicas=7) and not is_warned(image="api:2")
+    assert not is_warned(edited(fleet.api.get(profile.object), syncMode="Continuous"), replicas=5)

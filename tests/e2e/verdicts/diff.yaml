@@ -38,7 +38,9 @@ cases:
     given: [rival]
     set: {profile: {spec: {policyRefs: null}}}
     gives: [web Create ClusterProfile/rival, web Delete ClusterProfile/web]
-    says: ClusterProfile/rival creates it again, without what it holds now
+    says: >-
+      ClusterProfile/rival creates it again, without what it holds now; to keep it, let a lower tier
+      take it over first, which is a Conflict for ClusterProfile/web until that drops it
   unless a lower tier takes it over:
     given: [rival]
     set: {profile: {spec: {policyRefs: null}}, second: {spec: {tier: 50}}}
