@@ -33,7 +33,7 @@ core_sources += files(
   'diff/review/registrations.c',
   'diff/review/review.c',
   'diff/review/settings.c',
-  'diff/review/unready.c',
+  'diff/unready.c',
   'diff/unproposed.c',
   'drift/drift.c',
   'drift/facts.c',

@@ -6,7 +6,7 @@
 #include "commands/diff/review/reach.h"
 #include "commands/diff/review/registrations.h"
 #include "commands/diff/review/settings.h"
-#include "commands/diff/review/unready.h"
+#include "commands/diff/unready.h"
 
 void sv_consequences_of_files(struct sv_preview *preview, struct sv_scan *scan,
 			      struct sv_findings *findings)

@@ -1,4 +1,4 @@
-#include "commands/diff/review/unready.h"
+#include "commands/diff/unready.h"
 
 #include "base/text.h"
 #include "commands/diff/breakage.h"
