@@ -212,7 +212,8 @@ json_t *sv_remarks_to_json(const struct sv_remarks *remarks)
 	static const char *const topics[] = {[SV_TOPIC_NONE] = "",
 					     [SV_TOPIC_HAND_EDIT] = "HandEdit",
 					     [SV_TOPIC_SETTING] = "Setting",
-					     [SV_TOPIC_CONTENTS] = "Contents"};
+					     [SV_TOPIC_CONTENTS] = "Contents",
+					     [SV_TOPIC_HOLD] = "Hold"};
 	json_t *list = json_array();
 	for (size_t i = 0; i < remarks->count; i++) {
 		const struct sv_remark *remark = &remarks->all[i];

@@ -9,6 +9,7 @@ enum sv_topic {
 	SV_TOPIC_HAND_EDIT, /* one that a deploy would overwrite */
 	SV_TOPIC_SETTING,   /* of a profile or cluster, and changed */
 	SV_TOPIC_CONTENTS,  /* what goes with a Namespace or CRD */
+	SV_TOPIC_HOLD,      /* why a change has to wait */
 };
 
 /* A gap or a note. */

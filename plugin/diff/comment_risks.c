@@ -50,14 +50,7 @@ static void print_objects(struct cli_out *out, const char *label, const json_t *
 
 static void print_held_back(struct cli_out *out, const json_t *report)
 {
-	json_auto_t *held = json_array();
-	sv_json_each(item, sv_at(report, "items")) {
-		bool is_held = false;
-		sv_json_each(note, sv_at(item, "notes"))
-			is_held |= cli_note_is_hold(sv_json_text_peek(note));
-		if (is_held)
-			json_array_append(held, item);
-	}
+	json_auto_t *held = diff_having(sv_at(report, "items"), "held");
 	sv_auto_free char *counts = diff_counts(held);
 	sv_auto_free char *clusters = diff_clusters(out, held);
 	sv_auto_free char *text = sv_format("%s in %s", counts, clusters);

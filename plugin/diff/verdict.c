@@ -3,7 +3,6 @@
 #include "diff/subjects.h"
 #include "options/options.h"
 #include "print/fold.h"
-#include "print/notes.h"
 #include "print/report.h"
 
 static const struct {
@@ -46,7 +45,7 @@ const char *diff_no_findings_peek(const json_t *report)
 		return "Over a limit, though no object changes now";
 	/* What is said of a profile is that it comes, goes or waits, or that something stays. */
 	sv_json_each(note, sv_at(report, "notes"))
-		if (*cli_note_topic_peek(note) || sv_at(note, "profile"))
+		if (sv_at(note, "topic") || sv_at(note, "profile"))
 			return "No object changes now, but see the notes";
 	return NULL;
 }

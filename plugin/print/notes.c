@@ -3,27 +3,13 @@
 #include "print/alike.h"
 #include "print/fold.h"
 
-/* A topic of ours: the report gives such notes none. */
-#define HOLD "Hold"
-
 const struct cli_topic cli_topics[] = {
 	{"Contents", "Also deleted"},
 	{"HandEdit", "Hand edit"},
 	{"Setting", "Setting"},
-	{HOLD, "Waiting"},
+	{"Hold", "Waiting"},
 	{"", "Note"},
 };
-
-bool cli_note_is_hold(const char *text)
-{
-	return sv_starts(text, "held back");
-}
-
-const char *cli_note_topic_peek(const json_t *note)
-{
-	return sv_or(sv_text_at(note, "topic"),
-		     cli_note_is_hold(sv_text_at(note, "message")) ? HOLD : "");
-}
 
 static json_t *note_text(const struct cli_out *out, const json_t *notes)
 {
@@ -46,7 +32,7 @@ json_t *cli_note_texts(const struct cli_out *out, const json_t *report, const ch
 {
 	json_auto_t *chosen = json_array();
 	sv_json_each(note, sv_at(report, "notes"))
-		if (sv_equal(cli_note_topic_peek(note), topic))
+		if (sv_equal(sv_text_at(note, "topic"), topic))
 			json_array_append(chosen, note);
 	json_auto_t *groups = (out->wide ? cli_group : cli_group_alike)(chosen, cli_message_key);
 	sv_json_sort(groups, most_notable_first);

@@ -11,10 +11,6 @@ struct cli_topic {
 /* The most pressing first. The last is that of plain notes, whose name is "". */
 extern const struct cli_topic cli_topics[];
 
-/* Whether the text of a note, the report's or an item's, says that a change has to wait. */
-bool cli_note_is_hold(const char *text);
-const char *cli_note_topic_peek(const json_t *note);
-
 /* One sentence, with its clusters, for each distinct note of the topic. */
 json_t *cli_note_texts(const struct cli_out *out, const json_t *report, const char *topic);
 /* One sentence for each limit. */

@@ -97,9 +97,12 @@ static void check_intent(struct sv_plan *plan, struct sv_diff_job *diff,
 		run(diff, intent, checks, count);
 	for (size_t i = 0; i < count; i++) {
 		sv_auto_free char *note = describe(&checks[i]);
-		for (size_t j = 0; note && j < plan->count; j++)
-			if (waits_for(plan->steps[j], intent, &checks[i]))
-				sv_step_note(plan->steps[j], "%s", note);
+		for (size_t j = 0; note && j < plan->count; j++) {
+			if (!waits_for(plan->steps[j], intent, &checks[i]))
+				continue;
+			sv_step_note(plan->steps[j], "%s", note);
+			plan->steps[j]->fails_check |= checks[i].failure != NULL;
+		}
 		sv_check_clear(&checks[i]);
 	}
 }

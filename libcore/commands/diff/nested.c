@@ -54,7 +54,7 @@ static json_t *origin_of(const struct sv_changes *changes, const struct sv_job *
 	sv_locate_step(details, changes, job->scan->renderer, step);
 	json_t *origin = json_pack("{sb ss}", "follows", true, "place", parent);
 	json_object_update(origin, sv_at(details, "location"));
-	if (json_array_size(step->intent->holds))
+	if (json_array_size(step->intent->holds) || step->intent->caveat)
 		json_object_set_new(origin, "hold",
 				    sv_json_format("held back: it comes through %s, which is held "
 						   "back",

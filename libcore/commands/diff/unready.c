@@ -58,10 +58,12 @@ void sv_review_readiness(const struct sv_cluster_review *cluster)
 			take_preview(review, intent);
 		} else if (intent->aim == SV_AIM_DEPLOY && is_shut_out(intent)) {
 			/* There is no item to say it. */
-			sv_findings_note(cluster->job->findings, sv_place_summary(intent->summary),
-					 "held back: the cluster is not ready; %s is deployed "
-					 "there once it is",
-					 profile);
+			sv_findings_topic_note(
+				cluster->job->findings, sv_place_summary(intent->summary),
+				SV_TOPIC_HOLD,
+				"held back: the cluster is not ready; %s is deployed "
+				"there once it is",
+				profile);
 		}
 	}
 }
@@ -121,9 +123,9 @@ static void publish(const struct sv_intent *intent, bool as_gap, struct sv_findi
 			"be previewed",
 			place.profile, change);
 	else
-		sv_findings_note(findings, place,
-				 "held back: the cluster is not ready; %s %s once it is",
-				 place.profile, change);
+		sv_findings_topic_note(findings, place, SV_TOPIC_HOLD,
+				       "held back: the cluster is not ready; %s %s once it is",
+				       place.profile, change);
 }
 
 /* Makes `stand_in` a ready copy of the scan's cluster. It must outlive the intents. */

@@ -104,24 +104,22 @@ static bool has_templated_patches(const json_t *spec)
 }
 
 /* A feature is deployed again when the hash of its inputs changes, and that leaves some out. */
-static void add_unhashed_holds(struct sv_intent *intent)
+static const char *unhashed_caveat_peek(const struct sv_intent *intent)
 {
 	const struct sv_cluster *cluster = intent->summary->cluster;
-	if (!sv_summary_is_outdated(intent->present))
-		hold(intent,
-		     !sv_compat_hashes_rendered_patches(cluster) &&
-			     has_templated_patches(intent->summary->spec),
-		     "before Sveltos v1.5, a change in what the patches' templates read starts no "
-		     "deploy by itself");
-	else if (differs_only_in(intent, SV_WORDS("extraLabels", "extraAnnotations")))
-		hold(intent, true,
-		     "an edit of extraLabels or extraAnnotations starts no deploy by itself");
-	else
-		hold(intent,
-		     !sv_compat_hashes_exclusions(cluster) &&
-			     differs_only_in(intent, SV_WORDS("extraLabels", "extraAnnotations",
-							      "driftExclusions")),
-		     "before Sveltos v1.3, an edit of driftExclusions starts no deploy by itself");
+	if (!sv_summary_is_outdated(intent->present)) {
+		bool unhashed = !sv_compat_hashes_rendered_patches(cluster) &&
+				has_templated_patches(intent->summary->spec);
+		return unhashed ? "before Sveltos v1.5, a change in what the patches' templates "
+				  "read starts no deploy by itself"
+				: NULL;
+	}
+	if (differs_only_in(intent, SV_WORDS("extraLabels", "extraAnnotations")))
+		return "an edit of extraLabels or extraAnnotations starts no deploy by itself";
+	if (!sv_compat_hashes_exclusions(cluster) &&
+	    differs_only_in(intent, SV_WORDS("extraLabels", "extraAnnotations", "driftExclusions")))
+		return "before Sveltos v1.3, an edit of driftExclusions starts no deploy by itself";
+	return NULL;
 }
 
 static unsigned stops_among(const struct sv_intent *intent, unsigned holds)
@@ -158,7 +156,7 @@ static void add_holds(struct sv_intent *intent, const struct sv_fleet *fleet)
 	     "held back: this Sveltos does not read the served version of Cluster API");
 	intent->stops = stops_among(intent, holds);
 	if (deploys && present)
-		add_unhashed_holds(intent);
+		intent->caveat = unhashed_caveat_peek(intent);
 }
 
 static void add_intent(struct sv_intents *intents, const struct sv_fleet *fleet,

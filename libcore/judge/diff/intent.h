@@ -19,6 +19,7 @@ struct sv_intent {
 	json_t *record;                   /* sv_summary_object() of `present`, or NULL */
 	char *news;                       /* that it starts or stops matching, or NULL */
 	json_t *holds;                    /* sentences: what holds its changes back for now */
+	const char *caveat;               /* why its changes may start no deploy, or NULL */
 	struct sv_error doubt;            /* why it is not known whether the profile matches */
 	bool local_only;                  /* the cluster is going, so only Local objects go too */
 	bool touched;                     /* by the proposed files or deletions */

@@ -141,6 +141,10 @@ static void add_notes(json_t *item, const struct sv_step *step)
 	const struct sv_wanted_release *release = step->whole_release ? NULL : step->release;
 	if (sv_step_changes(step)) {
 		json_array_extend(notes, step->intent->holds);
+		if (step->fails_check || json_array_size(step->intent->holds))
+			json_object_set_new(item, "held", json_true());
+		if (step->intent->caveat)
+			sv_json_add_unique(notes, step->intent->caveat);
 		if (release && release->action == SV_RELEASE_NOTHING)
 			sv_json_add_unique(notes, "happens with the release's next upgrade, which "
 						  "kubectl sveltos reconcile can force");

@@ -24,8 +24,9 @@ struct sv_step {
 	json_t *after;          /* as it would then be; NULL when it would be as it is */
 	bool needs_dry_run;     /* only the server can tell for sure */
 	bool by_server;
-	bool recreated; /* an update by force, which deletes it first */
-	bool let_loose; /* it waited for a hold that the proposal lifts */
+	bool recreated;   /* an update by force, which deletes it first */
+	bool fails_check; /* a pre-deploy or pre-delete check holds it back */
+	bool let_loose;   /* it waited for a hold that the proposal lifts */
 	/* The profile that deletes it first. `live` is then NULL, as it will be. */
 	const struct sv_intent *awaits;
 	char *message;

@@ -80,8 +80,8 @@ TEST(objects_keep_their_own_clusters_and_notes)
 {
 	json_auto_t *report = json_object();
 	add(report, 1, 1, "Update", LABEL);
-	json_object_set_new(add(report, 2, 2, "Update", LABEL), "notes",
-			    document("['held back: paused']"));
+	json_object_update_new(add(report, 2, 2, "Update", LABEL),
+			       document("{held: true, notes: ['held back: paused']}"));
 	sv_auto_free char *comment = printed(diff_print_comment, report, "{}");
 	assert_contains(comment, "- ConfigMap page-1 in f/edge-1\n- ConfigMap page-2 in f/edge-2\n"
 				 "- **Note:** ConfigMap page-2 in f/edge-2: held back: paused\n");
@@ -163,7 +163,7 @@ TEST(the_verdict_follows_the_exit_status)
 		{SVELTOS_CLEAN, "items: [{action: Update}]", "Passes, with 1 update"},
 		{SVELTOS_CLEAN, "notes: [{topic: Setting}]",
 		 "Passes. No object changes now, but see the notes"},
-		{SVELTOS_CLEAN, "notes: [{message: 'held back: not ready'}]",
+		{SVELTOS_CLEAN, "notes: [{topic: Hold}]",
 		 "Passes. No object changes now, but see the notes"},
 		{SVELTOS_CLEAN, "notes: [{profile: p}]",
 		 "Passes. No object changes now, but see the notes"},

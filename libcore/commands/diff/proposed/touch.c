@@ -79,7 +79,8 @@ static bool deploys_the_same(struct pair pair)
 {
 	const struct sv_intent *intent = pair.intent, *twin = pair.twin;
 	return twin && twin->aim == intent->aim && !intent->doubt.code &&
-	       sv_json_equal(twin->holds, intent->holds) && !profiles_differ(intent, twin) &&
+	       sv_json_equal(twin->holds, intent->holds) && twin->caveat == intent->caveat &&
+	       !profiles_differ(intent, twin) &&
 	       are_run_alike(intent->summary->cluster, twin->summary->cluster) &&
 	       !sv_renders_differ((struct sv_subject){pair.renderer, intent->summary},
 				  (struct sv_subject){pair.twin_renderer, twin->summary});

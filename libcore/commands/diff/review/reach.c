@@ -106,8 +106,8 @@ void sv_review_rollouts(const struct sv_review *review, struct sv_findings *find
 		size_t unpaced = json_object_size(clusters) - paced;
 		struct sv_place place = {.profile = id};
 		if (batch && paced > batch)
-			sv_findings_note(
-				findings, place,
+			sv_findings_topic_note(
+				findings, place, SV_TOPIC_HOLD,
 				"held back: by its maxUpdate, %s goes to %zu of %zu clusters "
 				"at a time, and one that fails keeps its turn",
 				id, batch, paced);
