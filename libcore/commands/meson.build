@@ -32,6 +32,7 @@ core_sources += files(
   'diff/review/reach.c',
   'diff/review/registrations.c',
   'diff/review/review.c',
+  'diff/review/rollouts.c',
   'diff/review/settings.c',
   'diff/unready.c',
   'diff/unproposed.c',

@@ -20,6 +20,7 @@ core_sources += files(
   'number.c',
   'object.c',
   'pointer.c',
+  'prose/phrases.c',
   'quantity.c',
   'regex.c',
   'selector.c',

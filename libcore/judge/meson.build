@@ -33,7 +33,6 @@ core_sources += files(
   'gate/blame.c',
   'gate/lifts.c',
   'gate/overwrite.c',
-  'gate/phrases.c',
   'gate/prerequisites.c',
   'gate/redeploy.c',
   'gate/settings.c',

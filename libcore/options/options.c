@@ -217,6 +217,11 @@ bool sv_options_fail_on(const struct sv_options *options, enum sv_verdict verdic
 	return lists(options->fail_on, sv_verdict_name_peek(verdict));
 }
 
+bool sv_finding_fails(const char *fail_on, const char *verdict)
+{
+	return !fail_on || lists(fail_on, verdict);
+}
+
 bool sv_options_allow_gap(const struct sv_options *options, enum sv_code code)
 {
 	return sv_equal(options->allow_gaps, "") ||

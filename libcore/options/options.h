@@ -39,5 +39,7 @@ struct sv_options sv_options_for(const struct sv_options *options,
 bool sv_options_have_files(const struct sv_options *options);
 /* Whether --fail-on names the verdict. */
 bool sv_options_fail_on(const struct sv_options *options, enum sv_verdict verdict);
+/* Whether a finding with this verdict raises the exit status. `fail_on` is NULL if not given. */
+bool sv_finding_fails(const char *fail_on, const char *verdict);
 /* Whether --allow-gaps covers a gap with this code. */
 bool sv_options_allow_gap(const struct sv_options *options, enum sv_code code);

@@ -47,8 +47,9 @@ static void weigh(const struct sv_options *options, const struct sv_finding *fin
 	tally->findings++;
 	if (sv_verdict_peek(finding->verdict)->weight == SV_FAILURE)
 		raise_to(tally, SVELTOS_INCOMPLETE);
-	else if (!options->fail_on || sv_options_fail_on(options, finding->also) ||
-		 (!finding->accepted && sv_options_fail_on(options, finding->verdict)))
+	else if (sv_finding_fails(options->fail_on, sv_verdict_name_peek(finding->also)) ||
+		 (!finding->accepted &&
+		  sv_finding_fails(options->fail_on, sv_verdict_name_peek(finding->verdict))))
 		raise_to(tally, SVELTOS_FINDINGS);
 }
 

@@ -4,6 +4,7 @@
 #include "diff/comment_block.h"
 #include "diff/comment_risks.h"
 #include "diff/verdict.h"
+#include "doc/prose/phrases.h"
 #include "print/markdown.h"
 #include "print/notes.h"
 #include "print/report.h"
@@ -128,7 +129,7 @@ static void print_passages(struct cli_out *out, const struct passages *passages)
 		if (!collapsed && !passage->grave && shown >= OPEN_BLOCKS) {
 			size_t rest = passages->count - passages->lost_heads - shown;
 			cli_line(out, CLI_PLAIN, "<details><summary>%zu more change%s</summary>",
-				 rest, cli_plural(rest));
+				 rest, sv_plural_peek(rest));
 			cli_newline(out);
 			collapsed = true;
 		}
@@ -150,7 +151,7 @@ static void print_losses(struct cli_out *out, const struct passages *passages)
 	cli_blank_line(out);
 	cli_print(out, CLI_PLAIN, "**Left out** for lack of room: ");
 	if (heads)
-		cli_print(out, CLI_PLAIN, "%zu more change%s%s", heads, cli_plural(heads),
+		cli_print(out, CLI_PLAIN, "%zu more change%s%s", heads, sv_plural_peek(heads),
 			  bodies ? ", and " : "");
 	if (bodies)
 		cli_print(out, CLI_PLAIN, "the diffs of %zu above", bodies);

@@ -3,6 +3,7 @@
 #include "diff/blocks.h"
 #include "diff/remarks.h"
 #include "diff/subjects.h"
+#include "doc/prose/phrases.h"
 #include "print/alike.h"
 #include "print/markdown.h"
 #include "print/report.h"
@@ -167,6 +168,6 @@ char *diff_block_body(const struct cli_out *out, const json_t *block, size_t lin
 		cli_markdown_fence(&part, "diff", text.data);
 	if (left_out)
 		cli_line(&part, CLI_PLAIN, "Left out: %zu more variant%s.", left_out,
-			 cli_plural(left_out));
+			 sv_plural_peek(left_out));
 	return sv_buffer_take(&part.text);
 }

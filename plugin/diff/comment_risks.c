@@ -2,7 +2,7 @@
 
 #include "diff/subjects.h"
 #include "diff/verdict.h"
-#include "print/alike.h"
+#include "doc/prose/phrases.h"
 #include "print/fold.h"
 #include "print/markdown.h"
 #include "print/notes.h"
@@ -15,22 +15,24 @@
 
 static void print_reach(struct cli_out *out, const json_t *report)
 {
+	size_t count = json_array_size(sv_at(report, "reached"));
+	if (!count)
+		return;
 	json_auto_t *changes = json_array();
 	sv_json_each(item, sv_at(report, "items"))
-		if (!sv_equal(cli_verdict_peek(item), "NoAction") &&
-		    !sv_equal(sv_text_at(item, "cluster"), "management"))
+		if (!sv_equal(sv_text_at(item, "cluster"), "management"))
 			json_array_append(changes, item);
-	if (!json_array_size(changes))
-		return;
-	json_auto_t *reached = cli_group(changes, cli_cluster_key);
-	size_t count = json_array_size(reached);
-	sv_auto_free char *clusters = cli_clusters_text(out, changes);
+	sv_auto_free char *clusters = cli_clusters_text(out, sv_at(report, "reached"));
 	sv_auto_free char *counts = diff_counts(changes);
-	sv_auto_free char *text = count > CLI_NAMED_CLUSTERS
-					  ? sv_format("%s, with %s", clusters, counts)
-					  : sv_format("%zu cluster%s (%s), with %s", count,
-						      cli_plural(count), clusters, counts);
-	cli_markdown_bullet(out, "Reaches", text);
+	sv_auto_buffer text = {0};
+	if (count > CLI_NAMED_CLUSTERS)
+		sv_buffer_add(&text, clusters);
+	else
+		sv_buffer_format(&text, "%zu cluster%s (%s)", count, sv_plural_peek(count),
+				 clusters);
+	if (*counts)
+		sv_buffer_format(&text, ", with %s", counts);
+	cli_markdown_bullet(out, "Reaches", text.data);
 }
 
 static void print_objects(struct cli_out *out, const char *label, const json_t *items)

@@ -1,5 +1,6 @@
 #include "diff/subjects.h"
 
+#include "doc/prose/phrases.h"
 #include "print/alike.h"
 #include "print/fold.h"
 #include "print/report.h"
@@ -65,14 +66,10 @@ json_t *diff_rows(const json_t *items)
 static char *list(const json_t *items, cli_key_maker *text_of, size_t most)
 {
 	json_auto_t *texts = distinct(items, text_of);
-	struct sv_buffer listed = {0};
-	size_t count = 0;
+	json_auto_t *listed = json_array();
 	sv_json_each_member(text, unused, texts)
-		if (count++ < most)
-			sv_buffer_join(&listed, ", ", text);
-	if (count > most)
-		sv_buffer_format(&listed, " and %zu more", count - most);
-	return sv_buffer_take(&listed);
+		json_array_append_new(listed, sv_json_string(text));
+	return sv_phrase_some(listed, most, ", ");
 }
 
 char *diff_subject(const json_t *items)

@@ -1,6 +1,7 @@
 #include "diff/verdict.h"
 
 #include "diff/subjects.h"
+#include "doc/prose/phrases.h"
 #include "options/options.h"
 #include "print/fold.h"
 #include "print/report.h"
@@ -15,11 +16,7 @@ static const struct {
 
 bool diff_action_fails(const struct cli_out *out, const char *action)
 {
-	struct sv_options options = {.fail_on = json_string_value(sv_at(out->flags, "failOn"))};
-	for (size_t i = 0; i < SV_COUNT(changes); i++)
-		if (sv_equal(action, sv_verdict_name_peek(changes[i].action)))
-			return !options.fail_on || sv_options_fail_on(&options, changes[i].action);
-	return false;
+	return sv_finding_fails(json_string_value(sv_at(out->flags, "failOn")), action);
 }
 
 char *diff_counts(const json_t *items)
@@ -31,7 +28,7 @@ char *diff_counts(const json_t *items)
 			json_array_size(sv_at(by_action, sv_verdict_name_peek(changes[i].action)));
 		if (count)
 			sv_buffer_format(&text, "%s%zu %s%s", text.length ? ", " : "", count,
-					 changes[i].noun, cli_plural(count));
+					 changes[i].noun, sv_plural_peek(count));
 	}
 	json_auto_t *recreated = diff_having(items, "recreated");
 	if (json_array_size(recreated))
@@ -85,7 +82,7 @@ char *diff_verdict(const struct cli_out *out, const json_t *report)
 	}
 	bool allowed = out->status < SVELTOS_INCOMPLETE;
 	if (gaps)
-		sv_buffer_format(&text, " (%zu gap%s%s)", gaps, cli_plural(gaps),
+		sv_buffer_format(&text, " (%zu gap%s%s)", gaps, sv_plural_peek(gaps),
 				 allowed ? " allowed" : "");
 	if (!allowed && *causes)
 		sv_buffer_format(&text, ", and fails on %s", causes);

@@ -3,7 +3,7 @@
 
 #include "print/output.h"
 
-/* Whether items with this action raise the exit status, under the flags of `out`. */
+/* Whether changes with this action raise the exit status, under the flags of `out`. */
 bool diff_action_fails(const struct cli_out *out, const char *action);
 /* "1 delete, 60 updates", or "". */
 char *diff_counts(const json_t *items);

@@ -10,6 +10,10 @@ static bool starts_link(const char *text, const char *at)
 {
 	if (*at == '.')
 		return at - text >= 3 && strncasecmp(at - 3, "www", 3) == 0;
+	if (*at == '-')
+		return at - text >= 2 && strncasecmp(at - 2, "gh", 2) == 0 &&
+		       strspn(at + 1, SV_DIGITS) &&
+		       (at - text == 2 || !strchr(SV_ALPHANUMERIC, at[-3]));
 	if (*at == ':')
 		return at[1] == '/' || at[1 + strspn(at + 1, SV_ALPHANUMERIC "_+-")] == ':';
 	return *at == '@' || *at == '#';

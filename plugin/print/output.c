@@ -83,11 +83,6 @@ size_t cli_count_lines(const char *text)
 	return sv_count_newlines(text, strlen(text));
 }
 
-const char *cli_plural(size_t count)
-{
-	return count == 1 ? "" : "s";
-}
-
 static bool at_line_start(const struct cli_out *out)
 {
 	return !out->text.length || out->text.data[out->text.length - 1] == '\n';

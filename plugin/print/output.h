@@ -58,8 +58,6 @@ char *cli_inert(const char *text);
 
 /* About `bytes` of `text`, in whole lines if it can. It says so if it is cut short. */
 char *cli_cut(const char *text, size_t bytes);
-/* "s" unless `count` is 1. */
-const char *cli_plural(size_t count);
 size_t cli_count_lines(const char *text);
 
 /* Writes "error: ..." to stderr. */

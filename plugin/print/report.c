@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "doc/json_text.h"
 #include "doc/object.h"
+#include "doc/prose/phrases.h"
 #include "print/width.h"
 
 #define VALUE_WIDTH 100
@@ -105,7 +106,7 @@ static char *summary_details(const json_t *summary)
 	size_t clusters = (size_t)sv_integer_at(summary, "clusters");
 	if (sv_at(summary, "clusters"))
 		sv_buffer_format(&details, "%s%zu cluster%s examined", details.length ? "; " : "",
-				 clusters, cli_plural(clusters));
+				 clusters, sv_plural_peek(clusters));
 	return sv_buffer_take(&details);
 }
 
@@ -117,9 +118,9 @@ char *cli_summary_text(const json_t *report, const char *all_clear)
 	struct sv_buffer text = {0};
 	if (gaps)
 		sv_buffer_format(&text, "Incomplete: %zu gap%s, and %zu finding%s in the rest",
-				 gaps, cli_plural(gaps), findings, cli_plural(findings));
+				 gaps, sv_plural_peek(gaps), findings, sv_plural_peek(findings));
 	else if (findings)
-		sv_buffer_format(&text, "%zu finding%s", findings, cli_plural(findings));
+		sv_buffer_format(&text, "%zu finding%s", findings, sv_plural_peek(findings));
 	else if (sv_integer_at(summary, "accepted"))
 		sv_buffer_add(&text, "Only accepted findings");
 	else

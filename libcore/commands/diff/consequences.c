@@ -5,6 +5,7 @@
 #include "commands/diff/review/protect.h"
 #include "commands/diff/review/reach.h"
 #include "commands/diff/review/registrations.h"
+#include "commands/diff/review/rollouts.h"
 #include "commands/diff/review/settings.h"
 #include "commands/diff/unready.h"
 
@@ -33,4 +34,7 @@ void sv_consequences_of_all(struct sv_preview *preview, struct sv_findings *find
 {
 	sv_review_unready(preview, findings);
 	sv_review_rollouts(preview->review, findings);
+	json_auto_t *reached = sv_review_reached(preview->review);
+	if (json_array_size(reached))
+		sv_findings_set(findings, "reached", json_incref(reached));
 }

@@ -11,7 +11,7 @@ static void count_change(struct sv_change_count *count, const struct sv_options 
 			 const struct sv_step *step)
 {
 	count->all++;
-	count->failing += !options->fail_on || sv_options_fail_on(options, step->action);
+	count->failing += sv_finding_fails(options->fail_on, sv_verdict_name_peek(step->action));
 }
 
 static bool is_entered(const struct sv_step *step)

@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "controller/stamps.h"
 #include "controller/status.h"
+#include "doc/prose/phrases.h"
 #include "fleet/identity.h"
-#include "judge/gate/phrases.h"
 #include "judge/stale/contents.h"
 #include "options/flags.h"
 

@@ -1,7 +1,7 @@
 #include "judge/gate/overwrite.h"
 
 #include "base/text.h"
-#include "judge/gate/phrases.h"
+#include "doc/prose/phrases.h"
 
 #define FIELDS_NAMED 4
 #define WRITERS_NAMED 4

@@ -3,10 +3,10 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "doc/json_text.h"
+#include "doc/prose/phrases.h"
 #include "doc/selector.h"
 #include "fleet/identity.h"
 #include "fleet/names.h"
-#include "judge/gate/phrases.h"
 
 #define ENTRIES_NAMED 6
 #define UNSET "none"

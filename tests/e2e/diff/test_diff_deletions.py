@@ -138,6 +138,7 @@ def test_max_clusters_counts_what_is_hidden_or_unread(fleet, sveltos):
     unchanged = [holding(source, config_map("a"))]
     assert propose(sveltos, unchanged, *PASSES, "--max-clusters", "0").exit == 0
     result = propose(sveltos, files, *PASSES, "--max-clusters", "0", "configmap/a")
+    assert result.report["reached"] == [{"cluster": "fleet/edge", "clusterType": "Sveltos"}]
     assert result.exit == 1 and limits(result) == [
         "max-clusters: the change reaches 1 cluster, and --max-clusters allows 0: fleet/edge"
     ]

@@ -50,6 +50,7 @@ def test_an_uninstall_waits_for_the_delete_checks(fleet, sveltos, edge):
     for result in (dropped, sveltos.json("diff", "--delete", "clusterprofile/cache")):
         for name in ("cache", "conf"):
             assert "held back: door of preDeleteChecks" in result.item(name)["notes"][0]
+            assert result.item(name)["held"]
 
 
 def test_a_proposed_check_learns_nothing_of_a_secret(fleet, sveltos, edge):

@@ -95,6 +95,7 @@ def test_an_unready_cluster_fails_only_a_change_that_no_other_previews(fleet, sv
             "held back: the cluster is not ready; ClusterProfile/web is deployed there once it is",
         )
     ]
+    assert len(topic(result, "Hold")) == 1
     assert propose(sveltos, [edited(profile.object, reloader=True)], "--only-proposed").exit == 0
 
     anywhere = {"matchExpressions": [{"key": "env", "operator": "Exists"}]}

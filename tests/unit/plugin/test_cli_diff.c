@@ -145,7 +145,7 @@ TEST(errors_fold_and_come_first)
 	sv_auto_free char *comment = printed(diff_print_comment, report, "failOn: error");
 	sv_auto_free char *text = printed(diff_print_text, report, "{}");
 	assert_true(count(comment, "\n") < 40);
-	assert_before(comment, "Fails on 301 errors\n", "- **Reaches:** 300 clusters");
+	assert_before(comment, "Fails on 301 errors\n", "- **Errors:** ");
 	assert_before(comment, "ClusterProfile web in the management cluster, at a.yaml:7",
 		      "10.0.0.0");
 	assert_before(comment, "10.0.0.0", "**Delete** ConfigMap page-1");
@@ -334,6 +334,15 @@ TEST(an_update_that_deletes_is_a_risk)
 	assert_true(sv_starts(annotations, "::warning title=Update%3A ConfigMap page-2"));
 }
 
+TEST(the_reach_is_the_reports)
+{
+	json_auto_t *report = document("reached: [{cluster: f/edge-0}, {cluster: f/unready}]");
+	add(report, 0, 1, "Update", LABEL);
+	sv_auto_free char *comment = printed(diff_print_comment, report, "{}");
+	assert_contains(comment,
+			"- **Reaches:** 2 clusters (f/edge-0, f/unready), with 1 update\n");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -355,6 +364,7 @@ int main(void)
 		cmocka_unit_test(the_odd_variant_comes_first_and_the_others_fill_the_room),
 		cmocka_unit_test(objects_named_for_their_clusters_make_a_short_comment),
 		cmocka_unit_test(an_update_that_deletes_is_a_risk),
+		cmocka_unit_test(the_reach_is_the_reports),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

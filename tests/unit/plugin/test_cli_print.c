@@ -175,6 +175,7 @@ TEST(markdown_cannot_be_left)
 		{"a|b <img> [x](y) `c` *d*\n", "a\\|b \\<img\\> \\[x\\](y) \\`c\\` \\*d\\*\\\\n"},
 		{"@ops http://x www.y", "@&#8203;ops http:&#8203;//x www.&#8203;y"},
 		{":+1: web:1.2 a.yaml:7", ":&#8203;+1: web:1.2 a.yaml:7"},
+		{"GH-1 a/gh-22 high-3 gh-pages", "GH-&#8203;1 a/gh-&#8203;22 high-3 gh-pages"},
 		{"    - a-b", "\\- a-b"},
 		{"12. a.b", "12\\. a.b"},
 	};

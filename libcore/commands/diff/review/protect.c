@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "commands/diff/review/known_kinds.h"
+#include "doc/prose/phrases.h"
 #include "fleet/identity.h"
-#include "judge/gate/phrases.h"
 
 #define OBJECTS_NAMED 5
 #define CLUSTERS_NAMED 2

@@ -1,4 +1,4 @@
-/* Which clusters a change reaches, and how fast. */
+/* Which clusters a change reaches. */
 #pragma once
 
 #include "commands/diff/review/review.h"
@@ -10,6 +10,5 @@ void sv_review_add_reached(struct sv_review *review, const struct sv_cluster *cl
 
 /* The rest is for when the jobs have ended. */
 bool sv_review_has_reached(const struct sv_review *review, const struct sv_cluster *cluster);
-/* A note for each profile whose maxUpdate is less than the clusters that it changes. */
-void sv_review_rollouts(const struct sv_review *review, struct sv_findings *findings);
-void sv_review_max_clusters(const struct sv_review *review, struct sv_findings *findings);
+/* Each as {cluster, clusterType}, sorted. */
+json_t *sv_review_reached(const struct sv_review *review);

@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "commands/diff/review/reach.h"
+#include "doc/prose/phrases.h"
 #include "fleet/credentials.h"
 #include "judge/gate/blame.h"
-#include "judge/gate/phrases.h"
 
 #define CLUSTERS_NAMED 3
 

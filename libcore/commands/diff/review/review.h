@@ -12,8 +12,8 @@ struct sv_review {
 
 	/* Jobs share these, under the lock. */
 	pthread_mutex_t lock;
-	json_t *reached;       /* reach.c: {cluster key: id} */
-	json_t *rollouts;      /* reach.c: {profile id: {cluster key: its spec changes there}} */
+	json_t *reached;       /* reach.c: {cluster key: its place} */
+	json_t *rollouts;      /* rollouts.c: {profile id: {cluster key: its spec changes}} */
 	json_t *previewed;     /* unready.c: as keys, what ready clusters show of which profile */
 	json_t *unknown_kinds; /* known_kinds.c: as keys, the words that no kind has answered to yet
 				*/

@@ -1,4 +1,4 @@
-#include "judge/gate/phrases.h"
+#include "doc/prose/phrases.h"
 
 #include "base/buffer.h"
 #include "base/text.h"
@@ -14,7 +14,12 @@ char *sv_phrase_some(const json_t *texts, size_t most, const char *separator)
 	return sv_buffer_take(&phrase);
 }
 
+const char *sv_plural_peek(size_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
 char *sv_phrase_count(size_t count, const char *noun)
 {
-	return sv_format("%zu %s%s", count, noun, count == 1 ? "" : "s");
+	return sv_format("%zu %s%s", count, noun, sv_plural_peek(count));
 }
