@@ -8,6 +8,7 @@ core_sources += files(
   'diff/dry_run.c',
   'diff/faults.c',
   'diff/feeders.c',
+  'diff/foresight.c',
   'diff/gates.c',
   'diff/limits.c',
   'diff/masks.c',

@@ -45,6 +45,7 @@ core_sources += files(
   'proposal/overlay.c',
   'proposal/proposal.c',
   'proposal/review.c',
+  'proposal/shape.c',
   'proposal/syntax.c',
   'proposal/validation.c',
   'provenance.c',

@@ -16,6 +16,7 @@ core_sources += files(
   'diff/moves.c',
   'diff/plan.c',
   'diff/predict.c',
+  'diff/refusal.c',
   'diff/reported.c',
   'diff/reported_mask.c',
   'diff/rivals.c',

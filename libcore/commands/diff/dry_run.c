@@ -1,5 +1,5 @@
 /* Server-side dry runs of the steps whose outcome only the server can tell. */
-#include "commands/diff/preview.h"
+#include "commands/diff/foresight.h"
 #include "judge/diff/answer.h"
 
 /* Bounds both the replies held at once and the requests wasted after a refusal. */
@@ -60,8 +60,7 @@ void sv_dry_run(struct sv_plan *plan, struct sv_diff_job *diff)
 		if (!step->intent->summary->selected || !sv_answer_is_needed(&prospects, step) ||
 		    diff->job->scan->access.snapshot)
 			continue;
-		struct sv_api *api = step->local ? sv_client_management_peek(diff->job->client)
-						 : step->intent->parts[step->feature]->api;
+		struct sv_api *api = sv_step_api_peek(step, diff);
 		size_t place = 0;
 		while (place < count && queues[place].api != api)
 			place++;
@@ -73,7 +72,5 @@ void sv_dry_run(struct sv_plan *plan, struct sv_diff_job *diff)
 		send_queue(plan, &prospects, diff, &queues[i]);
 		free(queues[i].steps);
 	}
-	for (size_t i = 0; i < plan->count; i++)
-		if (plan->steps[i]->intent->summary->selected)
-			sv_answer_foresee(plan->steps[i]);
+	sv_foresee_refusals(plan, &prospects, diff);
 }

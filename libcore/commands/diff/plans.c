@@ -118,6 +118,7 @@ void sv_plans_clear(struct sv_plans *plans)
 {
 	sv_deployed_free(plans->diff.deployed);
 	free(plans->diff.deniers);
+	json_decref(plans->diff.schemas);
 	sv_cluster_plan_clear(&plans->before);
 	sv_cluster_plan_clear(&plans->after);
 }

@@ -36,6 +36,7 @@ struct sv_diff_job {
 	struct sv_deployed *deployed;
 	const struct sv_api **deniers; /* the connections that may not make dry runs */
 	size_t denier_count;
+	json_t *schemas; /* what foresight.c has read, or NULL */
 };
 
 /* A plan, with all that its steps point into. */

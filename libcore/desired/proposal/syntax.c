@@ -39,7 +39,7 @@ static void check_fields(const json_t *record, const char *prefix, const char *c
 		if (*prefix)
 			sv_pointer_add(&pointer, prefix);
 		sv_pointer_add(&pointer, key);
-		sv_fault_add_peek(faults, 0, pointer.data, "unknown field %s%s%s", prefix,
+		sv_fault_add_peek(faults, SV_FAULT_STRAY, pointer.data, "unknown field %s%s%s", prefix,
 				  *prefix ? "." : "",
 				  secret && json_is_null(value) ? SV_MASK : key);
 	}

@@ -199,7 +199,7 @@ static void check_members(json_t *faults, const struct node *node)
 	sv_json_each(name, sv_at(schema, "required")) {
 		struct node member = {node, sv_json_text_peek(name)};
 		if (!sv_at(node->value, member.key) && !sv_equal(member.key, "status"))
-			complain(faults, &member, SV_FAULT_STOPS, " is required");
+			complain(faults, &member, SV_FAULT_STOPS | SV_FAULT_LACK, " is required");
 	}
 }
 
@@ -244,7 +244,7 @@ static void check_rules(json_t *faults, const struct node *node, size_t first_wi
 		const char *rule = sv_text_at(entry, "rule");
 		if (!sv_at(entry, "optionalOldSelf") &&
 		    sv_cel_refuses(rule, node->value, node->old))
-			complain(faults, node, 0, ": %s",
+			complain(faults, node, SV_FAULT_LACK, ": %s",
 				 sv_or(sv_text_at(entry, "message"), rule));
 	}
 }

@@ -6,6 +6,7 @@
 #include "judge/diff/predict.h"
 #include "judge/diff/upgrade.h"
 #include "patch/immutable.h"
+#include "patch/list_keys.h"
 #include "patch/three_way.h"
 
 #define HTTP_BAD_REQUEST 400
@@ -15,21 +16,33 @@
 #define HTTP_INVALID 422
 #define HTTP_SERVER_ERROR 500
 
+static char *definition_key(const char *group, const char *kind, bool local)
+{
+	return sv_format("%d %s/%s", local, group, kind);
+}
+
+static void add_definition(struct sv_prospects *prospects, struct sv_step *step)
+{
+	struct sv_map *map =
+		step->action == SV_NO_ACTION ? &prospects->settled : &prospects->definitions;
+	sv_auto_free char *key =
+		definition_key(sv_text_at(step->body, "spec", "group"),
+			       sv_text_at(step->body, "spec", "names", "kind"), step->local);
+	if (sv_step_changes(step) || !sv_map_get_peek(map, key))
+		sv_map_put(map, key, step);
+}
+
 struct sv_prospects sv_prospects_of(const struct sv_plan *plan)
 {
-	struct sv_prospects prospects = {json_object()};
+	struct sv_prospects prospects = {0};
 	for (size_t i = 0; i < plan->count; i++) {
-		const struct sv_step *step = plan->steps[i];
+		struct sv_step *step = plan->steps[i];
+		if (!step->removes && step->body && sv_is_crd(sv_step_ref(step)))
+			add_definition(&prospects, step);
 		if (step->removes || step->action == SV_NO_ACTION)
 			continue;
 		prospects.creates |= step->action == SV_WOULD_CREATE;
 		prospects.unforeseen |= step->whole_release || step->action == SV_NO_VERDICT;
-		if (!step->body || !sv_is_crd(sv_step_ref(step)))
-			continue;
-		sv_auto_free char *kind =
-			sv_format("%s/%s", sv_text_at(step->body, "spec", "group"),
-				  sv_text_at(step->body, "spec", "names", "kind"));
-		json_object_set_new(prospects.definitions, kind, json_true());
 	}
 	for (size_t i = 0; i < plan->intents.count; i++) {
 		const struct sv_intent *intent = &plan->intents.all[i];
@@ -42,14 +55,40 @@ struct sv_prospects sv_prospects_of(const struct sv_plan *plan)
 
 void sv_prospects_clear(struct sv_prospects *prospects)
 {
-	json_decref(prospects->definitions);
+	sv_map_clear(&prospects->definitions, NULL);
+	sv_map_clear(&prospects->settled, NULL);
 }
 
-static bool definition_changes(const struct sv_prospects *prospects, struct sv_ref ref)
+const struct sv_step *sv_prospects_definition_peek(const struct sv_prospects *prospects,
+						   const struct sv_step *step)
 {
+	struct sv_ref ref = sv_step_ref(step);
 	sv_auto_free char *group = sv_group_of(ref.api_version);
-	sv_auto_free char *kind = sv_format("%s/%s", group, ref.kind);
-	return sv_at(prospects->definitions, kind) != NULL;
+	sv_auto_free char *key = definition_key(group, ref.kind, step->local);
+	const struct sv_step *definition = sv_map_get_peek(&prospects->definitions, key);
+	/* The management cluster may be the managed one too. */
+	sv_auto_free char *other = definition_key(group, ref.kind, !step->local);
+	return definition ? definition : sv_map_get_peek(&prospects->definitions, other);
+}
+
+static void judge_unserved(const struct sv_prospects *prospects, struct sv_step *step)
+{
+	struct sv_ref ref = sv_step_ref(step);
+	sv_auto_free char *group = sv_group_of(ref.api_version);
+	sv_auto_free char *key = definition_key(group, ref.kind, step->local);
+	bool settled = sv_group_is_built_in(group) || sv_map_get_peek(&prospects->settled, key);
+	if (prospects->cluster_unseen && !step->local)
+		sv_step_note(step, "the new cluster must serve %s %s", ref.api_version, ref.kind);
+	else if (prospects->unforeseen && !settled)
+		sv_step_note(step, "the cluster does not serve %s %s yet; a chart may bring it",
+			     ref.api_version, ref.kind);
+	else if (step->live)
+		sv_step_conclude(step, SV_WOULD_FAIL, "the cluster does not serve %s %s; it has %s",
+				 ref.api_version, ref.kind, sv_text_at(step->live, "apiVersion"));
+	else
+		sv_step_conclude(step, SV_WOULD_FAIL,
+				 "the cluster does not serve %s %s, and no profile defines it",
+				 ref.api_version, ref.kind);
 }
 
 bool sv_answer_is_needed(const struct sv_prospects *prospects, struct sv_step *step)
@@ -57,21 +96,13 @@ bool sv_answer_is_needed(const struct sv_prospects *prospects, struct sv_step *s
 	/* The server would hold it against the object that is deleted first. */
 	if (!step->needs_dry_run || step->awaits)
 		return false;
-	struct sv_ref ref = sv_step_ref(step);
-	if (definition_changes(prospects, ref)) {
+	if (sv_prospects_definition_peek(prospects, step)) {
 		if (step->live)
 			sv_step_note(step, "not tried on the server, since its CRD changes too");
 		return false;
 	}
-	if (step->wanted->unserved && prospects->cluster_unseen && !step->local)
-		sv_step_note(step, "the new cluster must serve %s %s", ref.api_version, ref.kind);
-	else if (step->wanted->unserved && prospects->unforeseen)
-		sv_step_note(step, "the cluster does not serve %s %s yet; a chart may bring it",
-			     ref.api_version, ref.kind);
-	else if (step->wanted->unserved)
-		sv_step_conclude(step, SV_WOULD_FAIL,
-				 "the cluster does not serve %s %s, and no profile defines it",
-				 ref.api_version, ref.kind);
+	if (step->wanted->unserved)
+		judge_unserved(prospects, step);
 	return !step->wanted->unserved;
 }
 

@@ -5,14 +5,18 @@
 
 /* What the plan itself would create or change, which the dry run of one step does not see. */
 struct sv_prospects {
-	json_t *definitions; /* {"GROUP/Kind": true} of the CRDs that change */
-	bool unforeseen;     /* a chart or a render that failed may bring more */
-	bool cluster_unseen; /* it is taken to be empty, and may serve any kind */
+	struct sv_map definitions; /* the steps of the CRDs that change */
+	struct sv_map settled;     /* and of those that profiles keep as they are */
+	bool unforeseen;           /* a chart or a render that failed may bring more */
+	bool cluster_unseen;       /* it is taken to be empty, and may serve any kind */
 	bool creates;
 };
 
 struct sv_prospects sv_prospects_of(const struct sv_plan *plan);
 void sv_prospects_clear(struct sv_prospects *prospects);
+/* The step that would change the CRD of this step's object, or NULL. */
+const struct sv_step *sv_prospects_definition_peek(const struct sv_prospects *prospects,
+						   const struct sv_step *step);
 
 /* Whether a dry run would tell more. If not, the step may be concluded without one. */
 bool sv_answer_is_needed(const struct sv_prospects *prospects, struct sv_step *step);

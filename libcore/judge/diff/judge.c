@@ -195,7 +195,8 @@ bool sv_plan_is_contested(const struct sv_plan *plan)
 		if (step->action == SV_NO_VERDICT)
 			continue;
 		bool in_release = step->release && !step->whole_release;
-		if (step->removes || (in_release ? !step->stored : !sv_rivals_holds(step)))
+		if (step->removes || (step->wanted && step->wanted->unserved) ||
+		    (in_release ? !step->stored : !sv_rivals_holds(step)))
 			return true;
 	}
 	return false;

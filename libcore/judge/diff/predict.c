@@ -278,6 +278,17 @@ static void predict_two_way(struct sv_step *step)
 			"custom kind only what the chart has changed");
 }
 
+/* The live object was read in another version, so it may differ in nothing else. */
+static void predict_version(struct sv_step *step)
+{
+	json_t *after = json_deep_copy(step->after ? step->after : step->live);
+	sv_json_copy_member(after, step->body, "apiVersion");
+	json_decref(step->after);
+	step->after = after;
+	step->action = SV_WOULD_UPDATE;
+	step->needs_dry_run = true;
+}
+
 void sv_predict(struct sv_step *step)
 {
 	if (!step->live) {
@@ -289,9 +300,12 @@ void sv_predict(struct sv_step *step)
 	}
 	if (sv_step_ignores_live(step)) {
 		predict_two_way(step);
-		return;
+	} else {
+		predict_update(step);
+		if (!step->after &&
+		    (step->wanted->origin->subresources || drops_unapplied_fields(step)))
+			sv_predict_take(step, json_deep_copy(step->live));
 	}
-	predict_update(step);
-	if (!step->after && (step->wanted->origin->subresources || drops_unapplied_fields(step)))
-		sv_predict_take(step, json_deep_copy(step->live));
+	if (step->wanted->unserved)
+		predict_version(step);
 }
