@@ -1,6 +1,10 @@
 #include "desired/lint.h"
 
 #include "desired/source/sources.h"
+#include "doc/pointer.h"
+#include "fleet/identity.h"
+#include "fleet/names.h"
+#include "template/template.h"
 
 /*
  * The profile whose dependency on `start` closes a cycle, or NULL. `reached_from` gains each
@@ -96,6 +100,128 @@ json_t *sv_lint_profile(const struct sv_fleet *fleet, const struct sv_profile *p
 	sv_json_each(block, blocks)
 		json_array_append(warnings, sv_at(block, "message"));
 	return warnings;
+}
+
+static void collect(json_t *found, const json_t *value, const char *pointer, const char *path)
+{
+	if (!value)
+		return;
+	if (!*path) {
+		json_array_append_new(found, sv_json_string(pointer));
+		return;
+	}
+	size_t length = strcspn(path + 1, "/");
+	const char *rest = path + 1 + length;
+	if (path[1] != '*') {
+		sv_auto_free char *next = sv_format("%s/%.*s", pointer, (int)length, path + 1);
+		collect(found, json_object_getn(value, path + 1, length), next, rest);
+	}
+	for (size_t i = 0; path[1] == '*' && i < json_array_size(value); i++) {
+		sv_auto_free char *next = sv_format("%s/%zu", pointer, i);
+		collect(found, json_array_get(value, i), next, rest);
+	}
+}
+
+/* The JSON Pointers that `paths` stand for in the object. In a path, a star is each item. */
+static json_t *pointers_at(const json_t *object, const char *const *paths)
+{
+	json_t *found = json_array();
+	for (; *paths; paths++)
+		collect(found, object, "", *paths);
+	return found;
+}
+
+static json_t *check_pointers(const json_t *object)
+{
+	if (sv_object_is(object, SV_CONFIG_GROUP, "ClusterPromotion"))
+		return pointers_at(object,
+				   SV_WORDS("/spec/stages/*/trigger/auto/postDelayHealthChecks",
+					    "/spec/stages/*/trigger/manual/postDelayHealthChecks"));
+	if (sv_object_is_profile(object) || sv_object_is(object, SV_LIB_GROUP, "EventTrigger"))
+		return pointers_at(object,
+				   SV_WORDS("/spec/validateHealths", "/spec/preDeployChecks",
+					    "/spec/preDeleteChecks", "/spec/postDeleteChecks"));
+	return NULL;
+}
+
+static json_t *agent_script_pointers(const json_t *object)
+{
+	if (sv_object_is(object, SV_LIB_GROUP, "EventSource"))
+		return pointers_at(object, SV_WORDS("/spec/resourceSelectors/*/evaluate",
+						    "/spec/aggregatedSelection"));
+	if (sv_object_is(object, SV_LIB_GROUP, "HealthCheck"))
+		return pointers_at(object, SV_WORDS("/spec/resourceSelectors/*/evaluate",
+						    "/spec/evaluateHealth"));
+	if (sv_object_is(object, SV_LIB_GROUP, "Classifier"))
+		return pointers_at(
+			object,
+			SV_WORDS("/spec/deployedResourceConstraint/resourceSelectors/*/evaluate",
+				 "/spec/deployedResourceConstraint/aggregatedClassification"));
+	return NULL;
+}
+
+json_t *sv_lint_scripts(const json_t *object)
+{
+	json_t *scripts = json_array();
+	json_auto_t *lists = check_pointers(object);
+	sv_json_each(entry, lists) {
+		const char *list = sv_json_text_peek(entry);
+		const json_t *checks = sv_pointer_peek(object, list);
+		for (size_t i = 0; i < json_array_size(checks); i++) {
+			const json_t *check = json_array_get(checks, i);
+			json_array_append_new(
+				scripts,
+				json_pack("{so so so sb}", "pointer",
+					  sv_json_format("%s/%zu/script", list, i), "label",
+					  sv_json_format("%s of %s", sv_text_at(check, "name"),
+							 strrchr(list, '/') + 1),
+					  "text", sv_json_string(sv_text_at(check, "script")),
+					  "check", true));
+		}
+	}
+	json_auto_t *others = agent_script_pointers(object);
+	sv_json_each(entry, others) {
+		const char *pointer = sv_json_text_peek(entry);
+		const char *text = sv_json_text_peek(sv_pointer_peek(object, pointer));
+		json_array_append_new(scripts, json_pack("{ss ss so}", "pointer", pointer, "label",
+							 strrchr(pointer, '/') + 1, "text",
+							 sv_json_string(text)));
+	}
+	return scripts;
+}
+
+static void add_fixed_sources(json_t *sources, const struct sv_profile *profile,
+			      const char *const *paths, bool instantiated)
+{
+	json_auto_t *pointers = pointers_at(profile->spec, paths);
+	sv_json_each(pointer, pointers) {
+		const json_t *entry = sv_pointer_peek(profile->spec, sv_json_text_peek(pointer));
+		struct sv_ref ref = sv_source_ref(entry);
+		/* No namespace means the cluster's. */
+		bool readable =
+			sv_one_of(ref.kind, "ConfigMap", "Secret") || sv_flux_kind_peek(ref.kind);
+		if (!readable || sv_at(entry, "remoteURL") || !*ref.namespace || !*ref.name ||
+		    sv_template_has_actions(ref.namespace) || sv_template_has_actions(ref.name))
+			continue;
+		json_array_append_new(
+			sources,
+			json_pack("{so so sb sb}", "pointer",
+				  sv_json_format("/spec%s", sv_json_text_peek(pointer)), "name",
+				  sv_ref_to_json(ref), "optional", sv_true_at(entry, "optional"),
+				  "instantiated", instantiated));
+	}
+}
+
+json_t *sv_lint_fixed_sources(const struct sv_profile *profile)
+{
+	json_t *sources = json_array();
+	add_fixed_sources(sources, profile,
+			  SV_WORDS("/policyRefs/*", "/helmCharts/*/valuesFrom/*",
+				   "/kustomizationRefs/*/valuesFrom/*"),
+			  true);
+	add_fixed_sources(sources, profile, SV_WORDS("/kustomizationRefs/*", "/patchesFrom/*"),
+			  false);
+	return sources;
 }
 
 json_t *sv_lint_duplicates(const struct sv_desired *desired, json_t *seen)

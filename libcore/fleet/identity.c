@@ -34,6 +34,12 @@ char *sv_located_key(struct sv_ref ref, bool local)
 	return sv_format("%d%s", local, key);
 }
 
+bool sv_object_is_sveltos(const json_t *object)
+{
+	sv_auto_free char *group = sv_group_of(sv_text_at(object, "apiVersion"));
+	return sv_one_of(group, SV_CONFIG_GROUP, SV_LIB_GROUP);
+}
+
 bool sv_object_is_profile(const json_t *object)
 {
 	return sv_object_is(object, SV_CONFIG_GROUP, "ClusterProfile") ||

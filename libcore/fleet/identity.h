@@ -12,6 +12,8 @@ struct sv_ref sv_release_ref(const char *namespace, const char *name);
 /* As sv_ref_key(), but a Local object differs from its namesake in the managed cluster. */
 char *sv_located_key(struct sv_ref ref, bool local);
 
+/* Whether its kind is one of Sveltos' own. */
+bool sv_object_is_sveltos(const json_t *object);
 bool sv_object_is_profile(const json_t *object);
 bool sv_object_is_cluster(const json_t *object);
 bool sv_object_is_set(const json_t *object);

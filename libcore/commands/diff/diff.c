@@ -125,7 +125,10 @@ static bool run_round(struct sv_preview *preview, struct sv_scan *scan,
 	bool by_status = scan->selection->profiles.count && !proposes;
 	sv_scan_examine(scan, by_status ? SV_INVOLVED_CLUSTERS : SV_SELECTED_CLUSTERS,
 			(struct sv_work){preview_cluster, preview, findings});
-	return !proposes || sv_feeders_follow(preview, scan, findings, err);
+	if (proposes && !sv_feeders_follow(preview, scan, findings, err))
+		return false;
+	sv_faults_of_unrendered(preview, scan, findings);
+	return true;
 }
 
 static void forget_round(struct sv_preview *preview)
