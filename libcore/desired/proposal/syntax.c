@@ -39,8 +39,8 @@ static void check_fields(const json_t *record, const char *prefix, const char *c
 		if (*prefix)
 			sv_pointer_add(&pointer, prefix);
 		sv_pointer_add(&pointer, key);
-		sv_fault_add_peek(faults, SV_FAULT_STRAY, pointer.data, "unknown field %s%s%s", prefix,
-				  *prefix ? "." : "",
+		sv_fault_add_peek(faults, SV_FAULT_STRAY, pointer.data, "unknown field %s%s%s",
+				  prefix, *prefix ? "." : "",
 				  secret && json_is_null(value) ? SV_MASK : key);
 	}
 }
@@ -84,29 +84,58 @@ static bool is_subdomain(const char *name)
 	       !sv_contains(name, ".-") && !sv_contains(name, "-.");
 }
 
+/* Other kinds, such as a Role or those of an aggregated server, may allow more. */
+static bool is_named_by_dns(const json_t *object)
+{
+	sv_auto_free char *group = sv_group_of(sv_text_at(object, "apiVersion"));
+	const char *kind = sv_object_kind(object);
+	if (*group)
+		return sv_object_is_sveltos(object) ||
+		       sv_one_of(group, "apps", "batch", "autoscaling", "apiextensions.k8s.io") ||
+		       (sv_equal(group, "networking.k8s.io") &&
+			sv_one_of(kind, "Ingress", "NetworkPolicy"));
+	return sv_one_of(kind, "ServiceAccount", "Pod", "ResourceQuota", "LimitRange");
+}
+
+static void check_dns_name(const char *name, unsigned traits, json_t *faults)
+{
+	if (!is_subdomain(name))
+		complain(
+			faults, traits, "metadata.name", NULL,
+			"may hold only a-z, 0-9, '-' and '.', and must start and end with a letter "
+			"or digit");
+	else if (strlen(name) > LONGEST_NAME)
+		complain(faults, 0, "metadata.name", NULL, "is longer than 253 characters");
+}
+
+void sv_syntax_check_custom_name(const json_t *object, json_t *faults)
+{
+	if (*sv_object_name(object) && !sv_object_is_sveltos(object) &&
+	    !sv_object_is_cluster(object))
+		check_dns_name(sv_object_name(object), 0, faults);
+}
+
+static void check_dns_label(const char *text, const char *path, json_t *faults)
+{
+	if (*text && (!is_subdomain(text) || strchr(text, '.') || strlen(text) > LONGEST_NAMESPACE))
+		complain(faults, 0, path, NULL,
+			 "may hold only a-z, 0-9 and '-', at most 63 of them");
+}
+
 /* A name that the server would refuse must not pass for a new, unused object. */
 static void check_name(const json_t *object, json_t *faults)
 {
 	const char *name = sv_object_name(object);
 	bool rendered = sv_object_is_data(object) || sv_object_is_profile(object) ||
 			sv_object_is_cluster(object);
-	/* Some built-in kinds allow more. */
-	bool strict = rendered || sv_contains(sv_text_at(object, "apiVersion"), "sveltos");
 	if (!*name)
 		complain(faults, SV_FAULT_STOPS, "metadata.name", NULL,
 			 "is missing, or not a string");
-	else if (strict && !is_subdomain(name))
-		complain(
-			faults, rendered ? SV_FAULT_STOPS : 0, "metadata.name", NULL,
-			"may hold only a-z, 0-9, '-' and '.', and must start and end with a letter "
-			"or digit");
-	else if (strict && strlen(name) > LONGEST_NAME)
-		complain(faults, 0, "metadata.name", NULL, "is longer than 253 characters");
-	const char *namespace = sv_object_namespace(object);
-	if (*namespace && (!is_subdomain(namespace) || strchr(namespace, '.') ||
-			   strlen(namespace) > LONGEST_NAMESPACE))
-		complain(faults, 0, "metadata.namespace", NULL,
-			 "may hold only a-z, 0-9 and '-', at most 63 of them");
+	else if (sv_object_is(object, "", "Namespace") || sv_object_is(object, "", "Service"))
+		check_dns_label(name, "metadata.name", faults);
+	else if (rendered || is_named_by_dns(object))
+		check_dns_name(name, rendered ? SV_FAULT_STOPS : 0, faults);
+	check_dns_label(sv_object_namespace(object), "metadata.namespace", faults);
 }
 
 #define NAME_RULE "at most 63 of A-Z, a-z, 0-9, '-', '_' and '.', from and to a letter or digit"

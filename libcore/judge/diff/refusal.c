@@ -124,6 +124,7 @@ void sv_refusal_check_crd(const struct sv_step *step, const json_t *crd, json_t 
 				  ref.api_version);
 		return;
 	}
+	sv_syntax_check_custom_name(step->body, faults);
 	const json_t *schema = sv_crd_schema_peek(crd, ref.api_version);
 	if (!schema || sv_true_at(crd, "spec", "preserveUnknownFields"))
 		return;

@@ -110,7 +110,8 @@ def test_the_local_verdict_is_the_servers(fleet, edge, sveltos):
     fleet.deploy(fleet.profile("all", source), edge)
     for obj in copy.deepcopy(objects):
         objects.append(changed(obj, "metadata.name", obj["metadata"]["name"] + "-new"))
-    objects += [config_map("bad_name")]
+    role = ref("rbac.authorization.k8s.io/v1", "Role", "system:Fine", "shop")
+    objects += [config_map("bad_a"), deployment("bad_b"), service("bad.c"), backup("bad_d"), role]
     names = {obj["metadata"]["name"] for obj in objects}
     for flags in (), as_viewer(edge):
         found = errors(propose(sveltos, [holding(source, *objects)], *flags))
