@@ -40,6 +40,11 @@ bool sv_object_is_sveltos(const json_t *object)
 	return sv_one_of(group, SV_CONFIG_GROUP, SV_LIB_GROUP);
 }
 
+bool sv_object_resembles_sveltos(const json_t *object)
+{
+	return sv_contains(sv_text_at(object, "apiVersion"), "sveltos");
+}
+
 bool sv_object_is_profile(const json_t *object)
 {
 	return sv_object_is(object, SV_CONFIG_GROUP, "ClusterProfile") ||

@@ -14,6 +14,8 @@ char *sv_located_key(struct sv_ref ref, bool local);
 
 /* Whether its kind is one of Sveltos' own. */
 bool sv_object_is_sveltos(const json_t *object);
+/* The same, or it may be one whose group is misspelt. */
+bool sv_object_resembles_sveltos(const json_t *object);
 bool sv_object_is_profile(const json_t *object);
 bool sv_object_is_cluster(const json_t *object);
 bool sv_object_is_set(const json_t *object);

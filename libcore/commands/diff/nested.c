@@ -28,8 +28,7 @@ static bool is_proposed_change(const struct sv_step *step, const struct sv_plan 
 /* Controllers act on these kinds whether or not a profile names the object. */
 static bool is_sveltos_own(const json_t *name)
 {
-	sv_auto_free char *group = sv_group_of(sv_text_at(name, "apiVersion"));
-	return sv_one_of(group, SV_CONFIG_GROUP, SV_LIB_GROUP) || sv_object_is_cluster(name);
+	return sv_object_is_sveltos(name) || sv_object_is_cluster(name);
 }
 
 /*

@@ -34,16 +34,11 @@ static void review_clear(struct review *review)
 	sv_definitions_clear(&review->definitions);
 }
 
-static bool is_of_sveltos(const json_t *object)
-{
-	return sv_contains(sv_text_at(object, "apiVersion"), "sveltos");
-}
-
-/* Other groups' kinds may arrive by other ways; in these, an unknown one is misspelt. */
+/* Other projects' kinds may arrive by other ways. Here the kind, or the group too, is misspelt. */
 static bool check_kind(const struct review *review, const struct subject *subject)
 {
 	struct sv_ref ref = sv_ref_of(subject->written);
-	if ((strchr(ref.api_version, '/') && !is_of_sveltos(subject->written)) ||
+	if ((strchr(ref.api_version, '/') && !sv_object_resembles_sveltos(subject->written)) ||
 	    !sv_definitions_lack(&review->definitions, ref))
 		return true;
 	const char *current = sv_text_at(subject->object, "apiVersion");
@@ -110,8 +105,8 @@ static void check_schema(struct review *review, const struct subject *subject)
 	mark_said(said, subject->faults);
 	sv_json_each(fault, faults) {
 		/* Others' webhooks may complete an object before it is validated. */
-		bool certain =
-			is_of_sveltos(subject->written) || sv_fault_is(fault, SV_FAULT_UNKNOWN);
+		bool certain = sv_object_is_sveltos(subject->written) ||
+			       sv_fault_is(fault, SV_FAULT_UNKNOWN);
 		if (!certain || is_said(said, fault))
 			continue;
 		if (known && sv_fault_is(fault, NOVELTIES) &&
@@ -130,7 +125,7 @@ static void check_schema(struct review *review, const struct subject *subject)
 static void check_selector(const struct subject *subject)
 {
 	const json_t *written = sv_at(subject->object, "spec", "clusterSelector");
-	if (!is_of_sveltos(subject->object) || json_array_size(subject->faults) ||
+	if (!sv_object_is_sveltos(subject->object) || json_array_size(subject->faults) ||
 	    sv_json_equal(written, sv_at(subject->live, "spec", "clusterSelector")))
 		return;
 	sv_auto_error err = {0};
