@@ -10,8 +10,8 @@ struct sv_proposal {
 	json_t *warnings;     /* sentences that start with "FILE:LINE: " */
 	json_t *later_fields; /* sv_spec_later_fields() of each as written, by sv_ref_key() */
 	json_t *entries;      /* what each was made from, by sv_ref_key() */
-	json_t *refusals; /* of {object: its name, pointer, message}; see sv_proposal_review() */
-	json_t *refused;  /* as keys, the sv_ref_key() of their objects */
+	json_t *refusals;     /* of {object: its name, pointer, message}; see sv_proposal_vet() */
+	json_t *refused;      /* as keys, the sv_ref_key() of their objects */
 };
 
 /*

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "commands/diff/proposed/sequels.h"
-#include "desired/proposal/review.h"
+#include "desired/proposal/vetting.h"
 #include "fleet/identity.h"
 
 struct laying {
@@ -73,7 +73,7 @@ static void mark_old_refusals(const struct laying *laying, const struct sv_propo
 		json_array_append(entries, sv_at(proposal->entries, key, "base"));
 	sv_auto(sv_proposal_freep) struct sv_proposal *base =
 		sv_proposal_new(entries, sv_scan_default_namespace_peek(laying->scan));
-	sv_proposal_review(base, laying->scan->access.cache);
+	sv_proposal_vet(base, laying->scan->access.cache);
 	json_auto_t *old = json_object();
 	sv_json_each(refusal, base->refusals) {
 		sv_auto_free char *key = refusal_key(refusal);
@@ -91,7 +91,7 @@ static bool lay_writes(struct laying *laying, const json_t *writes, struct sv_er
 	json_auto_t *entries = without_deleted(laying, writes);
 	sv_auto(sv_proposal_freep) struct sv_proposal *proposal =
 		sv_proposal_new(entries, sv_scan_default_namespace_peek(laying->scan));
-	sv_proposal_review(proposal, cache);
+	sv_proposal_vet(proposal, cache);
 	if (!sv_proposal_overlay(proposal, cache, err))
 		return false;
 	sv_json_each(warning, proposal->warnings)
@@ -158,6 +158,6 @@ bool sv_lay_unapplied(const struct sv_changes *changes, struct sv_scan *scan, st
 	sv_auto(sv_proposal_freep) struct sv_proposal *proposal =
 		sv_proposal_new(changes->unapplied, sv_scan_default_namespace_peek(scan));
 	/* A refusal may be why one of them never arrived. */
-	sv_proposal_review(proposal, scan->access.cache);
+	sv_proposal_vet(proposal, scan->access.cache);
 	return sv_proposal_overlay(proposal, scan->access.cache, err);
 }

@@ -1,4 +1,4 @@
-#include "desired/proposal/review.h"
+#include "desired/proposal/vetting.h"
 
 #include "base/text.h"
 #include "desired/proposal/definitions.h"
@@ -13,13 +13,13 @@
 /* A schema that we carry may be behind the server's in these. */
 #define NOVELTIES (SV_FAULT_UNKNOWN | SV_FAULT_CHOICE)
 
-struct review {
+struct vetting {
 	struct sv_proposal *proposal;
 	struct sv_installation installation;
 	struct sv_definitions definitions;
 };
 
-/* One proposed object under review. */
+/* One proposed object being vetted. */
 struct subject {
 	const json_t *object;
 	const json_t *entry;
@@ -28,18 +28,18 @@ struct subject {
 	json_t *faults;
 };
 
-static void review_clear(struct review *review)
+static void vetting_clear(struct vetting *vetting)
 {
-	sv_installation_clear(&review->installation);
-	sv_definitions_clear(&review->definitions);
+	sv_installation_clear(&vetting->installation);
+	sv_definitions_clear(&vetting->definitions);
 }
 
 /* Other projects' kinds may arrive by other ways. Here the kind, or the group too, is misspelt. */
-static bool check_kind(const struct review *review, const struct subject *subject)
+static bool check_kind(const struct vetting *vetting, const struct subject *subject)
 {
 	struct sv_ref ref = sv_ref_of(subject->written);
 	if ((strchr(ref.api_version, '/') && !sv_object_resembles_sveltos(subject->written)) ||
-	    !sv_definitions_lack(&review->definitions, ref))
+	    !sv_definitions_lack(&vetting->definitions, ref))
 		return true;
 	const char *current = sv_text_at(subject->object, "apiVersion");
 	if (sv_equal(current, ref.api_version))
@@ -67,12 +67,12 @@ static json_t *validate(const struct subject *subject, const json_t *schema)
 	return faults;
 }
 
-static void warn_of_novelty(const struct review *review, const struct subject *subject,
+static void warn_of_novelty(const struct vetting *vetting, const struct subject *subject,
 			    const json_t *fault, const char *standing)
 {
 	sv_auto_free char *what = sv_ref_describe(sv_ref_of(subject->object));
 	json_array_append_new(
-		review->proposal->warnings,
+		vetting->proposal->warnings,
 		sv_json_format("%s: %s: the installed Sveltos %s what this plugin does not "
 			       "know, and cannot predict: %s",
 			       sv_text_at(subject->entry, "place"), what, standing,
@@ -94,10 +94,10 @@ static void mark_said(json_t *said, const json_t *faults)
 	}
 }
 
-static void check_schema(struct review *review, const struct subject *subject)
+static void check_schema(struct vetting *vetting, const struct subject *subject)
 {
 	struct sv_ref ref = sv_ref_of(subject->written);
-	const json_t *installed = sv_definitions_schema_peek(&review->definitions, ref);
+	const json_t *installed = sv_definitions_schema_peek(&vetting->definitions, ref);
 	json_auto_t *known = installed ? NULL : sv_known_schema(ref);
 	json_auto_t *faults = installed || known ? validate(subject, installed ? installed : known)
 						 : json_array();
@@ -110,15 +110,15 @@ static void check_schema(struct review *review, const struct subject *subject)
 		if (!certain || is_said(said, fault))
 			continue;
 		if (known && sv_fault_is(fault, NOVELTIES) &&
-		    sv_installation_is_newer(&review->installation))
-			warn_of_novelty(review, subject, fault, "may accept");
+		    sv_installation_is_newer(&vetting->installation))
+			warn_of_novelty(vetting, subject, fault, "may accept");
 		else
 			json_array_append(subject->faults, fault);
 	}
 	mark_said(said, faults);
 	sv_json_each(fault, sv_at(subject->entry, "faults"))
 		if (sv_fault_is(fault, NOVELTIES) && !is_said(said, fault))
-			warn_of_novelty(review, subject, fault, "accepts");
+			warn_of_novelty(vetting, subject, fault, "accepts");
 }
 
 /* The server takes any operator, but the controller then fails on the profile. */
@@ -161,11 +161,11 @@ static bool doubt_if_encrypted(json_t *entry, const json_t *object)
 	return true;
 }
 
-static json_t *faults_of(struct review *review, const json_t *object, const char *key)
+static json_t *faults_of(struct vetting *vetting, const json_t *object, const char *key)
 {
-	json_t *entry = sv_at(review->proposal->entries, key);
+	json_t *entry = sv_at(vetting->proposal->entries, key);
 	struct subject subject = {object, entry, sv_at(entry, "written"), NULL, json_array()};
-	if (!check_kind(review, &subject) ||
+	if (!check_kind(vetting, &subject) ||
 	    (sv_object_is_data(object) && doubt_if_encrypted(entry, object)))
 		return subject.faults;
 	sv_json_each(fault, sv_at(entry, "faults")) {
@@ -176,25 +176,25 @@ static json_t *faults_of(struct review *review, const json_t *object, const char
 			json_array_append(subject.faults, fault);
 	}
 	json_auto_t *later =
-		sv_installation_faults(&review->installation, review->proposal, object);
+		sv_installation_faults(&vetting->installation, vetting->proposal, object);
 	json_array_extend(subject.faults, later);
 	sv_auto_error ignored = {0}; /* laying it over meets the same failure */
 	subject.live =
-		sv_cache_get_live_peek(review->installation.cache, sv_ref_of(object), &ignored);
-	check_schema(review, &subject);
+		sv_cache_get_live_peek(vetting->installation.cache, sv_ref_of(object), &ignored);
+	check_schema(vetting, &subject);
 	check_selector(&subject);
 	check_immutable(&subject);
 	return subject.faults;
 }
 
-void sv_proposal_review(struct sv_proposal *proposal, struct sv_management_cache *cache)
+void sv_proposal_vet(struct sv_proposal *proposal, struct sv_management_cache *cache)
 {
-	sv_auto(review_clear) struct review review = {
+	sv_auto(vetting_clear) struct vetting vetting = {
 		proposal, {cache}, sv_definitions_of(cache, proposal->objects)};
 	sv_json_each(object, proposal->objects) {
 		struct sv_ref ref = sv_ref_of(object);
 		sv_auto_free char *key = sv_ref_key(ref);
-		json_auto_t *faults = faults_of(&review, object, key);
+		json_auto_t *faults = faults_of(&vetting, object, key);
 		sv_json_each(fault, faults) {
 			json_array_append_new(proposal->refusals,
 					      json_pack("{so sO sO}", "object", sv_ref_to_json(ref),

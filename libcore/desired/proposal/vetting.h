@@ -7,4 +7,4 @@
  * Fills the proposal's refusals, and may add warnings. An entry whose content cannot be known gains
  * a "doubt" that says why. Call it before sv_proposal_overlay().
  */
-void sv_proposal_review(struct sv_proposal *proposal, struct sv_management_cache *cache);
+void sv_proposal_vet(struct sv_proposal *proposal, struct sv_management_cache *cache);
