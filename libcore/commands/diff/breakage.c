@@ -53,10 +53,10 @@ static void render_former(struct inquiry *inquiry)
 		sv_unproposed_peek(preview->unproposed, &preview->changes, job->scan, &ignored);
 	inquiry->asked = true;
 	inquiry->known = before;
-	const struct sv_cluster *cluster =
-		before ? sv_fleet_cluster_peek(before->fleet, job->cluster->type,
-					       job->cluster->namespace, job->cluster->name)
-		       : NULL;
+	if (!before)
+		return;
+	const struct sv_cluster *cluster = sv_fleet_cluster_peek(
+		before->fleet, job->cluster->type, job->cluster->namespace, job->cluster->name);
 	if (cluster && !cluster->ready && inquiry->intent->summary->cluster->ready) {
 		inquiry->once_ready = *cluster;
 		inquiry->once_ready.ready = true;
