@@ -7,8 +7,10 @@ import yaml
 
 from support import crds
 from support.api import ref
+from support.charts import Chart
 from support.objects import config_map, deployment, service
 from support.proposals import actions, holding, propose
+from support.releases import run_version
 
 GROUP = "ops.example.com"
 SPEC = yaml.safe_load("""
@@ -170,3 +172,15 @@ def test_nothing_of_a_secret_is_quoted(fleet, edge, sveltos):
     assert "canary" not in "".join(errors(result).values())
     shown = errors(propose(sveltos, files, "--show-secrets", *as_viewer(edge)))
     assert shown["b"] == "unknown field spec.canary"
+
+
+@pytest.mark.parametrize(("release", "refused"), [("v1.6.1", set()), ("v1.13.0", {"b"})])
+def test_only_an_apply_refuses_unknown_fields(
+    fleet, edge, server, sveltos, tmp_path, release, refused
+):
+    run_version(fleet, release)
+    chart = Chart(fleet, server, sveltos, tmp_path / "helm")
+    for version, obj in ("1.0.0", backup("b")), ("2.0.0", backup("b", ratoi=1)):
+        chart.publish(version, {"templates/b.yaml": yaml.dump(obj)})
+    chart.deploy(edge)
+    assert set(errors(chart.propose(*as_viewer(edge), chartVersion="2.0.0"))) == refused
