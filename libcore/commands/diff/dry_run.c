@@ -43,7 +43,7 @@ static void send_queue(const struct sv_plan *plan, const struct sv_prospects *pr
 			sv_call_clear(&calls[i]);
 		}
 	}
-	if (is_denied(diff, queue))
+	if (is_denied(diff, queue) && !prospects->cluster_unseen)
 		sv_findings_note(diff->job->findings, sv_place_cluster(diff->job->cluster),
 				 "no right to patch, so changes are predicted locally, without the "
 				 "server's defaults, webhooks and refusals");

@@ -291,6 +291,7 @@ def test_a_new_cluster(fleet, edge, sveltos, files):
     assert actions(result) == ["Create db", "Create own", "Create web"] and result.exit == 1
     assert {item["cluster"] for item in result.items} == {"fleet/ap"}
     assert "taken to be empty" in notes(result) and not edge.api.audit()
+    assert "no right" not in notes(result)
     unmatched = sveltos.json("diff", "--new-cluster", "fleet/ap")
     assert unmatched.exit == 0 and "no bearing" in notes(unmatched)
     assert "registered already" in sveltos("diff", "--new-cluster", "fleet/edge").stderr
