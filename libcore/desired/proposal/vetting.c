@@ -129,8 +129,8 @@ static void check_selector(const struct subject *subject)
 	    sv_json_equal(written, sv_at(subject->live, "spec", "clusterSelector")))
 		return;
 	sv_auto_error err = {0};
-	sv_auto(sv_selector_freep) struct sv_selector *selector =
-		json_is_object(written) ? sv_selector_from_json(written, &err) : NULL;
+	if (json_is_object(written))
+		sv_selector_free(sv_selector_from_json(written, &err));
 	if (err.code)
 		sv_fault_add_peek(subject->faults, 0, "/spec/clusterSelector",
 				  "Sveltos cannot use spec.clusterSelector: %s", err.text);
