@@ -125,10 +125,7 @@ static bool run_round(struct sv_preview *preview, struct sv_scan *scan,
 	bool by_status = scan->selection->profiles.count && !proposes;
 	sv_scan_examine(scan, by_status ? SV_INVOLVED_CLUSTERS : SV_SELECTED_CLUSTERS,
 			(struct sv_work){preview_cluster, preview, findings});
-	if (proposes && !sv_feeders_follow(preview, scan, findings, err))
-		return false;
-	sv_faults_of_unrendered(preview, scan, findings);
-	return true;
+	return !proposes || sv_feeders_follow(preview, scan, findings, err);
 }
 
 static void forget_round(struct sv_preview *preview)
@@ -177,6 +174,7 @@ static bool predict(struct sv_preview *preview, struct sv_scan *scan, struct sv_
 		sv_findings_note(findings, SV_NO_PLACE,
 				 "a snapshot allows no dry runs, so changes are predicted locally");
 	sv_consequences_of_all(preview, findings);
+	sv_faults_of_unrendered(preview, scan, findings);
 	sv_touch_check_checkouts(&preview->changes, scan, findings);
 	sv_changes_note_unused(&preview->changes, findings);
 	return check_elsewhere(preview, scan, findings, err);

@@ -6,6 +6,6 @@
 /* Reports what is wrong with the proposed objects themselves, whatever cluster they reach. */
 void sv_faults_of_files(const struct sv_preview *preview, struct sv_scan *scan,
 			struct sv_findings *findings);
-/* After the clusters: what is certainly wrong with the sources that none of them has rendered. */
+/* After all clusters, unready ones too: what is surely wrong with sources that none rendered. */
 void sv_faults_of_unrendered(const struct sv_preview *preview, struct sv_scan *scan,
 			     struct sv_findings *findings);
