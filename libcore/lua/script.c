@@ -12,6 +12,7 @@
 struct script_run {
 	const struct sv_lua_script *script;
 	const json_t *input;
+	bool *sampled; /* or NULL */
 	json_t *result;
 };
 
@@ -135,6 +136,8 @@ static json_t *run_trials(lua_CFunction body, struct script_run run, struct sv_e
 	}
 	if (!agree)
 		sv_error_copy(err, &trials.doubt);
+	if (run.sampled)
+		*run.sampled = trials.doubt.code != SV_OK;
 	sv_error_clear(&trials.doubt);
 	return agree ? json_incref(first) : NULL;
 }
@@ -152,13 +155,14 @@ static int render(lua_State *lua)
 	return 0;
 }
 
-char *sv_lua_render(const struct sv_lua_script *script, const json_t *resources,
+char *sv_lua_render(const struct sv_lua_script *script, const json_t *resources, bool *sampled,
 		    struct sv_error *err)
 {
+	*sampled = false;
 	json_auto_t *result =
 		sv_empty(script->text)
 			? json_object()
-			: run_trials(render, (struct script_run){script, resources}, err);
+			: run_trials(render, (struct script_run){script, resources, sampled}, err);
 	if (!result)
 		return NULL;
 	const json_t *text = sv_at(result, "resources");

@@ -20,9 +20,10 @@ struct sv_lua_script {
 
 /*
  * Runs a content script on `resources` (identifier to object, or NULL) and yields its manifests,
- * "" when it has none.
+ * "" when it has none. It is `sampled` if it met an order that Go leaves to chance: all that were
+ * tried gave these manifests, but a rare one may not.
  */
-char *sv_lua_render(const struct sv_lua_script *script, const json_t *resources,
+char *sv_lua_render(const struct sv_lua_script *script, const json_t *resources, bool *sampled,
 		    struct sv_error *err);
 
 /*

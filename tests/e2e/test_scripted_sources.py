@@ -1,5 +1,7 @@
 """Sources whose text depends on the order of a map: right against the live hash, or a gap."""
 
+import time
+
 from support.api import b64
 from support.leftovers import annotate, verdicts
 from support.objects import config_map
@@ -36,6 +38,29 @@ def test_a_script_that_shows_the_order_is_a_gap_and_nothing_is_stale(fleet, svel
     for command in ("drift", "diff", "stale"):
         result = sveltos.json(command)
         assert "content.yaml:10: pairs" in only_gap(result, "Unsupported") and not result.items
+
+
+RARE = """
+function evaluate()
+  local seen = ""
+  for key in pairs(require("json").decode('{"a":1,"b":1,"c":1,"d":1,"e":1,"f":1,"g":1}')) do
+    seen = seen .. key
+  end
+  return {resources = [[%s  luck: ]] .. (seen == "cagebfd" and "rare" or "%s")}
+end
+"""
+
+
+def test_a_result_that_only_a_rare_order_gives_is_found_by_the_live_hash(fleet, sveltos):
+    text = RARE % (HEAD, "usual")
+    scripted = fleet.source("conf", [config_map("conf", {"luck": "rare"})], text=text)
+    annotate(fleet.api, scripted.object, lua="ok")
+    fleet.deploy(fleet.profile("web", scripted), fleet.cluster("edge"))
+    result = sveltos.json("drift")
+    assert "sort them first" in only_gap(result, "Unsupported") and not result.items
+    time.sleep(1.1)  # write times are in whole seconds
+    fleet.api.patch(scripted.object, {"data": {"content.yaml": RARE % (HEAD, "edited")}})
+    assert verdicts(sveltos.json("drift")) == {"conf": "Pending"}
 
 
 def test_a_certificate_is_taken_apart(offline, servers):

@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 	sv_auto_error err = {0};
 	sv_auto_free char *text = sv_copy_bytes(bytes, length);
 	sv_auto_free char *result =
-		sv_lua_render(&(struct sv_lua_script){"input", text}, NULL, &err);
+		sv_lua_render(&(struct sv_lua_script){"input", text}, NULL, &(bool){false}, &err);
 	/* Valid Lua stays valid when it is translated, short of Lua's own limits. */
 	if (!result && (!err.text || (err.code == SV_LIMIT && sv_contains(err.text, "expected"))))
 		abort();

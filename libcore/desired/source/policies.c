@@ -8,6 +8,7 @@
 #include "desired/source/sources.h"
 #include "desired/source/usage.h"
 #include "doc/json_text.h"
+#include "doc/managed_fields.h"
 #include "doc/manifest.h"
 #include "doc/weight.h"
 #include "lua/script.h"
@@ -98,11 +99,17 @@ struct scripting {
 static bool make_script_output(const void *input, struct sv_made *made, struct sv_error *err)
 {
 	const struct scripting *scripting = input;
-	return sv_made_text(made, sv_lua_render(&scripting->script, scripting->resources, err));
+	bool sampled;
+	sv_auto_free char *text =
+		sv_lua_render(&scripting->script, scripting->resources, &sampled, err);
+	return text && sv_made_json(made,
+				    json_pack("{so sb}", "text", json_string_nocheck(text),
+					      "sampled", sampled),
+				    strlen(text) + 1);
 }
 
-static const char *run_script(struct sv_pass *pass, const struct sv_file *section,
-			      struct sv_error *err)
+static const char *run_script(struct sv_pass *pass, struct sv_origin *origin,
+			      const struct sv_file *section, struct sv_error *err)
 {
 	if (!section->length)
 		return "";
@@ -112,8 +119,16 @@ static const char *run_script(struct sv_pass *pass, const struct sv_file *sectio
 		return NULL;
 	struct scripting scripting = {{section->path, section->bytes, methods}, resources};
 	sv_auto_free char *seen = sv_json_dump(resources, SV_JSON_PLAIN);
-	return sv_pass_once(pass, SV_INPUTS("lua", section->path, section->digest, methods, seen),
-			    make_script_output, &scripting, err);
+	const json_t *output =
+		sv_pass_once(pass, SV_INPUTS("lua", section->path, section->digest, methods, seen),
+			     make_script_output, &scripting, err);
+	origin->sampled |= sv_true_at(output, "sampled");
+	sv_json_each_member(identifier, resource, resources) {
+		int64_t written_at = sv_object_written_at(resource);
+		if (written_at > origin->resources_written_at)
+			origin->resources_written_at = written_at;
+	}
+	return output ? sv_text_at(output, "text") : NULL;
 }
 
 static bool is_scripted(const struct policy_source *source)
@@ -137,7 +152,7 @@ static bool add_section(struct sv_pass *pass, const struct policy_source *source
 	const char *text = section->bytes;
 	sv_auto_free char *rendered = NULL;
 	if (is_scripted(source)) {
-		text = run_script(pass, section, err);
+		text = run_script(pass, source->origin, section, err);
 	} else if (source->templated && sv_template_has_actions(text)) {
 		rendered = sv_context_render(pass, section->path, text, err);
 		text = rendered;

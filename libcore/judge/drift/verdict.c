@@ -325,6 +325,26 @@ static void judge_outdated(struct sv_drift_verdict *verdict, const struct sv_dri
 		decide_pending(verdict, facts, awaited);
 }
 
+/* With nothing written since the deploy, only an order of keys that we did not try explains it. */
+static bool is_left_to_chance(const struct sv_drift_case *facts, const struct sv_pair *pair)
+{
+	const struct sv_origin *origin = pair->wanted->origin;
+	return origin->sampled && *live_hash_peek(pair) && is_provisioned(facts) &&
+	       !sv_drift_hold_peek(facts) && origin->written_at <= deployed_at(facts) &&
+	       origin->resources_written_at <= deployed_at(facts);
+}
+
+static void judge_left_to_chance(struct sv_drift_verdict *verdict, const struct sv_pair *pair)
+{
+	sv_auto_free char *name = sv_ref_describe(pair->found.ref);
+	sv_error_set(
+		&verdict->gap, SV_UNSUPPORTED,
+		"%s was deployed with other content than its script gives here, though neither "
+		"that nor its resources have changed; the script goes through an object's keys, "
+		"which come in another order on every run, so sort them first",
+		name);
+}
+
 static void judge_present(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
 			  const struct sv_pair *pair)
 {
@@ -342,6 +362,8 @@ static void judge_present(struct sv_drift_verdict *verdict, const struct sv_drif
 		pair->wanted->release ? NULL : describe_awaited(facts, pair, &own);
 	if (!awaited)
 		judge_fields(verdict, facts, pair);
+	else if (own && is_left_to_chance(facts, pair))
+		judge_left_to_chance(verdict, pair);
 	else if (own)
 		judge_outdated(verdict, facts, pair, awaited);
 	else if (!is_dry_run(summary) && !summary->deleting)

@@ -12,7 +12,8 @@
 static char *render(const char *text, struct sv_error *err)
 {
 	json_auto_t *resources = document(RESOURCES);
-	return sv_lua_render(&(struct sv_lua_script){"main.lua", text}, resources, err);
+	return sv_lua_render(&(struct sv_lua_script){"main.lua", text}, resources, &(bool){false},
+			     err);
 }
 
 static char *render_body(const char *body, struct sv_error *err)
@@ -298,7 +299,7 @@ TEST(a_content_script_yields_its_resources_field)
 	}
 	struct sv_lua_script script = {"main.lua", "function evaluate() return helper() end",
 				       "function helper() return {resources = 'c'} end"};
-	sv_auto_free char *helped = sv_lua_render(&script, NULL, &err);
+	sv_auto_free char *helped = sv_lua_render(&script, NULL, &(bool){false}, &err);
 	assert_true(sv_equal(helped, "c"));
 }
 
