@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/text.h"
+#include "controller/stored_chart.h"
 #include "doc/json_text.h"
 #include "fleet/identity.h"
 
@@ -24,33 +25,6 @@ static json_t *unpack(const char *data, size_t length, struct sv_error *err)
 static json_t *map_or_empty(json_t *value)
 {
 	return json_is_object(value) ? json_incref(value) : json_object();
-}
-
-static json_t *crds_of(const json_t *chart)
-{
-	json_t *crds = json_array();
-	sv_json_each(file, sv_at(chart, "files")) {
-		sv_auto_free char *name = sv_lower(sv_text_at(file, "name"));
-		if (sv_starts(sv_text_at(file, "name"), "crds/") &&
-		    json_is_string(sv_at(file, "data")) &&
-		    (sv_ends(name, ".yaml") || sv_ends(name, ".yml") || sv_ends(name, ".json")))
-			json_array_append(crds, sv_at(file, "data"));
-	}
-	return crds;
-}
-
-static bool mentions_lookup(const json_t *chart)
-{
-	sv_json_each(file, sv_at(chart, "templates")) {
-		sv_auto_buffer text = {0};
-		sv_auto_error ignored = {0};
-		const json_t *data = sv_at(file, "data");
-		sv_base64_decode(&text, sv_json_text_peek(data), json_string_length(data),
-				 &ignored);
-		if (sv_contains(sv_buffer_peek(&text), "lookup"))
-			return true;
-	}
-	return sv_true_at(chart, SV_RELEASE_LOOKS_UP);
 }
 
 enum sv_release_state sv_release_state(const char *status)
@@ -96,10 +70,9 @@ struct sv_release *sv_release_decode(const char *data, size_t length, struct sv_
 		.config = map_or_empty(sv_at(record, "config")),
 		.defaults = map_or_empty(sv_at(record, "chart", "values")),
 		.manifest = sv_copy(sv_text_at(record, "manifest")),
-		.crds = crds_of(sv_at(record, "chart")),
-		.looks_up = mentions_lookup(sv_at(record, "chart")),
-		.has_dependencies =
-			json_array_size(sv_at(record, "chart", "metadata", "dependencies")) > 0,
+		.crds = sv_stored_chart_crds(record),
+		.dependencies = sv_stored_chart_dependencies(record),
+		.may_look_up = sv_stored_chart_may_look_up(record),
 	};
 	return release;
 }
@@ -120,6 +93,7 @@ void sv_release_free(struct sv_release *release)
 	json_decref(release->defaults);
 	free(release->manifest);
 	json_decref(release->crds);
+	json_decref(release->dependencies);
 	sv_release_free(release->displaced);
 	free(release);
 }

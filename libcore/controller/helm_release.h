@@ -4,8 +4,6 @@
 #include "fleet/fleet.h"
 
 #define SV_RELEASE_LIMIT ((size_t)64 << 20)
-/* In the chart of a release that a snapshot has saved without its templates. */
-#define SV_RELEASE_LOOKS_UP "kubectl-sveltos/looksUp"
 
 enum sv_release_state {
 	SV_RELEASE_UNFINISHED, /* pending, or being uninstalled: applied in part, if at all */
@@ -35,10 +33,12 @@ struct sv_release {
 	json_t *config;   /* the values that it was given; an object */
 	json_t *defaults; /* the chart's own values; an object */
 	char *manifest;
-	json_t *crds;          /* the files of the chart's crds/, each in base64; an array */
-	bool has_dependencies; /* its chart declares some */
-	bool looks_up; /* its own templates mention `lookup`; those of subcharts are not stored */
-	bool foreign;  /* a program other than Sveltos stored it */
+	/* As controller/stored_chart.h gives them. */
+	json_t *crds;
+	json_t *dependencies;
+	bool may_look_up;
+
+	bool foreign; /* a program other than Sveltos stored it */
 	/* If `foreign`: the newest revision that Sveltos stored, if it can still be read. */
 	struct sv_release *displaced;
 };

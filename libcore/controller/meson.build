@@ -14,5 +14,6 @@ core_sources += files(
   'spec_copy.c',
   'stamps.c',
   'status.c',
+  'stored_chart.c',
   'trigger.c',
 )

@@ -64,4 +64,5 @@ core_sources += files(
   'source/sources.c',
   'source/summary_secrets.c',
   'source/usage.c',
+  'vocabulary.c',
 )

@@ -217,20 +217,3 @@ struct sv_secrets *sv_desired_secrets_peek(const struct sv_desired *desired)
 	spare_public_names(secrets, desired);
 	return secrets;
 }
-
-void sv_desired_learn_lookups(const struct sv_desired *desired, const struct sv_wanted *wanted)
-{
-	struct sv_holdings *holdings = desired->holdings;
-	if (!wanted->stored || wanted->release->recipe || !wanted->release->stored->looks_up ||
-	    sv_object_is_secret(wanted->object) || holdings->learnt_lookups)
-		return;
-	holdings->learnt_lookups = true;
-	struct sv_target target = holdings->target;
-	target.helm = SV_HELM_RENDERED;
-	target.compared = false;
-	sv_auto_pass pass = sv_pass_begin(holdings->renderer, desired->summary);
-	pass.target = &target;
-	sv_auto(sv_desired_freep) struct sv_desired *rendered =
-		sv_pass_render(&pass, desired->feature);
-	sv_secrets_merge(sv_desired_secrets_peek(desired), sv_desired_secrets_peek(rendered));
-}

@@ -11,11 +11,6 @@
  * releases were given, in the stored revision and now.
  */
 struct sv_secrets *sv_desired_secrets_peek(const struct sv_desired *desired);
-/*
- * Before a stored object of a chart that uses `lookup` is shown: renders the charts, so that what
- * they look up joins those values. A chart that cannot be had adds nothing.
- */
-void sv_desired_learn_lookups(const struct sv_desired *desired, const struct sv_wanted *wanted);
 
 /*
  * Whether a Secret that feeds its templates, values or patches is gone, has an empty value or may

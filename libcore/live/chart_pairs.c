@@ -30,16 +30,23 @@ static bool may_have_come_later(const struct sv_part *part, const struct sv_pair
 	const struct sv_wanted_release *release = pair->wanted->release;
 	const struct sv_release *oldest =
 		sv_releases_oldest_peek(part->releases, release->namespace, release->name);
-	bool had_it = !oldest || mentions(oldest->crds, pair->found.ref.name);
-	if (had_it && (!oldest || oldest->revision == 1 || !others_are_there))
+	const char *name = pair->found.ref.name;
+	bool own = mentions(release->stored->crds, name);
+	bool had_it =
+		!oldest || (own ? mentions(oldest->crds, name)
+				: json_equal(oldest->dependencies, release->stored->dependencies));
+	/* Helm stores no subcharts, so only an equal version tells what theirs held. */
+	bool certain = !oldest || (oldest->revision == 1 &&
+				   (own || sv_equal(oldest->version, release->stored->version)));
+	if (had_it && (certain || !others_are_there))
 		return false;
 	json_array_append_new(
 		part->desired->warnings,
 		sv_json_format(
 			"release %s/%s: the cluster lacks %s %s, which %s the chart's crds/ after "
 			"the install; set options.upgradeOptions.upgradeCRDs to deploy it",
-			release->namespace, release->name, pair->found.ref.kind,
-			pair->found.ref.name, had_it ? "was deleted or else joined" : "joined"));
+			release->namespace, release->name, pair->found.ref.kind, name,
+			had_it ? "was deleted or else joined" : "joined"));
 	return true;
 }
 

@@ -62,6 +62,7 @@ static void render_part(struct sv_pairing *pairing, struct sv_part *part,
 		.releases = part->api ? view_peek(pairing, part->api)->releases : NULL,
 		.helm = options->helm,
 		.compared = true,
+		.with_subchart_crds = options->with_subchart_crds,
 	};
 	part->releases = target.releases;
 	part->desired = sv_desired_new(options->renderer, part->summary, part->feature, &target);

@@ -28,6 +28,7 @@ struct sv_pairing_options {
 	void *context;
 	/* For a caller that takes one part at a time: its pairs are unread until unpacked. */
 	bool packed;
+	bool with_subchart_crds; /* as in struct sv_target */
 	struct sv_renderer *renderer;
 	struct sv_locals *locals;
 };

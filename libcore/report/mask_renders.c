@@ -6,6 +6,7 @@
 #include "desired/search.h"
 #include "desired/source/secret_values.h"
 #include "desired/source/sources.h"
+#include "desired/vocabulary.h"
 #include "doc/masking/secret_data.h"
 #include "fleet/spec_secrets.h"
 #include "report/mask.h"
@@ -42,23 +43,38 @@ static bool names_the_release(const json_t *leaf, const struct sv_wanted *wanted
 			 release->stored->chart, sv_object_name(wanted->object));
 }
 
-/* Rendering a stored manifest again would take its chart, so its decoy is made by searching. */
-static json_t *decoy_by_search(const json_t *value, const struct sv_wanted *wanted,
-			       struct sv_secrets *secrets, bool only_names)
+struct search {
+	const struct sv_wanted *wanted;
+	struct sv_secrets *secrets;
+	struct sv_vocabulary vocabulary;
+	bool found_secret;
+	bool found_strange_word;
+};
+
+static json_t *searched_leaf(struct search *search, const json_t *leaf, bool only_names)
 {
-	if (!json_is_object(value) && !json_is_array(value)) {
-		json_t *scrubbed = only_names && names_the_release(value, wanted)
-					   ? NULL
-					   : sv_secrets_scrub_leaf(secrets, value);
-		return scrubbed ? scrubbed : json_deep_copy(value);
-	}
+	json_auto_t *scrubbed = only_names && names_the_release(leaf, search->wanted)
+					? NULL
+					: sv_secrets_scrub_leaf(search->secrets, leaf);
+	const json_t *rest = scrubbed ? scrubbed : leaf;
+	json_t *spelt = only_names ? NULL : sv_vocabulary_scrub_leaf(search->vocabulary, rest);
+	search->found_secret |= scrubbed != NULL;
+	search->found_strange_word |= spelt != NULL;
+	return spelt ? spelt : json_deep_copy(rest);
+}
+
+/* Rendering a stored manifest again would take its chart, so its decoy is made by searching. */
+static json_t *decoy_by_search(struct search *search, const json_t *value, bool only_names)
+{
+	if (!json_is_object(value) && !json_is_array(value))
+		return searched_leaf(search, value, only_names);
 	json_t *decoy = json_is_array(value) ? json_array() : json_object();
 	sv_json_each(item, value)
-		json_array_append_new(decoy, decoy_by_search(item, wanted, secrets, only_names));
+		json_array_append_new(decoy, decoy_by_search(search, item, only_names));
 	sv_json_each_member(key, member, value)
-		json_object_set_new(decoy, key,
-				    decoy_by_search(member, wanted, secrets,
-						    only_names || sv_key_only_names(key)));
+		json_object_set_new(
+			decoy, key,
+			decoy_by_search(search, member, only_names || sv_key_only_names(key)));
 	return decoy;
 }
 
@@ -91,12 +107,12 @@ static void withhold_data(json_t *wanted, json_t *decoy)
 	blank(sv_at(decoy, "metadata", "annotations"), SV_KEY("hash"));
 }
 
-static json_t *decoy_as_applied(const struct sv_desired *desired, const struct sv_wanted *wanted,
-				struct sv_secrets *secrets)
+static json_t *decoy_as_applied(const struct sv_desired *desired, struct search *search)
 {
+	const struct sv_wanted *wanted = search->wanted;
 	struct sv_wanted decoy = *wanted;
 	json_auto_t *searched =
-		wanted->stored ? decoy_by_search(wanted->object, wanted, secrets, false) : NULL;
+		wanted->stored ? decoy_by_search(search, wanted->object, false) : NULL;
 	const struct sv_wanted *rendered = searched ? NULL : sv_wanted_decoy_peek(desired, wanted);
 	if (searched)
 		decoy.object = searched;
@@ -120,15 +136,26 @@ static void mask_generated_name(struct sv_mask *mask, struct sv_ref ref)
 	mask->shown_name = json_string_value(name);
 }
 
+/* Most such words are a checksum or a template's own, which is no reason to hide others' edits. */
+static void explain_strange_words(struct sv_mask *mask, const struct search *search,
+				  bool was_guarded)
+{
+	mask->guarded = was_guarded || search->found_secret;
+	if (!search->vocabulary.rendered)
+		mask->note =
+			"its chart may look up Secrets and cannot be rendered now, so what the "
+			"release's values do not spell is masked; --show-secrets shows all";
+}
+
 void sv_mask_add_wanted(struct sv_mask *mask, const struct sv_desired *desired,
 			const struct sv_wanted *wanted)
 {
 	struct sv_secrets *secrets = sv_desired_secrets_peek(desired);
 	if (!secrets)
 		return;
-	sv_desired_learn_lookups(desired, wanted);
+	struct search search = {wanted, secrets, sv_vocabulary_peek(desired, wanted)};
 	json_t *applied = sv_wanted_as_applied(desired, wanted, false);
-	json_t *decoy = decoy_as_applied(desired, wanted, secrets);
+	json_t *decoy = decoy_as_applied(desired, &search);
 	bool bare = !decoy && !mask->count;
 	if (sv_object_is_secret(applied)) {
 		withhold_data(applied, decoy);
@@ -147,7 +174,10 @@ void sv_mask_add_wanted(struct sv_mask *mask, const struct sv_desired *desired,
 			"it cannot be rendered without the Secrets that its chart looks up, so "
 			"none of it is shown; --show-secrets shows all";
 	}
+	bool guarded = mask->guarded;
 	add_render(mask, applied, decoy, secrets);
+	if (search.found_strange_word)
+		explain_strange_words(mask, &search, guarded);
 	if (bare && !sv_equal(wanted->origin->kind, "Secret"))
 		mask->undecoyed = desired;
 	else if (bare && desired->feature == SV_FEATURE_KUSTOMIZE)

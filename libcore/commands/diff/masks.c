@@ -55,16 +55,9 @@ static bool deployed_spec_reads_secrets(const struct sv_step *step)
 	return step->intent->present && sv_spec_reads_secrets(step->intent->present->spec);
 }
 
-/* Only a render can tell, but a chart without the word and without subcharts need not have one. */
 static bool may_have_looked_up(const struct sv_wanted_release *release)
 {
-	const struct sv_release *stored = release ? release->stored : NULL;
-	if (!stored || stored->looks_up || stored->has_dependencies ||
-	    sv_contains(stored->manifest, "/charts/"))
-		return stored != NULL;
-	sv_auto_free char *values = sv_json_dump(stored->config, SV_JSON_PLAIN);
-	sv_auto_free char *defaults = sv_json_dump(stored->defaults, SV_JSON_PLAIN);
-	return sv_contains(values, "lookup") || sv_contains(defaults, "lookup");
+	return release && release->stored && release->stored->may_look_up;
 }
 
 /* The deployed chart may look up a Secret that the next one does not. */

@@ -175,7 +175,8 @@ static void examine(struct sv_job *job)
 	/* First, or an edit between the two reads would leave a flag that no object explains. */
 	sv_job_agent_reports_peek(job);
 	sv_auto(sv_drift_agent_clear) struct sv_drift_agent agent = {job, job->context};
-	struct sv_pairing_options options = {SV_HELM_STORED, is_worth_reading, job, .packed = true};
+	struct sv_pairing_options options = {SV_HELM_STORED, is_worth_reading, job, .packed = true,
+					     .with_subchart_crds = true};
 	sv_auto_pairing pairing = sv_job_pair(job, summaries, count, options);
 	bool entered = false;
 	for (size_t i = 0; i < pairing.part_count; i++) {

@@ -36,9 +36,10 @@ static void weigh_charts(struct sv_job *job, const struct sv_look *drift, struct
 	sv_auto_error ignored = {0}; /* its releases are then unread, and `drift` has the gap */
 	struct sv_api *api = sv_client_api_peek(job->client, repair->summary, &ignored);
 	sv_auto(sv_releases_freep) struct sv_releases *releases = api ? sv_releases_new(api) : NULL;
-	sv_auto(sv_desired_freep) struct sv_desired *charts = sv_desired_new(
-		scan->renderer, repair->summary, SV_FEATURE_HELM,
-		&(struct sv_target){api, NULL, releases, SV_HELM_STORED_ONLY, .compared = true});
+	sv_auto(sv_desired_freep) struct sv_desired *charts =
+		sv_desired_new(scan->renderer, repair->summary, SV_FEATURE_HELM,
+			       &(struct sv_target){api, NULL, releases, SV_HELM_STORED_ONLY,
+						   .compared = true, .with_subchart_crds = true});
 	struct sv_charts_case facts = {
 		.pass = {&scan->fleet->install, charts},
 		.feature = repair->feature,

@@ -133,8 +133,9 @@ void sv_restorations_plan(struct sv_job *job, const struct sv_look *drift,
 			*SV_APPEND(summaries, count) = cluster->summaries[i];
 	if (!count)
 		return;
-	sv_auto_pairing pairing =
-		sv_job_pair(job, summaries, count, (struct sv_pairing_options){SV_HELM_STORED});
+	sv_auto_pairing pairing = sv_job_pair(
+		job, summaries, count,
+		(struct sv_pairing_options){SV_HELM_STORED, .with_subchart_crds = true});
 	for (size_t i = 0; i < pairing.part_count; i++)
 		plan_part(job->scan, drift, &pairing.parts[i], worklist);
 }

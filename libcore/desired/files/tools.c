@@ -150,7 +150,7 @@ char *sv_tools_run(struct sv_tools *tools, struct sv_tool_call call, struct sv_e
 		.input_length = call.input ? strlen(call.input) : 0,
 		.output_limit = OUTPUT_LIMIT,
 		.errors_kept = call.complains_at_length ? OUTPUT_LIMIT : 0,
-		.timeout_ms = TIMEOUT_MS,
+		.timeout_ms = call.timeout_ms ? call.timeout_ms : TIMEOUT_MS,
 		.service = call.service,
 		.cancelled = tools->cancelled,
 	};

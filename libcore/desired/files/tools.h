@@ -15,6 +15,7 @@ struct sv_tool_call {
 	const char *input;                /* or NULL */
 	const struct sv_service *service; /* or NULL */
 	const char *time_zone;            /* NULL: UTC, which the controller has */
+	long timeout_ms;                  /* 0: the usual one */
 	bool complains_at_length; /* its whole complaint is needed, and not just the start */
 	bool allow_git;           /* over the network and without a login; never on local paths */
 };

@@ -12,12 +12,14 @@
 #define ARCHIVE "chart.tgz"
 #define ARCHIVE_LIMIT ((size_t)64 << 20)
 #define PRIVATE 0600
+#define OPTIONAL_TIMEOUT_MS 20000
 
 struct download {
 	struct sv_pass *pass;
 	const char *repository;
 	const char *chart;
 	const char *version;
+	long timeout_ms;
 	struct sv_chart_login login;
 	const char *settings; /* the login and repository, for keys */
 };
@@ -83,8 +85,8 @@ static bool run_helm(const struct download *download, const char *directory, jso
 		sv_json_format("--repository-config=%s/repositories.yaml", directory));
 	json_array_insert_new(arguments, 2,
 			      sv_json_format("--registry-config=%s/registry.json", directory));
-	sv_auto_free char *output = sv_tools_run(download->pass->renderer->tools,
-						 (struct sv_tool_call){arguments, directory}, err);
+	struct sv_tool_call call = {arguments, directory, .timeout_ms = download->timeout_ms};
+	sv_auto_free char *output = sv_tools_run(download->pass->renderer->tools, call, err);
 	if (output)
 		return true;
 	sv_auto(sv_secrets_freep) struct sv_secrets *login = sv_secrets_new();
@@ -198,6 +200,13 @@ static bool make_download(const void *input, struct sv_made *made, struct sv_err
 	return sv_chart_inspect(sv_tree_below(chart->files, ""), chart, err);
 }
 
+/* Then a repository that does not answer must not hold up the command. */
+static bool is_optional(const struct sv_pass *pass, const struct sv_wanted_release *release)
+{
+	return pass->target->charts_optional ||
+	       (release->has_stored_objects && pass->target->helm != SV_HELM_RENDERED);
+}
+
 static bool locate_in_repository(struct sv_pass *pass, const struct sv_wanted_release *release,
 				 struct sv_chart_place *place, struct sv_error *err)
 {
@@ -205,7 +214,8 @@ static bool locate_in_repository(struct sv_pass *pass, const struct sv_wanted_re
 	if (!sv_starts(release->repository, "oci://") &&
 	    !sv_url_parse(&url, release->repository, err))
 		return sv_fail_within(err, "repositoryURL");
-	struct download download = {pass, release->repository, release->chart, release->version};
+	struct download download = {pass, release->repository, release->chart, release->version,
+				    is_optional(pass, release) ? OPTIONAL_TIMEOUT_MS : 0};
 	sv_auto_free char *prefix = sv_format("%s/", sv_text_at(release->entry, "repositoryName"));
 	if (sv_starts(download.chart, prefix))
 		download.chart += strlen(prefix);
@@ -215,10 +225,10 @@ static bool locate_in_repository(struct sv_pass *pass, const struct sv_wanted_re
 	if (!sv_chart_login_read(pass, release, &download.login, err))
 		return false;
 	sv_auto_free char *settings =
-		sv_format("%d%d%d %zu %zu %zu %s%s%s%s", login->insecure, login->plain_http,
-			  login->pass_everywhere, strlen(login->username), strlen(login->password),
-			  strlen(login->authority), login->username, login->password,
-			  login->authority, release->repository);
+		sv_format("%ld %d%d%d %zu %zu %zu %s%s%s%s", download.timeout_ms, login->insecure,
+			  login->plain_http, login->pass_everywhere, strlen(login->username),
+			  strlen(login->password), strlen(login->authority), login->username,
+			  login->password, login->authority, release->repository);
 	download.settings = settings;
 	place->chart =
 		sv_pass_once(pass, SV_INPUTS("chart", settings, download.chart, download.version),

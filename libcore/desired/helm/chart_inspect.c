@@ -93,6 +93,8 @@ static bool inspect(struct inspection *inspection, struct sv_files files, unsign
 							&ignored);
 		} else if (sv_contains(file->path, "crds/")) {
 			chart->has_crds = true;
+			chart->has_subchart_crds |= depth > (inspection->archived ? 1 : 0) ||
+						    sv_contains(file->path, "charts/");
 		}
 	}
 	return true;

@@ -94,7 +94,8 @@ static bool read_stored(struct sv_pass *pass, struct sv_wanted_release *release,
 	if (!stored)
 		return err->code == SV_NOT_FOUND;
 	release->stored = stored;
-	bool has_content = *stored->manifest || json_array_size(stored->crds);
+	bool has_content = *stored->manifest || json_array_size(stored->crds) ||
+			   json_array_size(stored->dependencies);
 	if (!has_content || stored->state == SV_RELEASE_UNINSTALLED)
 		return true;
 	const struct sv_objects *objects = sv_pass_once(pass, SV_INPUTS("stored", stored->manifest),
@@ -107,20 +108,42 @@ static bool read_stored(struct sv_pass *pass, struct sv_wanted_release *release,
 	return true;
 }
 
-/* Helm stores the chart's own crds/, though not those of its subcharts. */
-static void add_stored_crds(struct sv_pass *pass, struct sv_wanted_release *release)
+/* NULL when they add nothing to the chart's own, which Helm stores. */
+static const struct sv_objects *crds_with_subcharts(struct sv_pass *pass,
+						    const struct sv_wanted_release *release,
+						    const json_t *written)
+{
+	const struct sv_release *stored = release->stored;
+	if (!pass->target->with_subchart_crds || release->action != SV_RELEASE_NOTHING ||
+	    !(json_array_size(stored->dependencies) || sv_contains(stored->manifest, "/charts/")))
+		return NULL;
+	sv_auto_error err = {0};
+	const struct sv_objects *crds = sv_helm_fetch_crds(pass, release, written, &err);
+	sv_auto_free char *subject = describe(release);
+	if (!crds && err.code)
+		sv_pass_warn(
+			pass,
+			"%s: any crds/ of its subcharts were not checked, since helm could not "
+			"read the chart (%s); kubectl sveltos diff says why",
+			subject, sv_code_reason_peek(err.code));
+	return crds;
+}
+
+static void add_stored_crds(struct sv_pass *pass, struct sv_wanted_release *release,
+			    const json_t *written)
 {
 	if (!pass->target->compared || pass->target->helm == SV_HELM_RENDERED ||
-	    !release->has_stored_objects || !json_array_size(release->stored->crds))
+	    !release->has_stored_objects)
 		return;
 	enum sv_crd_rule rule = sv_helm_past_crd_rule(release);
+	const struct sv_objects *crds = rule ? crds_with_subcharts(pass, release, written) : NULL;
 	sv_auto_error err = {0};
-	const struct sv_objects *crds =
-		rule ? sv_helm_parse_crds(pass, release->stored->crds, &err) : NULL;
+	if (rule && !crds && json_array_size(release->stored->crds))
+		crds = sv_helm_parse_crds(pass, release->stored->crds, &err);
 	if (crds)
 		sv_pass_add(pass, (struct sv_batch){crds, release->origin, "", release,
 						    &release->crds, rule});
-	else if (rule)
+	else if (err.code)
 		complain(pass, release, &err);
 }
 
@@ -304,7 +327,7 @@ static void add_chart(const struct charts *charts, const json_t *written)
 	bool known = decide(charts, release);
 	origin->secret = origin->secret || inherits_secrets(pass, release);
 	release->given_secrets = origin->secret;
-	add_stored_crds(pass, release);
+	add_stored_crds(pass, release, written);
 	if (!is_to_be_rendered(pass, release, known) || !release->values || !charts->patches)
 		return;
 	if (sv_helm_prepare(pass, release, written, &err))

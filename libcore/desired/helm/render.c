@@ -140,3 +140,20 @@ bool sv_helm_render(struct sv_pass *pass, struct sv_wanted_release *release,
 		make_objects, &step, err);
 	return rendering->objects != NULL;
 }
+
+const struct sv_objects *sv_helm_fetch_crds(struct sv_pass *pass,
+					    const struct sv_wanted_release *release,
+					    const json_t *written, struct sv_error *err)
+{
+	struct sv_wanted_release deployed = *release;
+	deployed.version = release->stored->version;
+	struct sv_chart_place place;
+	/* The chart alone settles it for most releases, which spares their clusters a request. */
+	if (!sv_contact_check_chart(pass, release->entry, written, err) ||
+	    !sv_chart_locate(pass, &deployed, &place, err) ||
+	    !(place.chart->has_subchart_crds || place.update_dependencies) ||
+	    !sv_helm_prepare(pass, &deployed, written, err))
+		return NULL;
+	deployed.recipe->capabilities = deployed.recipe->served;
+	return sv_helm_list_crds(pass, &deployed, true, err);
+}

@@ -40,6 +40,7 @@ struct sv_chart {
 	char *version;         /* as its Chart.yaml has it; NULL for a Flux source's */
 	json_t *defaults;      /* its own values.yaml, or NULL */
 	bool has_crds;         /* it or a subchart has a crds/ */
+	bool has_subchart_crds;
 	bool has_schema;
 	bool unsafe_schema; /* a values schema refers to a file or an address */
 };
@@ -113,6 +114,10 @@ enum sv_crd_rule sv_helm_past_crd_rule(const struct sv_wanted_release *release);
 const struct sv_objects *sv_helm_list_crds(struct sv_pass *pass,
 					   const struct sv_wanted_release *release, bool lax,
 					   struct sv_error *err);
+/* The same for the chart that is deployed. NULL with no error when no subchart has any. */
+const struct sv_objects *sv_helm_fetch_crds(struct sv_pass *pass,
+					    const struct sv_wanted_release *release,
+					    const json_t *written, struct sv_error *err);
 /* From an array of files in base64. */
 const struct sv_objects *sv_helm_parse_crds(struct sv_pass *pass, const json_t *files,
 					    struct sv_error *err);

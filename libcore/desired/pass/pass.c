@@ -35,6 +35,7 @@ void sv_pass_clear(struct sv_pass *pass)
 static void holdings_free(struct sv_holdings *holdings)
 {
 	sv_secrets_free(holdings->secrets);
+	json_decref(holdings->vocabularies);
 	free(holdings->input_text);
 	free(holdings->inputs);
 	sv_map_clear(&holdings->counterparts, NULL);

@@ -58,7 +58,7 @@ struct sv_holdings {
 	struct sv_desired *decoy;
 	struct sv_map counterparts; /* each object's counterpart in `decoy` */
 	struct sv_secrets *secrets;
-	bool learnt_lookups;
+	json_t *vocabularies;
 	char *input_text;
 };
 

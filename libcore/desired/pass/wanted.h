@@ -40,7 +40,9 @@ struct sv_target {
 	enum sv_helm_mode helm;
 	/* It is to be compared with live objects, for which charts are looked at more closely. */
 	bool compared;
-	bool unproposed; /* sources are read as they are, whatever the proposed files say */
+	bool with_subchart_crds; /* a stored release's chart is fetched to learn them */
+	bool charts_optional;    /* the render only adds to what Helm stored */
+	bool unproposed;         /* sources are read as they are, whatever the proposed files say */
 };
 
 /* One reference of the spec. Texts are never NULL. */

@@ -151,7 +151,8 @@ static bool loops(const struct sv_chart_pass *pass, const struct sv_wanted_relea
 				 is_version(stored->app_version);
 	return floats(release) &&
 	       !sv_compat_resolves_version(pass->install, pass->charts->summary->cluster,
-					   stored && stored->has_dependencies, takes_app_version);
+					   stored && json_array_size(stored->dependencies),
+					   takes_app_version);
 }
 
 struct sv_release_fate sv_release_fate(const struct sv_chart_pass *pass,

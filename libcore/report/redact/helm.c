@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "controller/helm_release.h"
+#include "controller/stored_chart.h"
 #include "desired/source/secret_values.h"
 #include "doc/json_text.h"
 #include "doc/masking/embedded.h"
@@ -83,7 +84,11 @@ char *sv_helm_secret_reduce(const struct sv_masking *masking, const json_t *secr
 		"config", release->config, "manifest", manifest);
 	json_object_set_new(sv_at(record, "chart"), "files", masked_crds(masking, release));
 	json_object_set_new(sv_at(record, "chart"), SV_RELEASE_LOOKS_UP,
-			    json_boolean(release->looks_up));
+			    json_boolean(release->may_look_up));
+	json_t *dependencies =
+		sv_json_ensure_array_peek(sv_at(record, "chart", "metadata"), "dependencies");
+	sv_json_each(name, release->dependencies)
+		json_array_append_new(dependencies, json_pack("{sO}", "name", name));
 	sv_masking_apply(masking, sv_at(record, "info"), "description");
 	sv_masking_apply(masking, sv_at(record, "chart"), "values");
 	sv_masking_apply(masking, record, "config");

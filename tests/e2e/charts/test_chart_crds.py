@@ -118,6 +118,49 @@ def test_one_that_came_after_the_install_was_never_deployed(chart, edge, sveltos
     assert verdicts(sveltos.json("drift"))[CUPS] == "Missing"
 
 
+def with_subchart(version):
+    needs = [{"name": "jugs", "version": "1.0.0", "condition": "jugs.enabled"}]
+    about = {"apiVersion": "v2", "name": "app", "version": version, "dependencies": needs}
+    return {
+        **CONF,
+        "Chart.yaml": yaml.dump(about),
+        "charts/jugs/Chart.yaml": "{apiVersion: v2, name: jugs, version: 1.0.0}",
+        "charts/jugs/crds/jug.yaml": yaml.dump(crd("Jug")),
+    }
+
+
+def test_one_of_a_subchart_that_is_gone_is_drift(chart, edge, sveltos, either_helm):
+    chart.publish("1.0.0", with_subchart("1.0.0"))
+    chart.deploy(edge)
+    assert sveltos("drift").exit == 0
+    edge.api.delete(crd("Jug"))
+    wait_until(lambda: not edge.api.find(crd("Jug")), "the CRD to go")
+    result = sveltos.json("drift")
+    assert verdicts(result) == {JUGS: "Missing"} and result.gaps == []
+    assert sveltos("snapshot", "saved").exit == 0
+    assert verdicts(sveltos.json("drift", "--from", "saved")) == {JUGS: "Missing"}
+    assert sveltos.json("reconcile", "--dry-run").items[0]["reason"] == "NeedsDirect"
+    assert sveltos("reconcile", "--direct", "--yes").exit == 0 and edge.api.find(crd("Jug"))
+
+
+def test_a_subchart_that_the_install_left_out_has_deployed_none(chart, edge, sveltos):
+    chart.publish("1.0.0", with_subchart("1.0.0"))
+    chart.deploy(edge, values={"jugs": {"enabled": False}})
+    result = sveltos.json("drift")
+    assert result.exit == 0 and JUGS not in notes(result)
+    chart.deploy(edge, values={"jugs": {"enabled": True}})
+    result = sveltos.json("drift")
+    assert result.exit == 0 and f"{JUGS}, which joined" in notes(result)
+
+
+def test_drift_says_when_it_cannot_have_the_subcharts(chart, edge, sveltos):
+    chart.publish("1.0.0", with_subchart("1.0.0"))
+    chart.deploy(edge)
+    del chart.server.files["/app-1.0.0.tgz"]
+    result = sveltos.json("drift")
+    assert result.exit == 0 and "subcharts were not checked" in notes(result)
+
+
 def test_a_chart_that_has_nothing_else(chart, edge, sveltos):
     chart.publish("1.0.0", {"crds/cup.yaml": yaml.dump(crd("Cup"))})
     chart.deploy(edge)

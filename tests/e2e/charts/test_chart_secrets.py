@@ -110,6 +110,55 @@ def test_drift_and_snapshots_know_what_was_looked_up(edge, sveltos, made):
     assert "p1" in result.stdout and not shows(result.stdout, made)
 
 
+SUBCHART = {"charts/db/Chart.yaml": "{apiVersion: v2, name: db, version: 1.0.0}"}
+LIBRARY = {
+    "charts/db/Chart.yaml": "{apiVersion: v2, name: db, version: 1.0.0, type: library}",
+    "charts/db/templates/_db.tpl": '{{ define "db.map" }}' + COPIED + "{{ end }}",
+}
+WAYS_TO_LOOK_UP = {
+    "subchart": ({**SUBCHART, "charts/db/templates/db.yaml": COPIED}, {}),
+    "library": ({**LIBRARY, "templates/db.yaml": '{{ include "db.map" . }}'}, {}),
+    "value": ({"templates/db.yaml": "{{ tpl .Values.map . }}"}, {"map": COPIED}),
+    "file": ({"templates/db.yaml": '{{ tpl (.Files.Get "map") . }}', "map": COPIED}, {}),
+}
+
+
+@pytest.mark.parametrize("way", WAYS_TO_LOOK_UP)
+def test_drift_hides_it_wherever_the_lookup_stands(chart, edge, sveltos, way):
+    files, values = WAYS_TO_LOOK_UP[way]
+    edge.api.apply(secret("key", {"key": "canary-hunter-two"}, "vault"))
+    chart.publish("1.0.0", files)
+    chart.deploy(edge, values=values)
+    made = ["hunter", edge.api.get(config_map("db"))["data"]["sum"]]
+    edge.api.patch(config_map("db"), {"data": {"dsn": "x", "sum": "y", "port": "p2"}})
+    result = sveltos("drift", "-o", "wide")
+    assert "p1" in result.stdout and "p2" in result.stdout and not shows(result.stdout, made)
+
+
+@pytest.mark.parametrize("lost", ["chart", "secret"])
+def test_drift_hides_it_when_no_render_can_find_it(chart, edge, sveltos, lost):
+    edge.api.apply(secret("key", {"key": "canary-hunter-two"}, "vault"))
+    chart.publish("1.0.0", {"templates/db.yaml": COPIED + "  size: {{ .Values.size }}\n"})
+    chart.deploy(edge, values={"size": "extra-large"})
+    made = ["hunter", edge.api.get(config_map("db"))["data"]["sum"]]
+    if lost == "chart":
+        del chart.server.files["/app-1.0.0.tgz"]
+    else:
+        edge.api.delete(secret("key", {}, "vault"))
+    edited = {"dsn": "app:canary-hunter-two@other", "sum": "y", "size": "small", "new": "mine"}
+    edge.api.patch(config_map("db"), {"data": edited})
+    result = sveltos.json("drift")
+    item = result.item("db")
+    assert not shows(result.stdout, made)
+    assert {each["label"]: (each.get("wanted"), each["live"]) for each in item["fields"]} == {
+        "data.dsn": ("***", "***"),
+        "data.sum": ("***", "***"),
+        "data.size": ("extra-large", "small"),
+        "data.new": (None, "mine"),
+    }
+    assert ("cannot be rendered now" in str(item.get("notes"))) == (lost == "chart")
+
+
 def test_a_value_that_the_chart_keeps_in_its_own_object(chart, fleet, edge, sveltos):
     kept = '{{ lookup "v1" "ConfigMap" "shop" "db" | dig "data" "dsn" .Values.dsn }}'
     chart.publish("1.0.0", {"templates/db.yaml": data("db", f"dsn: {kept}\n  port: p1")})
