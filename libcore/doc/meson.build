@@ -4,6 +4,7 @@ core_sources += files(
   'json_read.c',
   'json_write.c',
   'lines/file_lines.c',
+  'lines/headings.c',
   'lines/outline.c',
   'lines/patterns.c',
   'managed_fields.c',

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "doc/json.h"
+#include "doc/lines/headings.h"
 #include "doc/myers.h"
 
 struct row {
@@ -80,12 +81,13 @@ static void write_range(struct sv_buffer *out, char sign, size_t above, size_t c
 		sv_buffer_format(out, ",%zu", count);
 }
 
-static void write_hunk(struct sv_buffer *out, const struct row *first, const struct row *end)
+static void write_hunk(struct sv_buffer *out, const struct row *first, const struct row *end,
+		       const char *heading)
 {
 	sv_buffer_add(out, "@@");
 	write_range(out, '-', first->before, end->before - first->before);
 	write_range(out, '+', first->after, end->after - first->after);
-	sv_buffer_add(out, " @@\n");
+	sv_buffer_format(out, " @@%s%s\n", *heading ? " " : "", heading);
 	for (const struct row *row = first; row < end; row++) {
 		sv_buffer_add_char(out, row->mark);
 		sv_buffer_add_bytes(out, row->line, line_length(row->line));
@@ -113,6 +115,10 @@ char *sv_unified_diff(struct sv_unified_side before, struct sv_unified_side afte
 
 	size_t count = 0;
 	sv_auto_free struct row *rows = compare(before.text, after.text, &count);
+	sv_auto(sv_headings_clear) struct sv_headings old_headings =
+		sv_headings_read(before.is_yaml ? before.text : "");
+	sv_auto(sv_headings_clear) struct sv_headings new_headings =
+		sv_headings_read(after.is_yaml ? after.text : "");
 	if (context > count)
 		context = count;
 	for (size_t first = 0; first < count; first++) {
@@ -123,8 +129,13 @@ char *sv_unified_diff(struct sv_unified_side before, struct sv_unified_side afte
 			if (rows[next].mark != ' ')
 				last = next;
 		size_t end = last + 1 + context;
+		sv_auto_buffer heading = {0};
+		if (rows[first].mark == '-' && before.is_yaml)
+			sv_headings_write(&heading, &old_headings, rows[first].before);
+		else if (rows[first].mark == '+' && after.is_yaml)
+			sv_headings_write(&heading, &new_headings, rows[first].after);
 		write_hunk(&out, &rows[first > context ? first - context : 0],
-			   &rows[end < count ? end : count]);
+			   &rows[end < count ? end : count], sv_buffer_peek(&heading));
 		first = last;
 	}
 	return sv_buffer_take(&out);

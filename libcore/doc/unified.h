@@ -1,11 +1,13 @@
 /* Line diffs. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct sv_unified_side {
 	const char *label; /* follows "--- " or "+++ ", such as "deployed: Service web" */
 	const char *text;
+	bool is_yaml; /* a hunk then says, after its line numbers, under which keys it is */
 };
 
 /*

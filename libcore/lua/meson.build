@@ -11,4 +11,5 @@ core_sources += files(
   'tables.c',
   'tokens.c',
   'translate.c',
+  'vet.c',
 )

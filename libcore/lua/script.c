@@ -8,11 +8,14 @@
 
 /* What further trials may take, once the first three are made. */
 #define TRIALS_STEPS (SV_LUA_MAX_STEPS / 50)
+#define LONGEST_NOTED_NAME 100
+#define MOST_NOTED_NAMES 100
 
 struct script_run {
 	const struct sv_lua_script *script;
 	const json_t *input;
-	bool *sampled; /* or NULL */
+	bool *sampled;              /* or NULL */
+	struct sv_lua_clues *clues; /* or NULL */
 	json_t *result;
 };
 
@@ -57,24 +60,22 @@ static struct script_run *start(lua_State *lua)
 	return run;
 }
 
-static void push_evaluate(lua_State *lua, const struct sv_lua_script *script)
-{
-	lua_getglobal(lua, "evaluate");
-	if (!lua_isfunction(lua, -1))
-		luaL_error(lua, "%s: the script defines no function evaluate", script->name);
-}
-
 /* Runs the script, then calls its evaluate() with the value on top, which also becomes `global`. */
-static void evaluate(lua_State *lua, const struct sv_lua_script *script, const char *global)
+static void evaluate(lua_State *lua, const struct script_run *run, const char *global)
 {
-	if (!sv_empty(script->methods))
-		run_chunk(lua, "lua-methods", script->methods);
+	const struct sv_lua_script *script = run->script;
+	struct sv_lua_clues unwanted, *clues = run->clues ? run->clues : &unwanted;
 	run_chunk(lua, script->name, script->text);
 	lua_pushvalue(lua, -1);
 	lua_setglobal(lua, global);
-	push_evaluate(lua, script);
+	lua_getglobal(lua, "evaluate");
+	if (!lua_isfunction(lua, -1))
+		luaL_error(lua, "%s: the script defines no function evaluate", script->name);
+	clues->called = true;
 	lua_insert(lua, -2);
 	lua_call(lua, 1, 1);
+	/* Any error from here on is about the result. */
+	clues->malformed = !lua_isnil(lua, -1);
 	if (!lua_istable(lua, -1) || lua_objlen(lua, -1))
 		luaL_error(lua, "%s: evaluate must return a table with named fields", script->name);
 }
@@ -150,21 +151,43 @@ static int render(lua_State *lua)
 		sv_lua_push_object(lua, object);
 		lua_setfield(lua, -2, identifier);
 	}
-	evaluate(lua, run->script, "resources");
+	evaluate(lua, run, "resources");
 	copy_field(lua, run, "resources", LUA_TSTRING);
 	return 0;
+}
+
+/* Sveltos runs the methods and the script as one text, but their authors count lines apart. */
+static void count_lines_apart(const struct sv_lua_script *script, struct sv_error *err)
+{
+	const char *methods = sv_or(script->methods, "");
+	size_t above = sv_count_newlines(methods, strlen(methods));
+	if (!above || !sv_starts(err->text, script->name) || err->text[strlen(script->name)] != ':')
+		return;
+	char *rest;
+	size_t line = strtoul(err->text + strlen(script->name) + 1, &rest, 10);
+	if (line)
+		sv_error_set(err, err->code, "%s:%zu%s",
+			     line > above ? script->name : SV_LUA_METHODS,
+			     line > above ? line - above : line, rest);
 }
 
 char *sv_lua_render(const struct sv_lua_script *script, const json_t *resources, bool *sampled,
 		    struct sv_error *err)
 {
 	*sampled = false;
-	json_auto_t *result =
-		sv_empty(script->text)
-			? json_object()
-			: run_trials(render, (struct script_run){script, resources, sampled}, err);
-	if (!result)
+	if (sv_empty(script->text))
+		return sv_copy("");
+	if (script->methods &&
+	    !sv_lua_compile(&(struct sv_lua_script){SV_LUA_METHODS, script->methods}, err))
 		return NULL;
+	sv_auto_free char *joined = sv_format("%s%s", sv_or(script->methods, ""), script->text);
+	const struct sv_lua_script whole = {script->name, joined};
+	json_auto_t *result =
+		run_trials(render, (struct script_run){&whole, resources, sampled}, err);
+	if (!result) {
+		count_lines_apart(script, err);
+		return NULL;
+	}
 	const json_t *text = sv_at(result, "resources");
 	if (strlen(sv_json_text_peek(text)) == json_string_length(text))
 		return sv_copy(sv_json_text_peek(text));
@@ -173,20 +196,35 @@ char *sv_lua_render(const struct sv_lua_script *script, const json_t *resources,
 	return NULL;
 }
 
-static struct script_run *start_check(lua_State *lua)
+static int note_undefined(lua_State *lua)
+{
+	json_t *undefined = lua_touserdata(lua, lua_upvalueindex(1));
+	/* This memory is outside the sandbox's limit. */
+	if (lua_type(lua, 2) == LUA_TSTRING && lua_objlen(lua, 2) <= LONGEST_NOTED_NAME &&
+	    json_object_size(undefined) < MOST_NOTED_NAMES)
+		json_object_set_new(undefined, lua_tostring(lua, 2), json_true());
+	return 0;
+}
+
+static void watch_globals(lua_State *lua, json_t *undefined)
+{
+	lua_newtable(lua);
+	lua_pushlightuserdata(lua, undefined);
+	lua_pushcclosure(lua, note_undefined, 1);
+	lua_setfield(lua, -2, "__index");
+	lua_setmetatable(lua, LUA_GLOBALSINDEX);
+}
+
+static int check_health(lua_State *lua)
 {
 	struct script_run *run = start(lua);
 	lua_newtable(lua);
 	sv_lua_refuse_others(lua, "the metric ");
 	lua_setglobal(lua, "metrics");
-	return run;
-}
-
-static int check_health(lua_State *lua)
-{
-	struct script_run *run = start_check(lua);
+	if (run->clues)
+		watch_globals(lua, run->clues->undefined);
 	sv_lua_push_object(lua, run->input);
-	evaluate(lua, run->script, "obj");
+	evaluate(lua, run, "obj");
 	copy_field(lua, run, "healthy", LUA_TBOOLEAN);
 	copy_field(lua, run, "message", LUA_TSTRING);
 	return 0;
@@ -211,19 +249,16 @@ static int compile(lua_State *lua)
 	return 0;
 }
 
-static int define(lua_State *lua)
+bool sv_lua_compile(const struct sv_lua_script *script, struct sv_error *err)
 {
-	const struct script_run *run = start_check(lua);
-	run_chunk(lua, run->script->name, run->script->text);
-	push_evaluate(lua, run->script);
-	return 0;
+	json_auto_t *result = run_trials(compile, (struct script_run){script}, err);
+	return result;
 }
 
-bool sv_lua_check_script(const struct sv_lua_script *script, bool alone, struct sv_error *err)
+bool sv_lua_try_check(const struct sv_lua_script *script, const json_t *object,
+		      struct sv_lua_clues *clues, struct sv_error *err)
 {
-	if (sv_empty(script->text))
-		return true;
 	json_auto_t *result =
-		run_trials(alone ? define : compile, (struct script_run){script}, err);
+		run_trials(check_health, (struct script_run){script, object, .clues = clues}, err);
 	return result;
 }

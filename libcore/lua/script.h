@@ -12,10 +12,13 @@
 #include "base/error.h"
 #include "doc/json.h"
 
+/* What an error in the methods starts with, in place of the script's name. */
+#define SV_LUA_METHODS "lua-methods"
+
 struct sv_lua_script {
 	const char *name; /* for messages */
 	const char *text;
-	const char *methods; /* the controller's --lua-methods code, run first; or NULL */
+	const char *methods; /* for content: the --lua-methods code, in whole lines; or NULL */
 };
 
 /*
@@ -33,8 +36,14 @@ char *sv_lua_render(const struct sv_lua_script *script, const json_t *resources,
 json_t *sv_lua_check_health(const struct sv_lua_script *script, const json_t *object,
 			    struct sv_error *err);
 
-/*
- * What can be known of a check's script without an object: that it compiles and, if it runs `alone`
- * without --lua-methods, that it defines evaluate().
- */
-bool sv_lua_check_script(const struct sv_lua_script *script, bool alone, struct sv_error *err);
+/* What a run shows beside its result. */
+struct sv_lua_clues {
+	json_t *undefined; /* an object, whose keys gain the globals that were read while nil */
+	bool called;       /* the script ran to its end, and had defined evaluate() */
+	bool malformed;    /* that returned something, but no table of the right fields */
+};
+
+/* Runs a check as sv_lua_check_health() does. False if it ends in an error. */
+bool sv_lua_try_check(const struct sv_lua_script *script, const json_t *object,
+		      struct sv_lua_clues *clues, struct sv_error *err);
+bool sv_lua_compile(const struct sv_lua_script *script, struct sv_error *err);

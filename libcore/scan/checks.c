@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "desired/pass/disguise.h"
-#include "desired/source/usage.h"
+#include "doc/selector.h"
 #include "kube/lists.h"
 #include "lua/script.h"
 #include "report/quote.h"
@@ -25,8 +25,7 @@ static json_t *run_script(const struct sv_check *check, const json_t *object, st
 			     MAX_SCRIPT_SECONDS);
 		return NULL;
 	}
-	const struct sv_lua_script script = {sv_text_at(check->spec, "name"), check->script,
-					     check->methods};
+	const struct sv_lua_script script = {sv_text_at(check->spec, "name"), check->script};
 	int64_t began = sv_monotonic_ms();
 	json_t *result = sv_lua_check_health(&script, object, err);
 	*check->script_ms += sv_monotonic_ms() - began;
@@ -97,9 +96,6 @@ static void prepare(struct sv_check *check)
 		sv_json_add_unique(check->left_out, "proposed script, without --show-secrets,");
 		check->script = "";
 	}
-	if (*check->script)
-		check->methods = sv_renderer_lua_methods(check->scan->renderer, check->summary,
-							 &check->error);
 }
 
 static char *label_selector(const json_t *filters)
@@ -116,6 +112,21 @@ static char *label_selector(const json_t *filters)
 					 sv_text_at(filter, "value"));
 	}
 	return sv_buffer_take(&selector);
+}
+
+bool sv_check_selects(const json_t *spec, const json_t *object)
+{
+	sv_auto_free char *labels = label_selector(sv_at(spec, "labelFilters"));
+	sv_auto_error ignored = {0};
+	sv_auto(sv_selector_freep) struct sv_selector *selector =
+		sv_selector_parse(labels, &ignored);
+	sv_auto_free char *api_version =
+		sv_api_version(sv_text_at(spec, "group"), sv_text_at(spec, "version"));
+	struct sv_ref ref = sv_ref_of(object);
+	return sv_equal(ref.api_version, api_version) &&
+	       sv_equal(ref.kind, sv_text_at(spec, "kind")) &&
+	       sv_one_of(sv_text_at(spec, "namespace"), "", ref.namespace) && selector &&
+	       sv_selector_matches(selector, sv_at(object, "metadata", "labels"));
 }
 
 static void add_lists(struct sv_lists *lists, struct sv_api *api, struct sv_check *check)
@@ -168,7 +179,6 @@ void sv_checks_run(struct sv_api *api, struct sv_check *checks, size_t count)
 void sv_check_clear(struct sv_check *check)
 {
 	free(check->failure);
-	free(check->methods);
 	json_decref(check->culprit);
 	json_decref(check->left_out);
 	sv_error_clear(&check->error);

@@ -20,10 +20,11 @@ struct sv_check {
 
 	/* While it runs. */
 	const char *script;
-	char *methods;
 	size_t seen;
 };
 
+/* Whether the check of this spec looks at the object. */
+bool sv_check_selects(const json_t *spec, const json_t *object);
 /* All are of the cluster of `api`, and their objects are read in one batch. */
 void sv_checks_run(struct sv_api *api, struct sv_check *checks, size_t count);
 void sv_check_clear(struct sv_check *check);

@@ -3,6 +3,9 @@
 #include "diff/bearings.h"
 #include "options/flags.h"
 
+/* In an edit, the keys that a hunk is under stand as a comment before its lines. */
+#define HEADING " # "
+
 static const char *next_line(const char *line)
 {
 	line += strcspn(line, "\n");
@@ -20,6 +23,14 @@ static const char *next_hunk(const char *line)
 	while (*line && !sv_starts(line, "@@"))
 		line = next_line(line);
 	return line;
+}
+
+/* What follows the line numbers in a hunk's first line, up to the end of the text. */
+static const char *heading_of(const char *line)
+{
+	line += strspn(line, "@");
+	line += strcspn(line, "@\n");
+	return line + strspn(line, "@ ");
 }
 
 /* Text without hunks is taken whole, so that different texts never pass for the same edit. */
@@ -61,7 +72,12 @@ char *diff_edit(const char *diff)
 	json_auto_t *hunks = diff_split(past_header(diff));
 	sv_json_each(hunk, hunks) {
 		const char *text = json_string_value(hunk);
-		json_auto_t *lines = diff_lines(sv_starts(text, "@@") ? next_line(text) : text);
+		bool numbered = sv_starts(text, "@@");
+		if (numbered && strcspn(heading_of(text), "\n")) {
+			sv_buffer_add(&edit, HEADING);
+			add_line(&edit, heading_of(text));
+		}
+		json_auto_t *lines = diff_lines(numbered ? next_line(text) : text);
 		json_auto_t *telling = diff_with_bearings(lines);
 		sv_json_each(line, telling)
 			add_line(&edit, json_string_value(line));
@@ -79,6 +95,19 @@ static size_t length_without_name(const char *line, const json_t *object)
 	return own ? (size_t)(colon - line) + strlen(": ") : strlen(line);
 }
 
+/* Leaves out of a heading the list items called `name`, or all of them if that is NULL. */
+static void add_heading_without(struct sv_buffer *text, const char *line, const char *name)
+{
+	sv_auto_free char *item = name ? sv_format("[name=%s]", name) : sv_copy("[name=");
+	for (; *line && *line != '\n'; line++) {
+		size_t length = strcspn(line, "]\n");
+		if (sv_starts(line, item) && line[length] == ']')
+			line += length;
+		else
+			sv_buffer_add_char(text, *line);
+	}
+}
+
 char *diff_edit_anywhere(const char *diff, const json_t *object)
 {
 	sv_auto_free char *edit = diff_edit(diff);
@@ -86,7 +115,10 @@ char *diff_edit_anywhere(const char *diff, const json_t *object)
 	struct sv_buffer nameless = {0};
 	sv_json_each(line, lines) {
 		const char *text = json_string_value(line);
-		sv_buffer_add_bytes(&nameless, text, length_without_name(text, object));
+		if (sv_starts(text, HEADING))
+			add_heading_without(&nameless, text, sv_text_at(object, "name"));
+		else
+			sv_buffer_add_bytes(&nameless, text, length_without_name(text, object));
 		sv_buffer_add_char(&nameless, '\n');
 	}
 	return sv_buffer_take(&nameless);
@@ -98,7 +130,10 @@ char *diff_edit_keys(const char *edit)
 	for (const char *line = edit; *line; line = next_line(line)) {
 		size_t length = strcspn(line, ":=\n");
 		size_t margin = *line == '\n' ? 0 : 1 + strspn(line + 1, " ");
-		sv_buffer_add_bytes(&keys, line, line[length] == '\n' ? margin : length);
+		if (sv_starts(line, HEADING))
+			add_heading_without(&keys, line, NULL);
+		else
+			sv_buffer_add_bytes(&keys, line, line[length] == '\n' ? margin : length);
 		sv_buffer_add_char(&keys, '\n');
 	}
 	return sv_buffer_take(&keys);
@@ -116,8 +151,10 @@ char *diff_edit_beyond(const char *edit, const char *model)
 char *diff_shape(const char *diff)
 {
 	struct sv_buffer shape = {0};
-	for (const char *line = past_header(diff); *line; line = next_line(line))
-		add_line(&shape, *line == '@' ? "@" : line);
+	for (const char *line = past_header(diff); *line; line = next_line(line)) {
+		sv_buffer_add(&shape, *line == '@' ? "@" : "");
+		add_line(&shape, *line == '@' ? heading_of(line) : line);
+	}
 	return sv_buffer_take(&shape);
 }
 

@@ -16,8 +16,8 @@ json_t *diff_lines(const char *text);
 /* The hunks without their line numbers. */
 char *diff_shape(const char *diff);
 /*
- * What the diff does, wherever it does it: its added and removed lines, and those lines of context
- * without which they would mean something else.
+ * What the diff does, wherever it does it: its added and removed lines, the keys that they are
+ * under, and those lines of context without which they would mean something else.
  */
 char *diff_edit(const char *diff);
 /* The same, less the name and namespace of `object` in that context. For comparing only. */

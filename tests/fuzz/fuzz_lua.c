@@ -1,8 +1,8 @@
-/* Runs the input as a content script, which reaches the translator, the matcher and the modules. */
+/* Runs the input as a content script and as a check, through the translator and the modules. */
 #include <stdint.h>
 
 #include "base/text.h"
-#include "lua/script.h"
+#include "lua/vet.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
@@ -15,5 +15,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 	/* Valid Lua stays valid when it is translated, short of Lua's own limits. */
 	if (!result && (!err.text || (err.code == SV_LIMIT && sv_contains(err.text, "expected"))))
 		abort();
+	sv_lua_vet_check(&(struct sv_lua_script){"input", text}, "Pod", &err);
 	return 0;
 }

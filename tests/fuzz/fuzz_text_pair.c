@@ -12,8 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	/* Two texts with a NUL between them. */
 	sv_auto_free char *first = sv_copy_bytes(data, size);
 	const char *second = first + strlen(first) + (strlen(first) < size);
-	free(sv_unified_diff((struct sv_unified_side){"a", first},
-			     (struct sv_unified_side){"b", second}, size % 4));
+	free(sv_unified_diff((struct sv_unified_side){"a", first, true},
+			     (struct sv_unified_side){"b", second, true}, size % 4));
 
 	sv_auto_error err = {0};
 	sv_auto(sv_regex_freep) struct sv_regex *regex = sv_regex_compile(first, &err);

@@ -2,7 +2,9 @@
 
 #include "base/text.h"
 #include "commands/diff/consequences.h"
-#include "commands/diff/faults.h"
+#include "commands/diff/errors/checks.h"
+#include "commands/diff/errors/files.h"
+#include "commands/diff/errors/unrendered.h"
 #include "commands/diff/limits.h"
 #include "commands/diff/proposed/choices.h"
 #include "commands/diff/proposed/lay.h"
@@ -47,6 +49,7 @@ static void preview_cluster(struct sv_job *job)
 		return;
 	sv_plans_make(&plans);
 	sv_publish_intents(&plans.after.plan, &plans.diff);
+	sv_errors_of_checks(&plans.after.plan, &plans.diff);
 	sv_publish_steps(&plans.after, sv_plans_baseline_peek(&plans), &plans.diff);
 	sv_consequences_of_plan(&plans.after, sv_plans_baseline_peek(&plans), &plans.diff);
 }
@@ -101,7 +104,7 @@ static bool lay_proposal(struct sv_preview *preview, struct sv_scan *scan,
 	    !changes->sides.proposes_checkouts)
 		sv_findings_note(findings, SV_NO_PLACE, "the files propose nothing: they equal %s",
 				 sv_edits_are_empty(&edits) ? "their base" : "what is applied");
-	return sv_lay_unapplied(changes, scan, err) &&
+	return sv_lay_unapplied(changes->unapplied, scan, err) &&
 	       (!scan->options.only_proposed || load_baseline(preview, scan, err));
 }
 
@@ -109,13 +112,13 @@ static bool lay_proposal(struct sv_preview *preview, struct sv_scan *scan,
 static bool run_round(struct sv_preview *preview, struct sv_scan *scan,
 		      struct sv_findings *findings, struct sv_error *err)
 {
-	bool proposes = preview->nested != NULL;
+	bool proposes = sv_preview_proposes(preview);
 	if (!sv_scan_load(scan, proposes ? SV_EXTENT_CLUSTERS : SV_EXTENT_NEIGHBOURS, findings,
 			  err) ||
 	    (!proposes && !sv_fleet_check_selection(scan->fleet, scan->selection, err)) ||
 	    !sv_choices_lay(&preview->changes, scan, findings, err))
 		return false;
-	sv_faults_of_files(preview, scan, findings);
+	sv_errors_of_files(preview, scan, findings);
 	sv_consequences_of_files(preview, scan, findings);
 	preview->deployed_locals = sv_deployed_new(true);
 	sv_auto_error ignored = {0}; /* without its report, such a cluster is a gap anyway */
@@ -166,7 +169,7 @@ static bool predict(struct sv_preview *preview, struct sv_scan *scan, struct sv_
 		    struct sv_error *err)
 {
 	/* -c and -p may name what only a later round brings. */
-	if ((preview->nested && !lay_proposal(preview, scan, findings, err)) ||
+	if ((sv_preview_proposes(preview) && !lay_proposal(preview, scan, findings, err)) ||
 	    !run_rounds(preview, scan, findings, err) ||
 	    !sv_fleet_check_selection(scan->fleet, scan->selection, err))
 		return false;
@@ -174,7 +177,7 @@ static bool predict(struct sv_preview *preview, struct sv_scan *scan, struct sv_
 		sv_findings_note(findings, SV_NO_PLACE,
 				 "a snapshot allows no dry runs, so changes are predicted locally");
 	sv_consequences_of_all(preview, findings);
-	sv_faults_of_unrendered(preview, scan, findings);
+	sv_errors_of_unrendered(preview, scan, findings);
 	sv_touch_check_checkouts(&preview->changes, scan, findings);
 	sv_changes_note_unused(&preview->changes, findings);
 	return check_elsewhere(preview, scan, findings, err);
@@ -182,7 +185,7 @@ static bool predict(struct sv_preview *preview, struct sv_scan *scan, struct sv_
 
 static bool check_options(const struct sv_options *options, struct sv_error *err)
 {
-	bool proposes = sv_changes_are_requested(options);
+	bool proposes = sv_sides_have_objects(options);
 	bool has_sources = json_array_size(options->source);
 	if (json_array_size(options->base) && options->base_ref)
 		return sv_fail(err, SV_INVALID, "give either --base or --base-ref");
@@ -214,7 +217,7 @@ bool sv_diff_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_
 {
 	struct sv_options *options = &scan->options;
 	options->only_proposed |= sv_sides_have_base(options) || options->new_cluster;
-	bool proposes = sv_changes_are_requested(options) || options->only_proposed;
+	bool proposes = sv_sides_have_objects(options) || options->only_proposed;
 	sv_auto(sv_nested_clear) struct sv_nested nested = sv_nested_new();
 	struct sv_unproposed unproposed = {PTHREAD_MUTEX_INITIALIZER};
 	sv_auto(preview_clear) struct sv_preview preview = {.nested = proposes ? &nested : NULL,

@@ -30,16 +30,11 @@ static bool is_awaited(const struct sv_plan *plan, const struct sv_intent *inten
 	return false;
 }
 
-/* Whether a file brings the check, or the Lua methods that run before its script. */
+/* Whether a file brings the check. */
 static bool is_proposed(const struct sv_scan *scan, const struct sv_intent *intent,
 			const char *list, const json_t *spec)
 {
 	const struct sv_summary *summary = intent->summary;
-	const struct sv_install *install = &scan->fleet->install;
-	const char *methods = sv_install_flag_peek(install, summary->cluster->shard, "lua-methods");
-	if (sv_cache_overlays(scan->access.cache,
-			      (struct sv_ref){"v1", "ConfigMap", install->namespace, methods}))
-		return true;
 	sv_json_each(deployed, intent->present ? sv_at(intent->present->spec, list) : NULL)
 		if (sv_spec_is_copy(summary->cluster, spec, deployed))
 			return false;

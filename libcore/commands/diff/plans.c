@@ -12,24 +12,18 @@ static const struct sv_cluster *earlier_peek(const struct sv_plans *plans)
 		      : NULL;
 }
 
-static void find_intents(struct sv_cluster_plan *side, const struct sv_cluster *cluster)
-{
-	side->plan.intents =
-		sv_intents_find(side->scan->fleet, sv_scan_matcher_peek(side->scan), cluster);
-}
-
 static void begin(struct sv_plans *plans)
 {
 	struct sv_job *job = plans->diff.job;
 	struct sv_preview *preview = plans->diff.preview;
 	plans->after = (struct sv_cluster_plan){.scan = job->scan};
 	plans->before = (struct sv_cluster_plan){.scan = preview->baseline};
-	find_intents(&plans->after, job->cluster);
-	if (earlier_peek(plans))
-		find_intents(&plans->before, earlier_peek(plans));
+	plans->after.plan.intents = sv_intents_in(job->scan, job->cluster, NULL);
+	plans->before.plan.intents = sv_intents_in(preview->baseline, job->cluster, NULL);
 	sv_touch_mark(&preview->changes, (struct sv_side){job->scan, &plans->after.plan.intents},
 		      (struct sv_side){preview->baseline, &plans->before.plan.intents});
-	sv_lifts_expect(&plans->after.plan, &plans->before.plan);
+	if (preview->baseline)
+		sv_lifts_expect(&plans->after.plan, &plans->before.plan);
 }
 
 struct sv_plans sv_plans_begin(struct sv_job *job, struct sv_preview *preview)
@@ -109,7 +103,7 @@ void sv_plans_make(struct sv_plans *plans)
 		sv_cluster_plan_judge(&plans->before, diff);
 		sv_lifts_settle(&plans->after.plan, &plans->before.plan);
 	}
-	if (diff->preview->nested)
+	if (sv_preview_proposes(diff->preview))
 		sv_nested_collect(diff->preview->nested, &diff->preview->changes,
 				  &plans->after.plan, sv_plans_baseline_peek(plans), diff->job);
 }

@@ -29,6 +29,11 @@ struct sv_preview {
 	struct sv_change_count elsewhere; /* left out by -n or KIND/NAME */
 };
 
+static inline bool sv_preview_proposes(const struct sv_preview *preview)
+{
+	return preview->nested != NULL;
+}
+
 /* One job's: what its plan and its baseline share. */
 struct sv_diff_job {
 	struct sv_job *job;

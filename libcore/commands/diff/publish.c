@@ -1,6 +1,6 @@
 /* From one cluster's plan to items, gaps and notes. */
 #include "base/text.h"
-#include "commands/diff/breakage.h"
+#include "commands/diff/errors/breakage.h"
 #include "commands/diff/masks.h"
 #include "commands/diff/proposed/location.h"
 #include "judge/diff/chart_notes.h"
@@ -78,9 +78,13 @@ static void note_excluded_edits(struct sv_job *job, const struct sv_step *step,
 			 paths, name, summary->profile->id);
 }
 
-/* The proposal changes the object, but is not why it is refused. */
-static bool fails_anyway(const struct sv_step *step, const struct sv_step *twin)
+/* The proposal changes the object, or lifts a hold that it had failed before, but is not why. */
+static bool fails_anyway(const struct sv_step *step, const struct sv_plan *baseline)
 {
+	if (!baseline || (step->let_loose && !sv_intent_is_failing(step->intent)))
+		return false;
+	const struct sv_step *twin = sv_plan_step_peek(baseline, step->intent, step->feature,
+						       sv_step_ref(step), step->local);
 	return twin && step->action == SV_WOULD_FAIL && twin->action == SV_WOULD_FAIL &&
 	       sv_equal(step->message, twin->message);
 }
@@ -132,7 +136,7 @@ static void publish_step(struct sv_step_masks *masks, const struct sv_plan *plan
 				 sv_text_at(finding.details, "message"));
 	}
 	sv_findings_count(job->findings, "objects", 1);
-	bool old = fails_anyway(step, twin);
+	bool old = fails_anyway(step, baseline);
 	if (old)
 		publish_old_failure(job, step, &finding);
 	if (!old && (finding.verdict != SV_NO_ACTION || job->scan->options.all))

@@ -1,7 +1,7 @@
 #include "commands/diff/unready.h"
 
 #include "base/text.h"
-#include "commands/diff/breakage.h"
+#include "commands/diff/errors/breakage.h"
 #include "commands/diff/proposed/touch.h"
 #include "commands/diff/review/reach.h"
 #include "doc/selector.h"
@@ -128,21 +128,6 @@ static void publish(const struct sv_intent *intent, bool as_gap, struct sv_findi
 				       place.profile, change);
 }
 
-/* Makes `stand_in` a ready copy of the scan's cluster. It must outlive the intents. */
-static struct sv_intents intents_once_ready(struct sv_scan *scan, const struct sv_cluster *cluster,
-					    struct sv_cluster *stand_in)
-{
-	const struct sv_cluster *own =
-		scan ? sv_fleet_cluster_peek(scan->fleet, cluster->type, cluster->namespace,
-					     cluster->name)
-		     : NULL;
-	if (!own)
-		return (struct sv_intents){0};
-	*stand_in = *own;
-	stand_in->ready = true;
-	return sv_intents_find(scan->fleet, sv_scan_matcher_peek(scan), stand_in);
-}
-
 /* Renders without the cluster, and reports what the proposal breaks. */
 static bool publish_errors(struct sv_plan *plan, const struct sv_intent *intent,
 			   struct sv_diff_job *diff)
@@ -174,9 +159,9 @@ static void weigh_cluster(struct sv_job *job)
 	struct sv_diff_job diff = {job, weighing->preview};
 	struct sv_cluster stand_ins[2];
 	sv_auto(sv_plan_clear) struct sv_plan after = {
-		intents_once_ready(review->scan, job->cluster, &stand_ins[0])};
+		sv_intents_in(review->scan, job->cluster, &stand_ins[0])};
 	sv_auto(sv_intents_clear) struct sv_intents before =
-		intents_once_ready(review->baseline, job->cluster, &stand_ins[1]);
+		sv_intents_in(review->baseline, job->cluster, &stand_ins[1]);
 	sv_touch_mark(review->changes, (struct sv_side){review->scan, &after.intents},
 		      (struct sv_side){review->baseline, &before});
 	for (size_t i = 0; i < after.intents.count; i++) {

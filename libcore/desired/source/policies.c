@@ -69,12 +69,10 @@ static const char *patching_peek(const struct sv_cluster *cluster)
 
 static char *lua_methods(struct sv_pass *pass, struct sv_error *err)
 {
-	const struct sv_install *install = pass->renderer->options.install;
-	const char *name = sv_install_flag_peek(install, pass->cluster->shard, "lua-methods");
-	if (!*name)
+	struct sv_ref ref = sv_lua_methods_ref(pass->renderer, pass->cluster);
+	if (!*ref.name)
 		return sv_copy("");
-	const json_t *object = sv_source_get_peek(
-		pass, (struct sv_ref){"v1", "ConfigMap", install->namespace, name}, err);
+	const json_t *object = sv_source_get_peek(pass, ref, err);
 	const struct sv_tree *data = object ? sv_source_data_peek(pass, object, err) : NULL;
 	if (!data)
 		return NULL;
@@ -82,13 +80,6 @@ static char *lua_methods(struct sv_pass *pass, struct sv_error *err)
 	for (size_t i = 0; i < data->count; i++)
 		sv_buffer_format(&code, "%s\n", data->files[i].bytes);
 	return sv_buffer_take(&code);
-}
-
-char *sv_renderer_lua_methods(struct sv_renderer *renderer, const struct sv_summary *summary,
-			      struct sv_error *err)
-{
-	sv_auto_pass pass = sv_pass_begin(renderer, summary);
-	return lua_methods(&pass, err);
 }
 
 struct scripting {
@@ -122,6 +113,8 @@ static const char *run_script(struct sv_pass *pass, struct sv_origin *origin,
 	const json_t *output =
 		sv_pass_once(pass, SV_INPUTS("lua", section->path, section->digest, methods, seen),
 			     make_script_output, &scripting, err);
+	if (!output && *methods && sv_starts(err->text, SV_LUA_METHODS ":"))
+		sv_pass_blame(pass, sv_lua_methods_ref(pass->renderer, pass->cluster), NULL);
 	origin->sampled |= sv_true_at(output, "sampled");
 	sv_json_each_member(identifier, resource, resources) {
 		int64_t written_at = sv_object_written_at(resource);

@@ -58,3 +58,28 @@ json_t *sv_summary_sources(struct sv_renderer *renderer, const struct sv_summary
 			add_feature(&pass, sources, each);
 	return sources;
 }
+
+struct sv_ref sv_lua_methods_ref(const struct sv_renderer *renderer,
+				 const struct sv_cluster *cluster)
+{
+	const struct sv_install *install = renderer->options.install;
+	return (struct sv_ref){"v1", "ConfigMap", install->namespace,
+			       sv_install_flag_peek(install, cluster->shard, "lua-methods")};
+}
+
+bool sv_summary_has_scripts(struct sv_renderer *renderer, const struct sv_summary *summary)
+{
+	sv_auto_pass pass = sv_pass_begin(renderer, summary);
+	sv_json_each(entry, sv_spec_entries_peek(summary->spec, SV_FEATURE_RESOURCES)) {
+		struct sv_ref ref = sv_source_ref(entry);
+		sv_auto_error err = {0};
+		if (!*ref.kind || !sv_context_resolve(&pass, &ref, &err))
+			continue;
+		const json_t *source = sv_cache_get_peek(renderer->options.cache, ref, &err);
+		/* One that cannot be read may be. */
+		if (source ? sv_object_has_annotation(source, SV_KEY("lua"))
+			   : !sv_error_is_absence(&err))
+			return true;
+	}
+	return false;
+}

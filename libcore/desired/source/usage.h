@@ -11,6 +11,8 @@
 json_t *sv_summary_sources(struct sv_renderer *renderer, const struct sv_summary *summary,
 			   enum sv_feature feature);
 
-/* The code that the controller's --lua-methods flag puts before every script, or "". */
-char *sv_renderer_lua_methods(struct sv_renderer *renderer, const struct sv_summary *summary,
-			      struct sv_error *err);
+/* The ConfigMap of the controller's --lua-methods flag. Without the flag its name is empty. */
+struct sv_ref sv_lua_methods_ref(const struct sv_renderer *renderer,
+				 const struct sv_cluster *cluster);
+/* Whether one of the summary's policyRefs is Lua, which those methods are put before. */
+bool sv_summary_has_scripts(struct sv_renderer *renderer, const struct sv_summary *summary);

@@ -64,8 +64,8 @@ static char *unify(const struct sv_options *options, const json_t *before, const
 	sv_auto_free char *new_label = sv_format("proposed%s", subject);
 	sv_auto_free char *old = before ? sv_yaml_dump(before, SV_YAML_GO) : NULL;
 	sv_auto_free char *new = after ? sv_yaml_dump(after, SV_YAML_GO) : NULL;
-	return sv_unified_diff((struct sv_unified_side){old_label, sv_or(old, "")},
-			       (struct sv_unified_side){new_label, sv_or(new, "")},
+	return sv_unified_diff((struct sv_unified_side){old_label, sv_or(old, ""), true},
+			       (struct sv_unified_side){new_label, sv_or(new, ""), true},
 			       (size_t)options->unified);
 }
 

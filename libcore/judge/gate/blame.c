@@ -130,3 +130,18 @@ char *sv_problem_pointer(const struct sv_problem *problem, const struct sv_desir
 				return sv_format("/spec/%s/%zu", *list, i);
 	return NULL;
 }
+
+struct sv_finding sv_local_error(struct sv_place place, const char *message)
+{
+	return (struct sv_finding){
+		place, SV_WOULD_FAIL,
+		json_pack("{ss so}", "basis", "local", "message", sv_json_string(message))};
+}
+
+struct sv_finding sv_management_error(struct sv_ref ref, const char *message)
+{
+	struct sv_place place = SV_MANAGEMENT;
+	place.object = ref;
+	place.object.name = sv_or(ref.name, "(unnamed)");
+	return sv_local_error(place, message);
+}

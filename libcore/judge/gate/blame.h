@@ -2,6 +2,7 @@
 #pragma once
 
 #include "judge/diff/plan.h"
+#include "report/finding.h"
 
 /* Whether Sveltos would fail in the same way. Other problems are limits of what we can see. */
 bool sv_problem_is_fault(const struct sv_problem *problem);
@@ -19,3 +20,8 @@ json_int_t sv_line_named_in(const char *text);
 /* What in the profile brings it about, as a JSON Pointer; NULL if that is as in `former_spec`. */
 char *sv_problem_pointer(const struct sv_problem *problem, const struct sv_desired *desired,
 			 const json_t *former_spec);
+
+/* An Error that the plugin has found by itself, with no dry run. */
+struct sv_finding sv_local_error(struct sv_place place, const char *message);
+/* The same about an object of the management cluster. */
+struct sv_finding sv_management_error(struct sv_ref ref, const char *message);

@@ -167,12 +167,3 @@ void sv_lifts_settle(struct sv_plan *plan, const struct sv_plan *baseline)
 	}
 	let_loose(plan);
 }
-
-bool sv_lifts_hold_of(const struct sv_plan *plan, const struct sv_intents *before,
-		      const struct sv_intent *intent)
-{
-	if (intent->lifted)
-		return true;
-	sv_auto_free bool *lifts = find_lifts(plan, &(struct sv_plan){*before}, false);
-	return lifts[index_of(plan, intent)];
-}

@@ -10,6 +10,3 @@
 void sv_lifts_expect(struct sv_plan *plan, const struct sv_plan *baseline);
 /* Once both plans are judged: sets `lifted` and `let_loose`, and corrects `touched`. */
 void sv_lifts_settle(struct sv_plan *plan, const struct sv_plan *baseline);
-/* The same question about one intent of the plan, where only the intents of `before` are known. */
-bool sv_lifts_hold_of(const struct sv_plan *plan, const struct sv_intents *before,
-		      const struct sv_intent *intent);

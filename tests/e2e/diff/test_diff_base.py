@@ -70,7 +70,7 @@ def test_only_the_difference_is_proposed(fleet, edge, sveltos, files):
     assert actions(gate(sveltos, pending, bumped(pending))) == ["Update web"]
 
 
-def test_a_change_may_rest_on_what_is_merged_and_not_applied(sveltos, files):
+def test_a_change_may_rest_on_what_is_merged_and_not_applied(fleet, sveltos, files):
     extra = config_map("extra", {"a.yaml": yaml.dump(config_map("more"))}, "addons")
     before = files | {"extra.yaml": yaml.dump(extra)}
     profile, source = yaml.safe_load_all(files["apps/web.yaml"])
@@ -78,6 +78,20 @@ def test_a_change_may_rest_on_what_is_merged_and_not_applied(sveltos, files):
     after = before | {"apps/web.yaml": yaml.dump_all([profile, source])}
     assert actions(gate(sveltos, before, after)) == ["Create more"]
     assert gate(sveltos, before, files).exit == 0, "removing what was never applied is nothing"
+    fleet.api.apply(profile)
+    still_named = {path: text for path, text in after.items() if path != "extra.yaml"}
+    assert actions(gate(sveltos, after, still_named)) == ["Error extra"]
+
+
+def test_a_merged_profile_that_another_depends_on_is_removed_before_it_arrives(sveltos, files):
+    profile, _ = yaml.safe_load_all(files["apps/web.yaml"])
+    base = edited(profile | {"metadata": {"name": "base"}}, policyRefs=[])
+    waiting = files | {"more.yaml": yaml.dump(edited(base | {"metadata": {"name": "more"}}))}
+    before = waiting | {"base.yaml": yaml.dump(base)}
+    assert gate(sveltos, before, waiting, "--protect", "clusterprofile").exit == 0
+    more = edited(base | {"metadata": {"name": "more"}}, dependsOn=["base"])
+    needy = {"more.yaml": yaml.dump(more)}
+    assert actions(gate(sveltos, before | needy, waiting | needy)) == ["Error more"]
 
 
 def test_the_last_files_and_broken_ones(sveltos, files):

@@ -2,8 +2,9 @@
 
 import pytest
 
-from support.objects import config_map
+from support.objects import config_map, deployment
 from support.proposals import actions, changed_lines, edited, holding, propose, topic
+from support.sources import only_gap
 
 PAUSED = "profile.projectsveltos.io/paused"
 
@@ -74,13 +75,23 @@ def test_hand_edits_are_lost_only_if_a_deploy_waited(fleet, sveltos, edge):
     assert "overwrites hand edits of ConfigMap shop/a" in note
 
 
-def test_a_failure_that_was_held_back_is_an_error(fleet, sveltos, web):
-    live = hold(fleet, web.object, syncMode="DryRun")
+def test_a_render_that_fails_behind_a_hold_too_is_a_gap(fleet, sveltos, edge, web):
+    resumed = edited(hold(fleet, edge.object, paused=True), paused=False)
     fleet.api.delete(web.sources[0].object)
     for flags in ([], ["--only-proposed"]):
-        result = propose(sveltos, [edited(live, syncMode="Continuous")], *flags)
-        assert actions(result) == ["Error web"]
-    assert not gate(sveltos, edited(live, tier=50)).items
+        result = propose(sveltos, [resumed], *flags)
+        assert only_gap(result, "SourceMissing") and not result.items and result.exit == 2
+
+
+def test_a_refusal_behind_a_hold_is_an_error_unless_sveltos_has_met_it(fleet, sveltos, edge):
+    source = fleet.source("web", [deployment("web")])
+    deployed = fleet.deploy(fleet.profile("web", source), edge)
+    fleet.edit(source, [deployment("web", replicas=-1)])
+    resumed = edited(hold(fleet, edge.object, paused=True), paused=False)
+    assert actions(gate(sveltos, resumed)) == ["Error web"]
+    deployed.set_feature("Resources", status="Failed", failureMessage="replicas: Invalid value")
+    result = gate(sveltos, resumed)
+    assert "fails without the proposal too" in only_gap(result, "ServerError")
 
 
 def test_removing_or_mending_a_dependency(fleet, sveltos, web):

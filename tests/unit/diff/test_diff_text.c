@@ -45,8 +45,8 @@ TEST(a_secret_shows_which_keys_change)
 	sv_mask_add_unrendered(&mask, before, true, NULL);
 	sv_auto_free char *diff = sv_diff_objects(&(struct sv_options){0}, &mask, before, after);
 	assert_string_equal(diff, "--- deployed: Secret s\n+++ proposed: Secret s\n"
-				  "@@ -3 +3 @@\n-  a: '*** (before)'\n+  a: '*** (after)'\n"
-				  "@@ -5 +5 @@\n-  c: '***'\n+  d: '***'\n");
+				  "@@ -3 +3 @@ data\n-  a: '*** (before)'\n+  a: '*** (after)'\n"
+				  "@@ -5 +5 @@ data\n-  c: '***'\n+  d: '***'\n");
 	sv_auto_free char *open =
 		sv_diff_objects(&(struct sv_options){0}, &(struct sv_mask){0}, before, NULL);
 	assert_contains(open, "-  a: YQ==");

@@ -40,6 +40,28 @@ TEST(hunks_join_across_twice_the_context)
 		     "@@ -1,2 +1 @@\n-a\n 1\n@@ -4,2 +3 @@\n 3\n-b\n");
 }
 
+TEST(a_hunk_of_yaml_says_under_which_keys_it_is)
+{
+	/* In each text, the ? stands for what changes. */
+	static const char *const cases[][2] = {
+		{"a: ?\n", "@@\n"},
+		{"a:\n  b: 1\n  c:\n    d: ?\n", "@@ a.c\n"},
+		{"a:\n- b:\n    c: ?\n  name: x\n- name: y\n", "@@ a[name=x].b\n"},
+		{"a:\n- b:\n    c: ?\n  name: x\nd:\n- name: y\n", "@@ a.b\n"},
+		{"a:\n- b: 1\n- - c:\n    - ?\n", "@@ a.c\n"},
+		{"a:\n  f.yaml: |\n    b:\n\n      c: ?\n", "@@ a.f.yaml.b\n"},
+		{"a: |\n  server {\n    ?\n", "@@ a\n"},
+	};
+	for (size_t i = 0; i < SV_COUNT(cases); i++) {
+		sv_auto_free char *after = sv_copy(cases[i][0]);
+		*strchr(after, '?') = '!';
+		sv_auto_free char *text =
+			sv_unified_diff((struct sv_unified_side){"a", cases[i][0], true},
+					(struct sv_unified_side){"b", after, true}, 0);
+		assert_contains(text, cases[i][1]);
+	}
+}
+
 TEST(the_example_of_myers_takes_five_edits)
 {
 	sv_auto_free char *text = diff("A\nB\nC\nA\nB\nB\nA\n", "C\nB\nA\nB\nA\nC\n", 0);

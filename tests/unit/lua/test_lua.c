@@ -298,7 +298,7 @@ TEST(a_content_script_yields_its_resources_field)
 		assert_contains(err.text, FAILURES[i][1]);
 	}
 	struct sv_lua_script script = {"main.lua", "function evaluate() return helper() end",
-				       "function helper() return {resources = 'c'} end"};
+				       "local function helper() return {resources = 'c'} end\n"};
 	sv_auto_free char *helped = sv_lua_render(&script, NULL, &(bool){false}, &err);
 	assert_true(sv_equal(helped, "c"));
 }

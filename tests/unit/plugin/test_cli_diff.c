@@ -267,6 +267,18 @@ TEST(the_same_line_in_another_place_is_another_change)
 	}
 }
 
+TEST(the_same_hunk_under_other_keys_is_another_change)
+{
+	json_auto_t *report = json_object();
+	for (int object = 0; object < 8; object++)
+		add(report, 0, object, "Update",
+		    "@@ -1 +1 @@ spec.%s[name=page-%d].limits\n-      cpu: 1\n+      cpu: 2\n",
+		    object == 5 ? "initContainers" : "containers", object);
+	sv_auto_free char *comment = printed(diff_print_comment, report, "{}");
+	assert_before(comment, "spec.initContainers", "spec.containers");
+	assert_int_equal(count(comment, "```diff"), 2);
+}
+
 TEST(a_label_folds_whatever_its_object_but_not_for_a_few)
 {
 	json_auto_t *report = json_object();

@@ -11,6 +11,7 @@ struct sv_changes {
 	struct sv_sides sides;
 	struct sv_file_lines *lines;
 	json_t *unapplied; /* entries that the base has too, but the cluster lacks as yet */
+	json_t *recalled;  /* those that only the base has, and that the cluster lacks */
 };
 
 /* One object that the proposal writes or deletes. */
@@ -22,6 +23,7 @@ struct sv_proposed {
 	bool derived;    /* built or generated from what is at that line, not spelt out */
 	bool follows;    /* a controller would write or delete it, because of another change */
 	bool deleted;
+	bool recalled;  /* its file is removed before it has arrived, so nothing is deleted */
 	bool created;   /* the management cluster does not have it yet */
 	bool refused;   /* by the API server, so it changes nothing */
 	bool selects;   /* a cluster or a set: sets may choose otherwise */
@@ -33,7 +35,6 @@ struct sv_proposed {
 
 /* NULL when the proposal leaves the object alone. */
 struct sv_proposed *sv_proposed_peek(const struct sv_changes *changes, struct sv_ref ref);
-bool sv_changes_are_requested(const struct sv_options *options);
 /* Adds the object, or describes it anew. `edit` is as in struct sv_edits. */
 struct sv_proposed *sv_changes_record(struct sv_changes *changes, struct sv_ref ref,
 				      const json_t *edit);

@@ -112,6 +112,8 @@ static bool lay_removal(struct laying *laying, const json_t *removal, struct sv_
 	const struct sv_proposed *earlier = sv_proposed_peek(laying->changes, ref);
 	sv_auto_error cause = {0};
 	json_auto_t *object = json_deep_copy(sv_cache_get_live_peek(cache, ref, &cause));
+	if (cause.code == SV_NOT_FOUND && !earlier && !sv_true_at(removal, "follows"))
+		sv_changes_record(laying->changes, ref, removal)->recalled = true;
 	if (sv_error_is_absence(&cause) || (earlier && earlier->deleted))
 		return true;
 	bool lingers = sv_object_is_profile(name) || sv_object_is_cluster(name);
@@ -153,10 +155,10 @@ bool sv_lay_edits(struct sv_changes *changes, const struct sv_edits *edits, stru
 	return sv_lay_edits(changes, &sequels, scan, findings, err);
 }
 
-bool sv_lay_unapplied(const struct sv_changes *changes, struct sv_scan *scan, struct sv_error *err)
+bool sv_lay_unapplied(const json_t *entries, struct sv_scan *scan, struct sv_error *err)
 {
 	sv_auto(sv_proposal_freep) struct sv_proposal *proposal =
-		sv_proposal_new(changes->unapplied, sv_scan_default_namespace_peek(scan));
+		sv_proposal_new(entries, sv_scan_default_namespace_peek(scan));
 	/* A refusal may be why one of them never arrived. */
 	sv_proposal_vet(proposal, scan->access.cache);
 	return sv_proposal_overlay(proposal, scan->access.cache, err);

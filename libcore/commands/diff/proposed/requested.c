@@ -42,22 +42,23 @@ static bool is_unapplied(struct sv_management_cache *cache, struct sv_ref ref)
 }
 
 /* The change may rest on an earlier one that is merged and has not arrived yet. */
-static void find_unapplied(struct sv_changes *changes, struct sv_scan *scan,
-			   const json_t *unchanged)
+static json_t *find_unapplied(struct sv_scan *scan, const json_t *entries)
 {
+	json_t *unapplied = json_array();
 	json_auto_t *names = json_array();
-	sv_json_each(entry, unchanged) {
+	sv_json_each(entry, entries) {
 		json_t *name = sv_proposal_entry_name(entry, sv_scan_default_namespace_peek(scan));
 		json_array_append_new(names, name);
 		sv_cache_expect(scan->access.cache, sv_ref_from_json(name));
 	}
 	for (size_t i = 0; i < json_array_size(names); i++)
 		if (is_unapplied(scan->access.cache, sv_ref_from_json(json_array_get(names, i))))
-			json_array_append(changes->unapplied, json_array_get(unchanged, i));
+			json_array_append(unapplied, json_array_get(entries, i));
+	return unapplied;
 }
 
-static void add_difference(struct sv_edits *edits, json_t *unchanged, const struct sv_sides *sides,
-			   const struct sv_scan *scan)
+static void add_difference(struct sv_edits *edits, json_t *unchanged, json_t *removed,
+			   const struct sv_sides *sides, const struct sv_scan *scan)
 {
 	const char *namespace = sv_scan_default_namespace_peek(scan);
 	json_auto_t *before = by_key(sides->before, namespace);
@@ -79,6 +80,7 @@ static void add_difference(struct sv_edits *edits, json_t *unchanged, const stru
 		json_auto_t *origin = json_pack("{sO sO sO}", "place", sv_at(entry, "file"), "file",
 						sv_at(entry, "file"), "line", sv_at(entry, "line"));
 		sv_edits_remove(edits, sv_ref_from_json(name), origin);
+		json_array_append(removed, entry);
 	}
 }
 
@@ -152,13 +154,10 @@ static json_t *read_labels(const char *text, struct sv_error *err)
 	json_auto_t *pairs = sv_json_split(sv_or(text, ""), ',');
 	sv_json_each(pair, pairs) {
 		const char *written = sv_json_text_peek(pair), *equals = strchr(written, '=');
-		sv_auto_free char *start = sv_copy_bytes(written, strcspn(written, "=!"));
+		sv_auto_free char *start = sv_copy_bytes(written, strcspn(written, "="));
 		sv_auto_free char *key = sv_trim(start);
 		sv_auto_free char *value = sv_trim(equals ? equals + 1 : "");
-		sv_auto_error ignored = {0};
-		sv_auto(sv_selector_freep) struct sv_selector *test =
-			sv_selector_parse(written, &ignored);
-		if (!test || equals != written + strlen(start) || *value == '=' ||
+		if (!equals || !sv_label_key_is_valid(key) || !sv_label_value_is_valid(value) ||
 		    sv_at(labels, key)) {
 			sv_error_set(err, SV_INVALID,
 				     "--labels: %s is no label; write KEY=VALUE, each key once",
@@ -198,15 +197,16 @@ bool sv_edits_requested(struct sv_edits *edits, struct sv_changes *changes, stru
 			struct sv_error *err)
 {
 	json_auto_t *unchanged = json_array();
-	add_difference(edits, unchanged, &changes->sides, scan);
+	json_auto_t *removed = json_array();
+	add_difference(edits, unchanged, removed, &changes->sides, scan);
 	json_auto_t *written = by_key(edits->writes, sv_scan_default_namespace_peek(scan));
 	sv_json_each(text, scan->options.deletions)
 		if (!add_deletion(edits, scan, written, sv_json_text_peek(text), err))
 			return false;
 	if (scan->options.new_cluster && !add_new_cluster(edits, scan, err))
 		return false;
-	changes->unapplied = json_array();
 	if (!sv_edits_are_empty(edits) || changes->sides.proposes_checkouts)
-		find_unapplied(changes, scan, unchanged);
+		changes->unapplied = find_unapplied(scan, unchanged);
+	changes->recalled = find_unapplied(scan, removed);
 	return true;
 }

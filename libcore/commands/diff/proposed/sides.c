@@ -21,6 +21,12 @@ bool sv_sides_have_base(const struct sv_options *options)
 	return json_array_size(options->base) || options->base_ref;
 }
 
+bool sv_sides_have_objects(const struct sv_options *options)
+{
+	return sv_options_have_files(options) || json_array_size(options->deletions) ||
+	       options->new_cluster;
+}
+
 static json_t *read_path(const struct sv_scan *scan, const char *path, bool built,
 			 struct sv_error *err)
 {
@@ -228,9 +234,8 @@ bool sv_sides_read(struct sv_sides *sides, const struct sv_scan *scan, struct sv
 		   struct sv_error *err)
 {
 	const struct sv_options *options = &scan->options;
-	bool has_objects = sv_options_have_files(options) || json_array_size(options->deletions) ||
-			   options->new_cluster;
-	bool proposes = sv_sides_have_base(options) || (options->only_proposed && !has_objects);
+	bool proposes = sv_sides_have_base(options) ||
+			(options->only_proposed && !sv_sides_have_objects(options));
 	*sides = (struct sv_sides){json_array(),
 				   json_array(),
 				   json_array(),

@@ -14,6 +14,8 @@ struct sv_sides {
 };
 
 bool sv_sides_have_base(const struct sv_options *options);
+/* Whether files or flags propose some, as --source does not. */
+bool sv_sides_have_objects(const struct sv_options *options);
 bool sv_sides_read(struct sv_sides *sides, const struct sv_scan *scan, struct sv_findings *findings,
 		   struct sv_error *err);
 void sv_sides_clear(struct sv_sides *sides);

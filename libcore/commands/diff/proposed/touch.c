@@ -101,6 +101,15 @@ static void doubt_flux_edit(const struct sv_changes *changes, struct pair pair, 
 		proposed->label, word);
 }
 
+static bool uses_lua_methods(const struct sv_changes *changes, struct pair pair)
+{
+	const struct sv_summary *summary = pair.intent->summary;
+	struct sv_ref methods = sv_lua_methods_ref(pair.renderer, summary->cluster);
+	return sv_proposed_peek(changes, methods) &&
+	       sv_summary_has_scripts(pair.renderer, summary) &&
+	       uses(changes, pair.intent, methods);
+}
+
 static bool uses_changes(const struct sv_changes *changes, struct pair pair)
 {
 	struct sv_intent *intent = pair.intent;
@@ -115,6 +124,11 @@ static bool uses_changes(const struct sv_changes *changes, struct pair pair)
 			continue;
 		touched = true;
 		doubt_flux_edit(changes, pair, sv_ref_from_json(source));
+	}
+	if (uses_lua_methods(changes, pair) && !touched) {
+		touched = true;
+		intent->caveat = "an edit of the Lua methods starts no deploy, so this comes with "
+				 "the next one";
 	}
 	/* Most edits of a cluster are of what few profiles read. */
 	bool edits_cluster = uses(changes, intent, sv_ref_of(summary->cluster->object));

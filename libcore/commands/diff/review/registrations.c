@@ -64,17 +64,14 @@ static void weigh_kubeconfig(struct sv_review *review, const struct sv_cluster *
 
 static void publish_lockout(const json_t *lockout, struct sv_findings *findings)
 {
-	struct sv_place place = SV_MANAGEMENT;
-	place.object = sv_ref_from_json(sv_at(lockout, "secret"));
 	sv_auto_free char *clusters =
 		sv_phrase_some(sv_at(lockout, "clusters"), CLUSTERS_NAMED, ", ");
-	json_t *message =
-		sv_json_format("it is deleted, but Sveltos needs its kubeconfig to reach %s; "
-			       "keep it, or deregister the cluster too",
-			       clusters);
-	sv_findings_add(findings, (struct sv_finding){place, SV_WOULD_FAIL,
-						      json_pack("{ss so}", "basis", "local",
-								"message", message)});
+	sv_auto_free char *message =
+		sv_format("it is deleted, but Sveltos needs its kubeconfig to reach %s; "
+			  "keep it, or deregister the cluster too",
+			  clusters);
+	sv_findings_add(findings,
+			sv_management_error(sv_ref_from_json(sv_at(lockout, "secret")), message));
 }
 
 void sv_review_registrations(struct sv_review *review, struct sv_findings *findings)

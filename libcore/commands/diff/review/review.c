@@ -53,7 +53,7 @@ const json_t *sv_review_earlier_peek(const struct sv_review *review, struct sv_r
 
 bool sv_review_has_proposal(const struct sv_review *review)
 {
-	return review->baseline || sv_changes_are_requested(&review->scan->options);
+	return review->baseline || sv_sides_have_objects(&review->scan->options);
 }
 
 bool sv_review_covers_intent(const struct sv_cluster_review *cluster,

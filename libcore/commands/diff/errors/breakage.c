@@ -1,11 +1,11 @@
-#include "commands/diff/breakage.h"
+#include "commands/diff/errors/breakage.h"
 
+#include "commands/diff/errors/audit.h"
 #include "commands/diff/proposed/location.h"
 #include "desired/desired.h"
 #include "desired/source/flux.h"
 #include "doc/pointer.h"
 #include "judge/gate/blame.h"
-#include "judge/gate/lifts.h"
 
 /* One part, and what it would be without the proposal. */
 struct inquiry {
@@ -44,49 +44,34 @@ static struct sv_desired *render(const struct inquiry *inquiry, const struct sv_
 	return sv_desired_new(scan->renderer, summary, part->feature, &target);
 }
 
+static struct sv_audit audit_of(const struct inquiry *inquiry)
+{
+	return (struct sv_audit){inquiry->diff->preview, inquiry->diff->job->scan};
+}
+
 static void render_former(struct inquiry *inquiry)
 {
-	struct sv_preview *preview = inquiry->diff->preview;
 	const struct sv_job *job = inquiry->diff->job;
-	sv_auto_error ignored = {0}; /* the problems then stay gaps */
-	struct sv_scan *before =
-		sv_unproposed_peek(preview->unproposed, &preview->changes, job->scan, &ignored);
+	struct sv_audit audit = audit_of(inquiry);
+	struct sv_scan *before = sv_audit_former_scan_peek(&audit);
 	inquiry->asked = true;
 	inquiry->known = before;
 	if (!before)
 		return;
-	const struct sv_cluster *cluster = sv_fleet_cluster_peek(
-		before->fleet, job->cluster->type, job->cluster->namespace, job->cluster->name);
-	if (cluster && !cluster->ready && inquiry->intent->summary->cluster->ready) {
-		inquiry->once_ready = *cluster;
-		inquiry->once_ready.ready = true;
-		cluster = &inquiry->once_ready;
-	}
-	if (cluster)
-		inquiry->intents =
-			sv_intents_find(before->fleet, sv_scan_matcher_peek(before), cluster);
+	inquiry->intents = sv_intents_in(
+		before, job->cluster,
+		inquiry->intent->summary->cluster->ready ? &inquiry->once_ready : NULL);
 	const struct sv_intent *twin = sv_intents_twin_peek(&inquiry->intents, inquiry->intent);
-	if (twin && twin->aim == SV_AIM_DEPLOY &&
-	    !sv_lifts_hold_of(inquiry->plan, &inquiry->intents, inquiry->intent))
+	if (twin && twin->aim == SV_AIM_DEPLOY)
 		inquiry->former = render(inquiry, before, twin->summary);
 }
 
 static bool is_awaited(const struct inquiry *inquiry, const struct sv_problem *problem)
 {
 	const struct sv_cluster *cluster = inquiry->diff->job->cluster;
-	if (!cluster->ready && sv_problem_awaits(problem, cluster->object))
-		return true;
-	const struct sv_map *all = &inquiry->diff->preview->changes.all;
-	for (size_t i = 0; problem->error.code == SV_SOURCE_MISSING && i < all->count; i++) {
-		const struct sv_proposed *proposed = all->values[i];
-		sv_auto_error ignored = {0};
-		if (proposed->created &&
-		    sv_problem_awaits(
-			    problem, sv_cache_get_peek(inquiry->diff->job->scan->access.cache,
-						       sv_ref_from_json(proposed->name), &ignored)))
-			return true;
-	}
-	return false;
+	struct sv_audit audit = audit_of(inquiry);
+	return (!cluster->ready && sv_problem_awaits(problem, cluster->object)) ||
+	       sv_audit_may_bring(&audit, problem);
 }
 
 static bool is_caused(struct inquiry *inquiry, const struct sv_problem *problem)
@@ -156,26 +141,24 @@ static void publish_error(const struct inquiry *inquiry, const struct sv_desired
 				       : NULL;
 	if (step && step->action != SV_WOULD_CONFLICT)
 		step->action = SV_NO_VERDICT;
-	json_t *details = json_pack("{ss}", "basis", "local");
-	sv_json_set_text(details, "message", problem->error.text);
-	locate(details, inquiry, desired, problem);
 	if (problem->release)
 		subject = sv_release_ref(
 			sv_release_shown_peek(problem->release, "releaseNamespace",
 					      subject.namespace),
 			sv_release_shown_peek(problem->release, "releaseName", subject.name));
-	sv_findings_add(
-		job->findings,
-		(struct sv_finding){sv_place_object(desired->summary, desired->feature, subject),
-				    SV_WOULD_FAIL, details});
+	struct sv_finding error = sv_local_error(
+		sv_place_object(desired->summary, desired->feature, subject), problem->error.text);
+	locate(error.details, inquiry, desired, problem);
+	sv_findings_add(job->findings, error);
 }
 
 bool sv_breakage_publish(struct sv_plan *plan, const struct sv_intent *intent,
 			 const struct sv_part *part, struct sv_diff_job *diff)
 {
 	sv_auto(inquiry_clear) struct inquiry inquiry = {plan, intent, part, diff};
-	bool suspect = diff->preview->nested && (intent->touched || !intent->present) &&
-		       !intent->doubt.code && intent->summary->profile->object;
+	bool suspect = sv_preview_proposes(diff->preview) &&
+		       (intent->touched || !intent->present) && !intent->doubt.code &&
+		       intent->summary->profile->object;
 	if (suspect && !part->desired)
 		inquiry.unreached = render(&inquiry, diff->job->scan, intent->summary);
 	const struct sv_desired *desired = part->desired ? part->desired : inquiry.unreached;

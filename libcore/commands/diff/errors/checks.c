@@ -1,0 +1,121 @@
+#include "commands/diff/errors/checks.h"
+
+#include "commands/diff/proposed/location.h"
+#include "desired/lint.h"
+#include "judge/gate/blame.h"
+#include "judge/health/workload.h"
+#include "lua/vet.h"
+#include "report/mask.h"
+#include "scan/checks.h"
+#include "scan/run.h"
+
+/* A script that fails does so on the first few as well, and each run may take seconds. */
+#define MOST_SAMPLES 8
+
+struct trial {
+	const struct sv_plan *plan;
+	const struct sv_intent *intent;
+	struct sv_diff_job *diff;
+	const json_t *found; /* of sv_lint_scripts() */
+	const json_t *check;
+	const json_t *former; /* the check of that name that is deployed, or NULL */
+};
+
+/*
+ * The script of a stranger must not see a Secret's value, which failing or not would spell out. And
+ * an object that changes, or is on its way up, may yet get the field that the script misses.
+ */
+static bool is_sample(const struct trial *trial, const struct sv_step *step)
+{
+	if (step->intent != trial->intent || step->action != SV_NO_ACTION || step->local ||
+	    !step->wanted || !step->live || !sv_check_selects(trial->check, step->live))
+		return false;
+	sv_auto_buffer why = {0};
+	if (sv_workload_judge(step->live, sv_run_now(trial->diff->job->scan->run), &why) !=
+	    SV_HEALTHY)
+		return false;
+	sv_auto_mask mask = {0};
+	sv_mask_add_wanted(&mask, step->intent->parts[step->feature]->desired, step->wanted);
+	json_auto_t *shown = sv_mask_object(&mask, step->live);
+	return !mask.guarded && sv_json_equal(shown, step->live);
+}
+
+static bool raises(const json_t *check, const json_t *object, struct sv_error *err)
+{
+	const struct sv_lua_script script = {"script", sv_text_at(check, "script")};
+	json_auto_t *result = sv_lua_check_health(&script, object, err);
+	return !result && err->code == SV_RENDER_FAILED;
+}
+
+static void publish(const struct trial *trial, const struct sv_step *step, const char *failure)
+{
+	const struct sv_summary *summary = trial->intent->summary;
+	struct sv_diff_job *diff = trial->diff;
+	struct sv_ref profile = sv_ref_of(summary->profile->object);
+	sv_auto_free char *what = sv_ref_describe(sv_step_ref(step));
+	sv_auto_free char *message = sv_format("%s cannot run on %s: %s",
+					       sv_text_at(trial->found, "label"), what, failure);
+	enum sv_feature feature = sv_feature_from_name(sv_text_at(trial->check, "featureID"));
+	struct sv_finding error =
+		sv_local_error(sv_place_object(summary, feature, profile), message);
+	sv_locate(error.details, &diff->preview->changes, profile,
+		  sv_text_at(trial->found, "pointer"), sv_line_named_in(failure));
+	sv_findings_add(diff->job->findings, error);
+}
+
+static void try_on_samples(const struct trial *trial)
+{
+	size_t tried = 0;
+	for (size_t i = 0; i < trial->plan->count && tried < MOST_SAMPLES; i++) {
+		const struct sv_step *step = trial->plan->steps[i];
+		if (!is_sample(trial, step))
+			continue;
+		tried++;
+		sv_auto_error err = {0};
+		sv_auto_error earlier = {0};
+		if (raises(trial->check, step->live, &err) &&
+		    !raises(trial->former, step->live, &earlier)) {
+			publish(trial, step, err.text);
+			return;
+		}
+	}
+}
+
+/* One that no object could pass has its Error already, once for all clusters. */
+static bool is_worth_trying(const struct trial *trial)
+{
+	const struct sv_lua_script script = {"script", sv_text_at(trial->check, "script")};
+	enum sv_feature feature = sv_feature_from_name(sv_text_at(trial->check, "featureID"));
+	sv_auto_error ignored = {0};
+	return *script.text && !sv_equal(script.text, sv_text_at(trial->former, "script")) &&
+	       feature != SV_FEATURE_COUNT && trial->intent->parts[feature] &&
+	       sv_lua_vet_check(&script, sv_text_at(trial->check, "kind"), &ignored);
+}
+
+static void try_checks(struct trial trial)
+{
+	const struct sv_intent *intent = trial.intent;
+	const json_t *profile = intent->summary->profile->object;
+	json_auto_t *scripts = sv_lint_scripts(profile);
+	sv_json_each(found, scripts) {
+		const char *list = sv_text_at(found, "list");
+		trial.found = found;
+		trial.check = sv_at(found, "check");
+		trial.former = sv_json_find_peek(
+			intent->present ? sv_at(intent->present->spec, list) : NULL, "name",
+			sv_text_at(trial.check, "name"));
+		if (is_worth_trying(&trial))
+			try_on_samples(&trial);
+	}
+}
+
+void sv_errors_of_checks(const struct sv_plan *plan, struct sv_diff_job *diff)
+{
+	for (size_t i = 0; i < plan->intents.count; i++) {
+		const struct sv_intent *intent = &plan->intents.all[i];
+		const json_t *profile = intent->summary->profile->object;
+		if (intent->aim == SV_AIM_DEPLOY && intent->summary->selected && profile &&
+		    sv_proposed_peek(&diff->preview->changes, sv_ref_of(profile)))
+			try_checks((struct trial){plan, intent, diff});
+	}
+}

@@ -1,0 +1,91 @@
+#include "lua/vet.h"
+
+#include "base/text.h"
+#include "lua/tokens.h"
+
+static bool is(const struct sv_lua_token *token, const char *text)
+{
+	return sv_slice_equal(token->text, sv_slice_of(text));
+}
+
+static bool has_token(const struct sv_lua_tokens *tokens, const char *text)
+{
+	for (size_t i = 0; i < tokens->count; i++)
+		if (is(&tokens->all[i], text))
+			return true;
+	return false;
+}
+
+static bool may_assign(const struct sv_lua_tokens *tokens, const char *name)
+{
+	for (size_t i = 0; i + 1 < tokens->count; i++) {
+		const struct sv_lua_token *token = &tokens->all[i];
+		if (is(token, name) &&
+		    (is(token + 1, "=") || is(token + 1, ",") || (i && is(token - 1, "function"))))
+			return true;
+	}
+	return has_token(tokens, "_G");
+}
+
+/* Whether the failure is about a global that the script never sets, as after a typo. */
+static bool names_undefined(const struct sv_lua_tokens *tokens, const struct sv_lua_clues *clues,
+			    const char *failure)
+{
+	sv_json_each_member(name, present, clues->undefined) {
+		sv_auto_free char *quoted = sv_format("'%s' (a nil value)", name);
+		if (sv_contains(failure, quoted) && !may_assign(tokens, name))
+			return true;
+	}
+	return false;
+}
+
+/* Go's decoder ignores the case of a key. The result may also be decoded from a text. */
+static bool may_set_healthy(const struct sv_lua_tokens *tokens)
+{
+	for (size_t i = 0; i + 1 < tokens->count; i++) {
+		const struct sv_lua_token *token = &tokens->all[i];
+		sv_auto_free char *text = sv_copy_bytes(token->text.data, token->text.length);
+		sv_auto_free char *word = sv_lower(text);
+		if (token->type == SV_LUA_NAME ? sv_equal(word, "healthy")
+					       : sv_contains(word, "healthy") && is(token + 1, "]"))
+			return true;
+	}
+	return has_token(tokens, "decode") || has_token(tokens, "fromYAML") ||
+	       has_token(tokens, "rawset");
+}
+
+/* An object that has just been created, and has nothing in it. */
+static json_t *blank_object(const char *kind)
+{
+	return json_pack("{so s{ss ss s{} s{}} s{} s{}}", "kind", sv_json_string(kind), "metadata",
+			 "name", "blank", "namespace", "blank", "labels", "annotations", "spec",
+			 "status");
+}
+
+bool sv_lua_vet_check(const struct sv_lua_script *script, const char *kind, struct sv_error *err)
+{
+	if (sv_empty(script->text))
+		return true;
+	json_auto_t *sample = *kind ? blank_object(kind) : NULL;
+	json_auto_t *undefined = json_object();
+	struct sv_lua_clues clues = {undefined};
+	sv_auto_error failure = {0};
+	bool failed = !sv_lua_try_check(script, sample, &clues, &failure) &&
+		      failure.code == SV_RENDER_FAILED;
+	/* A check without a kind gets no object, so that was the very run that Sveltos makes. */
+	if (failed && (!sample || !clues.called || clues.malformed))
+		return sv_fail_from(err, &failure);
+	if (!clues.called)
+		return true;
+	sv_auto(sv_lua_tokens_clear) struct sv_lua_tokens tokens = sv_lua_tokens_read(script->text);
+	if (failed && names_undefined(&tokens, &clues, failure.text))
+		return sv_fail_from(err, &failure);
+	if (!has_token(&tokens, "return"))
+		return sv_fail(err, SV_RENDER_FAILED,
+			       "%s: evaluate returns nothing; return {healthy = ...}",
+			       script->name);
+	return may_set_healthy(&tokens) ||
+	       sv_fail(err, SV_RENDER_FAILED,
+		       "%s: evaluate never sets healthy, so nothing passes; return {healthy = ...}",
+		       script->name);
+}
