@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "controller/stamps.h"
+#include "controller/trigger.h"
 #include "fleet/identity.h"
 
 static const struct owner_label {
@@ -10,7 +11,7 @@ static const struct owner_label {
 	const char *name;
 	const char *namespace;
 } owner_labels[] = {
-	{SV_LIB_API, "EventTrigger", "eventtrigger.lib.projectsveltos.io/eventtriggername", ""},
+	{SV_LIB_API, "EventTrigger", SV_TRIGGER_LABEL, ""},
 	{"kustomize.toolkit.fluxcd.io/v1", "Kustomization", "kustomize.toolkit.fluxcd.io/name",
 	 "kustomize.toolkit.fluxcd.io/namespace"},
 	{"helm.toolkit.fluxcd.io/v2", "HelmRelease", "helm.toolkit.fluxcd.io/name",

@@ -10,12 +10,6 @@ struct spec_place {
 };
 
 /* Go leaves out zero values, and writes empty structs. */
-static bool is_zero(const json_t *value)
-{
-	return !json_is_true(value) && !*sv_json_text_peek(value) &&
-	       json_number_value(value) == 0 && !json_array_size(value) && !json_object_size(value);
-}
-
 /* What Go left out or wrote empty, the API server has filled with the CRD's defaults. */
 static bool is_default(const char *key, const json_t *copy)
 {
@@ -49,7 +43,8 @@ static bool copies_members(struct spec_place place, const json_t *original, cons
 {
 	/* In a selector, an empty value is a value. */
 	if (sv_equal(place.key, "matchLabels"))
-		return sv_json_equal(original, copy) || (is_zero(original) && is_zero(copy));
+		return sv_json_equal(original, copy) ||
+		       (sv_json_is_zero(original) && sv_json_is_zero(copy));
 	sv_json_each_member(key, value, original) {
 		place.key = key;
 		if (!is_copy(place, value, json_object_get(copy, key)))
@@ -78,7 +73,7 @@ static bool is_copy(struct spec_place place, const json_t *original, const json_
 	if (json_is_array(original) || json_is_array(copy))
 		return copies_elements(place, original, copy);
 	if (sv_json_equal(original, copy) ||
-	    (is_zero(original) && (is_zero(copy) || is_default(place.key, copy))))
+	    (sv_json_is_zero(original) && (sv_json_is_zero(copy) || is_default(place.key, copy))))
 		return true;
 	const char *written = sv_json_text_peek(original);
 	const char *copied = sv_json_text_peek(copy);

@@ -140,11 +140,6 @@ static json_t *carry(struct carrying *carrying, const json_t *before, const json
 	return array;
 }
 
-static bool has_element(const json_t *array, const json_t *element)
-{
-	return made_of_peek(array, array, element);
-}
-
 static bool remove_reference(json_t *references, const json_t *written, const char *namespace)
 {
 	for (size_t i = 0; i < json_array_size(references); i++) {
@@ -167,11 +162,11 @@ static json_t *carry_policy_refs(struct carrying *carrying, const json_t *before
 {
 	json_t *references = made ? json_deep_copy(made) : json_array();
 	sv_json_each(reference, before)
-		if (!has_element(after, reference))
+		if (!sv_json_has(after, reference))
 			carrying->known &=
 				remove_reference(references, reference, carrying->namespace);
 	sv_json_each(reference, after)
-		if (!has_element(before, reference))
+		if (!sv_json_has(before, reference))
 			json_array_append_new(references, take_as_written(carrying, reference));
 	return references;
 }

@@ -76,6 +76,20 @@ json_t *sv_json_ensure_array_peek(json_t *object, const char *key)
 	return json_object_get(object, key);
 }
 
+bool sv_json_is_zero(const json_t *value)
+{
+	return !json_is_true(value) && !json_number_value(value) && !json_string_length(value) &&
+	       !json_array_size(value) && !json_object_size(value);
+}
+
+bool sv_json_has(const json_t *array, const json_t *wanted)
+{
+	sv_json_each(item, array)
+		if (sv_json_equal(item, wanted))
+			return true;
+	return false;
+}
+
 bool sv_json_has_text(const json_t *array, const char *text)
 {
 	sv_json_each(item, array)

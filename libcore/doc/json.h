@@ -52,6 +52,11 @@ json_t *sv_json_ensure_array_peek(json_t *object, const char *key);
 void sv_json_copy_member(json_t *to, const json_t *from, const char *key);
 void sv_json_mirror_member(json_t *to, const json_t *from, const char *key);
 
+/* Whether Go would take it for unset: absent, null, false, 0, or without content. */
+bool sv_json_is_zero(const json_t *value);
+
+/* By sv_json_equal(). */
+bool sv_json_has(const json_t *array, const json_t *wanted);
 bool sv_json_has_text(const json_t *array, const char *text);
 /* Appends `text` unless the array has it. */
 void sv_json_add_unique(json_t *array, const char *text);

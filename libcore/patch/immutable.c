@@ -163,12 +163,6 @@ struct search {
 };
 
 /* The server drops most zero values, so they are taken for absent. */
-static bool is_zero(const json_t *value)
-{
-	return !json_is_true(value) && !json_number_value(value) && !json_string_length(value) &&
-	       !json_array_size(value) && !json_object_size(value);
-}
-
 static bool is_excepted(const struct search *search)
 {
 	for (const char *const *pattern = search->frozen->except; pattern && *pattern; pattern++)
@@ -213,14 +207,14 @@ static bool differs(struct search *search, const json_t *was, const json_t *is)
 	const char *pointer = search->pointer.data;
 	if (sv_json_equal(was, is) || is_excepted(search))
 		return false;
-	if (is_zero(was) && is_zero(is))
+	if (sv_json_is_zero(was) && sv_json_is_zero(is))
 		return sv_starts(pointer, "/data/") || sv_starts(pointer, "/binaryData/");
-	if (is_zero(is) && !json_is_boolean(is) && !json_is_number(is)) {
+	if (sv_json_is_zero(is) && !json_is_boolean(is) && !json_is_number(is)) {
 		json_auto_t *reset = sv_default_at(search->update.next, pointer);
 		if (reset)
 			return !sv_json_equal(was, reset);
 	}
-	const json_t *either = is_zero(was) ? is : was;
+	const json_t *either = sv_json_is_zero(was) ? is : was;
 	if (json_is_object(either) || json_is_array(either))
 		return parts_differ(search, was, is);
 	return !sv_contains(pointer, "/resources/") || !sv_quantity_equal(was, is);
@@ -230,8 +224,8 @@ static bool is_violated(struct update update, const struct frozen *frozen, const
 {
 	const json_t *was = sv_pointer_peek(update.live, pointer);
 	const json_t *is = sv_pointer_peek(update.next, pointer);
-	if ((frozen->freezing != ALWAYS && is_zero(was)) ||
-	    (frozen->freezing == IF_GIVEN && is_zero(is)))
+	if ((frozen->freezing != ALWAYS && sv_json_is_zero(was)) ||
+	    (frozen->freezing == IF_GIVEN && sv_json_is_zero(is)))
 		return false;
 	struct search search = {update, frozen};
 	sv_buffer_add(&search.pointer, pointer);

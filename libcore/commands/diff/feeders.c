@@ -66,9 +66,10 @@ static void check_parents(struct sv_job *job, const struct sv_intents *intents,
 		    !sv_at(parents, intent->summary->profile->name))
 			continue;
 		sv_auto_free char *flags = sv_place_flags(intent->summary);
-		sv_findings_gap_format(job->findings, SV_MANAGEMENT, SV_RENDER_FAILED,
-				       "cannot tell which profiles %s would deploy; %s shows why",
-				       intent->summary->profile->id, flags);
+		sv_findings_gap_format(
+			job->findings, SV_MANAGEMENT, SV_RENDER_FAILED,
+			"cannot tell which profiles %s would deploy; this diff with %s shows why",
+			intent->summary->profile->id, flags);
 	}
 }
 

@@ -89,7 +89,7 @@ static void check_capi_version(struct sv_installation *installation, struct sv_p
 			proposal->warnings,
 			sv_json_format("%s: %s: Sveltos shows templates this cluster as "
 				       "%s, where some fields of spec differ",
-				       sv_text_at(proposal->places, key), what, read_as));
+				       sv_text_at(proposal->entries, key, "place"), what, read_as));
 }
 
 json_t *sv_installation_faults(struct sv_installation *installation, struct sv_proposal *proposal,
@@ -99,7 +99,7 @@ json_t *sv_installation_faults(struct sv_installation *installation, struct sv_p
 	sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
 	if (sv_object_is(object, SV_CAPI_GROUP, "Cluster"))
 		check_capi_version(installation, proposal, object, key);
-	sv_json_each_member(field, since, sv_at(proposal->later_fields, key)) {
+	sv_json_each_member(field, since, sv_at(proposal->entries, key, "later")) {
 		sv_auto_error err = {0};
 		if (check_field(installation, object, field, json_integer_value(since), &err))
 			continue;
@@ -123,7 +123,7 @@ bool sv_proposal_check_installed(struct sv_proposal *proposal, struct sv_managem
 		sv_auto_free char *what = sv_ref_describe(sv_ref_of(object));
 		if (json_array_size(faults))
 			return sv_fail(err, SV_INVALID, "%s: %s: %s",
-				       sv_text_at(proposal->places, key), what,
+				       sv_text_at(proposal->entries, key, "place"), what,
 				       sv_text_at(json_array_get(faults, 0), "message"));
 	}
 	return true;

@@ -142,9 +142,7 @@ void sv_proposal_free(struct sv_proposal *proposal)
 	if (!proposal)
 		return;
 	json_decref(proposal->objects);
-	json_decref(proposal->places);
 	json_decref(proposal->warnings);
-	json_decref(proposal->later_fields);
 	json_decref(proposal->entries);
 	json_decref(proposal->refusals);
 	json_decref(proposal->refused);
@@ -175,8 +173,8 @@ json_t *sv_proposal_entry_name(const json_t *entry, const char *namespace)
 struct sv_proposal *sv_proposal_new(const json_t *files, const char *namespace)
 {
 	struct sv_proposal *proposal = sv_alloc(1, sizeof(*proposal));
-	*proposal = (struct sv_proposal){json_array(),  json_object(), json_array(), json_object(),
-					 json_object(), json_array(),  json_object()};
+	*proposal = (struct sv_proposal){json_array(), json_array(), json_object(), json_array(),
+					 json_object()};
 	json_auto_t *by_key = json_object();
 	sv_json_each(entry, files) {
 		json_t *object = json_deep_copy(sv_at(entry, "object"));
@@ -189,15 +187,12 @@ struct sv_proposal *sv_proposal_new(const json_t *files, const char *namespace)
 					      sv_json_format("%s: %s: %s", place, what,
 							     sv_json_text_peek(warning)));
 		if (sv_at(by_key, key))
-			json_array_append_new(proposal->warnings,
-					      sv_json_format("%s: %s replaces the one at %s", place,
-							     what,
-							     sv_text_at(proposal->places, key)));
+			json_array_append_new(
+				proposal->warnings,
+				sv_json_format("%s: %s replaces the one at %s", place, what,
+					       sv_text_at(proposal->entries, key, "place")));
 		json_object_set_new(by_key, key, object);
-		sv_json_set_text(proposal->places, key, place);
 		json_object_set(proposal->entries, key, entry);
-		json_object_set_new(proposal->later_fields, key,
-				    json_deep_copy(sv_at(entry, "later")));
 	}
 	sv_json_each_member(key, object, by_key)
 		json_array_append(proposal->objects, object);
@@ -207,7 +202,7 @@ struct sv_proposal *sv_proposal_new(const json_t *files, const char *namespace)
 bool sv_proposal_has(const struct sv_proposal *proposal, struct sv_ref ref)
 {
 	sv_auto_free char *key = sv_ref_key(ref);
-	return sv_at(proposal->places, key) != NULL;
+	return sv_at(proposal->entries, key) != NULL;
 }
 
 bool sv_proposal_refuses(const struct sv_proposal *proposal, struct sv_ref ref)

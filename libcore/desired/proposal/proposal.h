@@ -5,18 +5,17 @@
 #include "options/options.h"
 
 struct sv_proposal {
-	json_t *objects;      /* converted to v1beta1 and defaulted; each object once */
-	json_t *places;       /* "FILE:LINE" by sv_ref_key() */
-	json_t *warnings;     /* sentences that start with "FILE:LINE: " */
-	json_t *later_fields; /* sv_spec_later_fields() of each as written, by sv_ref_key() */
-	json_t *entries;      /* what each was made from, by sv_ref_key() */
-	json_t *refusals;     /* of {object: its name, pointer, message}; see sv_proposal_vet() */
-	json_t *refused;      /* as keys, the sv_ref_key() of their objects */
+	json_t *objects;  /* converted to v1beta1 and defaulted; each object once */
+	json_t *warnings; /* sentences that start with "FILE:LINE: " */
+	json_t *entries;  /* what each was made from, by sv_ref_key() */
+	json_t *refusals; /* of {object: its name, pointer, message}; see sv_proposal_vet() */
+	json_t *refused;  /* as keys, the sv_ref_key() of their objects */
 };
 
 /*
- * An object on its way into a proposal: {written, object, faults, file, line, place, ...}, where
- * `object` is what the API server makes of `written`, or would but for the `faults`.
+ * An object on its way into a proposal: {written, object, faults, file, line, place, later, ...},
+ * where `object` is what the API server makes of `written`, or would but for the `faults`, and
+ * `later` is its sv_spec_later_fields().
  */
 json_t *sv_proposal_entry(const json_t *written, const char *file, json_int_t line);
 /* For `render`: fails on a fault that it cannot pass over, and makes warnings of others. */

@@ -16,7 +16,7 @@ static bool neighbour_lacks(const struct sv_spot *spot)
 static void judge_within_atomic(const struct sv_spot *spot)
 {
 	if (sv_spot_is_default(spot) ||
-	    (sv_value_is_zero(spot->live) && !sv_spot_keeps_zero(spot, spot->live)))
+	    (sv_json_is_zero(spot->live) && !sv_spot_keeps_zero(spot, spot->live)))
 		return;
 	bool doubtful =
 		spot->key && (spot->walk->custom || !spot->atomic->role) && !neighbour_lacks(spot);
@@ -117,7 +117,7 @@ void sv_spot_judge_addition(const struct sv_spot *spot)
 	if (!sv_spot_has_others(spot) && !is_dropped_from_source(spot))
 		return;
 	bool container = json_is_object(spot->live) || json_is_array(spot->live);
-	if ((container || json_is_null(spot->live)) && sv_value_is_zero(spot->live) &&
+	if ((container || json_is_null(spot->live)) && sv_json_is_zero(spot->live) &&
 	    !sv_spot_keeps_zero(spot, spot->live))
 		return;
 	if (!record_whole(spot) && container)

@@ -75,8 +75,8 @@ static json_t *stated_names(const struct pairing *pairing, const json_t *names,
 		bool everywhere = true;
 		for (size_t i = 0; everywhere && i < json_array_size(wanted); i++)
 			everywhere = pairing->of_wanted[i] != SV_UNPAIRED ||
-				     !sv_value_is_zero(sv_at(json_array_get(wanted, i),
-							     sv_json_text_peek(name)));
+				     !sv_json_is_zero(sv_at(json_array_get(wanted, i),
+							    sv_json_text_peek(name)));
 		if (everywhere)
 			json_array_append_new(stated, json_deep_copy(name));
 	}
@@ -99,7 +99,7 @@ static struct pairing pair_by_keys(const json_t *names, const json_t *wanted, co
 static bool resembles(const json_t *wanted, const json_t *live)
 {
 	if (!live)
-		return sv_value_is_zero(wanted);
+		return sv_json_is_zero(wanted);
 	sv_json_each_member(key, member, wanted)
 		if (!resembles(member, json_object_get(live, key)))
 			return false;

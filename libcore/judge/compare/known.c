@@ -62,14 +62,6 @@ bool sv_spot_holds_quantity(const struct sv_spot *spot)
 		sv_equal(spot->key, "value"));
 }
 
-bool sv_value_is_zero(const json_t *value)
-{
-	if (json_is_number(value))
-		return json_number_value(value) == 0;
-	return !json_is_true(value) && !json_string_length(value) && !json_array_size(value) &&
-	       !json_object_size(value);
-}
-
 /* Fields that are pointers in Go: a zero there differs from what their absence defaults to. */
 static bool is_telling_zero(const char *key)
 {

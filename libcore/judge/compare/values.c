@@ -67,7 +67,7 @@ static bool is_same_value(const struct sv_spot *spot)
 /* Whether the wanted value leaves the choice to someone else. */
 static bool is_left_open(const struct sv_spot *spot, const struct sv_author *author)
 {
-	if (!sv_value_is_zero(spot->wanted))
+	if (!sv_json_is_zero(spot->wanted))
 		return false;
 	if (json_is_string(spot->wanted) || json_is_array(spot->wanted))
 		return true;
@@ -182,7 +182,7 @@ static void compare_absent(const struct sv_spot *spot)
 	bool has_parts = json_object_size(spot->wanted) || json_array_size(spot->wanted);
 	if (has_parts)
 		sv_spot_compare_parts(spot);
-	bool lost = !has_parts && !sv_value_is_zero(spot->wanted);
+	bool lost = !has_parts && !sv_json_is_zero(spot->wanted);
 	for (size_t i = first; i < result->count; i++)
 		lost = lost || result->all[i].standing == SV_STANDING_DRIFT;
 	if (!lost && result->count == first)

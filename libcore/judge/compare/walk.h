@@ -123,7 +123,6 @@ bool sv_spot_is_sequence(const struct sv_spot *spot, const json_t *key_names);
 /* Whether nobody can have changed the object's spec since it was created. */
 bool sv_walk_is_as_created(const struct sv_walk *walk);
 bool sv_spot_holds_quantity(const struct sv_spot *spot);
-bool sv_value_is_zero(const json_t *value);
 /* Whether an empty or zero value here says something that its absence does not. */
 bool sv_spot_keeps_zero(const struct sv_spot *spot, const json_t *value);
 /* Whether the live value is one that the server fills in within an atomic value. */

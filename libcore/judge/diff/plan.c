@@ -162,3 +162,14 @@ void sv_plan_add_part(struct sv_plan *plan, const struct sv_intent *intent,
 			add_stored(plan, intent, release);
 	}
 }
+
+bool *sv_plan_failures(const struct sv_plan *plan)
+{
+	bool *fails = sv_alloc(plan->intents.count + 1, sizeof(*fails));
+	for (size_t i = 0; i < plan->count; i++) {
+		const struct sv_step *step = plan->steps[i];
+		fails[step->intent - plan->intents.all] |=
+			step->action == SV_WOULD_FAIL || step->action == SV_WOULD_CONFLICT;
+	}
+	return fails;
+}

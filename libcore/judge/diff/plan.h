@@ -67,6 +67,9 @@ void sv_step_take_live(struct sv_step *step, const struct sv_lookup *found);
 /* Whether it creates, updates or deletes. */
 bool sv_step_changes(const struct sv_step *step);
 
+/* For each intent, whether one of its steps would fail or conflict. To free(). */
+bool *sv_plan_failures(const struct sv_plan *plan);
+
 /* Decides each step from what has been read: conflicts, moves and local predictions. */
 void sv_plan_judge(struct sv_plan *plan);
 /* Whether profiles that were not rendered could have a say in the plan. */

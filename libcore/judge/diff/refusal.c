@@ -6,6 +6,7 @@
 #include "desired/proposal/shape.h"
 #include "desired/proposal/syntax.h"
 #include "desired/proposal/validation.h"
+#include "doc/prose/phrases.h"
 #include "doc/selector.h"
 #include "fleet/schema.h"
 
@@ -150,19 +151,16 @@ void sv_refusal_settle(enum sv_mutation mutation, json_t *mendable, json_t *faul
 
 static char *describe(const json_t *faults, bool discreet)
 {
-	size_t count = json_array_size(faults);
 	if (discreet)
 		return sv_format(
 			"it has %s that the server refuses; --show-secrets shows which",
 			sv_fault_is(json_array_get(faults, 0), SV_FAULT_UNKNOWN | SV_FAULT_STRAY)
 				? "a field"
 				: "a value");
-	struct sv_buffer text = {0};
-	for (size_t i = 0; i < count && i < FAULTS_SAID; i++)
-		sv_buffer_join(&text, "; ", sv_text_at(json_array_get(faults, i), "message"));
-	if (count > FAULTS_SAID)
-		sv_buffer_format(&text, "; and %zu more", count - FAULTS_SAID);
-	return sv_buffer_take(&text);
+	json_auto_t *messages = json_array();
+	sv_json_each(fault, faults)
+		json_array_append_new(messages, sv_json_string(sv_text_at(fault, "message")));
+	return sv_phrase_some(messages, FAULTS_SAID, "; ");
 }
 
 void sv_refusal_conclude(struct sv_step *step, const json_t *faults, const json_t *mendable,

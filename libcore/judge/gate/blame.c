@@ -99,14 +99,6 @@ static bool point_to_name(struct sv_buffer *pointer, const json_t *value, const 
 	return false;
 }
 
-static bool has_item(const json_t *list, const json_t *wanted)
-{
-	sv_json_each(item, list)
-		if (sv_json_equal(item, wanted))
-			return true;
-	return false;
-}
-
 char *sv_problem_pointer(const struct sv_problem *problem, const struct sv_desired *desired,
 			 const json_t *former_spec)
 {
@@ -118,15 +110,15 @@ char *sv_problem_pointer(const struct sv_problem *problem, const struct sv_desir
 		return sv_buffer_take(&pointer);
 	const struct sv_origin *origin = problem->culprit.origin;
 	const char *entries = sv_feature_entries_key_peek(desired->feature);
-	if (origin && !has_item(sv_at(former_spec, entries),
-				json_array_get(sv_at(spec, entries), origin->position)))
+	if (origin && !sv_json_has(sv_at(former_spec, entries),
+				   json_array_get(sv_at(spec, entries), origin->position)))
 		return sv_format("/spec/%s/%zu", entries, origin->position);
 	for (const char *const *list =
 		     SV_WORDS("patches", "patchesFrom", "templateResourceRefs", "driftExclusions");
 	     *list; list++)
 		for (size_t i = 0; i < json_array_size(sv_at(spec, *list)); i++)
-			if (!has_item(sv_at(former_spec, *list),
-				      json_array_get(sv_at(spec, *list), i)))
+			if (!sv_json_has(sv_at(former_spec, *list),
+					 json_array_get(sv_at(spec, *list), i)))
 				return sv_format("/spec/%s/%zu", *list, i);
 	return NULL;
 }

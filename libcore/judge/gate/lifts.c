@@ -27,14 +27,9 @@ static bool fails_to_render(const struct sv_intent *intent)
 /* For each intent, whether the plan shows why it would fail. */
 static bool *find_failures(const struct sv_plan *plan)
 {
-	bool *fails = sv_alloc(plan->intents.count + 1, sizeof(*fails));
+	bool *fails = sv_plan_failures(plan);
 	for (size_t i = 0; i < plan->intents.count; i++)
-		fails[i] = fails_to_render(&plan->intents.all[i]);
-	for (size_t i = 0; i < plan->count; i++) {
-		const struct sv_step *step = plan->steps[i];
-		fails[index_of(plan, step->intent)] |=
-			step->action == SV_WOULD_FAIL || step->action == SV_WOULD_CONFLICT;
-	}
+		fails[i] |= fails_to_render(&plan->intents.all[i]);
 	return fails;
 }
 

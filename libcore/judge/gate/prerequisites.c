@@ -49,13 +49,8 @@ static char *find_cause(const struct chain *chain, const struct sv_intent *neede
 void sv_prerequisites_weigh(const struct sv_plan *plan)
 {
 	const struct sv_intents *intents = &plan->intents;
-	sv_auto_free bool *would_fail = sv_alloc(intents->count + 1, sizeof(bool));
+	sv_auto_free bool *would_fail = sv_plan_failures(plan);
 	sv_auto_free bool *visited = sv_alloc(intents->count + 1, sizeof(bool));
-	for (size_t i = 0; i < plan->count; i++) {
-		const struct sv_step *step = plan->steps[i];
-		would_fail[step->intent - intents->all] |=
-			step->action == SV_WOULD_FAIL || step->action == SV_WOULD_CONFLICT;
-	}
 	for (size_t i = 0; i < intents->count; i++) {
 		const struct sv_intent *intent = &intents->all[i];
 		if (intent->aim != SV_AIM_DEPLOY)

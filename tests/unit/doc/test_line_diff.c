@@ -114,6 +114,7 @@ int main(void)
 		cmocka_unit_test(equal_texts_have_no_diff),
 		cmocka_unit_test(headers_count_lines_as_patch_expects),
 		cmocka_unit_test(hunks_join_across_twice_the_context),
+		cmocka_unit_test(a_hunk_of_yaml_says_under_which_keys_it_is),
 		cmocka_unit_test(the_example_of_myers_takes_five_edits),
 		cmocka_unit_test(patch_applies_every_diff),
 	};

@@ -371,6 +371,7 @@ int main(void)
 		cmocka_unit_test(a_comment_fits_and_keeps_the_worst),
 		cmocka_unit_test(annotations_are_escaped_and_the_gravest_are_kept),
 		cmocka_unit_test(the_same_line_in_another_place_is_another_change),
+		cmocka_unit_test(the_same_hunk_under_other_keys_is_another_change),
 		cmocka_unit_test(a_label_folds_whatever_its_object_but_not_for_a_few),
 		cmocka_unit_test(other_neighbours_in_each_cluster_are_variants),
 		cmocka_unit_test(the_odd_variant_comes_first_and_the_others_fill_the_room),

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "controller/stamps.h"
 #include "desired/kustomize/kustomization.h"
+#include "desired/source/sources.h"
 #include "desired/source/usage.h"
 #include "doc/pointer.h"
 #include "fleet/spec.h"
@@ -80,19 +81,17 @@ void sv_locate_in_checkout(json_t *details, const char *directory, const char *p
 static bool locate_holder(json_t *details, const struct sv_changes *changes,
 			  const struct sv_step *step)
 {
-	if (step->release)
+	if (step->release || (step->wanted && sv_flux_kind_peek(step->wanted->origin->kind)))
 		return false;
 	if (!step->wanted) {
 		struct sv_ref held_by = sv_stamps_read(step->live).reference;
 		held_by.api_version = "v1";
 		return locate(details, changes, held_by, (struct spot){""});
 	}
-	const struct sv_origin *origin = step->wanted->origin;
 	sv_auto_buffer pointer = {0};
 	sv_pointer_add(&pointer, "data");
 	sv_pointer_add(&pointer, step->wanted->key);
-	return locate(details, changes,
-		      (struct sv_ref){"v1", origin->kind, origin->namespace, origin->name},
+	return locate(details, changes, sv_origin_ref(step->wanted->origin),
 		      (struct spot){pointer.data, .held = sv_step_ref(step)});
 }
 
