@@ -103,3 +103,53 @@ json_t *sv_default_at(const json_t *object, const char *pointer)
 	}
 	return NULL;
 }
+
+static void default_ports(json_t *after, const json_t *live, const char *pointer)
+{
+	json_t *ports = sv_pointer_peek(after, pointer);
+	const json_t *live_ports = sv_pointer_peek(live, pointer);
+	for (size_t i = 0; i < json_array_size(ports); i++) {
+		json_t *port = json_array_get(ports, i);
+		if (sv_json_equal(port, json_array_get(live_ports, i)))
+			continue;
+		for (const char *const *key = SV_WORDS("protocol", "targetPort"); *key; key++) {
+			sv_auto_free char *place = sv_format("%s/%zu/%s", pointer, i, *key);
+			if (!sv_at(port, *key))
+				json_object_set_new(port, *key, sv_default_at(after, place));
+		}
+	}
+}
+
+static void keep_node_ports(json_t *ports, const json_t *live_ports)
+{
+	json_auto_t *taken = json_object();
+	json_auto_t *by_name = json_object();
+	sv_json_each(port, ports) {
+		sv_auto_free char *number = sv_format("%d", (int)sv_integer_at(port, "nodePort"));
+		json_object_set_new(taken, number, json_true());
+	}
+	sv_json_each(port, live_ports) {
+		sv_auto_free char *number = sv_format("%d", (int)sv_integer_at(port, "nodePort"));
+		if (!sv_at(taken, number))
+			json_object_set_new(by_name, sv_text_at(port, "name"),
+					    json_deep_copy(sv_at(port, "nodePort")));
+	}
+	sv_json_each(port, ports)
+		if (!sv_at(port, "nodePort"))
+			json_object_set(port, "nodePort", sv_at(by_name, sv_text_at(port, "name")));
+}
+
+void sv_default_new_ports(json_t *after, const json_t *live)
+{
+	bool is_service = sv_object_is(after, "", "Service");
+	if (is_service)
+		default_ports(after, live, "/spec/ports");
+	if (is_service && sv_one_of(sv_text_at(after, "spec", "type"), "NodePort", "LoadBalancer"))
+		keep_node_ports(sv_at(after, "spec", "ports"), sv_at(live, "spec", "ports"));
+	const json_t *containers = sv_at(after, "spec", "template", "spec", "containers");
+	for (size_t i = 0; i < json_array_size(containers); i++) {
+		sv_auto_free char *pointer =
+			sv_format("/spec/template/spec/containers/%zu/ports", i);
+		default_ports(after, live, pointer);
+	}
+}

@@ -245,8 +245,8 @@ static json_t *public_copy(const struct mask_walk *walk, const json_t *value)
 static bool is_password(const struct mask_walk *walk, const struct mask_place *place,
 			const json_t *value)
 {
-	return walk->mask->of_values && place->key && json_string_length(value) &&
-	       sv_value_key_is_secret(place->key);
+	return walk->mask->of_values && ((place->key && sv_value_is_password(place->key, value)) ||
+					 sv_at(walk->mask->copied, sv_json_text_peek(value)));
 }
 
 static json_t *mask_value(struct mask_walk *walk, struct mask_place place, const json_t *value)

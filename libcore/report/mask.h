@@ -18,6 +18,8 @@ struct sv_mask {
 	json_t *held;   /* what the renders point into */
 	bool guarded;   /* some place is masked, so the hash and live-only values are too */
 	bool of_values; /* it is for a release's values, and not for an object */
+	json_t *copied; /* then, as a set: the values that its chart puts into a Secret as they are
+			 */
 	/* Set when the present render has no decoy, though its source is no Secret. */
 	const struct sv_desired *undecoyed;
 	/* Then too, if its chart looked up a Secret: any of its keys and names may spell that. */

@@ -1,4 +1,5 @@
 /* Gathers what a mask goes by: each render of the object, with its decoy. */
+#include "base/encoding.h"
 #include "base/text.h"
 #include "controller/stamps.h"
 #include "desired/applied.h"
@@ -12,11 +13,14 @@
 #include "report/mask.h"
 
 #define GENERATED_SUFFIX_LENGTH 10
+/* A shorter value of a Secret is mostly a user or a port, which other settings share. */
+#define SHORTEST_COPY 8
 #define ONLY_KEYS ", so only its keys are shown; --show-secrets shows all"
 
 void sv_mask_clear(struct sv_mask *mask)
 {
 	json_decref(mask->held);
+	json_decref(mask->copied);
 	*mask = (struct sv_mask){0};
 }
 
@@ -184,6 +188,31 @@ void sv_mask_add_wanted(struct sv_mask *mask, const struct sv_desired *desired,
 		mask_generated_name(mask, sv_ref_of(applied));
 }
 
+static void add_copy(json_t *copied, const char *text, const struct sv_wanted_release *release)
+{
+	if (strlen(text) >= SHORTEST_COPY && !sv_one_of(text, release->name, release->namespace))
+		json_object_set_new(copied, text, json_true());
+}
+
+/* Charts take a value either plain or in base64. */
+static void add_copies(json_t *copied, const struct sv_wanted_list *objects)
+{
+	for (size_t i = 0; i < objects->count; i++) {
+		const struct sv_wanted *wanted = &objects->all[i];
+		json_auto_t *secret =
+			sv_object_is_secret(wanted->object) ? json_deep_copy(wanted->object) : NULL;
+		sv_secret_fold_string_data(secret);
+		sv_json_each_member(key, value, sv_at(secret, "data")) {
+			sv_auto_buffer plain = {0};
+			sv_auto_error ignored = {0};
+			sv_base64_decode(&plain, sv_json_text_peek(value),
+					 json_string_length(value), &ignored);
+			add_copy(copied, sv_json_text_peek(value), wanted->release);
+			add_copy(copied, sv_buffer_peek(&plain), wanted->release);
+		}
+	}
+}
+
 void sv_mask_add_values(struct sv_mask *mask, const struct sv_desired *desired,
 			const struct sv_wanted_release *release)
 {
@@ -191,6 +220,9 @@ void sv_mask_add_values(struct sv_mask *mask, const struct sv_desired *desired,
 	if (!secrets)
 		return;
 	mask->of_values = true;
+	mask->copied = mask->copied ? mask->copied : json_object();
+	add_copies(mask->copied, &release->stored_objects);
+	add_copies(mask->copied, &release->rendered_objects);
 	mask->guarded |= release->given_secrets;
 	add_render(mask, json_deep_copy(release->values),
 		   release->values ? json_deep_copy(sv_release_decoy_values_peek(desired, release))

@@ -252,6 +252,21 @@ static void try_day_of_deploy(const struct search *search)
 	}
 }
 
+/* An object that the chart looked up differs for that reason, as a claim gains its volume's name.
+ */
+static bool may_show_stand_ins(const struct search *search)
+{
+	const struct sv_wanted_release *release = search->release;
+	for (size_t i = 0; release->guessed && i < release->rendered_objects.count; i++) {
+		const struct sv_wanted *wanted = &release->rendered_objects.all[i];
+		if (!wanted->crd_rule && !is_as_stored(search, wanted) &&
+		    (sv_object_is_secret(wanted->object) ||
+		     !sv_lookups_found(release->recipe->lookups, sv_ref_of(wanted->object))))
+			return true;
+	}
+	return false;
+}
+
 static bool search_release(const struct search *search, struct sv_error *err)
 {
 	const struct sv_wanted_release *release = search->release;
@@ -273,7 +288,7 @@ static bool search_release(const struct search *search, struct sv_error *err)
 			       "cannot be told from a change");
 	if (persistent)
 		try_day_of_deploy(search);
-	return !persistent || !release->guessed || are_all_as_stored(search) ||
+	return !persistent || !may_show_stand_ins(search) ||
 	       sv_fail(err, SV_NOT_IN_SNAPSHOT, SV_LOOKUP_WITHHELD);
 }
 

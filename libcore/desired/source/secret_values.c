@@ -73,12 +73,32 @@ bool sv_value_key_is_secret(const char *key)
 	return sv_names_a_credential(key) && !sv_starts(key, "existing");
 }
 
+/* "clientSecret" holds a credential, but "tlsSecret" and the like only name the object that does.
+ */
+static bool names_a_secret(const char *key, const char *value)
+{
+	sv_auto_free char *lower = sv_lower(key);
+	const char *const *ending =
+		SV_WORDS("pullsecret", "registrysecret", "tlssecret", "casecret", "certsecret",
+			 "certssecret", "certificatesecret", "configsecret", "credentialssecret",
+			 "envsecret");
+	while (*ending && !sv_ends(lower, *ending))
+		ending++;
+	return *ending && !value[strspn(value, SV_LOWERCASE SV_DIGITS "-.")];
+}
+
+bool sv_value_is_password(const char *key, const json_t *value)
+{
+	return json_string_length(value) && sv_value_key_is_secret(key) &&
+	       !names_a_secret(key, json_string_value(value));
+}
+
 void sv_secrets_add_passwords(struct sv_secrets *secrets, const json_t *values)
 {
 	sv_json_each(item, values)
 		sv_secrets_add_passwords(secrets, item);
 	sv_json_each_member(key, member, values) {
-		if (json_is_string(member) && sv_value_key_is_secret(key))
+		if (sv_value_is_password(key, member))
 			sv_secrets_add_leaves(secrets, member);
 		sv_secrets_add_passwords(secrets, member);
 	}

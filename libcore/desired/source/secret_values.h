@@ -13,7 +13,9 @@ void sv_secrets_add_manifest(struct sv_secrets *secrets, const json_t *object);
 void sv_secrets_add_data(struct sv_secrets *secrets, const struct sv_tree *data);
 /* Whether a key of Helm values, such as "dbPassword", says that its value is a credential. */
 bool sv_value_key_is_secret(const char *key);
-/* The Helm values that have such a key. */
+/* The same, allowing for a value that is only the name of a Secret. */
+bool sv_value_is_password(const char *key, const json_t *value);
+/* The Helm values of which that is true. */
 void sv_secrets_add_passwords(struct sv_secrets *secrets, const json_t *values);
 /* The digests in a tree's strings, less those of images. A chart may have made them of a Secret. */
 void sv_secrets_add_digests(struct sv_secrets *secrets, const json_t *values);

@@ -210,6 +210,7 @@ static void predict_update(struct sv_step *step)
 	json_auto_t *defaults = json_array();
 	fall_to_defaults(&comparison, step->live, defaults);
 	json_t *after = sv_comparison_predict(&comparison, step->live);
+	sv_default_new_ports(after, step->live);
 	restamp(after, "labels", labels);
 	restamp(after, "annotations", annotations);
 	sv_predict_take(step, after);

@@ -186,3 +186,15 @@ def test_a_range_is_rendered_at_its_newest_match(chart, edge, sveltos):
     result = sveltos.json("diff")
     assert actions(result) == ["Create v1", "Update app"]
     assert result.item("app")["release"]["proposedVersion"] == "1.1.0"
+
+
+def test_a_snapshot_judges_a_chart_that_looks_up_a_secret_and_its_own_claim(chart, edge, sveltos):
+    kept = 'lookup "v1" "Secret" "shop" "login" | dig "data" "key" (randAlpha 9 | b64enc)'
+    login = "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\ndata:\n  key: {{ %s }}"
+    bound = '{{ if lookup "v1" "ConfigMap" "shop" "claim" }}\nimmutable:\n{{ end }}'
+    claim = data("claim", "a: b") + bound
+    chart.publish("1.0.0", {"templates/login.yaml": login % kept, "templates/claim.yaml": claim})
+    chart.deploy(edge)
+    assert sveltos("snapshot", "saved").exit == 0
+    result = sveltos.json("diff", "--from", "saved")
+    assert not result.items and "shop/login" in only_gap(result, "NotInSnapshot")

@@ -1,6 +1,7 @@
 """A Secret that a chart looks up shows nowhere, whatever the chart makes of it."""
 
 import pytest
+import yaml
 
 from support.charts import SIZE, data
 from support.objects import config_map, secret
@@ -168,3 +169,19 @@ def test_a_value_that_the_chart_keeps_in_its_own_object(chart, fleet, edge, svel
     chart.deploy(edge, values={"dsn": "canary-hunter-two"}, entry=entry)
     shown = sveltos.json("render", "-p", "app").item("db")["manifest"]["data"]
     assert shown == {"dsn": "***", "port": "p1"}
+
+
+def test_values_show_the_name_of_a_secret_and_not_what_goes_into_one(chart, edge, sveltos):
+    params = "apiVersion: v1\nkind: Secret\nmetadata: {name: dh}\nstringData: {a: {{ .Values.dh }}}"
+    chart.publish("1.0.0", {**SIZE, "templates/dh.yaml": params})
+    values = {"dh": "canary-hunter-two", "tlsSecret": "shop-tls", "clientSecret": "abc-def"}
+    chart.deploy(edge, values=values)
+    shown = chart.propose(values=yaml.dump(values | {"size": 2})).item("app")["diff"]
+    assert "shop-tls" in shown and "hunter" not in shown and "abc-def" not in shown
+
+
+def test_the_name_of_a_secret_is_saved_in_a_snapshot(chart, edge, sveltos):
+    chart.publish("1.0.0", SIZE)
+    chart.deploy(edge, values={"registrySecret": "pull"})
+    assert sveltos("snapshot", "saved").exit == 0
+    assert sveltos("drift", "--from", "saved").exit == 0

@@ -56,6 +56,22 @@ def test_the_local_prediction_is_the_servers(fleet, sveltos):
     assert not edge.api.writes() and not fleet.api.writes()
 
 
+def test_a_port_with_a_new_number_keeps_its_node_port_and_defaults(fleet, sveltos):
+    def objects(number):
+        exposed, web = service("web", port=number), deployment("web")
+        exposed["spec"]["type"] = "NodePort"
+        web["spec"]["template"]["spec"]["containers"][0]["ports"] = [{"containerPort": number}]
+        return [exposed, web]
+
+    source = fleet.source("web", objects(80))
+    fleet.deploy(fleet.profile("web", source), fleet.cluster("edge"))
+    assert sveltos("snapshot", "saved").exit == 0
+    files = [holding(source, *objects(81))]
+    served, local = propose(sveltos, files), propose(sveltos, files, "--from", "saved")
+    assert [item["basis"] for item in served.items + local.items] == ["server"] * 2 + ["local"] * 2
+    assert [item["diff"] for item in local.items] == [item["diff"] for item in served.items]
+
+
 def test_only_suspects_are_tried_and_one_refusal_is_enough(fleet, sveltos):
     edge = fleet.cluster("edge")
     maps = [config_map(f"map-{number}") for number in range(20)]
