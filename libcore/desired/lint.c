@@ -171,13 +171,13 @@ json_t *sv_lint_scripts(const json_t *object)
 			const json_t *check = json_array_get(checks, i);
 			json_array_append_new(
 				scripts,
-				json_pack("{so so so so ss}", "pointer",
+				json_pack("{so so so so sb}", "pointer",
 					  sv_json_format("%s/%zu/script", list, i), "label",
 					  sv_json_format("%s of %s", sv_text_at(check, "name"),
 							 strrchr(list, '/') + 1),
 					  "text", sv_json_string(sv_text_at(check, "script")),
-					  "check", json_deep_copy(check), "list",
-					  strrchr(list, '/') + 1));
+					  "check", json_deep_copy(check), "deletes",
+					  sv_ends(list, "DeleteChecks")));
 		}
 	}
 	json_auto_t *others = agent_script_pointers(object);

@@ -118,18 +118,22 @@ static bool spells(const json_t *words, const char *at, const char *end)
 	return true;
 }
 
-json_t *sv_vocabulary_scrub_leaf(struct sv_vocabulary vocabulary, const json_t *leaf)
+json_t *sv_vocabulary_scrub_leaf(struct sv_vocabulary vocabulary, const json_t *leaf,
+				 struct sv_secrets **strange)
 {
 	sv_auto_free char *text = vocabulary.words ? spelling_of(leaf) : NULL;
 	if (!text || spells(vocabulary.words, text, text + strlen(text)))
 		return NULL;
+	*strange = *strange ? *strange : sv_secrets_new();
 	sv_auto_buffer shown = {0};
 	for (const char *line = text, *end; *line; line = end + (*end == '\n')) {
 		end = line + strcspn(line, "\n");
-		if (spells(vocabulary.words, line, end))
+		if (spells(vocabulary.words, line, end)) {
 			sv_buffer_add_bytes(&shown, line, (size_t)(end - line));
-		else
+		} else {
 			sv_buffer_add(&shown, SV_MASK);
+			sv_secrets_add(*strange, line, (size_t)(end - line));
+		}
 		sv_buffer_add(&shown, *end ? "\n" : "");
 	}
 	return sv_json_string(sv_buffer_peek(&shown));

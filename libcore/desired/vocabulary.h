@@ -16,5 +16,9 @@ struct sv_vocabulary {
 struct sv_vocabulary sv_vocabulary_peek(const struct sv_desired *desired,
 					const struct sv_wanted *wanted);
 
-/* Masks each line of a text, or the number, that has another word. NULL if there is none. */
-json_t *sv_vocabulary_scrub_leaf(struct sv_vocabulary vocabulary, const json_t *leaf);
+/*
+ * Masks each line of a text, or the number, that has another word. NULL if there is none. Such
+ * lines join `*strange`, which is made when first needed, so that a copy of one can be found.
+ */
+json_t *sv_vocabulary_scrub_leaf(struct sv_vocabulary vocabulary, const json_t *leaf,
+				 struct sv_secrets **strange);

@@ -128,14 +128,17 @@ char *sv_unified_diff(struct sv_unified_side before, struct sv_unified_side afte
 		for (size_t next = first; next < count && next <= last + 2 * context + 1; next++)
 			if (rows[next].mark != ' ')
 				last = next;
-		size_t end = last + 1 + context;
+		const struct row *top = &rows[first > context ? first - context : 0];
+		const struct row *end =
+			&rows[last + 1 + context < count ? last + 1 + context : count];
 		sv_auto_buffer heading = {0};
 		if (rows[first].mark == '-' && before.is_yaml)
-			sv_headings_write(&heading, &old_headings, rows[first].before);
+			sv_headings_write(&heading, &old_headings, rows[first].before,
+					  (struct sv_shown_lines){top->before, end->before});
 		else if (rows[first].mark == '+' && after.is_yaml)
-			sv_headings_write(&heading, &new_headings, rows[first].after);
-		write_hunk(&out, &rows[first > context ? first - context : 0],
-			   &rows[end < count ? end : count], sv_buffer_peek(&heading));
+			sv_headings_write(&heading, &new_headings, rows[first].after,
+					  (struct sv_shown_lines){top->after, end->after});
+		write_hunk(&out, top, end, sv_buffer_peek(&heading));
 		first = last;
 	}
 	return sv_buffer_take(&out);

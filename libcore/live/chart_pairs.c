@@ -35,10 +35,10 @@ static bool may_have_come_later(const struct sv_part *part, const struct sv_pair
 	bool had_it =
 		!oldest || (own ? mentions(oldest->crds, name)
 				: json_equal(oldest->dependencies, release->stored->dependencies));
-	/* Helm stores no subcharts, so only an equal version tells what theirs held. */
-	bool certain = !oldest || (oldest->revision == 1 &&
-				   (own || sv_equal(oldest->version, release->stored->version)));
-	if (had_it && (certain || !others_are_there))
+	bool is_install = oldest && oldest->revision == 1;
+	/* Helm stores no subcharts, so only an equal version tells what the install's held. */
+	if (had_it && (own ? !oldest || is_install || !others_are_there
+			   : is_install && sv_equal(oldest->version, release->stored->version)))
 		return false;
 	json_array_append_new(
 		part->desired->warnings,

@@ -74,8 +74,7 @@ static void evaluate(lua_State *lua, const struct script_run *run, const char *g
 	clues->called = true;
 	lua_insert(lua, -2);
 	lua_call(lua, 1, 1);
-	/* Any error from here on is about the result. */
-	clues->malformed = !lua_isnil(lua, -1);
+	clues->returned = !lua_isnil(lua, -1);
 	if (!lua_istable(lua, -1) || lua_objlen(lua, -1))
 		luaL_error(lua, "%s: evaluate must return a table with named fields", script->name);
 }

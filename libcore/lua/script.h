@@ -40,7 +40,7 @@ json_t *sv_lua_check_health(const struct sv_lua_script *script, const json_t *ob
 struct sv_lua_clues {
 	json_t *undefined; /* an object, whose keys gain the globals that were read while nil */
 	bool called;       /* the script ran to its end, and had defined evaluate() */
-	bool malformed;    /* that returned something, but no table of the right fields */
+	bool returned;     /* that gave something, so any error is about what it gave */
 };
 
 /* Runs a check as sv_lua_check_health() does. False if it ends in an error. */

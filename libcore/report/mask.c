@@ -90,8 +90,10 @@ static json_t *searched(const struct mask_walk *walk, const json_t *leaf,
 			enum sv_provenance provenance)
 {
 	json_t *result = json_deep_copy(leaf);
-	for (size_t i = 0; provenance != SV_PUBLIC && i < walk->mask->count; i++) {
-		json_t *scrubbed = sv_secrets_scrub_leaf(walk->mask->secrets[i], result);
+	const struct sv_mask *mask = walk->mask;
+	for (size_t i = 0; provenance != SV_PUBLIC && i <= mask->count; i++) {
+		json_t *scrubbed = sv_secrets_scrub_leaf(
+			i < mask->count ? mask->secrets[i] : mask->strange, result);
 		if (scrubbed) {
 			json_decref(result);
 			result = scrubbed;

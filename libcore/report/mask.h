@@ -15,7 +15,8 @@ struct sv_mask {
 	struct sv_explanation renders[SV_MASK_MAX_RENDERS];
 	struct sv_secrets *secrets[SV_MASK_MAX_RENDERS]; /* borrowed */
 	size_t count;
-	json_t *held;   /* what the renders point into */
+	struct sv_secrets *strange; /* of a stored object, as in desired/vocabulary.h; or NULL */
+	json_t *held;               /* what the renders point into */
 	bool guarded;   /* some place is masked, so the hash and live-only values are too */
 	bool of_values; /* it is for a release's values, and not for an object */
 	json_t *copied; /* then, as a set: the values that its chart puts into a Secret as they are

@@ -21,6 +21,7 @@ void sv_mask_clear(struct sv_mask *mask)
 {
 	json_decref(mask->held);
 	json_decref(mask->copied);
+	sv_secrets_free(mask->strange);
 	*mask = (struct sv_mask){0};
 }
 
@@ -51,34 +52,55 @@ struct search {
 	const struct sv_wanted *wanted;
 	struct sv_secrets *secrets;
 	struct sv_vocabulary vocabulary;
+	struct sv_secrets **strange; /* gains the lines that the vocabulary does not spell */
 	bool found_secret;
-	bool found_strange_word;
 };
 
-static json_t *searched_leaf(struct search *search, const json_t *leaf, bool only_names)
+/* What stands above a value. */
+struct setting {
+	bool only_names;
+	bool names_its_item; /* it is the "name" of a list's item, by which reports point to that */
+	bool is_item;
+};
+
+static json_t *searched_leaf(struct search *search, const json_t *leaf, struct setting setting)
 {
-	json_auto_t *scrubbed = only_names && names_the_release(leaf, search->wanted)
+	json_auto_t *scrubbed = setting.only_names && names_the_release(leaf, search->wanted)
 					? NULL
 					: sv_secrets_scrub_leaf(search->secrets, leaf);
 	const json_t *rest = scrubbed ? scrubbed : leaf;
-	json_t *spelt = only_names ? NULL : sv_vocabulary_scrub_leaf(search->vocabulary, rest);
+	json_t *spelt =
+		setting.names_its_item && !search->vocabulary.rendered
+			? NULL
+			: sv_vocabulary_scrub_leaf(search->vocabulary, rest, search->strange);
 	search->found_secret |= scrubbed != NULL;
-	search->found_strange_word |= spelt != NULL;
 	return spelt ? spelt : json_deep_copy(rest);
 }
 
+/* Only a render has the keys, so without one they are all shown. */
+static bool is_strange_key(struct search *search, const char *key)
+{
+	json_auto_t *text = search->vocabulary.rendered ? json_string(key) : NULL;
+	json_auto_t *spelt = sv_vocabulary_scrub_leaf(search->vocabulary, text, search->strange);
+	return spelt;
+}
+
 /* Rendering a stored manifest again would take its chart, so its decoy is made by searching. */
-static json_t *decoy_by_search(struct search *search, const json_t *value, bool only_names)
+static json_t *decoy_by_search(struct search *search, const json_t *value, struct setting setting)
 {
 	if (!json_is_object(value) && !json_is_array(value))
-		return searched_leaf(search, value, only_names);
+		return searched_leaf(search, value, setting);
 	json_t *decoy = json_is_array(value) ? json_array() : json_object();
 	sv_json_each(item, value)
-		json_array_append_new(decoy, decoy_by_search(search, item, only_names));
-	sv_json_each_member(key, member, value)
-		json_object_set_new(
-			decoy, key,
-			decoy_by_search(search, member, only_names || sv_key_only_names(key)));
+		json_array_append_new(decoy, decoy_by_search(search, item,
+							     (struct setting){setting.only_names,
+									      .is_item = true}));
+	sv_json_each_member(key, member, value) {
+		struct setting below = {setting.only_names || sv_key_only_names(key),
+					setting.is_item && sv_equal(key, "name")};
+		if (!is_strange_key(search, key))
+			json_object_set_new(decoy, key, decoy_by_search(search, member, below));
+	}
 	return decoy;
 }
 
@@ -116,7 +138,8 @@ static json_t *decoy_as_applied(const struct sv_desired *desired, struct search 
 	const struct sv_wanted *wanted = search->wanted;
 	struct sv_wanted decoy = *wanted;
 	json_auto_t *searched =
-		wanted->stored ? decoy_by_search(search, wanted->object, false) : NULL;
+		wanted->stored ? decoy_by_search(search, wanted->object, (struct setting){0})
+			       : NULL;
 	const struct sv_wanted *rendered = searched ? NULL : sv_wanted_decoy_peek(desired, wanted);
 	if (searched)
 		decoy.object = searched;
@@ -157,7 +180,8 @@ void sv_mask_add_wanted(struct sv_mask *mask, const struct sv_desired *desired,
 	struct sv_secrets *secrets = sv_desired_secrets_peek(desired);
 	if (!secrets)
 		return;
-	struct search search = {wanted, secrets, sv_vocabulary_peek(desired, wanted)};
+	struct search search = {wanted, secrets, sv_vocabulary_peek(desired, wanted),
+				&mask->strange};
 	json_t *applied = sv_wanted_as_applied(desired, wanted, false);
 	json_t *decoy = decoy_as_applied(desired, &search);
 	bool bare = !decoy && !mask->count;
@@ -180,7 +204,7 @@ void sv_mask_add_wanted(struct sv_mask *mask, const struct sv_desired *desired,
 	}
 	bool guarded = mask->guarded;
 	add_render(mask, applied, decoy, secrets);
-	if (search.found_strange_word)
+	if (search.vocabulary.words && mask->strange)
 		explain_strange_words(mask, &search, guarded);
 	if (bare && !sv_equal(wanted->origin->kind, "Secret"))
 		mask->undecoyed = desired;

@@ -13,7 +13,7 @@ static void load(struct sv_unproposed *unproposed, const struct sv_changes *chan
 	struct sv_scan *before = sv_scan_new(scan->run, options, err);
 	if (before && sv_scan_connect(before, err) &&
 	    sv_lay_unapplied(changes->unapplied, before, err) &&
-	    sv_lay_unapplied(changes->recalled, before, err) &&
+	    sv_lay_unapplied(changes->retracted, before, err) &&
 	    sv_scan_load(before, SV_EXTENT_CLUSTERS, NULL, err))
 		unproposed->scan = before;
 	else

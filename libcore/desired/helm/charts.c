@@ -121,11 +121,11 @@ static const struct sv_objects *crds_with_subcharts(struct sv_pass *pass,
 	const struct sv_objects *crds = sv_helm_fetch_crds(pass, release, written, &err);
 	sv_auto_free char *subject = describe(release);
 	if (!crds && err.code)
-		sv_pass_warn(
-			pass,
-			"%s: any crds/ of its subcharts were not checked, since helm could not "
-			"read the chart (%s); kubectl sveltos diff says why",
-			subject, sv_code_reason_peek(err.code));
+		sv_pass_warn(pass, "%s: any crds/ of its subcharts were not checked, since %s",
+			     subject,
+			     err.code == SV_TOOL_MISSING
+				     ? "that needs helm 3.16 or later"
+				     : "its chart could not be had; kubectl sveltos diff says why");
 	return crds;
 }
 

@@ -60,9 +60,9 @@ struct sv_origin {
 	const json_t *subresources; /* array of names, or NULL */
 	bool secret; /* its content or values come from a Secret, or its templates can see one */
 	int64_t written_at; /* the last write to a ConfigMap or Secret; 0 when unknown */
-	/* For Lua: as in sv_lua_render(), and the last write to a resource that it was given. */
+	/* For Lua: as in sv_lua_render(), and the last write to its resources or methods. */
 	bool sampled;
-	int64_t resources_written_at;
+	int64_t inputs_written_at;
 };
 
 struct sv_wanted_release;

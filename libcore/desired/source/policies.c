@@ -67,7 +67,14 @@ static const char *patching_peek(const struct sv_cluster *cluster)
 	return sv_compat_skips_patches_whole(cluster) ? "by glance" : "alone";
 }
 
-static char *lua_methods(struct sv_pass *pass, struct sv_error *err)
+static void note_input_time(struct sv_origin *origin, const json_t *input)
+{
+	int64_t written_at = sv_object_written_at(input);
+	if (written_at > origin->inputs_written_at)
+		origin->inputs_written_at = written_at;
+}
+
+static char *lua_methods(struct sv_pass *pass, struct sv_origin *origin, struct sv_error *err)
 {
 	struct sv_ref ref = sv_lua_methods_ref(pass->renderer, pass->cluster);
 	if (!*ref.name)
@@ -76,6 +83,7 @@ static char *lua_methods(struct sv_pass *pass, struct sv_error *err)
 	const struct sv_tree *data = object ? sv_source_data_peek(pass, object, err) : NULL;
 	if (!data)
 		return NULL;
+	note_input_time(origin, object);
 	sv_auto_buffer code = {0};
 	for (size_t i = 0; i < data->count; i++)
 		sv_buffer_format(&code, "%s\n", data->files[i].bytes);
@@ -105,7 +113,7 @@ static const char *run_script(struct sv_pass *pass, struct sv_origin *origin,
 	if (!section->length)
 		return "";
 	const json_t *resources = sv_context_resources_peek(pass, err);
-	sv_auto_free char *methods = resources ? lua_methods(pass, err) : NULL;
+	sv_auto_free char *methods = resources ? lua_methods(pass, origin, err) : NULL;
 	if (!methods)
 		return NULL;
 	struct scripting scripting = {{section->path, section->bytes, methods}, resources};
@@ -116,11 +124,8 @@ static const char *run_script(struct sv_pass *pass, struct sv_origin *origin,
 	if (!output && *methods && sv_starts(err->text, SV_LUA_METHODS ":"))
 		sv_pass_blame(pass, sv_lua_methods_ref(pass->renderer, pass->cluster), NULL);
 	origin->sampled |= sv_true_at(output, "sampled");
-	sv_json_each_member(identifier, resource, resources) {
-		int64_t written_at = sv_object_written_at(resource);
-		if (written_at > origin->resources_written_at)
-			origin->resources_written_at = written_at;
-	}
+	sv_json_each_member(identifier, resource, resources)
+		note_input_time(origin, resource);
 	return output ? sv_text_at(output, "text") : NULL;
 }
 

@@ -4,7 +4,7 @@
 
 /* A file in a ConfigMap is read like the rest, and may have anything before a colon. */
 #define LONGEST_WORD 80
-#define MOST_LEVELS 16
+#define MOST_LEVELS 64
 
 /* A key, or an item of a list. */
 struct sv_heading {
@@ -13,7 +13,9 @@ struct sv_heading {
 	bool is_item;
 	const char *word; /* the key, or the item's name */
 	size_t length;
-	size_t item_count;
+	size_t name_line;
+	bool follows_item;
+	bool has_items;
 };
 
 static size_t key_length(const char *text)
@@ -39,7 +41,8 @@ static size_t parent_of(const struct sv_headings *headings, size_t open, size_t 
 
 static size_t add(struct sv_headings *headings, struct sv_heading heading)
 {
-	headings->all[heading.parent].item_count += heading.is_item;
+	heading.follows_item = headings->all[heading.parent].has_items;
+	headings->all[heading.parent].has_items |= heading.is_item;
 	*SV_APPEND(headings->all, headings->count) = heading;
 	return headings->count - 1;
 }
@@ -56,6 +59,7 @@ static size_t read_line(struct sv_headings *headings, size_t open, const char *l
 	struct sv_heading *item = &headings->all[open];
 	if (item->is_item && sv_starts(text, "name: ")) {
 		item->word = text + strlen("name: ");
+		item->name_line = headings->line_count - 1;
 		item->length = strcspn(item->word, "\n");
 	}
 	size_t length = key_length(text);
@@ -75,7 +79,8 @@ struct sv_headings sv_headings_read(const char *text)
 	return headings;
 }
 
-void sv_headings_write(struct sv_buffer *out, const struct sv_headings *headings, size_t line)
+void sv_headings_write(struct sv_buffer *out, const struct sv_headings *headings, size_t line,
+		       struct sv_shown_lines shown)
 {
 	size_t path[MOST_LEVELS], depth = 0;
 	for (size_t at = headings->of_line[line]; at && depth < MOST_LEVELS;
@@ -88,7 +93,8 @@ void sv_headings_write(struct sv_buffer *out, const struct sv_headings *headings
 		if (!heading->is_item)
 			sv_buffer_format(out, "%s%.*s", out->length > start ? "." : "", length,
 					 heading->word);
-		else if (length && headings->all[heading->parent].item_count > 1)
+		else if (length && heading->follows_item &&
+			 (heading->name_line < shown.first || heading->name_line >= shown.end))
 			sv_buffer_format(out, "[name=%.*s]", length, heading->word);
 	}
 }

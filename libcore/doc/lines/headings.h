@@ -12,9 +12,16 @@ struct sv_headings {
 
 /* Borrows `text`, which is in block style, as we write it. */
 struct sv_headings sv_headings_read(const char *text);
+/* Lines, counted from 0. */
+struct sv_shown_lines {
+	size_t first;
+	size_t end;
+};
+
 /*
- * Appends the path to the parent of a line, counted from 0: "spec.containers[name=web].resources".
- * An item is named only if it has a name and the list has others.
+ * Appends the path to the parent of a line: "spec.containers[name=proxy].resources". It names no
+ * first item of a list, and none whose name is `shown`, so that equal edits have equal paths.
  */
-void sv_headings_write(struct sv_buffer *out, const struct sv_headings *headings, size_t line);
+void sv_headings_write(struct sv_buffer *out, const struct sv_headings *headings, size_t line,
+		       struct sv_shown_lines shown);
 void sv_headings_clear(struct sv_headings *headings);

@@ -331,18 +331,17 @@ static bool is_left_to_chance(const struct sv_drift_case *facts, const struct sv
 	const struct sv_origin *origin = pair->wanted->origin;
 	return origin->sampled && *live_hash_peek(pair) && is_provisioned(facts) &&
 	       !sv_drift_hold_peek(facts) && origin->written_at <= deployed_at(facts) &&
-	       origin->resources_written_at <= deployed_at(facts);
+	       origin->inputs_written_at <= deployed_at(facts);
 }
 
 static void judge_left_to_chance(struct sv_drift_verdict *verdict, const struct sv_pair *pair)
 {
 	sv_auto_free char *name = sv_ref_describe(pair->found.ref);
-	sv_error_set(
-		&verdict->gap, SV_UNSUPPORTED,
-		"%s was deployed with other content than its script gives here, though neither "
-		"that nor its resources have changed; the script goes through an object's keys, "
-		"which come in another order on every run, so sort them first",
-		name);
+	sv_error_set(&verdict->gap, SV_UNSUPPORTED,
+		     "%s was deployed with other content than its script gives here, and no later "
+		     "edit explains that; the script goes through an object's keys, which come in "
+		     "another order on every run, so sort them first",
+		     name);
 }
 
 static void judge_present(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,

@@ -153,6 +153,15 @@ def test_a_subchart_that_the_install_left_out_has_deployed_none(chart, edge, sve
     assert result.exit == 0 and f"{JUGS}, which joined" in notes(result)
 
 
+def test_one_that_joined_a_subchart_after_the_install_was_never_deployed(chart, edge, sveltos):
+    chart.publish("1.0.0", {k: v for k, v in with_subchart("1.0.0").items() if "crds/" not in k})
+    chart.publish("2.0.0", with_subchart("2.0.0"))
+    chart.deploy(edge)
+    chart.deploy(edge, "2.0.0")
+    result = sveltos.json("drift")
+    assert result.exit == 0 and f"{JUGS}, which was deleted or else joined" in notes(result)
+
+
 def test_drift_says_when_it_cannot_have_the_subcharts(chart, edge, sveltos):
     chart.publish("1.0.0", with_subchart("1.0.0"))
     chart.deploy(edge)

@@ -139,7 +139,8 @@ def test_drift_hides_it_wherever_the_lookup_stands(chart, edge, sveltos, way):
 @pytest.mark.parametrize("lost", ["chart", "secret"])
 def test_drift_hides_it_when_no_render_can_find_it(chart, edge, sveltos, lost):
     edge.api.apply(secret("key", {"key": "canary-hunter-two"}, "vault"))
-    chart.publish("1.0.0", {"templates/db.yaml": COPIED + "  size: {{ .Values.size }}\n"})
+    more = "  size: {{ .Values.size }}\n  path: /{{ $it }}\n"
+    chart.publish("1.0.0", {"templates/db.yaml": COPIED + more})
     chart.deploy(edge, values={"size": "extra-large"})
     made = ["hunter", edge.api.get(config_map("db"))["data"]["sum"]]
     if lost == "chart":
@@ -147,17 +148,31 @@ def test_drift_hides_it_when_no_render_can_find_it(chart, edge, sveltos, lost):
     else:
         edge.api.delete(secret("key", {}, "vault"))
     edited = {"dsn": "app:canary-hunter-two@other", "sum": "y", "size": "small", "new": "mine"}
+    edited |= {"path": None, "old": "/canary-hunter-two"}
     edge.api.patch(config_map("db"), {"data": edited})
     result = sveltos.json("drift")
     item = result.item("db")
+    fields = item["fields"]
     assert not shows(result.stdout, made)
-    assert {each["label"]: (each.get("wanted"), each["live"]) for each in item["fields"]} == {
+    assert {each["label"]: (each.get("wanted"), each.get("live")) for each in fields} == {
+        "data.path": ("***", None),
+        "data.old": (None, "***"),
         "data.dsn": ("***", "***"),
         "data.sum": ("***", "***"),
         "data.size": ("extra-large", "small"),
         "data.new": (None, "mine"),
     }
     assert ("cannot be rendered now" in str(item.get("notes"))) == (lost == "chart")
+
+
+def test_drift_hides_a_key_that_a_lost_secret_shaped(chart, edge, sveltos):
+    edge.api.apply(secret("key", {"key": "canary-hunter-two"}, "vault"))
+    chart.publish("1.0.0", {"templates/db.yaml": COPIED + "  k-{{ $it }}: a\n"})
+    chart.deploy(edge)
+    edge.api.delete(secret("key", {}, "vault"))
+    edge.api.patch(config_map("db"), {"data": {"k-canary-hunter-two": "b"}})
+    result = sveltos.json("drift")
+    assert result.item("db")["verdict"] == "Modified" and "hunter" not in result.stdout
 
 
 def test_a_value_that_the_chart_keeps_in_its_own_object(chart, fleet, edge, sveltos):

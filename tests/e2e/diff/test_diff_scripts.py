@@ -31,6 +31,8 @@ SOUND = [
     "if obj.status.ready then n = 1 end return {healthy = true, message = 'n' .. n}",
     "return {Healthy = absent == nil}",
     "return {['healthy'] = metrics.up > 0}",
+    "if not obj.status.readyReplicas then return false end return {healthy = true}",
+    "if not obj.status.ready then return {message = 'a' .. why} end return {healthy = true}",
     "return require('json').decode(obj.status.verdict)",
 ]
 
@@ -39,6 +41,7 @@ def test_a_check_that_no_object_could_pass(fleet, sveltos):
     files = [profile(f"bad-{i}", validateHealths=[check(body)]) for i, body in enumerate(BROKEN)]
     files += [profile(f"ok-{i}", validateHealths=[check(body)]) for i, body in enumerate(SOUND)]
     files.append(profile("no-kind", validateHealths=[check(SOUND[0], kind="")]))
+    files.append(profile("gone", preDeleteChecks=[check("return {status = 'Progressing'}")]))
     result = propose(sveltos, files)
     assert actions(result) == [*(f"Error bad-{i}" for i in range(len(BROKEN))), "Error no-kind"]
     for i, cause in enumerate(BROKEN.values()):
@@ -77,12 +80,13 @@ def test_a_check_that_fails_on_a_working_object(fleet, edge, sveltos, flags):
     filtered = {"labelFilters": [{"key": "app", "operation": "Equal", "value": "other"}]}
     for sound in (check(SOUND[0]), MISSPELT | filtered, MISSPELT | {"namespace": "other"}):
         assert actions(propose(sveltos, [edited(live, validateHealths=[sound])], *flags)) == []
+    assert actions(propose(sveltos, [edited(live, postDeleteChecks=[MISSPELT])], *flags)) == []
 
 
 def test_a_check_that_failed_before_is_not_the_proposals_fault(fleet, edge, sveltos):
     live = deploy_web(fleet, edge, validateHealths=[MISSPELT])
     make_ready(edge)
-    commented = MISSPELT | {"script": "-- ready?\n" + MISSPELT["script"]}
+    commented = MISSPELT | {"name": "ready", "script": "-- ready?\n" + MISSPELT["script"]}
     assert actions(propose(sveltos, [edited(live, validateHealths=[commented])])) == []
 
 

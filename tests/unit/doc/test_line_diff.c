@@ -46,8 +46,9 @@ TEST(a_hunk_of_yaml_says_under_which_keys_it_is)
 	static const char *const cases[][2] = {
 		{"a: ?\n", "@@\n"},
 		{"a:\n  b: 1\n  c:\n    d: ?\n", "@@ a.c\n"},
-		{"a:\n- b:\n    c: ?\n  name: x\n- name: y\n", "@@ a[name=x].b\n"},
-		{"a:\n- b:\n    c: ?\n  name: x\nd:\n- name: y\n", "@@ a.b\n"},
+		{"a:\n- name: y\n- b:\n    c: ?\n  name: x\n", "@@ a[name=x].b\n"},
+		{"a:\n- b:\n    c: ?\n  name: x\n- name: y\n", "@@ a.b\n"},
+		{"a:\n- name: y\n- b: 1\n  name: ?\n", "@@ a\n"},
 		{"a:\n- b: 1\n- - c:\n    - ?\n", "@@ a.c\n"},
 		{"a:\n  f.yaml: |\n    b:\n\n      c: ?\n", "@@ a.f.yaml.b\n"},
 		{"a: |\n  server {\n    ?\n", "@@ a\n"},

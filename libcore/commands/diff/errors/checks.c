@@ -1,5 +1,6 @@
 #include "commands/diff/errors/checks.h"
 
+#include "commands/diff/errors/audit.h"
 #include "commands/diff/proposed/location.h"
 #include "desired/lint.h"
 #include "judge/gate/blame.h"
@@ -18,7 +19,6 @@ struct trial {
 	struct sv_diff_job *diff;
 	const json_t *found; /* of sv_lint_scripts() */
 	const json_t *check;
-	const json_t *former; /* the check of that name that is deployed, or NULL */
 };
 
 /*
@@ -47,6 +47,21 @@ static bool raises(const json_t *check, const json_t *object, struct sv_error *e
 	return !result && err->code == SV_RENDER_FAILED;
 }
 
+static bool fails_anyway(const struct trial *trial, const json_t *object)
+{
+	const struct sv_audit audit = {trial->diff->preview, trial->diff->job->scan};
+	json_auto_t *scripts = sv_lint_scripts(
+		sv_audit_former_peek(&audit, sv_ref_of(trial->intent->summary->profile->object)));
+	sv_json_each(found, scripts) {
+		sv_auto_error ignored = {0};
+		if (!sv_true_at(found, "deletes") &&
+		    sv_check_selects(sv_at(found, "check"), object) &&
+		    raises(sv_at(found, "check"), object, &ignored))
+			return true;
+	}
+	return !sv_audit_former_scan_peek(&audit);
+}
+
 static void publish(const struct trial *trial, const struct sv_step *step, const char *failure)
 {
 	const struct sv_summary *summary = trial->intent->summary;
@@ -72,38 +87,33 @@ static void try_on_samples(const struct trial *trial)
 			continue;
 		tried++;
 		sv_auto_error err = {0};
-		sv_auto_error earlier = {0};
-		if (raises(trial->check, step->live, &err) &&
-		    !raises(trial->former, step->live, &earlier)) {
+		if (raises(trial->check, step->live, &err) && !fails_anyway(trial, step->live)) {
 			publish(trial, step, err.text);
 			return;
 		}
 	}
 }
 
-/* One that no object could pass has its Error already, once for all clusters. */
+/*
+ * A delete check looks at objects on their way out. One that no object could pass has its Error
+ * already, once for all clusters.
+ */
 static bool is_worth_trying(const struct trial *trial)
 {
 	const struct sv_lua_script script = {"script", sv_text_at(trial->check, "script")};
 	enum sv_feature feature = sv_feature_from_name(sv_text_at(trial->check, "featureID"));
 	sv_auto_error ignored = {0};
-	return *script.text && !sv_equal(script.text, sv_text_at(trial->former, "script")) &&
+	return *script.text && !sv_true_at(trial->found, "deletes") &&
 	       feature != SV_FEATURE_COUNT && trial->intent->parts[feature] &&
 	       sv_lua_vet_check(&script, sv_text_at(trial->check, "kind"), &ignored);
 }
 
 static void try_checks(struct trial trial)
 {
-	const struct sv_intent *intent = trial.intent;
-	const json_t *profile = intent->summary->profile->object;
-	json_auto_t *scripts = sv_lint_scripts(profile);
+	json_auto_t *scripts = sv_lint_scripts(trial.intent->summary->profile->object);
 	sv_json_each(found, scripts) {
-		const char *list = sv_text_at(found, "list");
 		trial.found = found;
 		trial.check = sv_at(found, "check");
-		trial.former = sv_json_find_peek(
-			intent->present ? sv_at(intent->present->spec, list) : NULL, "name",
-			sv_text_at(trial.check, "name"));
 		if (is_worth_trying(&trial))
 			try_on_samples(&trial);
 	}

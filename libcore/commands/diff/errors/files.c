@@ -77,14 +77,21 @@ static void check_dependencies(const struct sv_audit *audit)
 	}
 }
 
+static bool vet_script(const struct sv_lua_script *script, const json_t *found,
+		       struct sv_error *err)
+{
+	if (!sv_at(found, "check"))
+		return sv_lua_compile(script, err);
+	return sv_true_at(found, "deletes")
+		       ? sv_lua_vet_delete_check(script, err)
+		       : sv_lua_vet_check(script, sv_text_at(found, "check", "kind"), err);
+}
+
 static void check_script(const struct sv_audit *audit, const json_t *object, const json_t *found)
 {
 	const struct sv_lua_script script = {"script", sv_text_at(found, "text")};
-	const json_t *check = sv_at(found, "check");
 	sv_auto_error err = {0};
-	if ((check ? sv_lua_vet_check(&script, sv_text_at(check, "kind"), &err)
-		   : sv_lua_compile(&script, &err)) ||
-	    err.code != SV_RENDER_FAILED)
+	if (vet_script(&script, found, &err) || err.code != SV_RENDER_FAILED)
 		return;
 	json_int_t line = sv_line_named_in(err.text);
 	sv_error_wrap(&err, "%s cannot run", sv_text_at(found, "label"));

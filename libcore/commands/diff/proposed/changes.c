@@ -53,12 +53,12 @@ void sv_changes_note_unused(const struct sv_changes *changes, struct sv_findings
 	for (size_t i = 0; i < changes->all.count; i++) {
 		const struct sv_proposed *proposed = changes->all.values[i];
 		if (!proposed->used && !proposed->follows && !proposed->refused)
-			sv_findings_note(findings, SV_NO_PLACE,
-					 "%s%s has no bearing on the selected clusters",
-					 proposed->label,
-					 (proposed->deleted || proposed->recalled) && proposed->file
-						 ? ", which is removed,"
-						 : "");
+			sv_findings_note(
+				findings, SV_NO_PLACE,
+				"%s%s has no bearing on the selected clusters", proposed->label,
+				(proposed->deleted || proposed->retracted) && proposed->file
+					? ", which is removed,"
+					: "");
 	}
 }
 
@@ -73,7 +73,7 @@ void sv_changes_clear(struct sv_changes *changes)
 	sv_map_clear(&changes->all, proposed_free);
 	json_decref(changes->refusals);
 	json_decref(changes->unapplied);
-	json_decref(changes->recalled);
+	json_decref(changes->retracted);
 	sv_sides_clear(&changes->sides);
 	sv_file_lines_free(changes->lines);
 }

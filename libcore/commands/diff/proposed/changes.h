@@ -11,7 +11,7 @@ struct sv_changes {
 	struct sv_sides sides;
 	struct sv_file_lines *lines;
 	json_t *unapplied; /* entries that the base has too, but the cluster lacks as yet */
-	json_t *recalled;  /* those that only the base has, and that the cluster lacks */
+	json_t *retracted; /* those that only the base has, and that the cluster lacks */
 };
 
 /* One object that the proposal writes or deletes. */
@@ -23,7 +23,7 @@ struct sv_proposed {
 	bool derived;    /* built or generated from what is at that line, not spelt out */
 	bool follows;    /* a controller would write or delete it, because of another change */
 	bool deleted;
-	bool recalled;  /* its file is removed before it has arrived, so nothing is deleted */
+	bool retracted; /* its file is removed before it has arrived, so nothing is deleted */
 	bool created;   /* the management cluster does not have it yet */
 	bool refused;   /* by the API server, so it changes nothing */
 	bool selects;   /* a cluster or a set: sets may choose otherwise */

@@ -113,7 +113,7 @@ static bool lay_removal(struct laying *laying, const json_t *removal, struct sv_
 	sv_auto_error cause = {0};
 	json_auto_t *object = json_deep_copy(sv_cache_get_live_peek(cache, ref, &cause));
 	if (cause.code == SV_NOT_FOUND && !earlier && !sv_true_at(removal, "follows"))
-		sv_changes_record(laying->changes, ref, removal)->recalled = true;
+		sv_changes_record(laying->changes, ref, removal)->retracted = true;
 	if (sv_error_is_absence(&cause) || (earlier && earlier->deleted))
 		return true;
 	bool lingers = sv_object_is_profile(name) || sv_object_is_cluster(name);

@@ -51,7 +51,7 @@ static bool locate(json_t *details, const struct sv_changes *changes, struct sv_
 {
 	const struct sv_proposed *proposed = sv_proposed_peek(changes, ref);
 	struct stat status;
-	if (!proposed || !proposed->file || proposed->deleted || proposed->recalled ||
+	if (!proposed || !proposed->file || proposed->deleted || proposed->retracted ||
 	    sv_equal(proposed->file, sv_file_name_peek("-")) || stat(proposed->file, &status) != 0)
 		return proposed;
 	/* A pipe cannot be read again, and nobody can open it later. */

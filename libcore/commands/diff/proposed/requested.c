@@ -207,6 +207,6 @@ bool sv_edits_requested(struct sv_edits *edits, struct sv_changes *changes, stru
 		return false;
 	if (!sv_edits_are_empty(edits) || changes->sides.proposes_checkouts)
 		changes->unapplied = find_unapplied(scan, unchanged);
-	changes->recalled = find_unapplied(scan, removed);
+	changes->retracted = find_unapplied(scan, removed);
 	return true;
 }
