@@ -1,7 +1,7 @@
 /* A text is explained line by line, so that a password does not hide the file that holds it. */
 #include <string.h>
 
-#include "doc/myers.h"
+#include "doc/line_diff/myers.h"
 #include "report/explain.h"
 
 json_t *sv_lines_of(const json_t *text)

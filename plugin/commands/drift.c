@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "commands/commands.h"
+#include "doc/line_diff/unified.h"
 #include "doc/object.h"
-#include "doc/unified.h"
 #include "print/fold.h"
 #include "print/report.h"
 #include "print/unified.h"

@@ -1,9 +1,9 @@
 #include <stdint.h>
 
 #include "base/text.h"
+#include "doc/line_diff/unified.h"
 #include "doc/masking/secrets.h"
 #include "doc/regex.h"
-#include "doc/unified.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,8 +1,8 @@
 #include "commands/diff/diff.h"
 
 #include "base/text.h"
+#include "commands/diff/check_trials.h"
 #include "commands/diff/consequences.h"
-#include "commands/diff/errors/checks.h"
 #include "commands/diff/errors/files.h"
 #include "commands/diff/errors/unrendered.h"
 #include "commands/diff/limits.h"
@@ -49,7 +49,7 @@ static void preview_cluster(struct sv_job *job)
 		return;
 	sv_plans_make(&plans);
 	sv_publish_intents(&plans.after.plan, &plans.diff);
-	sv_errors_of_checks(&plans.after.plan, &plans.diff);
+	sv_check_trials_run(&plans.after.plan, &plans.diff);
 	sv_publish_steps(&plans.after, sv_plans_baseline_peek(&plans), &plans.diff);
 	sv_consequences_of_plan(&plans.after, sv_plans_baseline_peek(&plans), &plans.diff);
 }
@@ -118,7 +118,7 @@ static bool run_round(struct sv_preview *preview, struct sv_scan *scan,
 	    (!proposes && !sv_fleet_check_selection(scan->fleet, scan->selection, err)) ||
 	    !sv_choices_lay(&preview->changes, scan, findings, err))
 		return false;
-	sv_errors_of_files(preview, scan, findings);
+	sv_errors_of_files(sv_preview_audit(preview, scan, findings));
 	sv_consequences_of_files(preview, scan, findings);
 	preview->deployed_locals = sv_deployed_new(true);
 	sv_auto_error ignored = {0}; /* without its report, such a cluster is a gap anyway */
@@ -177,7 +177,7 @@ static bool predict(struct sv_preview *preview, struct sv_scan *scan, struct sv_
 		sv_findings_note(findings, SV_NO_PLACE,
 				 "a snapshot allows no dry runs, so changes are predicted locally");
 	sv_consequences_of_all(preview, findings);
-	sv_errors_of_unrendered(preview, scan, findings);
+	sv_errors_of_unrendered(sv_preview_audit(preview, scan, findings));
 	sv_touch_check_checkouts(&preview->changes, scan, findings);
 	sv_changes_note_unused(&preview->changes, findings);
 	return check_elsewhere(preview, scan, findings, err);

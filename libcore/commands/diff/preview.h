@@ -1,10 +1,11 @@
 /* One `diff` under way. */
 #pragma once
 
+#include "commands/diff/errors/audit.h"
 #include "commands/diff/nested.h"
 #include "commands/diff/proposed/changes.h"
+#include "commands/diff/proposed/unproposed.h"
 #include "commands/diff/review/review.h"
-#include "commands/diff/unproposed.h"
 #include "judge/diff/plan.h"
 #include "live/deployed.h"
 #include "scan/jobs.h"
@@ -32,6 +33,14 @@ struct sv_preview {
 static inline bool sv_preview_proposes(const struct sv_preview *preview)
 {
 	return preview->nested != NULL;
+}
+
+static inline struct sv_audit sv_preview_audit(const struct sv_preview *preview,
+					       const struct sv_scan *scan,
+					       struct sv_findings *findings)
+{
+	return (struct sv_audit){&preview->changes, preview->unproposed, scan, findings,
+				 sv_preview_proposes(preview) ? preview->nested->found : NULL};
 }
 
 /* One job's: what its plan and its baseline share. */

@@ -1,6 +1,6 @@
 /* From one cluster's plan to items, gaps and notes. */
 #include "base/text.h"
-#include "commands/diff/errors/breakage.h"
+#include "commands/diff/breakage.h"
 #include "commands/diff/masks.h"
 #include "commands/diff/proposed/location.h"
 #include "judge/diff/chart_notes.h"

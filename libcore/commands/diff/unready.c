@@ -1,7 +1,7 @@
 #include "commands/diff/unready.h"
 
 #include "base/text.h"
-#include "commands/diff/errors/breakage.h"
+#include "commands/diff/breakage.h"
 #include "commands/diff/proposed/touch.h"
 #include "commands/diff/review/reach.h"
 #include "doc/selector.h"

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "doc/json.h"
-#include "doc/myers.h"
+#include "doc/line_diff/myers.h"
 
 /* Two random texts may well share a word as short as this. */
 #define CHANCE_LENGTH 2

@@ -1,8 +1,8 @@
 #include "judge/diff/text.h"
 
 #include "base/text.h"
+#include "doc/line_diff/unified.h"
 #include "doc/object.h"
-#include "doc/unified.h"
 #include "doc/yaml.h"
 #include "fleet/names.h"
 

@@ -209,7 +209,7 @@ def test_flags_for_review(fleet, sveltos):
         return sveltos("diff", "-f", "-", *arguments, stdin=text)
 
     plain = run("-U0", "--full").stdout
-    assert plain.count("in fleet/a, fleet/b") == 3 and "@@\n    -  replicas: 2\n" in plain
+    assert plain.count("in fleet/a, fleet/b") == 3 and "@@ spec\n    -  replicas: 2\n" in plain
     assert "2 Create, 2 Delete, 2 Update" in plain
     assert "+1 -1" in run("--stat").stdout
     assert run("--fail-on", "Conflict").exit == 0 and run("--fail-on", "Delete").exit == 1

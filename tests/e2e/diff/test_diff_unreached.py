@@ -8,7 +8,7 @@ from support.proposals import actions, edited, propose
 from support.sources import notes, pointer, profile, source
 
 BROKEN = "function evaluate( end"
-SOUND = "function evaluate()\n  return {}\nend\n"
+SOUND = "function evaluate()\n  return {healthy = true}\nend\n"
 
 
 def errors(result):

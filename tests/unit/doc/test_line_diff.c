@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "doc/unified.h"
+#include "doc/line_diff/unified.h"
 #include "samples.h"
 
 static char *diff(const char *before, const char *after, size_t context)

@@ -6,8 +6,7 @@
 struct sv_scan *sv_audit_former_scan_peek(const struct sv_audit *audit)
 {
 	sv_auto_error ignored = {0}; /* nothing is then the proposal's fault */
-	return sv_unproposed_peek(audit->preview->unproposed, &audit->preview->changes, audit->scan,
-				  &ignored);
+	return sv_unproposed_peek(audit->unproposed, audit->changes, audit->scan, &ignored);
 }
 
 const struct sv_fleet *sv_audit_former_fleet_peek(const struct sv_audit *audit)
@@ -31,7 +30,7 @@ const json_t *sv_audit_object_peek(const struct sv_audit *audit, const json_t *n
 
 bool sv_audit_may_bring(const struct sv_audit *audit, const struct sv_problem *problem)
 {
-	const struct sv_map *all = &audit->preview->changes.all;
+	const struct sv_map *all = &audit->changes->all;
 	for (size_t i = 0; problem->error.code == SV_SOURCE_MISSING && i < all->count; i++) {
 		const struct sv_proposed *proposed = all->values[i];
 		if (proposed->created &&
@@ -45,6 +44,6 @@ void sv_audit_blame(const struct sv_audit *audit, struct sv_ref ref, const char 
 		    json_int_t line, const char *message)
 {
 	struct sv_finding error = sv_management_error(ref, message);
-	sv_locate(error.details, &audit->preview->changes, ref, pointer, line);
+	sv_locate(error.details, audit->changes, ref, pointer, line);
 	sv_findings_add(audit->findings, error);
 }

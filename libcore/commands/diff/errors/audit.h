@@ -1,12 +1,15 @@
 /* The management cluster with the proposal and without it, for those who look for its faults. */
 #pragma once
 
-#include "commands/diff/preview.h"
+#include "commands/diff/proposed/unproposed.h"
 
 struct sv_audit {
-	const struct sv_preview *preview;
+	const struct sv_changes *changes;
+	struct sv_unproposed *unproposed;
 	const struct sv_scan *scan;
 	struct sv_findings *findings;
+	const json_t *
+		nested; /* what profiles deploy to the management cluster, as in struct sv_nested */
 	const struct sv_profile *profile; /* the one at hand, or NULL */
 };
 

@@ -1,7 +1,6 @@
 #include "commands/diff/errors/files.h"
 
 #include "base/text.h"
-#include "commands/diff/errors/audit.h"
 #include "controller/trigger.h"
 #include "desired/lint.h"
 #include "judge/gate/blame.h"
@@ -33,9 +32,9 @@ static const json_t *former_spec_peek(const struct sv_fleet *before,
 static bool is_proposed(const struct sv_audit *audit, const char *name)
 {
 	const struct sv_profile *profile = audit->profile;
-	const struct sv_proposed *proposed = sv_proposed_peek(
-		&audit->preview->changes,
-		(struct sv_ref){SV_CONFIG_API, profile->kind, profile->namespace, name});
+	const struct sv_proposed *proposed =
+		sv_proposed_peek(audit->changes, (struct sv_ref){SV_CONFIG_API, profile->kind,
+								 profile->namespace, name});
 	return proposed && !proposed->refused;
 }
 
@@ -120,28 +119,29 @@ static void check_proposed_profile(const struct sv_audit *audit)
 		sv_findings_note(audit->findings, SV_NO_PLACE, "%s: %s", profile->id, warning);
 	/* An EventTrigger answers for the checks that it copies into its profiles. */
 	if (!*sv_object_label(profile->object, SV_TRIGGER_LABEL) ||
-	    !sv_proposed_peek(&audit->preview->changes, sv_ref_of(profile->object))->follows)
+	    !sv_proposed_peek(audit->changes, sv_ref_of(profile->object))->follows)
 		check_scripts(audit, profile->object);
 }
 
-void sv_errors_of_files(const struct sv_preview *preview, struct sv_scan *scan,
-			struct sv_findings *findings)
+void sv_errors_of_files(struct sv_audit audit)
 {
-	const struct sv_audit others = {preview, scan, findings};
-	sv_json_each(refusal, preview->changes.refusals)
-		publish_refusal(&others, refusal);
-	for (size_t i = 0; preview->changes.all.count && i < scan->fleet->profile_count; i++) {
-		const struct sv_audit audit = {preview, scan, findings, scan->fleet->profiles[i]};
+	const struct sv_changes *changes = audit.changes;
+	const struct sv_fleet *fleet = audit.scan->fleet;
+	sv_json_each(refusal, changes->refusals)
+		publish_refusal(&audit, refusal);
+	for (size_t i = 0; changes->all.count && i < fleet->profile_count; i++) {
+		audit.profile = fleet->profiles[i];
 		if (!audit.profile->object || audit.profile->deleting)
 			continue;
 		check_dependencies(&audit);
 		if (is_proposed(&audit, audit.profile->name))
 			check_proposed_profile(&audit);
 	}
-	for (size_t i = 0; i < preview->changes.all.count; i++) {
-		const struct sv_proposed *proposed = preview->changes.all.values[i];
+	audit.profile = NULL;
+	for (size_t i = 0; i < changes->all.count; i++) {
+		const struct sv_proposed *proposed = changes->all.values[i];
 		if (!proposed->deleted && !proposed->refused &&
 		    sv_object_is_sveltos(proposed->name) && !sv_object_is_profile(proposed->name))
-			check_scripts(&others, sv_audit_object_peek(&others, proposed->name));
+			check_scripts(&audit, sv_audit_object_peek(&audit, proposed->name));
 	}
 }

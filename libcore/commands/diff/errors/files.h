@@ -1,7 +1,6 @@
 /* What is wrong with the proposed objects themselves, whatever cluster they reach. */
 #pragma once
 
-#include "commands/diff/preview.h"
+#include "commands/diff/errors/audit.h"
 
-void sv_errors_of_files(const struct sv_preview *preview, struct sv_scan *scan,
-			struct sv_findings *findings);
+void sv_errors_of_files(struct sv_audit audit);

@@ -2,7 +2,6 @@
 
 #include "base/encoding.h"
 #include "base/text.h"
-#include "commands/diff/errors/audit.h"
 #include "controller/trigger.h"
 #include "desired/lint.h"
 #include "doc/pointer.h"
@@ -14,7 +13,7 @@
 static bool is_awaited(const struct sv_audit *audit, const json_t *name)
 {
 	sv_auto_free char *key = sv_ref_key(sv_ref_from_json(name));
-	sv_json_each_member(place, found, audit->preview->nested->found) {
+	sv_json_each_member(place, found, audit->nested) {
 		sv_auto_free char *other = sv_ref_key(sv_ref_from_json(sv_at(found, "name")));
 		if (sv_equal(key, other) && !sv_true_at(found, "removed"))
 			return true;
@@ -82,7 +81,7 @@ static void blame_template(const struct sv_audit *audit, const json_t *source, c
 	sv_auto_buffer pointer = {0};
 	sv_pointer_add(&pointer, "data");
 	sv_pointer_add(&pointer, key);
-	if (sv_proposed_peek(&audit->preview->changes, ref))
+	if (sv_proposed_peek(audit->changes, ref))
 		sv_audit_blame(audit, ref, pointer.data, sv_line_named_in(err->text), message);
 	else
 		sv_audit_blame(audit, sv_ref_of(audit->profile->object),
@@ -109,7 +108,7 @@ static bool check_templates(const struct sv_audit *audit, const json_t *source,
 /* `said` keeps a source that several profiles name from being reported for each. */
 static void check_unrendered_sources(const struct sv_audit *audit, json_t *said)
 {
-	const struct sv_changes *changes = &audit->preview->changes;
+	const struct sv_changes *changes = audit->changes;
 	const struct sv_proposed *profile =
 		sv_proposed_peek(changes, sv_ref_of(audit->profile->object));
 	bool idle = profile && !profile->refused && !profile->used;
@@ -132,12 +131,12 @@ static void check_unrendered_sources(const struct sv_audit *audit, json_t *said)
 	}
 }
 
-void sv_errors_of_unrendered(const struct sv_preview *preview, struct sv_scan *scan,
-			     struct sv_findings *findings)
+void sv_errors_of_unrendered(struct sv_audit audit)
 {
+	const struct sv_fleet *fleet = audit.scan->fleet;
 	json_auto_t *said = json_object();
-	for (size_t i = 0; preview->changes.all.count && i < scan->fleet->profile_count; i++) {
-		const struct sv_audit audit = {preview, scan, findings, scan->fleet->profiles[i]};
+	for (size_t i = 0; audit.changes->all.count && i < fleet->profile_count; i++) {
+		audit.profile = fleet->profiles[i];
 		if (audit.profile->object && !audit.profile->deleting)
 			check_unrendered_sources(&audit, said);
 	}

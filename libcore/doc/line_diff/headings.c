@@ -1,4 +1,4 @@
-#include "doc/lines/headings.h"
+#include "doc/line_diff/headings.h"
 
 #include "base/text.h"
 

@@ -3,4 +3,4 @@
 
 #include "commands/diff/preview.h"
 
-void sv_errors_of_checks(const struct sv_plan *plan, struct sv_diff_job *diff);
+void sv_check_trials_run(const struct sv_plan *plan, struct sv_diff_job *diff);

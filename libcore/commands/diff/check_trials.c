@@ -1,4 +1,4 @@
-#include "commands/diff/errors/checks.h"
+#include "commands/diff/check_trials.h"
 
 #include "commands/diff/errors/audit.h"
 #include "commands/diff/proposed/location.h"
@@ -49,7 +49,8 @@ static bool raises(const json_t *check, const json_t *object, struct sv_error *e
 
 static bool fails_anyway(const struct trial *trial, const json_t *object)
 {
-	const struct sv_audit audit = {trial->diff->preview, trial->diff->job->scan};
+	const struct sv_audit audit =
+		sv_preview_audit(trial->diff->preview, trial->diff->job->scan, NULL);
 	json_auto_t *scripts = sv_lint_scripts(
 		sv_audit_former_peek(&audit, sv_ref_of(trial->intent->summary->profile->object)));
 	sv_json_each(found, scripts) {
@@ -119,7 +120,7 @@ static void try_checks(struct trial trial)
 	}
 }
 
-void sv_errors_of_checks(const struct sv_plan *plan, struct sv_diff_job *diff)
+void sv_check_trials_run(const struct sv_plan *plan, struct sv_diff_job *diff)
 {
 	for (size_t i = 0; i < plan->intents.count; i++) {
 		const struct sv_intent *intent = &plan->intents.all[i];

@@ -1,4 +1,4 @@
-#include "commands/diff/errors/breakage.h"
+#include "commands/diff/breakage.h"
 
 #include "commands/diff/errors/audit.h"
 #include "commands/diff/proposed/location.h"
@@ -46,7 +46,7 @@ static struct sv_desired *render(const struct inquiry *inquiry, const struct sv_
 
 static struct sv_audit audit_of(const struct inquiry *inquiry)
 {
-	return (struct sv_audit){inquiry->diff->preview, inquiry->diff->job->scan};
+	return sv_preview_audit(inquiry->diff->preview, inquiry->diff->job->scan, NULL);
 }
 
 static void render_former(struct inquiry *inquiry)

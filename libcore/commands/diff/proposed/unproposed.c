@@ -1,4 +1,4 @@
-#include "commands/diff/unproposed.h"
+#include "commands/diff/proposed/unproposed.h"
 
 #include "commands/diff/proposed/lay.h"
 

@@ -1,4 +1,4 @@
-#include "doc/myers.h"
+#include "doc/line_diff/myers.h"
 
 #include "base/memory.h"
 

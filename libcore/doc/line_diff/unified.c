@@ -1,11 +1,11 @@
-#include "doc/unified.h"
+#include "doc/line_diff/unified.h"
 
 #include <string.h>
 
 #include "base/buffer.h"
 #include "doc/json.h"
-#include "doc/lines/headings.h"
-#include "doc/myers.h"
+#include "doc/line_diff/headings.h"
+#include "doc/line_diff/myers.h"
 
 struct row {
 	char mark; /* ' ', '-' or '+' */
