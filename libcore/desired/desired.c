@@ -1,6 +1,7 @@
 #include "desired/desired.h"
 
 #include "base/file.h"
+#include "desired/checksums.h"
 #include "desired/decoy.h"
 #include "desired/files/tools.h"
 #include "desired/search.h"
@@ -72,6 +73,8 @@ struct sv_desired *sv_desired_new(struct sv_renderer *renderer, const struct sv_
 		sv_desired_mask_problems(desired);
 	if (renderer->options.collected)
 		sv_secrets_merge(renderer->options.collected, sv_desired_secrets_peek(desired));
+	if (renderer->options.checksums)
+		sv_checksums_gather(renderer->options.checksums, desired);
 	return desired;
 }
 

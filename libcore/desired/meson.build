@@ -1,5 +1,6 @@
 core_sources += files(
   'applied.c',
+  'checksums.c',
   'decoy.c',
   'desired.c',
   'files/checkout.c',
@@ -64,5 +65,6 @@ core_sources += files(
   'source/sources.c',
   'source/summary_secrets.c',
   'source/usage.c',
+  'stored_decoy.c',
   'vocabulary.c',
 )

@@ -7,7 +7,7 @@
 #include "desired/search.h"
 #include "desired/source/secret_values.h"
 #include "desired/source/sources.h"
-#include "desired/vocabulary.h"
+#include "desired/stored_decoy.h"
 #include "doc/masking/secret_data.h"
 #include "fleet/spec_secrets.h"
 #include "report/mask.h"
@@ -40,70 +40,6 @@ static void add_render(struct sv_mask *mask, json_t *wanted, json_t *decoy,
 	mask->renders[mask->count++] = render;
 }
 
-/* "grafana" is both what a chart calls its objects and a user in its Secret. */
-static bool names_the_release(const json_t *leaf, const struct sv_wanted *wanted)
-{
-	const struct sv_wanted_release *release = wanted->release;
-	return sv_one_of(json_string_value(leaf), release->name, release->namespace,
-			 release->stored->chart, sv_object_name(wanted->object));
-}
-
-struct search {
-	const struct sv_wanted *wanted;
-	struct sv_secrets *secrets;
-	struct sv_vocabulary vocabulary;
-	struct sv_secrets **strange; /* gains the lines that the vocabulary does not spell */
-	bool found_secret;
-};
-
-/* What stands above a value. */
-struct setting {
-	bool only_names;
-	bool names_its_item; /* it is the "name" of a list's item, by which reports point to that */
-	bool is_item;
-};
-
-static json_t *searched_leaf(struct search *search, const json_t *leaf, struct setting setting)
-{
-	json_auto_t *scrubbed = setting.only_names && names_the_release(leaf, search->wanted)
-					? NULL
-					: sv_secrets_scrub_leaf(search->secrets, leaf);
-	const json_t *rest = scrubbed ? scrubbed : leaf;
-	json_t *spelt =
-		setting.names_its_item && !search->vocabulary.rendered
-			? NULL
-			: sv_vocabulary_scrub_leaf(search->vocabulary, rest, search->strange);
-	search->found_secret |= scrubbed != NULL;
-	return spelt ? spelt : json_deep_copy(rest);
-}
-
-/* Only a render has the keys, so without one they are all shown. */
-static bool is_strange_key(struct search *search, const char *key)
-{
-	json_auto_t *text = search->vocabulary.rendered ? json_string(key) : NULL;
-	json_auto_t *spelt = sv_vocabulary_scrub_leaf(search->vocabulary, text, search->strange);
-	return spelt;
-}
-
-/* Rendering a stored manifest again would take its chart, so its decoy is made by searching. */
-static json_t *decoy_by_search(struct search *search, const json_t *value, struct setting setting)
-{
-	if (!json_is_object(value) && !json_is_array(value))
-		return searched_leaf(search, value, setting);
-	json_t *decoy = json_is_array(value) ? json_array() : json_object();
-	sv_json_each(item, value)
-		json_array_append_new(decoy, decoy_by_search(search, item,
-							     (struct setting){setting.only_names,
-									      .is_item = true}));
-	sv_json_each_member(key, member, value) {
-		struct setting below = {setting.only_names || sv_key_only_names(key),
-					setting.is_item && sv_equal(key, "name")};
-		if (!is_strange_key(search, key))
-			json_object_set_new(decoy, key, decoy_by_search(search, member, below));
-	}
-	return decoy;
-}
-
 /* Reports show a Secret both as it is written and as the server holds it. */
 static void add_folded_data(json_t *secret)
 {
@@ -133,13 +69,11 @@ static void withhold_data(json_t *wanted, json_t *decoy)
 	blank(sv_at(decoy, "metadata", "annotations"), SV_KEY("hash"));
 }
 
-static json_t *decoy_as_applied(const struct sv_desired *desired, struct search *search)
+static json_t *decoy_as_applied(const struct sv_desired *desired, struct sv_stored_search *search)
 {
 	const struct sv_wanted *wanted = search->wanted;
 	struct sv_wanted decoy = *wanted;
-	json_auto_t *searched =
-		wanted->stored ? decoy_by_search(search, wanted->object, (struct setting){0})
-			       : NULL;
+	json_auto_t *searched = wanted->stored ? sv_stored_decoy(search) : NULL;
 	const struct sv_wanted *rendered = searched ? NULL : sv_wanted_decoy_peek(desired, wanted);
 	if (searched)
 		decoy.object = searched;
@@ -164,7 +98,7 @@ static void mask_generated_name(struct sv_mask *mask, struct sv_ref ref)
 }
 
 /* Most such words are a checksum or a template's own, which is no reason to hide others' edits. */
-static void explain_strange_words(struct sv_mask *mask, const struct search *search,
+static void explain_strange_words(struct sv_mask *mask, const struct sv_stored_search *search,
 				  bool was_guarded)
 {
 	mask->guarded = was_guarded || search->found_secret;
@@ -180,8 +114,8 @@ void sv_mask_add_wanted(struct sv_mask *mask, const struct sv_desired *desired,
 	struct sv_secrets *secrets = sv_desired_secrets_peek(desired);
 	if (!secrets)
 		return;
-	struct search search = {wanted, secrets, sv_vocabulary_peek(desired, wanted),
-				&mask->strange};
+	struct sv_stored_search search = {wanted, secrets, sv_vocabulary_peek(desired, wanted),
+					  &mask->strange};
 	json_t *applied = sv_wanted_as_applied(desired, wanted, false);
 	json_t *decoy = decoy_as_applied(desired, &search);
 	bool bare = !decoy && !mask->count;

@@ -7,6 +7,7 @@
 /* Shared by all threads: identical inputs are parsed and rendered once. */
 struct sv_renderer;
 struct sv_releases;
+struct sv_checksums;
 
 /* All of it must outlive the renderer. */
 struct sv_renderer_options {
@@ -20,6 +21,7 @@ struct sv_renderer_options {
 	const atomic_bool *cancelled;
 	bool from_snapshot;
 	struct sv_secrets *collected; /* or NULL; gains the secret values of all that is rendered */
+	struct sv_checksums *checksums; /* set along with that, and gains their checksums */
 };
 
 enum sv_helm_mode {

@@ -104,7 +104,7 @@ void sv_secrets_add_passwords(struct sv_secrets *secrets, const json_t *values)
 	}
 }
 
-static void add_digests_in(void *secrets, const json_t *leaf)
+static void add_digests_in(void *digests, const json_t *leaf)
 {
 	const char *text = sv_json_text_peek(leaf);
 	for (const char *at = text; *at;) {
@@ -112,14 +112,16 @@ static void add_digests_in(void *secrets, const json_t *leaf)
 		size_t lead = strlen("@sha256:");
 		bool of_image = (size_t)(at - text) >= lead && sv_starts(at - lead, "@sha256:");
 		if (digits >= MIN_DIGEST_DIGITS && !of_image)
-			sv_secrets_add(secrets, at, digits);
+			json_array_append_new(digests, json_stringn(at, digits));
 		at += digits ? digits : 1;
 	}
 }
 
-void sv_secrets_add_digests(struct sv_secrets *secrets, const json_t *values)
+json_t *sv_digests_in(const json_t *values)
 {
-	sv_json_visit_leaves(values, add_digests_in, secrets);
+	json_t *digests = json_array();
+	sv_json_visit_leaves(values, add_digests_in, digests);
+	return digests;
 }
 
 void sv_secrets_spare_references(struct sv_secrets *secrets, const json_t *object)

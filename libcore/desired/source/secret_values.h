@@ -18,6 +18,6 @@ bool sv_value_is_password(const char *key, const json_t *value);
 /* The Helm values of which that is true. */
 void sv_secrets_add_passwords(struct sv_secrets *secrets, const json_t *values);
 /* The digests in a tree's strings, less those of images. A chart may have made them of a Secret. */
-void sv_secrets_add_digests(struct sv_secrets *secrets, const json_t *values);
+json_t *sv_digests_in(const json_t *values);
 /* sv_secrets_spare_names() for the names, labels and images of an object that has no decoy. */
 void sv_secrets_spare_references(struct sv_secrets *secrets, const json_t *object);

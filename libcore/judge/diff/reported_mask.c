@@ -62,7 +62,8 @@ static bool holds_secret(const struct hunk_line *line, const struct clues *clues
 	struct sv_secrets *secrets = clues->secrets;
 	json_auto_t *text = sv_json_string(line->text);
 	json_auto_t *value = sv_json_string(line->text + line->head);
-	sv_secrets_add_digests(secrets, value);
+	json_auto_t *digests = sv_digests_in(value);
+	sv_secrets_add_leaves(secrets, digests);
 	json_auto_t *in_text = sv_secrets_scrub_leaf(secrets, text);
 	json_auto_t *in_value = sv_secrets_scrub_leaf(secrets, value);
 	size_t indent = strspn(line->text, " -");

@@ -200,3 +200,23 @@ def test_the_name_of_a_secret_is_saved_in_a_snapshot(chart, edge, sveltos):
     chart.deploy(edge, values={"registrySecret": "pull"})
     assert sveltos("snapshot", "saved").exit == 0
     assert sveltos("drift", "--from", "saved").exit == 0
+
+
+@pytest.mark.parametrize("published", [True, False])
+def test_a_snapshot_keeps_only_the_checksums_that_are_known_to_be_public(
+    chart, fleet, edge, sveltos, published
+):
+    given = secret("values", {"v": "word: canary-hunter-two"}, "fleet")
+    fleet.api.apply({**given, "type": "addons.projectsveltos.io/cluster-profile"})
+    sums = {"open": "`public`", "shut": ".Values.word"}
+    text = "sum: {{ sha256sum %s }}"
+    files = {f"templates/{name}.yaml": data(name, text % of) for name, of in sums.items()}
+    chart.publish("1.0.0", files)
+    entry = {"valuesFrom": [{"kind": "Secret", "name": "values"}], "values": ""}
+    chart.deploy(edge, values={"word": "canary-hunter-two"}, entry=entry)
+    if not published:
+        del chart.server.files["/app-1.0.0.tgz"]
+    assert sveltos("snapshot", "saved").exit == 0
+    saved = "".join(file.read_text() for file in (sveltos.home / "saved").rglob("*.json"))
+    kept = [name for name in sums if edge.api.get(config_map(name))["data"]["sum"] in saved]
+    assert kept == (["open"] if published else [])
