@@ -210,7 +210,6 @@ static void predict_update(struct sv_step *step)
 	json_auto_t *defaults = json_array();
 	fall_to_defaults(&comparison, step->live, defaults);
 	json_t *after = sv_comparison_predict(&comparison, step->live);
-	sv_default_new_ports(after, step->live);
 	restamp(after, "labels", labels);
 	restamp(after, "annotations", annotations);
 	sv_predict_take(step, after);
@@ -261,6 +260,8 @@ void sv_predict_take(struct sv_step *step, json_t *after)
 		withdraw_dropped(step, after);
 	if (sv_step_gets_chart_extras(step))
 		withdraw_extras(step, after);
+	if (!step->by_server)
+		sv_default_new_ports(after, step->live);
 	json_decref(step->after);
 	step->after = after;
 	step->action = sv_diff_is_empty(step->live, after) ? SV_NO_ACTION : SV_WOULD_UPDATE;

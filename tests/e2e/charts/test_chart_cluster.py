@@ -10,6 +10,7 @@ from support.api import ref
 from support.charts import SIZE, data
 from support.objects import config_map
 from support.proposals import actions, changed_lines
+from support.releases import run_version
 from support.sources import notes, only_gap, write_tree
 
 FACTS = data(
@@ -198,3 +199,18 @@ def test_a_snapshot_judges_a_chart_that_looks_up_a_secret_and_its_own_claim(char
     assert sveltos("snapshot", "saved").exit == 0
     result = sveltos.json("diff", "--from", "saved")
     assert not result.items and "shop/login" in only_gap(result, "NotInSnapshot")
+
+
+def test_a_renumbered_port_keeps_its_node_port_under_helm_3(chart, fleet, edge, sveltos):
+    ports = "[{name: web, targetPort: 8080, port: {{ .Values.port | default 80 }}}]"
+    head = "apiVersion: v1\nkind: Service\nmetadata: {name: web}\n"
+    chart.publish("1.0.0", {"templates/a.yaml": f"{head}spec:\n  type: NodePort\n  ports: {ports}"})
+    chart.program = "helm3"
+    chart.deploy(edge)
+    run_version(fleet, "v1.6.0")
+    as_sveltos = {"op": "replace", "path": "/metadata/managedFields/0/manager", "value": "manager"}
+    edge.api.patch(ref("v1", "Service", "web", "shop"), [as_sveltos])
+    assert sveltos("snapshot", "saved").exit == 0
+    for way_in in ([], ["--from", "saved"]):
+        changed = changed_lines(chart.propose(*way_in, values="port: 81").item("web"))
+        assert changed == ["-port: 80", "+port: 81"]
