@@ -65,6 +65,9 @@ FLAG(DURATION, timeout, "timeout", SV_HEALTH, "How long to wait (default 5m)", "
      .initial = 300000)
 FLAG(TEXT, goal, "for", SV_HEALTH, "The state that counts as success: healthy (default) or applied",
      "STATE", .choices = SV_WORDS("healthy", "applied"))
+FLAG(DURATION, stuck_after, "stuck-after", SV_HEALTH,
+     "What makes no progress for this long is Unhealthy (default 15m; 0: never)", "DURATION",
+     .initial = 900000)
 
 FLAG(SWITCH, force, "force", SV_RECONCILE,
      "Deploy all that is selected, drifted or not, even if what ships is unknown or a failed "

@@ -18,8 +18,8 @@ static void judge_result(struct sv_job *job, const json_t *check, const json_t *
 	json_object_set_new(done, key, json_true());
 
 	sv_auto_health health = {0};
-	sv_cluster_judge(&(struct sv_health_facts){scan->fleet, sv_run_now(scan->run)}, cluster,
-			 &health);
+	const struct sv_health_facts facts = sv_health_facts_of(scan);
+	sv_cluster_judge(&facts, cluster, &health);
 	health.stands = health.root != NULL;
 	if (!health.stands)
 		sv_liveness_judge(result, &health);

@@ -30,6 +30,12 @@ bool sv_subject_leads_batch(struct sv_subject *const *subjects, size_t index)
 	return true;
 }
 
+struct sv_health_facts sv_health_facts_of(const struct sv_scan *scan)
+{
+	int64_t whole_seconds = (scan->options.stuck_after.ms + 999) / 1000;
+	return (struct sv_health_facts){scan->fleet, sv_run_now(scan->run), whole_seconds};
+}
+
 bool sv_health_awaits_applied(const struct sv_scan *scan)
 {
 	return sv_equal(scan->options.goal, "applied");

@@ -22,6 +22,8 @@ bool sv_subject_unchecked(struct sv_subject *subject, const char *what, const st
 /* Whether no earlier subject has the same `api`. */
 bool sv_subject_leads_batch(struct sv_subject *const *subjects, size_t index);
 
+/* All but the quotes. */
+struct sv_health_facts sv_health_facts_of(const struct sv_scan *scan);
 /* Whether --for=applied was given. */
 bool sv_health_awaits_applied(const struct sv_scan *scan);
 /* The finding for a binding that has one target. */

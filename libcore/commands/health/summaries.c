@@ -45,9 +45,8 @@ static void judge_absentees(struct sv_health_selection *selection)
 		if (!sv_health_selects(selection, proposed))
 			continue;
 		sv_auto_health health = {0};
-		sv_summary_judge_absent(
-			&(struct sv_health_facts){fleet, sv_run_now(job->scan->run)}, proposed,
-			&health);
+		const struct sv_health_facts facts = sv_health_facts_of(job->scan);
+		sv_summary_judge_absent(&facts, proposed, &health);
 		report_item(job, proposed, &health);
 	}
 }
@@ -90,8 +89,9 @@ static void judge_recorded(struct sv_subject *subject)
 	const json_t *unsettled = subject->job->context;
 	json_auto_t *quotes =
 		sv_summary_quotes(scan->renderer, scan->fleet, subject->summary, subject->object);
-	sv_summary_judge(&(struct sv_health_facts){scan->fleet, sv_run_now(scan->run), quotes},
-			 subject->summary, subject->object, &subject->health);
+	struct sv_health_facts facts = sv_health_facts_of(scan);
+	facts.quotes = quotes;
+	sv_summary_judge(&facts, subject->summary, subject->object, &subject->health);
 	if (subject->health.stands)
 		return;
 	sv_auto_free char *key = unsettled ? sv_ref_key(sv_summary_ref(subject->summary)) : NULL;

@@ -59,7 +59,7 @@ static void plan_summary(struct sv_job *job, const struct sv_look *drift,
 	json_auto_t *quotes = sv_summary_quotes(scan->renderer, scan->fleet, summary, object);
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
 		struct sv_redeploy_case facts = {
-			.health = {scan->fleet, sv_run_now(scan->run), quotes},
+			.health = {scan->fleet, sv_run_now(scan->run), .quotes = quotes},
 			.summary = summary,
 			.object = object,
 			.feature = feature,

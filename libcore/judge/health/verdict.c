@@ -1,6 +1,7 @@
 #include "judge/health/verdict.h"
 
 #include "base/buffer.h"
+#include "base/clock.h"
 #include "base/text.h"
 
 void sv_health_clear(struct sv_health *health)
@@ -47,6 +48,17 @@ void sv_health_note(struct sv_health *health, const char *format, ...)
 void sv_health_unchecked(struct sv_health *health, const char *format, ...)
 {
 	append(&health->unchecked, sentence(SV_FORMATTED(format)));
+}
+
+void sv_cause_since(json_t *cause, int64_t since)
+{
+	sv_auto_free char *text = since ? sv_time_format(since) : NULL;
+	sv_json_set_text(cause, "since", text);
+}
+
+bool sv_is_stuck(const struct sv_health_facts *facts, int64_t since)
+{
+	return since && facts->stuck_seconds && facts->now - since >= facts->stuck_seconds;
 }
 
 void sv_cause_advise(json_t *cause, const char *format, ...)

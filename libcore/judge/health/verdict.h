@@ -7,7 +7,8 @@
 struct sv_health_facts {
 	const struct sv_fleet *fleet;
 	int64_t now;
-	const json_t *quotes; /* from sv_summary_quotes() */
+	int64_t stuck_seconds; /* how long no progress is normal; 0: for ever */
+	const json_t *quotes;  /* from sv_summary_quotes() */
 };
 
 /* `{0}` is healthy. */
@@ -30,6 +31,11 @@ json_t *sv_health_cause_peek(struct sv_health *health, enum sv_verdict verdict, 
 			     const char *format, ...) SV_PRINTF(4);
 void sv_health_note(struct sv_health *health, const char *format, ...) SV_PRINTF(2);
 void sv_health_unchecked(struct sv_health *health, const char *format, ...) SV_PRINTF(2);
+
+/* Says when the cause began, in Unix seconds. 0, for a time that nothing shows, says nothing. */
+void sv_cause_since(json_t *cause, int64_t since);
+/* Whether what has made no progress since then is stuck. Never for 0. */
+bool sv_is_stuck(const struct sv_health_facts *facts, int64_t since);
 
 /* Says what the operator can do about a cause. */
 void sv_cause_advise(json_t *cause, const char *format, ...) SV_PRINTF(2);

@@ -147,7 +147,8 @@ static void check_row(const struct row *row)
 		.cache = loaded.cache, .install = &fleet->install, .secrets = secrets});
 	json_auto_t *quotes = sv_summary_quotes(renderer, fleet, summary, object);
 	sv_renderer_free(renderer);
-	sv_summary_judge(&(struct sv_health_facts){fleet, NOW, quotes}, summary, object, &health);
+	sv_summary_judge(&(struct sv_health_facts){fleet, NOW, .quotes = quotes}, summary, object,
+			 &health);
 	if (sv_health_verdict(&health) != row->verdict ||
 	    !sv_equal(sv_text_at(health.root, "reason"), row->reason) ||
 	    !sv_contains(sv_text_at(health.root, "message"), row->says))
