@@ -94,6 +94,12 @@ bool sv_time_parse(const char *text, int64_t *instant)
 	return true;
 }
 
+int64_t sv_time_of(const char *text)
+{
+	int64_t instant = 0;
+	return sv_time_parse(text, &instant) ? instant : 0;
+}
+
 char *sv_time_format(int64_t instant)
 {
 	struct tm parts = {0};

@@ -16,8 +16,15 @@ bool sv_sleep_ms(int64_t duration, const atomic_bool *cancelled);
 
 /* RFC 3339, in any zone; a fraction is dropped. False for NULL and for anything else. */
 bool sv_time_parse(const char *text, int64_t *instant);
+/* The same, with 0 for what is no time. */
+int64_t sv_time_of(const char *text);
 /* "2026-01-02T03:04:05Z" */
 char *sv_time_format(int64_t instant);
 
 /* A span of seconds in one unit: "45s", "12m", "3h", "20d". */
 char *sv_age_format(int64_t seconds);
+
+static inline int64_t sv_later(int64_t left, int64_t right)
+{
+	return left > right ? left : right;
+}

@@ -227,6 +227,7 @@ void sv_resource_summary_read(struct sv_resource_summary *agent_report,
 			sv_compat_stamp_peek(resource_summary, SV_KEY("cluster-summary-namespace")),
 			sv_compat_stamp_peek(resource_summary, SV_KEY("cluster-summary-name"))),
 		.in_management = !found_in,
+		.written_at = sv_object_written_at(resource_summary),
 		.details = details_text(resource_summary),
 	};
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)

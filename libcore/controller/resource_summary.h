@@ -28,6 +28,7 @@ struct sv_resource_summary {
 	const char *why; /* why it is not processed, as a clause, or NULL */
 	bool flagged[SV_FEATURE_COUNT];
 	int64_t flagged_at; /* 0 when unknown */
+	int64_t written_at; /* it is written as drift is taken up, and as a deploy begins */
 	char *details;      /* see sv_resource_summary_details() */
 };
 

@@ -14,6 +14,8 @@ struct json_reader {
 	const char *at;
 	const char *end;
 	const char *omitted;
+	const char *outlined;
+	int outline_depth; /* that of the object whose members are being skipped, or 0 */
 	int depth;
 	struct sv_error *err;
 	json_t *empty; /* if set, stands for every {} */
@@ -252,11 +254,18 @@ static bool read_member(struct json_reader *reader, json_t *object, bool is_meta
 		return refuse(reader, "expected ':' after a key");
 	if (is_metadata && string_is(&key, reader->omitted))
 		return skip_value(reader);
+	if (reader->depth == reader->outline_depth)
+		return skip_value(reader) &&
+		       json_object_setn_new_nocheck(object, key.bytes, key.length, json_true()) ==
+			       0;
 	if (reader->rules.unique_keys && json_object_getn(object, key.bytes, key.length))
 		return sv_fail(reader->err, SV_CONFLICT, "line %zu: " SV_REPEATED_KEY,
 			       current_line(reader), (int)key.length, key.bytes);
 	reader->weight += key.length;
+	if (reader->outlined && string_is(&key, reader->outlined))
+		reader->outline_depth = reader->depth + 1;
 	json_t *value = read_value(reader, reader->omitted && string_is(&key, "metadata"));
+	reader->outline_depth = 0;
 	return value && json_object_setn_new_nocheck(object, key.bytes, key.length, value) == 0;
 }
 
@@ -376,6 +385,12 @@ json_t *sv_json_parse_without(const char *text, size_t length, const char *omitt
 			      struct sv_error *err)
 {
 	return read_all(text, length, (struct json_reader){.err = err, .omitted = omitted});
+}
+
+json_t *sv_json_parse_outlining(const char *text, size_t length, const char *outlined,
+				struct sv_error *err)
+{
+	return read_all(text, length, (struct json_reader){.err = err, .outlined = outlined});
 }
 
 json_t *sv_json_parse_compact(const char *text, size_t length, struct sv_error *err)

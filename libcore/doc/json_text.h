@@ -21,6 +21,9 @@ json_t *sv_json_parse_stream(const char *text, size_t length, struct sv_parse_ru
 /* Leaves the member `omitted`, if given, out of every "metadata" object, without building it. */
 json_t *sv_json_parse_without(const char *text, size_t length, const char *omitted,
 			      struct sv_error *err);
+/* Of each object under the key `outlined` it builds only the keys, with true for their values. */
+json_t *sv_json_parse_outlining(const char *text, size_t length, const char *outlined,
+				struct sv_error *err);
 /* For a read-only tree: every {} is one shared value, which saves much in managedFields. */
 json_t *sv_json_parse_compact(const char *text, size_t length, struct sv_error *err);
 /* The value that `keys` lead to, or NULL. The rest of the text is neither built nor checked. */

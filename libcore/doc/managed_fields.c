@@ -120,3 +120,24 @@ int64_t sv_object_written_at(const json_t *object)
 	}
 	return latest;
 }
+
+struct sv_writes sv_object_writes(const json_t *object)
+{
+	const json_t *metadata = sv_at(object, "metadata");
+	int64_t created = sv_time_of(sv_text_at(metadata, "creationTimestamp"));
+	struct sv_writes writes = {.edit = created};
+	if (sv_integer_at(metadata, "generation") <= 1)
+		writes.spec = created;
+	sv_json_each(entry, sv_at(metadata, "managedFields")) {
+		struct sv_writer writer = sv_writer_of(entry);
+		int64_t time = sv_time_of(writer.time);
+		if (sv_equal(writer.subresource, "status") || sv_at(writer.fields, "f:status"))
+			writes.status = sv_later(writes.status, time);
+		if (sv_equal(writer.subresource, "status"))
+			continue;
+		writes.edit = sv_later(writes.edit, time);
+		if (sv_at(writer.fields, "f:spec"))
+			writes.spec = sv_later(writes.spec, time);
+	}
+	return writes;
+}

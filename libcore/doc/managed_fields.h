@@ -37,3 +37,12 @@ char *sv_fields_item_key(const json_t *names, const json_t *item);
 json_t *sv_fields_index_items(const json_t *node, const json_t *names);
 /* The latest write by any manager, in Unix seconds; 0 when none is recorded. */
 int64_t sv_object_written_at(const json_t *object);
+
+/* When an object was last written, in Unix seconds; 0 where nothing shows it. */
+struct sv_writes {
+	int64_t edit; /* anything but its status; its creation at the earliest */
+	int64_t spec; /* by a manager that owns a part of it, whichever field that wrote */
+	int64_t status;
+};
+
+struct sv_writes sv_object_writes(const json_t *object);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "doc/managed_fields.h"
 #include "fleet/install.h"
 #include "fleet/names.h"
 #include "fleet/selection.h"
@@ -16,6 +17,7 @@ struct sv_cluster {
 	char *id; /* "NAMESPACE/NAME"; both types can share one */
 	/* Less managedFields and last-applied. NULL when only its summaries are left. */
 	json_t *object;
+	struct sv_writes writes;
 	json_t *namespaces; /* watch-namespaces, sorted; NULL when unrestricted */
 	const char *shard;
 	const struct sv_install *install; /* the fleet's */
@@ -41,7 +43,9 @@ struct sv_profile {
 	/* Less managedFields, last-applied and status' cluster lists. NULL when gone. */
 	json_t *object;
 	const json_t *spec; /* as sv_spec_of_profile(); NULL when gone */
-	bool gone;          /* a complete list lacks it, and only summaries name it */
+	struct sv_writes writes;
+	int64_t advanced_at; /* when one of its summaries last got a spec, or was provisioned */
+	bool gone;           /* a complete list lacks it, and only summaries name it */
 	bool paused;
 	bool deleting;
 	bool selected; /* by -p */
@@ -55,7 +59,8 @@ struct sv_summary {
 	/* What is deployed, which may lag the profile's spec. Equal specs share one pointer. */
 	const json_t *spec;
 	char *record; /* the rest, as text, which is a tenth of the size of a tree */
-	bool paused;  /* by itself or through its cluster */
+	struct sv_writes writes;
+	bool paused; /* by itself or through its cluster */
 	bool deleting;
 	bool selected; /* its cluster and its profile are */
 };

@@ -1,5 +1,6 @@
 #include "fleet/index.h"
 
+#include "base/clock.h"
 #include "base/encoding.h"
 #include "base/text.h"
 #include "doc/json_text.h"
@@ -92,6 +93,7 @@ void sv_index_add_cluster(void *context, json_t *object)
 		index, sv_cluster_type_of_api_peek(ref.api_version), ref.namespace, ref.name);
 	if (cluster->object)
 		return;
+	cluster->writes = sv_object_writes(object);
 	trim(object);
 	bool capi = sv_equal(cluster->type, "Capi");
 	cluster->object = json_incref(object);
@@ -123,6 +125,7 @@ void sv_index_add_profile(void *context, json_t *object)
 	struct sv_profile *profile = ensure_profile(index, ref.kind, ref.namespace, ref.name);
 	if (profile->object)
 		return;
+	profile->writes = sv_object_writes(object);
 	trim(object);
 	json_t *status = sv_at(object, "status");
 	sv_json_each(reference, sv_at(status, "matchingClusters"))
@@ -152,6 +155,16 @@ static struct sv_profile *owner_of(struct sv_fleet_index *index, const json_t *s
 			      sv_object_label(summary, SV_KEY("cluster-profile-name")));
 }
 
+static void note_advance(struct sv_profile *profile, const struct sv_summary *summary,
+			 const json_t *object)
+{
+	int64_t latest = summary->writes.spec;
+	sv_json_each(entry, sv_at(object, "status", "featureSummaries"))
+		if (sv_equal(sv_text_at(entry, "status"), "Provisioned"))
+			latest = sv_later(latest, sv_time_of(sv_text_at(entry, "lastAppliedTime")));
+	profile->advanced_at = sv_later(profile->advanced_at, latest);
+}
+
 void sv_index_add_summary(void *context, json_t *object)
 {
 	struct sv_fleet_index *index = context;
@@ -165,7 +178,10 @@ void sv_index_add_summary(void *context, json_t *object)
 		return;
 	struct sv_summary *summary = sv_alloc(1, sizeof(*summary));
 	summary->cluster = cluster;
-	summary->profile = owner_of(index, object);
+	struct sv_profile *profile = owner_of(index, object);
+	summary->profile = profile;
+	summary->writes = sv_object_writes(object);
+	note_advance(profile, summary, object);
 	summary->name = sv_copy(ref.name);
 	json_auto_t *copied = json_incref(sv_at(spec, "clusterProfileSpec"));
 	if (!copied)

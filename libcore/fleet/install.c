@@ -2,7 +2,9 @@
 
 #include <ctype.h>
 
+#include "base/clock.h"
 #include "base/text.h"
+#include "doc/managed_fields.h"
 #include "fleet/names.h"
 
 #define DEFAULT_NAMESPACE "projectsveltos"
@@ -66,6 +68,16 @@ bool sv_deployment_is_stopped(const json_t *deployment)
 	       (json_object_size(status) && sv_integer_at(status, "availableReplicas") <= 0);
 }
 
+static int64_t last_start_or_stop(const json_t *deployment)
+{
+	const json_t *available = sv_object_condition_peek(deployment, "Available");
+	int64_t turned = sv_time_of(sv_text_at(available, "lastTransitionTime"));
+	if (turned && sv_equal(sv_text_at(available, "status"), "False"))
+		return turned;
+	struct sv_writes writes = sv_object_writes(deployment);
+	return sv_later(turned, sv_later(writes.edit, writes.status));
+}
+
 void sv_install_add(struct sv_install *install, const json_t *deployment)
 {
 	bool addons = sv_equal(sv_object_label(deployment, "control-plane"), "addon-controller");
@@ -84,6 +96,7 @@ void sv_install_add(struct sv_install *install, const json_t *deployment)
 		.version = version_of(sv_text_at(flags, "version"), tag),
 		.release = release_of(sv_text_at(flags, "version"), tag),
 		.flags = flags,
+		.changed_at = last_start_or_stop(deployment),
 		.agentless = sv_one_of(sv_text_at(flags, "agent-in-mgmt-cluster"), "true", "True",
 				       "TRUE", "t", "T", "1"),
 		.stopped = sv_deployment_is_stopped(deployment),
@@ -106,7 +119,7 @@ static void read_deployments(struct sv_install *install, struct sv_management_ca
 		.api_version = "apps/v1",
 		.kind = "Deployment",
 		.label_selector = "control-plane in (addon-controller,classifier)",
-		.skip_managed_fields = true,
+		.outline_managed_fields = true,
 	};
 	if (!sv_cache_list(cache, &controllers, 1) && controllers.error.code == SV_FORBIDDEN) {
 		sv_list_clear(&controllers);

@@ -23,6 +23,7 @@ struct sv_controller {
 	char *version;               /* "" when its flag and its image disagree */
 	struct sv_installed release; /* the likelier of those two, if either names one */
 	json_t *flags;               /* by name without dashes; a bare flag is "true" */
+	int64_t changed_at; /* when it last started or stopped, as far as its Deployment shows */
 	bool agentless;
 	bool stopped; /* scaled to zero, or its status shows no available pod */
 };

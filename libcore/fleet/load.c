@@ -29,7 +29,7 @@ static void ask(struct list_batch *batch, const char *api_version, const char *k
 		.namespace = namespace,
 		.label_selector = labels,
 		.field_selector = fields,
-		.skip_managed_fields = true,
+		.outline_managed_fields = true,
 		.each = add,
 		.context = batch->fleet->index,
 	};

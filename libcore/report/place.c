@@ -97,12 +97,15 @@ json_t *sv_place_to_json(struct sv_place place)
 	return keys;
 }
 
+char *sv_place_cluster_word(const struct sv_cluster *cluster)
+{
+	sv_auto_free char *typed = sv_format("%s/%s", cluster->type, cluster->id);
+	return sv_shell_word(cluster->has_namesake ? typed : cluster->id);
+}
+
 char *sv_place_flags(const struct sv_summary *summary)
 {
-	const struct sv_cluster *cluster = summary->cluster;
-	sv_auto_free char *typed = sv_format("%s/%s", cluster->type, cluster->id);
-	sv_auto_free char *cluster_word =
-		sv_shell_word(cluster->has_namesake ? typed : cluster->id);
+	sv_auto_free char *cluster_word = sv_place_cluster_word(summary->cluster);
 	sv_auto_free char *profile_word = sv_shell_word(summary->profile->id);
 	return sv_format("-c %s -p %s", cluster_word, profile_word);
 }

@@ -47,6 +47,8 @@ size_t sv_places_find(const void *all, size_t count, size_t size, struct sv_plac
 /* The keys that begin a report's item, gap or note. */
 json_t *sv_place_to_json(struct sv_place place);
 
+/* The value of -c for this cluster alone, quoted for a shell. */
+char *sv_place_cluster_word(const struct sv_cluster *cluster);
 /* "-c ... -p ...", quoted for a shell, for a command that we suggest.  */
 char *sv_place_flags(const struct sv_summary *summary);
 /* The `reconcile` that touches only one object or release. `word` is its KIND/NAME, or NULL. */

@@ -34,6 +34,11 @@ void sv_health_add(struct sv_job *job, struct sv_finding finding);
 
 /* summaries.c: an item for each selected profile on each selected cluster. */
 void sv_health_of_summaries(struct sv_scan *scan, struct sv_findings *findings);
+/* inputs.c: fills in the facts' `inputs`. It reads nothing for a feature that is deployed. */
+void sv_subject_read_inputs(struct sv_subject *subject, struct sv_feature_inputs *inputs);
+/* drift_report.c: `agent_reports` are the scan's or the job's. */
+void sv_health_of_drift_report(struct sv_subject *subject,
+			       const struct sv_resource_summaries *agent_reports);
 /* liveness.c: an item for each ClusterHealthCheck on each selected cluster. */
 void sv_health_of_liveness_checks(struct sv_scan *scan, struct sv_findings *findings);
 /* workloads.c and checks.c. Each subject has an `api`; those that share one are read together. */

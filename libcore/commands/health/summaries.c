@@ -51,38 +51,6 @@ static void judge_absentees(struct sv_health_selection *selection)
 	}
 }
 
-static void judge_drift_flag(struct sv_subject *subject,
-			     const struct sv_resource_summaries *agent_reports)
-{
-	const struct sv_job *job = subject->job;
-	if (sv_spec_sync_mode(subject->summary->spec) != SV_SYNC_DRIFT_DETECTION)
-		return;
-	if (agent_reports == &job->agent_reports &&
-	    sv_gap_is_out_of_scope(job->cluster, &agent_reports->error))
-		sv_health_unchecked(&subject->health, "its drift reports (out of scope)");
-	else if (agent_reports->error.code)
-		sv_subject_unchecked(subject, "its drift reports", &agent_reports->error);
-	const struct sv_resource_summary *agent_report =
-		sv_resource_summaries_find_peek(agent_reports, subject->summary);
-	if (!agent_report || !sv_resource_summary_is_flagged(agent_report))
-		return;
-
-	sv_auto_free char *why =
-		sv_copy(sv_resource_summary_ignored_peek(agent_report, sv_run_now(job->scan->run)));
-	if (!why && !agent_report->in_management)
-		why = sv_drift_agent_obstacle(agent_reports, job->scan->fleet, job->cluster,
-					      job->client);
-	if (!why) {
-		sv_health_note(&subject->health,
-			       "drift was reported, and Sveltos should repair it");
-		return;
-	}
-	json_t *cause =
-		sv_health_cause_peek(&subject->health, SV_UNHEALTHY, "DriftIgnored",
-				     "drift was reported, and Sveltos ignores the report: %s", why);
-	sv_cause_suggest_reconcile(cause, subject->summary);
-}
-
 static void judge_recorded(struct sv_subject *subject)
 {
 	struct sv_scan *scan = subject->job->scan;
@@ -91,6 +59,7 @@ static void judge_recorded(struct sv_subject *subject)
 		sv_summary_quotes(scan->renderer, scan->fleet, subject->summary, subject->object);
 	struct sv_health_facts facts = sv_health_facts_of(scan);
 	facts.quotes = quotes;
+	sv_subject_read_inputs(subject, facts.inputs);
 	sv_summary_judge(&facts, subject->summary, subject->object, &subject->health);
 	if (subject->health.stands)
 		return;
@@ -100,7 +69,7 @@ static void judge_recorded(struct sv_subject *subject)
 				     "its status is older than its spec");
 		subject->health.unapplied = true;
 	}
-	judge_drift_flag(subject, sv_scan_agent_reports_peek(scan));
+	sv_health_of_drift_report(subject, sv_scan_agent_reports_peek(scan));
 }
 
 /* Even a profile with no workload is not healthy on a cluster that does not answer. */
@@ -134,7 +103,7 @@ static bool judge_live(struct sv_job *job, struct sv_subject *subjects, size_t c
 	sv_health_of_workloads(job, reached, reached_count);
 	sv_health_of_checks(reached, reached_count);
 	for (size_t i = 0; i < reached_count; i++)
-		judge_drift_flag(reached[i], sv_job_agent_reports_peek(job));
+		sv_health_of_drift_report(reached[i], sv_job_agent_reports_peek(job));
 	return true;
 }
 

@@ -61,6 +61,20 @@ bool sv_is_stuck(const struct sv_health_facts *facts, int64_t since)
 	return since && facts->stuck_seconds && facts->now - since >= facts->stuck_seconds;
 }
 
+/* The message has the limit and not the age, so that it is the same on every cluster. */
+json_t *sv_health_stuck_peek(struct sv_health *health, const struct sv_health_facts *facts,
+			     const char *reason, const char *message)
+{
+	sv_auto_free char *limit = sv_age_format(facts->stuck_seconds);
+	return sv_health_cause_peek(health, SV_UNHEALTHY, reason,
+				    "%s; stuck, with no progress for %s or more", message, limit);
+}
+
+void sv_cause_final(json_t *cause)
+{
+	json_object_set_new(cause, "final", json_true());
+}
+
 void sv_cause_advise(json_t *cause, const char *format, ...)
 {
 	json_object_set_new(cause, "next", sentence(SV_FORMATTED(format)));
@@ -71,14 +85,24 @@ enum sv_verdict sv_health_verdict(const struct sv_health *health)
 	return health->root ? health->verdict : SV_HEALTHY;
 }
 
+/* A root without a command, such as a failed check, is best looked into through another cause. */
+static const char *command_peek(const struct sv_health *health)
+{
+	const char *command = sv_text_at(health->root, "command");
+	sv_json_each(cause, health->causes)
+		command = sv_or(command, sv_text_at(cause, "command"));
+	return command;
+}
+
 struct sv_finding sv_health_finding(const struct sv_health *health, struct sv_place place,
 				    const char *all_well)
 {
 	json_t *item = json_object();
 	sv_json_set_text(item, "reason", sv_text_at(health->root, "reason"));
 	sv_json_set_text(item, "message", sv_or(sv_text_at(health->root, "message"), all_well));
+	sv_json_set_text(item, "since", sv_text_at(health->root, "since"));
 	sv_json_set_text(item, "next", sv_text_at(health->root, "next"));
-	sv_json_set_text(item, "command", sv_text_at(health->root, "command"));
+	sv_json_set_text(item, "command", command_peek(health));
 	json_object_set_new(item, "applied", json_boolean(!health->unapplied));
 	if (health->causes)
 		json_object_set(item, "causes", health->causes);

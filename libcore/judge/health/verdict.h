@@ -3,12 +3,21 @@
 
 #include "report/finding.h"
 
+/* What else can make Sveltos deploy a feature: its sources, and a report of drift. */
+struct sv_feature_inputs {
+	int64_t written_at;
+	bool sources_unseen; /* one may have changed without our seeing it */
+	bool drift_unseen;
+};
+
 /* What is known besides the summary. Explaining a dependency needs SV_EXTENT_NEIGHBOURS. */
 struct sv_health_facts {
 	const struct sv_fleet *fleet;
 	int64_t now;
 	int64_t stuck_seconds; /* how long no progress is normal; 0: for ever */
 	const json_t *quotes;  /* from sv_summary_quotes() */
+	struct sv_feature_inputs
+		inputs[SV_FEATURE_COUNT]; /* of the features that are not deployed */
 };
 
 /* `{0}` is healthy. */
@@ -36,6 +45,11 @@ void sv_health_unchecked(struct sv_health *health, const char *format, ...) SV_P
 void sv_cause_since(json_t *cause, int64_t since);
 /* Whether what has made no progress since then is stuck. Never for 0. */
 bool sv_is_stuck(const struct sv_health_facts *facts, int64_t since);
+/* Adds the Unhealthy cause that a Progressing one with this message becomes once it is stuck. */
+json_t *sv_health_stuck_peek(struct sv_health *health, const struct sv_health_facts *facts,
+			     const char *reason, const char *message);
+/* Says that waiting will not heal the cause. */
+void sv_cause_final(json_t *cause);
 
 /* Says what the operator can do about a cause. */
 void sv_cause_advise(json_t *cause, const char *format, ...) SV_PRINTF(2);

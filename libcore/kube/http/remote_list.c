@@ -85,7 +85,11 @@ static void deliver_parsed(struct pager *pager, const struct pending *item)
 {
 	struct sv_error *err = &pager->listing->list->error;
 	const char *omitted = pager->listing->skip_managed_fields ? "managedFields" : NULL;
-	json_auto_t *object = sv_json_parse_without(item->text, item->length, omitted, err);
+	bool outlined = pager->listing->list->outline_managed_fields &&
+			!pager->listing->api->options.recorder;
+	json_auto_t *object =
+		outlined ? sv_json_parse_outlining(item->text, item->length, "fieldsV1", err)
+			 : sv_json_parse_without(item->text, item->length, omitted, err);
 	if (is_new(pager, sv_object_namespace(object), sv_object_name(object)))
 		sv_listing_deliver(pager->listing, object);
 }

@@ -66,6 +66,7 @@ struct sv_list {
 	const char *field_selector;
 	bool metadata_only;
 	bool skip_managed_fields;
+	bool outline_managed_fields; /* only sv_object_writes() reads them, so less will do */
 	/*
 	 * Gets each object as it arrives, with its true apiVersion and kind, and may keep a
 	 * reference. When NULL the objects collect in `items`.

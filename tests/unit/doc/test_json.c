@@ -74,6 +74,16 @@ TEST(a_member_is_omitted_from_metadata_alone)
 	assert_document(value, "{metadata: {name: a}, big: 1}");
 }
 
+TEST(an_outlined_object_keeps_only_its_keys)
+{
+	static const char text[] =
+		"{\"a\":[{\"big\":{\"x\":{\"y\":\"}\"},\"z\":[1]},\"b\":{\"c\":1}}],"
+		"\"big\":2,\"d\":{\"e\":3}}";
+	sv_auto_error err = {0};
+	json_auto_t *value = sv_json_parse_outlining(text, strlen(text), "big", &err);
+	assert_document(value, "{a: [{big: {x: true, z: true}, b: {c: 1}}], big: 2, d: {e: 3}}");
+}
+
 TEST(whatever_is_written_reads_back)
 {
 	uint64_t seed = 1;
@@ -183,6 +193,7 @@ int main(void)
 		cmocka_unit_test(styles_combine),
 		cmocka_unit_test(malformed_and_cut_text_is_refused),
 		cmocka_unit_test(a_member_is_omitted_from_metadata_alone),
+		cmocka_unit_test(an_outlined_object_keeps_only_its_keys),
 		cmocka_unit_test(a_value_is_picked_by_its_keys_alone),
 		cmocka_unit_test(a_compact_tree_equals_the_plain_one),
 		cmocka_unit_test(whatever_is_written_reads_back),
