@@ -72,8 +72,10 @@ struct sv_release *sv_release_decode(const char *data, size_t length, struct sv_
 		.manifest = sv_copy(sv_text_at(record, "manifest")),
 		.crds = sv_stored_chart_crds(record),
 		.dependencies = sv_stored_chart_dependencies(record),
+		.may_lack_crds = sv_stored_chart_may_lack_crds(record),
 		.may_look_up = sv_stored_chart_may_look_up(record),
 	};
+	release->files = release->may_look_up ? sv_stored_chart_files(record) : NULL;
 	return release;
 }
 
@@ -94,6 +96,7 @@ void sv_release_free(struct sv_release *release)
 	free(release->manifest);
 	json_decref(release->crds);
 	json_decref(release->dependencies);
+	json_decref(release->files);
 	sv_release_free(release->displaced);
 	free(release);
 }

@@ -36,7 +36,9 @@ struct sv_release {
 	/* As controller/stored_chart.h gives them. */
 	json_t *crds;
 	json_t *dependencies;
+	bool may_lack_crds;
 	bool may_look_up;
+	json_t *files; /* only if it may look up */
 
 	bool foreign; /* a program other than Sveltos stored it */
 	/* If `foreign`: the newest revision that Sveltos stored, if it can still be read. */

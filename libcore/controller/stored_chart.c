@@ -5,6 +5,16 @@
 
 #define LOOKUP "lookup"
 
+json_t *sv_stored_chart_files(const json_t *record)
+{
+	json_t *files = json_array();
+	sv_json_each(file, sv_at(record, "chart", "templates"))
+		json_array_append(files, sv_at(file, "data"));
+	sv_json_each(file, sv_at(record, "chart", "files"))
+		json_array_append(files, sv_at(file, "data"));
+	return files;
+}
+
 json_t *sv_stored_chart_crds(const json_t *record)
 {
 	json_t *crds = json_array();
@@ -44,6 +54,41 @@ static void add_text(struct sv_buffer *text, const json_t *file)
 	sv_base64_decode(text, sv_json_text_peek(data), json_string_length(data), &ignored);
 }
 
+/* Helm heads each object with the path of its template. */
+static bool has_objects_of_subcharts(const json_t *record)
+{
+	return sv_contains(sv_text_at(record, "manifest"), "/charts/");
+}
+
+/* One that brings no object, and whose named templates the chart calls, deploys nothing. */
+static bool is_library(const json_t *chart, const char *name)
+{
+	sv_auto_free char *call = sv_format("include \"%s.", name);
+	sv_auto_free char *definition = sv_format("define \"%s.", name);
+	bool called = false;
+	sv_json_each(file, sv_at(chart, "templates")) {
+		sv_auto_buffer text = {0};
+		add_text(&text, file);
+		if (sv_contains(sv_buffer_peek(&text), definition))
+			return false;
+		called |= sv_contains(sv_buffer_peek(&text), call);
+	}
+	return called;
+}
+
+bool sv_stored_chart_may_lack_crds(const json_t *record)
+{
+	const json_t *chart = sv_at(record, "chart");
+	if (sv_at(chart, SV_SAVED_CHART_MAY_LACK_CRDS))
+		return sv_true_at(chart, SV_SAVED_CHART_MAY_LACK_CRDS);
+	if (has_objects_of_subcharts(record))
+		return true;
+	sv_json_each(dependency, sv_at(chart, "metadata", "dependencies"))
+		if (!is_library(chart, sv_text_at(dependency, "name")))
+			return true;
+	return false;
+}
+
 /* A template that they call and do not define is a library's, which need not be declared. */
 static bool templates_may_look_up(const json_t *chart)
 {
@@ -81,9 +126,11 @@ static void find_lookup(void *found, const json_t *leaf)
 bool sv_stored_chart_may_look_up(const json_t *record)
 {
 	const json_t *chart = sv_at(record, "chart");
-	bool found = sv_true_at(chart, SV_RELEASE_LOOKS_UP) ||
-		     json_array_size(sv_at(chart, "metadata", "dependencies")) ||
-		     sv_contains(sv_text_at(record, "manifest"), "/charts/");
+	/* A snapshot has masked whatever that brought. */
+	if (sv_at(chart, SV_SAVED_CHART_MAY_LACK_CRDS))
+		return false;
+	bool found = json_array_size(sv_at(chart, "metadata", "dependencies")) ||
+		     has_objects_of_subcharts(record);
 	sv_json_visit_leaves(sv_at(record, "config"), find_lookup, &found);
 	sv_json_visit_leaves(sv_at(chart, "values"), find_lookup, &found);
 	return found || templates_may_look_up(chart);

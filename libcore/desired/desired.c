@@ -1,9 +1,9 @@
 #include "desired/desired.h"
 
 #include "base/file.h"
-#include "desired/checksums.h"
 #include "desired/decoy.h"
 #include "desired/files/tools.h"
+#include "desired/insights.h"
 #include "desired/search.h"
 #include "desired/source/flux.h"
 
@@ -73,8 +73,8 @@ struct sv_desired *sv_desired_new(struct sv_renderer *renderer, const struct sv_
 		sv_desired_mask_problems(desired);
 	if (renderer->options.collected)
 		sv_secrets_merge(renderer->options.collected, sv_desired_secrets_peek(desired));
-	if (renderer->options.checksums)
-		sv_checksums_gather(renderer->options.checksums, desired);
+	if (renderer->options.insights)
+		sv_insights_gather(renderer->options.insights, desired);
 	return desired;
 }
 

@@ -1,6 +1,5 @@
 core_sources += files(
   'applied.c',
-  'checksums.c',
   'decoy.c',
   'desired.c',
   'files/checkout.c',
@@ -28,6 +27,7 @@ core_sources += files(
   'helm/render.c',
   'helm/template.c',
   'helm/values.c',
+  'insights.c',
   'kustomize/kustomization.c',
   'kustomize/kustomize.c',
   'lint.c',

@@ -172,9 +172,9 @@ static void add_release(struct sv_secrets *secrets, const struct sv_desired *des
 	/* Helm does not store patches, so any of the manifest may come from an earlier one. */
 	bool patched_otherwise =
 		release->has_secret_patches && release->action != SV_RELEASE_NOTHING;
-	/* A snapshot sorts them out itself; see desired/checksums.h. */
+	/* A snapshot sorts them out itself; see desired/insights.h. */
 	bool has_secret_digests =
-		release->given_secrets && !desired->holdings->renderer->options.checksums;
+		release->given_secrets && !desired->holdings->renderer->options.insights;
 	for (size_t i = 0; i < release->stored_objects.count; i++) {
 		const json_t *object = release->stored_objects.all[i].object;
 		sv_secrets_add_object(secrets, object);

@@ -2,11 +2,15 @@
 
 #include <ctype.h>
 
+#include "base/encoding.h"
 #include "desired/decoy.h"
 #include "desired/pass/pass.h"
 #include "desired/search.h"
 #include "desired/source/secret_values.h"
 #include "doc/json_text.h"
+#include "patch/list_keys.h"
+
+#define EVERY_MANIFEST "true false Helm metadata name namespace labels annotations spec"
 
 static bool is_letter(char byte)
 {
@@ -37,27 +41,35 @@ static char *spelling_of(const json_t *leaf)
 				    : sv_copy(sv_json_text_peek(leaf));
 }
 
-static void add_tree(json_t *words, const json_t *value)
+void sv_words_add(json_t *words, const json_t *value)
 {
 	sv_auto_free char *text = spelling_of(value);
 	add_text(words, text);
 	sv_json_each(item, value)
-		add_tree(words, item);
+		sv_words_add(words, item);
 	sv_json_each_member(key, member, value) {
 		add_text(words, key);
-		add_tree(words, member);
+		sv_words_add(words, member);
 	}
 }
 
-static json_t *words_of(const struct sv_release *stored)
+json_t *sv_words_of_release(const struct sv_release *stored)
 {
 	json_t *words = json_object();
 	const char *const names[] = {stored->name,    stored->namespace,   stored->chart,
-				     stored->version, stored->app_version, "true false"};
+				     stored->version, stored->app_version, EVERY_MANIFEST};
 	for (size_t i = 0; i < SV_COUNT(names); i++)
 		add_text(words, names[i]);
-	add_tree(words, stored->config);
-	add_tree(words, stored->defaults);
+	sv_words_add(words, stored->config);
+	sv_words_add(words, stored->defaults);
+	sv_words_add(words, stored->dependencies);
+	sv_json_each(file, stored->files) {
+		sv_auto_buffer text = {0};
+		sv_auto_error ignored = {0};
+		sv_base64_decode(&text, json_string_value(file), json_string_length(file),
+				 &ignored);
+		add_text(words, sv_buffer_peek(&text));
+	}
 	return words;
 }
 
@@ -72,7 +84,7 @@ static struct sv_desired *render_charts(const struct sv_desired *desired)
 	return sv_pass_render(&pass, desired->feature);
 }
 
-/* For each release, its "words" and whether it was "rendered"; or null. */
+/* For each release, {stored, rendered} as in struct sv_vocabulary; or null. */
 static json_t *learn(const struct sv_desired *desired)
 {
 	sv_auto(sv_desired_freep) struct sv_desired *charts = render_charts(desired);
@@ -80,19 +92,18 @@ static json_t *learn(const struct sv_desired *desired)
 	json_t *all = json_array();
 	for (size_t i = 0; i < desired->release_count; i++) {
 		const struct sv_release *stored = desired->releases[i]->stored;
-		json_array_append_new(all, stored && stored->may_look_up
-						   ? json_pack("{so}", "words", words_of(stored))
-						   : json_null());
+		json_array_append_new(
+			all, stored && stored->may_look_up
+				     ? json_pack("{so}", "stored", sv_words_of_release(stored))
+				     : json_null());
 	}
 	for (size_t i = 0; i < charts->objects.count; i++) {
 		const struct sv_wanted *wanted = &charts->objects.all[i];
 		json_t *known = json_array_get(all, wanted->origin->position);
 		const struct sv_wanted *decoy =
 			json_is_object(known) ? sv_wanted_decoy_peek(charts, wanted) : NULL;
-		if (decoy && !sv_object_is_secret(decoy->object)) {
-			add_tree(sv_at(known, "words"), decoy->object);
-			json_object_set_new(known, "rendered", json_true());
-		}
+		if (decoy && !sv_object_is_secret(decoy->object))
+			sv_words_add(sv_json_ensure_object_peek(known, "rendered"), decoy->object);
 	}
 	return all;
 }
@@ -107,34 +118,89 @@ struct sv_vocabulary sv_vocabulary_peek(const struct sv_desired *desired,
 	if (!holdings->vocabularies)
 		holdings->vocabularies = learn(desired);
 	const json_t *known = json_array_get(holdings->vocabularies, wanted->origin->position);
-	return (struct sv_vocabulary){sv_at(known, "words"), sv_true_at(known, "rendered")};
+	return (struct sv_vocabulary){sv_at(known, "stored"), sv_at(known, "rendered")};
 }
 
-static bool spells(const json_t *words, const char *at, const char *end)
+struct scrubbing {
+	struct sv_vocabulary vocabulary;
+	struct sv_secrets **strange;
+	bool built_in; /* the object's kind */
+};
+
+/* Notes the text as strange unless it is spelt. */
+static bool spells(const struct scrubbing *scrubbing, const char *text, const char *end)
 {
-	for (size_t length; (length = find_word(&at, end)); at += length)
-		if (!json_object_getn(words, at, length))
-			return false;
+	const char *at = text;
+	for (size_t length; (length = find_word(&at, end)); at += length) {
+		if (json_object_getn(scrubbing->vocabulary.stored, at, length) ||
+		    json_object_getn(scrubbing->vocabulary.rendered, at, length))
+			continue;
+		if (scrubbing->strange && !*scrubbing->strange)
+			*scrubbing->strange = sv_secrets_new();
+		if (scrubbing->strange)
+			sv_secrets_add(*scrubbing->strange, text, (size_t)(end - text));
+		return false;
+	}
 	return true;
 }
 
-json_t *sv_vocabulary_scrub_leaf(struct sv_vocabulary vocabulary, const json_t *leaf,
-				 struct sv_secrets **strange)
+static json_t *scrub_leaf(const struct scrubbing *scrubbing, const json_t *leaf)
 {
-	sv_auto_free char *text = vocabulary.words ? spelling_of(leaf) : NULL;
-	if (!text || spells(vocabulary.words, text, text + strlen(text)))
-		return NULL;
-	*strange = *strange ? *strange : sv_secrets_new();
+	sv_auto_free char *text = spelling_of(leaf);
 	sv_auto_buffer shown = {0};
+	bool masked = false;
 	for (const char *line = text, *end; *line; line = end + (*end == '\n')) {
 		end = line + strcspn(line, "\n");
-		if (spells(vocabulary.words, line, end)) {
-			sv_buffer_add_bytes(&shown, line, (size_t)(end - line));
-		} else {
-			sv_buffer_add(&shown, SV_MASK);
-			sv_secrets_add(*strange, line, (size_t)(end - line));
-		}
+		bool spelt = spells(scrubbing, line, end);
+		sv_buffer_add_bytes(&shown, spelt ? line : SV_MASK,
+				    spelt ? (size_t)(end - line) : strlen(SV_MASK));
 		sv_buffer_add(&shown, *end ? "\n" : "");
+		masked |= !spelt;
 	}
-	return sv_json_string(sv_buffer_peek(&shown));
+	return masked ? sv_json_string(sv_buffer_peek(&shown)) : json_deep_copy(leaf);
+}
+
+static bool is_one_word(const char *text)
+{
+	const char *at = text;
+	return find_word(&at, text + strlen(text)) == strlen(text);
+}
+
+/*
+ * Helm stores no templates of subcharts, so without a render their keys are in no vocabulary. But
+ * outside these maps, Kubernetes chooses the keys of its own kinds.
+ */
+static bool is_field_name(const struct scrubbing *scrubbing, const char *parent, const char *key)
+{
+	return !scrubbing->vocabulary.rendered && scrubbing->built_in && is_one_word(key) &&
+	       !sv_one_of(parent, "data", "binaryData", "stringData", "labels", "annotations",
+			  "matchLabels", "nodeSelector", "parameters", "volumeAttributes",
+			  "options", "properties") &&
+	       (!sv_equal(parent, "selector") || sv_one_of(key, "matchLabels", "matchExpressions"));
+}
+
+/* `parent` is the key that holds the value: "" in a list, and NULL for the object itself. */
+static json_t *scrub(const struct scrubbing *scrubbing, const json_t *value, const char *parent)
+{
+	if (!json_is_object(value) && !json_is_array(value))
+		return scrub_leaf(scrubbing, value);
+	json_t *copy = json_is_array(value) ? json_array() : json_object();
+	sv_json_each(item, value)
+		json_array_append_new(copy, scrub(scrubbing, item, ""));
+	sv_json_each_member(key, member, value) {
+		if (!parent && sv_one_of(key, "apiVersion", "kind"))
+			json_object_set_new(copy, key, json_deep_copy(member));
+		else if (is_field_name(scrubbing, parent, key) ||
+			 spells(scrubbing, key, key + strlen(key)))
+			json_object_set_new(copy, key, scrub(scrubbing, member, key));
+	}
+	return copy;
+}
+
+json_t *sv_vocabulary_scrub(struct sv_vocabulary vocabulary, const json_t *object,
+			    struct sv_secrets **strange)
+{
+	sv_auto_free char *group = sv_group_of(sv_text_at(object, "apiVersion"));
+	const struct scrubbing scrubbing = {vocabulary, strange, sv_group_is_built_in(group)};
+	return scrub(&scrubbing, object, NULL);
 }

@@ -105,7 +105,8 @@ static void explain_strange_words(struct sv_mask *mask, const struct sv_stored_s
 	if (!search->vocabulary.rendered)
 		mask->note =
 			"its chart may look up Secrets and cannot be rendered now, so what the "
-			"release's values do not spell is masked; --show-secrets shows all";
+			"release's values and files do not spell is masked; --show-secrets shows "
+			"all";
 }
 
 void sv_mask_add_wanted(struct sv_mask *mask, const struct sv_desired *desired,
@@ -138,7 +139,7 @@ void sv_mask_add_wanted(struct sv_mask *mask, const struct sv_desired *desired,
 	}
 	bool guarded = mask->guarded;
 	add_render(mask, applied, decoy, secrets);
-	if (search.vocabulary.words && mask->strange)
+	if (search.vocabulary.stored && mask->strange)
 		explain_strange_words(mask, &search, guarded);
 	if (bare && !sv_equal(wanted->origin->kind, "Secret"))
 		mask->undecoyed = desired;

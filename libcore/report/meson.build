@@ -13,5 +13,6 @@ core_sources += files(
   'redact/helm.c',
   'redact/masking.c',
   'redact/redact.c',
+  'redact/tainted.c',
   'report.c',
 )

@@ -12,7 +12,7 @@ struct sv_run {
 	struct sv_report_rules rules;
 	struct sv_access access;      /* without a cache, and with no more than the right to read */
 	struct sv_secrets *collected; /* while a snapshot is taken: all secret values met */
-	struct sv_checksums *checksums; /* likewise */
+	struct sv_insights *insights; /* likewise */
 };
 
 /* Reads the request and the files that it names, and contacts nothing. Close the run either way. */

@@ -130,7 +130,7 @@ static struct sv_renderer *renderer_for(const struct sv_scan *scan)
 		.cancelled = scan->run->cancelled,
 		.from_snapshot = scan->access.snapshot != NULL,
 		.collected = scan->run->collected,
-		.checksums = scan->run->checksums,
+		.insights = scan->run->insights,
 	});
 }
 

@@ -51,8 +51,8 @@ static bool fails_anyway(const struct trial *trial, const json_t *object)
 {
 	const struct sv_audit audit =
 		sv_preview_audit(trial->diff->preview, trial->diff->job->scan, NULL);
-	json_auto_t *scripts = sv_lint_scripts(
-		sv_audit_former_peek(&audit, sv_ref_of(trial->intent->summary->profile->object)));
+	json_auto_t *scripts =
+		sv_audit_former_scripts(&audit, sv_ref_of(trial->intent->summary->profile->object));
 	sv_json_each(found, scripts) {
 		sv_auto_error ignored = {0};
 		if (!sv_true_at(found, "deletes") &&

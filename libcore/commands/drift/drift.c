@@ -4,6 +4,7 @@
 #include "commands/drift/facts.h"
 #include "controller/spec_copy.h"
 #include "fleet/identity.h"
+#include "fleet/kind_names.h"
 #include "live/resource_summaries.h"
 #include "report/gaps.h"
 #include "scan/run.h"
@@ -61,6 +62,31 @@ static void publish(struct sv_drift_agent *agent, struct sv_drift_case *facts, s
 	sv_findings_add(job->findings, sv_drift_finding(facts, ref, pair, verdict, &mask));
 }
 
+static bool asks_for_crds(const struct sv_selection *selection)
+{
+	for (size_t i = 0; i < selection->objects.count; i++)
+		if (sv_kind_is_named(sv_or(selection->objects.all[i].kind, ""),
+				     "apiextensions.k8s.io/v1", "CustomResourceDefinition"))
+			return true;
+	return !selection->objects.count && !selection->namespace;
+}
+
+/* The rest of the release is judged all the same, from what Helm stored. */
+static void admit_unread_subcharts(struct sv_job *job, const struct sv_part *part,
+				   const struct sv_wanted_release *release)
+{
+	if (!release->subcharts_unread || !asks_for_crds(job->scan->selection))
+		return;
+	sv_findings_gap_format(
+		job->findings, sv_place_feature(part->summary, part->feature),
+		release->subcharts_unread,
+		"release %s/%s: the crds/ of its subcharts were not checked, since %s; kubectl "
+		"sveltos diff says more",
+		release->namespace, release->name,
+		release->subcharts_unread == SV_TOOL_MISSING ? "helm is missing or too old"
+							     : "its chart could not be had");
+}
+
 /* Says whether anything was seen to have drifted. */
 static bool judge_objects(struct sv_drift_agent *agent, struct sv_drift_case *facts)
 {
@@ -70,6 +96,7 @@ static bool judge_objects(struct sv_drift_agent *agent, struct sv_drift_case *fa
 	sv_findings_render_notes(agent->job->findings, part->desired);
 	for (size_t i = 0; i < part->desired->release_count; i++) {
 		const struct sv_wanted_release *release = part->desired->releases[i];
+		admit_unread_subcharts(agent->job, part, release);
 		sv_auto_verdict verdict = sv_drift_judge_release(facts, release);
 		drifted = drifted || sv_drift_is_repairable(verdict.verdict);
 		publish(agent, facts, sv_release_ref(release->namespace, release->name), NULL,

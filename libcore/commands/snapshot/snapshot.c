@@ -11,7 +11,7 @@
 #include "commands/inventory/inventory.h"
 #include "commands/snapshot/draft.h"
 #include "commands/stale/stale.h"
-#include "desired/checksums.h"
+#include "desired/insights.h"
 #include "kube/transport/recorder.h"
 #include "report/redact/redact.h"
 #include "scan/find.h"
@@ -68,8 +68,9 @@ static void record_lookups(struct sv_run *run, struct sv_findings *findings)
 		if (sv_equal(gap->place.feature, sv_feature_name_peek(SV_FEATURE_HELM)) &&
 		    (gap->reason == SV_TOOL_MISSING || gap->reason == SV_UNREACHABLE))
 			sv_findings_note(findings, SV_NO_PLACE,
-					 "some charts could not be rendered, so what they look up "
-					 "is not saved; kubectl sveltos diff says why");
+					 "some charts could not be rendered, so neither what they "
+					 "look up nor the objects that may hold it are saved; "
+					 "kubectl sveltos diff says why");
 	}
 }
 
@@ -123,10 +124,8 @@ static bool save(const struct sv_run *run, const struct sv_recorder *recorder,
 	json_auto_t *members = sv_recorder_members(recorder);
 	json_auto_t *names = json_object();
 	json_auto_t *specs = json_object();
-	const struct sv_masking masking = {run->collected, names, specs};
+	const struct sv_masking masking = {run->collected, names, specs, .insights = run->insights};
 	sv_secrets_merge(run->collected, run->access.options.secrets);
-	if (run->checksums)
-		sv_checksums_add_secret(run->checksums, run->collected);
 	for (size_t i = 0; i < json_array_size(members) && !run->options.show_secrets; i++) {
 		json_auto_t *content =
 			sv_recorder_member(recorder, sv_json_text_peek(json_array_get(members, i)));
@@ -174,10 +173,10 @@ bool sv_snapshot_run(struct sv_scan *scan, struct sv_findings *findings, struct 
 	sv_auto(sv_recorder_freep) struct sv_recorder *recorder = sv_recorder_new();
 	sv_auto(sv_secrets_freep) struct sv_secrets *collected =
 		run->options.show_secrets ? NULL : sv_secrets_new();
-	sv_auto(sv_checksums_freep) struct sv_checksums *checksums =
-		collected ? sv_checksums_new() : NULL;
+	sv_auto(sv_insights_freep) struct sv_insights *insights =
+		collected ? sv_insights_new() : NULL;
 	run->collected = collected;
-	run->checksums = checksums;
+	run->insights = insights;
 	run->access.options.recorder = recorder;
 	bool recorded = record(run, findings, err);
 	run->access.options.recorder = NULL;
@@ -186,6 +185,6 @@ bool sv_snapshot_run(struct sv_scan *scan, struct sv_findings *findings, struct 
 	sv_findings_set(findings, "holdsSecrets", json_boolean(run->options.show_secrets));
 	bool saved = recorded && save(run, recorder, &draft, findings, err);
 	run->collected = NULL;
-	run->checksums = NULL;
+	run->insights = NULL;
 	return saved;
 }

@@ -94,8 +94,8 @@ static bool read_stored(struct sv_pass *pass, struct sv_wanted_release *release,
 	if (!stored)
 		return err->code == SV_NOT_FOUND;
 	release->stored = stored;
-	bool has_content = *stored->manifest || json_array_size(stored->crds) ||
-			   json_array_size(stored->dependencies);
+	bool has_content =
+		*stored->manifest || json_array_size(stored->crds) || stored->may_lack_crds;
 	if (!has_content || stored->state == SV_RELEASE_UNINSTALLED)
 		return true;
 	const struct sv_objects *objects = sv_pass_once(pass, SV_INPUTS("stored", stored->manifest),
@@ -109,23 +109,16 @@ static bool read_stored(struct sv_pass *pass, struct sv_wanted_release *release,
 }
 
 /* NULL when they add nothing to the chart's own, which Helm stores. */
-static const struct sv_objects *crds_with_subcharts(struct sv_pass *pass,
-						    const struct sv_wanted_release *release,
-						    const json_t *written)
+static const struct sv_objects *
+crds_with_subcharts(struct sv_pass *pass, struct sv_wanted_release *release, const json_t *written)
 {
-	const struct sv_release *stored = release->stored;
 	if (!pass->target->with_subchart_crds || release->action != SV_RELEASE_NOTHING ||
-	    !(json_array_size(stored->dependencies) || sv_contains(stored->manifest, "/charts/")))
+	    !release->stored->may_lack_crds)
 		return NULL;
 	sv_auto_error err = {0};
 	const struct sv_objects *crds = sv_helm_fetch_crds(pass, release, written, &err);
-	sv_auto_free char *subject = describe(release);
-	if (!crds && err.code)
-		sv_pass_warn(pass, "%s: any crds/ of its subcharts were not checked, since %s",
-			     subject,
-			     err.code == SV_TOOL_MISSING
-				     ? "that needs helm 3.16 or later"
-				     : "its chart could not be had; kubectl sveltos diff says why");
+	release->subcharts_unread = crds ? SV_OK : err.code;
+	release->has_all_crds = !crds && !err.code;
 	return crds;
 }
 

@@ -7,7 +7,7 @@
 /* Shared by all threads: identical inputs are parsed and rendered once. */
 struct sv_renderer;
 struct sv_releases;
-struct sv_checksums;
+struct sv_insights;
 
 /* All of it must outlive the renderer. */
 struct sv_renderer_options {
@@ -21,7 +21,7 @@ struct sv_renderer_options {
 	const atomic_bool *cancelled;
 	bool from_snapshot;
 	struct sv_secrets *collected; /* or NULL; gains the secret values of all that is rendered */
-	struct sv_checksums *checksums; /* set along with that, and gains their checksums */
+	struct sv_insights *insights; /* set along with that */
 };
 
 enum sv_helm_mode {
@@ -149,6 +149,9 @@ struct sv_wanted_release {
 	struct sv_wanted_list rendered_objects;
 	struct sv_wanted_list hooks; /* of the render; pull mode ships them like any object */
 	struct sv_wanted_list crds;  /* of the chart's crds/, as far as Sveltos writes them */
+	/* Under `with_subchart_crds`: why the chart could not be had, or that it adds none. */
+	enum sv_code subcharts_unread;
+	bool has_all_crds;
 	enum sv_hook_patching hook_patching;
 	bool has_stored_objects;
 	bool rendered;

@@ -1,6 +1,7 @@
 /* Hiding secret values in a tree, and telling how much that changed its meaning. */
 #pragma once
 
+#include "desired/insights.h"
 #include "doc/masking/secrets.h"
 
 #define SV_MASKING_WITHHELD SV_MASK " (withheld: it may quote a Secret)"
@@ -10,6 +11,7 @@ struct sv_masking {
 	json_t *names; /* a set of what objects are called, which is no secret */
 	json_t *specs; /* {"KIND/NAME" of a profile: how far the Secrets that it names reach} */
 	bool sources;  /* the strings are manifests that people wrote, not copies that were made */
+	const struct sv_insights *insights;
 };
 
 enum sv_loss {

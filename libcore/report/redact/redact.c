@@ -10,11 +10,13 @@
 #include "kube/transport/read.h"
 #include "kube/transport/snapshot_format.h"
 #include "report/redact/helm.h"
+#include "report/redact/tainted.h"
 
 struct redaction {
 	const struct sv_masking *masking;
 	json_t *known;  /* "NAMESPACE/NAME" of the Secrets whose values were read */
 	json_t *masked; /* the same, of clusters that templates would now see otherwise */
+	json_t *tainted;
 	size_t withheld;
 };
 
@@ -100,7 +102,7 @@ void sv_redact_study(const struct sv_masking *masking, const json_t *member)
 		if (is_summary(object))
 			study_summary(masking, object);
 		sv_embedded_register(masking->secrets, object);
-		sv_helm_secret_register(masking->secrets, object);
+		sv_helm_secret_register(masking, object);
 	}
 }
 
@@ -131,7 +133,8 @@ static void mask_unless_stamps(json_t *map)
 
 static void redact_secret(struct redaction *redaction, json_t *secret)
 {
-	sv_auto_free char *release = sv_helm_secret_reduce(redaction->masking, secret);
+	sv_auto_free char *release =
+		sv_helm_secret_reduce(redaction->masking, secret, redaction->tainted);
 	mask_unless_stamps(sv_at(secret, "metadata", "annotations"));
 	if (sv_equal(sv_object_annotation(secret, SV_KEY("reference-kind")), "Secret"))
 		mask_unless_stamps(sv_at(secret, "metadata", "labels"));
@@ -343,13 +346,17 @@ size_t sv_redact_member(const struct sv_masking *masking, json_t *member)
 {
 	json_auto_t *known = json_object();
 	json_auto_t *masked = json_object();
-	struct redaction redaction = {masking, known, masked};
+	json_auto_t *tainted = json_object();
+	struct redaction redaction = {masking, known, masked, tainted};
 	sv_json_each(object, sv_at(member, "items"))
 		if (!is_summary(object))
 			redact_object(&redaction, object);
-	sv_json_each(object, sv_at(member, "items"))
+	sv_json_each(object, sv_at(member, "items")) {
 		if (is_summary(object))
 			redact_summary(&redaction, object);
+		else if (!is_record(object) && sv_tainted_strip(tainted, object))
+			withhold(&redaction, object);
+	}
 	sv_json_each(read, sv_at(member, "reads"))
 		redact_read(masking, read);
 	sv_masking_apply(masking, sv_at(member, "gap"), "message");

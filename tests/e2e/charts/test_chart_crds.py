@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from support.api import ref, wait_until
+from support.charts import data
 from support.leftovers import verdicts
 from support.proposals import actions, changed_lines
 from support.releases import run_version
@@ -162,12 +163,41 @@ def test_one_that_joined_a_subchart_after_the_install_was_never_deployed(chart, 
     assert result.exit == 0 and f"{JUGS}, which was deleted or else joined" in notes(result)
 
 
-def test_drift_says_when_it_cannot_have_the_subcharts(chart, edge, sveltos):
+def test_subcharts_that_cannot_be_had_are_a_gap(chart, edge, sveltos):
     chart.publish("1.0.0", with_subchart("1.0.0"))
     chart.deploy(edge)
     del chart.server.files["/app-1.0.0.tgz"]
+    edge.api.delete(ref("v1", "ConfigMap", "conf", "shop"))
     result = sveltos.json("drift")
-    assert result.exit == 0 and "subcharts were not checked" in notes(result)
+    assert result.exit == 2 and "subcharts were not checked" in result.gaps[0]["message"]
+    assert list(verdicts(result).values()) == ["Missing"]
+    assert sveltos("drift", "-n", "shop").exit == 1
+
+
+def test_a_library_chart_need_not_be_had(chart, edge, sveltos):
+    about = {"apiVersion": "v2", "name": "app", "version": "1.0.0"}
+    files = {
+        "Chart.yaml": yaml.dump(about | {"dependencies": [{"name": "lib", "version": "1.0.0"}]}),
+        "charts/lib/Chart.yaml": yaml.dump(about | {"name": "lib", "type": "library"}),
+        "charts/lib/templates/_all.tpl": '{{ define "lib.name" }}named{{ end }}',
+        "templates/map.yaml": data('{{ include "lib.name" . }}', "a: b"),
+    }
+    chart.publish("1.0.0", files)
+    chart.deploy(edge)
+    del chart.server.files["/app-1.0.0.tgz"]
+    assert sveltos("drift").exit == 0
+
+
+def test_a_snapshot_remembers_that_subcharts_have_no_crds(chart, edge, sveltos):
+    about = "{apiVersion: v2, name: db, version: 1.0.0}"
+    files = {"charts/db/Chart.yaml": about, "charts/db/templates/db.yaml": data("db", "a: b")}
+    chart.publish("1.0.0", files)
+    chart.deploy(edge)
+    assert sveltos("snapshot", "with").exit == 0
+    del chart.server.files["/app-1.0.0.tgz"]
+    assert sveltos("snapshot", "without").exit == 0
+    assert sveltos("drift", "--from", "with").exit == 0
+    assert "subcharts were not checked" in str(sveltos.json("drift", "--from", "without").gaps)
 
 
 def test_a_chart_that_has_nothing_else(chart, edge, sveltos):

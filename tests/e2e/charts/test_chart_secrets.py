@@ -1,10 +1,13 @@
 """A Secret that a chart looks up shows nowhere, whatever the chart makes of it."""
 
+import re
+from base64 import b64decode
+
 import pytest
 import yaml
 
 from support.charts import SIZE, data
-from support.objects import config_map, secret
+from support.objects import config_map, deployment, secret
 from support.proposals import changed_lines
 
 STOLEN = '{{ $it := (lookup "v1" "Secret" "vault" "key").data.key | b64dec }}'
@@ -165,14 +168,63 @@ def test_drift_hides_it_when_no_render_can_find_it(chart, edge, sveltos, lost):
     assert ("cannot be rendered now" in str(item.get("notes"))) == (lost == "chart")
 
 
-def test_drift_hides_a_key_that_a_lost_secret_shaped(chart, edge, sveltos):
+SHAPED = """
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: api
+  labels: {tier: 'l-{{ $it }}'}
+  annotations: {'k-{{ $it }}': a}
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: api}}
+  template:
+    metadata: {labels: {app: api}}
+    spec: {containers: [{name: 'c-{{ $it }}', image: api, env: [{name: A, value: '{{ $it }}'}]}]}
+"""
+
+
+@pytest.fixture(params=["chart", "secret", "nothing"])
+def shaped(request, chart, edge):
+    """A subchart has made keys, names and values of a Secret. Then one of the two is lost."""
     edge.api.apply(secret("key", {"key": "canary-hunter-two"}, "vault"))
-    chart.publish("1.0.0", {"templates/db.yaml": COPIED + "  k-{{ $it }}: a\n"})
+    template = COPIED + "  k-{{ $it }}: a\n---" + SHAPED
+    chart.publish("1.0.0", {**SIZE, **SUBCHART, "charts/db/templates/db.yaml": template})
     chart.deploy(edge)
-    edge.api.delete(secret("key", {}, "vault"))
+    if request.param == "chart":
+        del chart.server.files["/app-1.0.0.tgz"]
+    elif request.param == "secret":
+        edge.api.delete(secret("key", {}, "vault"))
+
+
+def test_drift_hides_the_keys_and_names_that_a_secret_shaped(edge, sveltos, shaped):
     edge.api.patch(config_map("db"), {"data": {"k-canary-hunter-two": "b"}})
+    live = edge.api.get(deployment("api"))
+    live["spec"]["replicas"] = 7
+    live["spec"]["template"]["spec"]["containers"][0]["image"] = "hotfix"
+    edge.api.patch(deployment("api"), {"spec": live["spec"]})
     result = sveltos.json("drift")
-    assert result.item("db")["verdict"] == "Modified" and "hunter" not in result.stdout
+    assert [result.item(name)["verdict"] for name in ("db", "api")] == ["Modified"] * 2
+    assert "spec.replicas" in result.stdout
+    assert "hunter" not in result.stdout + sveltos("drift", "-o", "wide").stdout
+
+
+def test_a_snapshot_withholds_the_objects_that_a_secret_shaped(edge, sveltos, shaped):
+    pod = {"apiVersion": "v1", "kind": "Pod"} | edge.api.get(deployment("api"))["spec"]["template"]
+    owner = {"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "api-5d9", "uid": "1"}
+    pod["metadata"] |= {"name": "api-5d9-x", "namespace": "shop", "ownerReferences": [owner]}
+    edge.api.apply(pod)
+    edge.api.patch(config_map("size"), {"data": {"size": "9"}})
+    assert sveltos("snapshot", "saved").exit == 0
+    saved = "".join(file.read_text() for file in (sveltos.home / "saved").rglob("*.json"))
+    for data_of_release in re.findall(r'"release":"([^"]+)"', saved):
+        saved += b64decode(b64decode(data_of_release)).decode()
+    assert "api-5d9-x" in saved and "kind: Deployment" in saved and "hunter" not in saved
+    result = sveltos.json("drift", "--from", "saved")
+    assert [(item["object"]["name"], item["verdict"]) for item in result.items] == [
+        ("size", "Modified")
+    ]
+    assert "NotInSnapshot" in [gap["reason"] for gap in result.gaps]
 
 
 def test_a_value_that_the_chart_keeps_in_its_own_object(chart, fleet, edge, sveltos):

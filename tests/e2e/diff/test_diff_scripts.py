@@ -7,7 +7,7 @@ from support.leftovers import annotate
 from support.model import INSTALL_NAMESPACE
 from support.objects import config_map, deployment, rolled_out, secret
 from support.proposals import actions, changed_lines, edited, propose
-from support.sources import profile
+from support.sources import profile, write_tree
 
 WEB = {"name": "up", "featureID": "Resources", "group": "apps", "version": "v1"}
 WEB |= {"kind": "Deployment", "namespace": "shop"}
@@ -88,6 +88,18 @@ def test_a_check_that_failed_before_is_not_the_proposals_fault(fleet, edge, svel
     make_ready(edge)
     commented = MISSPELT | {"name": "ready", "script": "-- ready?\n" + MISSPELT["script"]}
     assert actions(propose(sveltos, [edited(live, validateHealths=[commented])])) == []
+
+
+@pytest.mark.parametrize("faulty", [MISSPELT, check("return nothing()")])
+def test_a_check_that_is_merged_but_not_applied_is_not_either(fleet, edge, sveltos, faulty):
+    live = deploy_web(fleet, edge)
+    make_ready(edge)
+    files = {"old": edited(live), "merged": edited(live, validateHealths=[faulty])}
+    files["new"] = edited(live, validateHealths=[faulty], maxConsecutiveFailures=5)
+    for name, content in files.items():
+        write_tree(sveltos.home / name, {"web.yaml": yaml.dump(content)})
+    assert actions(sveltos.json("diff", "-f", "new", "--base", "merged")) == []
+    assert actions(sveltos.json("diff", "-f", "new", "--base", "old")) == ["Error web"]
 
 
 def test_a_proposed_check_sees_no_secret(fleet, edge, sveltos):

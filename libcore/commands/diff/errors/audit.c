@@ -1,6 +1,7 @@
 #include "commands/diff/errors/audit.h"
 
 #include "commands/diff/proposed/location.h"
+#include "desired/lint.h"
 #include "judge/gate/blame.h"
 
 struct sv_scan *sv_audit_former_scan_peek(const struct sv_audit *audit)
@@ -26,6 +27,15 @@ const json_t *sv_audit_object_peek(const struct sv_audit *audit, const json_t *n
 {
 	sv_auto_error absent = {0};
 	return sv_cache_get_peek(audit->scan->access.cache, sv_ref_from_json(name), &absent);
+}
+
+json_t *sv_audit_former_scripts(const struct sv_audit *audit, struct sv_ref ref)
+{
+	const struct sv_proposed *proposed = sv_proposed_peek(audit->changes, ref);
+	json_t *scripts = sv_lint_scripts(sv_audit_former_peek(audit, ref));
+	json_auto_t *merged = sv_lint_scripts(proposed ? proposed->base : NULL);
+	json_array_extend(scripts, merged);
+	return scripts;
 }
 
 bool sv_audit_may_bring(const struct sv_audit *audit, const struct sv_problem *problem)

@@ -19,6 +19,9 @@ const struct sv_fleet *sv_audit_former_fleet_peek(const struct sv_audit *audit);
 const json_t *sv_audit_former_peek(const struct sv_audit *audit, struct sv_ref ref);
 const json_t *sv_audit_object_peek(const struct sv_audit *audit, const json_t *name);
 
+/* The sv_lint_scripts() that the object had before the proposal: live, or merged and on its way. */
+json_t *sv_audit_former_scripts(const struct sv_audit *audit, struct sv_ref ref);
+
 /* Whether a controller may yet make the missing source, of an object that the proposal creates. */
 bool sv_audit_may_bring(const struct sv_audit *audit, const struct sv_problem *problem);
 

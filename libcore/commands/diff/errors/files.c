@@ -95,7 +95,7 @@ static void check_script(const struct sv_audit *audit, const json_t *object, con
 	json_int_t line = sv_line_named_in(err.text);
 	sv_error_wrap(&err, "%s cannot run", sv_text_at(found, "label"));
 	struct sv_ref ref = sv_ref_of(object);
-	json_auto_t *former = sv_lint_scripts(sv_audit_former_peek(audit, ref));
+	json_auto_t *former = sv_audit_former_scripts(audit, ref);
 	sv_auto_free char *what = sv_ref_describe(ref);
 	if (sv_json_find_peek(former, "text", script.text))
 		sv_findings_note(audit->findings, SV_NO_PLACE, "%s: %s",

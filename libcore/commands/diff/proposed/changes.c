@@ -11,6 +11,7 @@ struct sv_proposed *sv_proposed_peek(const struct sv_changes *changes, struct sv
 static void proposed_clear(struct sv_proposed *proposed)
 {
 	json_decref(proposed->name);
+	json_decref(proposed->base);
 	free(proposed->label);
 	free(proposed->file);
 	free(proposed->hold);
@@ -39,6 +40,7 @@ struct sv_proposed *sv_changes_record(struct sv_changes *changes, struct sv_ref 
 		.label = sv_format("%s: %s", sv_text_at(edit, "place"), what),
 		.file = text_of(edit, "file"),
 		.line = sv_integer_at(edit, "line"),
+		.base = json_deep_copy(sv_at(edit, "base", "object")),
 		.derived = sv_true_at(edit, "built") || sv_true_at(edit, "follows"),
 		.follows = sv_true_at(edit, "follows"),
 		.selects = sv_object_is_cluster(name) || sv_object_is_set(name),

@@ -20,6 +20,7 @@ struct sv_proposed {
 	char *label;  /* where it comes from, and what it is */
 	char *file;   /* NULL when a flag proposes it. If it was deleted, the file that held it */
 	json_int_t line; /* where the object starts */
+	json_t *base;    /* the object as the base has it, or NULL */
 	bool derived;    /* built or generated from what is at that line, not spelt out */
 	bool follows;    /* a controller would write or delete it, because of another change */
 	bool deleted;

@@ -1,0 +1,94 @@
+#include "desired/insights.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "desired/decoy.h"
+#include "desired/helm/steps.h"
+#include "desired/vocabulary.h"
+
+struct sv_insights {
+	pthread_mutex_t lock;
+	json_t *releases; /* by key_of(): the set of what is true of it */
+	json_t *words;
+};
+
+struct sv_insights *sv_insights_new(void)
+{
+	struct sv_insights *insights = sv_alloc(1, sizeof(*insights));
+	*insights = (struct sv_insights){PTHREAD_MUTEX_INITIALIZER, json_object(), json_object()};
+	return insights;
+}
+
+void sv_insights_free(struct sv_insights *insights)
+{
+	if (!insights)
+		return;
+	pthread_mutex_destroy(&insights->lock);
+	json_decref(insights->releases);
+	json_decref(insights->words);
+	free(insights);
+}
+
+/* What holds for a manifest in one cluster holds for its equal in another. */
+static char *key_of(const struct sv_release *stored)
+{
+	sv_auto_free char *digest = sv_sha256_hex(stored->manifest, strlen(stored->manifest));
+	return sv_format("%s %s %s", stored->chart, stored->version, digest);
+}
+
+static bool is_explained(const struct sv_wanted_release *release)
+{
+	return release->rendered && release->action == SV_RELEASE_NOTHING &&
+	       !release->lost_secret && !sv_lookups_found_foreign_secret(release->recipe->lookups);
+}
+
+static void note_release(struct sv_insights *insights, const struct sv_wanted_release *release)
+{
+	sv_auto_free char *key = key_of(release->stored);
+	pthread_mutex_lock(&insights->lock);
+	json_t *known = sv_json_ensure_object_peek(insights->releases, key);
+	if (release->given_secrets)
+		json_object_set_new(known, "givenSecrets", json_true());
+	if (is_explained(release))
+		json_object_set_new(known, "explained", json_true());
+	if (release->has_all_crds)
+		json_object_set_new(known, "hasAllCrds", json_true());
+	pthread_mutex_unlock(&insights->lock);
+}
+
+static bool needs_words(const struct sv_wanted_release *release)
+{
+	return release && release->stored &&
+	       (release->given_secrets || (release->stored->may_look_up && !is_explained(release)));
+}
+
+void sv_insights_gather(struct sv_insights *insights, const struct sv_desired *desired)
+{
+	for (size_t i = 0; i < desired->release_count; i++)
+		if (desired->releases[i]->stored)
+			note_release(insights, desired->releases[i]);
+	for (size_t i = 0; i < desired->objects.count; i++) {
+		const struct sv_wanted *wanted = &desired->objects.all[i];
+		const struct sv_wanted *decoy = !wanted->stored && needs_words(wanted->release)
+							? sv_wanted_decoy_peek(desired, wanted)
+							: NULL;
+		if (!decoy || sv_object_is_secret(decoy->object))
+			continue;
+		pthread_mutex_lock(&insights->lock);
+		sv_words_add(insights->words, decoy->hashed);
+		pthread_mutex_unlock(&insights->lock);
+	}
+}
+
+struct sv_insight sv_insight_into(const struct sv_insights *insights,
+				  const struct sv_release *stored)
+{
+	sv_auto_free char *key = key_of(stored);
+	const json_t *known = sv_at(insights->releases, key);
+	return (struct sv_insight){sv_true_at(known, "givenSecrets"),
+				   sv_true_at(known, "explained"), sv_true_at(known, "hasAllCrds"),
+				   insights->words};
+}
