@@ -8,6 +8,7 @@
 #include "desired/decoy.h"
 #include "desired/helm/steps.h"
 #include "desired/vocabulary.h"
+#include "doc/masking/secret_data.h"
 
 struct sv_insights {
 	pthread_mutex_t lock;
@@ -65,6 +66,21 @@ static bool needs_words(const struct sv_wanted_release *release)
 	       (release->given_secrets || (release->stored->may_look_up && !is_explained(release)));
 }
 
+/*
+ * If the chart now finds no Secret but its own, all that it renders is free of others', be they
+ * gone or not. Its own are searched for like any other.
+ */
+static json_t *public_render(const struct sv_desired *desired, const struct sv_wanted *wanted)
+{
+	const struct sv_wanted_release *release = wanted->release;
+	if (release->given_secrets || sv_lookups_found_foreign_secret(release->recipe->lookups))
+		wanted = sv_wanted_decoy_peek(desired, wanted);
+	json_t *object = wanted ? json_deep_copy(wanted->hashed) : NULL;
+	if (sv_object_is_secret(object))
+		sv_secret_mask_data(object);
+	return object;
+}
+
 void sv_insights_gather(struct sv_insights *insights, const struct sv_desired *desired)
 {
 	for (size_t i = 0; i < desired->release_count; i++)
@@ -72,13 +88,11 @@ void sv_insights_gather(struct sv_insights *insights, const struct sv_desired *d
 			note_release(insights, desired->releases[i]);
 	for (size_t i = 0; i < desired->objects.count; i++) {
 		const struct sv_wanted *wanted = &desired->objects.all[i];
-		const struct sv_wanted *decoy = !wanted->stored && needs_words(wanted->release)
-							? sv_wanted_decoy_peek(desired, wanted)
-							: NULL;
-		if (!decoy || sv_object_is_secret(decoy->object))
+		if (wanted->stored || !needs_words(wanted->release))
 			continue;
+		json_auto_t *object = public_render(desired, wanted);
 		pthread_mutex_lock(&insights->lock);
-		sv_words_add(insights->words, decoy->hashed);
+		sv_words_add(insights->words, object);
 		pthread_mutex_unlock(&insights->lock);
 	}
 }

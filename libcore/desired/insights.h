@@ -16,7 +16,7 @@ struct sv_insight {
 	bool given_secrets;  /* by its spec */
 	bool is_explained;   /* rendered as it is stored, it looked up no Secret but its own */
 	bool has_all_crds;   /* its chart was fetched, and no subchart has any */
-	const json_t *words; /* of all decoys; see struct sv_vocabulary */
+	const json_t *words; /* of all renders that no Secret fed; see struct sv_vocabulary */
 };
 
 /* Once all is gathered. */

@@ -134,13 +134,18 @@ def test_what_a_lookup_keeps_is_no_change(chart, edge, sveltos, template):
     assert "are not known" in notes(masked)
 
 
-def test_a_value_change_shows_from_a_snapshot_that_withheld_the_secret(chart, edge, sveltos):
-    chart.publish("1.0.0", {"templates/all.yaml": PASSWORD})
+@pytest.mark.parametrize("optional", ["", '{{ $_ := lookup "v1" "Secret" "shop" "absent" }}'])
+def test_a_value_change_shows_from_a_snapshot_that_withheld_the_secret(
+    chart, edge, sveltos, optional
+):
+    about = "{apiVersion: v2, name: db, version: 1.0.0}"
+    files = {"charts/db/Chart.yaml": about, "charts/db/templates/all.yaml": optional + PASSWORD}
+    chart.publish("1.0.0", files)
     chart.deploy(edge)
     assert sveltos("snapshot", "masked").exit == 0
-    result = chart.propose("--from", "masked", values="size: 2")
+    result = chart.propose("--from", "masked", values="db: {size: 2}")
     (changed,) = (item for item in result.items if item["object"]["kind"] == "ConfigMap")
-    assert changed_lines(changed) == ['-size: "1"', '+size: "2"']
+    assert changed_lines(changed) == ["-size: '***'" if optional else '-size: "1"', '+size: "2"']
     assert "the snapshot withheld" in changed["notes"][0]
 
 
