@@ -22,6 +22,7 @@ plugin_sources = files(
   'commands/diff.c',
   'commands/drift.c',
   'commands/health.c',
+  'commands/health_fold.c',
   'commands/health_text.c',
   'commands/installed.c',
   'commands/inventory.c',

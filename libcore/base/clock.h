@@ -28,3 +28,14 @@ static inline int64_t sv_later(int64_t left, int64_t right)
 {
 	return left > right ? left : right;
 }
+
+static inline int64_t sv_earlier(int64_t left, int64_t right)
+{
+	return left < right ? left : right;
+}
+
+/* `time`, or `fallback` when it is 0, which is no time. */
+static inline int64_t sv_time_or(int64_t time, int64_t fallback)
+{
+	return time ? time : fallback;
+}

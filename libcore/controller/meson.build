@@ -4,6 +4,7 @@ core_sources += files(
   'compat/repairs.c',
   'compat/running.c',
   'compat/stamps.c',
+  'conflict.c',
   'failure.c',
   'freshness.c',
   'helm_release.c',

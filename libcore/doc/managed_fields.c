@@ -131,8 +131,11 @@ struct sv_writes sv_object_writes(const json_t *object)
 	sv_json_each(entry, sv_at(metadata, "managedFields")) {
 		struct sv_writer writer = sv_writer_of(entry);
 		int64_t time = sv_time_of(writer.time);
-		if (sv_equal(writer.subresource, "status") || sv_at(writer.fields, "f:status"))
+		if (sv_equal(writer.subresource, "status") || sv_at(writer.fields, "f:status")) {
+			writes.status_before =
+				sv_later(writes.status_before, sv_earlier(writes.status, time));
 			writes.status = sv_later(writes.status, time);
+		}
 		if (sv_equal(writer.subresource, "status"))
 			continue;
 		writes.edit = sv_later(writes.edit, time);

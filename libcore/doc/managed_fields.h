@@ -43,6 +43,7 @@ struct sv_writes {
 	int64_t edit; /* anything but its status; its creation at the earliest */
 	int64_t spec; /* by a manager that owns a part of it, whichever field that wrote */
 	int64_t status;
+	int64_t status_before; /* by another writer than the latest, such as one that reset it */
 };
 
 struct sv_writes sv_object_writes(const json_t *object);

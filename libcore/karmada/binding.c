@@ -1,6 +1,8 @@
 #include "karmada/binding.h"
 
+#include "base/clock.h"
 #include "base/text.h"
+#include "doc/managed_fields.h"
 
 #define MEMBER_NAMESPACE_PREFIX "karmada-es-"
 
@@ -85,7 +87,32 @@ json_t *sv_binding_trim(const json_t *binding)
 	json_t *trimmed = pick(binding, "apiVersion", "kind", "status");
 	json_object_set_new(trimmed, "metadata", metadata);
 	json_object_set_new(trimmed, "spec", spec);
+	struct sv_writes writes = sv_object_writes(binding);
+	json_object_set_new(trimmed, "editedAt", json_integer(writes.spec));
+	json_object_set_new(trimmed, "writtenAt",
+			    json_integer(sv_later(writes.edit, writes.status)));
 	return trimmed;
+}
+
+int64_t sv_binding_edited_at(const json_t *binding)
+{
+	return sv_integer_at(binding, "editedAt");
+}
+
+int64_t sv_binding_last_word(const json_t *binding)
+{
+	return sv_integer_at(binding, "writtenAt");
+}
+
+const char *sv_policy_name_peek(const json_t *object)
+{
+	return sv_or(sv_object_annotation(object, "propagationpolicy.karmada.io/name"),
+		     sv_object_annotation(object, "clusterpropagationpolicy.karmada.io/name"));
+}
+
+char *sv_work_namespace(const char *cluster)
+{
+	return sv_format(MEMBER_NAMESPACE_PREFIX "%s", cluster);
 }
 
 struct sv_ref sv_work_binding(const json_t *work)

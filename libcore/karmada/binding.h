@@ -1,6 +1,8 @@
 /* Karmada's ResourceBindings, ClusterResourceBindings and Works, and how they name each other. */
 #pragma once
 
+#include <stdint.h>
+
 #include "doc/object.h"
 
 #define SV_BINDING_API "work.karmada.io/v1alpha2"
@@ -22,7 +24,14 @@ json_t *sv_binding_eviction_peek(const json_t *binding, const char *cluster);
 bool sv_binding_expects(const json_t *binding, const char *cluster);
 /* Only what the functions above and the health verdict read. Shares values with `binding`. */
 json_t *sv_binding_trim(const json_t *binding);
+/* Of a trimmed binding: when it was last given a spec or a schedule, and last written at all. */
+int64_t sv_binding_edited_at(const json_t *binding);
+int64_t sv_binding_last_word(const json_t *binding);
+/* The name of the policy that has claimed a binding or a template, or "". */
+const char *sv_policy_name_peek(const json_t *object);
 
+/* Where Karmada keeps a member's Works. */
+char *sv_work_namespace(const char *cluster);
 /* These two need only a Work's metadata. The name is "" for a Work that has no binding. */
 struct sv_ref sv_work_binding(const json_t *work);
 /* "" outside the namespaces that Karmada keeps for its members. */

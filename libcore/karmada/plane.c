@@ -15,7 +15,7 @@ static void add_list(struct sv_plane *plane, struct sv_list list, const char *na
 {
 	sv_auto_free char *selector = name ? sv_name_selector(name) : NULL;
 	list.field_selector = selector;
-	list.skip_managed_fields = true;
+	list.outline_managed_fields = true;
 	list.context = plane;
 	sv_lists_add(&plane->lists, list);
 }

@@ -6,7 +6,13 @@
 
 #include "doc/object.h"
 
-/* Also "uid" and "deleting". Metadata is enough for a template that has a generation. */
+/*
+ * Also "uid", "deleting", its "policy", and the Unix times "editedAt" (by anyone but Karmada),
+ * "writtenAt" and "deletedAt". Metadata is enough for a template that has a generation.
+ */
 json_t *sv_template_digest(const json_t *template);
-/* Also "overridden", when an override policy changed the manifest. */
+/*
+ * Also its "name", "overridden" when an override policy changed the manifest, and the Unix times
+ * "editedAt", "reportedAt", "refusedAt" and "suspendedAt". A time that is unknown is absent.
+ */
 json_t *sv_work_digest(const json_t *work);

@@ -184,7 +184,7 @@ bool sv_drift_agent_is_stopped(const json_t *stopped_in_management, const struct
 	if (!cluster->pull && agent_mode(fleet, cluster) == SV_AGENTLESS)
 		return sv_at(stopped_in_management, cluster->id) != NULL;
 	sv_auto_error ignored = {0};
-	struct sv_api *api = sv_client_api_peek(client, NULL, &ignored);
+	struct sv_api *api = client ? sv_client_api_peek(client, NULL, &ignored) : NULL;
 	const struct sv_ref ref = {"apps/v1", "Deployment", fleet->install.namespace,
 				   "drift-detection-manager"};
 	json_auto_t *agent = api ? sv_api_get(api, ref, &ignored) : NULL;

@@ -41,6 +41,9 @@ char *sv_drift_agent_obstacle(const struct sv_resource_summaries *agent_reports,
 /* {cluster id: true} for each stopped agent in the management cluster. NULL unless agentless. */
 json_t *sv_stopped_agents_in_management(const struct sv_fleet *fleet,
 					struct sv_management_cache *cache);
-/* `stopped_in_management` is from the function above. False if the agent cannot be read. */
+/*
+ * `stopped_in_management` is from the function above. False if the agent cannot be read, or is in
+ * the cluster while `client` is NULL.
+ */
 bool sv_drift_agent_is_stopped(const json_t *stopped_in_management, const struct sv_fleet *fleet,
 			       const struct sv_cluster *cluster, struct sv_cluster_client *client);

@@ -102,7 +102,7 @@ FLAG(TEXT, fail_on, "fail-on", SV_JUDGES, "Only these raise the exit status", "V
      .offer = SV_OFFER_VERDICTS)
 FLAG(SWITCH, all, "all", SV_JUDGES & ~SV_HEALTH, "Also list what is in order")
 AGAIN(SWITCH, all, "all", SV_HEALTH, "Name the healthy bindings too")
-FLAG(TEXT, accept, "accept", SV_DRIFT | SV_STALE | SV_WRITERS | SV_BROWSE,
+FLAG(TEXT, accept, "accept", SV_DRIFT | SV_STALE | SV_HEALTH | SV_WRITERS | SV_BROWSE,
      "Known findings, which are shown but do not raise the exit status", "FILE",
      .offer = SV_OFFER_FILES)
 FLAG(SWITCH, yes, "yes", SV_WRITERS, "Do not ask", .letter = 'y')

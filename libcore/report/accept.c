@@ -8,12 +8,12 @@
 #include "doc/document.h"
 #include "doc/json_text.h"
 #include "doc/masking/secrets.h"
-#include "report/accept_subject.h"
+#include "report/accept_causes.h"
 
 #define ACCEPT_API "kubectl-sveltos/v1"
 #define DAY_SECONDS 86400
 
-/* The entries whose objects have one name. */
+/* The entries whose objects have one name; without an object, whose profiles have. */
 struct namesakes {
 	struct sv_accept_subject *all;
 	size_t count;
@@ -63,12 +63,49 @@ static bool check_keys(const json_t *map, const char *what, const char *required
 	return true;
 }
 
+static bool check_object(const json_t *entry, struct sv_error *err)
+{
+	return check_keys(sv_at(entry, "object"), "its object", "kind, name",
+			  "namespace, apiVersion", err);
+}
+
+static bool check_health_keys(const json_t *entry, struct sv_error *err)
+{
+	if (!check_keys(entry, "it", "verdict, reason, expires",
+			"cluster, clusterType, profile, feature, object, cause, message, fields",
+			err))
+		return false;
+	/* A key that narrows the entry must not be lost to its type. */
+	sv_json_each_member(key, value, entry)
+		if (!sv_one_of(key, "object", "fields") && !json_is_string(value) &&
+		    !json_is_null(value))
+			return sv_fail(err, SV_INVALID, "its %s must be text; put it in quotes",
+				       key);
+	if (json_array_size(sv_at(entry, "fields")))
+		return sv_fail(err, SV_INVALID,
+			       "fields are for drift; narrow it with cause or message instead");
+	bool has_profile = *sv_text_at(entry, "profile");
+	if (has_profile && !*sv_text_at(entry, "cluster"))
+		return sv_fail(err, SV_INVALID, "it needs cluster, as text; \"*\" stands for all");
+	if (!sv_json_is_zero(sv_at(entry, "object")))
+		return check_object(entry, err);
+	return (has_profile && *sv_text_at(entry, "cause")) ||
+	       sv_fail(err, SV_INVALID,
+		       "it needs object, or else profile and cause, which is a cause's reason as "
+		       "-o "
+		       "yaml shows it");
+}
+
+static bool check_object_keys(const json_t *entry, struct sv_error *err)
+{
+	return check_keys(entry, "it", "cluster, object, verdict, reason, expires",
+			  "clusterType, profile, feature, fields", err) &&
+	       check_object(entry, err);
+}
+
 static bool check_entry(const json_t *entry, struct sv_error *err)
 {
-	if (!check_keys(entry, "it", "cluster, object, verdict, reason, expires",
-			"clusterType, profile, feature, fields", err) ||
-	    !check_keys(sv_at(entry, "object"), "its object", "kind, name", "namespace, apiVersion",
-			err))
+	if (!(sv_accept_is_for_health(entry) ? check_health_keys : check_object_keys)(entry, err))
 		return false;
 	int64_t end = 0;
 	if (!parse_expiry(sv_text_at(entry, "expires"), &end))
@@ -94,10 +131,17 @@ static bool check_entry(const json_t *entry, struct sv_error *err)
 	return true;
 }
 
+static const char *last_part_peek(const char *profile)
+{
+	const char *slash = strrchr(profile, '/');
+	return slash ? slash + 1 : profile;
+}
+
 static bool add_entry(struct sv_accepted *accepted, json_t *entry, struct sv_error *err)
 {
 	json_array_append(accepted->entries, entry);
-	const char *name = sv_text_at(entry, "object", "name");
+	const char *name = sv_or(sv_text_at(entry, "object", "name"),
+				 last_part_peek(sv_text_at(entry, "profile")));
 	struct namesakes *namesakes = sv_map_get_peek(&accepted->by_name, name);
 	if (!namesakes) {
 		namesakes = sv_alloc(1, sizeof(*namesakes));
@@ -205,10 +249,16 @@ static char *difference(const json_t *entry, const struct sv_finding *finding)
 	return NULL;
 }
 
-static bool is_current(const struct sv_accepted *accepted, const json_t *entry)
+static int64_t end_of(const json_t *entry)
 {
 	int64_t end = 0;
-	return parse_expiry(sv_text_at(entry, "expires"), &end) && accepted->now < end;
+	parse_expiry(sv_text_at(entry, "expires"), &end);
+	return end;
+}
+
+static bool is_current(const struct sv_accepted *accepted, const json_t *entry)
+{
+	return accepted->now < end_of(entry);
 }
 
 /* Why an entry that is about the finding does not accept it, or NULL. */
@@ -227,13 +277,19 @@ static char *objection(const struct sv_accepted *accepted, const json_t *entry,
 		      : NULL;
 }
 
-static const struct namesakes *namesakes_of(const struct sv_accepted *accepted,
-					    struct sv_place place)
+static const struct namesakes *namesakes_of(const struct sv_accepted *accepted, const char *name)
 {
 	static const struct namesakes none = {0};
-	const struct namesakes *found =
-		accepted ? sv_map_get_peek(&accepted->by_name, place.object.name) : NULL;
+	const struct namesakes *found = accepted ? sv_map_get_peek(&accepted->by_name, name) : NULL;
 	return found ? found : &none;
+}
+
+static void mark_accepted(const json_t *entry, struct sv_finding *finding)
+{
+	json_object_set_new(finding->details, "accepted",
+			    json_pack("{s:s, s:s}", "reason", sv_text_at(entry, "reason"),
+				      "expires", sv_text_at(entry, "expires")));
+	finding->accepted = true;
 }
 
 /* Lists the fields that stay accepted when a further edit makes the object a finding again. */
@@ -249,11 +305,12 @@ static void mark_accepted_fields(const json_t *entry, json_t *item)
 
 void sv_accepted_apply(const struct sv_accepted *accepted, struct sv_finding *finding)
 {
-	const struct namesakes *namesakes = namesakes_of(accepted, finding->place);
+	const struct namesakes *namesakes = namesakes_of(accepted, finding->place.object.name);
 	sv_auto_free char *note = NULL;
 	for (size_t i = 0; i < namesakes->count; i++) {
 		const struct sv_accept_subject *subject = &namesakes->all[i];
-		if (!sv_accept_subject_names(subject, finding->place) ||
+		if (sv_accept_is_for_health(subject->entry) ||
+		    !sv_accept_subject_names(subject, finding->place) ||
 		    !sv_accept_subject_has_owner(subject, finding->place))
 			continue;
 		free(note);
@@ -263,20 +320,96 @@ void sv_accepted_apply(const struct sv_accepted *accepted, struct sv_finding *fi
 		if (note)
 			continue;
 		json_object_del(finding->details, "acceptedPaths");
-		json_object_set_new(finding->details, "accepted",
-				    json_pack("{s:s, s:s}", "reason",
-					      sv_text_at(subject->entry, "reason"), "expires",
-					      sv_text_at(subject->entry, "expires")));
-		finding->accepted = true;
+		mark_accepted(subject->entry, finding);
 		return;
 	}
 	if (note)
 		sv_details_note(finding->details, "%s", note);
 }
 
+/* What the entries make of one binding. */
+struct coverage {
+	bool *covered;          /* by the index of the cause */
+	const json_t *soonest;  /* of the entries that cover a cause, the first to expire */
+	const json_t *expired;  /* one that would cover a cause */
+	const json_t *outgrown; /* one that is about the binding, and fits no cause */
+};
+
+static void try_entry(const struct sv_accepted *accepted, const struct sv_accept_subject *subject,
+		      const struct sv_finding *binding, struct coverage *coverage)
+{
+	const json_t *entry = subject->entry;
+	const json_t *causes = sv_at(binding->details, "causes");
+	if (!is_current(accepted, entry)) {
+		sv_auto_free bool *ignored = sv_alloc(json_array_size(causes) + 1, sizeof(bool));
+		if (sv_accept_cover(subject, binding, ignored))
+			coverage->expired = entry;
+	} else if (!sv_accept_cover(subject, binding, coverage->covered)) {
+		sv_json_each(cause, causes)
+			if (sv_accept_concerns(subject, binding, cause))
+				coverage->outgrown = entry;
+	} else if (!coverage->soonest || end_of(entry) < end_of(coverage->soonest)) {
+		coverage->soonest = entry;
+	}
+}
+
+/* The names under which an entry about the binding can be filed. */
+static json_t *names_of(const struct sv_finding *binding)
+{
+	json_t *names = json_array();
+	sv_json_add_unique(names, binding->place.object.name);
+	sv_json_add_unique(names, last_part_peek(sv_or(binding->place.profile, "")));
+	sv_json_add_unique(names, sv_text_at(binding->details, "template", "name"));
+	sv_json_each(cause, sv_at(binding->details, "causes"))
+		sv_json_add_unique(names, sv_text_at(cause, "object", "name"));
+	return names;
+}
+
+static void explain_refusal(const struct coverage *coverage, json_t *item)
+{
+	if (coverage->expired)
+		sv_details_note(item, "it was accepted until %s (%s)",
+				sv_text_at(coverage->expired, "expires"),
+				sv_text_at(coverage->expired, "reason"));
+	else if (coverage->soonest)
+		sv_details_note(item, "only some of its causes are accepted (%s)",
+				sv_text_at(coverage->soonest, "reason"));
+	else if (coverage->outgrown)
+		sv_details_note(item, "it has changed since it was accepted (%s)",
+				sv_text_at(coverage->outgrown, "reason"));
+}
+
+void sv_accepted_apply_to_binding(const struct sv_accepted *accepted, const char *fail_on,
+				  struct sv_finding *binding)
+{
+	const json_t *causes = sv_at(binding->details, "causes");
+	sv_auto_free bool *covered = sv_alloc(json_array_size(causes) + 1, sizeof(bool));
+	struct coverage coverage = {covered};
+	json_auto_t *names = names_of(binding);
+	sv_json_each(name, names) {
+		const struct namesakes *namesakes = namesakes_of(accepted, sv_json_text_peek(name));
+		for (size_t i = 0; i < namesakes->count; i++)
+			if (sv_accept_is_for_health(namesakes->all[i].entry))
+				try_entry(accepted, &namesakes->all[i], binding, &coverage);
+	}
+	bool whole = coverage.soonest;
+	for (size_t i = 0; i < json_array_size(causes); i++) {
+		json_t *cause = json_array_get(causes, i);
+		if (covered[i])
+			json_object_set_new(cause, "accepted", json_true());
+		else if (sv_finding_fails(fail_on, sv_text_at(cause, "verdict")) ||
+			 sv_json_equal(sv_at(cause, "message"), sv_at(binding->details, "message")))
+			whole = false;
+	}
+	if (whole)
+		mark_accepted(coverage.soonest, binding);
+	else
+		explain_refusal(&coverage, binding->details);
+}
+
 bool sv_accepted_protects(const struct sv_accepted *accepted, struct sv_place place)
 {
-	const struct namesakes *namesakes = namesakes_of(accepted, place);
+	const struct namesakes *namesakes = namesakes_of(accepted, place.object.name);
 	for (size_t i = 0; i < namesakes->count; i++) {
 		if (sv_accept_subject_names(&namesakes->all[i], place) &&
 		    is_current(accepted, namesakes->all[i].entry))

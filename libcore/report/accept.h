@@ -17,6 +17,12 @@ SV_DEFINE_CLEANUP(struct sv_accepted, sv_accepted_free)
 /* Marks an accepted finding. If its entry has expired or no longer fits, it gets a note. */
 void sv_accepted_apply(const struct sv_accepted *accepted, struct sv_finding *finding);
 /*
+ * The same for one of health's, which is accepted when all its causes are. Causes with a verdict
+ * that is not in `fail_on` need not be.
+ */
+void sv_accepted_apply_to_binding(const struct sv_accepted *accepted, const char *fail_on,
+				  struct sv_finding *binding);
+/*
  * Whether an entry that has not expired names the place's cluster and object, whatever it says of
  * the verdict, profile or fields. Somebody wants such an object kept. `accepted` may be NULL.
  */

@@ -29,7 +29,8 @@ bool sv_accept_subject_read(struct sv_accept_subject *subject, const json_t *ent
 		subject->profile =
 			sv_selection_new(&(struct sv_options){.profile = profiles}, &ignored);
 	}
-	sv_auto_free char *cluster = sv_lower(sv_text_at(entry, "cluster"));
+	/* Only a Karmada binding's item has no cluster to copy. */
+	sv_auto_free char *cluster = sv_lower(sv_or(sv_text_at(entry, "cluster"), "karmada/*"));
 	return sv_pattern_parse_cluster(&subject->cluster, cluster, err) && read_type(subject, err);
 }
 
@@ -69,19 +70,27 @@ static bool names_kind(struct sv_ref named, struct sv_ref ref)
 		(!*group && sv_equal(named_group, "core")));
 }
 
-bool sv_accept_subject_names(const struct sv_accept_subject *subject, struct sv_place place)
+bool sv_accept_subject_names_cluster(const struct sv_accept_subject *subject, struct sv_place place)
+{
+	return names_cluster(subject, sv_or(place.cluster_type, ""), sv_or(place.cluster, "")) ||
+	       ((place.local || place.in_management) &&
+		sv_equal(subject->cluster.text, "management"));
+}
+
+bool sv_accept_subject_names_object(const struct sv_accept_subject *subject, struct sv_ref ref)
 {
 	struct sv_ref named = subject->object;
-	struct sv_ref ref = place.object;
 	ref.api_version = sv_or(ref.api_version, "");
 	/* As with -n, a namespace does not get in the way of a cluster-scoped object. */
-	if (!sv_equal(named.name, ref.name) ||
-	    (*named.namespace && !sv_one_of(sv_or(ref.namespace, ""), "", named.namespace)))
-		return false;
-	return (names_cluster(subject, sv_or(place.cluster_type, ""), sv_or(place.cluster, "")) ||
-		((place.local || place.in_management) &&
-		 sv_equal(subject->cluster.text, "management"))) &&
+	return sv_equal(named.name, ref.name) &&
+	       (!*named.namespace || sv_one_of(sv_or(ref.namespace, ""), "", named.namespace)) &&
 	       names_kind(named, ref);
+}
+
+bool sv_accept_subject_names(const struct sv_accept_subject *subject, struct sv_place place)
+{
+	return sv_accept_subject_names_object(subject, place.object) &&
+	       sv_accept_subject_names_cluster(subject, place);
 }
 
 bool sv_accept_subject_has_owner(const struct sv_accept_subject *subject, struct sv_place place)

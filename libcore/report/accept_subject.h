@@ -17,7 +17,11 @@ bool sv_accept_subject_read(struct sv_accept_subject *subject, const json_t *ent
 			    struct sv_error *err);
 void sv_accept_subject_clear(struct sv_accept_subject *subject);
 
-/* Whether the entry names the place's cluster and object. With no namespace it names them all. */
+bool sv_accept_subject_names_cluster(const struct sv_accept_subject *subject,
+				     struct sv_place place);
+/* With no namespace it names them all. */
+bool sv_accept_subject_names_object(const struct sv_accept_subject *subject, struct sv_ref ref);
+/* Both, of one place. */
 bool sv_accept_subject_names(const struct sv_accept_subject *subject, struct sv_place place);
 /* Whether the entry's profile and feature, where it has them, are the place's. */
 bool sv_accept_subject_has_owner(const struct sv_accept_subject *subject, struct sv_place place);

@@ -1,5 +1,6 @@
 core_sources += files(
   'accept.c',
+  'accept_causes.c',
   'accept_subject.c',
   'explain.c',
   'explain_lines.c',

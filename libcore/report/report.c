@@ -26,12 +26,19 @@ static bool counts(const struct sv_options *options, const struct sv_finding *fi
 
 void sv_report_accept(const struct sv_report_rules *rules, struct sv_finding *finding)
 {
-	bool acceptable = sv_verdict_peek(finding->verdict)->commands & (SV_DRIFT | SV_STALE);
-	if (!rules->accepted || !acceptable || !counts(rules->options, finding))
+	unsigned commands = sv_verdict_peek(finding->verdict)->commands;
+	if (!rules->accepted || !(commands & (SV_DRIFT | SV_STALE | SV_HEALTH)) ||
+	    !counts(rules->options, finding))
 		return;
 	/* Scrubbed first, since the --accept file holds values as the user saw them. */
 	sv_secrets_scrub(rules->secrets, finding->details);
-	sv_accepted_apply(rules->accepted, finding);
+	if (!(commands & SV_HEALTH)) {
+		sv_accepted_apply(rules->accepted, finding);
+		return;
+	}
+	/* A wait is for every cause, whatever then decides the exit status. */
+	const char *fail_on = rules->options->wait ? NULL : rules->options->fail_on;
+	sv_accepted_apply_to_binding(rules->accepted, fail_on, finding);
 }
 
 static void weigh(const struct sv_options *options, const struct sv_finding *finding,

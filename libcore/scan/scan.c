@@ -40,6 +40,7 @@ struct sv_scan *sv_scan_new_borrowing(const struct sv_scan *lender, const json_t
 void sv_scan_unload(struct sv_scan *scan)
 {
 	sv_resource_summaries_clear(&scan->agent_reports);
+	json_decref(scan->stopped_agents);
 	sv_matcher_free(scan->matcher);
 	sv_plane_free(scan->karmada);
 	sv_locals_free(scan->locals);
@@ -54,6 +55,7 @@ void sv_scan_unload(struct sv_scan *scan)
 	scan->karmada = NULL;
 	scan->matcher = NULL;
 	scan->has_agent_reports = false;
+	scan->stopped_agents = NULL;
 }
 
 static void disconnect(struct sv_scan *scan)
@@ -201,4 +203,14 @@ const struct sv_resource_summaries *sv_scan_agent_reports_peek(struct sv_scan *s
 	scan->has_agent_reports = true;
 	pthread_mutex_unlock(&scan->lock);
 	return &scan->agent_reports;
+}
+
+const json_t *sv_scan_stopped_agents_peek(struct sv_scan *scan)
+{
+	pthread_mutex_lock(&scan->lock);
+	if (!scan->stopped_agents)
+		scan->stopped_agents =
+			sv_stopped_agents_in_management(scan->fleet, scan->access.cache);
+	pthread_mutex_unlock(&scan->lock);
+	return scan->stopped_agents;
 }

@@ -42,6 +42,7 @@ struct sv_scan {
 	struct sv_matcher *matcher;
 	struct sv_resource_summaries agent_reports;
 	bool has_agent_reports;
+	json_t *stopped_agents;
 };
 
 /* A command. It fills `findings`; failure is fatal, and leaves no report. */
@@ -88,3 +89,5 @@ bool sv_scan_load_karmada(struct sv_scan *scan, struct sv_error *err);
 const struct sv_matcher *sv_scan_matcher_peek(struct sv_scan *scan);
 /* The ResourceSummaries that are kept in the management cluster. */
 const struct sv_resource_summaries *sv_scan_agent_reports_peek(struct sv_scan *scan);
+/* As sv_stopped_agents_in_management(). */
+const json_t *sv_scan_stopped_agents_peek(struct sv_scan *scan);

@@ -1,5 +1,6 @@
 #include "browse/panes.h"
 
+#include "base/clock.h"
 #include "print/notes.h"
 #include "print/report.h"
 #include "print/table.h"
@@ -147,6 +148,7 @@ static void print_topic(struct cli_out *out, const struct browse_feed *feed,
 {
 	const struct cli_command *command = browse_topic_commands[topic];
 	sv_auto_out body = {.flags = out->flags, .color = out->color};
+	body.taken_at = sv_time_of(sv_text_at(feed->report, "takenAt"));
 	if (json_array_size(sv_at(part, "items")))
 		command->print(&body, part);
 	body.indent = 0;

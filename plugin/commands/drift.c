@@ -103,7 +103,10 @@ static void print_repair(struct cli_out *out, const struct cli_fold *fold)
 	if (!repair)
 		return;
 	bool automatic = sv_true_at(repair, "automatic");
-	if (automatic)
+	sv_auto_free char *late = cli_ages_text(out, fold->members, "repair", "overdueSince");
+	if (*late)
+		cli_print(out, CLI_BAD, "still there after %s: ", late);
+	else if (automatic)
 		cli_print(out, CLI_GOOD, "will be repaired: ");
 	else
 		cli_print(out, CLI_BAD, "stays (%s): ", sv_text_at(repair, "reason"));
@@ -152,8 +155,8 @@ static bool is_one_line(const json_t *item)
 static void print_drift(struct cli_out *out, const json_t *report)
 {
 	sv_auto_folds folds =
-		cli_fold(sv_at(report, "items"),
-			 SV_WORDS("repair/command", "repair/notBefore", "fields/time"));
+		cli_fold(sv_at(report, "items"), SV_WORDS("repair/command", "repair/notBefore",
+							  "repair/overdueSince", "fields/time"));
 	const json_t *previous = NULL;
 	for (size_t i = 0; i < folds.count; i++) {
 		const json_t *item = folds.all[i].item;

@@ -2,6 +2,7 @@
 
 #include "doc/json_text.h"
 #include "print/alike.h"
+#include "print/report.h"
 
 static void remove_path(json_t *value, const char *path)
 {
@@ -107,17 +108,41 @@ json_t *cli_group_by(const json_t *items, const char *key)
 	return groups;
 }
 
+/* Of RFC 3339 times in UTC, which sort as text. Both are "" when there is none. */
+struct span {
+	const char *earliest;
+	const char *latest;
+};
+
+static struct span span_of(const json_t *members, const char *under, const char *key)
+{
+	struct span span = {"", ""};
+	sv_json_each(member, members) {
+		const char *time = sv_text_at(under ? sv_at(member, under) : member, key);
+		if (*time && (!*span.earliest || strcmp(time, span.earliest) < 0))
+			span.earliest = time;
+		if (strcmp(time, span.latest) > 0)
+			span.latest = time;
+	}
+	return span;
+}
+
 void cli_print_not_before(struct cli_out *out, const json_t *members, const char *under)
 {
-	json_auto_t *times = json_array();
-	sv_json_each(member, members)
-		json_array_append(times, sv_at(under ? sv_at(member, under) : member, "notBefore"));
-	/* RFC 3339 in UTC sorts as text. */
-	sv_json_sort(times, sv_json_compare_texts);
-	const char *first = sv_json_text_peek(json_array_get(times, 0));
-	const char *last = sv_json_text_peek(json_array_get(times, json_array_size(times) - 1));
+	struct span span = span_of(members, under, "notBefore");
+	const char *first = span.earliest;
+	const char *last = span.latest;
 	if (*first)
 		cli_line(out, CLI_WARN, "Sveltos will not start before %s%s%s", first,
 			 sv_equal(first, last) ? "" : ", in some clusters ",
 			 sv_equal(first, last) ? "" : last);
+}
+
+char *cli_ages_text(const struct cli_out *out, const json_t *members, const char *under,
+		    const char *key)
+{
+	struct span span = span_of(members, under, key);
+	sv_auto_free char *least = cli_age(out, span.latest);
+	sv_auto_free char *most = cli_age(out, span.earliest);
+	return sv_equal(least, most) ? sv_copy(most) : sv_format("%s to %s", least, most);
 }

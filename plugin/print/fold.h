@@ -34,3 +34,6 @@ json_t *cli_group_by(const json_t *items, const char *key);
 
 /* A line with the earliest and latest "notBefore", if any; `under` is its parent's key, or NULL. */
 void cli_print_not_before(struct cli_out *out, const json_t *members, const char *under);
+/* The age of the time at `key`: "5m", "5m to 3d", or "" if none has one. `under` is as above. */
+char *cli_ages_text(const struct cli_out *out, const json_t *members, const char *under,
+		    const char *key);

@@ -33,7 +33,7 @@ def test_fully_applied_is_not_healthy(karmada, plugin):
     assert result.item("web-deployment")["verdict"] == "Healthy"
 
     text = plugin("health").stdout
-    assert "Unhealthy  Deployment shop/api\n  two: applied but unhealthy\n" in text
+    assert "Unhealthy  Deployment shop/api\n  two: applied but unhealthy [for " in text
     assert "Scheduled True, FullyApplied True, healthy in 1/2 targets" in text
     assert "Healthy  Deployment shop/web" in text
     assert "FULLYAPPLIED" in plugin("health", "-o", "wide").stdout

@@ -221,13 +221,12 @@ bool sv_drift_find(struct sv_scan *scan, struct sv_findings *findings, struct sv
 	if (!sv_scan_load_sveltos(scan, SV_EXTENT_SELECTED, findings, err))
 		return false;
 	const struct sv_resource_summaries *agent_reports = sv_scan_agent_reports_peek(scan);
-	json_auto_t *stopped_agents =
-		sv_stopped_agents_in_management(scan->fleet, scan->access.cache);
+	const json_t *stopped_agents = sv_scan_stopped_agents_peek(scan);
 	if (agent_reports->error.code)
 		sv_findings_gap(findings, SV_MANAGEMENT, &agent_reports->error);
 	note_strays(findings, agent_reports, NULL, is_narrowed(scan->selection));
 	sv_findings_count(findings, "objects", 0);
 	sv_scan_examine(scan, SV_INVOLVED_CLUSTERS,
-			(struct sv_work){examine, stopped_agents, findings});
+			(struct sv_work){examine, (void *)stopped_agents, findings});
 	return true;
 }

@@ -1,13 +1,36 @@
 /* What the drift agent reports, and whether anything comes of it. */
+#include "base/clock.h"
 #include "base/text.h"
 #include "commands/health/subject.h"
+#include "judge/health/progress.h"
 #include "report/gaps.h"
+
+static bool detects_drift(const struct sv_subject *subject)
+{
+	return sv_spec_sync_mode(subject->summary->spec) == SV_SYNC_DRIFT_DETECTION;
+}
+
+/* A flag is up for seconds, which is nothing to wait for. One that stays up is not being read. */
+static void await_repair(struct sv_subject *subject, const struct sv_resource_summary *agent_report)
+{
+	const struct sv_health_facts facts = sv_health_facts_of(subject->job->scan);
+	int64_t since = sv_progress_since(&facts, subject->summary, agent_report->flagged_at);
+	if (!sv_summary_is_stuck(&facts, subject->summary, since)) {
+		sv_health_note(&subject->health,
+			       "drift was reported, and Sveltos should repair it");
+		return;
+	}
+	json_t *cause = sv_health_stuck_peek(&subject->health, &facts, "DriftOverdue",
+					     "drift was reported, and Sveltos has not taken it up");
+	sv_cause_since(cause, since);
+	sv_cause_suggest_reconcile(cause, subject->summary);
+}
 
 void sv_health_of_drift_report(struct sv_subject *subject,
 			       const struct sv_resource_summaries *agent_reports)
 {
 	const struct sv_job *job = subject->job;
-	if (sv_spec_sync_mode(subject->summary->spec) != SV_SYNC_DRIFT_DETECTION)
+	if (!detects_drift(subject))
 		return;
 	if (agent_reports == &job->agent_reports &&
 	    sv_gap_is_out_of_scope(job->cluster, &agent_reports->error))
@@ -25,12 +48,30 @@ void sv_health_of_drift_report(struct sv_subject *subject,
 		why = sv_drift_agent_obstacle(agent_reports, job->scan->fleet, job->cluster,
 					      job->client);
 	if (!why) {
-		sv_health_note(&subject->health,
-			       "drift was reported, and Sveltos should repair it");
+		await_repair(subject, agent_report);
 		return;
 	}
 	json_t *cause =
 		sv_health_cause_peek(&subject->health, SV_UNHEALTHY, "DriftIgnored",
 				     "drift was reported, and Sveltos ignores the report: %s", why);
+	sv_cause_since(cause, sv_time_or(agent_report->flagged_at, agent_report->written_at));
 	sv_cause_suggest_reconcile(cause, subject->summary);
+}
+
+void sv_health_of_drift_agent(struct sv_job *job, struct sv_subject *subjects, size_t count)
+{
+	bool asked = false;
+	for (size_t i = 0; i < count; i++) {
+		struct sv_subject *subject = &subjects[i];
+		if (subject->health.stands || !detects_drift(subject))
+			continue;
+		if (!asked && !sv_drift_agent_is_stopped(sv_scan_stopped_agents_peek(job->scan),
+							 job->scan->fleet, job->cluster,
+							 subject->api ? job->client : NULL))
+			return;
+		asked = true;
+		sv_health_note(&subject->health,
+			       "the cluster's drift agent is not running, so drift "
+			       "is neither noticed nor repaired");
+	}
 }

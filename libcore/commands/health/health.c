@@ -72,7 +72,8 @@ static bool check_selection(const struct sv_scan *scan, struct sv_error *err)
 static void judge_binding(void *context, const struct sv_binding_evidence *evidence)
 {
 	struct sv_job *job = context;
-	sv_health_add(job, sv_binding_judge(evidence));
+	const struct sv_health_facts facts = sv_health_facts_of(job->scan);
+	sv_health_add(job, sv_binding_judge(&facts, evidence));
 	sv_json_each(target, evidence->targets)
 		sv_findings_examined(job->findings,
 				     (struct sv_place){json_string_value(target), "Karmada"});

@@ -22,7 +22,7 @@ static void judge_result(struct sv_job *job, const json_t *check, const json_t *
 	sv_cluster_judge(&facts, cluster, &health);
 	health.stands = health.root != NULL;
 	if (!health.stands)
-		sv_liveness_judge(result, &health);
+		sv_liveness_judge(&facts, check, cluster, result, &health);
 	health.unapplied = !result;
 	sv_health_add(job, sv_health_of_one_target(&health, sv_place_cluster(cluster),
 						   sv_ref_of(check), "its liveness checks pass"));
@@ -41,7 +41,7 @@ void sv_health_of_liveness_checks(struct sv_scan *scan, struct sv_findings *find
 {
 	struct sv_job job = {scan, .findings = findings};
 	sv_auto(sv_list_clear) struct sv_list list = {SV_LIB_API, "ClusterHealthCheck",
-						      .skip_managed_fields = true,
+						      .outline_managed_fields = true,
 						      .each = judge_check, .context = &job};
 	if (!sv_cache_list(scan->access.cache, &list, 1) && list.error.code != SV_NOT_SERVED)
 		sv_findings_gap(findings, SV_MANAGEMENT, &list.error);

@@ -1,6 +1,8 @@
 #include "commands/health/subject.h"
 
+#include "base/clock.h"
 #include "base/text.h"
+#include "judge/health/suggest.h"
 #include "report/gaps.h"
 
 bool sv_subject_unchecked(struct sv_subject *subject, const char *what, const struct sv_error *err)
@@ -16,10 +18,18 @@ bool sv_subject_unchecked(struct sv_subject *subject, const char *what, const st
 
 void sv_subject_unread(struct sv_subject *subject, const char *what, const struct sv_error *err)
 {
-	if (sv_subject_unchecked(subject, what, err))
-		sv_health_cause_peek(&subject->health, SV_UNKNOWN, "Unread",
-				     "could not check %s (%s)", what,
-				     sv_code_reason_peek(err->code));
+	if (!sv_subject_unchecked(subject, what, err))
+		return;
+	json_t *cause = sv_health_cause_peek(&subject->health, SV_UNKNOWN, "Unread",
+					     "could not check %s (%s)", what,
+					     sv_code_reason_peek(err->code));
+	/* Nothing shows when reads began to fail, only when there was last word of it. */
+	const struct sv_writes *writes = &subject->summary->writes;
+	sv_cause_since(cause, sv_later(writes->edit, writes->status));
+	if (subject->api)
+		sv_suggest_own(cause, "health -v 6", subject->summary);
+	else
+		sv_suggest_for_cluster(cause, "clusters", subject->summary->cluster);
 }
 
 bool sv_subject_leads_batch(struct sv_subject *const *subjects, size_t index)
@@ -53,9 +63,19 @@ struct sv_finding sv_health_of_one_target(const struct sv_health *health, struct
 	return finding;
 }
 
+void sv_health_ensure_command(const struct sv_scan *scan, const struct sv_summary *summary,
+			      struct sv_finding *finding)
+{
+	if (finding->verdict != SV_HEALTHY && !sv_at(finding->details, "command"))
+		sv_suggest_own(finding->details, scan->options.shallow ? "health" : "drift",
+			       summary);
+}
+
 void sv_health_add(struct sv_job *job, struct sv_finding finding)
 {
 	finding.excused =
 		sv_health_awaits_applied(job->scan) && sv_true_at(finding.details, "applied");
+	sv_report_accept(&job->scan->run->rules, &finding);
+	finding.excused |= finding.accepted;
 	sv_findings_add(job->findings, finding);
 }

@@ -29,7 +29,11 @@ bool sv_health_awaits_applied(const struct sv_scan *scan);
 /* The finding for a binding that has one target. */
 struct sv_finding sv_health_of_one_target(const struct sv_health *health, struct sv_place place,
 					  struct sv_ref binding, const char *all_well);
-/* Under --for=applied a binding that is applied is no finding, healthy or not. */
+/* Gives a summary's finding that is not healthy a command, if none of its causes had one. */
+void sv_health_ensure_command(const struct sv_scan *scan, const struct sv_summary *summary,
+			      struct sv_finding *finding);
+/* Under --for=applied a binding that is applied is no finding, healthy or not. Nor is an accepted
+ * one. */
 void sv_health_add(struct sv_job *job, struct sv_finding finding);
 
 /* summaries.c: an item for each selected profile on each selected cluster. */
@@ -39,6 +43,8 @@ void sv_subject_read_inputs(struct sv_subject *subject, struct sv_feature_inputs
 /* drift_report.c: `agent_reports` are the scan's or the job's. */
 void sv_health_of_drift_report(struct sv_subject *subject,
 			       const struct sv_resource_summaries *agent_reports);
+/* The same file: notes an agent that is stopped. `subjects` are all of the job's cluster. */
+void sv_health_of_drift_agent(struct sv_job *job, struct sv_subject *subjects, size_t count);
 /* liveness.c: an item for each ClusterHealthCheck on each selected cluster. */
 void sv_health_of_liveness_checks(struct sv_scan *scan, struct sv_findings *findings);
 /* workloads.c and checks.c. Each subject has an `api`; those that share one are read together. */

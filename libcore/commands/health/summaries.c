@@ -14,6 +14,7 @@ static void report_item(struct sv_job *job, const struct sv_summary *summary,
 	struct sv_finding finding = sv_health_of_one_target(
 		health, sv_place_summary(summary), sv_summary_ref(summary),
 		job->scan->options.shallow ? "provisioned" : "provisioned and ready");
+	sv_health_ensure_command(job->scan, summary, &finding);
 	json_object_set_new(finding.details, "owner", sv_profile_owner(summary->profile->object));
 	sv_health_add(job, finding);
 }
@@ -122,6 +123,7 @@ static void judge_cluster(struct sv_job *job)
 	}
 	if (count && (job->scan->options.shallow || judge_live(job, subjects, count)))
 		sv_job_examined(job);
+	sv_health_of_drift_agent(job, subjects, count);
 	for (size_t i = 0; i < count; i++) {
 		report_item(job, subjects[i].summary, &subjects[i].health);
 		sv_health_clear(&subjects[i].health);

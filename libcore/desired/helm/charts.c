@@ -1,5 +1,6 @@
 /* helmCharts: each entry's release, as Helm stored it and as it would be rendered now. */
 #include "base/clock.h"
+#include "controller/conflict.h"
 #include "controller/helm_release.h"
 #include "controller/status.h"
 #include "desired/helm/preamble.h"
@@ -166,7 +167,9 @@ static bool decide(const struct charts *charts, struct sv_wanted_release *releas
 		complain(pass, release, &err);
 	if (!sv_release_entry_is_managed(record.status)) {
 		release->action = SV_RELEASE_CONFLICT;
-		release->reason = sv_text_at(record.status, "conflictMessage");
+		const char *message = sv_text_at(record.status, "conflictMessage");
+		release->reason = sv_pass_keep(
+			pass, sv_conflict_naming_profiles(pass->summary->cluster, message));
 	} else if (read && (readable || release->pulled)) {
 		sv_helm_decide(release, record);
 	}

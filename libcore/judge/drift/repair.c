@@ -8,7 +8,9 @@
 #include "judge/drift/drift.h"
 
 /* The agent flags an edit within seconds and the repair follows within half a minute. */
-#define REPAIR_OVERDUE_SECONDS 120
+#define UNFLAGGED_SECONDS 120
+/* Long enough for a deploy that queues behind others, or waits for a chart. */
+#define OVERDUE_SECONDS 900
 
 const char *sv_drift_hold_peek(const struct sv_drift_case *facts)
 {
@@ -26,6 +28,7 @@ struct drift_tally {
 	size_t surviving;
 	size_t unseen; /* by the agent */
 	int64_t newest;
+	int64_t newest_repairable;
 };
 
 static bool agent_misses(const struct sv_pair *pair, const char *path)
@@ -47,9 +50,10 @@ static struct drift_tally count_drift(const struct sv_pair *pair,
 		tally.all++;
 		tally.surviving += difference->survives;
 		tally.unseen += agent_misses(pair, difference->path);
-		int64_t time = 0;
-		if (sv_time_parse(difference->time, &time) && time > tally.newest)
-			tally.newest = time;
+		int64_t time = sv_time_of(difference->time);
+		tally.newest = sv_later(tally.newest, time);
+		if (!difference->survives)
+			tally.newest_repairable = sv_later(tally.newest_repairable, time);
 	}
 	return tally;
 }
@@ -156,20 +160,44 @@ static const char *find_obstacle(const struct sv_drift_case *facts, const struct
 	return NULL;
 }
 
+/* Since when Sveltos should have been at the repair, if that is too long ago; else 0. */
+static int64_t overdue_since(const struct sv_drift_case *facts, const struct drift_tally *tally)
+{
+	const struct sv_summary *summary = facts->part->summary;
+	const struct sv_resource_summary *report = facts->agent_report;
+	const json_t *entry = sv_feature_status_peek(facts->summary_object, facts->part->feature);
+	/* A deleted object has no time of its own, but its flag has, and then the reset. */
+	int64_t since = tally->newest_repairable;
+	if (report && report->flagged[facts->part->feature])
+		since = sv_later(since, report->flagged_at);
+	else if (entry && !sv_at(entry, "hash"))
+		since = sv_later(since, summary->writes.status);
+	else if (!sv_feature_is_deployed(summary, facts->summary_object, facts->part->feature))
+		since = sv_later(since, report ? report->written_at : summary->writes.status);
+	/* The cluster may only just have been resumed. */
+	since = since ? sv_later(since, summary->cluster->writes.spec) : 0;
+	return facts->now - since >= OVERDUE_SECONDS ? since : 0;
+}
+
 static void describe_promise(const struct sv_drift_case *facts, const struct drift_tally *tally,
-			     struct sv_buffer *message)
+			     bool overdue, struct sv_buffer *message)
 {
 	bool flagged = facts->agent_report && facts->agent_report->flagged[facts->part->feature];
-	sv_buffer_add(message, flagged ? "the drift is flagged, and Sveltos should put it back"
+	if (overdue)
+		sv_buffer_add(message, "the repair is overdue: ");
+	if (flagged)
+		sv_buffer_add(message, "the drift is flagged, and ");
+	sv_buffer_add(message, overdue ? "Sveltos should long have put it back"
 				       : "Sveltos should put it back");
 	if (tally->surviving)
 		sv_buffer_add(message, ", all but the added fields");
 	/* The controller lowers the flag when it resets the feature, and may deploy much later. */
 	const json_t *entry = sv_feature_status_peek(facts->summary_object, facts->part->feature);
 	bool heard = flagged || (entry && !sv_at(entry, "hash"));
-	if (!heard && tally->newest && facts->now - tally->newest > REPAIR_OVERDUE_SECONDS)
-		sv_buffer_add(message,
-			      "; but the edit is old and not flagged, so it may have been missed");
+	if (!heard && tally->newest && facts->now - tally->newest > UNFLAGGED_SECONDS)
+		sv_buffer_format(message,
+				 "; %sthe edit is old and not flagged, so it may have been missed",
+				 overdue ? "" : "but ");
 	if (facts->gate.clause)
 		sv_buffer_format(message, "; it waits for checks, and %s", facts->gate.clause);
 	if (facts->agent_reports_unread)
@@ -239,8 +267,10 @@ json_t *sv_drift_repair(const struct sv_drift_case *facts, struct sv_ref ref,
 	const char *reason = find_obstacle(facts, pair, release, &deployed, &message);
 	sv_auto_free char *poll =
 		reason ? NULL : sv_summary_next_poll(facts->summary_object, facts->now);
+	int64_t late = reason || poll ? 0 : overdue_since(facts, &deployed);
+	sv_auto_free char *late_text = late ? sv_time_format(late) : NULL;
 	if (!reason)
-		describe_promise(facts, &deployed, &message);
+		describe_promise(facts, &deployed, late, &message);
 	if (poll)
 		sv_buffer_add(&message, "; it waits for the summary's nextReconcileTime, its next "
 					"poll of a remoteURL");
@@ -250,6 +280,7 @@ json_t *sv_drift_repair(const struct sv_drift_case *facts, struct sv_ref ref,
 				   reason ? reason : "WillRepair");
 	sv_json_set_text(repair, "message", message.data);
 	sv_json_set_text(repair, "notBefore", poll);
+	sv_json_set_text(repair, "overdueSince", late_text);
 	sv_auto_free char *command = repair_command(facts, ref, verdict, &tally);
 	sv_json_set_text(repair, "command", command);
 	return repair;

@@ -1,8 +1,17 @@
 #include "judge/health/binding.h"
 
+#include "base/clock.h"
 #include "base/text.h"
+#include "judge/health/suggest.h"
 #include "judge/health/target.h"
 #include "karmada/binding.h"
+
+/* Its events say what the scheduler and the controllers made of it. */
+static void point_to_binding(json_t *cause, const json_t *binding, int64_t since)
+{
+	sv_cause_since(cause, since);
+	sv_suggest_kubectl(cause, "describe", sv_ref_of(binding));
+}
 
 static bool check_deletion(const struct sv_binding_evidence *evidence, struct sv_health *health)
 {
@@ -22,6 +31,10 @@ static bool check_deletion(const struct sv_binding_evidence *evidence, struct sv
 		return false;
 
 	json_t *cause = sv_health_cause_peek(health, SV_DELETING, "Deleting", "%s", why);
+	int64_t since =
+		sv_time_or(sv_integer_at(evidence->template, "deletedAt"),
+			   sv_time_of(sv_text_at(binding, "metadata", "deletionTimestamp")));
+	point_to_binding(cause, binding, sv_time_or(since, sv_binding_last_word(binding)));
 	sv_auto_free char *held = sv_json_join(sv_at(binding, "metadata", "finalizers"), ", ");
 	if (*held)
 		sv_cause_advise(cause,
@@ -32,30 +45,35 @@ static bool check_deletion(const struct sv_binding_evidence *evidence, struct sv
 }
 
 /* A dependency has no placement: it follows the bindings that require it, and is not scheduled. */
-static void check_scheduling(const json_t *binding, struct sv_health *health)
+static void check_scheduling(const struct sv_health_facts *facts, const json_t *binding,
+			     struct sv_health *health)
 {
 	if (!json_is_object(sv_at(binding, "spec", "placement")))
 		return;
 	const json_t *scheduled = sv_object_condition_peek(binding, "Scheduled");
 	if (sv_true_at(binding, "spec", "suspension", "scheduling")) {
-		sv_health_cause_peek(health, SV_SUSPENDED, "SchedulingSuspended",
-				     "scheduling is suspended");
+		json_t *cause = sv_health_cause_peek(health, SV_SUSPENDED, "SchedulingSuspended",
+						     "scheduling is suspended");
+		point_to_binding(cause, binding, sv_binding_edited_at(binding));
 		health->stands = true;
 	} else if (sv_equal(sv_text_at(scheduled, "status"), "False")) {
-		sv_health_cause_peek(health, SV_FAILED, "Unschedulable", "not scheduled (%s): %s",
-				     sv_text_at(scheduled, "reason"),
-				     sv_text_at(scheduled, "message"));
+		json_t *cause = sv_health_cause_peek(
+			health, SV_FAILED, "Unschedulable", "not scheduled (%s): %s",
+			sv_text_at(scheduled, "reason"), sv_text_at(scheduled, "message"));
+		point_to_binding(cause, binding,
+				 sv_time_of(sv_text_at(scheduled, "lastTransitionTime")));
 		if (json_array_size(sv_at(binding, "spec", "clusters")))
 			sv_health_note(health, "its targets still run the previous schedule");
 		health->stands = true;
 	} else if (!sv_condition_holds(scheduled) ||
 		   sv_integer_at(binding, "status", "schedulerObservedGeneration") <
 			   sv_integer_at(binding, "metadata", "generation")) {
-		json_t *cause = sv_health_cause_peek(
-			health, SV_PROGRESSING, "NotScheduled", "%s",
+		json_t *cause = sv_health_await_peek(
+			health, facts, sv_binding_edited_at(binding), true, "NotScheduled", "%s",
 			scheduled ? "the scheduler has not seen the latest change"
 				  : "not scheduled yet");
 		sv_cause_advise(cause, "if this lasts, check karmada-scheduler");
+		sv_suggest_kubectl(cause, "describe", sv_ref_of(binding));
 	}
 }
 
@@ -65,15 +83,20 @@ static bool scaled_to_zero(const json_t *binding)
 	       sv_integer_at(binding, "spec", "replicas") == 0;
 }
 
-static void check_whole(const struct sv_binding_evidence *evidence, struct sv_health *health)
+static void check_whole(const struct sv_health_facts *facts,
+			const struct sv_binding_evidence *evidence, struct sv_health *health)
 {
+	const json_t *binding = evidence->binding;
 	health->stands = check_deletion(evidence, health);
 	if (!health->stands)
-		check_scheduling(evidence->binding, health);
-	if (!health->root && !json_array_size(evidence->targets) &&
-	    !scaled_to_zero(evidence->binding))
-		sv_health_cause_peek(health, SV_PROGRESSING, "NoTargets",
-				     "it has no target cluster");
+		check_scheduling(facts, binding, health);
+	if (!health->root && !json_array_size(evidence->targets) && !scaled_to_zero(binding)) {
+		/* A dependency goes nowhere while what requires it is scaled to zero. */
+		json_t *cause = sv_health_await_peek(health, facts, sv_binding_edited_at(binding),
+						     sv_at(binding, "spec", "placement"),
+						     "NoTargets", "it has no target cluster");
+		sv_suggest_kubectl(cause, "describe", sv_ref_of(binding));
+	}
 	health->unapplied = health->root != NULL;
 }
 
@@ -83,21 +106,25 @@ static void adopt_cause(struct sv_health *health, const struct sv_health *part, 
 		sv_health_cause_peek(health, part->verdict, sv_text_at(part->root, "reason"),
 				     "%s: %s", cluster, sv_text_at(part->root, "message"));
 	sv_json_set_text(cause, "cluster", cluster);
-	sv_json_set_text(cause, "next", sv_text_at(part->root, "next"));
+	json_object_update_missing(cause, part->root);
 }
 
-static json_t *judge_target(const struct sv_binding_evidence *evidence, const char *cluster,
+static json_t *judge_target(const struct sv_health_facts *facts,
+			    const struct sv_binding_evidence *evidence, const char *cluster,
 			    const json_t *item, struct sv_health *health)
 {
 	sv_auto_health part = {0};
 	if (health->verdict == SV_DELETING) {
 		sv_health_cause_peek(&part, SV_DELETING, "Deleting", "to be removed");
 	} else {
-		sv_target_judge(evidence, cluster, item, &part);
+		sv_target_judge(facts, evidence, cluster, item, &part);
 		if (part.root)
 			adopt_cause(health, &part, cluster);
 	}
 	health->unapplied |= part.unapplied;
+	sv_json_each(note, part.notes)
+		if (!sv_json_has(health->notes, note))
+			sv_health_note(health, "%s", json_string_value(note));
 	sv_json_each(what, part.unchecked)
 		sv_health_unchecked(health, "%s", json_string_value(what));
 
@@ -110,14 +137,17 @@ static json_t *judge_target(const struct sv_binding_evidence *evidence, const ch
 }
 
 /* Rights that a tenant lacks for good leave the verdict alone; a failed read makes it Unknown. */
-static void admit_unread(struct sv_health *health, const struct sv_error *err, const char *what)
+static void admit_unread(struct sv_health *health, const json_t *binding,
+			 const struct sv_error *err, const char *what)
 {
 	if (!err || health->stands)
 		return;
 	sv_health_unchecked(health, "%s (%s)", what, sv_code_reason_peek(err->code));
 	if (err->code == SV_FORBIDDEN)
 		return;
-	sv_health_cause_peek(health, SV_UNKNOWN, "Unread", "could not check %s", what);
+	json_t *cause =
+		sv_health_cause_peek(health, SV_UNKNOWN, "Unread", "could not check %s", what);
+	point_to_binding(cause, binding, sv_binding_last_word(binding));
 	health->unapplied = true;
 }
 
@@ -175,7 +205,8 @@ static void add_condition(json_t *item, const char *key, const json_t *binding, 
 		json_object_set_new(item, key, json_boolean(sv_condition_holds(condition)));
 }
 
-struct sv_finding sv_binding_judge(const struct sv_binding_evidence *evidence)
+struct sv_finding sv_binding_judge(const struct sv_health_facts *facts,
+				   const struct sv_binding_evidence *evidence)
 {
 	const json_t *binding = evidence->binding;
 	json_auto_t *reported = json_object();
@@ -183,17 +214,18 @@ struct sv_finding sv_binding_judge(const struct sv_binding_evidence *evidence)
 		json_object_set(reported, sv_text_at(entry, "clusterName"), entry);
 
 	sv_auto_health health = {0};
-	check_whole(evidence, &health);
+	check_whole(facts, evidence, &health);
 	json_t *clusters = json_array();
 	sv_json_each(target, evidence->targets) {
 		const char *name = json_string_value(target);
-		json_array_append_new(
-			clusters,
-			judge_target(evidence, name, json_object_get(reported, name), &health));
+		json_array_append_new(clusters,
+				      judge_target(facts, evidence, name,
+						   json_object_get(reported, name), &health));
 	}
-	admit_unread(&health, evidence->members_unread, "whether its clusters are ready");
-	admit_unread(&health, evidence->template_unread, "whether its template has changed");
-	admit_unread(&health, evidence->works_unread, "whether its Works are up to date");
+	admit_unread(&health, binding, evidence->members_unread, "whether its clusters are ready");
+	admit_unread(&health, binding, evidence->template_unread,
+		     "whether its template has changed");
+	admit_unread(&health, binding, evidence->works_unread, "whether its Works are up to date");
 	note_others(binding, reported, &health);
 
 	struct sv_finding finding = sv_health_finding(

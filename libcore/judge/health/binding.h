@@ -1,7 +1,8 @@
 /* The verdict on a Karmada binding. FullyApplied is shown, and never relied on. */
 #pragma once
 
+#include "judge/health/verdict.h"
 #include "karmada/plane.h"
-#include "report/finding.h"
 
-struct sv_finding sv_binding_judge(const struct sv_binding_evidence *evidence);
+struct sv_finding sv_binding_judge(const struct sv_health_facts *facts,
+				   const struct sv_binding_evidence *evidence);

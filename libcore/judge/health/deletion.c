@@ -1,7 +1,9 @@
 /* What keeps a ClusterSummary from going away. */
+#include "base/clock.h"
 #include "base/text.h"
 #include "controller/holds.h"
 #include "judge/health/causes.h"
+#include "judge/health/suggest.h"
 #include "report/quote.h"
 
 struct deletion {
@@ -42,11 +44,12 @@ static json_t *held_by_dependents(const struct deletion *deletion)
 	const char *recorded = sv_text_at(deletion->object, "status", "dependencies");
 	const char *advice = "delete what depends on it, or take it out of dependsOn there";
 	sv_auto_free char *dependents = sv_dependency_dependents(deletion->summary);
-	if (*dependents) {
-		sv_auto_free char *why = sv_format("it is still a dependency of %s", dependents);
-		return held(deletion, why, advice);
-	}
-	return sv_contains(recorded, "still depends on") ? held(deletion, recorded, advice) : NULL;
+	if (!*dependents && !sv_contains(recorded, "still depends on"))
+		return NULL;
+	sv_auto_free char *why = sv_format("it is still a dependency of %s", dependents);
+	json_t *cause = held(deletion, *dependents ? why : recorded, advice);
+	sv_suggest_dependencies(cause, deletion->summary->profile);
+	return cause;
 }
 
 static json_t *held_by_failure(const struct deletion *deletion)
@@ -58,7 +61,9 @@ static json_t *held_by_failure(const struct deletion *deletion)
 	if (!*message)
 		return NULL;
 	const char *why = sv_quote_peek(deletion->facts->quotes, deletion->summary, message);
-	return held(deletion, why, "Sveltos keeps retrying the removal");
+	json_t *cause = held(deletion, why, "Sveltos keeps retrying the removal");
+	sv_suggest_controller_log(cause, deletion->facts->fleet, deletion->summary);
+	return cause;
 }
 
 static json_t *held_by_cluster(const struct deletion *deletion)
@@ -67,8 +72,10 @@ static json_t *held_by_cluster(const struct deletion *deletion)
 	sv_cluster_judge(deletion->facts, deletion->summary->cluster, &cluster);
 	if (!cluster.root || !deletion->summary->cluster->object)
 		return NULL;
-	return held(deletion, sv_text_at(cluster.root, "message"),
-		    "bring the cluster back, or deregister it");
+	json_t *cause = held(deletion, sv_text_at(cluster.root, "message"),
+			     "bring the cluster back, or deregister it");
+	sv_json_copy_member(cause, cluster.root, "command");
+	return cause;
 }
 
 /*
@@ -96,8 +103,10 @@ static json_t *held_by_namesake(const struct deletion *deletion)
 				"Helm removal is known to hang while another Helm profile (%s) "
 				"names a SveltosCluster with this cluster's name",
 				other->id);
-			return held(deletion, why,
-				    "take that entry out of its clusterRefs for now");
+			json_t *cause = held(deletion, why,
+					     "take that entry out of its clusterRefs for now");
+			sv_suggest_kubectl(cause, "describe", sv_ref_of(other->object));
+			return cause;
 		}
 	}
 	return NULL;
@@ -116,6 +125,19 @@ static void explain(const struct deletion *deletion)
 		sv_cause_advise(cause, "it goes once these finalizers are done: %s", finalizers);
 }
 
+static int64_t deleted_at(const json_t *object)
+{
+	return sv_time_of(sv_text_at(object, "metadata", "deletionTimestamp"));
+}
+
+/* A profile goes before its summaries do. One that is gone left no time of its own. */
+static int64_t deleting_since(const struct sv_summary *summary, const json_t *object)
+{
+	int64_t since = sv_time_or(deleted_at(summary->profile->object), deleted_at(object));
+	since = sv_time_or(since, deleted_at(summary->cluster->object));
+	return sv_time_or(since, sv_later(summary->writes.edit, summary->writes.status));
+}
+
 bool sv_deletion_judge(const struct sv_health_facts *facts, const struct sv_summary *summary,
 		       const json_t *object, struct sv_health *health)
 {
@@ -126,5 +148,13 @@ bool sv_deletion_judge(const struct sv_health_facts *facts, const struct sv_summ
 				     "its cluster is being deleted");
 	else if (!summary->profile->object && facts->fleet->profiles_unread.code == SV_OK)
 		sv_health_cause_peek(health, SV_DELETING, "ProfileGone", "its profile is gone");
-	return health->verdict == SV_DELETING;
+	if (health->verdict != SV_DELETING)
+		return false;
+	sv_cause_since(health->root, deleting_since(summary, object));
+	bool with_cluster = summary->cluster->deleting && !summary->deleting;
+	if (!sv_at(health->root, "command"))
+		sv_suggest_kubectl(health->root, "describe",
+				   with_cluster ? sv_ref_of(summary->cluster->object)
+						: sv_summary_ref(summary));
+	return true;
 }

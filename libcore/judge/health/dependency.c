@@ -1,11 +1,16 @@
 /* dependsOn, on one cluster. */
+#include "base/clock.h"
 #include "base/text.h"
 #include "controller/holds.h"
+#include "controller/spec_copy.h"
 #include "judge/health/causes.h"
+#include "judge/health/suggest.h"
 
 #define MAX_CHAIN 64
 
-static char *describe_root(const struct sv_health_facts *facts, const struct sv_dependency *root)
+/* Sets `*since` if the root's own deploy shows when it began. */
+static char *describe_root(const struct sv_health_facts *facts, const struct sv_dependency *root,
+			   int64_t *since)
 {
 	if (root->absent)
 		return sv_copy("does not exist");
@@ -19,7 +24,10 @@ static char *describe_root(const struct sv_health_facts *facts, const struct sv_
 	if (holds & SV_HOLD_DRY_RUN)
 		return sv_copy("is in DryRun, and so is never provisioned");
 	sv_auto_health health = {0};
-	sv_summary_judge_deploys(facts, root->summary, object, &health);
+	/* The facts' inputs are the dependent's. Whether the root is stuck, its own item says. */
+	const struct sv_health_facts own = {facts->fleet, facts->now, .quotes = facts->quotes};
+	sv_summary_judge_deploys(&own, root->summary, object, &health);
+	*since = sv_time_of(sv_text_at(health.root, "since"));
 	return sv_format("%s: %s", health.verdict == SV_FAILED ? "fails" : "is not provisioned yet",
 			 sv_text_at(health.root, "message"));
 }
@@ -42,6 +50,29 @@ static bool follow(const struct sv_fleet *fleet, struct sv_dependency *link, jso
 	return true;
 }
 
+static void point_to_root(json_t *cause, const struct sv_summary *summary,
+			  const struct sv_dependency *root)
+{
+	if (root->summary)
+		sv_suggest_own(cause, "health", root->summary);
+	else if (root->profile && root->profile->object)
+		sv_suggest_kubectl(cause, "describe", sv_ref_of(root->profile->object));
+	else
+		sv_suggest_dependencies(cause, summary->profile);
+}
+
+/* A cycle is read off the summaries, which an edit of the profiles may have yet to reach. */
+static bool cycle_is_current(const struct sv_summary *summary, const json_t *chain)
+{
+	for (size_t i = 0; i < summary->cluster->summary_count; i++) {
+		const struct sv_summary *member = summary->cluster->summaries[i];
+		if (sv_json_has_text(chain, member->profile->name) &&
+		    sv_summary_is_outdated(member))
+			return false;
+	}
+	return true;
+}
+
 static void blame_chain(const struct sv_health_facts *facts, const struct sv_summary *summary,
 			struct sv_dependency link, struct sv_health *health)
 {
@@ -52,14 +83,21 @@ static void blame_chain(const struct sv_health_facts *facts, const struct sv_sum
 		json_t *cycle = sv_health_cause_peek(health, SV_BLOCKED, "DependencyCycle",
 						     "its dependencies form a cycle: %s", path);
 		sv_cause_advise(cycle, "remove one of these from dependsOn");
+		sv_cause_since(cycle, summary->writes.edit);
+		sv_suggest_dependencies(cycle, summary->profile);
+		if (cycle_is_current(summary, chain))
+			sv_cause_final(cycle);
 		return;
 	}
-	sv_auto_free char *state = describe_root(facts, &link);
+	int64_t root_since = 0;
+	sv_auto_free char *state = describe_root(facts, &link, &root_since);
 	sv_auto_free char *through = json_array_size(chain) > 2 ? sv_format(" (%s)", path) : NULL;
 	json_t *cause = sv_health_cause_peek(health, SV_BLOCKED, "DependencyUnmet",
 					     "waits for %s %s%s, which %s", summary->profile->kind,
 					     link.name, sv_or(through, ""), state);
 	json_object_set(cause, "chain", chain);
+	sv_cause_since(cause, sv_later(summary->writes.edit, root_since));
+	point_to_root(cause, summary, &link);
 	if (link.absent)
 		sv_cause_advise(cause, "create %s, or remove it from dependsOn", link.name);
 	else
@@ -70,11 +108,14 @@ void sv_dependency_blame(const struct sv_health_facts *facts, const struct sv_su
 			 const json_t *object, struct sv_health *health)
 {
 	struct sv_dependency link = sv_summary_unmet_dependency(facts->fleet, summary);
-	if (link.name)
+	if (link.name) {
 		blame_chain(facts, summary, link, health);
-	else
-		sv_health_cause_peek(health, SV_BLOCKED, "DependencyUnmet", "%s",
-				     sv_text_at(object, "status", "dependencies"));
+		return;
+	}
+	json_t *cause = sv_health_cause_peek(health, SV_BLOCKED, "DependencyUnmet", "%s",
+					     sv_text_at(object, "status", "dependencies"));
+	sv_cause_since(cause, summary->writes.edit);
+	sv_suggest_for_cluster(cause, "health", summary->cluster);
 }
 
 char *sv_dependency_dependents(const struct sv_summary *summary)

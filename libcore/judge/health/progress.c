@@ -2,10 +2,18 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "controller/freshness.h"
 #include "controller/holds.h"
+#include "controller/spec_copy.h"
 #include "controller/status.h"
 #include "judge/health/causes.h"
 #include "judge/health/suggest.h"
+
+/* From one failure to the next: the least back-off, and the most with Helm's default timeout. */
+#define QUICKEST_RETRY_SECONDS 10
+#define SLOWEST_RETRY_SECONDS 360
+/* Times are whole seconds, so a write in the second of an attempt may have come after it. */
+#define REACTION_SECONDS 5
 
 static int64_t dependencies_met_at(const struct sv_fleet *fleet, const struct sv_summary *summary)
 {
@@ -52,14 +60,17 @@ int64_t sv_rollout_advanced_at(const struct sv_profile *profile)
 		       : 0;
 }
 
-static bool wait_is_explained(const struct sv_health_facts *facts, const struct sv_summary *summary)
+bool sv_summary_is_stuck(const struct sv_health_facts *facts, const struct sv_summary *summary,
+			 int64_t since)
 {
+	if (!sv_is_stuck(facts, since))
+		return false;
 	json_auto_t *object = sv_summary_object(summary);
 	sv_auto_health cluster = {0};
 	sv_cluster_judge(facts, summary->cluster, &cluster);
 	sv_auto_free char *poll = sv_summary_next_poll(object, facts->now);
-	return cluster.root || poll || summary->paused ||
-	       sv_cluster_holds(facts->fleet, summary->cluster);
+	return !cluster.root && !poll && !summary->paused &&
+	       !sv_cluster_holds(facts->fleet, summary->cluster);
 }
 
 json_t *sv_summary_await_peek(const struct sv_health_facts *facts, const struct sv_summary *summary,
@@ -68,14 +79,55 @@ json_t *sv_summary_await_peek(const struct sv_health_facts *facts, const struct 
 {
 	sv_auto_free char *message = SV_FORMATTED(format);
 	int64_t since = sv_progress_since(facts, summary, asked_at);
-	bool stuck =
-		sv_is_stuck(facts, since) && !health->stands && !wait_is_explained(facts, summary);
-	json_t *cause = stuck ? sv_health_stuck_peek(health, facts, reason, message)
-			      : sv_health_cause_peek(health, SV_PROGRESSING, reason, "%s", message);
-	sv_cause_since(cause, since);
+	bool stuck = !health->stands && sv_summary_is_stuck(facts, summary, since);
+	json_t *cause = sv_health_await_peek(health, facts, since, stuck, reason, "%s", message);
 	if (stuck)
 		sv_suggest_controller_log(cause, facts->fleet, summary);
 	else
 		sv_suggest_own(cause, "health --wait", summary);
 	return cause;
+}
+
+int64_t sv_feature_asked_at(const struct sv_health_facts *facts, const struct sv_summary *summary,
+			    const json_t *object, enum sv_feature feature)
+{
+	const struct sv_feature_inputs *inputs = &facts->inputs[feature];
+	const json_t *entry = sv_feature_status_peek(object, feature);
+	/* Without a nextReconcileTime to move on, the status was last written when it changed. */
+	bool rewritten = sv_summary_deaf_until(object) && (!entry || sv_at(entry, "hash"));
+	bool traced = rewritten && !inputs->sources_unseen && !inputs->drift_unseen;
+	int64_t asked_at = traced ? summary->writes.status_before : summary->writes.status;
+	asked_at = sv_later(asked_at, sv_later(summary->writes.edit, inputs->written_at));
+	return sv_later(asked_at, sv_feature_applied_at(object, feature));
+}
+
+int64_t sv_feature_failing_since(const struct sv_health_facts *facts,
+				 const struct sv_summary *summary, const json_t *object,
+				 enum sv_feature feature)
+{
+	int64_t last = sv_feature_applied_at(object, feature);
+	if (!last)
+		return sv_time_or(summary->writes.status, summary->writes.edit);
+	/* Each attempt writes lastAppliedTime anew, so only their count leads back to the first. */
+	int64_t failures =
+		sv_integer_at(sv_feature_status_peek(object, feature), "consecutiveFailures");
+	failures = sv_earlier(sv_later(failures, 1), last / SLOWEST_RETRY_SECONDS);
+	int64_t latest = last - (failures - 1) * QUICKEST_RETRY_SECONDS;
+	int64_t edited = sv_later(summary->writes.spec, facts->inputs[feature].written_at);
+	bool began_with_edit = edited <= last && edited >= last - failures * SLOWEST_RETRY_SECONDS;
+	return began_with_edit ? edited : latest;
+}
+
+bool sv_feature_failure_is_current(const struct sv_health_facts *facts,
+				   const struct sv_summary *summary, const json_t *object,
+				   enum sv_feature feature)
+{
+	const struct sv_feature_inputs *inputs = &facts->inputs[feature];
+	if (inputs->sources_unseen || sv_summary_is_outdated(summary))
+		return false;
+	int64_t attempted = sv_feature_applied_at(object, feature);
+	int64_t edited = sv_later(sv_later(summary->writes.edit, summary->cluster->writes.edit),
+				  inputs->written_at);
+	return edited < attempted ||
+	       facts->now - edited >= (edited == attempted ? REACTION_SECONDS : SV_SETTLE_SECONDS);
 }

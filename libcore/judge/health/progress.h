@@ -19,10 +19,29 @@ int64_t sv_progress_since(const struct sv_health_facts *facts, const struct sv_s
 int64_t sv_rollout_advanced_at(const struct sv_profile *profile);
 
 /*
+ * sv_is_stuck(), unless something else explains the wait: a pause, a cluster that is down, a
+ * controller that is stopped, or the next poll of a remoteURL.
+ */
+bool sv_summary_is_stuck(const struct sv_health_facts *facts, const struct sv_summary *summary,
+			 int64_t since);
+/*
  * Adds the cause for work that came up at `asked_at` (0: unknown), with `since` and a command. It
- * is Progressing, or Unhealthy once stuck. It is not stuck while something else explains the wait,
- * such as a cluster that is down or a controller that is stopped.
+ * is Progressing, or Unhealthy once stuck.
  */
 json_t *sv_summary_await_peek(const struct sv_health_facts *facts, const struct sv_summary *summary,
 			      int64_t asked_at, struct sv_health *health, const char *reason,
 			      const char *format, ...) SV_PRINTF(6);
+
+/* When a feature that is pending, with no failure on record, came up; 0 when nothing shows it. */
+int64_t sv_feature_asked_at(const struct sv_health_facts *facts, const struct sv_summary *summary,
+			    const json_t *object, enum sv_feature feature);
+/* When the present run of a feature's failures began. Where that is unknown, it errs on the late
+ * side. */
+int64_t sv_feature_failing_since(const struct sv_health_facts *facts,
+				 const struct sv_summary *summary, const json_t *object,
+				 enum sv_feature feature);
+/* Whether its last attempt had the present spec and sources, and so not ones that are mended since.
+ */
+bool sv_feature_failure_is_current(const struct sv_health_facts *facts,
+				   const struct sv_summary *summary, const json_t *object,
+				   enum sv_feature feature);

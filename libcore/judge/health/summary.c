@@ -1,7 +1,11 @@
 #include "judge/health/summary.h"
 
+#include "base/clock.h"
+#include "base/text.h"
 #include "controller/holds.h"
 #include "controller/spec_copy.h"
+#include "judge/health/progress.h"
+#include "judge/health/suggest.h"
 
 static bool check_pause(const struct sv_summary *summary, unsigned holds, struct sv_health *health)
 {
@@ -11,6 +15,10 @@ static bool check_pause(const struct sv_summary *summary, unsigned holds, struct
 	json_t *cause = sv_health_cause_peek(
 		health, SV_SUSPENDED, "Paused", "%s is paused: nothing is deployed or repaired",
 		cluster->paused ? "the cluster" : "the ClusterSummary");
+	sv_cause_since(cause, cluster->paused
+				      ? sv_time_or(cluster->writes.spec, cluster->writes.edit)
+				      : summary->writes.edit);
+	sv_suggest_own(cause, "diff", summary);
 	if (!cluster->paused)
 		sv_cause_advise(cause, "remove the annotation cluster.x-k8s.io/paused to resume");
 	else if (sv_at(cluster->object, "spec", "activeWindow"))
@@ -27,8 +35,8 @@ static bool check_dry_run(const struct sv_summary *summary, unsigned holds,
 		return false;
 	json_t *cause = sv_health_cause_peek(health, SV_SUSPENDED, "DryRun",
 					     "the profile is in DryRun: nothing is deployed");
-	sv_auto_free char *flags = sv_place_flags(summary);
-	json_object_set_new(cause, "command", sv_json_format("kubectl sveltos diff %s", flags));
+	sv_cause_since(cause, sv_time_or(summary->writes.spec, summary->writes.edit));
+	sv_suggest_own(cause, "diff", summary);
 	return true;
 }
 
@@ -41,6 +49,10 @@ static bool check_shard(const struct sv_cluster *cluster, unsigned holds, struct
 		"no add-on controller serves the cluster's shard \"%s\"", cluster->shard);
 	sv_cause_advise(cause, "start one with that --shard-key, or change the cluster's "
 			       "annotation sharding.projectsveltos.io/key");
+	sv_cause_since(cause, cluster->writes.edit);
+	sv_cause_suggest(cause, "kubectl get deployments -A -l control-plane=addon-controller -o "
+				"'custom-columns=NAME:.metadata.name,ARGS:.spec.template.spec."
+				"containers[*].args'");
 	return true;
 }
 
@@ -64,6 +76,8 @@ static bool check_profile_pause(const struct sv_summary *summary, struct sv_heal
 	json_t *cause = sv_health_cause_peek(health, SV_SUSPENDED, "ProfilePaused",
 					     "the profile is paused: its changes reach no cluster");
 	sv_cause_advise(cause, "remove the annotation profile.projectsveltos.io/paused to resume");
+	sv_cause_since(cause, summary->profile->writes.edit);
+	sv_suggest_own(cause, "diff", summary);
 	return true;
 }
 
@@ -74,12 +88,25 @@ static bool check_unwritten(const struct sv_health_facts *facts, const struct sv
 		if (sv_fleet_cluster_by_ref_peek(facts->fleet, sv_at(entry, "clusterRef")) !=
 		    summary->cluster)
 			continue;
-		sv_health_cause_peek(health, SV_FAILED, "SummaryNotWritten",
-				     "Sveltos cannot write the ClusterSummary: %s",
-				     sv_text_at(entry, "failureMessage"));
+		json_t *cause = sv_health_cause_peek(health, SV_FAILED, "SummaryNotWritten",
+						     "Sveltos cannot write the ClusterSummary: %s",
+						     sv_text_at(entry, "failureMessage"));
+		const struct sv_writes *writes = &summary->profile->writes;
+		sv_cause_since(cause, sv_time_or(writes->status, writes->edit));
+		sv_suggest_controller_log(cause, facts->fleet, summary);
 		return true;
 	}
 	return false;
+}
+
+/* What holds a rollout back is on the clusters whose turn it is. */
+static void point_to_rollout(json_t *cause, const struct sv_profile *profile)
+{
+	if (!sv_at(profile->spec, "maxUpdate"))
+		return;
+	sv_auto_free char *word = sv_shell_word(profile->id);
+	sv_cause_advise(cause, "maxUpdate holds it back until earlier clusters are provisioned");
+	sv_cause_suggest(cause, "kubectl sveltos health -p %s", word);
 }
 
 static void check_spec(const struct sv_health_facts *facts, const struct sv_summary *summary,
@@ -99,12 +126,14 @@ static void check_spec(const struct sv_health_facts *facts, const struct sv_summ
 			       "the profile has changed since; OneTime does not deploy that");
 		return;
 	}
-	json_t *cause =
-		sv_health_cause_peek(health, SV_PROGRESSING, "Outdated",
-				     "the profile's latest spec has not reached this cluster");
-	if (sv_at(profile->spec, "maxUpdate"))
-		sv_cause_advise(cause,
-				"maxUpdate holds it back until earlier clusters are provisioned");
+	/* Not the time of the spec alone: taking the pause off a profile is an edit too. */
+	int64_t asked_at = profile->writes.spec
+				   ? sv_later(profile->writes.edit, sv_rollout_advanced_at(profile))
+				   : 0;
+	point_to_rollout(
+		sv_summary_await_peek(facts, summary, asked_at, health, "Outdated",
+				      "the profile's latest spec has not reached this cluster"),
+		profile);
 }
 
 /*
@@ -125,11 +154,18 @@ static void check_controller(const struct sv_health_facts *facts, const struct s
 			controller->namespace, controller->name);
 		sv_cause_advise(cause,
 				"scale its Deployment up, or find out why its pod is not ready");
+		sv_cause_since(cause, controller->changed_at);
+		sv_suggest_kubectl(cause, "describe",
+				   (struct sv_ref){"apps/v1", "Deployment", controller->namespace,
+						   controller->name});
 	} else if (holds & SV_HOLD_CAPI_VERSION) {
 		json_t *cause = sv_health_cause_peek(health, SV_BLOCKED, "NoController", "%s",
 						     sv_holds_clause_peek(SV_HOLD_CAPI_VERSION));
 		sv_cause_advise(cause, "Sveltos needs v1beta1 up to v1.2, and v1beta2 from v1.3; "
 				       "upgrade whichever of the two is behind");
+		sv_cause_since(cause, sv_later(controller ? controller->changed_at : 0,
+					       cluster->writes.edit));
+		sv_cause_suggest(cause, "kubectl api-resources --api-group=cluster.x-k8s.io");
 	} else if (!controller && !(holds & SV_HOLD_UNSERVED)) {
 		sv_health_unchecked(health, "whether the add-on controller runs: its Deployment "
 					    "could not be seen");
@@ -157,8 +193,14 @@ void sv_summary_judge_absent(const struct sv_health_facts *facts, const struct s
 			 check_shard(proposed->cluster, holds, health);
 	if (!health->stands && !check_unwritten(facts, proposed, health))
 		sv_cluster_judge(facts, proposed->cluster, health);
-	sv_health_cause_peek(health, SV_PROGRESSING, "NoSummary",
-			     "the cluster matches the profile, but has no ClusterSummary yet");
+	/* The profile's status is written when a cluster comes to match, as through a set. */
+	const struct sv_profile *profile = proposed->profile;
+	int64_t asked_at = sv_later(sv_later(profile->writes.edit, profile->writes.status),
+				    sv_rollout_advanced_at(profile));
+	point_to_rollout(sv_summary_await_peek(
+				 facts, proposed, asked_at, health, "NoSummary",
+				 "the cluster matches the profile, but has no ClusterSummary yet"),
+			 profile);
 	check_controller(facts, proposed->cluster, health);
 	health->unapplied = true;
 }

@@ -1,14 +1,20 @@
 #include "judge/health/target.h"
 
+#include "base/clock.h"
 #include "base/text.h"
+#include "controller/freshness.h"
 #include "doc/masking/quoted.h"
+#include "judge/health/suggest.h"
 #include "karmada/binding.h"
 
 struct target {
+	const struct sv_health_facts *facts;
 	const struct sv_binding_evidence *evidence;
 	const char *cluster;
 	const json_t *item;
 	const json_t *status;
+	const json_t *work;
+	const json_t *member;
 	struct sv_ref template;
 	struct sv_health *health;
 };
@@ -19,30 +25,68 @@ static bool is_kind(const struct target *target, const char *group, const char *
 	return sv_equal(own, group) && (!kind || sv_equal(target->template.kind, kind));
 }
 
+static int64_t turned_at(const json_t *condition)
+{
+	return sv_time_of(sv_text_at(condition, "lastTransitionTime"));
+}
+
+/* When the member was last given something to do, or came back to do it. */
+static int64_t asked_at(const struct target *target)
+{
+	int64_t edited = sv_later(sv_binding_edited_at(target->evidence->binding),
+				  sv_integer_at(target->work, "editedAt"));
+	return edited ? sv_later(edited, turned_at(sv_at(target->member, "ready"))) : 0;
+}
+
+/* A Work's status is written only when its member's changes. The binding's is, for any member. */
+static int64_t changed_at(const struct target *target)
+{
+	return sv_later(asked_at(target),
+			sv_time_or(sv_integer_at(target->work, "reportedAt"),
+				   sv_binding_last_word(target->evidence->binding)));
+}
+
 static json_t *blame_condition(const struct target *target, enum sv_verdict verdict,
 			       const char *reason, const char *lead, const json_t *condition)
 {
 	sv_auto_free char *text = sv_condition_text(condition);
-	return sv_health_cause_peek(target->health, verdict, reason, "%s%s", lead, text);
+	json_t *cause = sv_health_cause_peek(target->health, verdict, reason, "%s%s", lead, text);
+	sv_cause_since(cause, turned_at(condition));
+	return cause;
+}
+
+static json_t *blame_for_good(const struct target *target, const char *lead,
+			      const json_t *condition)
+{
+	json_t *cause = blame_condition(target, SV_FAILED, "WorkloadFailed", lead, condition);
+	/* The status of a custom kind may be about the revision before the one just applied. */
+	if (turned_at(condition) >= asked_at(target) ||
+	    target->facts->now - asked_at(target) >= SV_SETTLE_SECONDS)
+		sv_cause_final(cause);
+	return cause;
 }
 
 static json_t *check_cluster(const struct target *target)
 {
-	if (target->evidence->members_unread)
+	const json_t *ready = sv_at(target->member, "ready");
+	if (target->evidence->members_unread || sv_condition_holds(ready))
 		return NULL;
-	const json_t *member = json_object_get(target->evidence->members, target->cluster);
-	const json_t *ready = sv_at(member, "ready");
-	if (!member)
-		return sv_health_cause_peek(target->health, SV_UNKNOWN, "ClusterMissing",
-					    "no such cluster is registered");
-	if (sv_condition_holds(ready))
-		return NULL;
-	if (!ready)
-		return sv_health_cause_peek(target->health, SV_UNKNOWN, "ClusterDown",
-					    "the cluster has never reported that it is ready");
-	return blame_condition(
-		target, SV_UNKNOWN, "ClusterDown",
-		"the cluster is not ready, so its last status proves nothing: ", ready);
+	if (!target->member) {
+		json_t *cause = sv_health_cause_peek(target->health, SV_UNKNOWN, "ClusterMissing",
+						     "no such cluster is registered");
+		sv_cause_suggest(cause, "kubectl get clusters.cluster.karmada.io");
+		return cause;
+	}
+	json_t *cause =
+		ready ? blame_condition(
+				target, SV_UNKNOWN, "ClusterDown",
+				"the cluster is not ready, so its last status proves nothing: ",
+				ready)
+		      : sv_health_cause_peek(target->health, SV_UNKNOWN, "ClusterDown",
+					     "the cluster has never reported that it is ready");
+	sv_suggest_kubectl(cause, "describe",
+			   (struct sv_ref){SV_MEMBER_API, "Cluster", "", target->cluster});
+	return cause;
 }
 
 static json_t *check_dispatch(const struct target *target)
@@ -55,6 +99,7 @@ static json_t *check_dispatch(const struct target *target)
 	json_t *cause = sv_health_cause_peek(target->health, SV_SUSPENDED, "DispatchSuspended",
 					     "dispatch is suspended, so no change arrives");
 	sv_cause_advise(cause, "remove spec.suspension from the policy to resume");
+	sv_cause_since(cause, sv_integer_at(target->work, "suspendedAt"));
 	return cause;
 }
 
@@ -75,16 +120,18 @@ static char *shown_refusal(const struct target *target, const char *message)
 static json_t *check_applied(const struct target *target)
 {
 	if (!target->item)
-		return sv_health_cause_peek(target->health, SV_PROGRESSING, "NoStatus",
-					    "no Work has reported yet");
+		return sv_health_await_peek(target->health, target->facts, asked_at(target), true,
+					    "NoStatus", "no Work has reported yet");
 	if (sv_true_at(target->item, "applied"))
 		return NULL;
 	const char *message = sv_text_at(target->item, "appliedMessage");
 	if (!*message)
-		return sv_health_cause_peek(target->health, SV_PROGRESSING, "NotApplied",
-					    "not applied yet");
+		return sv_health_await_peek(target->health, target->facts, asked_at(target), true,
+					    "NotApplied", "not applied yet");
 	sv_auto_free char *shown = shown_refusal(target, message);
-	return sv_health_cause_peek(target->health, SV_FAILED, "ApplyFailed", "%s", shown);
+	json_t *cause = sv_health_cause_peek(target->health, SV_FAILED, "ApplyFailed", "%s", shown);
+	sv_cause_since(cause, sv_integer_at(target->work, "refusedAt"));
+	return cause;
 }
 
 /* Karmada's own status for the apps kinds omits the template's generation when that is 0. */
@@ -94,21 +141,62 @@ static bool reports_revision(const struct target *target)
 	       (is_kind(target, "apps", NULL) && sv_at(target->status, "generation"));
 }
 
-static json_t *outdated(json_t *cause)
+/* Whether the template's latest change is known to be somebody's, and newer than the Work. */
+static bool edit_awaits_work(const struct target *target)
 {
+	return sv_integer_at(target->evidence->template, "editedAt") >
+	       sv_integer_at(target->work, "editedAt");
+}
+
+/*
+ * A policy's claim is an annotation, and so raises a Deployment's generation. Under Lazy activation
+ * Karmada then leaves the binding with its earlier policy, and delivers nothing until the next
+ * edit.
+ */
+static bool only_claim_changed(const struct target *target)
+{
+	const json_t *template = target->evidence->template;
+	const char *claim = sv_text_at(template, "policy");
+	json_int_t delivered_at = sv_integer_at(target->work, "editedAt");
+	return *claim && !sv_equal(claim, sv_policy_name_peek(target->evidence->binding)) &&
+	       delivered_at && sv_integer_at(template, "writtenAt") > delivered_at &&
+	       !edit_awaits_work(target) && sv_at(target->work, "generation");
+}
+
+/* Takes over `message`. `in_work`: the Work has the revision, and only the member lacks it. */
+static json_t *outdated(const struct target *target, bool in_work, char *message)
+{
+	sv_auto_free char *text = message;
+	const json_t *template = target->evidence->template;
+	/* Removing a field leaves no time, so an edit that is not seen may be fresh. */
+	bool dated = in_work || !target->work || edit_awaits_work(target);
+	int64_t since = sv_later(asked_at(target), sv_integer_at(template, "writtenAt"));
+	json_t *cause = sv_health_await_peek(target->health, target->facts, since,
+					     dated && !target->evidence->works_unread, "Outdated",
+					     "%s", text);
 	sv_cause_advise(cause, "if this lasts, check karmada-controller-manager, and the binding's "
 			       "events for an override that fails");
+	if (!in_work)
+		sv_suggest_kubectl(cause, "describe", sv_ref_of(target->evidence->binding));
 	return cause;
 }
 
 static json_t *behind(const struct target *target, const char *holder, json_int_t held)
 {
 	json_int_t wanted = sv_integer_at(target->evidence->template, "generation");
+	json_int_t in_work = sv_integer_at(target->work, "generation");
 	if (held >= wanted)
 		return NULL;
-	return outdated(sv_health_cause_peek(target->health, SV_PROGRESSING, "Outdated",
-					     "%s generation %lld of the template, which is at %lld",
-					     holder, (long long)held, (long long)wanted));
+	if (held >= in_work && only_claim_changed(target)) {
+		if (!target->health->notes)
+			sv_health_note(target->health,
+				       "its policy has changed, which Karmada does not deliver by "
+				       "itself, as under Lazy activation");
+		return NULL;
+	}
+	return outdated(target, in_work >= wanted,
+			sv_format("%s generation %lld of the template, which is at %lld", holder,
+				  (long long)held, (long long)wanted));
 }
 
 static json_t *check_work(const struct target *target, const json_t *work)
@@ -119,8 +207,7 @@ static json_t *check_work(const struct target *target, const json_t *work)
 	if (reports_revision(target))
 		return NULL;
 	if (!work)
-		return outdated(sv_health_cause_peek(target->health, SV_PROGRESSING, "Outdated",
-						     "its Work is gone, so the status is old"));
+		return outdated(target, false, sv_copy("its Work is gone, so the status is old"));
 	if (!content || sv_true_at(work, "overridden")) {
 		sv_health_unchecked(target->health, "the revision in %s: %s", target->cluster,
 				    content ? "an override changes a kind that has no generation"
@@ -129,8 +216,7 @@ static json_t *check_work(const struct target *target, const json_t *work)
 	}
 	if (json_equal(content, sv_at(work, "content")))
 		return NULL;
-	return outdated(sv_health_cause_peek(target->health, SV_PROGRESSING, "Outdated",
-					     "its Work differs from the template"));
+	return outdated(target, false, sv_copy("its Work differs from the template"));
 }
 
 static json_t *check_revision(const struct target *target)
@@ -144,7 +230,7 @@ static json_t *check_revision(const struct target *target)
 			       sv_integer_at(target->status, "resourceTemplateGeneration"));
 	if (cause || evidence->works_unread)
 		return cause;
-	return check_work(target, json_object_get(evidence->works, target->cluster));
+	return check_work(target, target->work);
 }
 
 static void add_counts(struct sv_buffer *detail, const json_t *status, const char *total,
@@ -200,7 +286,8 @@ static json_t *check_rollout(const struct target *target)
 	json_int_t updated = sv_integer_at(target->status, "updatedReplicas");
 	if (!is_kind(target, "apps", "Deployment") || total <= updated)
 		return NULL;
-	return sv_health_cause_peek(target->health, SV_PROGRESSING, "WorkloadProgressing",
+	return sv_health_await_peek(target->health, target->facts, changed_at(target), true,
+				    "WorkloadProgressing",
 				    "the rollout is unfinished: only %lld of %lld pods updated",
 				    (long long)updated, (long long)total);
 }
@@ -212,11 +299,15 @@ static json_t *check_job(const struct target *target)
 		return NULL;
 	const json_t *failed = sv_object_condition_peek(target->item, "Failed");
 	if (sv_condition_holds(failed))
-		return blame_condition(target, SV_FAILED, "WorkloadFailed", "the Job has ", failed);
+		return blame_for_good(target, "the Job has ", failed);
 	if (sv_condition_holds(sv_object_condition_peek(target->item, "Complete")))
 		return NULL;
-	return sv_health_cause_peek(target->health, SV_PROGRESSING, "WorkloadProgressing",
-				    "the Job has not completed");
+	bool runs = sv_integer_at(target->status, "active") > 0;
+	bool suspended = sv_condition_holds(sv_object_condition_peek(target->item, "Suspended"));
+	int64_t started = runs ? sv_time_of(sv_text_at(target->status, "startTime")) : 0;
+	return sv_health_await_peek(target->health, target->facts,
+				    sv_time_or(started, changed_at(target)), !runs && !suspended,
+				    "WorkloadProgressing", "the Job has not completed");
 }
 
 static json_t *check_conditions(const struct target *target)
@@ -228,7 +319,7 @@ static json_t *check_conditions(const struct target *target)
 	const json_t *reconciling = sv_object_condition_peek(target->item, "Reconciling");
 	const json_t *ready = sv_object_condition_peek(target->item, "Ready");
 	if (sv_condition_holds(stalled))
-		return blame_condition(target, SV_FAILED, "WorkloadFailed", "", stalled);
+		return blame_for_good(target, "", stalled);
 	if (sv_condition_holds(reconciling))
 		return blame_condition(target, SV_UNHEALTHY, "WorkloadUnhealthy", "", reconciling);
 	if (ready && !sv_condition_holds(ready))
@@ -236,7 +327,21 @@ static json_t *check_conditions(const struct target *target)
 	return NULL;
 }
 
-void sv_target_judge(const struct sv_binding_evidence *evidence, const char *cluster,
+/* A Work shows what its member was given and says of it, which must not be a Secret. */
+static void fill_in(const struct target *target, json_t *cause)
+{
+	if (!sv_at(cause, "since"))
+		sv_cause_since(cause, changed_at(target));
+	if (sv_at(cause, "command"))
+		return;
+	sv_auto_free char *namespace = sv_work_namespace(target->cluster);
+	struct sv_ref work = {SV_WORK_API, "Work", namespace, sv_text_at(target->work, "name")};
+	bool shows = *work.name && !is_kind(target, "", "Secret");
+	sv_suggest_kubectl(cause, "describe", shows ? work : sv_ref_of(target->evidence->binding));
+}
+
+void sv_target_judge(const struct sv_health_facts *facts,
+		     const struct sv_binding_evidence *evidence, const char *cluster,
 		     const json_t *item, struct sv_health *health)
 {
 	static const struct {
@@ -248,7 +353,10 @@ void sv_target_judge(const struct sv_binding_evidence *evidence, const char *clu
 		{check_job, false},     {check_conditions, false},
 	};
 	const struct target target = {
+		.facts = facts,
 		.evidence = evidence,
+		.work = json_object_get(evidence->works, cluster),
+		.member = json_object_get(evidence->members, cluster),
 		.cluster = cluster,
 		.item = item,
 		.status = sv_at(item, "status"),
@@ -256,7 +364,9 @@ void sv_target_judge(const struct sv_binding_evidence *evidence, const char *clu
 		.health = health,
 	};
 	for (size_t i = 0; i < SV_COUNT(rows); i++) {
-		if (rows[i].check(&target)) {
+		json_t *cause = rows[i].check(&target);
+		if (cause) {
+			fill_in(&target, cause);
 			health->unapplied = rows[i].about_delivery;
 			return;
 		}

@@ -70,6 +70,19 @@ json_t *sv_health_stuck_peek(struct sv_health *health, const struct sv_health_fa
 				    "%s; stuck, with no progress for %s or more", message, limit);
 }
 
+json_t *sv_health_await_peek(struct sv_health *health, const struct sv_health_facts *facts,
+			     int64_t since, bool expected, const char *reason, const char *format,
+			     ...)
+{
+	sv_auto_free char *message = SV_FORMATTED(format);
+	json_t *cause =
+		expected && sv_is_stuck(facts, since)
+			? sv_health_stuck_peek(health, facts, reason, message)
+			: sv_health_cause_peek(health, SV_PROGRESSING, reason, "%s", message);
+	sv_cause_since(cause, since);
+	return cause;
+}
+
 void sv_cause_final(json_t *cause)
 {
 	json_object_set_new(cause, "final", json_true());

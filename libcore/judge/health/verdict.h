@@ -48,6 +48,10 @@ bool sv_is_stuck(const struct sv_health_facts *facts, int64_t since);
 /* Adds the Unhealthy cause that a Progressing one with this message becomes once it is stuck. */
 json_t *sv_health_stuck_peek(struct sv_health *health, const struct sv_health_facts *facts,
 			     const char *reason, const char *message);
+/* Adds a cause with `since`: Progressing or, if progress is `expected` by now, a stuck one. */
+json_t *sv_health_await_peek(struct sv_health *health, const struct sv_health_facts *facts,
+			     int64_t since, bool expected, const char *reason, const char *format,
+			     ...) SV_PRINTF(6);
 /* Says that waiting will not heal the cause. */
 void sv_cause_final(json_t *cause);
 

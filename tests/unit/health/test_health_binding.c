@@ -60,16 +60,18 @@ static json_t *judge(const char *change, enum sv_code unread)
 	json_auto_t *binding = sv_binding_trim(sv_at(scene, "binding"));
 	json_auto_t *targets = sv_binding_targets(binding);
 	const struct sv_error error = {unread};
-	sv_auto_finding finding = sv_binding_judge(&(struct sv_binding_evidence){
-		.binding = binding,
-		.targets = targets,
-		.members = sv_at(scene, "members"),
-		.template = sv_at(scene, "template"),
-		.works = sv_at(scene, "works"),
-		.members_unread = sv_at(scene, "members") ? NULL : &error,
-		.template_unread = unread && !sv_at(scene, "template") ? &error : NULL,
-		.works_unread = sv_at(scene, "works") ? NULL : &error,
-	});
+	sv_auto_finding finding = sv_binding_judge(
+		&(struct sv_health_facts){0},
+		&(struct sv_binding_evidence){
+			.binding = binding,
+			.targets = targets,
+			.members = sv_at(scene, "members"),
+			.template = sv_at(scene, "template"),
+			.works = sv_at(scene, "works"),
+			.members_unread = sv_at(scene, "members") ? NULL : &error,
+			.template_unread = unread && !sv_at(scene, "template") ? &error : NULL,
+			.works_unread = sv_at(scene, "works") ? NULL : &error,
+		});
 	return sv_finding_to_json(&finding, "verdict");
 }
 

@@ -71,7 +71,7 @@ static const struct row {
 	{"status: {ready: true, connectionStatus: Down}", WEB(PROVISIONED), SV_UNKNOWN, "ClusterDown", ""},
 	{"status: {}", WEB(PROVISIONED), SV_UNKNOWN, "ClusterNotReady", ""},
 	{HEARTBEAT("00:16:00"), WEB(PROVISIONED), SV_HEALTHY, "", ""},
-	{HEARTBEAT("00:01:00"), WEB(PROVISIONED), SV_UNKNOWN, "NoHeartbeat", "since"},
+	{HEARTBEAT("00:01:00"), WEB(PROVISIONED), SV_UNKNOWN, "NoHeartbeat", "stopped"},
 	{"spec: {pullMode: true}, " READY, WEB(PROVISIONED), SV_UNKNOWN, "NoHeartbeat", "never"},
 	{"spec: {paused: true}, " READY, WEB(FEATURE("status: Failed")), SV_SUSPENDED, "Paused", "the cluster"},
 	{READY, BOUND("web", REFS ", syncMode: DryRun", FEATURE("status: Failed")), SV_SUSPENDED, "DryRun", ""},
@@ -238,7 +238,9 @@ TEST(liveness_checks_need_a_result)
 	for (size_t i = 0; i < SV_COUNT(cases); i++) {
 		json_auto_t *result = document(cases[i].result);
 		sv_auto_health health = {0};
-		sv_liveness_judge(result, &health);
+		sv_liveness_judge(&(struct sv_health_facts){0}, NULL,
+				  &(struct sv_cluster){"Sveltos", "fleet", "a", "fleet/a"}, result,
+				  &health);
 		assert_int_equal(sv_health_verdict(&health), cases[i].verdict);
 	}
 }
