@@ -14,8 +14,9 @@ core_includes = include_directories('.', 'include')
 
 # Each layer uses only those before it.
 core_sources = []
-foreach layer : ['base', 'doc', 'template', 'patch', 'lua', 'options', 'kube', 'fleet', 'karmada',
-                 'controller', 'desired', 'live', 'report', 'judge', 'change', 'scan', 'commands']
+foreach layer : ['base', 'doc', 'template', 'patch', 'lua', 'cel', 'options', 'kube', 'fleet',
+                 'karmada', 'controller', 'desired', 'live', 'report', 'judge', 'change', 'scan',
+                 'commands']
   subdir(layer)
 endforeach
 

@@ -37,7 +37,6 @@ core_sources += files(
   'pass/pass.c',
   'pass/scope.c',
   'proposal/admission.c',
-  'proposal/cel.c',
   'proposal/content.c',
   'proposal/definitions.c',
   'proposal/fault.c',

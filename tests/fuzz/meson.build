@@ -1,4 +1,5 @@
 targets = [
+  'fuzz_cel.c',
   'fuzz_compare.c',
   'fuzz_json.c',
   'fuzz_kubeconfig.c',

@@ -18,6 +18,7 @@ programs = [
   'test_encoding.c',
   'test_text.c',
   'base/test_system.c',
+  'cel/test_cel.c',
   'controller/test_routing.c',
   'controller/test_stamps.c',
   'desired/test_disguise.c',

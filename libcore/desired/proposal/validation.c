@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/text.h"
-#include "desired/proposal/cel.h"
+#include "cel/cel.h"
 #include "desired/proposal/fault.h"
 #include "doc/json_text.h"
 #include "doc/pointer.h"

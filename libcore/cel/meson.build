@@ -1,0 +1,15 @@
+core_sources += files(
+  'arithmetic.c',
+  'cel.c',
+  'checker.c',
+  'conversions.c',
+  'evaluate.c',
+  'lexer.c',
+  'library.c',
+  'parser.c',
+  'relations.c',
+  'strings.c',
+  'times.c',
+  'types.c',
+  'value.c',
+)
