@@ -58,7 +58,7 @@ def test_edits_that_have_not_arrived(karmada, plugin):
     for propagation, change in edits:
         karmada.patch(propagation.template, change)
     assert [item["reason"] for item in plugin.json("health").items] == ["Outdated"] * 4
-    assert "  one, two: its Work differs from the template\n" in plugin("health").stdout
+    assert "  one, two: its Work differs from the template [for " in plugin("health").stdout
     for propagation, _ in edits:
         propagation.dispatch()
     assert plugin("health").exit == 0
