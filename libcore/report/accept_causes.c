@@ -59,11 +59,14 @@ static bool mentions(const char *message, const json_t *reference)
 	return false;
 }
 
-/* A workload that is down also fails its check, which fails the deploy: three causes, one trouble.
- */
+/* A dead cluster cannot be read. A dead workload fails its check, and that the deploy. */
 static bool follows_from(const json_t *accepted, const json_t *cause)
 {
 	const json_t *object = sv_at(cause, "object");
+	if (sv_one_of(sv_text_at(accepted, "reason"), "ClusterDown", "ClusterMissing",
+		      "ClusterNotReady", "NoHeartbeat"))
+		return !sv_at(accepted, "cluster") &&
+		       sv_equal(sv_text_at(cause, "reason"), "Unread");
 	if (sv_equal(sv_text_at(accepted, "reason"), "DeployFailed"))
 		return object && sv_contains(sv_text_at(accepted, "message"), "health check") &&
 		       mentions(sv_text_at(accepted, "message"), object);
@@ -72,10 +75,13 @@ static bool follows_from(const json_t *accepted, const json_t *cause)
 		       sv_equal(sv_text_at(accepted, "reason"), "CheckFailed");
 }
 
-static bool is_in_another_member(const json_t *accepted, const json_t *cause)
+/* The same in another member of a Karmada binding, or again on the same object. */
+static bool repeats(const json_t *accepted, const json_t *cause)
 {
-	return sv_at(cause, "cluster") && sv_at(accepted, "cluster") &&
-	       sv_json_equal(sv_at(cause, "reason"), sv_at(accepted, "reason"));
+	const json_t *object = sv_at(cause, "object");
+	return sv_json_equal(sv_at(cause, "reason"), sv_at(accepted, "reason")) &&
+	       ((sv_at(cause, "cluster") && sv_at(accepted, "cluster")) ||
+		(object && sv_json_equal(object, sv_at(accepted, "object"))));
 }
 
 bool sv_accept_cover(const struct sv_accept_subject *subject, const struct sv_finding *binding,
@@ -89,7 +95,7 @@ bool sv_accept_cover(const struct sv_accept_subject *subject, const struct sv_fi
 	for (size_t i = 0; first && i < json_array_size(causes); i++) {
 		const json_t *cause = json_array_get(causes, i);
 		covered[i] |= cause == first || follows_from(first, cause) ||
-			      (is_in_another_member(first, cause) && fits(subject, binding, cause));
+			      (repeats(first, cause) && fits(subject, binding, cause));
 	}
 	return first;
 }

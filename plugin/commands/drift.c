@@ -105,7 +105,7 @@ static void print_repair(struct cli_out *out, const struct cli_fold *fold)
 	bool automatic = sv_true_at(repair, "automatic");
 	sv_auto_free char *late = cli_ages_text(out, fold->members, "repair", "overdueSince");
 	if (*late)
-		cli_print(out, CLI_BAD, "still there after %s: ", late);
+		cli_print(out, CLI_BAD, "unrepaired for %s: ", late);
 	else if (automatic)
 		cli_print(out, CLI_GOOD, "will be repaired: ");
 	else

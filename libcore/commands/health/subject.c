@@ -66,9 +66,12 @@ struct sv_finding sv_health_of_one_target(const struct sv_health *health, struct
 void sv_health_ensure_command(const struct sv_scan *scan, const struct sv_summary *summary,
 			      struct sv_finding *finding)
 {
-	if (finding->verdict != SV_HEALTHY && !sv_at(finding->details, "command"))
-		sv_suggest_own(finding->details, scan->options.shallow ? "health" : "drift",
-			       summary);
+	if (finding->verdict == SV_HEALTHY || sv_at(finding->details, "command"))
+		return;
+	if (scan->options.shallow)
+		sv_suggest_own(finding->details, "health", summary);
+	else
+		sv_suggest_kubectl(finding->details, "describe", sv_summary_ref(summary));
 }
 
 void sv_health_add(struct sv_job *job, struct sv_finding finding)

@@ -150,6 +150,11 @@ static json_t *await_feature(const struct deploys *deploys, enum sv_feature feat
 	const char *status = sv_text_at(sv_feature_status_peek(deploys->object, feature), "status");
 	int64_t asked_at =
 		sv_feature_asked_at(deploys->facts, deploys->summary, deploys->object, feature);
+	const char *untraced = sv_feature_untraced_peek(deploys->facts, deploys->summary,
+							deploys->object, feature);
+	if (untraced)
+		sv_health_unchecked(deploys->health, "whether %s is stuck: %s",
+				    sv_feature_name_peek(feature), untraced);
 	return sv_summary_await_peek(deploys->facts, deploys->summary, asked_at, deploys->health,
 				     "Provisioning", "%s is %s", sv_feature_name_peek(feature),
 				     sv_or(status, "not deployed yet"));

@@ -101,6 +101,22 @@ int64_t sv_feature_asked_at(const struct sv_health_facts *facts, const struct sv
 	return sv_later(asked_at, sv_feature_applied_at(object, feature));
 }
 
+const char *sv_feature_untraced_peek(const struct sv_health_facts *facts,
+				     const struct sv_summary *summary, const json_t *object,
+				     enum sv_feature feature)
+{
+	const struct sv_feature_inputs *inputs = &facts->inputs[feature];
+	struct sv_health_facts all_seen = *facts;
+	all_seen.inputs[feature] = (struct sv_feature_inputs){inputs->written_at};
+	int64_t earliest = sv_feature_asked_at(&all_seen, summary, object, feature);
+	if (sv_is_stuck(facts, sv_feature_asked_at(facts, summary, object, feature)) ||
+	    !sv_summary_is_stuck(facts, summary, sv_progress_since(facts, summary, earliest)))
+		return NULL;
+	return inputs->sources_unseen
+		       ? "a source that could not be read may just have changed"
+		       : "its drift report was not read, and a repair may just have begun";
+}
+
 int64_t sv_feature_failing_since(const struct sv_health_facts *facts,
 				 const struct sv_summary *summary, const json_t *object,
 				 enum sv_feature feature)

@@ -35,6 +35,10 @@ json_t *sv_summary_await_peek(const struct sv_health_facts *facts, const struct 
 /* When a feature that is pending, with no failure on record, came up; 0 when nothing shows it. */
 int64_t sv_feature_asked_at(const struct sv_health_facts *facts, const struct sv_summary *summary,
 			    const json_t *object, enum sv_feature feature);
+/* Why such a feature is not called stuck though it may be, as a clause, or NULL. */
+const char *sv_feature_untraced_peek(const struct sv_health_facts *facts,
+				     const struct sv_summary *summary, const json_t *object,
+				     enum sv_feature feature);
 /* When the present run of a feature's failures began. Where that is unknown, it errs on the late
  * side. */
 int64_t sv_feature_failing_since(const struct sv_health_facts *facts,

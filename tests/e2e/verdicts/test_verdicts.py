@@ -11,8 +11,9 @@ import yaml
 HERE = Path(__file__).parent
 FLEET = yaml.safe_load((HERE / "fleet.yaml").read_text())
 TABLES = {
-    name: yaml.safe_load((HERE / f"{name}.yaml").read_text())
-    for name in ("drift", "stale", "diff", "diff_releases", "reconcile", "health")
+    file.stem: yaml.safe_load(file.read_text())
+    for file in sorted(HERE.glob("*.yaml"))
+    if file.stem != "fleet"
 }
 MEMBERS = {"management": "management", "edge": "clusters/Sveltos/fleet/edge"}
 
@@ -79,3 +80,6 @@ def test_verdict(offline, judge, name):
     assert result.exit == case.get("exit", 2 if result.gaps else 1)
     assert case.get("says", "") in result.stdout
     assert "omits" not in case or case["omits"] not in result.stdout
+    if table["command"].startswith("health"):
+        unhealthy = [item for item in result.items if item["verdict"] != "Healthy"]
+        assert all(item["command"].startswith("kubectl ") for item in unhealthy)
