@@ -232,11 +232,14 @@ static bool load_named_profiles(struct list_batch *batch, const struct sv_select
 	ask_summaries_of_profiles(batch, &selection->profiles);
 	batch->fleet->lacks_neighbours = extent != SV_EXTENT_NEIGHBOURS;
 	bool select_clusters = selection->labels || selection->clusters.count;
-	if (select_clusters)
-		ask_clusters(batch, NULL, NULL, NULL, NULL);
+	if (select_clusters || selection->seeks_matches)
+		ask_clusters(batch, NULL,
+			     select_clusters ? NULL : common_namespace(&selection->profiles), NULL,
+			     NULL);
 	if (!send(batch, err))
 		return false;
-	ask_for_wanted(batch, true, !select_clusters, extent == SV_EXTENT_NEIGHBOURS);
+	ask_for_wanted(batch, true, !select_clusters && !selection->seeks_matches,
+		       extent == SV_EXTENT_NEIGHBOURS);
 	return send(batch, err);
 }
 

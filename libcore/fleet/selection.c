@@ -146,6 +146,7 @@ static bool parse_namespace(struct sv_selection *selection, const char *text, st
 struct sv_selection *sv_selection_new(const struct sv_options *options, struct sv_error *err)
 {
 	struct sv_selection *selection = sv_alloc(1, sizeof(*selection));
+	selection->seeks_matches = options->wait;
 	const char *labels = options->selector;
 	const char *shard = options->shard;
 	const char *namespace = options->all_namespaces ? NULL : options->namespace;

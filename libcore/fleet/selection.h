@@ -28,6 +28,7 @@ struct sv_selection {
 	struct sv_patterns profiles; /* kind is "ClusterProfile" or "Profile" */
 	struct sv_patterns objects;  /* kind is as typed: deploy, deployments.apps, ... */
 	struct sv_patterns kinds;    /* likewise, and nothing else is set */
+	bool seeks_matches; /* -p also asks for clusters that Sveltos has not matched yet */
 	char *label_text;
 	struct sv_selector *labels;
 	char *namespace; /* NULL: every namespace */

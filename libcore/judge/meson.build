@@ -48,6 +48,7 @@ core_sources += files(
   'health/suggest.c',
   'health/summary.c',
   'health/target.c',
+  'health/undeployed.c',
   'health/verdict.c',
   'health/workload.c',
   'reconcile/charts.c',

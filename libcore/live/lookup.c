@@ -61,7 +61,9 @@ static int compare_kinds(const struct sought *left, const struct sought *right)
 	if (!order)
 		order = strcmp(left->kind->api_version, right->kind->api_version);
 	if (!order)
-		order = left->lookup->presence_only - right->lookup->presence_only;
+		order = left->lookup->unlabelled - right->lookup->unlabelled;
+	if (!order)
+		order = left->lookup->metadata_only - right->lookup->metadata_only;
 	return order ? order : left->helm - right->helm;
 }
 
@@ -209,14 +211,14 @@ static void add_list(struct sv_lists *lists, struct span *span)
 	bool one_name = !compare_sought(first, &first[span->count - 1]);
 	sv_auto_free char *fields = one_name ? sv_name_selector(first->lookup->ref.name) : NULL;
 	sv_auto_free char *labels =
-		one_name || first->lookup->presence_only ? NULL : label_selector(span);
+		one_name || first->lookup->unlabelled ? NULL : label_selector(span);
 	struct sv_list list = {
 		.api_version = first->kind->api_version,
 		.kind = first->kind->kind,
 		.namespace = spans_namespaces(span) ? NULL : namespace_of(first),
 		.label_selector = labels,
 		.field_selector = fields,
-		.metadata_only = first->lookup->presence_only,
+		.metadata_only = first->lookup->metadata_only,
 		.each = take_object,
 		.each_packed = first->lookup->stays_packed ? take_packed : NULL,
 		.context = span,
@@ -248,9 +250,10 @@ static void get_absentees(struct sv_api *api, struct sought *all, size_t count)
 		if (is_settled(all[i].lookup))
 			continue;
 		if (!call_count || compare_sought(&all[i - 1], &all[i]))
-			SV_APPEND(calls, call_count)->ref =
-				(struct sv_ref){all[i].kind->api_version, all[i].kind->kind,
-						namespace_of(&all[i]), all[i].lookup->ref.name};
+			*SV_APPEND(calls, call_count) = (struct sv_call){
+				.ref = {all[i].kind->api_version, all[i].kind->kind,
+					namespace_of(&all[i]), all[i].lookup->ref.name},
+				.metadata_only = all[i].lookup->metadata_only};
 		call_of[i] = call_count - 1;
 	}
 	sv_api_call(api, calls, call_count);

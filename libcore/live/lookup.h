@@ -8,7 +8,8 @@ struct sv_lookup {
 	enum sv_feature feature; /* says which label the object should carry */
 	const json_t *labels;    /* others that it should carry, to narrow a list; may be NULL */
 	bool stays_packed;       /* a listed object may wait as text for sv_lookup_unpack() */
-	bool presence_only;      /* it has no label of ours, and its metadata will do */
+	bool unlabelled;         /* it has no label of ours */
+	bool metadata_only;
 
 	/* Results: one is set. `live` is in another version if the server lacks ref's. */
 	json_t *live;

@@ -61,7 +61,7 @@ static void render_part(struct sv_pairing *pairing, struct sv_part *part,
 		.management = local ? sv_client_management_peek(client) : NULL,
 		.releases = part->api ? view_peek(pairing, part->api)->releases : NULL,
 		.helm = options->helm,
-		.compared = true,
+		.compared = !options->stamps_only,
 		.with_subchart_crds = options->with_subchart_crds,
 	};
 	part->releases = target.releases;
@@ -75,7 +75,8 @@ static void render_part(struct sv_pairing *pairing, struct sv_part *part,
 		pair->found.ref = sv_ref_of(wanted->object);
 		pair->found.feature = part->feature;
 		pair->found.stays_packed = options->packed;
-		pair->found.presence_only = wanted->crd_rule == SV_CRD_CREATED;
+		pair->found.unlabelled = wanted->crd_rule == SV_CRD_CREATED;
+		pair->found.metadata_only = pair->found.unlabelled || options->stamps_only;
 		pair->found.labels = sv_at(wanted->object, "metadata", "labels");
 		if (!wanted->local && !part->api)
 			sv_error_copy(&pair->found.error, &part->unreached);
@@ -216,6 +217,11 @@ const struct sv_part *sv_pairing_part_peek(const struct sv_pairing *pairing,
 			return part;
 	}
 	return NULL;
+}
+
+struct sv_releases *sv_pairing_releases_peek(struct sv_pairing *pairing, struct sv_api *api)
+{
+	return view_peek(pairing, api)->releases;
 }
 
 bool sv_part_is_whole(const struct sv_part *part)

@@ -28,6 +28,7 @@ struct sv_pairing_options {
 	void *context;
 	/* For a caller that takes one part at a time: its pairs are unread until unpacked. */
 	bool packed;
+	bool stamps_only;        /* of live objects, the metadata will do */
 	bool with_subchart_crds; /* as in struct sv_target */
 	struct sv_renderer *renderer;
 	struct sv_locals *locals;
@@ -52,5 +53,7 @@ void sv_part_drop_pairs(struct sv_part *part);
 const struct sv_part *sv_pairing_part_peek(const struct sv_pairing *pairing,
 					   const struct sv_summary *summary,
 					   enum sv_feature feature);
+/* The releases on a connection that one of the summaries has. */
+struct sv_releases *sv_pairing_releases_peek(struct sv_pairing *pairing, struct sv_api *api);
 /* Whether all that it wants is known. True of NULL. */
 bool sv_part_is_whole(const struct sv_part *part);

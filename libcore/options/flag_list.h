@@ -18,9 +18,12 @@ FLAG(LIST, filename, "filename", SV_DIFF,
 AGAIN(LIST, filename, "filename", SV_RENDER,
       "Profiles, sources and clusters to render: a file, a directory or -", "FILE", 'f',
       .offer = SV_OFFER_FILES)
-FLAG(SWITCH, recursive, "recursive", SV_DIFF | SV_RENDER, "Read the subdirectories of -f too",
+AGAIN(LIST, filename, "filename", SV_HEALTH,
+      "With --wait, first wait until the management cluster holds these files", "FILE", 'f',
+      .offer = SV_OFFER_FILES)
+FLAG(SWITCH, recursive, "recursive", SV_TAKE_FILES, "Read the subdirectories of -f too",
      .letter = 'R', .own = true)
-FLAG(TEXT, kustomize, "kustomize", SV_DIFF | SV_RENDER, "Take the files from a kustomization",
+FLAG(TEXT, kustomize, "kustomize", SV_TAKE_FILES, "Take the files from a kustomization",
      "DIR", 'k', .offer = SV_OFFER_DIRECTORIES, .own = true)
 FLAG(LIST, deletions, "delete", SV_DIFF, "Preview the removal of a profile, source, set or cluster",
      "KIND/[NS/]NAME")
@@ -65,6 +68,10 @@ FLAG(DURATION, timeout, "timeout", SV_HEALTH, "How long to wait (default 5m)", "
      .initial = 300000)
 FLAG(TEXT, goal, "for", SV_HEALTH, "The state that counts as success: healthy (default) or applied",
      "STATE", .choices = SV_WORDS("healthy", "applied"))
+FLAG(TEXT, min_healthy, "min-healthy", SV_HEALTH, "Pass once this many bindings are healthy",
+     "N|P%")
+FLAG(TEXT, skip, "skip", SV_HEALTH, "Leave out the bindings in these states",
+     "STATE,...", .choices = SV_WORDS("Suspended", "Unreachable"))
 FLAG(DURATION, stuck_after, "stuck-after", SV_HEALTH,
      "What makes no progress for this long is Unhealthy (default 15m; 0: never)", "DURATION",
      .initial = 900000)

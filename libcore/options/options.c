@@ -95,8 +95,7 @@ static bool read_choice(const struct sv_flag *flag, const char **text, struct sv
 	return sv_fail(err, SV_INVALID, "--%s \"%s\": write %s", flag->name, *text, listed.data);
 }
 
-/* Whether a list such as "Modified,missing" has the word, in any case. */
-static bool lists(const char *text, const char *word)
+bool sv_options_list_has(const char *text, const char *word)
 {
 	json_auto_t *words = text ? sv_json_split(text, ',') : NULL;
 	sv_json_each(listed, words)
@@ -113,7 +112,7 @@ static bool check_several(const struct sv_flag *flag, const struct sv_command *c
 	json_auto_t *words = sv_json_split(text, ',');
 	bool valid = json_array_size(words);
 	sv_json_each(word, words)
-		valid &= lists(known, sv_json_text_peek(word));
+		valid &= sv_options_list_has(known, sv_json_text_peek(word));
 	return valid || !json_array_size(choices) ||
 	       sv_fail(err, SV_INVALID, "--%s \"%s\": choose from %s", flag->name, text, known);
 }
@@ -133,10 +132,9 @@ static bool read_value(struct sv_options *options, const struct sv_flag *flag, c
 		*(const json_t **)field = value;
 	else
 		*(const char **)field = json_is_true(value) ? "" : text;
-	if (text && flag->choices)
-		return read_choice(flag, field, err);
-	return !text || !sv_ends(flag->value, ",...") ||
-	       check_several(flag, options->command, text, err);
+	if (text && sv_ends(flag->value, ",..."))
+		return check_several(flag, options->command, text, err);
+	return !text || !flag->choices || read_choice(flag, field, err);
 }
 
 static const struct sv_flag *flag_for_key(const struct sv_command *command, const char *key)
@@ -214,16 +212,16 @@ bool sv_options_have_files(const struct sv_options *options)
 
 bool sv_options_fail_on(const struct sv_options *options, enum sv_verdict verdict)
 {
-	return lists(options->fail_on, sv_verdict_name_peek(verdict));
+	return sv_options_list_has(options->fail_on, sv_verdict_name_peek(verdict));
 }
 
 bool sv_finding_fails(const char *fail_on, const char *verdict)
 {
-	return !fail_on || lists(fail_on, verdict);
+	return !fail_on || sv_options_list_has(fail_on, verdict);
 }
 
 bool sv_options_allow_gap(const struct sv_options *options, enum sv_code code)
 {
 	return sv_equal(options->allow_gaps, "") ||
-	       lists(options->allow_gaps, sv_code_reason_peek(code));
+	       sv_options_list_has(options->allow_gaps, sv_code_reason_peek(code));
 }

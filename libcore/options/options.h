@@ -43,3 +43,5 @@ bool sv_options_fail_on(const struct sv_options *options, enum sv_verdict verdic
 bool sv_finding_fails(const char *fail_on, const char *verdict);
 /* Whether --allow-gaps covers a gap with this code. */
 bool sv_options_allow_gap(const struct sv_options *options, enum sv_code code);
+/* Whether a list such as "Modified,missing" has the word, in any case. `text` may be NULL. */
+bool sv_options_list_has(const char *text, const char *word);

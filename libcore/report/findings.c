@@ -157,8 +157,19 @@ void sv_findings_merge(struct sv_findings *findings, struct sv_findings *from)
 		sv_findings_count(findings, key, json_integer_value(amount));
 	json_object_update(ensure_peek(&findings->extras), from->extras);
 	json_array_extend(limits_peek(findings), from->limits);
+	findings->unmet |= from->unmet;
 	sv_findings_adopt_remarks(findings, from);
 	sv_findings_clear(from);
+}
+
+void sv_findings_replace(struct sv_findings *findings, struct sv_findings *from)
+{
+	struct sv_findings former = {findings->packed, findings->count, findings->gaps};
+	sv_findings_clear(&former);
+	findings->packed = NULL;
+	findings->count = 0;
+	findings->gaps = (struct sv_remarks){0};
+	sv_findings_merge(findings, from);
 }
 
 static int compare_findings(const void *left, const void *right)

@@ -36,6 +36,7 @@ struct sv_findings {
 	json_t *extras;   /* further top-level keys of the report */
 	json_t *limits;   /* {flag, message} of each limit that is exceeded */
 	bool doubtful;    /* no flag may make the report an all-clear */
+	bool unmet;       /* what was asked for did not come about: that counts as a finding */
 };
 
 #define sv_auto_findings sv_auto(sv_findings_clear) struct sv_findings
@@ -67,6 +68,8 @@ void sv_findings_set(struct sv_findings *findings, const char *key, json_t *valu
 void sv_findings_adopt_gap(struct sv_findings *findings, const struct sv_remark *gap);
 /* Copies the gaps and notes of `from`, and which clusters it examined. */
 void sv_findings_adopt_remarks(struct sv_findings *findings, const struct sv_findings *from);
+/* Moves the findings and gaps of `from` in place of its own, and adds the notes. */
+void sv_findings_replace(struct sv_findings *findings, struct sv_findings *from);
 /* Moves everything out of `from`. */
 void sv_findings_merge(struct sv_findings *findings, struct sv_findings *from);
 

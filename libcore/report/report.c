@@ -152,6 +152,8 @@ enum sveltos_status sv_report_write(const struct sv_report_rules *rules,
 		json_object_set(rest, "limits", findings->limits);
 		raise_to(&tally, SVELTOS_FINDINGS);
 	}
+	if (findings->unmet)
+		raise_to(&tally, SVELTOS_FINDINGS);
 	json_object_set_new(rest, "gaps", sv_remarks_to_json(&findings->gaps));
 	if (findings->notes.count)
 		json_object_set_new(rest, "notes", sv_remarks_to_json(&findings->notes));

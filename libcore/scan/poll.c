@@ -21,14 +21,9 @@ struct polling {
 	bool answered;    /* some round has found all that was asked for */
 };
 
-static int64_t longer(int64_t left, int64_t right)
-{
-	return left > right ? left : right;
-}
-
 static int64_t within_deadline(const struct polling *polling, int64_t duration)
 {
-	int64_t left = longer(polling->started + polling->poll->timeout_ms - sv_monotonic_ms(), 0);
+	int64_t left = sv_later(polling->poll->deadline - sv_monotonic_ms(), 0);
 	return duration < left ? duration : left;
 }
 
@@ -41,25 +36,27 @@ static bool take_round(struct polling *polling, struct sv_error *err)
 	if (!sv_scan_connect(polling->scan, err))
 		return false;
 	sv_change_monitor_mark(polling->scan->monitor);
-	bool found = polling->poll->find(polling->scan, polling->findings, err);
+	bool found =
+		polling->poll->find(polling->poll->context, polling->scan, polling->findings, err);
 	if (found)
 		polling->round_ms = sv_monotonic_ms() - began;
 	return found;
 }
 
 /* However busy the fleet, rounds take at most half of the time. */
-static void pause_until_change(const struct polling *polling, bool complete)
+static void pause_until_change(const struct polling *polling, bool complete, enum sv_round round)
 {
 	const struct sv_scan *scan = polling->scan;
 	int64_t began = sv_monotonic_ms();
-	int64_t interval = longer(POLL_MS, polling->round_ms);
-	bool unwatched_inputs = !complete || polling->findings->gaps.count ||
-				(scan->fleet->installed && polling->poll->reads_clusters);
+	int64_t interval = sv_later(POLL_MS, polling->round_ms);
+	bool unwatched_inputs = !complete || round == SV_ROUND_OPEN_BRIEFLY ||
+				polling->findings->gaps.count ||
+				(polling->poll->reads_clusters && scan->fleet->installed);
 	int64_t duration = within_deadline(polling, unwatched_inputs ? interval : RESYNC_MS);
 	bool watched =
 		complete && duration > 0 && sv_change_monitor_await(scan->monitor, (long)duration);
-	int64_t pause = watched ? longer(LEAST_PAUSE_MS, polling->round_ms) : interval;
-	sv_sleep_ms(within_deadline(polling, longer(began + pause - sv_monotonic_ms(), 0)),
+	int64_t pause = watched ? sv_later(LEAST_PAUSE_MS, polling->round_ms) : interval;
+	sv_sleep_ms(within_deadline(polling, sv_later(began + pause - sv_monotonic_ms(), 0)),
 		    scan->run->cancelled);
 }
 
@@ -93,14 +90,16 @@ bool sv_scan_poll(struct sv_scan *scan, struct sv_poll *poll, struct sv_findings
 		found = take_round(&polling, err);
 		bool complete = found && sv_scan_check_objects(scan, findings, err);
 		polling.answered |= complete;
-		if (complete && poll->is_done(poll->context, scan, findings) &&
-		    !has_transient_gap(&findings->gaps))
+		enum sv_round round =
+			complete ? poll->judge(poll->context, scan, findings) : SV_ROUND_OPEN;
+		if (round == SV_ROUND_FAILED ||
+		    (round == SV_ROUND_DONE && !has_transient_gap(&findings->gaps)))
 			break;
 		bool late = !within_deadline(&polling, 1);
 		poll->timed_out = complete && late;
 		if (late || (!complete && (*cancelled || !is_worth_retrying(&polling, err))))
 			break;
-		pause_until_change(&polling, complete);
+		pause_until_change(&polling, complete, round);
 		found = true; /* if it is cancelled now, that is what the report says */
 	}
 	sv_change_monitor_free(scan->monitor);

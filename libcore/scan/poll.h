@@ -4,13 +4,21 @@
 #include "report/findings.h"
 #include "scan/scan.h"
 
+enum sv_round {
+	SV_ROUND_OPEN,
+	SV_ROUND_OPEN_BRIEFLY, /* what is awaited cannot be watched, so the next round comes soon */
+	SV_ROUND_DONE,         /* unless there is a transient gap */
+	SV_ROUND_FAILED,
+};
+
 struct sv_poll {
-	sv_finder *find;
-	/* Whether a round's findings end the poll. It goes on anyway after a transient gap. */
-	bool (*is_done)(void *context, const struct sv_scan *scan,
-			const struct sv_findings *findings);
+	/* As an sv_finder. */
+	bool (*find)(void *context, struct sv_scan *scan, struct sv_findings *findings,
+		     struct sv_error *err);
+	enum sv_round (*judge)(void *context, const struct sv_scan *scan,
+			       const struct sv_findings *findings);
 	void *context;
-	long timeout_ms;
+	int64_t deadline;    /* by sv_monotonic_ms() */
 	bool reads_clusters; /* their changes cannot be watched, so rounds are frequent */
 	bool timed_out;      /* set by sv_scan_poll() */
 };

@@ -53,7 +53,8 @@ static void add_without_cluster(struct sv_buffer *key, const char *text, const j
 static bool is_cluster_wide(const json_t *item)
 {
 	return sv_one_of(sv_text_at(item, "reason"), "ClusterDown", "ClusterMissing",
-			 "ClusterNotReady", "NoHeartbeat", "NoController", "Paused", "Unread");
+			 "ClusterNotReady", "NoHeartbeat", "NoController", "Paused", "Unread",
+			 "Unreachable");
 }
 
 static char *fold_key(const json_t *item)
@@ -98,7 +99,8 @@ static char *whom_text(const struct cli_out *out, const json_t *members)
 static void print_age(struct cli_out *out, const json_t *causes)
 {
 	sv_auto_free char *age = cli_ages_text(out, causes, NULL, "since");
-	if (*age && sv_equal(sv_text_at(json_array_get(causes, 0), "reason"), "Unread"))
+	if (*age &&
+	    sv_one_of(sv_text_at(json_array_get(causes, 0), "reason"), "Unread", "Unreachable"))
 		cli_print(out, CLI_DIM, " [last recorded %s ago]", age);
 	else if (*age)
 		cli_print(out, CLI_DIM, " [for %s]", age);

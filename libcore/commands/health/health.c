@@ -1,10 +1,10 @@
 #include "commands/health/health.h"
 
 #include "commands/health/subject.h"
+#include "commands/health/wait.h"
 #include "controller/status.h"
 #include "judge/health/binding.h"
 #include "report/gaps.h"
-#include "scan/poll.h"
 
 static bool needs_neighbours(const struct sv_summary *summary)
 {
@@ -102,62 +102,35 @@ static bool take_look(struct sv_scan *scan, struct sv_findings *findings, struct
 	return true;
 }
 
-/* The context is the number of bindings that were still awaited in the last round. */
-static bool is_reached(void *context, const struct sv_scan *scan,
-		       const struct sv_findings *findings)
+static bool check_flags(const struct sv_options *options, struct sv_error *err)
 {
-	size_t *announced = context;
-	size_t pending = 0;
-	sv_auto_free char *example = NULL;
-	for (size_t i = 0; i < findings->count; i++) {
-		sv_auto_finding finding = sv_findings_get(findings, i);
-		if (finding.verdict != SV_HEALTHY && !finding.excused && pending++ == 0)
-			example = sv_format("%s is %s: %s", finding.place.object.name,
-					    sv_verdict_name_peek(finding.verdict),
-					    sv_text_at(finding.details, "message"));
-	}
-	if (pending && pending != *announced)
-		sv_emit_notice(scan->run->emitter, "waiting for %zu of %zu; %s", pending,
-			       findings->count, example);
-	if (pending)
-		sv_emit_progress(scan->run->emitter, findings->count - pending, findings->count,
-				 example);
-	*announced = pending;
-	return !pending &&
-	       (findings->count || findings->gaps.count || scan->selection->shard_count > 1);
-}
-
-static void report_timeout(const struct sv_scan *scan, struct sv_findings *findings, size_t pending)
-{
-	const char *goal = sv_or(scan->options.goal, "healthy");
-	sv_findings_set(findings, "timedOut", json_true());
-	if (pending) {
-		sv_emit_notice(scan->run->emitter, "timed out with %zu of %zu not %s", pending,
-			       findings->count, goal);
-		return;
-	}
-	sv_findings_gap_format(findings, SV_MANAGEMENT, SV_NO_REPORT,
-			       "timed out before all that was selected could be seen %s", goal);
+	if (!options->wait && options->timeout.given)
+		return sv_fail(err, SV_INVALID,
+			       "--timeout limits --wait; add --wait, or limit each request with "
+			       "--request-timeout");
+	if (!options->wait && sv_options_have_files(options))
+		return sv_fail(err, SV_INVALID,
+			       "-f and -k name the files that --wait waits for; add --wait, or "
+			       "compare them with kubectl sveltos diff");
+	return !options->wait || !options->from ||
+	       sv_fail(err, SV_INVALID, "a snapshot never changes; leave out --wait or --from");
 }
 
 bool sv_health_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
 {
 	struct sv_options *options = &scan->options;
 	options->shallow |= sv_health_awaits_applied(scan);
-	if (!options->wait && options->timeout.given)
-		return sv_fail(err, SV_INVALID,
-			       "--timeout limits --wait; add --wait, or limit each request with "
-			       "--request-timeout");
-	if (!options->wait)
-		return take_look(scan, findings, err);
-	if (options->from)
-		return sv_fail(err, SV_INVALID,
-			       "a snapshot never changes; leave out --wait or --from");
-	size_t pending = 0;
-	struct sv_poll poll = {take_look, is_reached, &pending, options->timeout.ms,
-			       !options->shallow};
-	bool found = sv_scan_poll(scan, &poll, findings, err);
-	if (poll.timed_out)
-		report_timeout(scan, findings, pending);
-	return found;
+	struct sv_quorum quorum;
+	if (!check_flags(options, err) || !sv_quorum_read(&quorum, options->min_healthy, err))
+		return false;
+	if (options->wait)
+		return sv_health_wait(scan, take_look, quorum, findings, err);
+	if (!take_look(scan, findings, err))
+		return false;
+	if (options->skip || options->min_healthy) {
+		sv_auto(sv_tally_clear) struct sv_tally tally =
+			sv_tally_settle(scan, quorum, findings);
+		sv_health_conclude(&tally, findings);
+	}
+	return true;
 }

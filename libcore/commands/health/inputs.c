@@ -5,8 +5,8 @@
 #include "controller/status.h"
 #include "desired/source/usage.h"
 
-static void read_sources(const struct sv_subject *subject, enum sv_feature feature,
-			 struct sv_feature_inputs *inputs)
+void sv_subject_read_sources(const struct sv_subject *subject, enum sv_feature feature,
+			     struct sv_feature_inputs *inputs)
 {
 	struct sv_scan *scan = subject->job->scan;
 	json_auto_t *sources = sv_summary_sources(scan->renderer, subject->summary, feature);
@@ -53,7 +53,7 @@ void sv_subject_read_inputs(struct sv_subject *subject, struct sv_feature_inputs
 		if (state <= SV_FEATURE_PROVISIONED ||
 		    !sv_feature_status_peek(subject->object, feature))
 			continue;
-		read_sources(subject, feature, &inputs[feature]);
+		sv_subject_read_sources(subject, feature, &inputs[feature]);
 		if (state == SV_FEATURE_PENDING)
 			read_drift_report(subject, &inputs[feature]);
 	}

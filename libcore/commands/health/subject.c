@@ -20,7 +20,9 @@ void sv_subject_unread(struct sv_subject *subject, const char *what, const struc
 {
 	if (!sv_subject_unchecked(subject, what, err))
 		return;
-	json_t *cause = sv_health_cause_peek(&subject->health, SV_UNKNOWN, "Unread",
+	const char *reason =
+		!subject->api && err->code == SV_UNREACHABLE ? "Unreachable" : "Unread";
+	json_t *cause = sv_health_cause_peek(&subject->health, SV_UNKNOWN, reason,
 					     "could not check %s (%s)", what,
 					     sv_code_reason_peek(err->code));
 	/* Nothing shows when reads began to fail, only when there was last word of it. */

@@ -12,6 +12,7 @@ struct sv_subject {
 	struct sv_health health;
 	int64_t script_ms;
 	struct sv_api *api; /* the way into its cluster; NULL when its live state is not read */
+	struct sv_releases *releases; /* on `api` */
 };
 
 /* A part of the subject could not be read: a gap, and the verdict is Unknown at best. */
@@ -40,6 +41,13 @@ void sv_health_add(struct sv_job *job, struct sv_finding finding);
 void sv_health_of_summaries(struct sv_scan *scan, struct sv_findings *findings);
 /* inputs.c: fills in the facts' `inputs`. It reads nothing for a feature that is deployed. */
 void sv_subject_read_inputs(struct sv_subject *subject, struct sv_feature_inputs *inputs);
+void sv_subject_read_sources(const struct sv_subject *subject, enum sv_feature feature,
+			     struct sv_feature_inputs *inputs);
+/* sources.c. Each subject has an `api`. The pairing keeps the releases that it has read. */
+struct sv_pairing sv_health_of_sources(struct sv_job *job, struct sv_subject *const *subjects,
+				       size_t count);
+/* What a wait can tell of that from the management cluster alone. */
+void sv_health_of_fresh_edits(struct sv_subject *subject);
 /* drift_report.c: `agent_reports` are the scan's or the job's. */
 void sv_health_of_drift_report(struct sv_subject *subject,
 			       const struct sv_resource_summaries *agent_reports);

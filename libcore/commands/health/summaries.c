@@ -70,6 +70,8 @@ static void judge_recorded(struct sv_subject *subject)
 				     "its status is older than its spec");
 		subject->health.unapplied = true;
 	}
+	if (scan->monitor && scan->options.shallow)
+		sv_health_of_fresh_edits(subject);
 	sv_health_of_drift_report(subject, sv_scan_agent_reports_peek(scan));
 }
 
@@ -101,6 +103,10 @@ static bool judge_live(struct sv_job *job, struct sv_subject *subjects, size_t c
 	if (!reached_count)
 		return !tried;
 
+	/* First, so that the workloads that are judged are at least as new as their stamps. */
+	sv_auto_pairing pairing = sv_health_of_sources(job, reached, reached_count);
+	for (size_t i = 0; i < reached_count; i++)
+		reached[i]->releases = sv_pairing_releases_peek(&pairing, reached[i]->api);
 	sv_health_of_workloads(job, reached, reached_count);
 	sv_health_of_checks(reached, reached_count);
 	for (size_t i = 0; i < reached_count; i++)
@@ -144,6 +150,6 @@ void sv_health_of_summaries(struct sv_scan *scan, struct sv_findings *findings)
 		return;
 	sv_findings_set(findings, "shallow", json_true());
 	sv_findings_note(findings, SV_NO_PLACE,
-			 "only the management cluster was read: workloads, stored Helm releases "
-			 "and validateHealths are unchecked");
+			 "only the management cluster was read: workloads, stored Helm releases, "
+			 "validateHealths and whether edits of sources are deployed are unchecked");
 }

@@ -130,14 +130,10 @@ static void examine(struct sv_probes *probes, struct sv_api *api, struct sv_loca
 
 static void judge_batch(struct probe_batch *batch, struct sv_subject *const *subjects, size_t count)
 {
-	batch->releases = sv_releases_new(batch->api);
-	for (size_t i = 0; i < count; i++)
-		if (subjects[i]->api == batch->api)
-			sv_releases_expect(batch->releases, subjects[i]->summary);
+	batch->releases = subjects[0]->releases;
 	for (size_t i = 0; i < count; i++)
 		if (subjects[i]->api == batch->api)
 			add_subject(batch, subjects[i]);
-	sv_releases_free(batch->releases);
 	examine(&batch->remote, batch->api, NULL);
 	sv_probes_clear(&batch->remote);
 }

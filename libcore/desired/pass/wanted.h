@@ -58,6 +58,7 @@ struct sv_origin {
 	json_int_t tier;
 	bool local;
 	bool force;
+	bool templated; /* of policyRefs: it may read the cluster */
 	bool skip_namespace_creation;
 	const json_t *subresources; /* array of names, or NULL */
 	bool secret; /* its content or values come from a Secret, or its templates can see one */

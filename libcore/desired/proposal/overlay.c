@@ -101,6 +101,67 @@ static bool has_same_content(const json_t *live, const json_t *result)
 	return sv_json_equal(before, after);
 }
 
+struct search {
+	struct sv_buffer path;
+	bool has_defaults; /* the object has all that the server would fill in */
+	bool drops_zeros;  /* as Go does with most, in whatever it writes */
+};
+
+/* Applying replaces a list whole, so its items lack what the server fills in. */
+static bool find_difference(struct search *search, const json_t *live, const json_t *wanted,
+			    bool in_list)
+{
+	size_t items = json_array_size(wanted), length = search->path.length;
+	if (json_is_object(wanted) ? !json_is_object(live)
+				   : !items || items != json_array_size(live))
+		return !sv_json_equal(live, wanted) &&
+		       !(!live && search->drops_zeros && sv_json_is_zero(wanted));
+	for (size_t i = 0; i < items; i++) {
+		sv_buffer_format(&search->path, "[%zu]", i);
+		if (find_difference(search, json_array_get(live, i), json_array_get(wanted, i),
+				    true))
+			return true;
+		sv_buffer_set_length(&search->path, length);
+	}
+	json_auto_t *keys = json_copy((json_t *)wanted);
+	if (!in_list || search->has_defaults)
+		json_object_update_missing(keys, (json_t *)live);
+	sv_json_each_member(key, member, keys) {
+		sv_buffer_join(&search->path, ".", key);
+		if (find_difference(search, sv_at(live, key), sv_at(wanted, key), in_list))
+			return true;
+		sv_buffer_set_length(&search->path, length);
+	}
+	return false;
+}
+
+static size_t count_appliers(const json_t *live)
+{
+	size_t count = 0;
+	sv_json_each(entry, sv_at(live, "metadata", "managedFields"))
+		count += sv_equal(sv_text_at(entry, "operation"), "Apply") &&
+			 !sv_at(entry, "subresource");
+	return count;
+}
+
+char *sv_proposal_unapplied_field(const json_t *live, const json_t *object)
+{
+	/* Of several appliers, nothing tells whose fields the file would withdraw. */
+	json_auto_t *start = json_deep_copy(live);
+	if (count_appliers(live) > 1)
+		json_object_del(sv_at(start, "metadata"), "managedFields");
+	json_auto_t *result = sv_proposal_apply(start, object);
+	json_auto_t *before = sv_object_content(live);
+	json_auto_t *after = sv_object_content(result);
+	struct search search = {.has_defaults = sv_object_is_profile(object),
+				.drops_zeros = !sv_object_is_data(object) &&
+					       !sv_object_is_cluster(object)};
+	if (find_difference(&search, before, after, false))
+		return sv_buffer_take(&search.path);
+	sv_buffer_clear(&search.path);
+	return NULL;
+}
+
 bool sv_proposal_overlay(struct sv_proposal *proposal, struct sv_management_cache *cache,
 			 struct sv_error *err)
 {

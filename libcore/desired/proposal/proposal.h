@@ -41,6 +41,8 @@ bool sv_proposal_refuses(const struct sv_proposal *proposal, struct sv_ref ref);
 
 /* What applying `object` makes of `live`, which keeps its status and what other writers added. */
 json_t *sv_proposal_apply(const json_t *live, const json_t *object);
+/* The path of a field in which `live` is not as the file's `object` asks; NULL once it is. */
+char *sv_proposal_unapplied_field(const json_t *live, const json_t *object);
 /* Lays each object over the live one, unless it is refused or in doubt, or changes nothing. */
 bool sv_proposal_overlay(struct sv_proposal *proposal, struct sv_management_cache *cache,
 			 struct sv_error *err);

@@ -18,7 +18,6 @@ struct policy_source {
 	struct sv_origin *origin;
 	const json_t *object; /* NULL for a URL, and for a checkout of a source that is not there */
 	struct sv_files sections;
-	bool templated;
 	json_t *unpatched; /* gains all objects, if the patches must be tried on them together */
 };
 
@@ -131,7 +130,8 @@ static const char *run_script(struct sv_pass *pass, struct sv_origin *origin,
 
 static bool is_scripted(const struct policy_source *source)
 {
-	return !source->templated && sv_object_has_annotation(source->object, SV_KEY("lua"));
+	return !source->origin->templated &&
+	       sv_object_has_annotation(source->object, SV_KEY("lua"));
 }
 
 /* Braces alone say little: alerting rules and dashboards have templates of their own. */
@@ -145,13 +145,14 @@ static bool add_section(struct sv_pass *pass, const struct policy_source *source
 			const struct sv_file *section, const struct sv_patch_set *patches,
 			struct sv_error *err)
 {
-	if (strlen(section->bytes) != section->length && (source->templated || is_scripted(source)))
+	if (strlen(section->bytes) != section->length &&
+	    (source->origin->templated || is_scripted(source)))
 		return sv_fail(err, SV_INVALID, "%s is not UTF-8 text", section->path);
 	const char *text = section->bytes;
 	sv_auto_free char *rendered = NULL;
 	if (is_scripted(source)) {
 		text = run_script(pass, source->origin, section, err);
-	} else if (source->templated && sv_template_has_actions(text)) {
+	} else if (source->origin->templated && sv_template_has_actions(text)) {
 		rendered = sv_context_render(pass, section->path, text, err);
 		text = rendered;
 	}
@@ -159,7 +160,7 @@ static bool add_section(struct sv_pass *pass, const struct policy_source *source
 		return false;
 
 	bool as_written = text == section->bytes;
-	if (!source->templated && as_written && looks_templated(text)) {
+	if (!source->origin->templated && as_written && looks_templated(text)) {
 		sv_auto_free char *what = sv_origin_describe(source->origin);
 		sv_pass_warn(pass,
 			     "%s: %s reads like a template, but Sveltos takes it as it is: %s",
@@ -227,7 +228,7 @@ static bool open_source(struct sv_pass *pass, const json_t *entry, struct policy
 	const json_t *remote = sv_at(entry, "remoteURL");
 	if (json_is_object(remote)) {
 		source->origin = sv_origin_new(pass, entry, sv_remote_ref(remote));
-		source->templated = sv_true_at(remote, "template");
+		source->origin->templated = sv_true_at(remote, "template");
 		const struct sv_tree *tree =
 			sv_remote_tree_peek(pass, remote, SV_REMOTE_MANIFESTS, err);
 		if (tree)
@@ -240,7 +241,7 @@ static bool open_source(struct sv_pass *pass, const json_t *entry, struct policy
 	source->origin = sv_origin_new(pass, entry, ref);
 	if (!(sv_flux_kind_peek(ref.kind) ? open_flux : open_data)(pass, entry, ref, source, err))
 		return false;
-	source->templated = sv_object_has_annotation(source->object, SV_KEY("template"));
+	source->origin->templated = sv_object_has_annotation(source->object, SV_KEY("template"));
 	const char *subresources = sv_object_annotation(source->object, SV_KEY("subresources"));
 	if (*subresources)
 		source->origin->subresources =
@@ -296,8 +297,9 @@ static bool add_reference(struct sv_pass *pass, const json_t *entry, struct poli
 		sv_source_excuse_optional(entry, err);
 		return false;
 	}
-	source->origin->secret |= patches->secret ||
-				  (pass->sees_secret && (source->templated || is_scripted(source)));
+	source->origin->secret |=
+		patches->secret ||
+		(pass->sees_secret && (source->origin->templated || is_scripted(source)));
 	json_auto_t *unpatched = json_array();
 	if (patches->parsed && sv_patches_name_objects(patches->parsed) &&
 	    sv_compat_patches_sources_whole(pass->cluster))

@@ -59,6 +59,11 @@ void sv_drift_keep_edits(struct sv_drift_verdict *verdict, const struct sv_pair 
 bool sv_drift_needs_record(const struct sv_part *part);
 struct sv_drift_verdict sv_drift_judge_object(const struct sv_drift_case *facts,
 					      const struct sv_pair *pair);
+/* By its metadata alone: whether the next deploy will write an object that is not Helm's. */
+bool sv_drift_awaits_deploy(const struct sv_drift_case *facts, const struct sv_pair *pair);
+/* Fails when that answer would be a guess. */
+bool sv_drift_can_tell_deploy(const struct sv_drift_case *facts, const struct sv_pair *pair,
+			      struct sv_error *err);
 /* Has a verdict only when the release as a whole is not as its profile asks. */
 struct sv_drift_verdict sv_drift_judge_release(const struct sv_drift_case *facts,
 					       const struct sv_wanted_release *release);

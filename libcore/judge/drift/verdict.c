@@ -334,10 +334,10 @@ static bool is_left_to_chance(const struct sv_drift_case *facts, const struct sv
 	       origin->inputs_written_at <= deployed_at(facts);
 }
 
-static void judge_left_to_chance(struct sv_drift_verdict *verdict, const struct sv_pair *pair)
+static void fail_as_left_to_chance(struct sv_error *err, const struct sv_pair *pair)
 {
 	sv_auto_free char *name = sv_ref_describe(pair->found.ref);
-	sv_error_set(&verdict->gap, SV_UNSUPPORTED,
+	sv_error_set(err, SV_UNSUPPORTED,
 		     "%s was deployed with other content than its script gives here, and no later "
 		     "edit explains that; the script goes through an object's keys, which come in "
 		     "another order on every run, so sort them first",
@@ -362,7 +362,7 @@ static void judge_present(struct sv_drift_verdict *verdict, const struct sv_drif
 	if (!awaited)
 		judge_fields(verdict, facts, pair);
 	else if (own && is_left_to_chance(facts, pair))
-		judge_left_to_chance(verdict, pair);
+		fail_as_left_to_chance(&verdict->gap, pair);
 	else if (own)
 		judge_outdated(verdict, facts, pair, awaited);
 	else if (!is_dry_run(summary) && !summary->deleting)
@@ -390,6 +390,35 @@ struct sv_drift_verdict sv_drift_judge_object(const struct sv_drift_case *facts,
 	else
 		sv_error_copy(&verdict.gap, &pair->found.error);
 	return verdict;
+}
+
+bool sv_drift_can_tell_deploy(const struct sv_drift_case *facts, const struct sv_pair *pair,
+			      struct sv_error *err)
+{
+	const char *hash = sv_object_annotation(pair->found.live, SV_KEY("hash"));
+	if (!pair->found.live && !sv_error_is_absence(&pair->found.error))
+		return sv_fail_from(err, &pair->found.error);
+	if (sv_equal(hash, SV_MASK))
+		return sv_fail(err, SV_NOT_IN_SNAPSHOT, "the snapshot withheld a hash stamp");
+	if (!pair->found.live || sv_wanted_has_hash(pair->wanted, hash) ||
+	    !is_left_to_chance(facts, pair))
+		return true;
+	fail_as_left_to_chance(err, pair);
+	return false;
+}
+
+bool sv_drift_awaits_deploy(const struct sv_drift_case *facts, const struct sv_pair *pair)
+{
+	sv_auto_error unknown = {0};
+	if (!sv_drift_can_tell_deploy(facts, pair, &unknown))
+		return false;
+	if (!pair->found.live)
+		return !is_recorded(facts, pair) &&
+		       !(sv_pair_may_have_expired(pair) && is_deployed_unlisted(facts, pair));
+	bool own = true;
+	sv_auto_free char *awaited = describe_awaited(facts, pair, &own);
+	/* What it deployed and another has written since, no deploy of its own is due to mend. */
+	return awaited && (own || !is_recorded(facts, pair));
 }
 
 static void judge_replaced(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
