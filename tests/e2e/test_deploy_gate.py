@@ -228,7 +228,6 @@ def test_skipped_clusters_are_named_and_hold_nothing_up(sveltos, others):
     assert sveltos(*AT_ONCE, "--skip=suspended").exit == 2
     for command in (["health"], ["health", "--wait"]):
         result = sveltos(*command, "--skip=Suspended,Unreachable")
-        print(result.stdout)
         assert result.exit == 0
         assert "Suspended (skipped)  ClusterProfile/web in fleet/paused" in result.stdout
         assert "Unknown (skipped)  ClusterProfile/web in fleet/dead" in result.stdout
@@ -271,7 +270,6 @@ def test_files_must_be_applied_first(fleet, edge, sveltos, web):
     assert [item["object"]["name"] for item in result.items] == ["web", "other", "login"]
     assert "differs from all.yaml:" in result.items[0]["message"]
     text = sveltos(*AT_ONCE, "-f", "all.yaml").stdout
-    print(text)
     assert "data.content.yaml" in text
     with waiting(sveltos, "-p", "web", "-f", sveltos.home / "all.yaml") as gate:
         gate.says("waiting for the files")

@@ -81,7 +81,7 @@ def test_only_our_objects_and_the_latest_helm_revision_are_downloaded(fleet, sve
     fetched = [event["objectRef"]["name"] for event in secrets if event["verb"] == "get"]
     assert fetched == ["sh.helm.release.v1.cache.v2"]
     uris = [e["requestURI"] for e in events if e["objectRef"]["resource"] == "deployments"]
-    replies = [edge.api.request("GET", uri) for uri in uris]
+    replies = [edge.api.request("GET", uri) for uri in set(uris)]  # health reads stamps first
     names = sorted(item["metadata"]["name"] for reply in replies for item in reply["items"])
     assert names == ["api", "main", "replica", "web"], list(map(unquote, uris))
 
