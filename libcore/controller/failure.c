@@ -95,6 +95,21 @@ bool sv_failure_is_gate(const char *message)
 	return sv_contains(message, "failed to validate preDeployChecks");
 }
 
+bool sv_failure_is_check(const char *message)
+{
+	/* Before v1.6.0 a check's own error stood alone, even that of a script that raised. */
+	return sv_contains(message, "health check") ||
+	       sv_contains(message, "did not fetch any resource") ||
+	       (sv_contains(message, "resource ") && sv_contains(message, " is not healthy")) ||
+	       (sv_starts(message, "<string>:") && sv_contains(message, "stack traceback:"));
+}
+
+bool sv_failure_names_check(const char *message, const char *name)
+{
+	sv_auto_free char *words = sv_format("health check '%s' for feature ", name);
+	return sv_contains(message, words) && !sv_failure_is_gate(message);
+}
+
 char *sv_failure_name_after(const char *message, const char *lead, const char *ends)
 {
 	const char *at = strstr(message, lead);

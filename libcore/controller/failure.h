@@ -21,5 +21,9 @@ char *sv_failure_text(const char *message, bool registered);
 bool sv_failure_is_status_conflict(const char *message);
 /* Whether it was the feature's preDeployChecks that failed, so that nothing was applied. */
 bool sv_failure_is_gate(const char *message);
+/* Whether it was a check that failed, in the words of any release. */
+bool sv_failure_is_check(const char *message);
+/* Whether it was this one of the validateHealths. Releases before v1.6.0 do not say. */
+bool sv_failure_names_check(const char *message, const char *name);
 /* The word after `lead` in the message, up to one of `ends`, or NULL. */
 char *sv_failure_name_after(const char *message, const char *lead, const char *ends);

@@ -194,6 +194,9 @@ def test_a_failing_health_check_gets_time_but_another_failure_ends_the_wait(flee
             "Resources", status="Failed", lastAppliedTime=timestamp(), failureMessage=check
         )
         assert run.keeps_waiting()
+        as_before_v1_6 = "resource shop/web is not healthy: 0 of 2 ready"
+        deployed.set_feature("Resources", failureMessage=as_before_v1_6)
+        assert run.keeps_waiting()
         deployed.set_feature("Resources", failureMessage="quota exceeded")
         result = run.result()
     assert (result.exit, result.items[0]["action"]) == (2, "Failed")

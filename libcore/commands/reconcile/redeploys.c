@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "change/redeploy.h"
 #include "commands/reconcile/repair_plan.h"
+#include "controller/failure.h"
 #include "controller/status.h"
 #include "desired/helm/releases.h"
 #include "doc/managed_fields.h"
@@ -25,12 +26,21 @@ static int64_t delay_of(const json_t *summary)
 	return until > now ? until - now : 0;
 }
 
+/* A --timeout that is given stands. The default leaves the Jobs of checks all their time. */
+static int64_t span_of(const struct sv_options *options, const struct sv_repair *repair)
+{
+	if (options->timeout.given)
+		return options->timeout.ms;
+	return options->timeout.ms +
+	       sv_job_checks_allowance_ms(repair->summary->spec, repair->feature);
+}
+
 /* The default timeout begins when the controller listens, unless that alone takes longer. */
 static void set_deadline(const struct sv_options *options, struct sv_repair *repair,
 			 const json_t *summary)
 {
 	int64_t delay = delay_of(summary) * 1000;
-	int64_t span = options->timeout.ms;
+	int64_t span = span_of(options, repair);
 	if (delay > span + (options->timeout.given ? 0 : CLOCK_SLACK_MS))
 		span = 0;
 	else if (!options->timeout.given)
@@ -127,8 +137,20 @@ static void time_out(const struct wait *wait, struct sv_repair *repair, const js
 		state = "the controller has not taken up the request, which stands; is it running?";
 	else if (!sv_equal(status, "Provisioning"))
 		state = "the status holds only an earlier result; run reconcile again";
-	sv_auto_free char *span = sv_age_format(wait->scan->options.timeout.ms / 1000);
+	sv_auto_free char *span = sv_age_format(span_of(&wait->scan->options, repair) / 1000);
 	sv_finding_settle(&repair->change, SV_TIMED_OUT, "no result within %s: %s", span, state);
+}
+
+static const char *failure_lead_peek(enum sv_result result, const char *message)
+{
+	if (result == SV_RESULT_GATED)
+		return "nothing was applied, and Sveltos retries until the profile's "
+		       "preDeployChecks "
+		       "pass";
+	if (result == SV_RESULT_FAILING && sv_failure_is_check(message))
+		return "it was applied, but a health check still failed when the time ran out, and "
+		       "Sveltos goes on trying";
+	return "the deploy failed";
 }
 
 static void read_result(const struct wait *wait, struct sv_repair *repair, const json_t *summary)
@@ -147,10 +169,7 @@ static void read_result(const struct wait *wait, struct sv_repair *repair, const
 		sv_auto_free char *text =
 			sv_summary_quote(wait->scan->renderer, repair->summary, message);
 		sv_finding_settle(&repair->change, SV_CHANGE_FAILED, "%s: %s",
-				  result == SV_RESULT_GATED
-					  ? "nothing was applied, and Sveltos retries until the "
-					    "profile's preDeployChecks pass"
-					  : "the deploy failed",
+				  failure_lead_peek(result, message),
 				  sv_or(text, "Sveltos recorded no message"));
 	} else if (last) {
 		time_out(wait, repair, summary);

@@ -7,6 +7,7 @@
 #include "controller/resource_summary.h"
 #include "controller/status.h"
 #include "doc/managed_fields.h"
+#include "template/go/time.h"
 
 /*
  * "reconcile requested", in base64. Not empty, for Sveltos adopts a release that has no hash; and
@@ -15,6 +16,10 @@
 #define SPOILT_HASH "cmVjb25jaWxlIHJlcXVlc3RlZA=="
 /* Between the clocks of the API server and the controller. */
 #define CLOCK_SKEW_SECONDS 60
+/* Sveltos' own, for a jobCheck without a timeout. */
+#define JOB_CHECK_TIMEOUT "5m"
+/* A profile must not keep a run waiting for ever. */
+#define MAX_ALLOWANCE_MS (INT64_C(3600) * 1000)
 
 struct sv_reset_form sv_reset_form(const struct sv_install *install,
 				   const struct sv_cluster *cluster)
@@ -181,6 +186,25 @@ int64_t sv_reset_baseline(const json_t *summary, enum sv_feature feature)
 	return baseline;
 }
 
+int64_t sv_job_checks_allowance_ms(const json_t *spec, enum sv_feature feature)
+{
+	int64_t total = 0;
+	for (const char *const *list = SV_WORDS("preDeployChecks", "validateHealths"); *list;
+	     list++) {
+		sv_json_each(check, sv_at(spec, *list)) {
+			const json_t *job = sv_at(check, "jobCheck");
+			const char *timeout = sv_or(sv_text_at(job, "timeout"), JOB_CHECK_TIMEOUT);
+			int64_t nanoseconds = 0;
+			if (json_is_object(job) &&
+			    sv_feature_from_name(sv_text_at(check, "featureID")) == feature &&
+			    sv_time_read_duration(sv_slice_of(timeout), &nanoseconds) &&
+			    nanoseconds > 0)
+				total += nanoseconds / (SV_TIME_SECOND / 1000);
+		}
+	}
+	return sv_earlier(total, MAX_ALLOWANCE_MS);
+}
+
 enum sv_result sv_result_since(const json_t *summary, enum sv_feature feature, int64_t baseline,
 			       const char **message)
 {
@@ -198,7 +222,7 @@ enum sv_result sv_result_since(const json_t *summary, enum sv_feature feature, i
 		return SV_RESULT_NONE;
 	if (sv_failure_is_gate(*message))
 		return SV_RESULT_GATED;
-	return sv_contains(*message, "health check") || sv_failure_is_status_conflict(*message)
+	return sv_failure_is_check(*message) || sv_failure_is_status_conflict(*message)
 		       ? SV_RESULT_FAILING
 		       : SV_RESULT_FAILED;
 }

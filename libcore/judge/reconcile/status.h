@@ -41,6 +41,9 @@ json_t *sv_reset_clear_flags(const struct sv_reset *reset, const json_t *summary
 /* The lastAppliedTime that a result must be newer than. `summary` is as the reset left it. */
 int64_t sv_reset_baseline(const json_t *summary, enum sv_feature feature);
 
+/* How long the Jobs of a feature's checks may run, one after another, before Sveltos fails them. */
+int64_t sv_job_checks_allowance_ms(const json_t *spec, enum sv_feature feature);
+
 enum sv_result {
 	SV_RESULT_NONE,
 	SV_RESULT_PROVISIONED,

@@ -112,6 +112,16 @@ TEST(only_a_result_newer_than_the_request_counts)
 		{"status: Provisioning, failureMessage: new, " AT("00:01:41"), SV_RESULT_FAILED},
 		{"status: Failed, failureMessage: health check x, " AT("00:01:41"),
 		 SV_RESULT_FAILING},
+		{"status: Failed, failureMessage: did not fetch any resource, " AT("00:01:41"),
+		 SV_RESULT_FAILING},
+		{"status: Failed, failureMessage: resource Pod a/b is not healthy, " AT("00:01:41"),
+		 SV_RESULT_FAILING},
+		{"status: Failed, failureMessage: '<string>:3: nil stack traceback:', " AT(
+			 "00:01:41"),
+		 SV_RESULT_FAILING},
+		{"status: Failed, failureMessage: agent in managed cluster is not healthy., " AT(
+			 "00:01:41"),
+		 SV_RESULT_FAILED},
 	};
 	for (size_t i = 0; i < SV_COUNT(rows); i++) {
 		sv_auto_free char *text = sv_format(
@@ -121,6 +131,18 @@ TEST(only_a_result_newer_than_the_request_counts)
 		if (sv_result_since(summary, SV_FEATURE_HELM, 100, &message) != rows[i].result)
 			fail_msg("%s", rows[i].entry);
 	}
+}
+
+TEST(the_jobs_of_checks_get_their_time_up_to_an_hour)
+{
+	json_auto_t *spec = document("preDeployChecks: [{featureID: Helm, jobCheck: {}}]\n"
+				     "validateHealths:\n"
+				     "- {featureID: Helm, jobCheck: {timeout: 10m30s}}\n"
+				     "- {featureID: Resources, kind: Pod}\n"
+				     "- {featureID: Kustomize, jobCheck: {timeout: 900h}}\n");
+	assert_int_equal(sv_job_checks_allowance_ms(spec, SV_FEATURE_HELM), 930000);
+	assert_int_equal(sv_job_checks_allowance_ms(spec, SV_FEATURE_RESOURCES), 0);
+	assert_int_equal(sv_job_checks_allowance_ms(spec, SV_FEATURE_KUSTOMIZE), 3600000);
 }
 
 TEST(the_baseline_is_the_last_result_or_about_the_time_of_the_request)
@@ -142,6 +164,7 @@ int main(void)
 		cmocka_unit_test(a_flag_is_lowered_only_for_an_entry_that_was_reset),
 		cmocka_unit_test(a_report_that_names_no_known_release_means_all_that_are_managed),
 		cmocka_unit_test(only_a_result_newer_than_the_request_counts),
+		cmocka_unit_test(the_jobs_of_checks_get_their_time_up_to_an_hour),
 		cmocka_unit_test(the_baseline_is_the_last_result_or_about_the_time_of_the_request),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
