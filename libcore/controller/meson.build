@@ -1,4 +1,5 @@
 core_sources += files(
+  'check_rules.c',
   'compat/charts.c',
   'compat/deploys.c',
   'compat/repairs.c',

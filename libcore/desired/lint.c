@@ -160,6 +160,35 @@ static json_t *agent_script_pointers(const json_t *object)
 	return NULL;
 }
 
+static json_t *rule_pointers(const json_t *object, const json_t *check_lists)
+{
+	json_t *found = json_array();
+	sv_json_each(list, check_lists)
+		collect(found, sv_pointer_peek(object, sv_json_text_peek(list)),
+			sv_json_text_peek(list), "/*/evaluateCEL/*");
+	if (sv_object_is(object, SV_LIB_GROUP, "EventSource") ||
+	    sv_object_is(object, SV_LIB_GROUP, "HealthCheck"))
+		collect(found, object, "", "/spec/resourceSelectors/*/evaluateCEL/*");
+	if (sv_object_is(object, SV_LIB_GROUP, "Classifier"))
+		collect(found, object, "",
+			"/spec/deployedResourceConstraint/resourceSelectors/*/evaluateCEL/*");
+	return found;
+}
+
+static void add_rules(json_t *scripts, const json_t *object, const json_t *check_lists)
+{
+	json_auto_t *pointers = rule_pointers(object, check_lists);
+	sv_json_each(entry, pointers) {
+		const char *pointer = sv_json_text_peek(entry);
+		const json_t *rule = sv_pointer_peek(object, pointer);
+		json_array_append_new(
+			scripts,
+			json_pack("{so so so sb}", "pointer", sv_json_format("%s/rule", pointer),
+				  "label", sv_json_format("CEL rule %s", sv_text_at(rule, "name")),
+				  "text", sv_json_string(sv_text_at(rule, "rule")), "cel", true));
+	}
+}
+
 json_t *sv_lint_scripts(const json_t *object)
 {
 	json_t *scripts = json_array();
@@ -180,6 +209,7 @@ json_t *sv_lint_scripts(const json_t *object)
 					  sv_ends(list, "DeleteChecks")));
 		}
 	}
+	add_rules(scripts, object, lists);
 	json_auto_t *others = agent_script_pointers(object);
 	sv_json_each(entry, others) {
 		const char *pointer = sv_json_text_peek(entry);

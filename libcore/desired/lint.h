@@ -15,7 +15,8 @@ json_t *sv_lint_profile(const struct sv_fleet *fleet, const struct sv_profile *p
 
 /*
  * The Lua in an object of Sveltos' own, as {pointer, label, text}. A health check's, which the
- * addon controller runs, also has that "check", and whether it is about "deletes".
+ * addon controller runs, also has that "check", and whether it is about "deletes". Each rule of
+ * an evaluateCEL is there too, marked "cel".
  */
 json_t *sv_lint_scripts(const json_t *object);
 /*

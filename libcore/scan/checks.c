@@ -2,7 +2,9 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "controller/check_rules.h"
 #include "desired/pass/disguise.h"
+#include "doc/managed_fields.h"
 #include "doc/selector.h"
 #include "kube/lists.h"
 #include "lua/script.h"
@@ -16,20 +18,39 @@ static bool is_decided(const struct sv_check *check)
 	return check->failure || check->error.code || check->kind_unserved;
 }
 
+bool sv_scripts_have_time(int64_t spent_ms, struct sv_error *err)
+{
+	return spent_ms / 1000 < MAX_SCRIPT_SECONDS ||
+	       sv_fail(err, SV_LIMIT,
+		       "its health checks ran for over %d seconds; narrow them by namespace or "
+		       "labelFilters",
+		       MAX_SCRIPT_SECONDS);
+}
+
+json_t *sv_check_judge(const char *name, const char *script, const json_t *rules,
+		       const json_t *object, struct sv_error *err)
+{
+	json_t *result = sv_lua_check_health(&(struct sv_lua_script){name, script}, object, err);
+	if (!sv_true_at(result, "healthy") || !object || !json_array_size(rules))
+		return result;
+	json_decref(result);
+	return sv_check_rules_run(rules, object, err);
+}
+
 static json_t *run_script(const struct sv_check *check, const json_t *object, struct sv_error *err)
 {
-	if (*check->script_ms / 1000 >= MAX_SCRIPT_SECONDS) {
-		sv_error_set(err, SV_LIMIT,
-			     "its health checks ran for over %d seconds; narrow them by namespace "
-			     "or labelFilters",
-			     MAX_SCRIPT_SECONDS);
+	if (!sv_scripts_have_time(*check->script_ms, err))
 		return NULL;
-	}
-	const struct sv_lua_script script = {sv_text_at(check->spec, "name"), check->script};
 	int64_t began = sv_monotonic_ms();
-	json_t *result = sv_lua_check_health(&script, object, err);
+	json_t *result = sv_check_judge(sv_text_at(check->spec, "name"), check->script,
+					check->rules, object, err);
 	*check->script_ms += sv_monotonic_ms() - began;
 	return result;
+}
+
+static bool reads_content(const struct sv_check *check)
+{
+	return *check->script || json_array_size(check->rules);
 }
 
 static char *complaint_in(const json_t *result, const struct sv_error *err)
@@ -62,7 +83,7 @@ static void evaluate(void *context, json_t *object)
 {
 	struct sv_check *check = context;
 	check->seen++;
-	if (is_decided(check) || !*check->script)
+	if (is_decided(check) || !reads_content(check))
 		return;
 	sv_auto_error err = {0};
 	json_auto_t *result = run_script(check, object, &err);
@@ -77,24 +98,33 @@ static void evaluate(void *context, json_t *object)
 	sv_auto_free char *what = object ? sv_ref_describe(sv_ref_of(object)) : NULL;
 	check->failure = sv_format("fails%s%s: %s", what ? " on " : "", sv_or(what, ""), why);
 	check->culprit = object ? sv_ref_to_json(sv_ref_of(object)) : NULL;
+	check->culprit_written_at =
+		sv_time_or(sv_object_written_at(object),
+			   sv_time_of(sv_text_at(object, "metadata", "creationTimestamp")));
+}
+
+const char *sv_check_recorded_part_peek(const json_t *spec)
+{
+	if (json_is_object(sv_at(spec, "jobCheck")))
+		return "Job";
+	return json_array_size(sv_at(spec, "metricQueries")) ? "metric queries" : NULL;
 }
 
 static void prepare(struct sv_check *check)
 {
+	const char *recorded = sv_check_recorded_part_peek(check->spec);
 	check->left_out = json_array();
-	check->script = sv_text_at(check->spec, "script");
-	if (json_array_size(sv_at(check->spec, "evaluateCEL")))
-		sv_json_add_unique(check->left_out, "CEL rules");
-	if (sv_at(check->spec, "jobCheck"))
-		sv_json_add_unique(check->left_out, "Job");
-	if (json_array_size(sv_at(check->spec, "metricQueries"))) {
-		sv_json_add_unique(check->left_out, "metric queries");
-		check->script = "";
-	}
+	check->script = recorded ? "" : sv_text_at(check->spec, "script");
+	check->rules = sv_at(check->spec, "evaluateCEL");
+	if (recorded)
+		sv_json_add_unique(check->left_out, recorded);
 	/* Any object may hold a Secret's value, which passing or failing would spell out. */
-	if (*check->script && check->untrusted && is_masked(check)) {
-		sv_json_add_unique(check->left_out, "proposed script, without --show-secrets,");
+	if (reads_content(check) && check->untrusted && is_masked(check)) {
+		sv_json_add_unique(check->left_out,
+				   *check->script ? "proposed script, without --show-secrets,"
+						  : "proposed CEL rules, without --show-secrets,");
 		check->script = "";
+		check->rules = NULL;
 	}
 }
 
@@ -116,16 +146,17 @@ static char *label_selector(const json_t *filters)
 
 bool sv_check_selects(const json_t *spec, const json_t *object)
 {
+	struct sv_ref ref = sv_ref_of(object);
+	if (!sv_equal(ref.kind, sv_text_at(spec, "kind")) ||
+	    !sv_one_of(sv_text_at(spec, "namespace"), "", ref.namespace))
+		return false;
+	sv_auto_free char *api_version =
+		sv_api_version(sv_text_at(spec, "group"), sv_text_at(spec, "version"));
 	sv_auto_free char *labels = label_selector(sv_at(spec, "labelFilters"));
 	sv_auto_error ignored = {0};
 	sv_auto(sv_selector_freep) struct sv_selector *selector =
 		sv_selector_parse(labels, &ignored);
-	sv_auto_free char *api_version =
-		sv_api_version(sv_text_at(spec, "group"), sv_text_at(spec, "version"));
-	struct sv_ref ref = sv_ref_of(object);
-	return sv_equal(ref.api_version, api_version) &&
-	       sv_equal(ref.kind, sv_text_at(spec, "kind")) &&
-	       sv_one_of(sv_text_at(spec, "namespace"), "", ref.namespace) && selector &&
+	return sv_equal(ref.api_version, api_version) && selector &&
 	       sv_selector_matches(selector, sv_at(object, "metadata", "labels"));
 }
 
@@ -135,10 +166,13 @@ static void add_lists(struct sv_lists *lists, struct sv_api *api, struct sv_chec
 	sv_auto_free char *api_version =
 		sv_api_version(sv_text_at(spec, "group"), sv_text_at(spec, "version"));
 	sv_auto_free char *labels = label_selector(sv_at(spec, "labelFilters"));
-	struct sv_list list = {
-		api_version,     sv_text_at(spec, "kind"),         sv_text_at(spec, "namespace"),
-		labels,          .metadata_only = !*check->script, .each = evaluate,
-		.context = check};
+	struct sv_list list = {api_version,
+			       sv_text_at(spec, "kind"),
+			       sv_text_at(spec, "namespace"),
+			       labels,
+			       .metadata_only = !reads_content(check),
+			       .each = evaluate,
+			       .context = check};
 
 	sv_auto_error err = {0};
 	const json_t *scope = sv_api_namespaces_peek(api);
@@ -157,16 +191,25 @@ static void conclude_list(const struct sv_list *list)
 		sv_error_copy(&check->error, &list->error);
 }
 
+static void begin(struct sv_lists *lists, struct sv_api *api, struct sv_check *check)
+{
+	prepare(check);
+	/* Sveltos looks at nothing else of a check that has a Job. */
+	if (json_is_object(sv_at(check->spec, "jobCheck")))
+		check->seen++;
+	else if (*sv_text_at(check->spec, "kind"))
+		add_lists(lists, api, check);
+	else if (*sv_text_at(check->spec, "script"))
+		evaluate(check, NULL);
+	else
+		check->failure = sv_copy("fails: it has neither a kind nor a script");
+}
+
 void sv_checks_run(struct sv_api *api, struct sv_check *checks, size_t count)
 {
 	sv_auto_lists lists = {0};
-	for (size_t i = 0; i < count; i++) {
-		prepare(&checks[i]);
-		if (*sv_text_at(checks[i].spec, "kind"))
-			add_lists(&lists, api, &checks[i]);
-		else
-			evaluate(&checks[i], NULL);
-	}
+	for (size_t i = 0; i < count; i++)
+		begin(&lists, api, &checks[i]);
 	sv_api_list(api, lists.all, lists.count);
 	for (size_t i = 0; i < lists.count; i++)
 		conclude_list(&lists.all[i]);

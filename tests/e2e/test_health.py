@@ -103,8 +103,7 @@ CHECKS = {
     "loops": (lua("while true do end"), "Unknown", "Unsupported"),
     "no-match": ({"labelFilters": [{"key": "absent", "operation": "Has"}]}, "Unhealthy", None),
     "unserved": ({"group": "example.com", "kind": "Widget"}, "Healthy", None),
-    "cel": ({"evaluateCEL": [{"name": "a", "rule": "true"}]}, "Healthy", "Unsupported"),
-    "metric": ({"metricQueries": [{"name": "a", "query": "up"}]}, "Healthy", "Unsupported"),
+    "cel": ({"evaluateCEL": [{"name": "a", "rule": "resource.data.key == 1"}]}, "Unhealthy", None),
 }
 
 

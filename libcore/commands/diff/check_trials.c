@@ -2,6 +2,7 @@
 
 #include "commands/diff/errors/audit.h"
 #include "commands/diff/proposed/location.h"
+#include "controller/check_rules.h"
 #include "desired/lint.h"
 #include "judge/gate/blame.h"
 #include "judge/health/workload.h"
@@ -42,8 +43,8 @@ static bool is_sample(const struct trial *trial, const struct sv_step *step)
 
 static bool raises(const json_t *check, const json_t *object, struct sv_error *err)
 {
-	const struct sv_lua_script script = {"script", sv_text_at(check, "script")};
-	json_auto_t *result = sv_lua_check_health(&script, object, err);
+	json_auto_t *result = sv_check_judge("script", sv_text_at(check, "script"),
+					     sv_at(check, "evaluateCEL"), object, err);
 	return !result && err->code == SV_RENDER_FAILED;
 }
 
@@ -74,8 +75,12 @@ static void publish(const struct trial *trial, const struct sv_step *step, const
 	enum sv_feature feature = sv_feature_from_name(sv_text_at(trial->check, "featureID"));
 	struct sv_finding error =
 		sv_local_error(sv_place_object(summary, feature, profile), message);
+	const char *of_script = sv_text_at(trial->found, "pointer");
+	sv_auto_free char *of_rules = sv_format(
+		"%.*s/evaluateCEL", (int)(strrchr(of_script, '/') - of_script), of_script);
 	sv_locate(error.details, &diff->preview->changes, profile,
-		  sv_text_at(trial->found, "pointer"), sv_line_named_in(failure));
+		  *sv_text_at(trial->check, "script") ? of_script : of_rules,
+		  sv_line_named_in(failure));
 	sv_findings_add(diff->job->findings, error);
 }
 
@@ -104,7 +109,11 @@ static bool is_worth_trying(const struct trial *trial)
 	const struct sv_lua_script script = {"script", sv_text_at(trial->check, "script")};
 	enum sv_feature feature = sv_feature_from_name(sv_text_at(trial->check, "featureID"));
 	sv_auto_error ignored = {0};
-	return *script.text && !sv_true_at(trial->found, "deletes") &&
+	const json_t *rules = sv_at(trial->check, "evaluateCEL");
+	sv_json_each(rule, rules)
+		if (!sv_check_rule_vet(sv_text_at(rule, "rule"), &ignored))
+			return false;
+	return (*script.text || json_array_size(rules)) && !sv_true_at(trial->found, "deletes") &&
 	       feature != SV_FEATURE_COUNT && trial->intent->parts[feature] &&
 	       sv_lua_vet_check(&script, sv_text_at(trial->check, "kind"), &ignored);
 }

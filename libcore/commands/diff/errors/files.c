@@ -1,6 +1,7 @@
 #include "commands/diff/errors/files.h"
 
 #include "base/text.h"
+#include "controller/check_rules.h"
 #include "controller/trigger.h"
 #include "desired/lint.h"
 #include "judge/gate/blame.h"
@@ -79,6 +80,8 @@ static void check_dependencies(const struct sv_audit *audit)
 static bool vet_script(const struct sv_lua_script *script, const json_t *found,
 		       struct sv_error *err)
 {
+	if (sv_true_at(found, "cel"))
+		return sv_check_rule_vet(script->text, err);
 	if (!sv_at(found, "check"))
 		return sv_lua_compile(script, err);
 	return sv_true_at(found, "deletes")
@@ -90,7 +93,8 @@ static void check_script(const struct sv_audit *audit, const json_t *object, con
 {
 	const struct sv_lua_script script = {"script", sv_text_at(found, "text")};
 	sv_auto_error err = {0};
-	if (vet_script(&script, found, &err) || err.code != SV_RENDER_FAILED)
+	if (vet_script(&script, found, &err) ||
+	    (err.code != SV_RENDER_FAILED && err.code != SV_INVALID))
 		return;
 	json_int_t line = sv_line_named_in(err.text);
 	sv_error_wrap(&err, "%s cannot run", sv_text_at(found, "label"));
