@@ -50,6 +50,7 @@ core_sources += files(
   'health/liveness.c',
   'health/pods.c',
   'health/probes.c',
+  'health/rules.c',
   'health/selection.c',
   'health/sources.c',
   'health/subject.c',

@@ -1,7 +1,9 @@
 core_sources += files(
   'cluster_client.c',
+  'config.c',
   'credentials.c',
   'fleet.c',
+  'health_rules.c',
   'identity.c',
   'index.c',
   'install.c',

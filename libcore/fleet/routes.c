@@ -2,9 +2,6 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "doc/document.h"
-
-#define CONFIG_API "kubectl-sveltos/v1"
 
 struct route {
 	struct sv_pattern cluster;
@@ -60,21 +57,6 @@ static bool add_flags(struct sv_routes *routes, const json_t *values, const char
 	return true;
 }
 
-static bool check_keys(const json_t *map, const char *const *known, const char *expected,
-		       struct sv_error *err)
-{
-	if (!json_is_object(map))
-		return sv_fail(err, SV_INVALID, "expected a map with %s", expected);
-	sv_json_each_member(key, value, map) {
-		if (!sv_among(key, known))
-			return sv_fail(err, SV_INVALID, "unknown key \"%s\"; expected %s", key,
-				       expected);
-		if (!json_is_string(value) && !sv_equal(key, "clusters"))
-			return sv_fail(err, SV_INVALID, "%s must be text; put it in quotes", key);
-	}
-	return true;
-}
-
 static char *resolve_path(const char *config, const char *path)
 {
 	const char *home = getenv("HOME");
@@ -83,12 +65,8 @@ static char *resolve_path(const char *config, const char *path)
 	return sv_file_beside(config, path);
 }
 
-static bool add_entry(struct sv_routes *routes, const char *config, const json_t *entry,
-		      struct sv_error *err)
+static bool add_entry(void *routes, const char *config, const json_t *entry, struct sv_error *err)
 {
-	static const char *const keys[] = {"name", "kubeconfig", "context", NULL};
-	if (!check_keys(entry, keys, "name, and kubeconfig or context", err))
-		return false;
 	const char *kubeconfig = sv_text_at(entry, "kubeconfig");
 	const char *context = sv_text_at(entry, "context");
 	if (!*kubeconfig && !*context)
@@ -102,56 +80,17 @@ static bool add_entry(struct sv_routes *routes, const char *config, const json_t
 	return true;
 }
 
-static bool add_document(struct sv_routes *routes, const char *path, const json_t *config,
-			 struct sv_error *err)
+struct sv_routes *sv_routes_load(const struct sv_options *options, const struct sv_config *config,
+				 struct sv_error *err)
 {
-	static const char *const keys[] = {"apiVersion", "kind", "clusters", NULL};
-	if (!check_keys(config, keys, "apiVersion, kind and clusters", err))
-		return false;
-	const char *version = sv_or(sv_text_at(config, "apiVersion"), CONFIG_API);
-	if (!sv_equal(version, CONFIG_API))
-		return sv_fail(err, SV_INVALID,
-			       "apiVersion is \"%s\", but this release reads " CONFIG_API, version);
-	const json_t *entries = sv_at(config, "clusters");
-	if (entries && !json_is_array(entries) && !json_is_null(entries))
-		return sv_fail(err, SV_INVALID,
-			       "clusters must be a list of entries with a name each");
-	for (size_t i = 0; i < json_array_size(entries); i++)
-		if (!add_entry(routes, path, json_array_get(entries, i), err))
-			return sv_fail_within(err, "entry %zu of clusters", i + 1);
-	return true;
-}
-
-static bool add_file(struct sv_routes *routes, const char *path, struct sv_error *err)
-{
-	json_auto_t *documents = sv_document_read(path, SV_DOCUMENT_SETTINGS, NULL, err);
-	if (!documents)
-		return false;
-	sv_json_each(config, documents)
-		if (!add_document(routes, path, config, err))
-			return sv_fail_within(err, "%s", path);
-	return true;
-}
-
-static bool add_config(struct sv_routes *routes, const char *given, struct sv_error *err)
-{
-	given = sv_or(given, sv_environment_peek("KUBECTL_SVELTOS_CONFIG"));
-	if (*given)
-		return add_file(routes, given, err);
-	const char *base = sv_environment_peek("XDG_CONFIG_HOME");
-	sv_auto_free char *usual =
-		sv_format("%s%s/kubectl-sveltos/config.yaml",
-			  sv_or(base, sv_environment_peek("HOME")), *base ? "" : "/.config");
-	return !sv_file_exists(usual) || add_file(routes, usual, err);
-}
-
-struct sv_routes *sv_routes_load(const struct sv_options *options, struct sv_error *err)
-{
+	const struct sv_config_section section = {"clusters",
+						  SV_WORDS("name", "kubeconfig", "context"),
+						  "name, and kubeconfig or context", add_entry};
 	struct sv_routes *routes = sv_alloc(1, sizeof(*routes));
 	routes->kubeconfig = sv_copy(sv_or(options->kubeconfig, ""));
 	if (add_flags(routes, options->cluster_kubeconfig, "kubeconfig", err) &&
 	    add_flags(routes, options->cluster_context, "context", err) &&
-	    add_config(routes, options->config, err))
+	    sv_config_each(config, &section, routes, err))
 		return routes;
 	sv_routes_free(routes);
 	return NULL;

@@ -1,12 +1,14 @@
 /* The caller's own kubeconfigs and contexts for managed clusters, from flags and --config. */
 #pragma once
 
+#include "fleet/config.h"
 #include "fleet/fleet.h"
 
 struct sv_routes;
 
-/* From --cluster-kubeconfig, --cluster-context and --config. */
-struct sv_routes *sv_routes_load(const struct sv_options *options, struct sv_error *err);
+/* From --cluster-kubeconfig, --cluster-context and the config file. */
+struct sv_routes *sv_routes_load(const struct sv_options *options, const struct sv_config *config,
+				 struct sv_error *err);
 void sv_routes_free(struct sv_routes *routes);
 SV_DEFINE_CLEANUP(struct sv_routes, sv_routes_free)
 

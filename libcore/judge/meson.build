@@ -45,6 +45,7 @@ core_sources += files(
   'health/liveness.c',
   'health/progress.c',
   'health/release.c',
+  'health/rule.c',
   'health/suggest.c',
   'health/summary.c',
   'health/target.c',

@@ -35,6 +35,7 @@ static void check_syntax(lua_State *lua, const char *name, const char *text)
 	lua_pop(lua, 1);
 }
 
+/* Pushes what the chunk returns. */
 static void run_chunk(lua_State *lua, const char *name, const char *text)
 {
 	check_syntax(lua, name, text);
@@ -46,8 +47,8 @@ static void run_chunk(lua_State *lua, const char *name, const char *text)
 				lua_tostring(lua, -1));
 	sv_lua_push_operators(lua);
 	lua_call(lua, 1, 1);
-	lua_call(lua, 0, 0);
-	lua_pop(lua, 1);
+	lua_call(lua, 0, 1);
+	lua_remove(lua, -2);
 }
 
 static struct script_run *start(lua_State *lua)
@@ -66,6 +67,7 @@ static void evaluate(lua_State *lua, const struct script_run *run, const char *g
 	const struct sv_lua_script *script = run->script;
 	struct sv_lua_clues unwanted, *clues = run->clues ? run->clues : &unwanted;
 	run_chunk(lua, script->name, script->text);
+	lua_pop(lua, 1);
 	lua_pushvalue(lua, -1);
 	lua_setglobal(lua, global);
 	lua_getglobal(lua, "evaluate");
@@ -119,6 +121,7 @@ static struct sv_slice resources_of(const json_t *result)
 static bool results_agree(const json_t *first, const json_t *second)
 {
 	return !first == !second && sv_true_at(first, "healthy") == sv_true_at(second, "healthy") &&
+	       sv_json_equal(sv_at(first, "status"), sv_at(second, "status")) &&
 	       sv_outputs_agree(resources_of(first), resources_of(second));
 }
 
@@ -239,6 +242,34 @@ json_t *sv_lua_check_health(const struct sv_lua_script *script, const json_t *ob
 		json_object_update_missing_new(
 			result, json_pack("{s:b,s:s}", "healthy", empty, "message", ""));
 	return result;
+}
+
+static int assess(lua_State *lua)
+{
+	struct script_run *run = start(lua);
+	sv_lua_push_json(lua, run->input);
+	lua_setglobal(lua, "obj");
+	run_chunk(lua, run->script->name, run->script->text);
+	lua_getglobal(lua, "evaluate");
+	if (lua_isfunction(lua, -1) && !lua_istable(lua, -2)) {
+		lua_getglobal(lua, "obj");
+		lua_call(lua, 1, 1);
+	} else {
+		lua_pop(lua, 1);
+	}
+	if (!lua_istable(lua, -1))
+		luaL_error(lua, "%s: it must return a table, itself or from evaluate",
+			   run->script->name);
+	copy_field(lua, run, "healthy", LUA_TBOOLEAN);
+	copy_field(lua, run, "status", LUA_TSTRING);
+	copy_field(lua, run, "message", LUA_TSTRING);
+	return 0;
+}
+
+json_t *sv_lua_assess(const struct sv_lua_script *script, const json_t *object,
+		      struct sv_error *err)
+{
+	return run_trials(assess, (struct script_run){script, object}, err);
 }
 
 static int compile(lua_State *lua)

@@ -36,6 +36,14 @@ char *sv_lua_render(const struct sv_lua_script *script, const json_t *resources,
 json_t *sv_lua_check_health(const struct sv_lua_script *script, const json_t *object,
 			    struct sv_error *err);
 
+/*
+ * Runs a health rule of the user's own, which sees all of the object. Like a check it may define
+ * evaluate(), or it returns its table itself, as Argo CD's scripts do. Yields those of "healthy",
+ * "status" and "message" that it gave.
+ */
+json_t *sv_lua_assess(const struct sv_lua_script *script, const json_t *object,
+		      struct sv_error *err);
+
 /* What a run shows beside its result. */
 struct sv_lua_clues {
 	json_t *undefined; /* an object, whose keys gain the globals that were read while nil */

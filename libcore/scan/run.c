@@ -29,7 +29,11 @@ bool sv_run_open(struct sv_run *run, const json_t *request, struct sv_emitter *e
 		run->rules.accepted = sv_accepted_load(options->accept, sv_now(), err);
 	if (options->accept && !run->rules.accepted)
 		return false;
-	run->access.routes = sv_routes_load(options, err);
+	sv_auto_config config = {0};
+	if (!sv_config_read(&config, options->config, err) ||
+	    !sv_health_rules_load(&run->health_rules, &config, err))
+		return false;
+	run->access.routes = sv_routes_load(options, &config, err);
 	if (run->access.routes && options->from)
 		run->access.snapshot = sv_snapshot_open(options->from, err);
 	return run->access.routes && (!options->from || run->access.snapshot);
@@ -40,6 +44,7 @@ void sv_run_close(struct sv_run *run)
 	sv_endpoint_free(run->access.management);
 	sv_snapshot_close(run->access.snapshot);
 	sv_routes_free(run->access.routes);
+	sv_health_rules_clear(&run->health_rules);
 	sv_accepted_free(run->rules.accepted);
 }
 

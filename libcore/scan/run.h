@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fleet/cluster_client.h"
+#include "fleet/health_rules.h"
 #include "report/report.h"
 #include "scan/emitter.h"
 
@@ -10,6 +11,7 @@ struct sv_run {
 	struct sv_emitter *emitter;
 	const atomic_bool *cancelled;
 	struct sv_report_rules rules;
+	struct sv_health_rules health_rules;
 	struct sv_access access;      /* without a cache, and with no more than the right to read */
 	struct sv_secrets *collected; /* while a snapshot is taken: all secret values met */
 	struct sv_insights *insights; /* likewise */

@@ -7,6 +7,7 @@
 #include "desired/proposal/admission.h"
 #include "doc/lines/outline.h"
 #include "doc/manifest.h"
+#include "fleet/health_rules.h"
 #include "fleet/routes.h"
 #include "report/accept.h"
 
@@ -35,8 +36,12 @@ static bool read_config(const char *text, size_t size, struct sv_error *err)
 	if (!file || ftruncate(fileno(file), 0) != 0 || pwrite(fileno(file), text, size, 0) < 0)
 		abort();
 	sv_auto_free char *path = sv_format("/dev/fd/%d", fileno(file));
+	sv_auto_config config = {0};
+	sv_auto(sv_health_rules_clear) struct sv_health_rules rules = {0};
+	if (!sv_config_read(&config, path, err) || !sv_health_rules_load(&rules, &config, err))
+		return false;
 	sv_auto(sv_routes_freep) struct sv_routes *routes =
-		sv_routes_load(&(struct sv_options){.config = path}, err);
+		sv_routes_load(&(struct sv_options){0}, &config, err);
 	return routes;
 }
 

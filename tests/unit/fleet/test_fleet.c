@@ -197,7 +197,7 @@ static const char *route_to(const char *server)
 
 	sv_auto_error err = {0};
 	sv_auto(sv_routes_freep) struct sv_routes *routes =
-		sv_routes_load(&(struct sv_options){.config = "/dev/null"}, &err);
+		sv_routes_load(&(struct sv_options){0}, &(struct sv_config){0}, &err);
 	struct sv_access access = {cache, management, routes};
 	struct sv_cluster_client *client = sv_cluster_client_new(
 		&access, sv_fleet_cluster_peek(all.fleet, "Sveltos", "fleet", "b"));
