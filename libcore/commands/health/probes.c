@@ -1,6 +1,7 @@
 #include "commands/health/probes.h"
 
 #include "base/text.h"
+#include "commands/health/rules.h"
 #include "controller/status.h"
 #include "judge/health/workload.h"
 #include "report/quote.h"
@@ -9,7 +10,7 @@ void sv_probes_add(struct sv_probes *probes, struct sv_subject *subject, enum sv
 		   struct sv_ref ref)
 {
 	sv_auto_free char *group = sv_group_of(ref.api_version);
-	if (!sv_kind_has_health(group, ref.kind))
+	if (!sv_kind_has_health(group, ref.kind) && !sv_subject_rule_peek(subject, ref))
 		return;
 	json_t *reference = sv_ref_to_json(ref);
 	*SV_APPEND(probes->all, probes->count) =
@@ -50,7 +51,11 @@ static void judge_absent(struct sv_probe *probe)
 static void judge_probe(struct sv_probe *probe)
 {
 	const struct sv_lookup *lookup = &probe->lookup;
-	if (lookup->live) {
+	const struct sv_health_rule *rule = sv_subject_rule_peek(probe->subject, lookup->ref);
+	if (lookup->live && rule) {
+		probe->verdict =
+			sv_subject_apply_rule(probe->subject, rule, lookup->live, &probe->why);
+	} else if (lookup->live) {
 		probe->verdict = sv_workload_judge(
 			lookup->live, sv_run_now(probe->subject->job->scan->run), &probe->why);
 	} else if (sv_error_is_absence(&lookup->error)) {
