@@ -9,7 +9,6 @@ struct spec_place {
 	const char *cluster_namespace;
 };
 
-/* Go leaves out zero values, and writes empty structs. */
 /* What Go left out or wrote empty, the API server has filled with the CRD's defaults. */
 static bool is_default(const char *key, const json_t *copy)
 {

@@ -6,9 +6,11 @@ import pytest
 import yaml
 
 from support.api import ref
-from support.model import Release
+from support.crds import FLUX
+from support.model import Release, Source
 from support.objects import config_map, deployment, rolled_out, secret
 from support.proposals import edited, holding
+from support.sources import archive, digest, write_tree
 from support.waiting import waiting
 
 PROD = {"matchLabels": {"env": "prod"}}
@@ -122,6 +124,42 @@ def test_the_edit_of_a_job_that_is_gone_must_arrive(fleet, edge, sveltos):
     edit(fleet, deployed, job("migrate:2"))
     assert only(sveltos.json(*AT_ONCE))["reason"] == "Undeployed"
     assert only(sveltos.json(*AT_ONCE, "--for=applied"))["reason"] == "Undeployed"
+
+
+def test_flux_must_fetch_what_its_source_now_names(fleet, edge, sveltos, server):
+    def fetch(live, *objects):
+        server.files["/apps.tgz"] = packed = archive({"all.yaml": yaml.dump_all(objects)})
+        artifact = {"url": f"{server.url}/apps.tgz", "digest": digest(packed)}
+        seen = {"observedGeneration": live["metadata"]["generation"]}
+        fleet.api.set_status(live, {"artifact": artifact} | seen)
+
+    live = fleet.api.apply(ref(FLUX, "GitRepository", "apps", "fleet") | {"spec": {}})
+    fetch(live, config_map("a"))
+    source = Source(live, [config_map("a")])
+    deployed = fleet.deploy(fleet.profile("apps", source), edge)
+    assert sveltos(*AT_ONCE).exit == 0
+    live = fleet.api.patch(live, {"spec": {"ref": {"tag": "v2"}}})
+    assert "Flux has not fetched" in only(sveltos.json("health"))["message"]
+    assert sveltos(*AT_ONCE, "--shallow").exit == 1
+    source.objects = [config_map("a", {"key": "2"})]
+    fetch(live, *source.objects)
+    assert "ConfigMap shop/a" in only(sveltos.json("health"))["message"]
+    deployed.run()
+    assert sveltos(*AT_ONCE).exit == 0
+    write_tree(sveltos.home / "next", {"all.yaml": yaml.dump(config_map("a", {"key": "3"}))})
+    assert sveltos(*AT_ONCE, "--source=GitRepository/fleet/apps=next").exit == 1
+
+
+def test_a_chart_in_a_flux_source_may_have_changed_with_it(fleet, edge, sveltos):
+    live = fleet.api.apply(ref(FLUX, "GitRepository", "apps", "fleet") | {"spec": {}})
+    release = Release("app", "shop", [config_map("a")], repository="gitrepository://fleet/apps/app")
+    deployed = fleet.deploy(fleet.profile("app", release), edge)
+    assert sveltos(*AT_ONCE).exit == 0
+    time.sleep(1.1)
+    fleet.api.set_status(live, {"artifact": {"revision": "main@sha1:2"}})
+    assert "its chart's source changed" in only(sveltos.json(*AT_ONCE))["message"]
+    deployed.run()
+    assert sveltos(*AT_ONCE).exit == 0
 
 
 def test_what_sveltos_never_deploys_is_a_note(fleet, edge, sveltos):

@@ -3,7 +3,16 @@
 #include "base/text.h"
 #include "commands/health/subject.h"
 #include "controller/status.h"
+#include "desired/desired.h"
+#include "desired/source/sources.h"
 #include "desired/source/usage.h"
+
+static bool is_unfetched(const json_t *source)
+{
+	const json_t *fetched = sv_at(source, "status", "observedGeneration");
+	return sv_flux_kind_peek(sv_object_kind(source)) && fetched &&
+	       sv_json_integer(fetched) < sv_integer_at(source, "metadata", "generation");
+}
 
 void sv_subject_read_sources(const struct sv_subject *subject, enum sv_feature feature,
 			     struct sv_feature_inputs *inputs)
@@ -19,7 +28,11 @@ void sv_subject_read_sources(const struct sv_subject *subject, enum sv_feature f
 		int64_t written_at =
 			sv_later(sv_object_writes(object).edit, sv_object_written_at(object));
 		inputs->written_at = sv_later(inputs->written_at, written_at);
-		inputs->sources_unseen |= !object && !sv_error_is_absence(&err);
+		inputs->sources_unseen |=
+			(!object && !sv_error_is_absence(&err)) ||
+			sv_renderer_has_checkout(scan->renderer, sv_ref_from_json(source));
+		if (is_unfetched(object))
+			inputs->unfetched = object;
 	}
 	sv_json_each(entry, sv_spec_entries_peek(subject->summary->spec, feature))
 		inputs->sources_unseen |= sv_at(entry, "remoteURL") != NULL;

@@ -4,8 +4,10 @@
 #include "base/text.h"
 #include "controller/freshness.h"
 #include "controller/status.h"
+#include "desired/source/sources.h"
 #include "doc/prose/phrases.h"
 #include "fleet/identity.h"
+#include "judge/drift/chart_pass.h"
 #include "judge/health/progress.h"
 #include "judge/health/suggest.h"
 #include "live/records.h"
@@ -102,28 +104,48 @@ static json_t *describe_pair(const struct sv_pair *pair)
 	return sv_json_format("%s%s", pair->found.live ? "" : "the new ", name);
 }
 
-static void add_releases(json_t *changes, const struct sv_drift_case *feature)
+static const char *release_change_peek(const struct sv_undeployed *undeployed,
+				       const struct sv_wanted_release *release)
 {
-	const struct sv_desired *desired = feature->part->desired;
+	const struct sv_drift_case *feature = undeployed->feature;
+	sv_auto_verdict verdict = sv_drift_judge_release(feature, release);
+	if (verdict.verdict == SV_PENDING || verdict.also_pending || release->values_skipped)
+		return sv_or(release->reason, "the values changed");
+	/* The spec does not tell which version such a chart has now. */
+	if (sv_release_is_from_flux(release) &&
+	    is_fresh_edit(undeployed->inputs.written_at, deployed_at(feature), feature->now))
+		return "its chart's source changed";
+	return NULL;
+}
+
+static void add_releases(json_t *changes, const struct sv_undeployed *undeployed)
+{
+	const struct sv_desired *desired = undeployed->feature->part->desired;
 	for (size_t i = 0; i < desired->release_count; i++) {
 		const struct sv_wanted_release *release = desired->releases[i];
-		sv_auto_verdict verdict = sv_drift_judge_release(feature, release);
-		if (verdict.verdict == SV_PENDING || verdict.also_pending ||
-		    release->values_skipped)
-			json_array_append_new(
-				changes,
-				sv_json_format("release %s/%s (%s)", release->namespace,
-					       release->name,
-					       sv_or(release->reason, "the values changed")));
+		const char *change = release_change_peek(undeployed, release);
+		if (change)
+			json_array_append_new(changes, sv_json_format("release %s/%s (%s)",
+								      release->namespace,
+								      release->name, change));
 	}
+}
+
+static json_t *describe_unfetched(const json_t *source)
+{
+	sv_auto_free char *name = source ? sv_ref_describe(sv_ref_of(source)) : NULL;
+	return name ? sv_json_format("what Flux has not fetched for the edited %s", name) : NULL;
 }
 
 bool sv_undeployed_needs_inputs(const struct sv_undeployed *undeployed)
 {
 	const struct sv_part *part = undeployed->feature->part;
-	json_auto_t *changes = json_deep_copy(undeployed->leftovers);
-	add_releases(changes, undeployed->feature);
-	bool needed = json_array_size(changes);
+	bool needed = json_array_size(undeployed->leftovers);
+	sv_json_each(entry, sv_spec_entries_peek(part->summary->spec, part->feature))
+		needed = needed || sv_flux_kind_peek(sv_object_kind(entry));
+	for (size_t i = 0; !needed && i < part->desired->release_count; i++)
+		needed = sv_release_is_from_flux(part->desired->releases[i]) ||
+			 release_change_peek(undeployed, part->desired->releases[i]);
 	for (size_t i = 0; !needed && i < part->pair_count; i++)
 		needed = sv_pair_may_have_expired(&part->pairs[i]) ||
 			 is_awaited(undeployed, &part->pairs[i]);
@@ -180,7 +202,8 @@ void sv_undeployed_judge(const struct sv_undeployed *undeployed,
 										  : changes,
 					      describe_pair(pair));
 	}
-	add_releases(changes, undeployed->feature);
+	add_releases(changes, undeployed);
+	json_array_append_new(changes, describe_unfetched(undeployed->inputs.unfetched));
 	sv_json_each(leftover, undeployed->leftovers) {
 		sv_auto_free char *name = sv_ref_describe(sv_ref_from_json(leftover));
 		/* What a template drops along with such a change, it drops for the same reason. */
@@ -197,7 +220,8 @@ void sv_fresh_edit_judge(const struct sv_health_facts *facts, const struct sv_su
 {
 	int64_t written_at = facts->inputs[feature].written_at;
 	if (sv_spec_sync_mode(summary->spec) == SV_SYNC_ONE_TIME ||
-	    !is_fresh_edit(written_at, sv_feature_applied_at(object, feature), facts->now))
+	    (!facts->inputs[feature].unfetched &&
+	     !is_fresh_edit(written_at, sv_feature_applied_at(object, feature), facts->now)))
 		return;
 	json_t *cause = sv_summary_await_peek(facts, summary, written_at, health, "Undeployed",
 					      "a source of %s was edited after its last deploy",

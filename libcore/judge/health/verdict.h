@@ -6,7 +6,8 @@
 /* What else can make Sveltos deploy a feature: its sources, and a report of drift. */
 struct sv_feature_inputs {
 	int64_t written_at;
-	bool sources_unseen; /* one may have changed without our seeing it */
+	const json_t *unfetched; /* a Flux source whose artifact is older than its spec, or NULL */
+	bool sources_unseen;     /* one may have changed without our seeing it */
 	bool drift_unseen;
 };
 
