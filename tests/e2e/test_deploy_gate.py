@@ -11,7 +11,7 @@ from support.model import Release, Source
 from support.objects import config_map, deployment, rolled_out, secret
 from support.proposals import edited, holding
 from support.sources import archive, digest, write_tree
-from support.waiting import waiting
+from support.waiting import crash, waiting
 
 PROD = {"matchLabels": {"env": "prod"}}
 AT_ONCE = ("health", "--wait", "--timeout=0")
@@ -200,19 +200,9 @@ def test_a_cluster_that_has_only_now_come_to_match_is_awaited(fleet, edge, svelt
     assert result.exit == 1 and result.item("web-sveltos-new")["reason"] == "NoSummary"
 
 
-def crash(api, name):
-    pod = ref("v1", "Pod", f"{name}-1", "shop")
-    pod["metadata"]["labels"] = {"app": name}
-    api.apply(ref("v1", "ServiceAccount", "default", "shop"))
-    api.apply({**pod, "spec": {"containers": [{"name": "app", "image": "app"}]}})
-    state = {"waiting": {"reason": "CrashLoopBackOff"}}
-    container = {"name": "app", "image": "app", "imageID": "", "ready": False, "restartCount": 3}
-    api.set_status(pod, {"containerStatuses": [{**container, "state": state}]})
-    roll_out(api, deployment(name), readyReplicas=0, availableReplicas=0)
-
-
 def test_a_wait_that_runs_out_never_passes(edge, sveltos, web):
     crash(edge.api, "web")
+    roll_out(edge.api, deployment("web"), readyReplicas=0, availableReplicas=0)
     for lenient in ([], ["--fail-on=Failed"], ["--allow-gaps"]):
         result = sveltos.json("health", "--wait", "--timeout=1s", *lenient)
         assert result.exit == 1 and result.report["timedOut"]

@@ -7,7 +7,7 @@ from support.crds import LIB
 from support.deploy import release_secret
 from support.model import DRIFT_MODE, Release
 from support.objects import config_map, deployment, rolled_out
-from support.waiting import waiting
+from support.waiting import crash, waiting
 
 
 @pytest.fixture
@@ -17,16 +17,6 @@ def edge(fleet):
 
 def roll_out(api, workload):
     api.set_status(workload, rolled_out(api.get(workload)))
-
-
-def crash(api, name):
-    pod = ref("v1", "Pod", f"{name}-1", "shop")
-    pod["metadata"]["labels"] = {"app": name}
-    api.apply(ref("v1", "ServiceAccount", "default", "shop"))
-    api.apply({**pod, "spec": {"containers": [{"name": "app", "image": "app"}]}})
-    state = {"waiting": {"reason": "CrashLoopBackOff"}}
-    container = {"name": "app", "image": "app", "imageID": "", "ready": False, "restartCount": 3}
-    api.set_status(pod, {"containerStatuses": [{**container, "state": state}]})
 
 
 def only(result):

@@ -13,6 +13,7 @@ from support.manual import blocks
 from support.objects import config_map, deployment, rolled_out
 from support.plugin import ROOT, SANITIZER_REPORT
 from support.programs import require
+from support.waiting import crash
 
 RECIPES = ROOT / "docs/recipes.md"
 # Keeps each status, which a pipe would hide, and answers the question of a writer.
@@ -25,6 +26,7 @@ exit $status
 """
 # A finding is no failure of a block; any other command that fails is.
 STRICT = """trap '[[ $? == 1 && $BASH_COMMAND == "kubectl sveltos "* ]] || exit 9' ERR\n"""
+PROGRESS = ("observedGeneration", "readyReplicas")
 
 
 class Operator:
@@ -35,6 +37,7 @@ class Operator:
         self.cluster = fleet.cluster("prod-eu", labels={"env": "prod"})
         self.source = fleet.source("storefront", [deployment("web"), config_map("banner")])
         self.storefront = fleet.deploy(fleet.profile("storefront", self.source), self.cluster)
+        self.pods_per_look = None  # how many more become ready each time; None: all at once
         self.propose(self.source.objects)
         self.play_controllers()
 
@@ -58,13 +61,22 @@ class Operator:
         held = self.fleet.api.get(self.source.object)["data"]["content.yaml"]
         wanted = list(yaml.safe_load_all(held))
         (feature,) = self.fleet.api.get(self.storefront.summary)["status"]["featureSummaries"]
-        if wanted != self.source.objects or "hash" not in feature:
+        paused = self.fleet.api.get(self.cluster.object)["spec"].get("paused")
+        if not paused and (wanted != self.source.objects or "hash" not in feature):
             time.sleep(1)  # so that lastAppliedTime moves on
+            dropped = {obj["metadata"]["name"]: obj for obj in self.source.objects}
+            for name in dropped.keys() - {obj["metadata"]["name"] for obj in wanted}:
+                self.cluster.api.delete(dropped[name])
             self.source.objects = wanted
             self.storefront.run()
         live = self.web()
-        if live["status"].get("observedGeneration") != live["metadata"]["generation"]:
-            self.cluster.api.set_status(live, rolled_out(live))
+        status = rolled_out(live)
+        if self.pods_per_look is not None:
+            ready = live["status"].get("readyReplicas", 0) + self.pods_per_look
+            ready = min(ready, status["replicas"])
+            status |= {"readyReplicas": ready, "availableReplicas": ready}
+        if any(live["status"].get(key) != status[key] for key in PROGRESS):
+            self.cluster.api.set_status(live, status)
 
     def web(self):
         return self.cluster.api.get(deployment("web"))
@@ -141,10 +153,39 @@ def test_the_pull_request_gate(operator):
     assert operator.follow("A pull-request gate")[0] == 1
 
 
-def test_the_deploy_gate(operator):
-    operator.propose([deployment("web", replicas=4), config_map("banner")])
+def test_the_deploy_gate_waits_for_an_edit_and_its_slow_rollout(operator):
+    operator.pods_per_look = 1
+    operator.propose([deployment("web", replicas=14), config_map("banner")])
+    status, said = operator.follow("A deploy gate")
+    assert status == 0 and "1 of 1 updated, 0 failing, 0 healthy" in said
+    assert operator.web()["status"]["availableReplicas"] == 14
+
+
+def test_the_deploy_gate_waits_for_a_removal(operator):
+    operator.propose([deployment("web")])
     assert operator.follow("A deploy gate")[0] == 0
-    assert operator.web()["status"]["availableReplicas"] == 4
+    assert not operator.cluster.api.find(config_map("banner"))
+
+
+def gate_briefly(operator, flags=""):
+    (script,) = blocks(RECIPES, "sh", "A deploy gate")
+    return operator.run(script.replace("--timeout 10m", f"--timeout 4s {flags}"), prelude="")
+
+
+def test_the_deploy_gate_stays_shut_on_a_crash(operator):
+    operator.pods_per_look = 0
+    operator.propose([deployment("web", replicas=4), config_map("banner")])
+    crash(operator.cluster.api, "web")
+    status, said = gate_briefly(operator)
+    assert status == 1 and "CrashLoopBackOff" in said
+
+
+def test_the_deploy_gate_stays_shut_on_a_paused_cluster(operator):
+    operator.fleet.api.patch(operator.cluster.object, {"spec": {"paused": True}})
+    operator.propose([deployment("web", replicas=4), config_map("banner")])
+    for flags, reason in (("", "is paused"), ("--skip Suspended", "every binding was skipped")):
+        status, said = gate_briefly(operator, flags)
+        assert status == 1 and reason in said
 
 
 def test_the_nightly_audit_fails_only_on_news(operator):

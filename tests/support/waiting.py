@@ -1,11 +1,23 @@
-"""For tests of --wait: the plugin in the background."""
+"""For tests of --wait: the plugin in the background, and a workload that keeps it waiting."""
 
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from .api import Api, ref
 from .plugin import SANITIZER_REPORT, Plugin, Result
+
+
+def crash(api: Api, name: str) -> None:
+    """Gives the workload of this name a pod in a crash loop."""
+    pod = ref("v1", "Pod", f"{name}-1", "shop")
+    pod["metadata"]["labels"] = {"app": name}
+    api.apply(ref("v1", "ServiceAccount", "default", "shop"))
+    api.apply({**pod, "spec": {"containers": [{"name": "app", "image": "app"}]}})
+    state = {"waiting": {"reason": "CrashLoopBackOff"}}
+    container = {"name": "app", "image": "app", "imageID": "", "ready": False, "restartCount": 3}
+    api.set_status(pod, {"containerStatuses": [{**container, "state": state}]})
 
 
 class Waiter:
