@@ -4,15 +4,19 @@
 #include "cel/types.h"
 
 struct declaration {
-	const struct declaration *earlier;
+	const struct declaration *earlier;  /* in scope */
+	const struct declaration *previous; /* in or out of it */
 	struct sv_slice name;
 	struct sv_cel_type *type;
 };
 
 struct checker {
 	struct sv_cel_typing typing;
-	const struct declaration *latest;
+	const struct declaration *latest; /* in scope */
+	const struct declaration *all;
 	const char *example; /* of a variable, for messages */
+	/* cel-go refuses 1 < 1.5, but forgets that rule once it has entered a macro. */
+	bool may_mix_numbers;
 };
 
 #define refuse(checker, node, ...)                                                                 \
@@ -34,8 +38,8 @@ static const char *name_of(struct checker *checker, struct sv_cel_type *type)
 static void declare(struct checker *checker, struct sv_slice name, struct sv_cel_type *type)
 {
 	struct declaration *declaration = sv_go_new(checker->typing.go, struct declaration);
-	*declaration = (struct declaration){checker->latest, name, type};
-	checker->latest = declaration;
+	*declaration = (struct declaration){checker->latest, checker->all, name, type};
+	checker->latest = checker->all = declaration;
 }
 
 static struct sv_cel_type *check_variable(struct checker *checker, struct sv_cel_node *node)
@@ -134,6 +138,8 @@ static struct sv_cel_type *try_overload(struct checker *checker,
 					const struct sv_cel_overload *overload,
 					struct sv_cel_type *const *given, size_t count)
 {
+	if (overload->mixes_numbers && !checker->may_mix_numbers)
+		return NULL;
 	struct sv_cel_type *open[] = {simple(checker, SV_CEL_UNSETTLED),
 				      simple(checker, SV_CEL_UNSETTLED)};
 	struct sv_cel_type *wanted[SV_CEL_MAX_OPERANDS] = {0};
@@ -196,9 +202,13 @@ static struct sv_cel_type *check_call(struct checker *checker, struct sv_cel_nod
 		refuse(checker, node, "standard CEL has no such %s: %.*s()",
 		       node->is_method ? "method" : "function", SV_SLICE_ARGS(node->name));
 	struct sv_cel_type *given[SV_CEL_MAX_OPERANDS] = {0};
-	struct sv_cel_node *operand = node->operands;
-	for (size_t i = 0; operand && i < SV_CEL_MAX_OPERANDS; i++, operand = operand->next)
-		given[i] = check(checker, operand);
+	/* A receiver comes last, as in cel-go: what one operand settles can bear on the other. */
+	if (node->count && !node->is_method)
+		given[0] = check(checker, node->operands);
+	if (node->count > 1)
+		given[1] = check(checker, node->operands->next);
+	if (node->is_method)
+		given[0] = check(checker, node->operands);
 	if (sv_slice_is(node->name, "[]"))
 		check_constant_index(checker, node->operands->next);
 	node->overloads = overloads;
@@ -222,6 +232,7 @@ static struct sv_cel_type *check_macro(struct checker *checker, struct sv_cel_no
 		refuse(checker, node, "expected a list or a map, not %s", name_of(checker, range));
 	struct sv_cel_type *item = range->parts[0] ? range->parts[0] : range;
 	declare(checker, node->name, item);
+	checker->may_mix_numbers = true;
 	size_t count = node->count - 1, conditions = count - (node->form == SV_CEL_TRANSFORM);
 	struct sv_cel_type **types =
 		check_guarded(checker, node->operands->next, count, conditions);
@@ -274,5 +285,11 @@ enum sv_cel_kind sv_cel_check(struct sv_go *go, struct sv_cel_node *root,
 	struct checker checker = {{go}, .example = variables[0]};
 	for (; *variables; variables++)
 		declare(&checker, sv_slice_of(*variables), simple(&checker, SV_CEL_DYN));
-	return check_container(&checker, root)->kind;
+	enum sv_cel_kind kind = check_container(&checker, root)->kind;
+	/* cel-go takes such a variable for the name of a type. */
+	for (const struct declaration *each = checker.all; each; each = each->previous)
+		if (sv_cel_type_settle(&checker.typing, each->type)->kind == SV_CEL_TYPE)
+			sv_go_raise(go, SV_UNSUPPORTED,
+				    "a macro over types cannot be evaluated here");
+	return kind;
 }

@@ -38,8 +38,14 @@ static const struct sv_cel_overload library[] = {
 	{"== !=", "AA", "b", sv_cel_equality},
 	{ORDERS, "bb", "b", sv_cel_order},
 	{ORDERS, "ii", "b", sv_cel_order},
+	{ORDERS, "id", "b", sv_cel_order, .mixes_numbers = true},
+	{ORDERS, "iu", "b", sv_cel_order, .mixes_numbers = true},
 	{ORDERS, "uu", "b", sv_cel_order},
+	{ORDERS, "ud", "b", sv_cel_order, .mixes_numbers = true},
+	{ORDERS, "ui", "b", sv_cel_order, .mixes_numbers = true},
 	{ORDERS, "dd", "b", sv_cel_order},
+	{ORDERS, "di", "b", sv_cel_order, .mixes_numbers = true},
+	{ORDERS, "du", "b", sv_cel_order, .mixes_numbers = true},
 	{ORDERS, "ss", "b", sv_cel_order},
 	{ORDERS, "yy", "b", sv_cel_order},
 	{ORDERS, "tt", "b", sv_cel_order},
@@ -141,7 +147,7 @@ bool sv_cel_binds_early(struct sv_slice name)
 
 static bool takes(const struct sv_cel_overload *overload, const struct sv_cel_call *call)
 {
-	/* These mix kinds of numbers as they run, though not where the checker can see it. */
+	/* As they run, these take more than their signatures say. */
 	if (overload->function == sv_cel_order || overload->function == sv_cel_index)
 		return true;
 	const char *letter = overload->operands;

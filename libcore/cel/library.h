@@ -12,6 +12,7 @@ struct sv_cel_overload {
 	const char *operands;
 	const char *result;
 	sv_cel_function *function;
+	bool mixes_numbers; /* the checker does not always allow it */
 };
 
 /* Those of this name, followed by NULL. */

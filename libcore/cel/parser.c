@@ -47,6 +47,11 @@ static _Noreturn void miss(struct parser *parser, const char *expected)
 	parser->go->position = found.position;
 	if (found.type == SV_CEL_END)
 		sv_go_raise(parser->go, SV_INVALID, "expected %s, but the rule ends", expected);
+	/* A no-break space or a curly quote looks like what was meant. */
+	uint32_t rune = sv_slice_take_rune(&(struct sv_slice){found.text.data, found.text.length});
+	if (rune > '~')
+		sv_go_raise(parser->go, SV_INVALID, "expected %s, not the character U+%04X",
+			    expected, rune);
 	sv_go_raise(parser->go, SV_INVALID, "expected %s, not %.*s", expected,
 		    SV_SLICE_ARGS(found.type == SV_CEL_LITERAL ? sv_slice_of("a literal")
 							       : found.text));
@@ -181,7 +186,8 @@ static struct sv_cel_node *named(struct parser *parser)
 	/* The way to protocol buffers, and to a macro's own state. */
 	if (sv_one_of(text, "google", "__result__")) {
 		parser->go->position = name.position;
-		sv_go_raise(parser->go, SV_UNSUPPORTED, "%s cannot be evaluated here", text);
+		sv_go_raise(parser->go, SV_UNSUPPORTED, "names under %s cannot be evaluated here",
+			    text);
 	}
 	return take(parser, "(") ? call_of(parser, name, NULL)
 				 : new_node(parser, SV_CEL_VARIABLE, name, NULL);

@@ -11,6 +11,11 @@ static bool is_number(struct sv_cel_value value)
 	return value.kind == SV_CEL_INT || value.kind == SV_CEL_UINT || value.kind == SV_CEL_DOUBLE;
 }
 
+static bool is_nan(struct sv_cel_value value)
+{
+	return value.kind == SV_CEL_DOUBLE && isnan(value.real);
+}
+
 static double as_double(struct sv_cel_value number)
 {
 	if (number.kind == SV_CEL_DOUBLE)
@@ -133,10 +138,9 @@ struct sv_cel_value sv_cel_order(const struct sv_cel_call *call)
 	int order = 0;
 	if (left.kind == SV_CEL_STRING)
 		sv_cel_need_plain_types(call->run);
-	bool ordered = compare(left, right, &order);
-	if (!ordered && is_number(left) && is_number(right))
+	if (is_nan(left) || is_nan(right))
 		sv_go_raise(call->run->go, SV_UNSUPPORTED, "releases differ on the order of NaN");
-	if (!ordered)
+	if (!compare(left, right, &order))
 		return sv_cel_mismatch(call->run, call->name, call->operands, 2);
 	if (!order)
 		return sv_cel_bool(sv_slice_at(call->name, 1) == '=');

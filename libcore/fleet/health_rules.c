@@ -54,12 +54,13 @@ static bool read_expression(struct sv_cel **compiled, const json_t *entry, const
 {
 	if (!sv_at(entry, key))
 		return true;
+	bool is_message = sv_equal(key, "message");
 	*compiled = sv_cel_compile(sv_text_at(entry, key), SV_WORDS(SV_RULE_VARIABLES), err);
 	if (!*compiled) {
-		sv_error_set(err, SV_INVALID, "%s, which is CEL: %s", key, err->text);
+		sv_error_set(err, SV_INVALID, "%s, which is CEL: %s%s", key, err->text,
+			     is_message ? "; write a fixed text as \"'text'\"" : "");
 		return false;
 	}
-	bool is_message = sv_equal(key, "message");
 	return (is_message ? sv_cel_may_be_string(*compiled) : sv_cel_may_be_bool(*compiled)) ||
 	       sv_fail(err, SV_INVALID, "%s must give a %s", key, is_message ? "string" : "bool");
 }

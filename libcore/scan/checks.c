@@ -34,7 +34,10 @@ json_t *sv_check_judge(const char *name, const char *script, const json_t *rules
 	if (!sv_true_at(result, "healthy") || !object || !json_array_size(rules))
 		return result;
 	json_decref(result);
-	return sv_check_rules_run(rules, object, err);
+	result = sv_check_rules_run(rules, object, err);
+	if (!result && err->code != SV_RENDER_FAILED)
+		sv_error_wrap(err, "%s", name);
+	return result;
 }
 
 static json_t *run_script(const struct sv_check *check, const json_t *object, struct sv_error *err)

@@ -32,6 +32,7 @@
   - resource.spec.ports.map(p, p > 100, p + 1) == [444] && [].all(x, false)
   - "[[1], [2]].all(x, x.all(x, x > 0)) && [1].all(x, [2].all(y, x < y))"
   - "'app' in resource.metadata.labels.map(k, k) && resource.metadata.labels.filter(k, k == 'app')[0] == 'app'"
+  - resource.spec.ports.filter(p, p > 100).size() > 0.5
   - resource.spec.ports + [1] == [80, 443, 1] && resource.spec.ports[dyn(1.0)] == 443
   - "resource.metadata.labels == {'a.b/c': '12', 'app': 'web'} && {1: 'a'}[dyn(1u)] == 'a'"
   - size(resource.status.note) == 5 && bytes(resource.status.note).size() == 6
@@ -98,6 +99,7 @@
   - ["'a\\d' == ''", unknown escape]
   - ["'a == 1", no closing ']
   - [9223372036854775808 > 0, out of range]
+  - ["resource.a == ‘b’", not the character U+2018]
   - [namespace == 'a', reserved word]
 
   unsupported:
@@ -105,5 +107,6 @@
   - [type(duration('1s')) == google.protobuf.Duration, cannot be evaluated here]
   - ["resource.metadata.labels.`a.b/c` == '12'", only some releases]
   - ["timestamp('2024-01-01T1:00:00Z') > timestamp(0)", only some releases]
+  - ["[int].all(t, t == int)", a macro over types]
   - [double('NaN') < 1.0, releases differ]
   - ["{1: 1, 1: 2}[1] == 2", repeats a key]
