@@ -54,6 +54,7 @@ programs = [
   'patch/test_patches.c',
   'plugin/test_cli_browse.c',
   'plugin/test_cli_diff.c',
+  'plugin/test_cli_health.c',
   'plugin/test_cli_print.c',
   'plugin/test_cli_words.c',
   'reconcile/test_reconcile_repair.c',
