@@ -21,6 +21,8 @@ const struct cli_command cli_command_health = {
 			{"Gate a pipeline on one profile", "health -p web --wait --timeout 10m"},
 			{"A Karmada Deployment, in every member", "health -n shop deployment/web"},
 			{"Alert on real trouble only", "health --fail-on Failed,Unhealthy,Unknown"},
+			{"Leave known failures out of the exit status",
+			 "health --accept accepted.yaml"},
 			{0},
 		},
 	.print = cli_print_health,

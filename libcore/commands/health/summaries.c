@@ -4,6 +4,7 @@
 #include "commands/health/subject.h"
 #include "controller/owner.h"
 #include "fleet/match.h"
+#include "judge/health/progress.h"
 #include "report/gaps.h"
 #include "report/quote.h"
 #include "scan/change_monitor.h"
@@ -66,8 +67,9 @@ static void judge_recorded(struct sv_subject *subject)
 		return;
 	sv_auto_free char *key = unsettled ? sv_ref_key(sv_summary_ref(subject->summary)) : NULL;
 	if (key && json_object_get(unsettled, key)) {
-		sv_health_cause_peek(&subject->health, SV_PROGRESSING, "Outdated",
-				     "its status is older than its spec");
+		sv_summary_await_peek(&facts, subject->summary, subject->summary->writes.edit,
+				      &subject->health, "Outdated",
+				      "its status is older than its spec");
 		subject->health.unapplied = true;
 	}
 	if (scan->monitor && scan->options.shallow)

@@ -25,7 +25,7 @@ static json_t *check_heartbeat(const struct sv_health_facts *facts,
 	else if (facts->now - reported > HEARTBEAT_SECONDS ||
 		 sv_starts(sv_text_at(status, "failureMessage"), "AgentLastReportTime is older"))
 		cause = sv_health_cause_peek(health, SV_UNKNOWN, "NoHeartbeat",
-					     "the cluster's agent has stopped sending heartbeats");
+					     "the cluster's agent has sent no heartbeat");
 	if (!cause)
 		return NULL;
 	sv_cause_since(cause, sv_time_or(reported, created_at(cluster)));

@@ -109,8 +109,13 @@ static void add_cautions(const struct sv_redeploy_case *facts, struct sv_finding
 		&facts->health.fleet->install, SV_ROLE_ADDONS, cluster->shard);
 	sv_auto_health health = {0};
 	sv_cluster_judge(&facts->health, cluster, &health);
+	const char *heartbeat =
+		sv_equal(sv_text_at(health.root, "reason"), "NoHeartbeat")
+			? sv_text_at(cluster->object, "status", "agentLastReportTime")
+			: "";
 	if (health.root)
-		sv_details_note(repair->details, "%s", sv_text_at(health.root, "message"));
+		sv_details_note(repair->details, "%s%s%s", sv_text_at(health.root, "message"),
+				*heartbeat ? " since " : "", heartbeat);
 	if (sv_cluster_holds(facts->health.fleet, cluster) & SV_HOLD_STOPPED)
 		sv_details_note(repair->details, "the controller %s/%s has no available pod",
 				controller->namespace, controller->name);

@@ -72,6 +72,8 @@ static json_t *judge(const char *change, enum sv_code unread)
 			.template_unread = unread && !sv_at(scene, "template") ? &error : NULL,
 			.works_unread = sv_at(scene, "works") ? NULL : &error,
 		});
+	if (finding.verdict != SV_HEALTHY)
+		assert_contains(sv_text_at(finding.details, "command"), "kubectl ");
 	return sv_finding_to_json(&finding, "verdict");
 }
 

@@ -71,7 +71,7 @@ static const struct row {
 	{"status: {ready: true, connectionStatus: Down}", WEB(PROVISIONED), SV_UNKNOWN, "ClusterDown", ""},
 	{"status: {}", WEB(PROVISIONED), SV_UNKNOWN, "ClusterNotReady", ""},
 	{HEARTBEAT("00:16:00"), WEB(PROVISIONED), SV_HEALTHY, "", ""},
-	{HEARTBEAT("00:01:00"), WEB(PROVISIONED), SV_UNKNOWN, "NoHeartbeat", "stopped"},
+	{HEARTBEAT("00:01:00"), WEB(PROVISIONED), SV_UNKNOWN, "NoHeartbeat", "no heartbeat"},
 	{"spec: {pullMode: true}, " READY, WEB(PROVISIONED), SV_UNKNOWN, "NoHeartbeat", "never"},
 	{"spec: {paused: true}, " READY, WEB(FEATURE("status: Failed")), SV_SUSPENDED, "Paused", "the cluster"},
 	{READY, BOUND("web", REFS ", syncMode: DryRun", FEATURE("status: Failed")), SV_SUSPENDED, "DryRun", ""},
@@ -154,6 +154,8 @@ static void check_row(const struct row *row)
 	    !sv_contains(sv_text_at(health.root, "message"), row->says))
 		fail_msg("%sis %s (%s): %s", text, sv_verdict_name_peek(health.verdict),
 			 sv_text_at(health.root, "reason"), sv_text_at(health.root, "message"));
+	sv_json_each(cause, health.causes)
+		assert_contains(sv_text_at(cause, "command"), "kubectl ");
 }
 
 TEST(each_verdict_and_root_cause)
@@ -242,6 +244,7 @@ TEST(liveness_checks_need_a_result)
 				  &(struct sv_cluster){"Sveltos", "fleet", "a", "fleet/a"}, result,
 				  &health);
 		assert_int_equal(sv_health_verdict(&health), cases[i].verdict);
+		assert_true(!health.root || sv_at(health.root, "command"));
 	}
 }
 
