@@ -190,7 +190,7 @@ def test_the_deploy_gate_stays_shut_on_a_paused_cluster(operator):
 
 def test_the_nightly_audit_fails_only_on_news(operator):
     operator.hotfix()
-    (accept_todays,) = blocks(ROOT / "docs/accept.md", "sh")
+    accept_todays = blocks(ROOT / "docs/accept.md", "sh")[0]
     assert operator.run(accept_todays)[0] == 0
     assert operator.follow("A nightly audit") == (0, "")
     operator.cluster.api.delete(config_map("banner"))
