@@ -13,3 +13,10 @@ rules:
 - apiGroups: [batch]
   resources: [cronjobs, jobs]
   verbs: [get, list]
+# Causes outside a pod, such as a quota or a volume. Without these, `health` explains less.
+- apiGroups: [""]
+  resources: [events]
+  verbs: [list]
+- apiGroups: [storage.k8s.io]
+  resources: [storageclasses]
+  verbs: [list]

@@ -72,6 +72,7 @@ FLAG(TEXT, min_healthy, "min-healthy", SV_HEALTH, "Pass once this many bindings 
      "N|P%")
 FLAG(TEXT, skip, "skip", SV_HEALTH, "Leave out the bindings in these states",
      "STATE,...", .choices = SV_WORDS("Suspended", "Unreachable"))
+FLAG(SWITCH, logs, "logs", SV_HEALTH, "Add the last lines of each failing container's log")
 FLAG(DURATION, stuck_after, "stuck-after", SV_HEALTH,
      "What makes no progress for this long is Unhealthy (default 15m; 0: never)", "DURATION",
      .initial = 900000)

@@ -208,6 +208,12 @@ struct sv_finding sv_findings_get(const struct sv_findings *findings, size_t ind
 	return finding;
 }
 
+void sv_findings_set_details(struct sv_findings *findings, size_t index, const json_t *details)
+{
+	free(findings->packed[index].details);
+	findings->packed[index].details = sv_json_dump(details, SV_JSON_PLAIN);
+}
+
 struct sv_finding_list sv_findings_list(struct sv_findings *findings)
 {
 	sv_findings_sort(findings);

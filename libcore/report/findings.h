@@ -77,6 +77,7 @@ void sv_findings_merge(struct sv_findings *findings, struct sv_findings *from);
 void sv_findings_sort(struct sv_findings *findings);
 /* Its details are the caller's; its place is borrowed from `findings`. */
 struct sv_finding sv_findings_get(const struct sv_findings *findings, size_t index);
+void sv_findings_set_details(struct sv_findings *findings, size_t index, const json_t *details);
 /* Sorts the findings, and gives each as sv_findings_get() does. */
 struct sv_finding_list sv_findings_list(struct sv_findings *findings);
 /* As a report lists them. */

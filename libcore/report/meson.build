@@ -7,6 +7,7 @@ core_sources += files(
   'finding.c',
   'findings.c',
   'gaps.c',
+  'log_tail.c',
   'mask.c',
   'mask_renders.c',
   'place.c',

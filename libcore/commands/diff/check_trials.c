@@ -5,7 +5,7 @@
 #include "controller/check_rules.h"
 #include "desired/lint.h"
 #include "judge/gate/blame.h"
-#include "judge/health/workload.h"
+#include "judge/readiness/readiness.h"
 #include "lua/vet.h"
 #include "report/mask.h"
 #include "scan/checks.h"
@@ -31,9 +31,9 @@ static bool is_sample(const struct trial *trial, const struct sv_step *step)
 	if (step->intent != trial->intent || step->action != SV_NO_ACTION || step->local ||
 	    !step->wanted || !step->live || !sv_check_selects(trial->check, step->live))
 		return false;
-	sv_auto_buffer why = {0};
-	if (sv_workload_judge(step->live, sv_run_now(trial->diff->job->scan->run), &why) !=
-	    SV_HEALTHY)
+	sv_auto_readiness state =
+		sv_readiness_of(step->live, sv_run_now(trial->diff->job->scan->run));
+	if (state.verdict != SV_HEALTHY)
 		return false;
 	sv_auto_mask mask = {0};
 	sv_mask_add_wanted(&mask, step->intent->parts[step->feature]->desired, step->wanted);

@@ -1,5 +1,6 @@
 #include "commands/health/health.h"
 
+#include "commands/health/logs/logs.h"
 #include "commands/health/subject.h"
 #include "commands/health/wait.h"
 #include "controller/status.h"
@@ -116,7 +117,7 @@ static bool check_flags(const struct sv_options *options, struct sv_error *err)
 	       sv_fail(err, SV_INVALID, "a snapshot never changes; leave out --wait or --from");
 }
 
-bool sv_health_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
+static bool judge(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
 {
 	struct sv_options *options = &scan->options;
 	options->shallow |= sv_health_awaits_applied(scan);
@@ -132,5 +133,14 @@ bool sv_health_find(struct sv_scan *scan, struct sv_findings *findings, struct s
 			sv_tally_settle(scan, quorum, findings);
 		sv_health_conclude(&tally, findings);
 	}
+	return true;
+}
+
+bool sv_health_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
+{
+	if (!judge(scan, findings, err))
+		return false;
+	if (scan->options.logs)
+		sv_health_add_logs(scan, findings);
 	return true;
 }

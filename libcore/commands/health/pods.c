@@ -2,14 +2,11 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "commands/health/probes.h"
-#include "doc/selector.h"
-#include "judge/health/workload.h"
+#include "judge/readiness/census.h"
 
 struct workload {
 	struct sv_probe *probe;
-	struct sv_selector *selector;
-	enum sv_verdict verdict; /* of the worst pod so far */
-	char *why;
+	struct sv_census *census;
 };
 
 /* The unfinished workloads of one namespace. */
@@ -21,20 +18,17 @@ struct workloads {
 static void workloads_free(void *value)
 {
 	struct workloads *workloads = value;
-	for (size_t i = 0; i < workloads->count; i++) {
-		sv_selector_free(workloads->all[i].selector);
-		free(workloads->all[i].why);
-	}
+	for (size_t i = 0; i < workloads->count; i++)
+		sv_census_free(workloads->all[i].census);
 	free(workloads->all);
 	free(workloads);
 }
 
 static void add_workload(struct sv_map *namespaces, struct sv_probe *probe)
 {
-	const json_t *labels = sv_workload_selector_peek(probe->lookup.live);
-	sv_auto_error err = {0};
-	struct sv_selector *selector = labels ? sv_selector_from_json(labels, &err) : NULL;
-	if (!selector)
+	struct sv_census *census =
+		sv_census_new(probe->lookup.live, sv_run_now(probe->subject->job->scan->run));
+	if (!census)
 		return;
 	const char *namespace = sv_object_namespace(probe->lookup.live);
 	struct workloads *workloads = sv_map_get_peek(namespaces, namespace);
@@ -42,65 +36,48 @@ static void add_workload(struct sv_map *namespaces, struct sv_probe *probe)
 		workloads = sv_alloc(1, sizeof(*workloads));
 		sv_map_put(namespaces, namespace, workloads);
 	}
-	*SV_APPEND(workloads->all, workloads->count) =
-		(struct workload){probe, selector, SV_HEALTHY};
-}
-
-/* Selectors may overlap. A ReplicaSet's name begins with its Deployment's. */
-static bool belongs_to(const json_t *pod, const struct workload *workload)
-{
-	const json_t *owner = json_array_get(sv_at(pod, "metadata", "ownerReferences"), 0);
-	return (!owner || sv_starts(sv_text_at(owner, "name"), workload->probe->lookup.ref.name)) &&
-	       sv_selector_matches(workload->selector, sv_at(pod, "metadata", "labels"));
+	*SV_APPEND(workloads->all, workloads->count) = (struct workload){probe, census};
 }
 
 static void take_pod(void *context, json_t *pod)
 {
 	const struct workloads *workloads = context;
-	sv_auto_buffer why = {0};
-	enum sv_verdict verdict = sv_pod_judge(pod, &why);
-	if (verdict == SV_HEALTHY || sv_object_is_deleting(pod))
-		return;
-	for (size_t i = 0; i < workloads->count; i++) {
-		struct workload *workload = &workloads->all[i];
-		if (verdict <= workload->verdict || !belongs_to(pod, workload))
-			continue;
-		free(workload->why);
-		free(workload->probe->pod);
-		workload->verdict = verdict;
-		workload->why = sv_copy(sv_buffer_peek(&why));
-		workload->probe->pod = sv_copy(sv_object_name(pod));
-	}
+	for (size_t i = 0; i < workloads->count; i++)
+		sv_census_add(workloads->all[i].census, pod);
 }
 
 static void conclude(const struct workload *workload, const struct sv_error *unread)
 {
+	static const char what[] = "the pods of its unfinished workloads";
 	struct sv_probe *probe = workload->probe;
-	if (workload->why)
-		sv_buffer_format(&probe->why, "; pod: %s", workload->why);
-	else if (unread->code != SV_OK)
-		sv_subject_unchecked(probe->subject, "the pods of its unfinished workloads",
-				     unread);
-	if (workload->verdict > probe->verdict)
-		probe->verdict = workload->verdict;
+	sv_readiness_weigh_pods(&probe->state, workload->census, !unread->code);
+	if (!unread->code || probe->state.pod)
+		return;
+	/* Only its pods tell a rollout from a crash. A Job says for itself when it has failed. */
+	if (probe->state.verdict == SV_PROGRESSING &&
+	    sv_starts(probe->lookup.ref.api_version, "apps/"))
+		sv_subject_unchecked(probe->subject, what, unread);
+	else
+		sv_probe_unexplained(probe, what, unread);
 }
 
 void sv_probes_explain_by_pods(struct sv_probes *probes, struct sv_api *api)
 {
 	struct sv_map namespaces = {0};
 	for (size_t i = 0; i < probes->count; i++)
-		if (probes->all[i].verdict != SV_HEALTHY)
+		if (probes->all[i].state.needs & SV_NEEDS_PODS)
 			add_workload(&namespaces, &probes->all[i]);
 	sv_auto_lists lists = {0};
 	for (size_t i = 0; i < namespaces.count; i++) {
 		struct workloads *workloads = namespaces.values[i];
 		sv_auto_free char *labels =
-			workloads->count == 1 ? sv_selector_format(workloads->all->selector) : NULL;
-		sv_lists_add(&lists, (struct sv_list){"v1", "Pod",
-						      sv_object_namespace(
-							      workloads->all->probe->lookup.live),
-						      labels, .skip_managed_fields = true,
-						      .each = take_pod, .context = workloads});
+			workloads->count == 1 ? sv_census_selector(workloads->all->census) : NULL;
+		sv_lists_add(
+			&lists,
+			(struct sv_list){"v1", "Pod",
+					 sv_object_namespace(workloads->all->probe->lookup.live),
+					 sv_or(labels, NULL), .skip_managed_fields = true,
+					 .each = take_pod, .context = workloads});
 	}
 	sv_api_list(api, lists.all, lists.count);
 	for (size_t i = 0; i < lists.count; i++) {

@@ -2,14 +2,13 @@
 #pragma once
 
 #include "commands/health/subject.h"
+#include "judge/readiness/readiness.h"
 
 struct sv_probe {
 	struct sv_subject *subject;
 	json_t *reference; /* holds the texts of the lookup's ref */
 	struct sv_lookup lookup;
-	enum sv_verdict verdict;
-	struct sv_buffer why;
-	char *pod; /* the one that explains it */
+	struct sv_readiness state;
 };
 
 struct sv_probes {
@@ -24,6 +23,11 @@ void sv_probes_add(struct sv_probes *probes, struct sv_subject *subject, enum sv
 void sv_probes_judge(struct sv_probes *probes, struct sv_api *api, struct sv_locals *locals);
 /* pods.c: lists the pods of unfinished workloads, by namespace. A crash makes one Unhealthy. */
 void sv_probes_explain_by_pods(struct sv_probes *probes, struct sv_api *api);
-/* Gives its subject a cause for each that is not ready. */
-void sv_probes_blame(const struct sv_probes *probes, bool local);
+/* surroundings.c: reads the StorageClasses and Events that some need, after their pods. */
+void sv_probes_explain_by_surroundings(struct sv_probes *probes, struct sv_api *api);
+/* Says that something which only explains the probe's verdict was not read. That is no gap. */
+void sv_probe_unexplained(const struct sv_probe *probe, const char *what,
+			  const struct sv_error *err);
+/* blame.c: gives its subject a cause for each that is not ready, and notes on the others. */
+void sv_probes_blame(struct sv_probes *probes, bool local);
 void sv_probes_clear(struct sv_probes *probes);

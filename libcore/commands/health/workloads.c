@@ -59,6 +59,40 @@ static void add_manifest(struct probe_batch *batch, struct sv_subject *subject,
 	}
 }
 
+static struct sv_desired *render_charts(const struct probe_batch *batch,
+					const struct sv_subject *subject, enum sv_helm_mode mode)
+{
+	const struct sv_target target = {
+		batch->api, sv_client_management_peek(subject->job->client), batch->releases, mode};
+	return sv_desired_new(subject->job->scan->renderer, subject->summary, SV_FEATURE_HELM,
+			      &target);
+}
+
+/* The chart version that a provisioned summary has and its release lacks, or NULL. */
+static char *other_version(const struct probe_batch *batch, const struct sv_subject *subject,
+			   const struct sv_release *stored)
+{
+	if (!stored || stored->state != SV_RELEASE_DEPLOYED ||
+	    sv_feature_state(subject->summary, subject->object, SV_FEATURE_HELM) !=
+		    SV_FEATURE_PROVISIONED)
+		return NULL;
+	const json_t *entry = sv_release_entry_peek(
+		sv_spec_entries_peek(subject->summary->spec, SV_FEATURE_HELM),
+		(struct sv_ref){.namespace = stored->namespace, .name = stored->name});
+	/* Nearly all say just what is stored, and need no render. */
+	if (sv_equal(sv_text_at(entry, "chartVersion"), stored->version))
+		return NULL;
+	sv_auto(sv_desired_freep) struct sv_desired *desired =
+		render_charts(batch, subject, SV_HELM_STORED_ONLY);
+	for (size_t i = 0; i < desired->release_count; i++) {
+		const struct sv_wanted_release *release = desired->releases[i];
+		if (release->stored == stored && release->action == SV_RELEASE_UPGRADE)
+			return sv_copy(
+				sv_release_shown_peek(release, "chartVersion", release->version));
+	}
+	return NULL;
+}
+
 static void add_release(struct probe_batch *batch, struct sv_subject *subject, struct sv_ref ref)
 {
 	sv_auto_error err = {0};
@@ -72,7 +106,12 @@ static void add_release(struct probe_batch *batch, struct sv_subject *subject, s
 	sv_auto_free char *why = failed ? sv_summary_quote(subject->job->scan->renderer,
 							   subject->summary, release->description)
 					: NULL;
-	sv_release_judge(subject->summary, subject->object, ref, release, why, &subject->health);
+	sv_auto_free char *wanted = other_version(batch, subject, release);
+	const struct sv_health_facts facts = sv_health_facts_of(subject->job->scan);
+	sv_release_judge(&facts,
+			 &(struct sv_release_case){subject->summary, subject->object, ref, release,
+						   why, wanted},
+			 &subject->health);
 	if (release && release->state != SV_RELEASE_UNINSTALLED)
 		add_manifest(batch, subject, release);
 }
@@ -94,11 +133,8 @@ static void add_releases(struct probe_batch *batch, struct sv_subject *subject)
 /* In pull mode a chart arrives as plain objects, which only rendering it can name. */
 static void add_rendered(struct probe_batch *batch, struct sv_subject *subject)
 {
-	const struct sv_target target = {batch->api,
-					 sv_client_management_peek(subject->job->client),
-					 batch->releases, SV_HELM_STORED};
-	sv_auto(sv_desired_freep) struct sv_desired *desired = sv_desired_new(
-		subject->job->scan->renderer, subject->summary, SV_FEATURE_HELM, &target);
+	sv_auto(sv_desired_freep) struct sv_desired *desired =
+		render_charts(batch, subject, SV_HELM_STORED);
 	for (size_t i = 0; i < desired->problem_count; i++)
 		sv_subject_unread(subject, "the objects of its charts",
 				  &desired->problems[i].error);
@@ -125,6 +161,7 @@ static void examine(struct sv_probes *probes, struct sv_api *api, struct sv_loca
 {
 	sv_probes_judge(probes, api, locals);
 	sv_probes_explain_by_pods(probes, api);
+	sv_probes_explain_by_surroundings(probes, api);
 	sv_probes_blame(probes, locals != NULL);
 }
 

@@ -29,6 +29,14 @@ void sv_cause_suggest_reconcile(json_t *cause, const struct sv_summary *summary)
 void sv_cause_suggest_restoring(json_t *cause, const struct sv_summary *summary, struct sv_ref ref);
 
 /* release.c */
-/* `stored` is NULL when Helm has no such release. `why` is its description, fit to be shown. */
-void sv_release_judge(const struct sv_summary *summary, const json_t *object, struct sv_ref ref,
-		      const struct sv_release *stored, const char *why, struct sv_health *health);
+struct sv_release_case {
+	const struct sv_summary *summary;
+	const json_t *object;
+	struct sv_ref ref;
+	const struct sv_release *stored; /* NULL when Helm has no such release */
+	const char *failure;             /* its description, fit to be shown */
+	const char *other_version;       /* of the summary, if Sveltos would upgrade it to that */
+};
+
+void sv_release_judge(const struct sv_health_facts *facts, const struct sv_release_case *release,
+		      struct sv_health *health);

@@ -33,9 +33,22 @@ json_t *sv_health_cause_peek(struct sv_health *health, enum sv_verdict verdict, 
 	json_t *cause = json_pack("{ss ss so}", "verdict", sv_verdict_name_peek(verdict), "reason",
 				  reason, "message", sentence(SV_FORMATTED(format)));
 	append(&health->causes, cause);
-	if (!health->stands && verdict > health->verdict) {
+	if (!health->stands && (verdict > health->verdict || health->yields)) {
+		health->yields = false;
 		health->verdict = verdict;
 		health->root = cause;
+	}
+	return cause;
+}
+
+json_t *sv_health_resting_peek(struct sv_health *health, const char *reason, const char *message)
+{
+	struct sv_health before = *health;
+	json_t *cause = sv_health_cause_peek(health, SV_SUSPENDED, reason, "%s", message);
+	health->yields = !before.root || before.yields;
+	if (before.root) {
+		health->verdict = before.verdict;
+		health->root = before.root;
 	}
 	return cause;
 }

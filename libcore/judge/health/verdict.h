@@ -29,6 +29,7 @@ struct sv_health {
 	json_t *notes;
 	json_t *unchecked;
 	bool stands;    /* the verdict is on the binding as a whole, and no part changes it */
+	bool yields;    /* the root is a part that rests, and any other cause replaces it */
 	bool unapplied; /* the current revision is not known to have arrived */
 };
 
@@ -39,6 +40,8 @@ void sv_health_clear(struct sv_health *health);
 /* Adds a cause and gives it, for further keys. The first of the worst ones becomes the root. */
 json_t *sv_health_cause_peek(struct sv_health *health, enum sv_verdict verdict, const char *reason,
 			     const char *format, ...) SV_PRINTF(4);
+/* Adds a Suspended cause for one part. Skipping what is suspended must not hide the other parts. */
+json_t *sv_health_resting_peek(struct sv_health *health, const char *reason, const char *message);
 void sv_health_note(struct sv_health *health, const char *format, ...) SV_PRINTF(2);
 void sv_health_unchecked(struct sv_health *health, const char *format, ...) SV_PRINTF(2);
 

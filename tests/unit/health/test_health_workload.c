@@ -1,7 +1,7 @@
 #include "support.h"
 
 #include "base/text.h"
-#include "judge/health/workload.h"
+#include "judge/readiness/readiness.h"
 
 #define APPS(kind) "apiVersion: apps/v1, kind: " kind ", "
 #define CORE(kind) "apiVersion: v1, kind: " kind ", "
@@ -41,7 +41,7 @@ static const struct {
 	{APPS("StatefulSet") "status: {" ONE_POD "currentReplicas: 1}", SV_HEALTHY, ""},
 	{APPS("StatefulSet") "status: {" ONE_POD "currentReplicas: 1, updateRevision: b}",
 	 SV_PROGRESSING, "new revision"},
-	{APPS("StatefulSet") "spec: {updateStrategy: {type: OnDelete}}", SV_HEALTHY, ""},
+	{APPS("StatefulSet") "spec: {updateStrategy: {type: OnDelete}}", SV_PROGRESSING, "0 of 1"},
 	{APPS("StatefulSet") "spec: {replicas: 3, updateStrategy: {rollingUpdate: {partition: 2}}},"
 			     "status: {replicas: 3, readyReplicas: 3, updatedReplicas: 1}",
 	 SV_HEALTHY, ""},
@@ -57,13 +57,13 @@ static const struct {
 	{APPS("ReplicaSet") "status: {" ONE_POD "fullyLabeledReplicas: 1}", SV_HEALTHY, ""},
 	{APPS("ReplicaSet") "status: {fullyLabeledReplicas: 1}", SV_PROGRESSING, "available"},
 	{JOB "status: {}", SV_PROGRESSING, "not started"},
-	{JOB "status: {startTime: now}", SV_HEALTHY, ""},
+	{JOB "status: {startTime: now, active: 1}", SV_PROGRESSING, "running"},
 	{JOB "status: {startTime: now, conditions: [{type: Failed, status: 'True'}]}", SV_UNHEALTHY,
 	 "Failed=True"},
 	{CORE("PersistentVolumeClaim") "status: {phase: Bound}", SV_HEALTHY, ""},
-	{CORE("PersistentVolumeClaim") "status: {phase: Lost}", SV_PROGRESSING, "Lost"},
-	{CORE("Service") "spec: {type: LoadBalancer, clusterIP: x}", SV_HEALTHY, ""},
-	{CORE("Service") "spec: {type: LoadBalancer}", SV_PROGRESSING, "cluster IP"},
+	{CORE("PersistentVolumeClaim") "status: {phase: Lost}", SV_UNHEALTHY, "Lost"},
+	{CORE("Service") "spec: {type: LoadBalancer, externalIPs: [x]}", SV_HEALTHY, ""},
+	{CORE("Service") "spec: {type: LoadBalancer}", SV_PROGRESSING, "no address"},
 	{CORE("Pod") "status: {phase: Succeeded}", SV_HEALTHY, ""},
 	{CORE("Pod") "status: {phase: Failed, reason: Evicted}", SV_UNHEALTHY, "Evicted"},
 	{CORE("Pod") "status: {phase: Running}", SV_PROGRESSING, "not ready"},
@@ -74,10 +74,7 @@ static const struct {
 	{CORE("Pod") "status: {containerStatuses: [{restartCount: 3, state: {terminated: "
 		     "{reason: OOMKilled, exitCode: 137}}}]}",
 	 SV_UNHEALTHY, "OOMKilled, exit code 137"},
-	{CORE("Pod") "metadata: {creationTimestamp: '1970-01-01T00:00:55Z'}, " UNSCHEDULABLE,
-	 SV_PROGRESSING, "Unschedulable"},
-	{CORE("Pod") "metadata: {creationTimestamp: '1970-01-01T00:00:05Z'}, " UNSCHEDULABLE,
-	 SV_UNHEALTHY, "Unschedulable"},
+	{CORE("Pod") UNSCHEDULABLE, SV_PROGRESSING, "Unschedulable"},
 	{CRD "status: {conditions: [{type: Established, status: 'True'}]}", SV_HEALTHY, ""},
 	{CRD "status: {conditions: [{type: NamesAccepted, status: 'False'}]}", SV_UNHEALTHY,
 	 "Names"},
@@ -95,18 +92,17 @@ TEST(each_rule)
 	for (size_t i = 0; i < SV_COUNT(rows); i++) {
 		sv_auto_free char *text = sv_format("{%s}", rows[i].object);
 		json_auto_t *object = document(text);
-		sv_auto_buffer why = {0};
-		enum sv_verdict verdict = sv_workload_judge(object, 60, &why);
-		if (verdict != rows[i].verdict || !sv_contains(sv_buffer_peek(&why), rows[i].says))
-			fail_msg("%s is %s: %s", text, sv_verdict_name_peek(verdict),
-				 sv_buffer_peek(&why));
+		sv_auto_readiness found = sv_readiness_of(object, 60);
+		const char *why = sv_buffer_peek(&found.why);
+		if (found.verdict != rows[i].verdict || !sv_contains(why, rows[i].says))
+			fail_msg("%s is %s: %s", text, sv_verdict_name_peek(found.verdict), why);
 	}
 }
 
 TEST(kinds_without_state_are_not_read)
 {
 	assert_false(sv_kind_has_health("", "Secret"));
-	assert_false(sv_kind_has_health("batch", "CronJob"));
+	assert_false(sv_kind_has_health("policy", "PodDisruptionBudget"));
 	assert_true(sv_kind_has_health("example.com", "Secret"));
 }
 

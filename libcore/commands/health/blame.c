@@ -1,0 +1,127 @@
+/* The causes and notes that live objects give their summaries. */
+#include "base/text.h"
+#include "commands/health/probes.h"
+#include "doc/prose/phrases.h"
+#include "judge/health/suggest.h"
+#include "report/quote.h"
+
+#define MOST_KINDS_NAMED 4
+#define MOST_NOTES 5
+
+static struct sv_ref ref_of(const struct sv_probe *probe)
+{
+	return probe->lookup.live ? sv_ref_of(probe->lookup.live) : probe->lookup.ref;
+}
+
+static char *describe(const struct sv_probe *probe, bool local)
+{
+	sv_auto_free char *name = sv_ref_describe(ref_of(probe));
+	sv_auto_free char *why =
+		sv_summary_scrub(probe->subject->job->scan->renderer, probe->subject->summary,
+				 probe->lookup.live, sv_buffer_peek(&probe->state.why));
+	return sv_format("%s%s: %s", name, local ? " in the management cluster" : "", why);
+}
+
+static void suggest(json_t *cause, const struct sv_probe *probe, bool local)
+{
+	const struct sv_readiness *state = &probe->state;
+	const struct sv_subject *subject = probe->subject;
+	if (!probe->lookup.live) {
+		sv_cause_suggest_restoring(cause, subject->summary, ref_of(probe));
+	} else if (state->container && !subject->job->scan->options.logs) {
+		sv_suggest_own(cause, "health --logs", subject->summary);
+	} else {
+		/* The object's name is the same on every cluster, and a pod's is not. */
+		bool pod_tells = state->pod && !state->container;
+		sv_suggest_kubectl(cause, "describe",
+				   pod_tells ? sv_ref_of(state->pod) : ref_of(probe));
+		if (!local)
+			sv_cause_advise(cause,
+					"describe it, with the managed cluster's kubeconfig");
+	}
+}
+
+static json_t *add_cause(const struct sv_probe *probe, const struct sv_health_facts *facts,
+			 const char *message)
+{
+	const struct sv_readiness *state = &probe->state;
+	struct sv_health *health = &probe->subject->health;
+	if (state->verdict == SV_SUSPENDED)
+		return sv_health_resting_peek(health, "WorkloadSuspended", message);
+	if (state->verdict != SV_PROGRESSING)
+		return sv_health_cause_peek(health, state->verdict,
+					    probe->lookup.live ? "WorkloadUnhealthy"
+							       : "WorkloadMissing",
+					    "%s", message);
+	if (state->patience != SV_NEVER_STUCK && sv_is_stuck(facts, state->since))
+		return sv_health_stuck_peek(health, facts, "WorkloadStuck", message);
+	return sv_health_cause_peek(health, SV_PROGRESSING, "WorkloadProgressing", "%s", message);
+}
+
+static void blame(const struct sv_probe *probe, const struct sv_health_facts *facts, bool local)
+{
+	const struct sv_readiness *state = &probe->state;
+	sv_auto_free char *message = describe(probe, local);
+	json_t *cause = add_cause(probe, facts, message);
+	sv_cause_since(cause, state->since);
+	if (state->final && state->verdict == SV_UNHEALTHY)
+		sv_cause_final(cause);
+	sv_json_set_text(cause, "feature", sv_feature_name_peek(probe->lookup.feature));
+	json_object_set_new(cause, "object", sv_ref_to_json(ref_of(probe)));
+	sv_json_set_text(cause, "deploymentType", local ? "Local" : "");
+	sv_json_set_text(cause, "pod", sv_object_name(state->pod));
+	sv_json_set_text(cause, "container", state->container);
+	suggest(cause, probe, local);
+}
+
+/* One line, which is the same on each cluster. A kind is what the config file gives a rule. */
+static void list_unexplained(struct sv_health *health, const json_t *by_kind)
+{
+	json_auto_t *kinds = sv_json_sorted_keys(by_kind);
+	json_auto_t *names = json_array();
+	sv_json_each(kind, kinds) {
+		const json_t *objects = sv_at(by_kind, json_string_value(kind));
+		sv_auto_free char *some = sv_phrase_some(objects, 1, ", ");
+		json_array_append_new(names, sv_json_string(some));
+	}
+	sv_auto_free char *text = sv_phrase_some(names, MOST_KINDS_NAMED, "; ");
+	if (json_array_size(names))
+		sv_health_unchecked(health, "the status of %s, which no rule explains", text);
+}
+
+/* They are all of one subject. */
+static void blame_subject(struct sv_probe *probes, size_t count, bool local)
+{
+	struct sv_health *health = &probes->subject->health;
+	const struct sv_health_facts facts = sv_health_facts_of(probes->subject->job->scan);
+	json_auto_t *unexplained = json_object();
+	size_t notes = 0;
+	for (struct sv_probe *probe = probes; probe < probes + count; probe++) {
+		sv_readiness_settle(&probe->state, probe->lookup.live, &facts);
+		if (probe->state.verdict != SV_HEALTHY) {
+			blame(probe, &facts, local);
+		} else if (probe->state.unexplained) {
+			sv_auto_free char *name = sv_ref_describe(ref_of(probe));
+			json_array_append_new(
+				sv_json_ensure_array_peek(unexplained, ref_of(probe).kind),
+				sv_json_string(name));
+		} else if (probe->state.why.length && notes++ < MOST_NOTES) {
+			sv_auto_free char *note = describe(probe, local);
+			sv_health_note(health, "%s", note);
+		}
+	}
+	if (notes > MOST_NOTES)
+		sv_health_note(health, "%zu more of its objects have such a note",
+			       notes - MOST_NOTES);
+	list_unexplained(health, unexplained);
+}
+
+void sv_probes_blame(struct sv_probes *probes, bool local)
+{
+	for (size_t first = 0, end = 0; first < probes->count; first = end) {
+		while (end < probes->count &&
+		       probes->all[end].subject == probes->all[first].subject)
+			end++;
+		blame_subject(&probes->all[first], end - first, local);
+	}
+}
