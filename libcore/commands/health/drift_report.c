@@ -10,20 +10,15 @@ static bool detects_drift(const struct sv_subject *subject)
 	return sv_spec_sync_mode(subject->summary->spec) == SV_SYNC_DRIFT_DETECTION;
 }
 
-/* A flag is up for seconds, which is nothing to wait for. One that stays up is not being read. */
-static void await_repair(struct sv_subject *subject, const struct sv_resource_summary *agent_report)
+/* Drift is no verdict of health's unless the report is known to be ignored. */
+static void note_flag(struct sv_subject *subject, const struct sv_resource_summary *agent_report)
 {
 	const struct sv_health_facts facts = sv_health_facts_of(subject->job->scan);
 	int64_t since = sv_progress_since(&facts, subject->summary, agent_report->flagged_at);
-	if (!sv_summary_is_stuck(&facts, subject->summary, since)) {
-		sv_health_note(&subject->health,
-			       "drift was reported, and Sveltos should repair it");
-		return;
-	}
-	json_t *cause = sv_health_stuck_peek(&subject->health, &facts, "DriftOverdue",
-					     "drift was reported, and Sveltos has not taken it up");
-	sv_cause_since(cause, since);
-	sv_cause_suggest_reconcile(cause, subject->summary);
+	sv_health_note(&subject->health, "drift was reported, and %s",
+		       sv_summary_is_stuck(&facts, subject->summary, since)
+			       ? "its repair is overdue; kubectl sveltos drift shows it"
+			       : "Sveltos should repair it");
 }
 
 void sv_health_of_drift_report(struct sv_subject *subject,
@@ -48,7 +43,7 @@ void sv_health_of_drift_report(struct sv_subject *subject,
 		why = sv_drift_agent_obstacle(agent_reports, job->scan->fleet, job->cluster,
 					      job->client);
 	if (!why) {
-		await_repair(subject, agent_report);
+		note_flag(subject, agent_report);
 		return;
 	}
 	json_t *cause =

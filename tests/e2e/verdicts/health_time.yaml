@@ -173,7 +173,9 @@ cases:
     says: '"final": true'
   a drift flag that stays up:
     set: {watch: {metadata: {managedFields: [*flagged]}, status: {resourcesChanged: true}}}
-    gives: ["web-sveltos-edge Unhealthy DriftOverdue 2026-03-02T09:05:00Z"]
+    gives: [web-sveltos-edge Healthy]
+    says: its repair is overdue
+    exit: 0
   a drift agent that is stopped:
     set:
       stopped: {like: agent, apiVersion: apps/v1, kind: Deployment, metadata: {name: drift-detection-manager}, spec: {replicas: 0}}
