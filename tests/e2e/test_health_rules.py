@@ -59,6 +59,7 @@ def test_cel_rules_are_weighed_as_sveltos_does(fleet, edge, sveltos):
         item = result.item(f"{name}-sveltos-edge")
         assert item["verdict"] == verdict and words in item["message"], item
         assert verdict == "Healthy" or (item["causes"][0]["since"] and item["command"])
+    assert result.item("none-sveltos-edge")["command"].startswith("kubectl get -o yaml configmap/")
     assert [(gap["profile"], gap["reason"]) for gap in result.gaps] == [
         ("ClusterProfile/beyond", "Unsupported")
     ]
@@ -172,7 +173,7 @@ def test_a_rule_judges_a_kind_that_is_otherwise_not_read(fleet, edge, sveltos):
         for state, verdict in STATES.items():
             item = result.item(f"{state}-sveltos-edge")
             assert item["verdict"] == verdict, (rule, item)
-            assert verdict == "Healthy" or f"it is {state}" in item["message"]
+            assert verdict == "Healthy" or (f"it is {state}" in item["message"] and item["since"])
 
 
 def test_a_rule_replaces_what_is_built_in_and_never_passes_by_mistake(fleet, edge, sveltos):

@@ -54,9 +54,15 @@ static void blame(struct sv_subject *subject, const struct sv_check *check, cons
 	int64_t since = sv_time_or(check->culprit_written_at, recorded_at);
 	sv_cause_since(cause,
 		       has_passed(subject, check->spec) ? sv_later(since, recorded_at) : since);
-	if (check->culprit)
-		json_object_set(cause, "object", check->culprit);
-	sv_suggest_own(cause, "drift", subject->summary);
+	if (!check->culprit) {
+		sv_suggest_own(cause, "drift", subject->summary);
+		return;
+	}
+	json_object_set(cause, "object", check->culprit);
+	struct sv_ref ref = sv_ref_from_json(check->culprit);
+	sv_suggest_kubectl(cause, sv_kind_holds_secrets(ref.kind) ? "describe" : "get -o yaml",
+			   ref);
+	sv_cause_advise(cause, "see what the check sees, with the managed cluster's kubeconfig");
 }
 
 static void take_result(struct sv_subject *subject, const struct sv_check *check)
