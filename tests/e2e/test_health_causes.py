@@ -57,11 +57,13 @@ def test_causes_outside_the_pod_are_read_saved_and_done_without(fleet, edge, sve
     assert [item["verdict"] for item in live.items] == ["Progressing", "Healthy", "Healthy"]
     assert "FailedCreate: exceeded quota: compute, for ***" in live.items[0]["message"]
     paths = [entry["requestURI"] for entry in edge.api.audit()]
-    assert [sum(kind in path for path in paths) for kind in ("/events", "/storageclasses")] == [1, 1]
+    for kind in ("/events", "/storageclasses"):
+        assert sum(kind in path for path in paths) == 1
     assert sveltos("snapshot", "saved").exit == 0
     saved = sveltos.json("health", "--from", "saved")
     assert [item["message"] for item in saved.items] == [item["message"] for item in live.items]
     assert saved.gaps == []
+    assert not [file for file in (home / "saved").rglob("*.json") if "canary" in file.read_text()]
 
     refused = sveltos.json("health", limited(edge, home, "secrets"))
     assert refused.gaps == []
@@ -72,7 +74,8 @@ def test_causes_outside_the_pod_are_read_saved_and_done_without(fleet, edge, sve
 
 def stored(release, revision, status, seconds_ago):
     saved = release_secret(release, revision, status)
-    record = json.loads(gzip.decompress(base64.b64decode(base64.b64decode(saved["data"]["release"]))))
+    packed = base64.b64decode(base64.b64decode(saved["data"]["release"]))
+    record = json.loads(gzip.decompress(packed))
     record["info"]["last_deployed"] = timestamp(seconds_ago)
     saved["data"]["release"] = b64(b64(gzip.compress(json.dumps(record).encode())))
     return saved

@@ -52,6 +52,13 @@ static json_t *blame_pending(const struct sv_health_facts *facts,
 static json_t *blame_behind(const struct sv_health_facts *facts,
 			    const struct sv_release_case *release, struct sv_health *health)
 {
+	if (sv_spec_sync_mode(release->summary->spec) == SV_SYNC_ONE_TIME) {
+		sv_health_note(health,
+			       "release %s/%s is at chart version %s; OneTime does not deploy %s",
+			       release->ref.namespace, release->ref.name, release->stored->version,
+			       release->other_version);
+		return NULL;
+	}
 	int64_t asked_at = sv_later(sv_time_of(release->stored->deployed_at),
 				    sv_feature_applied_at(release->object, SV_FEATURE_HELM));
 	json_t *cause = sv_summary_await_peek(
@@ -59,7 +66,6 @@ static json_t *blame_behind(const struct sv_health_facts *facts,
 		"release %s/%s is at chart version %s, and should be at %s", release->ref.namespace,
 		release->ref.name, release->stored->version, release->other_version);
 	sv_cause_suggest_reconcile(cause, release->summary);
-	health->unapplied = true;
 	return cause;
 }
 
@@ -95,6 +101,7 @@ void sv_release_judge(const struct sv_health_facts *facts, const struct sv_relea
 		sv_cause_since(cause, sv_feature_applied_at(release->object, SV_FEATURE_HELM));
 		sv_cause_suggest_restoring(cause, summary, ref);
 	}
+	health->unapplied |= cause && state != SV_RELEASE_UNINSTALLED;
 	sv_json_set_text(cause, "feature", sv_feature_name_peek(SV_FEATURE_HELM));
 	json_object_set_new(cause, "object", sv_ref_to_json(ref));
 }

@@ -108,6 +108,9 @@ static const char *release_change_peek(const struct sv_undeployed *undeployed,
 				       const struct sv_wanted_release *release)
 {
 	const struct sv_drift_case *feature = undeployed->feature;
+	/* release.c says how a stored release is behind, pending or failed. */
+	if (release->stored && release->action == SV_RELEASE_UPGRADE)
+		return NULL;
 	sv_auto_verdict verdict = sv_drift_judge_release(feature, release);
 	if (verdict.verdict == SV_PENDING || verdict.also_pending || release->values_skipped)
 		return sv_or(release->reason, "the values changed");

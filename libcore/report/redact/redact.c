@@ -329,6 +329,13 @@ static void redact_read(const struct sv_masking *masking, json_t *read)
 	json_object_set_new(read, "error", sv_read_error_to_json(&withheld));
 }
 
+/* All of an Event is prose, and it may be about an object that a Secret fed. */
+static void redact_event(const struct redaction *redaction, json_t *event)
+{
+	sv_masking_blank_quotations(event);
+	sv_masking_apply_object(redaction->masking, event);
+}
+
 static void redact_object(struct redaction *redaction, json_t *object)
 {
 	if (sv_object_is_secret(object)) {
@@ -337,6 +344,9 @@ static void redact_object(struct redaction *redaction, json_t *object)
 		redact_secret(redaction, object);
 	} else if (is_record(object)) {
 		redact_record(redaction, object);
+	} else if (sv_object_is(object, "", "Event") &&
+		   !*sv_object_label(object, SV_KEY("reason"))) {
+		redact_event(redaction, object);
 	} else {
 		redact_plain(redaction, object);
 	}

@@ -111,7 +111,9 @@ def scaler(reason, minutes):
 
 
 def api_service(reason):
-    return thing("apiregistration.k8s.io/v1", "APIService", {}, condition(reason, 1))
+    unavailable = condition(f"Available=False {reason}", 1)
+    service = thing("apiregistration.k8s.io/v1", "APIService", {}, unavailable)
+    return merged(service, {"metadata": {"namespace": None}})
 
 
 REPLICA, MEMBER, DAEMON, RUN = "ReplicaSet/web-5d", "StatefulSet/web", "DaemonSet/web", "Job/web"
@@ -121,6 +123,7 @@ ON_DELETE = {"updateStrategy": {"type": "OnDelete"}}
 CLAIM = thing("v1", "PersistentVolumeClaim", {"storageClassName": "disks"}, phase="Pending")
 BALANCED = thing("v1", "Service", {"type": "LoadBalancer"})
 ACTIVE = {"active": [{"name": "web-29"}]}
+DELETED = {"metadata": {"deletionTimestamp": ago(30)}}
 STUCK = "Unhealthy WorkloadStuck"
 BROKEN = "Unhealthy WorkloadUnhealthy"
 GOING = "Progressing WorkloadProgressing"
@@ -248,10 +251,7 @@ CASES = {
         *(f"{BROKEN} final", 7, "container app failed (Error, exit code 3)"),
     ),
     "a finished Job that its TTL is deleting": (
-        [
-            merged(job(condition("Complete=True", 60)), {"metadata": {"deletionTimestamp": ago(30)}}),
-            pod(RUN, 90, "failed"),
-        ],
+        [merged(job(condition("Complete=True", 60)), DELETED), pod(RUN, 90, "failed")],
         *("Healthy", None, ""),
     ),
     "a suspended Job": (
@@ -324,15 +324,15 @@ CASES = {
     "a new autoscaler": ([scaler("FailedGetResourceMetric", 1)], GOING, 1, ""),
     "an autoscaler with no metric": ([scaler("FailedGetPodsMetric", WEEK)], STUCK, WEEK, "Metric"),
     "an autoscaler at zero": ([scaler("ScalingDisabled", WEEK)], "Healthy", None, ""),
-    "an APIService that starts": ([api_service("Available=False MissingEndpoints")], GOING, 1, ""),
-    "an APIService that fails": ([api_service("Available=False FailedDiscoveryCheck")], BROKEN, 1, ""),
+    "an APIService that starts": ([api_service("MissingEndpoints")], GOING, 1, ""),
+    "an APIService that fails": ([api_service("FailedDiscoveryCheck")], BROKEN, 1, ""),
     "a custom resource that is not ready": ([widget(condition("Ready=False", 60))], STUCK, 60, ""),
     "the same, and just edited": ([widget(condition("Ready=False", 60), edited=1)], GOING, 1, ""),
     "the same, while its parts advance": (
         [widget(condition("Ready=False", 60), condition("DiskReady=True", 2))],
         *(GOING, 2, "kubectl describe widget.example.com/web -n shop"),
     ),
-    "a stall from before an edit": ([widget(condition("Stalled=True", 60), edited=1)], BROKEN, 60, ""),
+    "a stall before an edit": ([widget(condition("Stalled=True", 60), edited=1)], BROKEN, 60, ""),
     "a status that nothing explains": (
         [widget(mood="mellow")],
         *("Healthy", None, "the status of Widget shop/web, which no rule explains"),
@@ -343,7 +343,7 @@ CASES = {
 def deploy(fleet, live):
     """Makes the object one that the profile has deployed."""
     group, _, version = live["apiVersion"].rpartition("/")
-    names = {key: live["metadata"][key] for key in ("namespace", "name")}
+    names = {key: text for key, text in live["metadata"].items() if key in ("namespace", "name")}
     wanted = {key: live[key] for key in ("apiVersion", "kind", "spec")} | {"metadata": names}
     stamps = {key: fleet["edge"]["live"]["metadata"][key] for key in ("labels", "annotations")}
     stamps = merged(stamps, {"annotations": {"projectsveltos.io/hash": content_hash(wanted)}})
