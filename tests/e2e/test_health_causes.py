@@ -100,12 +100,22 @@ def test_a_release_that_is_behind_or_pending_for_good(fleet, edge, sveltos):
         assert item["since"] and "reconcile" in item["command"]
 
 
+def test_a_deploy_under_way_gets_its_whole_timeout(fleet, edge, sveltos):
+    release = Release("slow", "shop", [config_map("slow")], entry={"options": {"timeout": "2h"}})
+    summary = fleet.deploy(fleet.profile("slow", release), edge).summary
+    (feature,) = fleet.api.get(summary)["status"]["featureSummaries"]
+    fleet.api.set_status(summary, {"featureSummaries": [feature | {"status": "Provisioning"}]})
+    for hours, verdict in ((1, "Progressing"), (3, "Unhealthy")):
+        edge.api.apply(stored(release, 1 + hours, "pending-upgrade", hours * 3600))
+        assert sveltos.json("health").items[0]["verdict"] == verdict
+
+
 class LogRequest(BaseHTTPRequestHandler):
     def do_GET(self):
         query = dict(parse_qsl(urlsplit(self.path).query))
         self.server.asked.append(query)
         body = self.server.logs[query.get("previous", "false")].encode()
-        self.send_response(200)
+        self.send_response(self.server.code)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
@@ -121,6 +131,7 @@ def kubelet(edge):
     trust.load_cert_chain(edge.api.folder / "server.crt", edge.api.folder / "server.key")
     with ThreadingHTTPServer(("127.0.0.1", 0), LogRequest) as server:
         server.socket = trust.wrap_socket(server.socket, server_side=True)
+        server.code = 200
         server.asked, server.logs = [], {"true": "before\n", "false": "now\n"}
         threading.Thread(target=server.serve_forever, args=(0.1,), daemon=True).start()
         status = {"addresses": [{"type": "InternalIP", "address": "127.0.0.1"}]}
@@ -162,6 +173,11 @@ def test_logs_are_those_of_the_failing_run(fleet, edge, sveltos, kubelet):
     kubelet.asked.clear()
     waited = sveltos.json("health", "--logs", "--wait", "--timeout=2500ms")
     assert logs_of(waited) == logs_of(result) and len(kubelet.asked) == 2
+
+    kubelet.code = 400
+    lost = sveltos.json("health", "--logs")
+    assert (lost.exit, logs_of(lost)) == (1, [None, None])
+    assert "could not be read (the node does not have it)" in lost.stdout
 
 
 def test_logs_are_scrubbed_or_withheld(fleet, edge, sveltos, kubelet, home):

@@ -51,7 +51,7 @@ static bool is_lost(const struct sv_finding *finding)
 	bool final = false;
 	sv_json_each(cause, sv_at(finding->details, "causes")) {
 		if (sv_one_of(sv_text_at(cause, "reason"), "Outdated", "Undeployed",
-			      "Provisioning"))
+			      "ReleaseOutdated", "ReleasePending", "Provisioning"))
 			return false;
 		final |= sv_true_at(cause, "final");
 	}

@@ -77,20 +77,24 @@ static bool is_named_for(const char *name, const json_t *maker, const char *suff
 	return *rest == '-' && !rest[1 + strspn(rest + 1, suffix_bytes)];
 }
 
-/* An active Job that a later run or an edit has overtaken holds nothing up. */
+/*
+ * A run that a later success or an edit has overtaken says nothing, unless it holds up the next.
+ * While a Job is active, it retries its own failed pods, and those of the run before it count.
+ */
 static bool is_of_telling_run(const json_t *cron_job, const char *job, const json_t *pod)
 {
 	const json_t *active = sv_at(cron_job, "status", "active");
-	int64_t created = sv_created_at(pod);
+	int64_t created = sv_time_or(sv_created_at(pod), INT64_MAX);
 	if (!json_array_size(active))
 		return is_named_for(job, cron_job, SV_DIGITS) &&
-		       (!created ||
-			created >= sv_instant_at(cron_job, "status", "lastScheduleTime"));
-	int64_t overtaken = sv_later(sv_instant_at(cron_job, "status", "lastSuccessfulTime"),
-				     sv_edited_at(cron_job));
-	return sv_json_find_peek(active, "name", job) &&
-	       (!created || created >= overtaken ||
-		sv_equal(sv_text_at(cron_job, "spec", "concurrencyPolicy"), "Forbid"));
+		       created >= sv_instant_at(cron_job, "status", "lastScheduleTime");
+	bool failed = sv_equal(sv_text_at(pod, "status", "phase"), "Failed");
+	bool overtaken = created < sv_later(sv_instant_at(cron_job, "status", "lastSuccessfulTime"),
+					    sv_edited_at(cron_job));
+	if (!sv_json_find_peek(active, "name", job))
+		return failed && !overtaken && is_named_for(job, cron_job, SV_DIGITS);
+	return !failed && (!overtaken ||
+			   sv_equal(sv_text_at(cron_job, "spec", "concurrencyPolicy"), "Forbid"));
 }
 
 /* Selectors may overlap: a chart often gives its Job the labels of its Deployment. */
@@ -248,6 +252,10 @@ static void weigh_for_replicas(struct sv_readiness *state, const struct sv_censu
 
 static void weigh_for_job(struct sv_readiness *state, const struct sv_census *census)
 {
+	if (state->verdict == SV_HEALTHY && census->failed.pod) {
+		sv_readiness_set(state, SV_UNHEALTHY, "its last run did not succeed");
+		state->since = sv_created_at(census->failed.pod);
+	}
 	if (state->verdict == SV_UNHEALTHY) {
 		const struct sv_readiness *pod =
 			census->failed.pod ? &census->failed : &census->worst;

@@ -11,8 +11,7 @@ static const char prerequisites[] = "accepted admitted resolvedrefs synced valid
 static const char outcomes[] = "installed programmed reconciled succeeded";
 /* Reasons for which a part need not be there. */
 static const char excuses[] =
-	"disabled idle needed required requested applicable skipped unmanaged "
-	"unused zero";
+	"applicable disabled idle needed requested required skipped unmanaged unused zero";
 
 enum truth {
 	UNKNOWN,
@@ -152,9 +151,9 @@ static enum sv_tone tone_of(const struct list *list, const json_t *condition)
 	const char *type = sv_text_at(condition, "type");
 	enum sv_tone of_type = sv_tone_of(type);
 	enum truth truth = truth_of(condition);
-	/* ScalingActive and ProvisioningReady name a part, not an activity. */
-	if (of_type > SV_TONE_LACKING && of_type < SV_TONE_FAILING &&
-	    sv_last_word_among(type, "active available enabled healthy ready"))
+	/* ScalingActive and FailureDomainsReady name a part, not an activity or a problem. */
+	if (of_type > SV_TONE_LACKING && !sv_any_word_among(type, "not") &&
+	    sv_last_word_among(type, "active available configured enabled healthy ready succeeded"))
 		of_type = SV_TONE_GOOD;
 	if (sv_any_word_among(type, "warning warnings deprecated"))
 		return SV_TONE_NONE;

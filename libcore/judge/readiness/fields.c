@@ -7,8 +7,9 @@
 
 static const char state_keys[] = "compliance compliant health phase result state status";
 /* What is under such a key is not the present state. */
-static const char other_times[] = "archived desired expected histories history initial next old "
-				  "past prev previous recent requested spec target events";
+static const char other_times[] =
+	"archived deprecated desired events expected histories history initial next old past "
+	"prev previous recent requested spec target";
 
 /* A switch with such a word repeats a setting, as failOnError does. */
 static const char settings[] = "allow disabled enabled ignore if on skip when";
@@ -102,7 +103,7 @@ static void take_switch(struct sv_signs *signs, const struct part *part, const c
 static void take_error(struct sv_signs *signs, const struct part *part, const char *key,
 		       const json_t *value)
 {
-	if (signs->vouched || part->listed ||
+	if (signs->vouched || (part->listed && !sv_equal(key, "errors")) ||
 	    !sv_any_word_among(key, "err error errors failure failures") ||
 	    !sv_last_word_among(key,
 				"description details err error errors failure failures message "

@@ -11,39 +11,40 @@ static const char negations[] = "no not non never without";
 
 static const char failing[] =
 	"abort aborted backoff bad broken canceled cancelled cannot conflict conflicted "
-	"conflicting "
-	"conflicts corrupt corrupted crash crashed crashing crashloop critical dead declined "
-	"degraded denied disconnected err error errored errors exceeded exhausted expired fail "
-	"failed failing fails failure failures fatal fault faulted faulty forbidden illegal "
-	"impaired incompatible insufficient invalid lost malformed misconfiguration misconfigured "
-	"mismatch missing offline red refused rejected revoked stalled stuck timedout timeout "
-	"unable unauthenticated unauthorized unhealthy unreachable unrecoverable unresolvable "
-	"unresolved unsatisfiable unschedulable unsuccessful unsupported violated violation "
-	"violations";
+	"conflicting conflicts corrupt corrupted crash crashed crashing crashloop critical dead "
+	"declined degraded denied disconnected err error errored errors exceeded exhausted "
+	"expired fail failed failing fails failure failures fallback fatal fault faulted faulty "
+	"forbidden illegal impaired incompatible insufficient invalid lost malformed "
+	"misconfiguration misconfigured mismatch missing noncompliant offline orphaned red "
+	"refused rejected revoked stalled stuck terminal timedout timeout unable unauthenticated "
+	"unauthorized unhealthy unreachable unrecoverable unresolvable unresolved unsatisfiable "
+	"unschedulable unsuccessful unsupported violated violation violations";
 /* A failure when negated, and nothing otherwise. */
-static const char required[] = "allowed authorized found matching permitted possible satisfiable "
-			       "supported";
+static const char required[] =
+	"allowed authorized found matching permitted possible satisfiable supported";
 /* Good, and a failure when negated. */
 static const char approving[] = "accepted admitted approved compliant valid";
 static const char resting[] =
 	"approval halted hibernated hibernating pause paused stopped suspend suspended";
 static const char waiting[] = "awaiting enqueued pending queued wait waiting";
 static const char busy[] =
-	"applying attaching binding bootstrapping building cloning configuring connecting creating "
-	"deleting deploying downloading draining expanding finalizing importing initialising "
-	"initializing inprogress installing issuing launching migrating modifying preparing "
-	"processing progress progressing promoting provisioning pulling rebalancing reconciling "
-	"recovering replacing resizing restarting restoring resuming retrying rolling scaling "
-	"scheduling setting starting stopping syncing terminating uninstalling updating upgrading "
-	"uploading validating verifying";
-static const char lacking[] = "blocked down incomplete notready outdated unavailable unbound "
-			      "uninitialized unknown unready";
+	"applying attaching binding bootstrapping building cloning configuring connecting "
+	"creating deleting deploying downloading draining expanding finalizing importing "
+	"initialising initializing inprogress installing issuing launching migrating modifying "
+	"preparing processing progress progressing promoting provisioning pulling rebalancing "
+	"reconciling recovering replacing resizing restarting restoring resuming retrying "
+	"rolling scaling scheduling setting starting stopping syncing terminating uninstalling "
+	"updating upgrading uploading validating verifying";
+static const char lacking[] =
+	"blocked down incomplete notready outdated unavailable unbound uninitialized unknown "
+	"unready";
 static const char good[] =
 	"active applied attached available bound complete completed configured connected created "
 	"deployed done enabled established exist exists finished green healthy initialized "
 	"installed issued ok online operational passed programmed provisioned reachable ready "
-	"reconciled registered resolved running scheduled serving stable started succeed succeeded "
-	"success successful successfully synced synchronized updated validated verified";
+	"reconciled registered resolved running scheduled serving stable started succeed "
+	"succeeded success successful successfully synced synchronized updated validated "
+	"verified";
 
 static bool starts_word(const char *at)
 {

@@ -283,7 +283,18 @@ CASES = {
         [cron_job(450, WEEK), pod("Job/web-29", 449, "failed")],
         *(BROKEN, 450, "exit code 3"),
     ),
-    "the same, and edited since": ([cron_job(450, WEEK, edited=5)], "Healthy", None, "its edit"),
+    "the same, while the next one runs": (
+        [cron_job(1, WEEK, **ACTIVE), pod("Job/web-28", 60, "failed"), pod("Job/web-29", 1)],
+        *(BROKEN, 60, "exit code 3"),
+    ),
+    "a CronJob whose run retries, long after one that failed": (
+        [
+            cron_job(5, 900, **ACTIVE),
+            *(pod("Job/web-29", 4, "failed"), pod("Job/web-1", WEEK, "failed")),
+        ],
+        *("Healthy", None, ""),
+    ),
+    "a failed run, and an edit": ([cron_job(450, WEEK, edited=5)], "Healthy", None, "its edit"),
     "a CronJob whose Jobs go at once": (
         [cron_job(450, WEEK, {"jobTemplate": {"spec": {"ttlSecondsAfterFinished": 0}}})],
         *("Healthy", None, ""),

@@ -36,6 +36,7 @@
 - {has: [NotReady=True Creating], is: Progressing}
 - {has: [NotReady=True TimeoutException], is: Unhealthy}
 - {has: [Ready=True, Warning=True DeprecatedFields, FailoverEnabled=True], is: Healthy}
+- {has: [FailureDomainsReady=True], is: Healthy}
 - {has: [Ready=False, Stalled=True], is: Unhealthy final}
 - {has: [Ready=True, Reconciling=True], is: Progressing}
 - {has: [Ready=True, DatabaseUpgrading=True], is: Progressing}
@@ -70,6 +71,7 @@
 - {status: {phase: Ready, exporter: {state: Pending}, lastBackup: {state: Failed}}, is: Healthy}
 - {status: {lastOperation: {state: Failed}}, is: Unhealthy}
 - {status: {certificateStatus: Provisioning}, is: Progressing}
+- {status: {byPod: [{errors: [{message: no such rule}]}]}, is: Unhealthy, says: no such rule}
 - {status: {validationMessages: [{level: ERROR}]}, is: Unhealthy}
 - {status: {logLevel: error, desiredState: Stopped, failOnError: true}, is: Healthy unexplained}
 
