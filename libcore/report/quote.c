@@ -2,6 +2,8 @@
 
 #include "controller/failure.h"
 #include "controller/holds.h"
+#include "desired/desired.h"
+#include "desired/search.h"
 #include "desired/source/secret_values.h"
 #include "desired/source/summary_secrets.h"
 #include "doc/masking/quoted.h"
@@ -34,6 +36,18 @@ char *sv_summary_scrub(struct sv_renderer *renderer, const struct sv_summary *su
 		sv_summary_secrets(renderer, summary, NULL);
 	sv_secrets_spare_references(secrets, object);
 	return scrub(summary, secrets, message);
+}
+
+void sv_secrets_add_deployed(struct sv_secrets *secrets, struct sv_renderer *renderer,
+			     const struct sv_summary *summary, const struct sv_target *target)
+{
+	for (enum sv_feature feature = 0; secrets && feature < SV_FEATURE_COUNT; feature++) {
+		if (!sv_spec_entries_peek(summary->spec, feature))
+			continue;
+		sv_auto(sv_desired_freep) struct sv_desired *desired =
+			sv_desired_new(renderer, summary, feature, target);
+		sv_secrets_merge(secrets, sv_desired_secrets_peek(desired));
+	}
 }
 
 static void add_quotes(json_t *quotes, struct sv_renderer *renderer,

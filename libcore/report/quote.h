@@ -9,6 +9,9 @@ char *sv_summary_quote(struct sv_renderer *renderer, const struct sv_summary *su
 /* What a cluster or a script says of `object`, which the summary deployed; `object` may be NULL. */
 char *sv_summary_scrub(struct sv_renderer *renderer, const struct sv_summary *summary,
 		       const json_t *object, const char *message);
+/* Adds what its features hold in Secrets, and what its releases were given. It renders them. */
+void sv_secrets_add_deployed(struct sv_secrets *secrets, struct sv_renderer *renderer,
+			     const struct sv_summary *summary, const struct sv_target *target);
 
 /*
  * For judges, which read nothing themselves: sv_summary_quote() of each failure message in the

@@ -44,18 +44,19 @@ def test_causes_outside_the_pod_are_read_saved_and_done_without(fleet, edge, sve
     late = {"provisioner": "example.com/disk", "volumeBindingMode": "WaitForFirstConsumer"}
     edge.api.apply(ref("storage.k8s.io/v1", "StorageClass", "late") | late)
     login = fleet.source("login", [secret("login", {"key": "canary-value"})])
-    fleet.deploy(fleet.profile("db", login, stateful), edge)
+    chart = Release("chart", "shop", [secret("generated", {"key": "canary-of-release"})])
+    fleet.deploy(fleet.profile("db", login, chart, stateful), edge)
     fleet.deploy(fleet.profile("exports", claim), edge)
     fleet.deploy(fleet.profile("ingress", ingress), edge)
     event = {"type": "Warning", "reason": "FailedCreate", "lastTimestamp": timestamp()}
-    event["message"] = "exceeded quota: compute, for canary-value"
+    event["message"] = "exceeded quota: compute, for canary-value, canary-of-release"
     event["involvedObject"] = {"kind": "StatefulSet", "namespace": "shop", "name": "db"}
     edge.api.apply(ref("v1", "Event", "db.1", "shop") | event)
 
     edge.api.clear_audit()
     live = sveltos.json("health")
     assert [item["verdict"] for item in live.items] == ["Progressing", "Healthy", "Healthy"]
-    assert "FailedCreate: exceeded quota: compute, for ***" in live.items[0]["message"]
+    assert "FailedCreate: exceeded quota: compute, for ***, ***" in live.items[0]["message"]
     paths = [entry["requestURI"] for entry in edge.api.audit()]
     for kind in ("/events", "/storageclasses"):
         assert sum(kind in path for path in paths) == 1

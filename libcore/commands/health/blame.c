@@ -1,6 +1,7 @@
 /* The causes and notes that live objects give their summaries. */
 #include "base/text.h"
 #include "commands/health/probes.h"
+#include "desired/source/secret_values.h"
 #include "doc/prose/phrases.h"
 #include "judge/health/suggest.h"
 #include "report/quote.h"
@@ -13,13 +14,30 @@ static struct sv_ref ref_of(const struct sv_probe *probe)
 	return probe->lookup.live ? sv_ref_of(probe->lookup.live) : probe->lookup.ref;
 }
 
-static char *describe(const struct sv_probe *probe, bool local)
+/* An operator or an Event may quote a Secret that no source holds, such as one that a chart made.
+ */
+static struct sv_secrets *deployed_secrets(const struct sv_subject *subject)
+{
+	const struct sv_job *job = subject->job;
+	struct sv_secrets *secrets = job->scan->options.show_secrets ? NULL : sv_secrets_new();
+	const struct sv_target target = {subject->api, sv_client_management_peek(job->client),
+					 subject->releases, SV_HELM_STORED_ONLY};
+	sv_secrets_add_deployed(secrets, job->scan->renderer, subject->summary, &target);
+	return secrets;
+}
+
+/* `*deployed` is made when it is first needed. */
+static char *describe(const struct sv_probe *probe, bool local, struct sv_secrets **deployed)
 {
 	sv_auto_free char *name = sv_ref_describe(ref_of(probe));
 	sv_auto_free char *why =
 		sv_summary_scrub(probe->subject->job->scan->renderer, probe->subject->summary,
 				 probe->lookup.live, sv_buffer_peek(&probe->state.why));
-	return sv_format("%s%s: %s", name, local ? " in the management cluster" : "", why);
+	if (!*deployed)
+		*deployed = deployed_secrets(probe->subject);
+	sv_secrets_spare_references(*deployed, probe->lookup.live);
+	sv_auto_free char *shown = sv_secrets_scrub_text(*deployed, why);
+	return sv_format("%s%s: %s", name, local ? " in the management cluster" : "", shown);
 }
 
 static void suggest(json_t *cause, const struct sv_probe *probe, bool local)
@@ -58,10 +76,10 @@ static json_t *add_cause(const struct sv_probe *probe, const struct sv_health_fa
 	return sv_health_cause_peek(health, SV_PROGRESSING, "WorkloadProgressing", "%s", message);
 }
 
-static void blame(const struct sv_probe *probe, const struct sv_health_facts *facts, bool local)
+static void blame(const struct sv_probe *probe, const struct sv_health_facts *facts, bool local,
+		  const char *message)
 {
 	const struct sv_readiness *state = &probe->state;
-	sv_auto_free char *message = describe(probe, local);
 	json_t *cause = add_cause(probe, facts, message);
 	sv_cause_since(cause, state->since);
 	if (state->final && state->verdict == SV_UNHEALTHY)
@@ -95,18 +113,20 @@ static void blame_subject(struct sv_probe *probes, size_t count, bool local)
 	struct sv_health *health = &probes->subject->health;
 	const struct sv_health_facts facts = sv_health_facts_of(probes->subject->job->scan);
 	json_auto_t *unexplained = json_object();
+	sv_auto(sv_secrets_freep) struct sv_secrets *deployed = NULL;
 	size_t notes = 0;
 	for (struct sv_probe *probe = probes; probe < probes + count; probe++) {
 		sv_readiness_settle(&probe->state, probe->lookup.live, &facts);
 		if (probe->state.verdict != SV_HEALTHY) {
-			blame(probe, &facts, local);
+			sv_auto_free char *message = describe(probe, local, &deployed);
+			blame(probe, &facts, local, message);
 		} else if (probe->state.unexplained) {
 			sv_auto_free char *name = sv_ref_describe(ref_of(probe));
 			json_array_append_new(
 				sv_json_ensure_array_peek(unexplained, ref_of(probe).kind),
 				sv_json_string(name));
 		} else if (probe->state.why.length && notes++ < MOST_NOTES) {
-			sv_auto_free char *note = describe(probe, local);
+			sv_auto_free char *note = describe(probe, local, &deployed);
 			sv_health_note(health, "%s", note);
 		}
 	}

@@ -181,6 +181,14 @@ static void descend(struct sv_signs *signs, const struct part *part, const char 
 	}
 }
 
+static bool names_state_of_part(const struct part *part, const char *key)
+{
+	/* As in a list of findings about the spec. */
+	if (part->listed && sv_equal(key, "level"))
+		return true;
+	return sv_last_word_among(key, state_keys) && (part->path || !is_own_state(key));
+}
+
 static void read_field(struct sv_signs *signs, const struct part *part, const char *key,
 		       const json_t *value)
 {
@@ -201,9 +209,7 @@ static void read_field(struct sv_signs *signs, const struct part *part, const ch
 		take_count(signs, part, key, sv_json_integer(value));
 	else if (!json_is_string(value))
 		descend(signs, part, key, value);
-	else if (sv_last_word_among(key, state_keys) && (part->path || !is_own_state(key)))
-		take_part_state(signs, part, key, json_string_value(value));
-	else if (part->listed && sv_equal(key, "level"))
+	else if (names_state_of_part(part, key))
 		take_part_state(signs, part, key, json_string_value(value));
 	else
 		take_ratio(signs, part, key, json_string_value(value));

@@ -73,7 +73,8 @@ static bool read_range(struct schedule *schedule, enum field field, const char *
 		text++;
 		step = read_value(&text, &bounds[MINUTES]);
 	}
-	if (*text || first < within->least || last > within->most || first > last || step < 1)
+	if (*text || first < 0 || first < within->least || last > within->most || first > last ||
+	    step < 1)
 		return false;
 	schedule->any[field] |= star && step == 1;
 	for (long value = first; value <= last; value += step)

@@ -7,4 +7,4 @@
  * The time by which a run after `last` must have started, in whichever time zone the schedule is
  * read. 0 if that is not before `now`, or the schedule cannot be read.
  */
-int64_t sv_schedule_overdue_since(const char *schedule, int64_t last, int64_t now);
+int64_t sv_schedule_overdue_since(const char *text, int64_t last, int64_t now);

@@ -2,12 +2,11 @@
 
 #include "base/encoding.h"
 #include "base/text.h"
-#include "desired/desired.h"
 #include "desired/helm/releases.h"
-#include "desired/search.h"
 #include "desired/source/secret_values.h"
 #include "desired/source/summary_secrets.h"
 #include "live/lookup.h"
+#include "report/quote.h"
 
 static void want(json_t *wanted, const char *namespace, const char *name)
 {
@@ -81,13 +80,9 @@ static bool add_wanted(struct sv_secrets *secrets, struct sv_api *api, const jso
 }
 
 /* The Secrets that it deployed are read too: it may not render, or not as it did then. */
-static void add_feature(struct sv_secrets *secrets, struct sv_job *job,
-			const struct sv_summary *summary, enum sv_feature feature,
-			const struct sv_target *target, json_t *wanted)
+static void want_recorded(json_t *wanted, struct sv_job *job, const struct sv_summary *summary,
+			  enum sv_feature feature)
 {
-	sv_auto(sv_desired_freep) struct sv_desired *desired =
-		sv_desired_new(job->scan->renderer, summary, feature, target);
-	sv_secrets_merge(secrets, sv_desired_secrets_peek(desired));
 	const json_t *recorded = sv_record_feature_peek(sv_job_record_peek(job), summary, feature);
 	sv_json_each_member(key, object, sv_at(recorded, "objects"))
 		if (sv_object_is_secret(object) && !sv_true_at(object, "local"))
@@ -112,10 +107,10 @@ bool sv_log_secrets_gather(struct sv_secrets *secrets, struct sv_job *job,
 	sv_releases_expect(releases, summary);
 	const struct sv_target target = {remote, sv_client_management_peek(job->client), releases,
 					 SV_HELM_STORED};
+	sv_secrets_add_deployed(secrets, job->scan->renderer, summary, &target);
 	json_auto_t *deployed = json_object();
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++)
-		if (sv_spec_entries_peek(summary->spec, feature))
-			add_feature(secrets, job, summary, feature, &target, deployed);
+		want_recorded(deployed, job, summary, feature);
 
 	json_auto_t *given = json_object();
 	want_referred(api == remote ? deployed : given, sv_object_namespace(pod),
