@@ -9,8 +9,9 @@ const struct cli_command cli_command_health = {
 		"Judges every ClusterSummary and every Karmada binding, whichever the server has. "
 		"Applied is not taken for healthy: a binding is Healthy only if its current "
 		"revision works in every target, and every target is alive.\n\n"
-		"For Sveltos it also reads the deployed workloads and Helm releases, and runs the "
-		"profile's Lua validateHealths. For Karmada it reads the control plane alone.\n\n"
+		"For Sveltos it also reads the deployed workloads and Helm releases, runs the "
+		"profile's validateHealths, and tells whether its sources are deployed as they are "
+		"now. For Karmada it reads the control plane alone.\n\n"
 		"KIND/NAME is a binding, a Karmada template or a profile. The exit status is 0 "
 		"when all is healthy, 1 when something is not, and 2 when something could not "
 		"be checked.",
@@ -19,6 +20,8 @@ const struct cli_command cli_command_health = {
 			{"Everything", "health"},
 			{"A whole fleet, from the management cluster alone", "health --shallow"},
 			{"Gate a pipeline on one profile", "health -p web --wait --timeout 10m"},
+			{"The same, while Flux applies the files",
+			 "health -p web --wait -R -f fleet/ --skip Suspended"},
 			{"A Karmada Deployment, in every member", "health -n shop deployment/web"},
 			{"Alert on real trouble only", "health --fail-on Failed,Unhealthy,Unknown"},
 			{"Leave known failures out of the exit status",
