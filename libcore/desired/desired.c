@@ -74,7 +74,8 @@ struct sv_desired *sv_desired_new(struct sv_renderer *renderer, const struct sv_
 	if (renderer->options.collected)
 		sv_secrets_merge(renderer->options.collected, sv_desired_secrets_peek(desired));
 	if (renderer->options.insights)
-		sv_insights_gather(renderer->options.insights, desired);
+		sv_insights_gather(renderer->options.insights, renderer->options.collected,
+				   desired);
 	return desired;
 }
 

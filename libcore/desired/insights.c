@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "desired/decoy.h"
 #include "desired/helm/steps.h"
+#include "desired/source/secret_values.h"
 #include "desired/vocabulary.h"
 #include "doc/masking/secret_data.h"
 
@@ -43,7 +44,8 @@ static char *key_of(const struct sv_release *stored)
 static bool is_explained(const struct sv_wanted_release *release)
 {
 	return release->rendered && release->action == SV_RELEASE_NOTHING &&
-	       !release->lost_secret && !sv_lookups_found_foreign_secret(release->recipe->lookups);
+	       !release->values_replaced && !release->lost_secret &&
+	       !sv_lookups_found_foreign_secret(release->recipe->lookups);
 }
 
 static void note_release(struct sv_insights *insights, const struct sv_wanted_release *release)
@@ -81,13 +83,42 @@ static json_t *public_render(const struct sv_desired *desired, const struct sv_w
 	return object;
 }
 
-void sv_insights_gather(struct sv_insights *insights, const struct sv_desired *desired)
+static bool has_found_only_its_own(const struct sv_wanted_release *release)
+{
+	return release && release->stored && release->rendered &&
+	       json_array_size(release->recipe->lookups->secrets) &&
+	       !sv_lookups_found_foreign_secret(release->recipe->lookups);
+}
+
+/* What a chart makes of its own Secret is as secret, but for checksums: most workloads have one. */
+static void collect_derived(struct sv_secrets *collected, const struct sv_desired *desired,
+			    const struct sv_wanted *wanted)
+{
+	const struct sv_wanted *decoy =
+		sv_object_is_secret(wanted->object) ? NULL : sv_wanted_decoy_peek(desired, wanted);
+	if (!decoy || sv_json_equal(decoy->hashed, wanted->hashed))
+		return;
+	json_auto_t *stored = sv_words_of_release(wanted->release->stored);
+	json_auto_t *rendered = json_object();
+	json_auto_t *digests = sv_digests_in(wanted->hashed);
+	sv_words_add(rendered, decoy->hashed);
+	sv_words_add(rendered, digests);
+	sv_auto(sv_secrets_freep) struct sv_secrets *derived = sv_secrets_new();
+	json_decref(sv_vocabulary_scrub((struct sv_vocabulary){stored, rendered}, wanted->hashed,
+					&derived));
+	sv_secrets_merge(collected, derived);
+}
+
+void sv_insights_gather(struct sv_insights *insights, struct sv_secrets *collected,
+			const struct sv_desired *desired)
 {
 	for (size_t i = 0; i < desired->release_count; i++)
 		if (desired->releases[i]->stored)
 			note_release(insights, desired->releases[i]);
 	for (size_t i = 0; i < desired->objects.count; i++) {
 		const struct sv_wanted *wanted = &desired->objects.all[i];
+		if (!wanted->stored && has_found_only_its_own(wanted->release))
+			collect_derived(collected, desired, wanted);
 		if (wanted->stored || !needs_words(wanted->release))
 			continue;
 		json_auto_t *object = public_render(desired, wanted);

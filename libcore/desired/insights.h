@@ -10,7 +10,9 @@ struct sv_insights *sv_insights_new(void);
 void sv_insights_free(struct sv_insights *insights);
 SV_DEFINE_CLEANUP(struct sv_insights, sv_insights_free)
 
-void sv_insights_gather(struct sv_insights *insights, const struct sv_desired *desired);
+/* `collected` gains what the charts have made of their own Secrets. */
+void sv_insights_gather(struct sv_insights *insights, struct sv_secrets *collected,
+			const struct sv_desired *desired);
 
 struct sv_insight {
 	bool given_secrets;  /* by its spec */

@@ -336,6 +336,12 @@ static void redact_event(const struct redaction *redaction, json_t *event)
 	sv_masking_apply_object(redaction->masking, event);
 }
 
+static void silence_event(json_t *event)
+{
+	sv_masking_blank_messages(event);
+	json_object_del(sv_at(event, "involvedObject"), "fieldPath");
+}
+
 static void redact_object(struct redaction *redaction, json_t *object)
 {
 	if (sv_object_is_secret(object)) {
@@ -366,6 +372,8 @@ size_t sv_redact_member(const struct sv_masking *masking, json_t *member)
 			redact_summary(&redaction, object);
 		else if (!is_record(object) && sv_tainted_strip(tainted, object))
 			withhold(&redaction, object);
+		else if (sv_object_is(object, "", "Event") && sv_tainted_concerns(tainted, object))
+			silence_event(object);
 	}
 	sv_json_each(read, sv_at(member, "reads"))
 		redact_read(masking, read);

@@ -80,3 +80,14 @@ bool sv_tainted_strip(const json_t *tainted, json_t *object)
 	json_object_del(metadata, "managedFields");
 	return true;
 }
+
+bool sv_tainted_concerns(const json_t *tainted, const json_t *event)
+{
+	const json_t *names = sv_at(tainted, sv_text_at(event, "involvedObject", "namespace"));
+	const char *name = sv_text_at(event, "involvedObject", "name");
+	/* Its pods may be gone, but are named after it. */
+	for (const char *end = name; (end = strchr(end, '-')); end++)
+		if (json_object_getn(names, name, (size_t)(end - name)))
+			return true;
+	return sv_at(names, name);
+}

@@ -15,3 +15,5 @@ void sv_tainted_scrub(json_t *tainted, json_t *documents, const struct sv_releas
  * loses what may be such a value.
  */
 bool sv_tainted_strip(const json_t *tainted, json_t *object);
+/* Whether the Event is about such an object, or about what that has made. */
+bool sv_tainted_concerns(const json_t *tainted, const json_t *event);

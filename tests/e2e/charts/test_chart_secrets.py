@@ -8,6 +8,7 @@ import yaml
 
 from support.charts import SIZE, data
 from support.objects import config_map, deployment, secret
+from support.programs import output_of
 from support.proposals import changed_lines
 
 STOLEN = '{{ $it := (lookup "v1" "Secret" "vault" "key").data.key | b64dec }}'
@@ -272,3 +273,59 @@ def test_a_snapshot_keeps_only_the_checksums_that_are_known_to_be_public(
     saved = "".join(file.read_text() for file in (sveltos.home / "saved").rglob("*.json"))
     kept = [name for name in sums if edge.api.get(config_map(name))["data"]["sum"] in saved]
     assert kept == (["open"] if published else [])
+
+
+def saved_text(sveltos):
+    assert sveltos("snapshot", "saved").exit == 0
+    saved = "".join(file.read_text() for file in (sveltos.home / "saved").rglob("*.json"))
+    releases = re.findall(r'"release":"([^"]+)"', saved)
+    return saved + "".join(b64decode(b64decode(each)).decode() for each in releases)
+
+
+def test_a_snapshot_withholds_what_a_hand_upgrade_looked_up(chart, edge, sveltos):
+    edge.api.apply(secret("key", {"key": "canary-hunter-two"}, "vault"))
+    template = "{{ if .Values.copy }}" + COPIED + "{{ end }}"
+    chart.publish("1.0.0", {**SIZE, "templates/db.yaml": template})
+    chart.deploy(edge, values={"copy": False})
+    output_of(
+        chart.program,
+        *("upgrade", "app", chart.folder / "app.tgz", "--namespace=shop", "--set=copy=true"),
+        env={"KUBECONFIG": str(edge.api.kubeconfig_file()), "HOME": str(chart.folder)},
+    )
+    assert edge.api.find(config_map("db"))
+    assert "hunter" not in saved_text(sveltos)
+
+
+def test_a_snapshot_withholds_what_a_list_of_secrets_once_gave(chart, edge, sveltos):
+    edge.api.apply(secret("key", {"key": "canary-hunter-two"}, "vault"))
+    each = '{{ range (lookup "v1" "Secret" "vault" "").items }}{{ b64dec .data.key }}{{ end }}'
+    chart.publish("1.0.0", {"templates/db.yaml": data("db", f"all: 'of {each}'")})
+    chart.deploy(edge)
+    edge.api.delete(secret("key", {}, "vault"))
+    assert "hunter" not in saved_text(sveltos)
+
+
+def test_a_snapshot_withholds_what_a_chart_made_of_its_own_secret(chart, edge, sveltos):
+    own = '{{ $it := lookup "v1" "Secret" "shop" "own" | dig "data" "key" "eA==" | b64dec }}'
+    kept = "apiVersion: v1\nkind: Secret\nmetadata: {name: own}\ndata: {key: {{ b64enc $it }}}\n"
+    summed = data("summed", "sum: {{ sha256sum $it }}")
+    template = own + "---\n".join([kept, data("db", f"word: {SPELT}\n"), summed])
+    chart.publish("1.0.0", {**SIZE, "templates/db.yaml": template})
+    chart.deploy(edge)
+    edge.api.patch(secret("own", {}, "shop"), {"stringData": {"key": "canary-hunter-two"}})
+    chart.deploy(edge)
+    saved = saved_text(sveltos)
+    assert "hunter" not in saved and edge.api.get(config_map("summed"))["data"]["sum"] in saved
+
+
+def test_a_snapshot_withholds_what_events_say_of_a_shaped_pod(edge, sveltos, shaped):
+    pod = {"apiVersion": "v1", "kind": "Pod"} | edge.api.get(deployment("api"))["spec"]["template"]
+    owner = {"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "api-5d9", "uid": "1"}
+    pod["metadata"] |= {"name": "api-5d9-x", "namespace": "shop", "ownerReferences": [owner]}
+    edge.api.apply(pod)
+    about = {"kind": "Pod", "name": "api-5d9-x", "namespace": "shop"}
+    event = {"apiVersion": "v1", "kind": "Event", "metadata": {"name": "e", "namespace": "shop"}}
+    event["involvedObject"] = about | {"fieldPath": "spec.containers{c-canary-hunter-two}"}
+    event |= {"type": "Warning", "reason": "Failed", "message": "no c-canary-hunter-two"}
+    edge.api.apply(event)
+    assert "hunter" not in saved_text(sveltos)

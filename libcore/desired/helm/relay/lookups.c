@@ -137,8 +137,9 @@ static const json_t *answer_peek(struct sv_lookup_view view, struct sv_ref ref)
 		return answer;
 	answer = read_answer(lookups, ref);
 	json_object_set_new(lookups->answers, key, answer);
-	if (*ref.name && sv_equal(ref.kind, "Secret"))
-		lookups->lost_secret |= lacks_a_value(json_array_get(sv_at(answer, "objects"), 0));
+	const json_t *first = json_array_get(sv_at(answer, "objects"), 0);
+	if (sv_equal(ref.kind, "Secret"))
+		lookups->lost_secret |= *ref.name ? lacks_a_value(first) : !first;
 	lookups->guessed |= sv_true_at(answer, "withheld");
 	sv_json_each(object, sv_at(answer, "objects"))
 		if (holds_secrets(object))
