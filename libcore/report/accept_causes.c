@@ -66,7 +66,7 @@ static bool follows_from(const json_t *accepted, const json_t *cause)
 	if (sv_one_of(sv_text_at(accepted, "reason"), "ClusterDown", "ClusterMissing",
 		      "ClusterNotReady", "NoHeartbeat"))
 		return !sv_at(accepted, "cluster") &&
-		       sv_equal(sv_text_at(cause, "reason"), "Unread");
+		       sv_one_of(sv_text_at(cause, "reason"), "Unread", "Unreachable");
 	if (sv_equal(sv_text_at(accepted, "reason"), "DeployFailed"))
 		return object && sv_contains(sv_text_at(accepted, "message"), "health check") &&
 		       mentions(sv_text_at(accepted, "message"), object);

@@ -71,11 +71,17 @@ static bool is_worth_retrying(const struct polling *polling, const struct sv_err
 }
 
 /* A read that failed may succeed next time. One that is refused will be refused again. */
-static bool has_transient_gap(const struct sv_remarks *gaps)
+static bool has_transient_gap(const struct polling *polling)
 {
-	for (size_t i = 0; i < gaps->count; i++)
-		if (gaps->all[i].reason == SV_UNREACHABLE || gaps->all[i].reason == SV_SERVER_ERROR)
+	const struct sv_remarks *gaps = &polling->findings->gaps;
+	bool excusable =
+		polling->poll->skips_allowed_gaps && json_object_size(polling->findings->examined);
+	for (size_t i = 0; i < gaps->count; i++) {
+		enum sv_code reason = gaps->all[i].reason;
+		if ((reason == SV_UNREACHABLE || reason == SV_SERVER_ERROR) &&
+		    !(excusable && sv_options_allow_gap(&polling->scan->options, reason)))
 			return true;
+	}
 	return false;
 }
 
@@ -93,7 +99,7 @@ bool sv_scan_poll(struct sv_scan *scan, struct sv_poll *poll, struct sv_findings
 		enum sv_round round =
 			complete ? poll->judge(poll->context, scan, findings) : SV_ROUND_OPEN;
 		if (round == SV_ROUND_FAILED ||
-		    (round == SV_ROUND_DONE && !has_transient_gap(&findings->gaps)))
+		    (round == SV_ROUND_DONE && !has_transient_gap(&polling)))
 			break;
 		bool late = !within_deadline(&polling, 1);
 		poll->timed_out = complete && late;

@@ -18,9 +18,10 @@ struct sv_poll {
 	enum sv_round (*judge)(void *context, const struct sv_scan *scan,
 			       const struct sv_findings *findings);
 	void *context;
-	int64_t deadline;    /* by sv_monotonic_ms() */
-	bool reads_clusters; /* their changes cannot be watched, so rounds are frequent */
-	bool timed_out;      /* set by sv_scan_poll() */
+	int64_t deadline;        /* by sv_monotonic_ms() */
+	bool reads_clusters;     /* their changes cannot be watched, so rounds are frequent */
+	bool skips_allowed_gaps; /* it does not wait for what --allow-gaps does without */
+	bool timed_out;          /* set by sv_scan_poll() */
 };
 
 /* Leaves the last round in `findings`. Each round rests on fresh reads. */

@@ -10,8 +10,11 @@
 static bool is_unfetched(const json_t *source)
 {
 	const json_t *fetched = sv_at(source, "status", "observedGeneration");
+	/* Flux also takes a spec for observed when it gives up on it, and keeps the old artifact.
+	 */
 	return sv_flux_kind_peek(sv_object_kind(source)) && fetched &&
-	       sv_json_integer(fetched) < sv_integer_at(source, "metadata", "generation");
+	       (sv_json_integer(fetched) < sv_integer_at(source, "metadata", "generation") ||
+		sv_condition_holds(sv_object_condition_peek(source, "Stalled")));
 }
 
 void sv_subject_read_sources(const struct sv_subject *subject, enum sv_feature feature,
@@ -31,6 +34,7 @@ void sv_subject_read_sources(const struct sv_subject *subject, enum sv_feature f
 		inputs->sources_unseen |=
 			(!object && !sv_error_is_absence(&err)) ||
 			sv_renderer_has_checkout(scan->renderer, sv_ref_from_json(source));
+		inputs->templated |= sv_object_has_annotation(object, SV_KEY("template"));
 		if (is_unfetched(object))
 			inputs->unfetched = object;
 	}

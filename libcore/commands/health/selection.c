@@ -101,6 +101,14 @@ static void offer_wanted(struct summary_search *search, enum sv_feature feature)
 	search->incomplete |= !desired->complete && (feature != SV_FEATURE_HELM || by_chart);
 }
 
+/* An edit may be about to bring it. That a source cannot be rendered is no sign of that. */
+static void offer_undeployed(struct summary_search *search, enum sv_feature feature)
+{
+	bool incomplete = search->incomplete;
+	offer_wanted(search, feature);
+	search->incomplete = incomplete;
+}
+
 static void offer_feature(struct summary_search *search, enum sv_feature feature)
 {
 	const struct sv_summary *summary = search->summary;
@@ -116,6 +124,8 @@ static void offer_feature(struct summary_search *search, enum sv_feature feature
 			 !json_array_size(sv_release_entries_peek(search->object)));
 	if (state != SV_FEATURE_PROVISIONED || unlisted)
 		offer_wanted(search, feature);
+	else if (search->job->scan->options.wait && !search->found)
+		offer_undeployed(search, feature);
 }
 
 static bool is_named(struct sv_selection *selection, const struct sv_summary *summary)

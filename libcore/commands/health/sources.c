@@ -7,13 +7,23 @@
 #include "desired/helm/releases.h"
 #include "judge/health/undeployed.h"
 
+static void judge_by_times(struct sv_subject *subject, enum sv_feature feature)
+{
+	struct sv_health_facts facts = sv_health_facts_of(subject->job->scan);
+	sv_subject_read_sources(subject, feature, &facts.inputs[feature]);
+	sv_fresh_edit_judge(&facts, subject->summary, subject->object, feature, &subject->health);
+}
+
 /* A verdict can do without, but a gate must not open on what it has not seen. */
 static void admit(struct sv_subject *subject, enum sv_feature feature, const struct sv_error *err)
 {
 	sv_auto_free char *what =
 		sv_format("whether the sources of %s are deployed", sv_feature_name_peek(feature));
 	if (subject->job->scan->options.wait) {
-		sv_subject_unchecked(subject, what, err);
+		/* Where the gap will not keep it shut, the times of the writes have to. */
+		if (sv_subject_unchecked(subject, what, err) && !subject->health.unapplied &&
+		    sv_options_allow_gap(&subject->job->scan->options, err->code))
+			judge_by_times(subject, feature);
 		return;
 	}
 	sv_auto_free char *text = sv_format("%s (%s)", what, sv_code_reason_peek(err->code));
@@ -132,15 +142,15 @@ struct sv_pairing sv_health_of_sources(struct sv_job *job, struct sv_subject *co
 	return pairing;
 }
 
-void sv_health_of_fresh_edits(struct sv_subject *subject)
+void sv_health_of_fresh_edits(struct sv_subject *subject, const struct sv_health_facts *facts)
 {
-	struct sv_health_facts facts = sv_health_facts_of(subject->job->scan);
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
-		if (sv_feature_state(subject->summary, subject->object, feature) !=
-		    SV_FEATURE_PROVISIONED)
-			continue;
-		sv_subject_read_sources(subject, feature, &facts.inputs[feature]);
-		sv_fresh_edit_judge(&facts, subject->summary, subject->object, feature,
-				    &subject->health);
+		enum sv_feature_state state =
+			sv_feature_state(subject->summary, subject->object, feature);
+		if (state >= SV_FEATURE_RETRYING)
+			sv_edit_after_failure_judge(facts, subject->summary, subject->object,
+						    feature, &subject->health);
+		else if (state == SV_FEATURE_PROVISIONED && subject->job->scan->options.shallow)
+			judge_by_times(subject, feature);
 	}
 }

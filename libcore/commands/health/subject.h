@@ -47,7 +47,7 @@ void sv_subject_read_sources(const struct sv_subject *subject, enum sv_feature f
 struct sv_pairing sv_health_of_sources(struct sv_job *job, struct sv_subject *const *subjects,
 				       size_t count);
 /* What a wait can tell of that from the management cluster alone. */
-void sv_health_of_fresh_edits(struct sv_subject *subject);
+void sv_health_of_fresh_edits(struct sv_subject *subject, const struct sv_health_facts *facts);
 /* drift_report.c: `agent_reports` are the scan's or the job's. */
 void sv_health_of_drift_report(struct sv_subject *subject,
 			       const struct sv_resource_summaries *agent_reports);

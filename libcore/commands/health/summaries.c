@@ -53,6 +53,18 @@ static void judge_absentees(struct sv_health_selection *selection)
 	}
 }
 
+/* As after a change of its labels. A profile that was edited is outdated as well. */
+static bool has_ceased_to_match(const struct sv_subject *subject)
+{
+	const struct sv_summary *summary = subject->summary;
+	struct sv_scan *scan = subject->job->scan;
+	sv_auto_error ignored = {0};
+	return !subject->health.unapplied && sv_at(summary->profile->spec, "clusterSelector") &&
+	       scan->fleet->profiles_unread.code == SV_OK &&
+	       sv_matcher_test(sv_scan_matcher_peek(scan), summary->profile, summary->cluster,
+			       &ignored) == SV_MATCH_NONE;
+}
+
 static void judge_recorded(struct sv_subject *subject)
 {
 	struct sv_scan *scan = subject->job->scan;
@@ -72,8 +84,15 @@ static void judge_recorded(struct sv_subject *subject)
 				      "its status is older than its spec");
 		subject->health.unapplied = true;
 	}
-	if (scan->monitor && scan->options.shallow)
-		sv_health_of_fresh_edits(subject);
+	if (scan->monitor)
+		sv_health_of_fresh_edits(subject, &facts);
+	if (scan->monitor && has_ceased_to_match(subject)) {
+		sv_summary_await_peek(
+			&facts, subject->summary, subject->summary->cluster->writes.edit,
+			&subject->health, "Unmatched",
+			"the cluster no longer matches the profile, which has yet to leave it");
+		subject->health.unapplied = true;
+	}
 	sv_health_of_drift_report(subject, sv_scan_agent_reports_peek(scan));
 }
 

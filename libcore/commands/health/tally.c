@@ -153,8 +153,7 @@ struct sv_tally sv_tally_settle(const struct sv_scan *scan, struct sv_quorum quo
 	struct sv_tally tally = counting.tally;
 	size_t least = (size_t)quorum.least;
 	tally.needed = quorum.percent ? (tally.total * least + 99) / 100 : least;
-	tally.all_skipped = counting.skipped && counting.skipped == findings->count &&
-			    !counting.checked_a_target;
+	tally.all_skipped = counting.skipped && !tally.total && !counting.checked_a_target;
 	tally.tolerated = sv_tally_passes(&tally) ? tally.total - tally.healthy : 0;
 	if (counting.skipped || tally.tolerated)
 		excuse(scan, tally.tolerated, findings);

@@ -23,7 +23,8 @@ void sv_health_conclude(const struct sv_tally *tally, struct sv_findings *findin
 		sv_findings_set(findings, "tolerated", json_integer((json_int_t)tally->tolerated));
 	if (tally->all_skipped)
 		sv_findings_note(findings, SV_NO_PLACE,
-				 "every binding was skipped, so nothing shows that any works");
+				 "every binding was skipped, or else accepted, so nothing shows "
+				 "that any works");
 	else if (tally->needed > tally->total)
 		sv_findings_note(findings, SV_NO_PLACE,
 				 "--min-healthy asks for %zu, and only %zu can count",
@@ -120,7 +121,12 @@ bool sv_health_wait(struct sv_scan *scan, sv_finder *look, struct sv_quorum quor
 		return true;
 	}
 	struct waiting waiting = {look, quorum};
-	struct sv_poll poll = {take_round, judge_round, &waiting, deadline, !scan->options.shallow};
+	struct sv_poll poll = {take_round,
+			       judge_round,
+			       &waiting,
+			       deadline,
+			       !scan->options.shallow,
+			       .skips_allowed_gaps = true};
 	bool found = sv_scan_poll(scan, &poll, findings, err);
 	sv_findings_adopt_remarks(findings, &of_files);
 	report(scan, &waiting, poll.timed_out, findings);

@@ -145,6 +145,15 @@ static json_t *blame_feature(const struct deploys *deploys, enum sv_feature feat
 	return cause;
 }
 
+/* A deploy takes its charts in turn, and may wait for the hooks and pods of each. */
+static int64_t helm_patience(const struct sv_summary *summary)
+{
+	int64_t seconds = 0;
+	sv_json_each(entry, sv_spec_entries_peek(summary->spec, SV_FEATURE_HELM))
+		seconds += sv_release_timeout_seconds(entry);
+	return seconds;
+}
+
 static json_t *await_feature(const struct deploys *deploys, enum sv_feature feature)
 {
 	const char *status = sv_text_at(sv_feature_status_peek(deploys->object, feature), "status");
@@ -155,7 +164,11 @@ static json_t *await_feature(const struct deploys *deploys, enum sv_feature feat
 	if (untraced)
 		sv_health_unchecked(deploys->health, "whether %s is stuck: %s",
 				    sv_feature_name_peek(feature), untraced);
-	return sv_summary_await_peek(deploys->facts, deploys->summary, asked_at, deploys->health,
+	struct sv_health_facts facts = *deploys->facts;
+	if (feature == SV_FEATURE_HELM && facts.stuck_seconds)
+		facts.stuck_seconds =
+			sv_later(facts.stuck_seconds, helm_patience(deploys->summary));
+	return sv_summary_await_peek(&facts, deploys->summary, asked_at, deploys->health,
 				     "Provisioning", "%s is %s", sv_feature_name_peek(feature),
 				     sv_or(status, "not deployed yet"));
 }

@@ -8,12 +8,14 @@
 #include "controller/status.h"
 #include "judge/health/causes.h"
 #include "judge/health/suggest.h"
+#include "template/go/time.h"
 
 /* From one failure to the next: the least back-off, and the most with Helm's default timeout. */
 #define QUICKEST_RETRY_SECONDS 10
 #define SLOWEST_RETRY_SECONDS 360
 /* Times are whole seconds, so a write in the second of an attempt may have come after it. */
 #define REACTION_SECONDS 5
+#define NANOSECONDS_PER_SECOND 1000000000
 
 static int64_t dependencies_met_at(const struct sv_fleet *fleet, const struct sv_summary *summary)
 {
@@ -57,6 +59,14 @@ int64_t sv_rollout_advanced_at(const struct sv_profile *profile)
 	 */
 	return sv_at(profile->spec, "maxUpdate")
 		       ? sv_later(profile->writes.status, profile->advanced_at)
+		       : 0;
+}
+
+int64_t sv_release_timeout_seconds(const json_t *entry)
+{
+	int64_t timeout = 0;
+	return sv_time_read_duration(sv_slice_of(sv_text_at(entry, "options", "timeout")), &timeout)
+		       ? timeout / NANOSECONDS_PER_SECOND
 		       : 0;
 }
 

@@ -18,6 +18,9 @@ int64_t sv_progress_since(const struct sv_health_facts *facts, const struct sv_s
  */
 int64_t sv_rollout_advanced_at(const struct sv_profile *profile);
 
+/* The options.timeout of an entry of helmCharts; 0 when it sets none. */
+int64_t sv_release_timeout_seconds(const json_t *entry);
+
 /*
  * sv_is_stuck(), unless something else explains the wait: a pause, a cluster that is down, a
  * controller that is stopped, or the next poll of a remoteURL.

@@ -4,10 +4,7 @@
 #include "controller/status.h"
 #include "judge/health/causes.h"
 #include "judge/health/progress.h"
-#include "template/go/time.h"
 #include "template/template.h"
-
-#define NANOSECONDS_PER_SECOND 1000000000
 
 /* A templated name cannot be told from the spec alone. */
 static bool may_be_uninstalled(const struct sv_summary *summary, const char *name)
@@ -27,10 +24,7 @@ static bool is_within_timeout(const struct sv_health_facts *facts,
 {
 	const json_t *entry = sv_release_entry_peek(
 		sv_spec_entries_peek(release->summary->spec, SV_FEATURE_HELM), release->ref);
-	int64_t timeout = 0;
-	return sv_time_read_duration(sv_slice_of(sv_text_at(entry, "options", "timeout")),
-				     &timeout) &&
-	       facts->now - began < timeout / NANOSECONDS_PER_SECOND;
+	return facts->now - began < sv_release_timeout_seconds(entry);
 }
 
 static json_t *blame_pending(const struct sv_health_facts *facts,

@@ -5,12 +5,14 @@
 #include "controller/freshness.h"
 #include "controller/status.h"
 #include "desired/source/sources.h"
+#include "doc/json_text.h"
 #include "doc/prose/phrases.h"
 #include "fleet/identity.h"
 #include "judge/drift/chart_pass.h"
 #include "judge/health/progress.h"
 #include "judge/health/suggest.h"
 #include "live/records.h"
+#include "template/template.h"
 
 #define MOST_NAMED 3
 
@@ -83,16 +85,33 @@ static bool is_awaited(const struct sv_undeployed *undeployed, const struct sv_p
 	return sv_drift_awaits_deploy(feature, pair) || is_newer_than_record(feature, pair);
 }
 
+/* Names and patches are rendered before Sveltos hashes its inputs, unlike a source's content. */
+static bool spec_reads_cluster(const json_t *spec)
+{
+	json_auto_t *rendered =
+		json_pack("[O?O?O?]", sv_at(spec, "policyRefs"), sv_at(spec, "patches"),
+			  sv_at(spec, "templateResourceRefs"));
+	sv_auto_free char *text = sv_json_dump(rendered, SV_JSON_PLAIN);
+	return sv_template_has_actions(text) || sv_at(spec, "patchesFrom");
+}
+
 /* No hash of Resources covers the cluster, so Sveltos does not deploy when that alone changes. */
-static bool is_due_to_cluster(const struct sv_undeployed *undeployed, const struct sv_pair *pair)
+static bool only_cluster_changed(const struct sv_undeployed *undeployed, bool with_status)
 {
 	const struct sv_drift_case *feature = undeployed->feature;
 	const struct sv_summary *summary = feature->part->summary;
+	const struct sv_writes *cluster = &summary->cluster->writes;
 	int64_t deployed = deployed_at(feature);
-	return feature->part->feature == SV_FEATURE_RESOURCES && pair->wanted->origin->templated &&
-	       !undeployed->inputs.sources_unseen && undeployed->inputs.written_at &&
-	       sv_later(undeployed->inputs.written_at, summary->writes.spec) <= deployed &&
-	       summary->cluster->writes.edit > deployed;
+	int64_t edited = sv_later(undeployed->inputs.written_at, summary->writes.spec);
+	if (feature->part->feature != SV_FEATURE_RESOURCES || undeployed->inputs.sources_unseen ||
+	    !undeployed->inputs.written_at || edited > deployed)
+		return false;
+	if (cluster->edit > deployed)
+		return !is_fresh_edit(cluster->edit, deployed, feature->now) ||
+		       !spec_reads_cluster(summary->spec);
+	/* A status is written often, and an edit in the deploy's own second may have come later. */
+	return with_status && cluster->status > deployed &&
+	       (edited < deployed || feature->now - deployed >= SV_SETTLE_SECONDS);
 }
 
 /* Until the object exists, its name may be known from a Secret alone. */
@@ -187,6 +206,13 @@ static void await_changes(const struct sv_undeployed *undeployed, const json_t *
 	json_t *cause =
 		sv_summary_await_peek(facts, part->summary, is_dated ? edited_at : 0, health,
 				      "Undeployed", "%s has yet to deploy %s", feature, names);
+	/* What left no time of its own came after Sveltos' last look, and is never called stuck. */
+	if (!is_dated)
+		sv_cause_since(cause,
+			       sv_progress_since(
+				       facts, part->summary,
+				       sv_later(sv_later(edited_at, part->summary->writes.status),
+						deployed_at(undeployed->feature))));
 	sv_json_set_text(cause, "feature", feature);
 	sv_suggest_own(cause, "diff", part->summary);
 	health->unapplied = true;
@@ -200,22 +226,43 @@ void sv_undeployed_judge(const struct sv_undeployed *undeployed,
 	json_auto_t *by_cluster = json_array();
 	for (size_t i = 0; i < part->pair_count; i++) {
 		const struct sv_pair *pair = &part->pairs[i];
-		if (is_awaited(undeployed, pair))
-			json_array_append_new(is_due_to_cluster(undeployed, pair) ? by_cluster
-										  : changes,
-					      describe_pair(pair));
+		if (!is_awaited(undeployed, pair))
+			continue;
+		bool due_to_cluster =
+			pair->wanted->origin->templated && only_cluster_changed(undeployed, true);
+		json_array_append_new(due_to_cluster ? by_cluster : changes, describe_pair(pair));
 	}
+	/* Taking a key out of a source leaves no time, so a status alone explains no removal. */
+	bool dropped_for_cluster =
+		json_array_size(by_cluster) ||
+		(undeployed->inputs.templated && only_cluster_changed(undeployed, false));
 	add_releases(changes, undeployed);
 	json_array_append_new(changes, describe_unfetched(undeployed->inputs.unfetched));
 	sv_json_each(leftover, undeployed->leftovers) {
 		sv_auto_free char *name = sv_ref_describe(sv_ref_from_json(leftover));
-		/* What a template drops along with such a change, it drops for the same reason. */
-		json_array_append_new(json_array_size(by_cluster) ? by_cluster : changes,
+		json_array_append_new(dropped_for_cluster ? by_cluster : changes,
 				      sv_json_format("the removal of %s", name));
 	}
 	note_never_deployed(undeployed->feature, by_cluster, health);
 	if (json_array_size(changes))
 		await_changes(undeployed, changes, facts, health);
+}
+
+void sv_edit_after_failure_judge(const struct sv_health_facts *facts,
+				 const struct sv_summary *summary, const json_t *object,
+				 enum sv_feature feature, struct sv_health *health)
+{
+	int64_t attempted = sv_feature_applied_at(object, feature);
+	int64_t edited_at = sv_later(facts->inputs[feature].written_at, summary->writes.spec);
+	/* A retry is sure to come. Once it has given up, only some edits start it again. */
+	bool retries = sv_feature_state(summary, object, feature) == SV_FEATURE_RETRYING;
+	if (!attempted || edited_at <= attempted ||
+	    !(retries || is_fresh_edit(edited_at, attempted, facts->now)))
+		return;
+	json_t *cause = sv_summary_await_peek(facts, summary, edited_at, health, "Undeployed",
+					      "%s was edited after its last attempt",
+					      sv_feature_name_peek(feature));
+	sv_json_set_text(cause, "feature", sv_feature_name_peek(feature));
 }
 
 void sv_fresh_edit_judge(const struct sv_health_facts *facts, const struct sv_summary *summary,

@@ -30,3 +30,7 @@ void sv_undeployed_judge(const struct sv_undeployed *undeployed,
  */
 void sv_fresh_edit_judge(const struct sv_health_facts *facts, const struct sv_summary *summary,
 			 const json_t *object, enum sv_feature feature, struct sv_health *health);
+/* For a feature that fails: adds a cause while an edit, which may be the fix, is untried. */
+void sv_edit_after_failure_judge(const struct sv_health_facts *facts,
+				 const struct sv_summary *summary, const json_t *object,
+				 enum sv_feature feature, struct sv_health *health);

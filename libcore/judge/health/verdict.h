@@ -9,6 +9,7 @@ struct sv_feature_inputs {
 	const json_t *unfetched; /* a Flux source whose artifact is older than its spec, or NULL */
 	bool sources_unseen;     /* one may have changed without our seeing it */
 	bool drift_unseen;
+	bool templated; /* a source is a template */
 };
 
 /* What is known besides the summary. Explaining a dependency needs SV_EXTENT_NEIGHBOURS. */
