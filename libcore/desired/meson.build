@@ -47,6 +47,7 @@ core_sources += files(
   'proposal/shape.c',
   'proposal/syntax.c',
   'proposal/validation.c',
+  'proposal/variables.c',
   'proposal/vetting.c',
   'provenance.c',
   'render.c',

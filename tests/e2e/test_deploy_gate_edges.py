@@ -8,7 +8,7 @@ import yaml
 from support.api import ref
 from support.crds import FLUX
 from support.model import Release, Source, timestamp
-from support.objects import config_map, deployment, rolled_out
+from support.objects import config_map, deployment, rolled_out, secret
 from support.sources import archive, digest
 from support.waiting import waiting
 
@@ -184,3 +184,50 @@ def test_helm_is_not_stuck_within_its_timeout(fleet, edge, sveltos):
         "ClusterProfile/slow": "Progressing",
         "ClusterProfile/plain": "Unhealthy",
     }
+
+
+def with_files(sveltos, *objects):
+    (sveltos.home / "all.yaml").write_text(yaml.dump_all(objects))
+    return sveltos(*AT_ONCE, "-f", "all.yaml")
+
+
+def test_a_file_may_spell_a_quantity_otherwise(fleet, sveltos, web):
+    def app(cpu):
+        obj = deployment("app")
+        limits = {"cpu": cpu, "memory": "1024Mi"}
+        obj["spec"]["template"]["spec"]["containers"][0]["resources"] = {"limits": limits}
+        return obj
+
+    fleet.api.apply(app(0.5))
+    fleet.api.apply(config_map("size", {"cpu": "500m"}))
+    assert with_files(sveltos, app(0.5)).exit == 0
+    assert with_files(sveltos, app(0.6)).exit == 1
+    assert with_files(sveltos, config_map("size", {"cpu": "0.5"})).exit == 1
+
+
+def test_a_controller_may_add_to_a_secret(fleet, sveltos, web):
+    login = secret("login", {"kubeconfig": "first"}, "fleet")
+    fleet.api.apply(login)
+    fleet.api.patch(login, {"stringData": {"re-kubeconfig": "renewed"}}, "manager")
+    assert with_files(sveltos, login).exit == 0
+    assert with_files(sveltos, secret("login", {"re-kubeconfig": "renewed"}, "fleet")).exit == 1
+
+
+def by_flux(fleet, obj, **labels):
+    metadata = obj["metadata"] | {"labels": {"kustomize.toolkit.fluxcd.io/name": "all"} | labels}
+    fleet.api.apply(obj | {"metadata": metadata}, "kustomize-controller")
+
+
+def test_flux_may_add_labels_and_fill_in_variables(fleet, sveltos, web):
+    by_flux(fleet, config_map("app", {"text": "region: eu\nsize: 2\nby: me"}), team="shop")
+    text = "region: ${region}\nsize: %d\nby: ${who:=me}"
+    assert with_files(sveltos, config_map("app", {"text": text % 2})).exit == 0
+    assert with_files(sveltos, config_map("app", {"text": text % 3})).exit == 1
+
+
+def test_an_encrypted_file_is_awaited_by_name(fleet, sveltos, web):
+    sealed = secret("login", {}, "fleet") | {"data": {"a": "ENC[AES256_GCM,data:x]"}}
+    sealed["sops"] = {"version": "3.9.0"}
+    assert with_files(sveltos, sealed).exit == 1
+    by_flux(fleet, secret("login", {"a": "word"}, "fleet"))
+    assert with_files(sveltos, sealed).exit == 0

@@ -22,6 +22,12 @@ static void add_item(struct sv_findings *findings, struct sv_ref ref, const char
 	sv_findings_add(findings, sv_health_of_one_target(&health, SV_MANAGEMENT, ref, ""));
 }
 
+/* Only Flux can read what SOPS has encrypted. */
+static bool is_encrypted(const json_t *entry)
+{
+	return sv_at(entry, "written", "sops");
+}
+
 static void look_at(const struct sv_scan *scan, const json_t *object, const json_t *entry,
 		    struct sv_findings *findings)
 {
@@ -33,8 +39,7 @@ static void look_at(const struct sv_scan *scan, const json_t *object, const json
 		sv_findings_gap(findings, SV_MANAGEMENT, &err);
 		return;
 	}
-	/* Only Flux can read what SOPS has encrypted. */
-	bool encrypted = sv_at(entry, "written", "sops");
+	bool encrypted = is_encrypted(entry);
 	sv_auto_free char *difference =
 		live && !encrypted ? sv_proposal_unapplied_field(live, object) : NULL;
 	if (!live || difference)
@@ -79,6 +84,9 @@ bool sv_health_await_files(struct sv_scan *scan, int64_t deadline, struct sv_fin
 		return false;
 	json_auto_t *entries = sv_proposal_read(&scan->options, scan->access.options.secrets,
 						scan->run->cancelled, err);
+	sv_json_each(entry, entries)
+		if (is_encrypted(entry) && *sv_object_name(sv_at(entry, "object")))
+			json_array_clear(sv_at(entry, "faults"));
 	if (!entries || !sv_proposal_tolerate(entries, err))
 		return false;
 	struct sv_poll poll = {take_round, judge_round, entries, deadline};

@@ -1,10 +1,15 @@
 /* What the management cluster would hold after `kubectl apply` of the proposed files. */
+#include "base/encoding.h"
 #include "base/text.h"
 #include "controller/owner.h"
 #include "desired/proposal/content.h"
 #include "desired/proposal/proposal.h"
+#include "desired/proposal/variables.h"
+#include "desired/source/sources.h"
 #include "doc/json_text.h"
+#include "doc/quantity.h"
 #include "fleet/identity.h"
+#include "patch/list_keys.h"
 
 /* What was applied before: the last-applied annotation, or else the fields of apply entries. */
 static json_t *applied_before(const json_t *live)
@@ -105,7 +110,51 @@ struct search {
 	struct sv_buffer path;
 	bool has_defaults; /* the object has all that the server would fill in */
 	bool drops_zeros;  /* as Go does with most, in whatever it writes */
+	bool respells;     /* the server writes quantities in its own way */
+	bool by_flux;
+	bool encoded; /* its data is in base64 */
 };
+
+static char *plain_text(const struct search *search, const json_t *leaf)
+{
+	if (!json_is_string(leaf))
+		return sv_json_dump(leaf, SV_JSON_GO);
+	if (!search->encoded || !sv_starts(sv_buffer_peek(&search->path), "data."))
+		return sv_copy(json_string_value(leaf));
+	struct sv_buffer text = {0};
+	sv_auto_error ignored = {0};
+	sv_base64_decode(&text, json_string_value(leaf), json_string_length(leaf), &ignored);
+	return sv_buffer_take(&text);
+}
+
+static bool holds_quantity(const char *path)
+{
+	static const char *const marks[] = {
+		".limits.", ".requests.",    ".hard.",        ".overhead.",       ".capacity.",
+		".max.",    ".min.",         ".default.",     ".defaultRequest.", ".sizeLimit",
+		".divisor", ".averageValue", ".target.value",
+	};
+	for (size_t i = 0; i < SV_COUNT(marks); i++)
+		if (sv_contains(path, marks[i]))
+			return true;
+	return false;
+}
+
+static bool is_applied_as(const struct search *search, const json_t *live, const json_t *wanted)
+{
+	if (sv_json_equal(live, wanted))
+		return true;
+	if (!live)
+		return search->drops_zeros && sv_json_is_zero(wanted);
+	if (search->respells && holds_quantity(sv_buffer_peek(&search->path)) &&
+	    sv_quantity_equal(live, wanted))
+		return true;
+	if (!search->by_flux || !json_is_string(wanted))
+		return false;
+	sv_auto_free char *written = plain_text(search, wanted);
+	sv_auto_free char *applied = plain_text(search, live);
+	return sv_contains(written, "${") && sv_variables_may_give(written, applied);
+}
 
 /* Applying replaces a list whole, so its items lack what the server fills in. */
 static bool find_difference(struct search *search, const json_t *live, const json_t *wanted,
@@ -114,8 +163,7 @@ static bool find_difference(struct search *search, const json_t *live, const jso
 	size_t items = json_array_size(wanted), length = search->path.length;
 	if (json_is_object(wanted) ? !json_is_object(live)
 				   : !items || items != json_array_size(live))
-		return !sv_json_equal(live, wanted) &&
-		       !(!live && search->drops_zeros && sv_json_is_zero(wanted));
+		return !is_applied_as(search, live, wanted);
 	for (size_t i = 0; i < items; i++) {
 		sv_buffer_format(&search->path, "[%zu]", i);
 		if (find_difference(search, json_array_get(live, i), json_array_get(wanted, i),
@@ -144,6 +192,27 @@ static size_t count_appliers(const json_t *live)
 	return count;
 }
 
+/* A Kustomization adds metadata of its own. Only a cluster's, and Sveltos' keys, change a deploy.
+ */
+static void keep_added_metadata(json_t *result, const json_t *live, const char *map)
+{
+	sv_json_each_member(key, value, sv_at(live, "metadata", map))
+		if (!sv_contains(key, "projectsveltos.io/") && !sv_at(result, "metadata", map, key))
+			json_object_set(sv_json_ensure_object_peek(sv_at(result, "metadata"), map),
+					key, value);
+}
+
+/* Controllers add keys to a Secret that is no source, as when they renew a kubeconfig. */
+static void keep_added_keys(json_t *result, const json_t *live)
+{
+	json_auto_t *before = applied_before(live);
+	sv_json_each_member(key, value, sv_at(live, "data"))
+		if (json_object_size(before) && !sv_at(result, "data", key) &&
+		    !member_before(member_before(before, "data"), key) &&
+		    !member_before(member_before(before, "stringData"), key))
+			json_object_set(sv_json_ensure_object_peek(result, "data"), key, value);
+}
+
 char *sv_proposal_unapplied_field(const json_t *live, const json_t *object)
 {
 	/* Of several appliers, nothing tells whose fields the file would withdraw. */
@@ -151,11 +220,22 @@ char *sv_proposal_unapplied_field(const json_t *live, const json_t *object)
 	if (count_appliers(live) > 1)
 		json_object_del(sv_at(start, "metadata"), "managedFields");
 	json_auto_t *result = sv_proposal_apply(start, object);
+	bool by_flux = *sv_object_label(live, "kustomize.toolkit.fluxcd.io/name");
+	if (by_flux && !sv_object_is_cluster(live)) {
+		keep_added_metadata(result, live, "labels");
+		keep_added_metadata(result, live, "annotations");
+	}
+	if (sv_object_is_secret(live) && !sv_equal(sv_text_at(live, "type"), SV_SOURCE_SECRET_TYPE))
+		keep_added_keys(result, live);
+	sv_auto_free char *group = sv_group_of(sv_text_at(object, "apiVersion"));
 	json_auto_t *before = sv_object_content(live);
 	json_auto_t *after = sv_object_content(result);
-	struct search search = {.has_defaults = sv_object_is_profile(object),
-				.drops_zeros = !sv_object_is_data(object) &&
-					       !sv_object_is_cluster(object)};
+	struct search search = {
+		.has_defaults = sv_object_is_profile(object),
+		.drops_zeros = !sv_object_is_data(object) && !sv_object_is_cluster(object),
+		.respells = sv_group_is_built_in(group) && !sv_object_is_data(object),
+		.by_flux = by_flux,
+		.encoded = sv_object_is_secret(object)};
 	if (find_difference(&search, before, after, false))
 		return sv_buffer_take(&search.path);
 	sv_buffer_clear(&search.path);
