@@ -24,6 +24,7 @@ struct list {
 	bool vouched; /* an overall condition holds */
 	int64_t vouched_at;
 	bool any_current;
+	bool arrived; /* the phase is a good one, and the condition of that name holds */
 };
 
 /* Some operators list a problem with no status, for as long as it lasts. */
@@ -101,7 +102,7 @@ static enum sv_tone tone_of_activity(const struct list *list, const json_t *cond
 	bool says_so = own ? reason >= SV_TONE_GOOD
 			   : sv_any_word_among(sv_text_at(condition, "type"),
 					       "rolling updating upgrading");
-	return list->vouched && !says_so ? SV_TONE_NONE : of_type;
+	return (list->vouched || list->arrived) && !says_so ? SV_TONE_NONE : of_type;
 }
 
 static enum sv_tone tone_of_essential(const struct list *list, const json_t *condition)
@@ -122,20 +123,32 @@ static enum sv_tone tone_of_essential(const struct list *list, const json_t *con
 									       : SV_TONE_LACKING;
 }
 
+/* These are false at rest, and say that something is not going on or not switched on. */
+static bool is_optional(const struct list *list, const char *type)
+{
+	return sv_any_word_among(type, "active enabled running scheduled started update upgrade") ||
+	       (sv_has_schedule(list->signs->object) &&
+		sv_last_word_among(type, "complete completed"));
+}
+
 /* DatabaseReady, Upgradeable: a part or a feature, which the whole may do without. */
 static enum sv_tone tone_of_part(const struct list *list, const json_t *condition,
 				 enum sv_tone of_type)
 {
 	const char *severity = sv_text_at(condition, "severity");
-	if (truth_of(condition) != FAILS || list->vouched || sv_equal(severity, "Info") ||
+	const char *type = sv_text_at(condition, "type");
+	/* What is not supported may work all the same. If it does not, another condition tells. */
+	if (list->vouched || sv_equal(severity, "Info") || sv_any_word_among(type, "supported") ||
 	    sv_any_word_among(sv_text_at(condition, "reason"), excuses))
 		return SV_TONE_NONE;
+	if (truth_of(condition) == UNKNOWN)
+		return of_type == SV_TONE_GOOD && tone_of_reason(condition) == SV_TONE_FAILING
+			       ? SV_TONE_FAILING
+			       : SV_TONE_NONE;
 	if (tone_of_reason(condition) == SV_TONE_FAILING || sv_equal(severity, "Error"))
 		return SV_TONE_FAILING;
-	/* These are false at rest, and say that something is not going on or not switched on. */
-	bool optional = sv_any_word_among(sv_text_at(condition, "type"),
-					  "active enabled running scheduled update upgrade");
-	return of_type == SV_TONE_GOOD && !optional && !is_scaled_to_zero(list->signs->object)
+	return of_type == SV_TONE_GOOD && !is_optional(list, type) &&
+			       !is_scaled_to_zero(list->signs->object)
 		       ? SV_TONE_LACKING
 		       : SV_TONE_NONE;
 }
@@ -146,26 +159,38 @@ static bool is_essential(const json_t *condition)
 	       is_type(condition, outcomes);
 }
 
+/* A true condition whose type says nothing. */
+static enum sv_tone tone_of_unfamiliar(const json_t *condition)
+{
+	const char *word = sv_text_at(condition, "reason");
+	enum sv_tone reason = sv_tone_of(word);
+	bool failed = reason == SV_TONE_FAILING && sv_last_word_among(word, "error failed failure");
+	return failed || reason == SV_TONE_GOOD ? reason : SV_TONE_NONE;
+}
+
 static enum sv_tone tone_of(const struct list *list, const json_t *condition)
 {
 	const char *type = sv_text_at(condition, "type");
 	enum sv_tone of_type = sv_tone_of(type);
 	enum truth truth = truth_of(condition);
 	/* ScalingActive and FailureDomainsReady name a part, not an activity or a problem. */
-	if (of_type > SV_TONE_LACKING && !sv_any_word_among(type, "not") &&
+	if (of_type > SV_TONE_LACKING && !sv_any_word_among(type, "cannot not to") &&
 	    sv_last_word_among(type, "active available configured enabled healthy ready succeeded"))
 		of_type = SV_TONE_GOOD;
 	if (sv_any_word_among(type, "warning warnings deprecated"))
 		return SV_TONE_NONE;
 	if (of_type == SV_TONE_FAILING || of_type == SV_TONE_LACKING)
 		return tone_of_problem(list, condition, of_type);
+	/* A step may have stopped because it is done. */
 	if (of_type == SV_TONE_RESTING)
-		return truth == HOLDS ? of_type : SV_TONE_NONE;
+		return truth == HOLDS && !(list->vouched && sv_last_word_among(type, "stopped") &&
+					   tone_of_reason(condition) == SV_TONE_GOOD)
+			       ? of_type
+			       : SV_TONE_NONE;
 	if (of_type == SV_TONE_BUSY || of_type == SV_TONE_WAITING)
 		return tone_of_activity(list, condition, of_type);
 	if (truth == HOLDS && of_type == SV_TONE_NONE && !list->vouched)
-		return sv_tone_of(sv_text_at(condition, "reason")) == SV_TONE_GOOD ? SV_TONE_GOOD
-										   : SV_TONE_NONE;
+		return tone_of_unfamiliar(condition);
 	/* To some operators a run that has failed is complete too. */
 	if (truth == HOLDS && sv_last_word_among(type, "complete completed finished") &&
 	    sv_last_word_among(sv_text_at(condition, "reason"), "error failed failure"))
@@ -242,6 +267,8 @@ void sv_signs_of_conditions(struct sv_signs *signs, const json_t *conditions, co
 		keep_latest(latest, condition);
 
 	struct list list = {signs, part && signs->vouched};
+	const char *phase = sv_text_at(signs->object, "status", "phase");
+	list.arrived = sv_tone_of(phase) == SV_TONE_GOOD && truth_of(sv_at(latest, phase)) == HOLDS;
 	sv_json_each_member(type, condition, latest) {
 		int64_t since = sv_condition_since(condition);
 		if (is_type(condition, overall) && truth_of(condition) == HOLDS) {

@@ -49,8 +49,8 @@ static bool judge_suspension(const json_t *object, struct sv_readiness *state)
 	if (!*key)
 		return false;
 	/* As for a CronJob. */
-	bool scheduled = sv_at(spec, "schedule") || sv_at(spec, "schedules");
-	sv_readiness_set(state, scheduled ? SV_HEALTHY : SV_SUSPENDED, "spec.%s is true", *key);
+	sv_readiness_set(state, sv_has_schedule(object) ? SV_HEALTHY : SV_SUSPENDED,
+			 "spec.%s is true", *key);
 	state->since = sv_edited_at(object);
 	return true;
 }

@@ -9,7 +9,9 @@ static const char state_keys[] = "compliance compliant health phase result state
 /* What is under such a key is not the present state. */
 static const char other_times[] =
 	"archived deprecated desired events expected histories history initial next old past "
-	"prev previous recent requested spec target";
+	"prev previous recent requested retries spec target";
+/* What is under such a key is its user's text. */
+static const char free_texts[] = "annotations labels outputs parameters tags";
 
 /* A switch with such a word repeats a setting, as failOnError does. */
 static const char settings[] = "allow disabled enabled ignore if on skip when";
@@ -21,6 +23,7 @@ struct part {
 	int depth;
 	bool listed;    /* it is one of many, or the last of many, such as attempts at something */
 	bool stands_in; /* it is at or near the top, and the whole has no state of its own */
+	bool in_force;  /* a switch of the whole says that it is */
 };
 
 static bool is_own_state(const char *key)
@@ -29,7 +32,7 @@ static bool is_own_state(const char *key)
 	return sv_last_word_among(key, state_keys) &&
 	       (json_array_size(words) == 1 ||
 		(json_array_size(words) == 2 &&
-		 sv_first_word_among(key, "cluster current health overall printable")));
+		 sv_first_word_among(key, "cluster current health lifecycle overall printable")));
 }
 
 static const char *explanation_peek(const json_t *fields)
@@ -64,6 +67,10 @@ static void take_own_state(struct sv_signs *signs, const struct part *part, cons
 		tone = SV_TONE_BUSY;
 	if (!tone && sv_last_word_among(value, "new"))
 		tone = SV_TONE_WAITING;
+	/* Such a status is often rewritten at each probe, so time would never make it a failure. */
+	if (tone == SV_TONE_LACKING && !signs->vouched &&
+	    sv_first_word_among(value, "down unavailable"))
+		tone = SV_TONE_FAILING;
 	/* A state that is merely not known says less than a condition that holds. */
 	if (tone != SV_TONE_LACKING || !signs->vouched)
 		take(signs, part, tone, key, value);
@@ -79,7 +86,8 @@ static void take_part_state(struct sv_signs *signs, const struct part *part, con
 		return;
 	}
 	enum sv_tone tone = sv_tone_of(value);
-	if (tone == SV_TONE_GOOD || (tone == SV_TONE_FAILING && !(part->listed && signs->vouched)))
+	bool dispensable = part->listed && (signs->vouched || part->in_force);
+	if (tone == SV_TONE_GOOD || (tone == SV_TONE_FAILING && !dispensable))
 		take(signs, part, tone, key, value);
 }
 
@@ -92,11 +100,17 @@ static void take_switch(struct sv_signs *signs, const struct part *part, const c
 		tone = on ? SV_TONE_GOOD : SV_TONE_FAILING;
 	else if (sv_word_among(word, "ready readytouse available synced"))
 		tone = on ? SV_TONE_GOOD : signs->vouched ? SV_TONE_NONE : SV_TONE_LACKING;
+	else if (sv_word_among(word, "applied created"))
+		tone = on                                                   ? SV_TONE_GOOD
+		       : !signs->vouched && *explanation_peek(part->fields) ? SV_TONE_FAILING
+									    : SV_TONE_NONE;
 	else if (on && sv_word_among(word, "paused suspended"))
 		tone = SV_TONE_RESTING;
 	else if (on && sv_tone_of(key) == SV_TONE_FAILING && !sv_any_word_among(key, settings))
 		tone = SV_TONE_FAILING;
-	if (!part->path || (tone == SV_TONE_FAILING && !signs->vouched && !part->listed))
+	bool speaks_for_whole =
+		!part->path || (part->stands_in && !part->listed && sv_equal(word, "ready"));
+	if (speaks_for_whole || (tone == SV_TONE_FAILING && !signs->vouched && !part->listed))
 		take(signs, part, tone, key, on ? "true" : "false");
 }
 
@@ -125,7 +139,7 @@ static void take_count(struct sv_signs *signs, const struct part *part, const ch
 		       json_int_t count)
 {
 	const char *lead = sv_starts(key, "ready") ? "ready" : "available";
-	if (!sv_starts(key, lead) || !key[strlen(lead)] || part->listed)
+	if (!sv_starts(key, lead) || !key[strlen(lead)])
 		return;
 	sv_auto_free char *noun = sv_lower(key + strlen(lead));
 	const json_t *asked = part->path ? NULL : sv_at(signs->object, "spec", noun);
@@ -133,6 +147,12 @@ static void take_count(struct sv_signs *signs, const struct part *part, const ch
 	if (!json_is_number(all) || (part->path && signs->vouched))
 		return;
 	json_int_t wanted = sv_json_integer(all);
+	/* In a pool, those that are in use are no longer counted as ready. */
+	for (const char *const *use = SV_WORDS("allocated", "reserved"); *use; use++) {
+		sv_auto_free char *used = sv_format("%s%s", *use, key + strlen(lead));
+		if (sv_integer_at(part->fields, used) > 0 && wanted > 0)
+			wanted -= sv_integer_at(part->fields, used);
+	}
 	if (sv_signs_take(signs, count < wanted ? SV_TONE_LACKING : SV_TONE_GOOD)) {
 		sv_readiness_set(signs->state, SV_PROGRESSING, "%s%s%lld of %lld %s %s",
 				 sv_or(part->path, ""), part->path ? ": " : "", (long long)count,
@@ -173,16 +193,25 @@ static void descend(struct sv_signs *signs, const struct part *part, const char 
 	sv_auto_free char *path = part->path ? sv_format("%s.%s", part->path, key) : sv_copy(key);
 	if (json_is_object(value))
 		read_part(signs, &(struct part){value, path, part->depth + 1, part->listed,
-						part->stands_in && !part->path});
+						part->stands_in && !part->path, part->in_force});
 	for (size_t i = 0; i < json_array_size(value); i++) {
 		const json_t *entry = json_array_get(value, i);
 		sv_auto_free char *own = entry_path(path, entry, i);
-		read_part(signs, &(struct part){entry, own, part->depth + 1, true});
+		/* What else such an entry reports is about extras. */
+		if (sv_true_at(entry, "enforced"))
+			sv_signs_take(signs, SV_TONE_GOOD);
+		else
+			read_part(signs, &(struct part){entry, own, part->depth + 1, true, false,
+							part->in_force});
 	}
 }
 
-static bool names_state_of_part(const struct part *part, const char *key)
+static bool names_state_of_part(const struct part *part, const char *key, const char *value)
 {
+	/* No setting has such a value, whatever its key. */
+	if (!part->path && !is_own_state(key) &&
+	    sv_one_of(value, "Degraded", "degraded", "Faulted", "faulted"))
+		return true;
 	/* As in a list of findings about the spec. */
 	if (part->listed && sv_equal(key, "level"))
 		return true;
@@ -197,11 +226,12 @@ static void read_field(struct sv_signs *signs, const struct part *part, const ch
 			sv_signs_of_conditions(signs, value, part->path);
 		return;
 	}
-	if (sv_any_word_among(key, other_times))
+	if (sv_any_word_among(key, other_times) ||
+	    (json_is_object(value) && sv_any_word_among(key, free_texts)))
 		return;
 	take_error(signs, part, key, value);
 	struct part own = *part;
-	own.listed |= sv_first_word_among(key, "last");
+	own.listed |= sv_first_word_among(key, json_is_object(value) ? "last operation" : "last");
 	part = &own;
 	if (json_is_boolean(value))
 		take_switch(signs, part, key, json_is_true(value));
@@ -209,7 +239,7 @@ static void read_field(struct sv_signs *signs, const struct part *part, const ch
 		take_count(signs, part, key, sv_json_integer(value));
 	else if (!json_is_string(value))
 		descend(signs, part, key, value);
-	else if (names_state_of_part(part, key))
+	else if (names_state_of_part(part, key, json_string_value(value)))
 		take_part_state(signs, part, key, json_string_value(value));
 	else
 		take_ratio(signs, part, key, json_string_value(value));
@@ -224,14 +254,20 @@ static void read_part(struct sv_signs *signs, const struct part *part)
 void sv_signs_of_fields(struct sv_signs *signs, const json_t *status)
 {
 	struct part whole = {status};
-	bool says_well = false;
+	bool says_well = sv_tone_of(sv_text_at(status, "health", "status")) == SV_TONE_GOOD;
+	bool has_state = false;
 	sv_json_each_member(key, value, status) {
 		if (!json_is_string(value) || !is_own_state(key))
 			continue;
 		take_own_state(signs, &whole, key, json_string_value(value));
+		has_state |= sv_tone_of(json_string_value(value)) != SV_TONE_NONE;
 		says_well |= sv_tone_of(json_string_value(value)) == SV_TONE_GOOD;
 	}
 	signs->vouched |= says_well;
 	whole.stands_in = !signs->explained;
+	whole.in_force = sv_true_at(status, "created");
+	/* The parts of a run are its steps, which may fail and be tried again. */
+	if (has_state && sv_signs_of_a_run(signs))
+		whole.depth = DEEPEST_PART;
 	read_part(signs, &whole);
 }

@@ -1,8 +1,15 @@
 #include "judge/readiness/signs.h"
 
+bool sv_has_schedule(const json_t *object)
+{
+	return !sv_json_is_zero(sv_at(object, "spec", "schedule")) ||
+	       !sv_json_is_zero(sv_at(object, "spec", "schedules"));
+}
+
 bool sv_signs_of_a_run(const struct sv_signs *signs)
 {
-	return sv_last_word_among(sv_object_kind(signs->object),
+	return !sv_has_schedule(signs->object) &&
+	       sv_last_word_among(sv_object_kind(signs->object),
 				  "backup build job migration restore run task test workflow");
 }
 

@@ -16,6 +16,8 @@ struct sv_signs {
 
 /* Whether the object is of a kind that runs once and ends, as a Job does. */
 bool sv_signs_of_a_run(const struct sv_signs *signs);
+/* Whether it does its work now and then, as a CronJob does. */
+bool sv_has_schedule(const json_t *object);
 /* Takes a sign. True if it is the gravest so far, and the caller should say what it is. */
 bool sv_signs_take(struct sv_signs *signs, enum sv_tone tone);
 

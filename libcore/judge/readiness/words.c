@@ -46,6 +46,11 @@ static const char good[] =
 	"succeeded success successful successfully synced synchronized updated validated "
 	"verified";
 
+/* Names of things, whose first word only looks like a failure. */
+static const char compounds[] =
+	"deadletter errorbudget errorpage errorpages failuredomain failuredomains failurepolicy "
+	"faultdomain faultinjection faulttolerance faulttolerant redhat";
+
 static bool starts_word(const char *at)
 {
 	return isupper((unsigned char)at[0]) &&
@@ -114,6 +119,12 @@ static enum sv_tone tone_of_pair(const char *first, const char *second)
 	return sv_word_among(pair, "todate insync") ? SV_TONE_GOOD : SV_TONE_NONE;
 }
 
+static bool is_compound(const char *first, const char *second)
+{
+	sv_auto_free char *pair = sv_format("%s%s", first, second);
+	return sv_word_among(pair, compounds);
+}
+
 static enum sv_tone tone_of_word(const char *word, bool negated)
 {
 	if (sv_word_among(word, failing))
@@ -139,8 +150,10 @@ enum sv_tone sv_tone_of(const char *text)
 	enum sv_tone gravest = SV_TONE_NONE;
 	const char *before = "";
 	bool negated = false;
-	sv_json_each(item, words) {
-		const char *word = json_string_value(item);
+	for (size_t i = 0; i < json_array_size(words); i++) {
+		const char *word = word_peek(words, i);
+		if (is_compound(word, word_peek(words, i + 1)))
+			continue;
 		enum sv_tone tone = tone_of_pair(before, word);
 		tone = tone ? tone : tone_of_word(word, negated);
 		gravest = tone > gravest ? tone : gravest;

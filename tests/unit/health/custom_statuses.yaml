@@ -29,8 +29,21 @@
 - {has: [Complete=True JobFailed], is: Unhealthy}
 - status: {conditions: [{type: Ready, status: false, reason: Other, message: failed to connect}]}
   is: Unhealthy
+- {has: [Ready=True, DeadLetterSinkResolved=True, FaultTolerant=True], is: Healthy}
+- {has: [Done=True, Started=False, HasErrors=False], is: Healthy}
+- {has: [Accepted=True, SupportedVersion=False UnsupportedVersion], is: Healthy}
+- {has: [Complete=False CronJobScheduled], spec: {schedule: "@daily"}, is: Healthy unexplained}
+- {has: [Complete=False JobFailed], spec: {schedule: "@daily"}, is: Unhealthy}
+- status: {conditions: [{type: ResourceSynced, status: Unknown, message: Unable to read it}]}
+  is: Unhealthy
+- {has: [Configured=True, AddressesAvailable=Unknown], is: Healthy}
 
 # Conditions that should be false.
+- {has: [Deployed=True, Irreconcilable=True ReconcileError], is: Unhealthy}
+- {has: [FailedToBecomeReady=True], is: Unhealthy}
+- {has: [Connecting=True, Connected=True], status: {phase: Connected}, is: Healthy}
+- {has: [Connecting=True, Connected=True], status: {phase: Connecting}, is: Progressing}
+- {has: [Ready=True, ProvisionStopped=True Provisioned], is: Healthy}
 - {has: [Degraded=False], is: Healthy}
 - {has: [Available=True, Degraded=True], is: Unhealthy}
 - {has: [NotReady=True Creating], is: Progressing}
@@ -74,6 +87,21 @@
 - {status: {byPod: [{errors: [{message: no such rule}]}]}, is: Unhealthy, says: no such rule}
 - {status: {validationMessages: [{level: ERROR}]}, is: Unhealthy}
 - {status: {logLevel: error, desiredState: Stopped, failOnError: true}, is: Healthy unexplained}
+- {status: {byPod: [{enforced: true, points: [{state: error}], errors: [no such API]}]}, is: Healthy}
+- {status: {created: true, byPod: [{generation: {state: error}}]}, is: Healthy}
+- {status: {created: true, byPod: [{errors: [{message: no such rule}]}]}, is: Unhealthy}
+- {has: [Ready=True], status: {atProvider: {tags: {compliance: critical}}}, is: Healthy}
+- {status: {health: {status: Healthy}, operationState: {phase: Failed}}, is: Healthy}
+- {status: {health: {status: Healthy}, sync: {status: OutOfSync}}, is: Healthy}
+- {status: {instances: [{name: a, replicas: 3, readyReplicas: 1}]}, is: Progressing, says: "[a]: 1 of 3"}
+- {status: {conditionStatus: {ready: false}}, is: Progressing}
+- {kind: Workflow, status: {phase: Succeeded, nodes: {a: {phase: Failed}}}, is: Healthy}
+- {kind: Workflow, status: {phase: Running, nodes: {a: {phase: Failed}}}, is: Progressing patient}
+- kind: WidgetRun
+  has: [Succeeded=True]
+  status: {retriesStatus: [{conditions: [{type: Succeeded, status: "False", reason: Failed}]}]}
+  is: Healthy
+- {kind: StreamJob, status: {lifecycleState: STABLE, jobStatus: {state: RUNNING}}, is: Healthy}
 
 # Phases, switches, errors and counts.
 - {status: {phase: Cluster in healthy state}, is: Healthy}
@@ -96,6 +124,12 @@
 - {status: {phase: Ready, lastError: refused}, is: Healthy}
 - {spec: {replicas: 3}, status: {readyReplicas: 1}, is: Progressing, says: 1 of 3 replicas ready}
 - {status: {members: 3, readyMembers: 3}, is: Healthy}
+- {status: {replicas: 9, readyReplicas: 2, allocatedReplicas: 7}, is: Healthy}
+- {status: {phase: Unavailable}, is: Unhealthy}
+- {status: {state: attached, robustness: faulted}, is: Unhealthy}
+- {status: {applied: false, message: no such role}, is: Unhealthy, says: no such role}
+- {status: {applied: false}, is: Healthy unexplained}
+- {kind: WidgetBackup, spec: {schedule: "@daily"}, status: {phase: Running}, is: Healthy}
 - {status: {ready: 0/2}, is: Progressing}
 
 # The object is at generation 2.
