@@ -10,6 +10,7 @@
 #include "kube/transport/read.h"
 #include "kube/transport/snapshot_format.h"
 #include "report/redact/helm.h"
+#include "report/redact/pods.h"
 #include "report/redact/tainted.h"
 
 struct redaction {
@@ -354,6 +355,7 @@ static void redact_object(struct redaction *redaction, json_t *object)
 		   !*sv_object_label(object, SV_KEY("reason"))) {
 		redact_event(redaction, object);
 	} else {
+		sv_redact_made_pod(object);
 		redact_plain(redaction, object);
 	}
 }
