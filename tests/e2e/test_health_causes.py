@@ -5,6 +5,7 @@ import gzip
 import json
 import ssl
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
@@ -13,7 +14,7 @@ import pytest
 from support.api import b64, ref
 from support.deploy import release_secret
 from support.model import Release, timestamp
-from support.objects import config_map, deployment, secret
+from support.objects import config_map, deployment, owned, rolled_out, secret
 
 READS = {"apiGroups": ["", "apps", "batch", "lib.projectsveltos.io"], "verbs": ["get", "list"]}
 WORKLOADS = ["deployments", "statefulsets", "persistentvolumeclaims", "resourcesummaries", "pods"]
@@ -71,6 +72,18 @@ def test_causes_outside_the_pod_are_read_saved_and_done_without(fleet, edge, sve
     assert [item["verdict"] for item in refused.items] == ["Progressing", "Progressing", "Healthy"]
     assert "the Events that may say why (Forbidden)" in refused.items[0]["unchecked"]
     assert "the StorageClasses of its claims (Forbidden)" in refused.items[1]["unchecked"]
+
+
+def test_the_server_does_not_date_a_scaling(fleet, edge, sveltos):
+    web = deployment("web")
+    fleet.deploy(fleet.profile("web", web), edge)
+    edge.api.set_status(web, rolled_out(edge.api.get(web)))
+    path = edge.api.collection("apps/v1", "Deployment", "shop") + "/web/scale"
+    scale = edge.api.request("GET", path)
+    edge.api.request("PUT", path, scale | {"spec": {"replicas": 5}})
+    time.sleep(2)
+    (item,) = sveltos.json("health", "--stuck-after=1s").items
+    assert item["verdict"] == "Progressing" and "has not seen" in item["message"]
 
 
 def stored(release, revision, status, seconds_ago):
@@ -208,6 +221,27 @@ def test_logs_are_scrubbed_or_withheld(fleet, edge, sveltos, kubelet, home):
         assert (refused.exit, refused.gaps) == (plain.exit, plain.gaps)
         assert refused.items[0]["verdict"] == "Unhealthy"
         assert note in refused.items[0]["notes"][-1] and "canary" not in refused.stdout
+
+
+def test_a_snapshot_keeps_of_a_pod_what_health_reads(fleet, edge, sveltos, home):
+    fleet.deploy(fleet.profile("web", deployment("web")), edge)
+    live = edge.api.get(deployment("web"))
+    pod = owned("v1", "Pod", "web-1", {**live, "kind": "ReplicaSet"}, {"app": "web"})
+    pod["metadata"]["ownerReferences"][0]["name"] = "web-5d"
+    pod["metadata"]["annotations"] = {"checksum/secret": "canary-of-checksum"}
+    container = {"name": "app", "image": "app", "args": ["--dsn=canary-of-template"]}
+    edge.api.apply(pod | {"spec": {"containers": [container]}})
+    ended = {"exitCode": 1, "reason": "Error", "message": "its log says canary-of-log"}
+    status = {"name": "app", "image": "app", "imageID": "", "ready": False, "restartCount": 3}
+    status |= {"state": {"waiting": {"reason": "CrashLoopBackOff"}}}
+    status |= {"lastState": {"terminated": ended}}
+    edge.api.set_status(pod, {"phase": "Running", "containerStatuses": [status]})
+
+    (item,) = sveltos.json("health").items
+    assert "CrashLoopBackOff (Error, exit code 1)" in item["message"]
+    assert sveltos("snapshot", "saved").exit == 0
+    assert sveltos.json("health", "--from", "saved").items[0]["message"] == item["message"]
+    assert not [file for file in (home / "saved").rglob("*.json") if "canary" in file.read_text()]
 
 
 def test_the_logs_that_are_read_are_few(fleet, edge, sveltos, kubelet):

@@ -1,4 +1,4 @@
-/* Why workloads are unfinished, from their pods. */
+/* Why workloads are unfinished, and whether ready ones stay so, from their pods. */
 #include "base/map.h"
 #include "base/text.h"
 #include "commands/health/probes.h"
@@ -9,7 +9,7 @@ struct workload {
 	struct sv_census *census;
 };
 
-/* The unfinished workloads of one namespace. */
+/* Those of one namespace that need their pods. */
 struct workloads {
 	struct workload *all;
 	size_t count;
@@ -53,6 +53,13 @@ static void conclude(const struct workload *workload, const struct sv_error *unr
 	sv_readiness_weigh_pods(&probe->state, workload->census, !unread->code);
 	if (!unread->code || probe->state.pod)
 		return;
+	bool replicated = !sv_starts(probe->lookup.ref.api_version, "batch/");
+	if (replicated && probe->state.verdict == SV_HEALTHY) {
+		/* An older snapshot has no such pods, and nobody can mend that. */
+		if (!probe->subject->job->scan->options.from)
+			sv_probe_unexplained(probe, "whether its pods have just restarted", unread);
+		return;
+	}
 	/* Only its pods tell a rollout from a crash. A Job says for itself when it has failed. */
 	if (probe->state.verdict == SV_PROGRESSING &&
 	    sv_starts(probe->lookup.ref.api_version, "apps/"))

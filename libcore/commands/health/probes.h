@@ -21,7 +21,7 @@ void sv_probes_add(struct sv_probes *probes, struct sv_subject *subject, enum sv
 		   struct sv_ref ref);
 /* Reads and judges them. `locals` is for Local objects, and otherwise NULL. */
 void sv_probes_judge(struct sv_probes *probes, struct sv_api *api, struct sv_locals *locals);
-/* pods.c: lists the pods of unfinished workloads, by namespace. A crash makes one Unhealthy. */
+/* pods.c: lists the pods that workloads need, by namespace. A crash makes one Unhealthy. */
 void sv_probes_explain_by_pods(struct sv_probes *probes, struct sv_api *api);
 /* surroundings.c: reads the StorageClasses and Events that some need, after their pods. */
 void sv_probes_explain_by_surroundings(struct sv_probes *probes, struct sv_api *api);

@@ -16,9 +16,10 @@ struct sv_census {
 	const json_t *workload;
 	struct sv_selector *selector;
 	int64_t now;
-	struct sv_readiness worst;  /* among equals, the one that has waited longest */
-	struct sv_readiness failed; /* the latest pod that has ended in failure */
-	int64_t last_step;          /* of any pod */
+	struct sv_readiness worst;   /* among equals, the one that has waited longest */
+	struct sv_readiness failed;  /* the latest pod that has ended in failure */
+	int64_t last_step;           /* of any pod */
+	struct sv_readiness crashed; /* the worst that has lately crashed */
 	struct arrival *ready;
 	size_t ready_count;
 	bool any_runs;
@@ -59,6 +60,7 @@ void sv_census_free(struct sv_census *census)
 	sv_selector_free(census->selector);
 	sv_readiness_clear(&census->worst);
 	sv_readiness_clear(&census->failed);
+	sv_readiness_clear(&census->crashed);
 	free(census->ready);
 	free(census);
 }
@@ -142,6 +144,17 @@ static void judge_leaving(struct sv_census *census, const json_t *pod, struct sv
 		sv_readiness_set(state, SV_PROGRESSING, "still terminating");
 }
 
+static void keep_if_crashed(struct sv_census *census, json_t *pod, const struct sv_readiness *state)
+{
+	if (!state->container || !is_worse(state, &census->crashed) ||
+	    !(state->verdict == SV_UNHEALTHY ||
+	      sv_condition_holds(sv_object_condition_peek(pod, "Ready"))))
+		return;
+	sv_auto_readiness copy = {SV_HEALTHY};
+	sv_judge_pod(pod, census->now, &copy);
+	keep(&census->crashed, &copy, pod);
+}
+
 void sv_census_add(struct sv_census *census, json_t *pod)
 {
 	if (!owns(census, pod))
@@ -165,6 +178,7 @@ void sv_census_add(struct sv_census *census, json_t *pod)
 		*SV_APPEND(census->ready, census->ready_count) =
 			(struct arrival){sv_created_at(pod), state.since};
 	}
+	keep_if_crashed(census, pod, &state);
 	census->last_step = sv_later(census->last_step, state.since);
 	census->any_runs |= !leaving && (sv_equal(phase, "Running") || state.container);
 	if (state.verdict != SV_HEALTHY && is_worse(&state, &census->worst))
@@ -250,6 +264,16 @@ static void weigh_for_replicas(struct sv_readiness *state, const struct sv_censu
 	state->since = sv_later(state->since, census->last_step);
 }
 
+/* It has all the pods that it needs, so only a crash says more than it does. */
+static void weigh_for_ready(struct sv_readiness *state, const struct sv_census *census)
+{
+	if (!census->crashed.pod)
+		return;
+	sv_readiness_set(state, SV_PROGRESSING, "its pods are ready for the moment");
+	state->since = census->crashed.since;
+	blame_pod(state, census, &census->crashed);
+}
+
 static void weigh_for_job(struct sv_readiness *state, const struct sv_census *census)
 {
 	if (state->verdict == SV_HEALTHY && census->failed.pod) {
@@ -292,6 +316,8 @@ void sv_readiness_weigh_pods(struct sv_readiness *state, const struct sv_census 
 			state->patience = SV_NEVER_STUCK;
 	} else if (batch) {
 		weigh_for_job(state, census);
+	} else if (state->verdict == SV_HEALTHY) {
+		weigh_for_ready(state, census);
 	} else {
 		weigh_for_replicas(state, census);
 	}

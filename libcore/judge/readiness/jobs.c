@@ -97,7 +97,11 @@ void sv_judge_cron_job(const json_t *object, int64_t now, struct sv_readiness *s
 	judge_last_run(object, scheduled, state);
 	int64_t last =
 		sv_later(scheduled ? scheduled : sv_created_at(object), sv_edited_at(object));
-	int64_t due = sv_schedule_overdue_since(sv_text_at(object, "spec", "schedule"), last, now);
+	/* A long run may have made it skip those that fell due meanwhile. */
+	last = sv_later(last, sv_instant_at(object, "status", "lastSuccessfulTime"));
+	const char *zone = sv_text_at(object, "spec", "timeZone");
+	int64_t due = sv_schedule_overdue_since(sv_text_at(object, "spec", "schedule"),
+						*zone && !sv_ends(zone, "UTC"), last, now);
 	if (!due || state->verdict != SV_HEALTHY)
 		return;
 	sv_readiness_set(state, SV_PROGRESSING, "it has missed its schedule (%s)",

@@ -5,9 +5,11 @@
 #include "judge/readiness/rules.h"
 #include "judge/readiness/times.h"
 
-/* The kubelet forgets a container's back-off once it has run for this long. */
-#define CRASH_MEMORY_SECONDS 600
 #define RESTARTS_OF_A_LOOP 3
+/* One or two restarts cast doubt only after a run this short. */
+#define BRIEF_RUN_SECONDS 120
+/* A container has got over its crash once it has run half as long again as before, and this. */
+#define PROOF_SECONDS 30
 
 static const char *const container_lists[] = {"initContainerStatuses", "containerStatuses"};
 
@@ -26,7 +28,7 @@ bool sv_container_has_crashed(const json_t *pod, const char *name)
 		/* A crash from long before it was last ready says nothing of today's trouble. */
 		int64_t ended = sv_instant_at(last, "finishedAt");
 		int64_t unready = sv_condition_since(sv_object_condition_peek(pod, "Ready"));
-		return last && (!ended || ended + CRASH_MEMORY_SECONDS >= unready);
+		return last && (!ended || ended + SV_CRASH_MEMORY_SECONDS >= unready);
 	}
 	return false;
 }
@@ -39,6 +41,7 @@ static void blame_exit(struct sv_readiness *state, const json_t *container, cons
 	if (ended)
 		sv_buffer_format(&state->why, " (%s, exit code %lld)", sv_text_at(ended, "reason"),
 				 (long long)sv_integer_at(ended, "exitCode"));
+	free(state->container);
 	state->container = sv_copy(name);
 }
 
@@ -49,8 +52,28 @@ static bool runs_between_crashes(const json_t *container, int64_t now)
 	       sv_integer_at(container, "restartCount") >= RESTARTS_OF_A_LOOP &&
 	       sv_integer_at(last, "exitCode") &&
 	       sv_instant_at(last, "finishedAt") - sv_instant_at(last, "startedAt") <
-		       CRASH_MEMORY_SECONDS &&
-	       now - sv_instant_at(last, "finishedAt") < CRASH_MEMORY_SECONDS;
+		       SV_CRASH_MEMORY_SECONDS &&
+	       now - sv_instant_at(last, "finishedAt") < SV_CRASH_MEMORY_SECONDS;
+}
+
+/* Without a readiness probe, or with one that passes, a crash loop is ready between its crashes. */
+static void judge_ready_container(const json_t *container, int64_t now, struct sv_readiness *state)
+{
+	const json_t *last = last_run_peek(container);
+	int64_t began = sv_instant_at(last, "startedAt"), ended = sv_instant_at(last, "finishedAt");
+	int64_t started = sv_instant_at(container, "state", "running", "startedAt");
+	int64_t ran = ended - began, runs = now - started;
+	if (!began || !ended || !started || ran >= SV_CRASH_MEMORY_SECONDS ||
+	    runs >= sv_earlier(ran + ran / 2 + PROOF_SECONDS, SV_CRASH_MEMORY_SECONDS))
+		return;
+	if (sv_integer_at(container, "restartCount") >= RESTARTS_OF_A_LOOP) {
+		blame_exit(state, container, "keeps exiting", last);
+		state->since = ended;
+	} else if (ran < BRIEF_RUN_SECONDS && state->verdict == SV_HEALTHY) {
+		blame_exit(state, container, "has just restarted", last);
+		state->verdict = SV_PROGRESSING;
+		state->since = started;
+	}
 }
 
 static void judge_container(const json_t *pod, const json_t *container, int64_t now,
@@ -139,14 +162,19 @@ void sv_judge_pod(const json_t *pod, int64_t now, struct sv_readiness *state)
 	const char *phase = sv_or(sv_text_at(pod, "status", "phase"), "Pending");
 	const json_t *ready = sv_object_condition_peek(pod, "Ready");
 	state->since = sv_condition_since(ready);
-	if (sv_equal(phase, "Succeeded") ||
-	    (sv_equal(phase, "Running") && sv_condition_holds(ready)))
+	if (sv_equal(phase, "Succeeded"))
 		return;
+	bool serves = sv_equal(phase, "Running") && sv_condition_holds(ready);
 	for (size_t i = 0; i < SV_COUNT(container_lists); i++) {
-		sv_json_each(container, sv_at(pod, "status", container_lists[i]))
-			if (state->verdict == SV_HEALTHY)
+		sv_json_each(container, sv_at(pod, "status", container_lists[i])) {
+			if (serves)
+				judge_ready_container(container, now, state);
+			else if (state->verdict == SV_HEALTHY)
 				judge_container(pod, container, now, state);
+		}
 	}
+	if (serves)
+		return;
 	if (state->verdict == SV_HEALTHY)
 		judge_wait(pod, phase, state);
 	if (!state->since || state->verdict == SV_PROGRESSING)

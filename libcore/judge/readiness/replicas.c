@@ -69,6 +69,19 @@ static void look_outside(const json_t *object, struct sv_readiness *state)
 		state->since = sv_later(state->since, sv_condition_since(failure));
 }
 
+/*
+ * A crash loop may be ready just now. Each of its crashes changes the workload's status, so one
+ * whose status has stood still has none, and its pods need not be read.
+ */
+static void look_further(const json_t *object, int64_t now, struct sv_readiness *state)
+{
+	int64_t written = sv_status_written_at(object);
+	if (state->verdict != SV_HEALTHY)
+		look_outside(object, state);
+	else if (wanted_replicas(object) && (!written || now - written < SV_CRASH_MEMORY_SECONDS))
+		state->needs = SV_NEEDS_PODS;
+}
+
 /* Pausing holds back a rollout. It does not excuse pods that are down. */
 static bool judge_paused(const json_t *object, struct sv_readiness *state)
 {
@@ -107,7 +120,6 @@ static void judge_rollout(const json_t *object, bool finished, struct sv_readine
 
 void sv_judge_deployment(const json_t *object, int64_t now, struct sv_readiness *state)
 {
-	(void)now;
 	const json_t *progress = sv_object_condition_peek(object, "Progressing");
 	const char *reason = sv_text_at(progress, "reason");
 	bool finished = sv_condition_holds(progress) && sv_equal(reason, "NewReplicaSetAvailable");
@@ -115,16 +127,14 @@ void sv_judge_deployment(const json_t *object, int64_t now, struct sv_readiness 
 		sv_readiness_set(state, SV_UNHEALTHY, "%s", reason);
 		state->since = sv_condition_since(progress);
 		state->final = true;
-	} else if (judge_paused(object, state)) {
-		return;
-	} else {
+	} else if (!judge_paused(object, state)) {
 		judge_rollout(object, finished, state);
 		/* The controller renews this time at each step of a rollout. */
 		if (!finished && sv_condition_holds(progress))
 			state->since = sv_instant_at(progress, "lastUpdateTime");
 	}
-	if (state->verdict != SV_HEALTHY)
-		look_outside(object, state);
+	if (state->verdict != SV_SUSPENDED)
+		look_further(object, now, state);
 }
 
 static void note_old_pods(struct sv_readiness *state, json_int_t old)
@@ -154,19 +164,18 @@ static void judge_revision(const json_t *object, json_int_t wanted, struct sv_re
 
 void sv_judge_stateful_set(const json_t *object, int64_t now, struct sv_readiness *state)
 {
-	(void)now;
 	json_int_t wanted = wanted_replicas(object);
 	if (!lacks(object, "replicas", wanted, "created", state) &&
 	    !lacks(object, "readyReplicas", wanted, "ready", state) &&
+	    !(sv_integer_at(object, "spec", "minReadySeconds") &&
+	      lacks(object, "availableReplicas", wanted, "available", state)) &&
 	    !has_extra_pods(object, state))
 		judge_revision(object, wanted, state);
-	if (state->verdict != SV_HEALTHY)
-		look_outside(object, state);
+	look_further(object, now, state);
 }
 
 void sv_judge_daemon_set(const json_t *object, int64_t now, struct sv_readiness *state)
 {
-	(void)now;
 	json_int_t wanted = sv_status_count(object, "desiredNumberScheduled");
 	if (!sv_at(object, "status", "observedGeneration"))
 		sv_readiness_set(state, SV_PROGRESSING, "its controller has not seen it yet");
@@ -176,16 +185,15 @@ void sv_judge_daemon_set(const json_t *object, int64_t now, struct sv_readiness 
 		 !lacks(object, "numberAvailable", wanted, "available", state) &&
 		 !lacks(object, "numberReady", wanted, "ready", state) && updates_on_delete(object))
 		note_old_pods(state, wanted - sv_status_count(object, "updatedNumberScheduled"));
-	if (state->verdict != SV_HEALTHY)
-		look_outside(object, state);
+	look_further(object, now, state);
 }
 
 void sv_judge_replica_set(const json_t *object, int64_t now, struct sv_readiness *state)
 {
-	(void)now;
 	json_int_t wanted = wanted_replicas(object);
-	if (lacks(object, "fullyLabeledReplicas", wanted, "created", state) ||
-	    lacks(object, "availableReplicas", wanted, "available", state) ||
-	    lacks(object, "readyReplicas", wanted, "ready", state) || has_extra_pods(object, state))
-		look_outside(object, state);
+	if (!lacks(object, "fullyLabeledReplicas", wanted, "created", state) &&
+	    !lacks(object, "availableReplicas", wanted, "available", state) &&
+	    !lacks(object, "readyReplicas", wanted, "ready", state))
+		has_extra_pods(object, state);
+	look_further(object, now, state);
 }

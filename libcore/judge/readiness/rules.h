@@ -18,6 +18,8 @@ void sv_judge_job(const json_t *object, int64_t now, struct sv_readiness *state)
 void sv_judge_cron_job(const json_t *object, int64_t now, struct sv_readiness *state);
 
 /* pod.c */
+/* The kubelet forgets a container's back-off once it has run for this long. */
+#define SV_CRASH_MEMORY_SECONDS 600
 /* What a pod adds to its workload's verdict: SV_UNHEALTHY if it crashes or cannot start. */
 void sv_judge_pod(const json_t *pod, int64_t now, struct sv_readiness *state);
 void sv_judge_bare_pod(const json_t *pod, int64_t now, struct sv_readiness *state);

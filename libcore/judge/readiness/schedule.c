@@ -144,7 +144,17 @@ static int64_t next_run(const struct schedule *schedule, int64_t after)
 	return 0;
 }
 
-int64_t sv_schedule_overdue_since(const char *text, int64_t last, int64_t now)
+/* The hour that summer time skips is early in the night, in spring of either hemisphere. */
+static bool may_be_skipped(int64_t run)
+{
+	struct tm date = {0};
+	gmtime_r(&(time_t){run}, &date);
+	int month = date.tm_mon + 1;
+	return date.tm_hour <= 3 && (date.tm_wday == 0 || date.tm_wday == 5) &&
+	       (month == 3 || month == 4 || month == 9 || month == 10);
+}
+
+int64_t sv_schedule_overdue_since(const char *text, bool shifts, int64_t last, int64_t now)
 {
 	struct schedule schedule = {0};
 	if (last <= 0 || !read_schedule(&schedule, text))
@@ -152,6 +162,8 @@ int64_t sv_schedule_overdue_since(const char *text, int64_t last, int64_t now)
 	bool each_hour = schedule.any[HOURS] && schedule.any[DAYS] && schedule.any[MONTHS] &&
 			 schedule.any[WEEKDAYS];
 	int64_t next = next_run(&schedule, each_hour ? last : last + FURTHEST_EAST);
+	if (next && shifts && may_be_skipped(next))
+		next = next_run(&schedule, next + HOUR);
 	int64_t due = each_hour ? last + HOUR : next + FURTHEST_WEST;
 	return next && due < now ? due : 0;
 }

@@ -30,7 +30,7 @@ void sv_readiness_by_condition(struct sv_readiness *state, enum sv_verdict verdi
 void sv_readiness_unseen(struct sv_readiness *state, const json_t *object)
 {
 	sv_readiness_set(state, SV_PROGRESSING, "its controller has not seen the latest change");
-	state->since = sv_edited_at(object);
+	state->since = sv_may_have_been_scaled(object) ? 0 : sv_edited_at(object);
 	state->final = false;
 	/* Only managedFields date an edit, and the status may be far older than that. */
 	bool undated = !state->since && sv_integer_at(object, "metadata", "generation") > 1;

@@ -1,5 +1,6 @@
 #include "judge/readiness/times.h"
 
+#include "base/text.h"
 #include "doc/managed_fields.h"
 
 int64_t sv_instant_of(const json_t *text)
@@ -24,6 +25,17 @@ int64_t sv_edited_at(const json_t *object)
 	bool edited = written > sv_created_at(object) ||
 		      sv_integer_at(object, "metadata", "generation") > 1;
 	return edited ? written : 0;
+}
+
+bool sv_may_have_been_scaled(const json_t *object)
+{
+	struct sv_writes writes = sv_object_writes(object);
+	sv_json_each(entry, sv_at(object, "metadata", "managedFields")) {
+		struct sv_writer writer = sv_writer_of(entry);
+		if (sv_equal(writer.subresource, "scale") && !*writer.time)
+			return writes.status >= writes.spec;
+	}
+	return false;
 }
 
 int64_t sv_status_written_at(const json_t *object)

@@ -15,5 +15,7 @@ int64_t sv_first_known(int64_t left, int64_t right);
 int64_t sv_condition_since(const json_t *condition);
 /* The last write to its spec, other than the one that created it. */
 int64_t sv_edited_at(const json_t *object);
+/* Whether a write to its scale subresource, which the server does not date, may be the last. */
+bool sv_may_have_been_scaled(const json_t *object);
 /* The last change of its status. */
 int64_t sv_status_written_at(const json_t *object);

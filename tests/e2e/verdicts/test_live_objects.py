@@ -84,6 +84,23 @@ def pod(owner, minutes, state="unready", made=None, image="app:2"):
     return {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec, "status": status}
 
 
+def restarted(owner, restarts, ran, up, code=1):
+    """Ready for `up` minutes, after a run of `ran` minutes."""
+    ready = pod(owner, up, "ready", made=60)
+    last = {"startedAt": ago(up + ran + 1), "finishedAt": ago(up + 1), "exitCode": code}
+    ready["status"]["containerStatuses"][0] |= {
+        **{"ready": True, "restartCount": restarts, "state": {"running": {"startedAt": ago(up)}}},
+        "lastState": {"terminated": {"reason": "Error" if code else "Completed", **last}},
+    }
+    return ready
+
+
+def scaled(live):
+    """The server does not date a write to the scale subresource."""
+    live["metadata"]["managedFields"].append({"subresource": "scale", "fieldsV1": {"f:spec": {}}})
+    return live
+
+
 def event(about, reason, message, first=50, last=1, **subject):
     kind, name = about.split("/")
     return {
@@ -119,6 +136,8 @@ def api_service(reason):
 REPLICA, MEMBER, DAEMON, RUN = "ReplicaSet/web-5d", "StatefulSet/web", "DaemonSet/web", "Job/web"
 ROLLED = condition("Progressing=True NewReplicaSetAvailable", 4 * WEEK)
 DOWN = condition("Available=False", WEEK)
+UP = condition("Available=True", WEEK)
+STIRRED = workload("Deployment", 3, ROLLED, UP, written=0)
 ON_DELETE = {"updateStrategy": {"type": "OnDelete"}}
 CLAIM = thing("v1", "PersistentVolumeClaim", {"storageClassName": "disks"}, phase="Pending")
 BALANCED = thing("v1", "Service", {"type": "LoadBalancer"})
@@ -203,6 +222,40 @@ CASES = {
     "a crash": (
         [workload("Deployment", 2), pod(REPLICA, 3, "CrashLoopBackOff")],
         *(BROKEN, 3, '"container": "app"'),
+    ),
+    "a crash loop, in a moment of being ready": (
+        [STIRRED, restarted(REPLICA, 9, 0.2, 0.1)],
+        *(BROKEN, 1.1, "container app keeps exiting (Error, exit code 1)"),
+    ),
+    "a slow loop that exits with 0": (
+        [workload("DaemonSet", 3, written=4), restarted(DAEMON, 9, 5, 4, code=0)],
+        *(BROKEN, 5, "health --logs"),
+    ),
+    "a first crash, and ready again": (
+        [STIRRED, restarted(REPLICA, 1, 0.2, 0.1)],
+        *(GOING, 0.1, "container app has just restarted"),
+    ),
+    "a crash loop that has ended": ([STIRRED, restarted(REPLICA, 9, 0.2, 2)], "Healthy", None, ""),
+    "a restart after days": ([STIRRED, restarted(REPLICA, 9, WEEK, 0.1)], "Healthy", None, ""),
+    "a crash that its workload does not show yet": (
+        [STIRRED, pod(REPLICA, 0, "CrashLoopBackOff")],
+        *(BROKEN, 0, "CrashLoopBackOff"),
+    ),
+    "a pod that goes, of a workload that has all it needs": (
+        [STIRRED, pod(REPLICA, WEEK), merged(pod(REPLICA, 5, "CrashLoopBackOff"), DELETED)],
+        *("Healthy", None, ""),
+    ),
+    "a bare pod in a crash loop": (
+        [merged(restarted(REPLICA, 9, 0.2, 0.1), {"metadata": {"ownerReferences": None}})],
+        *(BROKEN, 1.1, "keeps exiting"),
+    ),
+    "an old workload that has just been scaled": (
+        [scaled(workload("Deployment", 3, observedGeneration=1, edited=WEEK, written=90))],
+        *(GOING, 90, "has not seen the latest change"),
+    ),
+    "pods that have not been ready for long enough": (
+        [workload("StatefulSet", 3, spec={"minReadySeconds": 60}, availableReplicas=2, written=0)],
+        *(GOING, 0, "2 of 3 pods available"),
     ),
     "the crash of a namesake, and an evicted pod": (
         [
@@ -302,6 +355,10 @@ CASES = {
     "a CronJob that starts nothing": (
         [cron_job(WEEK + 450, WEEK), event("CronJob/web", "UnknownTimeZone", "no such zone")],
         *(STUCK, WEEK + 450 - 36 * 60, "no such zone"),
+    ),
+    "a CronJob whose long run made it skip the next": (
+        [cron_job(210, 5, {"schedule": "0 * * * *", "concurrencyPolicy": "Forbid"})],
+        *("Healthy", None, ""),
     ),
     "a suspended CronJob": ([cron_job(WEEK, 2 * WEEK, {"suspend": True})], "Healthy", None, "susp"),
     "a claim that awaits a consumer": (

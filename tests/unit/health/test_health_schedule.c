@@ -30,16 +30,29 @@ static const struct {
 TEST(when_a_run_is_overdue)
 {
 	for (size_t i = 0; i < SV_COUNT(rows); i++) {
-		int64_t due = sv_schedule_overdue_since(rows[i].schedule, sv_time_of(LAST_RUN),
-							sv_time_of("2027-01-01T00:00:00Z"));
+		int64_t due =
+			sv_schedule_overdue_since(rows[i].schedule, false, sv_time_of(LAST_RUN),
+						  sv_time_of("2027-01-01T00:00:00Z"));
 		sv_auto_free char *text = sv_time_format(due);
 		if (due != sv_time_of(rows[i].overdue))
 			fail_msg("%s is overdue at %s", rows[i].schedule, text);
 	}
 }
 
+TEST(summer_time_may_skip_a_run)
+{
+	int64_t saturday = sv_time_of("2026-03-28T01:30:00Z");
+	int64_t sunday_evening = sv_time_of("2026-03-29T20:00:00Z");
+	assert_true(sv_schedule_overdue_since("30 2 * * *", false, saturday, sunday_evening));
+	assert_false(sv_schedule_overdue_since("30 2 * * *", true, saturday, sunday_evening));
+	assert_true(sv_schedule_overdue_since("30 6 * * *", true, saturday, sunday_evening));
+}
+
 int main(void)
 {
-	const struct CMUnitTest tests[] = {cmocka_unit_test(when_a_run_is_overdue)};
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(when_a_run_is_overdue),
+		cmocka_unit_test(summer_time_may_skip_a_run),
+	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
