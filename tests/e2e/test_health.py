@@ -42,6 +42,15 @@ def test_provisioned_is_checked_against_live_workloads(fleet, edge, sveltos):
 
     roll_out(edge.api, web)
     assert sveltos("health").exit == 0
+    assert len([event for event in edge.api.audit() if "/pods" in event["requestURI"]]) == 1
+
+    # The pods of a workload whose status has stood still are not read.
+    writes = edge.api.get(web)["metadata"]["managedFields"]
+    earlier = {"manager": "earlier", "time": "2020-01-01T00:00:00Z"}  # a time alone is ignored
+    aged = {"metadata": {"managedFields": [write | earlier for write in writes]}}
+    edge.api.request("PATCH", edge.api.path(web), aged, "application/merge-patch+json")
+    edge.api.clear_audit()
+    assert sveltos("health").exit == 0
     assert not [event for event in edge.api.audit() if "/pods" in event["requestURI"]]
 
     edge.api.delete(web)

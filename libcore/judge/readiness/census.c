@@ -146,9 +146,13 @@ static void judge_leaving(struct sv_census *census, const json_t *pod, struct sv
 
 static void keep_if_crashed(struct sv_census *census, json_t *pod, const struct sv_readiness *state)
 {
+	const json_t *ready = sv_object_condition_peek(pod, "Ready");
+	int64_t unready = sv_condition_since(ready),
+		written = sv_status_written_at(census->workload);
+	/* One that was down before the workload counted its pods is not among those it needs. */
+	bool just_crashed = state->verdict == SV_UNHEALTHY && written && unready >= written;
 	if (!state->container || !is_worse(state, &census->crashed) ||
-	    !(state->verdict == SV_UNHEALTHY ||
-	      sv_condition_holds(sv_object_condition_peek(pod, "Ready"))))
+	    !(sv_condition_holds(ready) || just_crashed))
 		return;
 	sv_auto_readiness copy = {SV_HEALTHY};
 	sv_judge_pod(pod, census->now, &copy);

@@ -168,6 +168,14 @@ static enum sv_tone tone_of_unfamiliar(const json_t *condition)
 	return failed || reason == SV_TONE_GOOD ? reason : SV_TONE_NONE;
 }
 
+/* Paused, Stopped. A step of something that is ready may have stopped because it is done. */
+static enum sv_tone tone_of_rest(const struct list *list, const json_t *condition)
+{
+	bool done = list->vouched && sv_last_word_among(sv_text_at(condition, "type"), "stopped") &&
+		    tone_of_reason(condition) == SV_TONE_GOOD;
+	return truth_of(condition) == HOLDS && !done ? SV_TONE_RESTING : SV_TONE_NONE;
+}
+
 static enum sv_tone tone_of(const struct list *list, const json_t *condition)
 {
 	const char *type = sv_text_at(condition, "type");
@@ -181,12 +189,8 @@ static enum sv_tone tone_of(const struct list *list, const json_t *condition)
 		return SV_TONE_NONE;
 	if (of_type == SV_TONE_FAILING || of_type == SV_TONE_LACKING)
 		return tone_of_problem(list, condition, of_type);
-	/* A step may have stopped because it is done. */
 	if (of_type == SV_TONE_RESTING)
-		return truth == HOLDS && !(list->vouched && sv_last_word_among(type, "stopped") &&
-					   tone_of_reason(condition) == SV_TONE_GOOD)
-			       ? of_type
-			       : SV_TONE_NONE;
+		return tone_of_rest(list, condition);
 	if (of_type == SV_TONE_BUSY || of_type == SV_TONE_WAITING)
 		return tone_of_activity(list, condition, of_type);
 	if (truth == HOLDS && of_type == SV_TONE_NONE && !list->vouched)

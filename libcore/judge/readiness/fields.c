@@ -91,22 +91,27 @@ static void take_part_state(struct sv_signs *signs, const struct part *part, con
 		take(signs, part, tone, key, value);
 }
 
+static enum sv_tone tone_of_switch(const struct sv_signs *signs, const struct part *part,
+				   const char *word, bool on)
+{
+	bool vital = sv_word_among(word, "healthy valid pass passed success");
+	bool gradual = sv_word_among(word, "ready readytouse available synced");
+	bool step = sv_word_among(word, "applied created");
+	if (on && sv_word_among(word, "paused suspended"))
+		return SV_TONE_RESTING;
+	if (on)
+		return vital || gradual || step ? SV_TONE_GOOD : SV_TONE_NONE;
+	if (vital || (step && !signs->vouched && *explanation_peek(part->fields)))
+		return SV_TONE_FAILING;
+	return gradual && !signs->vouched ? SV_TONE_LACKING : SV_TONE_NONE;
+}
+
 static void take_switch(struct sv_signs *signs, const struct part *part, const char *key, bool on)
 {
 	sv_auto_free char *lower = sv_lower(key);
 	const char *word = sv_starts(lower, "is") ? lower + strlen("is") : lower;
-	enum sv_tone tone = SV_TONE_NONE;
-	if (sv_word_among(word, "healthy valid pass passed success"))
-		tone = on ? SV_TONE_GOOD : SV_TONE_FAILING;
-	else if (sv_word_among(word, "ready readytouse available synced"))
-		tone = on ? SV_TONE_GOOD : signs->vouched ? SV_TONE_NONE : SV_TONE_LACKING;
-	else if (sv_word_among(word, "applied created"))
-		tone = on                                                   ? SV_TONE_GOOD
-		       : !signs->vouched && *explanation_peek(part->fields) ? SV_TONE_FAILING
-									    : SV_TONE_NONE;
-	else if (on && sv_word_among(word, "paused suspended"))
-		tone = SV_TONE_RESTING;
-	else if (on && sv_tone_of(key) == SV_TONE_FAILING && !sv_any_word_among(key, settings))
+	enum sv_tone tone = tone_of_switch(signs, part, word, on);
+	if (on && sv_tone_of(key) == SV_TONE_FAILING && !sv_any_word_among(key, settings))
 		tone = SV_TONE_FAILING;
 	bool speaks_for_whole =
 		!part->path || (part->stands_in && !part->listed && sv_equal(word, "ready"));

@@ -241,8 +241,8 @@ CASES = {
         [STIRRED, pod(REPLICA, 0, "CrashLoopBackOff")],
         *(BROKEN, 0, "CrashLoopBackOff"),
     ),
-    "a pod that goes, of a workload that has all it needs": (
-        [STIRRED, pod(REPLICA, WEEK), merged(pod(REPLICA, 5, "CrashLoopBackOff"), DELETED)],
+    "pods that are left over, of a workload that has all it needs": (
+        [STIRRED, pod(REPLICA, WEEK), pod(REPLICA, 5, "CrashLoopBackOff")],
         *("Healthy", None, ""),
     ),
     "a bare pod in a crash loop": (
