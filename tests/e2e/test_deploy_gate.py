@@ -7,7 +7,7 @@ import yaml
 
 from support.api import ref
 from support.crds import FLUX
-from support.model import Release, Source
+from support.model import Release, Source, timestamp
 from support.objects import config_map, deployment, rolled_out, secret
 from support.proposals import edited, holding
 from support.sources import archive, digest, write_tree
@@ -220,6 +220,18 @@ def test_it_ends_early_on_a_failure_that_will_not_heal(sveltos, web):
     give_up(web)
     result = sveltos.json("health", "--wait", "--timeout=90s", "--fail-on=Unknown")
     assert result.exit == 1 and result.report["endedEarly"] and "timedOut" not in result.report
+
+
+def test_that_goes_for_a_dependency_too(fleet, edge, sveltos, web):
+    top = fleet.deploy(fleet.profile("top", config_map("top"), dependsOn=["web"]), edge)
+    status = {"featureSummaries": None, "dependencies": "ClusterProfile web is a dependency"}
+    fleet.api.set_status(top.summary, status)
+    time.sleep(1.1)
+    web.set_feature("Resources", lastAppliedTime=timestamp())
+    give_up(web)
+    assert sveltos.json("health", "-p", "top", "--wait", "--timeout=90s").report["endedEarly"]
+    edit(fleet, web, config_map("fixed"))
+    assert "final" not in only(sveltos.json("health", "-p", "top"))["causes"][0]
 
 
 def test_but_not_when_the_fix_is_on_its_way(fleet, sveltos, web):

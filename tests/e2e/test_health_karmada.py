@@ -136,6 +136,22 @@ def test_wait_outlasts_fully_applied(karmada, plugin, user):
     assert result.exit == 0 and result.item("web-deployment")["verdict"] == "Healthy"
 
 
+def test_the_gate_counts_members(karmada, plugin):
+    web = Propagation(karmada, deployment("web"))
+    web.report(two="Unhealthy")
+    gate = ("health", "--wait", "--timeout=0")
+    result = plugin.json(*gate)
+    assert result.exit == 1 and "2 of 2 updated, 1 failing" in result.stderr
+    assert [plugin(*gate, f"--min-healthy={n}").exit for n in ("1", "50%", "2")] == [0, 0, 1]
+
+    down = {"conditions": [{"type": "Ready", "status": "False", "reason": "Offline"}]}
+    karmada.set_status(ref("cluster.karmada.io/v1alpha1", "Cluster", "two"), down)
+    assert plugin.json(*gate).report["progress"]["updated"] == 1
+    assert plugin(*gate, "--skip=Unreachable").exit == 0
+    web.report(one="Unhealthy")
+    assert plugin(*gate, "--skip=Unreachable").exit == 1
+
+
 def test_wait_never_passes_on_an_old_status(karmada, plugin):
     web = Propagation(karmada, deployment("web"))
     karmada.patch(web.template, {"spec": {"replicas": 5}})

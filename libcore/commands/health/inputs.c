@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "commands/health/subject.h"
+#include "controller/holds.h"
 #include "controller/status.h"
 #include "desired/desired.h"
 #include "desired/source/sources.h"
@@ -58,7 +59,7 @@ static void read_drift_report(const struct sv_subject *subject, struct sv_featur
 				       sv_scan_agent_reports_peek(job->scan)->error.code;
 }
 
-void sv_subject_read_inputs(struct sv_subject *subject, struct sv_feature_inputs *inputs)
+static void read_own_inputs(const struct sv_subject *subject, struct sv_feature_inputs *inputs)
 {
 	const struct sv_summary *summary = subject->summary;
 	if (summary->paused || summary->deleting ||
@@ -74,4 +75,19 @@ void sv_subject_read_inputs(struct sv_subject *subject, struct sv_feature_inputs
 		if (state == SV_FEATURE_PENDING)
 			read_drift_report(subject, &inputs[feature]);
 	}
+}
+
+void sv_subject_read_inputs(struct sv_subject *subject, struct sv_feature_inputs *inputs)
+{
+	const struct sv_fleet *fleet = subject->job->scan->fleet;
+	if (!json_array_size(sv_at(subject->summary->spec, "dependsOn")) ||
+	    !(sv_summary_holds(fleet, subject->summary, subject->object, SV_FEATURE_COUNT) &
+	      SV_HOLD_DEPENDENCY)) {
+		read_own_inputs(subject, inputs);
+		return;
+	}
+	const struct sv_summary *root = sv_dependency_root_peek(fleet, subject->summary);
+	json_auto_t *object = root ? sv_summary_object(root) : NULL;
+	if (root)
+		read_own_inputs(&(struct sv_subject){subject->job, root, object}, inputs);
 }

@@ -14,7 +14,7 @@ bool sv_quorum_read(struct sv_quorum *quorum, const char *text, struct sv_error 
 	return (digits && quorum->least &&
 		(quorum->percent ? quorum->least <= 100 : !text[digits])) ||
 	       sv_fail(err, SV_INVALID,
-		       "--min-healthy \"%s\": give a number of bindings from 1, or a whole "
+		       "--min-healthy \"%s\": give a number from 1, or a whole "
 		       "percentage from 1%% to 100%%",
 		       text);
 }
@@ -31,74 +31,97 @@ static bool is_skipped_for(const struct sv_options *options, const struct sv_fin
 	       sv_options_list_has(options->skip, "Suspended");
 }
 
-/* A cause names its cluster only where a binding has several, and each is skipped on its own. */
-static bool is_skipped(const struct sv_options *options, const struct sv_finding *finding)
-{
-	const json_t *causes = sv_at(finding->details, "causes");
-	json_auto_t *skipped = json_object();
-	sv_json_each(cause, causes)
-		if (is_skipped_for(options, finding, cause))
-			json_object_set_new(skipped, sv_text_at(cause, "cluster"), json_true());
-	sv_json_each(cause, causes)
-		if (!sv_at(skipped, "") && !sv_at(skipped, sv_text_at(cause, "cluster")))
-			return false;
-	return json_object_size(skipped);
-}
-
-/* A failure says nothing of an edit that has yet to arrive, which may be its fix. */
-static bool is_lost(const struct sv_finding *finding)
-{
-	bool final = false;
-	sv_json_each(cause, sv_at(finding->details, "causes")) {
-		if (sv_one_of(sv_text_at(cause, "reason"), "Outdated", "Undeployed",
-			      "ReleaseOutdated", "ReleasePending", "Provisioning"))
-			return false;
-		final |= sv_true_at(cause, "final");
-	}
-	return final;
-}
-
-static bool has_reached_goal(const struct sv_scan *scan, const struct sv_finding *finding)
-{
-	return finding->verdict == SV_HEALTHY ||
-	       (sv_health_awaits_applied(scan) && sv_true_at(finding->details, "applied"));
-}
-
-struct counting {
-	const struct sv_scan *scan;
-	struct sv_tally tally;
-	size_t skipped;
-	bool checked_a_target; /* of a binding that is skipped for its others */
-	enum sv_verdict worst;
+/* A binding in one of its clusters. */
+struct target {
+	enum sv_verdict verdict;
+	bool applied;
+	bool skipped;
+	bool final;
+	bool awaits_edit; /* a failure says nothing of an edit on its way, which may be its fix */
 };
 
-static void count(struct counting *counting, const struct sv_finding *finding)
+static void take_causes(struct target *target, const struct sv_options *options,
+			const struct sv_finding *finding, const json_t *causes)
 {
-	struct sv_tally *tally = &counting->tally;
-	bool reached = has_reached_goal(counting->scan, finding);
-	if (!reached && is_skipped(&counting->scan->options, finding)) {
-		counting->skipped++;
-		counting->checked_a_target |=
-			sv_json_find_peek(sv_at(finding->details, "clusters"), "verdict",
-					  sv_verdict_name_peek(SV_HEALTHY)) != NULL;
-		return;
+	sv_json_each(cause, causes) {
+		target->skipped |= is_skipped_for(options, finding, cause);
+		target->final |= sv_true_at(cause, "final");
+		target->awaits_edit |=
+			sv_one_of(sv_text_at(cause, "reason"), "Outdated", "Undeployed",
+				  "ReleaseOutdated", "ReleasePending", "Provisioning");
 	}
-	if (!reached && finding->excused)
-		return;
-	tally->total++;
-	tally->updated += sv_true_at(finding->details, "applied");
-	tally->healthy += reached;
-	if (reached)
-		return;
-	tally->failing += finding->verdict == SV_FAILED || finding->verdict == SV_UNHEALTHY;
-	tally->lost += is_lost(finding);
-	if (finding->verdict <= counting->worst)
-		return;
-	counting->worst = finding->verdict;
-	free(tally->example);
-	tally->example = sv_format("%s is %s: %s", finding->place.object.name,
-				   sv_verdict_name_peek(finding->verdict),
-				   sv_text_at(finding->details, "message"));
+}
+
+static enum sv_verdict verdict_named(const char *name)
+{
+	enum sv_verdict verdict = SV_HEALTHY;
+	while (verdict < SV_FAILED && !sv_equal(sv_verdict_name_peek(verdict), name))
+		verdict++;
+	return verdict;
+}
+
+struct targets {
+	struct target *all;
+	size_t count;
+};
+
+/* A cause that names no cluster holds for all. A binding with no target counts as one. */
+static struct targets targets_of(const struct sv_options *options, const struct sv_finding *finding)
+{
+	json_auto_t *causes = json_object();
+	sv_json_each(cause, sv_at(finding->details, "causes"))
+		json_array_append(sv_json_ensure_array_peek(causes, sv_text_at(cause, "cluster")),
+				  cause);
+	struct target whole = {finding->verdict, sv_true_at(finding->details, "applied")};
+	take_causes(&whole, options, finding, sv_at(causes, ""));
+	struct targets targets = {0};
+	sv_json_each(entry, sv_at(finding->details, "clusters")) {
+		struct target *target = SV_APPEND(targets.all, targets.count);
+		*target = whole;
+		take_causes(target, options, finding, sv_at(causes, sv_text_at(entry, "name")));
+		if (sv_at(causes, ""))
+			continue;
+		target->verdict = verdict_named(sv_text_at(entry, "verdict"));
+		target->applied |= sv_true_at(entry, "applied");
+	}
+	if (!targets.count)
+		*SV_APPEND(targets.all, targets.count) = whole;
+	return targets;
+}
+
+static bool has_reached_goal(const struct sv_scan *scan, const struct target *target)
+{
+	return target->verdict == SV_HEALTHY || (sv_health_awaits_applied(scan) && target->applied);
+}
+
+/* How many of a binding's targets are skipped, and how many others are short of the goal. */
+struct shortfall {
+	size_t skipped;
+	size_t open;
+};
+
+static struct shortfall count(struct sv_tally *tally, const struct sv_scan *scan,
+			      const struct sv_finding *finding)
+{
+	struct shortfall shortfall = {0};
+	struct targets targets = targets_of(&scan->options, finding);
+	for (const struct target *target = targets.all; target < targets.all + targets.count;
+	     target++) {
+		bool reached = has_reached_goal(scan, target);
+		shortfall.skipped += !reached && target->skipped;
+		if (!reached && (target->skipped || finding->excused))
+			continue;
+		tally->total++;
+		tally->updated += target->applied;
+		tally->healthy += reached;
+		if (reached)
+			continue;
+		shortfall.open++;
+		tally->failing += target->verdict == SV_FAILED || target->verdict == SV_UNHEALTHY;
+		tally->lost += target->final && !target->awaits_edit;
+	}
+	free(targets.all);
+	return shortfall;
 }
 
 static char *key_of(struct sv_place place, bool with_profile)
@@ -117,18 +140,18 @@ static void note_waiver(json_t *waived, struct sv_place place, bool is_waived)
 	}
 }
 
-static void excuse(const struct sv_scan *scan, bool tolerates, struct sv_findings *findings)
+static void excuse(const struct shortfall *shortfalls, bool tolerates, struct sv_findings *findings)
 {
 	struct sv_findings kept = {0};
 	json_auto_t *waived = json_object();
 	for (size_t i = 0; i < findings->count; i++) {
 		struct sv_finding finding = sv_findings_get(findings, i);
-		bool open = !has_reached_goal(scan, &finding);
-		bool skipped = open && is_skipped(&scan->options, &finding);
+		bool skipped = shortfalls[i].skipped && !shortfalls[i].open;
+		bool passes = skipped || (shortfalls[i].open && tolerates);
 		if (skipped)
 			json_object_set_new(finding.details, "skipped", json_true());
-		finding.excused |= skipped || (open && tolerates);
-		note_waiver(waived, finding.place, skipped || (open && tolerates));
+		finding.excused |= passes;
+		note_waiver(waived, finding.place, passes);
 		sv_findings_add(&kept, finding);
 	}
 	for (size_t i = 0; i < findings->gaps.count; i++) {
@@ -145,18 +168,29 @@ static void excuse(const struct sv_scan *scan, bool tolerates, struct sv_finding
 struct sv_tally sv_tally_settle(const struct sv_scan *scan, struct sv_quorum quorum,
 				struct sv_findings *findings)
 {
-	struct counting counting = {scan};
+	struct sv_tally tally = {0};
+	sv_auto_free struct shortfall *shortfalls =
+		sv_alloc(findings->count + 1, sizeof(*shortfalls));
+	bool any_skipped = false;
+	enum sv_verdict worst = SV_HEALTHY;
 	for (size_t i = 0; i < findings->count; i++) {
 		sv_auto_finding finding = sv_findings_get(findings, i);
-		count(&counting, &finding);
+		shortfalls[i] = count(&tally, scan, &finding);
+		any_skipped |= shortfalls[i].skipped > 0;
+		if (!shortfalls[i].open || finding.verdict <= worst)
+			continue;
+		worst = finding.verdict;
+		free(tally.example);
+		tally.example = sv_format("%s is %s: %s", finding.place.object.name,
+					  sv_verdict_name_peek(worst),
+					  sv_text_at(finding.details, "message"));
 	}
-	struct sv_tally tally = counting.tally;
 	size_t least = (size_t)quorum.least;
 	tally.needed = quorum.percent ? (tally.total * least + 99) / 100 : least;
-	tally.all_skipped = counting.skipped && !tally.total && !counting.checked_a_target;
+	tally.all_skipped = any_skipped && !tally.total;
 	tally.tolerated = sv_tally_passes(&tally) ? tally.total - tally.healthy : 0;
-	if (counting.skipped || tally.tolerated)
-		excuse(scan, tally.tolerated, findings);
+	if (any_skipped || tally.tolerated)
+		excuse(shortfalls, tally.tolerated, findings);
 	return tally;
 }
 

@@ -12,7 +12,7 @@ struct sv_quorum {
 bool sv_quorum_read(struct sv_quorum *quorum, const char *text, struct sv_error *err);
 
 struct sv_tally {
-	/* Of the bindings that are neither skipped nor accepted. */
+	/* A binding counts once for each cluster, but not where it is skipped or accepted. */
 	size_t total;
 	size_t updated;
 	size_t healthy;

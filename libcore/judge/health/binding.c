@@ -133,6 +133,7 @@ static json_t *judge_target(const struct sv_health_facts *facts,
 	sv_json_set_text(entry, "verdict", sv_verdict_name_peek(sv_health_verdict(&part)));
 	sv_json_set_text(entry, "message",
 			 sv_or(sv_text_at(part.root, "message"), "applied and healthy"));
+	json_object_set_new(entry, "applied", json_boolean(!part.unapplied));
 	return entry;
 }
 

@@ -18,6 +18,9 @@ bool sv_deletion_judge(const struct sv_health_facts *facts, const struct sv_summ
 /* For a summary under SV_HOLD_DEPENDENCY: adds a Blocked cause that names the root of the chain. */
 void sv_dependency_blame(const struct sv_health_facts *facts, const struct sv_summary *summary,
 			 const json_t *object, struct sv_health *health);
+/* The summary at that root; NULL if there is none, as in a cycle. */
+const struct sv_summary *sv_dependency_root_peek(const struct sv_fleet *fleet,
+						 const struct sv_summary *summary);
 /* The profiles on the summary's cluster that depend on it, for a sentence; "" when none does. */
 char *sv_dependency_dependents(const struct sv_summary *summary);
 

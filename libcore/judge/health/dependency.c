@@ -8,9 +8,9 @@
 
 #define MAX_CHAIN 64
 
-/* Sets `*since` if the root's own deploy shows when it began. */
+/* Leaves in `health` what the root's own deploy shows. */
 static char *describe_root(const struct sv_health_facts *facts, const struct sv_dependency *root,
-			   int64_t *since)
+			   struct sv_health *health)
 {
 	if (root->absent)
 		return sv_copy("does not exist");
@@ -23,13 +23,13 @@ static char *describe_root(const struct sv_health_facts *facts, const struct sv_
 		return sv_copy("is paused");
 	if (holds & SV_HOLD_DRY_RUN)
 		return sv_copy("is in DryRun, and so is never provisioned");
-	sv_auto_health health = {0};
-	/* The facts' inputs are the dependent's. Whether the root is stuck, its own item says. */
-	const struct sv_health_facts own = {facts->fleet, facts->now, .quotes = facts->quotes};
-	sv_summary_judge_deploys(&own, root->summary, object, &health);
-	*since = sv_time_of(sv_text_at(health.root, "since"));
-	return sv_format("%s: %s", health.verdict == SV_FAILED ? "fails" : "is not provisioned yet",
-			 sv_text_at(health.root, "message"));
+	/* Whether the root is stuck, its own item says. */
+	struct sv_health_facts own = *facts;
+	own.stuck_seconds = 0;
+	sv_summary_judge_deploys(&own, root->summary, object, health);
+	return sv_format("%s: %s",
+			 health->verdict == SV_FAILED ? "fails" : "is not provisioned yet",
+			 sv_text_at(health->root, "message"));
 }
 
 /* Follows unmet dependencies to their root. False when they run in a circle. */
@@ -61,8 +61,8 @@ static void point_to_root(json_t *cause, const struct sv_summary *summary,
 		sv_suggest_dependencies(cause, summary->profile);
 }
 
-/* A cycle is read off the summaries, which an edit of the profiles may have yet to reach. */
-static bool cycle_is_current(const struct sv_summary *summary, const json_t *chain)
+/* A chain is read off the summaries, which an edit of the profiles may have yet to reach. */
+static bool chain_is_current(const struct sv_summary *summary, const json_t *chain)
 {
 	for (size_t i = 0; i < summary->cluster->summary_count; i++) {
 		const struct sv_summary *member = summary->cluster->summaries[i];
@@ -85,23 +85,34 @@ static void blame_chain(const struct sv_health_facts *facts, const struct sv_sum
 		sv_cause_advise(cycle, "remove one of these from dependsOn");
 		sv_cause_since(cycle, summary->writes.edit);
 		sv_suggest_dependencies(cycle, summary->profile);
-		if (cycle_is_current(summary, chain))
+		if (chain_is_current(summary, chain))
 			sv_cause_final(cycle);
 		return;
 	}
-	int64_t root_since = 0;
-	sv_auto_free char *state = describe_root(facts, &link, &root_since);
+	sv_auto_health of_root = {0};
+	sv_auto_free char *state = describe_root(facts, &link, &of_root);
 	sv_auto_free char *through = json_array_size(chain) > 2 ? sv_format(" (%s)", path) : NULL;
 	json_t *cause = sv_health_cause_peek(health, SV_BLOCKED, "DependencyUnmet",
 					     "waits for %s %s%s, which %s", summary->profile->kind,
 					     link.name, sv_or(through, ""), state);
 	json_object_set(cause, "chain", chain);
-	sv_cause_since(cause, sv_later(summary->writes.edit, root_since));
+	sv_cause_since(cause, sv_later(summary->writes.edit,
+				       sv_time_of(sv_text_at(of_root.root, "since"))));
+	if (sv_true_at(of_root.root, "final") && chain_is_current(summary, chain))
+		sv_cause_final(cause);
 	point_to_root(cause, summary, &link);
 	if (link.absent)
 		sv_cause_advise(cause, "create %s, or remove it from dependsOn", link.name);
 	else
 		sv_cause_advise(cause, "it deploys by itself once %s is provisioned", link.name);
+}
+
+const struct sv_summary *sv_dependency_root_peek(const struct sv_fleet *fleet,
+						 const struct sv_summary *summary)
+{
+	struct sv_dependency link = sv_summary_unmet_dependency(fleet, summary);
+	json_auto_t *chain = json_array();
+	return link.name && follow(fleet, &link, chain) ? link.summary : NULL;
 }
 
 void sv_dependency_blame(const struct sv_health_facts *facts, const struct sv_summary *summary,
