@@ -114,8 +114,7 @@ struct sv_cel_value sv_cel_time_part(const struct sv_cel_call *call)
 	return sv_cel_int(time.nanoseconds / MILLISECOND);
 }
 
-/* The whole duration in that unit. cel-go gives that of milliseconds too, unlike CEL's own cases.
- */
+/* The whole duration in that unit. cel-go gives it for milliseconds too, unlike cel-spec. */
 struct sv_cel_value sv_cel_duration_part(const struct sv_cel_call *call)
 {
 	int64_t duration = call->operands[0].integer;

@@ -1,5 +1,4 @@
-/* The --accept entries for `health`. Each is about one cause of a binding, not about the binding.
- */
+/* The --accept entries for `health`. Each is about one cause, not a whole binding. */
 #pragma once
 
 #include "report/accept_subject.h"

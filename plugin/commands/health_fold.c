@@ -215,8 +215,7 @@ static int compare_reach(const json_t *left, const json_t *right)
 	return (ours < theirs) - (ours > theirs);
 }
 
-/* {text, items} for each text under `key`, the most common first. One that is a cause is left out.
- */
+/* {text, items} for each text under `key`, the most common first, less the causes. */
 static json_t *remarks_of(const json_t *items, const char *key)
 {
 	json_auto_t *by_text = json_object();

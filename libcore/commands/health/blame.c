@@ -14,8 +14,7 @@ static struct sv_ref ref_of(const struct sv_probe *probe)
 	return probe->lookup.live ? sv_ref_of(probe->lookup.live) : probe->lookup.ref;
 }
 
-/* An operator or an Event may quote a Secret that no source holds, such as one that a chart made.
- */
+/* An operator or an Event may quote a Secret that no source holds, such as a chart's own. */
 static struct sv_secrets *deployed_secrets(const struct sv_subject *subject)
 {
 	const struct sv_job *job = subject->job;

@@ -11,8 +11,7 @@
 static bool is_unfetched(const json_t *source)
 {
 	const json_t *fetched = sv_at(source, "status", "observedGeneration");
-	/* Flux also takes a spec for observed when it gives up on it, and keeps the old artifact.
-	 */
+	/* Flux counts a spec as observed when it gives up on it, and keeps the artifact. */
 	return sv_flux_kind_peek(sv_object_kind(source)) && fetched &&
 	       (sv_json_integer(fetched) < sv_integer_at(source, "metadata", "generation") ||
 		sv_condition_holds(sv_object_condition_peek(source, "Stalled")));

@@ -192,8 +192,7 @@ static size_t count_appliers(const json_t *live)
 	return count;
 }
 
-/* A Kustomization adds metadata of its own. Only a cluster's, and Sveltos' keys, change a deploy.
- */
+/* A Kustomization adds metadata of its own. Only a cluster's, and Sveltos' keys, matter. */
 static void keep_added_metadata(json_t *result, const json_t *live, const char *map)
 {
 	sv_json_each_member(key, value, sv_at(live, "metadata", map))

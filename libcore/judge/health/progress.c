@@ -55,8 +55,7 @@ int64_t sv_progress_since(const struct sv_health_facts *facts, const struct sv_s
 
 int64_t sv_rollout_advanced_at(const struct sv_profile *profile)
 {
-	/* Its status lists the clusters that are done, which also covers those that were not read.
-	 */
+	/* Its status lists the clusters that are done, even those that were not read. */
 	return sv_at(profile->spec, "maxUpdate")
 		       ? sv_later(profile->writes.status, profile->advanced_at)
 		       : 0;

@@ -14,8 +14,7 @@
  */
 int64_t sv_progress_since(const struct sv_health_facts *facts, const struct sv_summary *summary,
 			  int64_t asked_at);
-/* When the profile's rollout last got further; 0 unless maxUpdate makes clusters wait their turn.
- */
+/* When the profile's rollout last got further; 0 unless maxUpdate makes clusters wait. */
 int64_t sv_rollout_advanced_at(const struct sv_profile *profile);
 
 /* The options.timeout of an entry of helmCharts; 0 when it sets none. */
@@ -47,8 +46,7 @@ const char *sv_feature_untraced_peek(const struct sv_health_facts *facts,
 int64_t sv_feature_failing_since(const struct sv_health_facts *facts,
 				 const struct sv_summary *summary, const json_t *object,
 				 enum sv_feature feature);
-/* Whether its last attempt had the present spec and sources, and so not ones that are mended since.
- */
+/* Whether its last attempt had the present spec and sources, and not ones mended since. */
 bool sv_feature_failure_is_current(const struct sv_health_facts *facts,
 				   const struct sv_summary *summary, const json_t *object,
 				   enum sv_feature feature);

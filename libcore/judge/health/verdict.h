@@ -18,8 +18,7 @@ struct sv_health_facts {
 	int64_t now;
 	int64_t stuck_seconds; /* how long no progress is normal; 0: for ever */
 	const json_t *quotes;  /* from sv_summary_quotes() */
-	/* Of the features that are not deployed; while a dependency holds it, of the chain's root.
-	 */
+	/* Of the features that are not deployed; behind a dependency, of the chain's root. */
 	struct sv_feature_inputs inputs[SV_FEATURE_COUNT];
 };
 

@@ -76,8 +76,7 @@ static void take_own_state(struct sv_signs *signs, const struct part *part, cons
 		take(signs, part, tone, key, value);
 }
 
-/* Parts are often idle or optional, so their work counts only where nothing speaks for the whole.
- */
+/* Parts are often idle or optional, so their work counts only if the whole is silent. */
 static void take_part_state(struct sv_signs *signs, const struct part *part, const char *key,
 			    const char *value)
 {
