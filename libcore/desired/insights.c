@@ -15,12 +15,15 @@ struct sv_insights {
 	pthread_mutex_t lock;
 	json_t *releases; /* by key_of(): the set of what is true of it */
 	json_t *words;
+	json_t *stand_ins;        /* by the checksums that may be of a chart's own Secret */
+	json_t *public_checksums; /* a set: those that a decoy has */
 };
 
 struct sv_insights *sv_insights_new(void)
 {
 	struct sv_insights *insights = sv_alloc(1, sizeof(*insights));
-	*insights = (struct sv_insights){PTHREAD_MUTEX_INITIALIZER, json_object(), json_object()};
+	*insights = (struct sv_insights){PTHREAD_MUTEX_INITIALIZER, json_object(), json_object(),
+					 json_object(), json_object()};
 	return insights;
 }
 
@@ -31,6 +34,8 @@ void sv_insights_free(struct sv_insights *insights)
 	pthread_mutex_destroy(&insights->lock);
 	json_decref(insights->releases);
 	json_decref(insights->words);
+	json_decref(insights->stand_ins);
+	json_decref(insights->public_checksums);
 	free(insights);
 }
 
@@ -90,13 +95,49 @@ static bool has_found_only_its_own(const struct sv_wanted_release *release)
 	       !sv_lookups_found_foreign_secret(release->recipe->lookups);
 }
 
-/* What a chart makes of its own Secret is as secret, but for checksums: most workloads have one. */
-static void collect_derived(struct sv_secrets *collected, const struct sv_desired *desired,
-			    const struct sv_wanted *wanted)
+/* Each stand-in is as long as its checksum, and depends only on where that was found. */
+static void note_checksums(struct sv_insights *insights, const json_t *object)
 {
-	const struct sv_wanted *decoy =
-		sv_object_is_secret(wanted->object) ? NULL : sv_wanted_decoy_peek(desired, wanted);
-	if (!decoy || sv_json_equal(decoy->hashed, wanted->hashed))
+	json_auto_t *digests = sv_digests_in(object);
+	sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
+	pthread_mutex_lock(&insights->lock);
+	for (size_t i = 0; i < json_array_size(digests); i++) {
+		const char *digest = sv_json_text_peek(json_array_get(digests, i));
+		sv_auto_free char *place = sv_format("%s %zu", key, i);
+		sv_auto_free char *digits = sv_sha256_hex(place, strlen(place));
+		sv_auto_buffer stand_in = {0};
+		while (stand_in.length < strlen(digest))
+			sv_buffer_add(&stand_in, digits);
+		sv_buffer_set_length(&stand_in, strlen(digest));
+		sv_json_set_text(insights->stand_ins, digest, stand_in.data);
+		json_object_set_new(insights->words, stand_in.data, json_true());
+	}
+	pthread_mutex_unlock(&insights->lock);
+}
+
+static void note_public_checksums(struct sv_insights *insights, const json_t *decoy)
+{
+	json_auto_t *digests = sv_digests_in(decoy);
+	pthread_mutex_lock(&insights->lock);
+	sv_words_add(insights->public_checksums, digests);
+	pthread_mutex_unlock(&insights->lock);
+}
+
+/* What a chart makes of its own Secret is as secret. Its checksums get stand-ins instead. */
+static void collect_derived(struct sv_insights *insights, struct sv_secrets *collected,
+			    const struct sv_desired *desired, const struct sv_wanted *wanted)
+{
+	if (sv_object_is_secret(wanted->object))
+		return;
+	const struct sv_wanted *decoy = sv_wanted_decoy_peek(desired, wanted);
+	if (!decoy) {
+		/* A stand-in for one that is public would later differ from the chart's. */
+		json_auto_t *unexplained = sv_digests_in(wanted->hashed);
+		sv_secrets_add_leaves(collected, unexplained);
+		return;
+	}
+	note_public_checksums(insights, decoy->hashed);
+	if (sv_json_equal(decoy->hashed, wanted->hashed))
 		return;
 	json_auto_t *stored = sv_words_of_release(wanted->release->stored);
 	json_auto_t *rendered = json_object();
@@ -112,13 +153,19 @@ static void collect_derived(struct sv_secrets *collected, const struct sv_desire
 void sv_insights_gather(struct sv_insights *insights, struct sv_secrets *collected,
 			const struct sv_desired *desired)
 {
-	for (size_t i = 0; i < desired->release_count; i++)
-		if (desired->releases[i]->stored)
-			note_release(insights, desired->releases[i]);
+	for (size_t i = 0; i < desired->release_count; i++) {
+		const struct sv_wanted_release *release = desired->releases[i];
+		if (release->stored)
+			note_release(insights, release);
+		if (!has_found_only_its_own(release) || release->given_secrets)
+			continue;
+		for (size_t at = 0; at < release->stored_objects.count; at++)
+			note_checksums(insights, release->stored_objects.all[at].object);
+	}
 	for (size_t i = 0; i < desired->objects.count; i++) {
 		const struct sv_wanted *wanted = &desired->objects.all[i];
 		if (!wanted->stored && has_found_only_its_own(wanted->release))
-			collect_derived(collected, desired, wanted);
+			collect_derived(insights, collected, desired, wanted);
 		if (wanted->stored || !needs_words(wanted->release))
 			continue;
 		json_auto_t *object = public_render(desired, wanted);
@@ -136,4 +183,19 @@ struct sv_insight sv_insight_into(const struct sv_insights *insights,
 	return (struct sv_insight){sv_true_at(known, "givenSecrets"),
 				   sv_true_at(known, "explained"), sv_true_at(known, "hasAllCrds"),
 				   insights->words};
+}
+
+void sv_insights_replace_checksums(const struct sv_insights *insights, json_t *leaf)
+{
+	json_auto_t *digests =
+		insights && json_object_size(insights->stand_ins) ? sv_digests_in(leaf) : NULL;
+	sv_json_each(digest, digests) {
+		const char *own = json_string_value(digest);
+		const char *stand_in = sv_text_at(insights->stand_ins, own);
+		if (!*stand_in || sv_at(insights->public_checksums, own))
+			continue;
+		sv_auto_free char *text = sv_copy(json_string_value(leaf));
+		memcpy(strstr(text, own), stand_in, json_string_length(digest));
+		json_string_set(leaf, text);
+	}
 }

@@ -24,3 +24,8 @@ struct sv_insight {
 /* Once all is gathered. */
 struct sv_insight sv_insight_into(const struct sv_insights *insights,
 				  const struct sv_release *stored);
+/*
+ * A checksum of a chart's own Secret would confirm a guess at it, and most workloads have one. So
+ * it gets a stand-in, the same wherever it occurs, and the workload can still be judged.
+ */
+void sv_insights_replace_checksums(const struct sv_insights *insights, json_t *leaf);

@@ -66,9 +66,12 @@ static enum sv_loss mask_leaf(const struct sv_masking *masking, json_t *leaf, js
 	if (json_is_string(leaf) && json_object_get(masking->names, sv_json_text_peek(leaf)))
 		return SV_LOST_NOTHING;
 	enum sv_loss loss = mask_embedded(leaf);
-	if (json_is_string(leaf) && !holds_secret(masking, leaf))
+	if (json_is_string(leaf) && !holds_secret(masking, leaf)) {
+		sv_insights_replace_checksums(masking->insights, leaf);
 		return loss;
+	}
 	*replacement = sv_secrets_scrub_leaf(masking->secrets, leaf);
+	sv_insights_replace_checksums(masking->insights, *replacement);
 	return *replacement ? SV_LOST_MEANING : loss;
 }
 

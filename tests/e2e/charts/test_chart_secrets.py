@@ -315,7 +315,9 @@ def test_a_snapshot_withholds_what_a_chart_made_of_its_own_secret(chart, edge, s
     edge.api.patch(secret("own", {}, "shop"), {"stringData": {"key": "canary-hunter-two"}})
     chart.deploy(edge)
     saved = saved_text(sveltos)
-    assert "hunter" not in saved and edge.api.get(config_map("summed"))["data"]["sum"] in saved
+    assert "hunter" not in saved and edge.api.get(config_map("summed"))["data"]["sum"] not in saved
+    judged = sveltos.json("drift", "--all", "--from", "saved")
+    assert judged.item("summed")["verdict"] == "InSync"
 
 
 def test_a_snapshot_withholds_what_events_say_of_a_shaped_pod(edge, sveltos, shaped):
