@@ -159,8 +159,9 @@ TEST(applied_and_healthy_are_separate_facts)
 {
 	json_auto_t *item = judge("item: {health: Unhealthy, status: {replicas: null}}", SV_OK);
 	assert_true(sv_true_at(item, "scheduled") && sv_true_at(item, "fullyApplied"));
-	assert_document(sv_at(item, "clusters"),
-			"[{name: one, verdict: Unhealthy, message: applied but unhealthy}]");
+	assert_document(
+		sv_at(item, "clusters"),
+		"[{name: one, applied: true, verdict: Unhealthy, message: applied but unhealthy}]");
 }
 
 TEST(an_evicted_copy_is_only_a_note)
