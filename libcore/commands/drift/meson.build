@@ -1,0 +1,4 @@
+core_sources += files(
+  'drift.c',
+  'facts.c',
+)

@@ -1,0 +1,7 @@
+core_sources += files(
+  'inventory.c',
+  'lineage.c',
+  'recorded.c',
+  'trace.c',
+  'usage.c',
+)

@@ -1,0 +1,4 @@
+core_sources += files(
+  'prune.c',
+  'targets.c',
+)

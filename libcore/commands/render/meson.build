@@ -1,0 +1,4 @@
+core_sources += files(
+  'inputs.c',
+  'render.c',
+)

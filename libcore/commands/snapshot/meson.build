@@ -1,0 +1,4 @@
+core_sources += files(
+  'draft.c',
+  'snapshot.c',
+)

@@ -1,0 +1,18 @@
+core_sources += files(
+  'answer.c',
+  'chart_notes.c',
+  'intent.c',
+  'item.c',
+  'judge.c',
+  'moves.c',
+  'plan.c',
+  'predict.c',
+  'refusal.c',
+  'reported.c',
+  'reported_mask.c',
+  'rivals.c',
+  'sets.c',
+  'text.c',
+  'upgrade.c',
+  'withdraw.c',
+)

@@ -1,0 +1,16 @@
+core_sources += files(
+  'binding.c',
+  'cluster.c',
+  'deletion.c',
+  'dependency.c',
+  'deploys.c',
+  'liveness.c',
+  'progress.c',
+  'release.c',
+  'rule.c',
+  'suggest.c',
+  'summary.c',
+  'target.c',
+  'undeployed.c',
+  'verdict.c',
+)

@@ -1,0 +1,18 @@
+core_sources += files(
+  'census.c',
+  'conditions.c',
+  'custom.c',
+  'events.c',
+  'fields.c',
+  'jobs.c',
+  'pod.c',
+  'readiness.c',
+  'replicas.c',
+  'schedule.c',
+  'services.c',
+  'signs.c',
+  'state.c',
+  'storage.c',
+  'times.c',
+  'words.c',
+)

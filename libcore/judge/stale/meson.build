@@ -1,0 +1,10 @@
+core_sources += files(
+  'contents.c',
+  'leftover.c',
+  'object.c',
+  'proofs.c',
+  'prunable.c',
+  'record.c',
+  'release.c',
+  'removal.c',
+)
