@@ -1,3 +1,5 @@
+subdir('policy')
+
 core_sources += files(
   'binding.c',
   'plane.c',
