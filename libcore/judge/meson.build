@@ -1,3 +1,4 @@
+subdir('binding')
 subdir('compare')
 subdir('diff')
 subdir('drift')

@@ -4,7 +4,7 @@
 #include "commands/health/subject.h"
 #include "commands/health/wait.h"
 #include "controller/status.h"
-#include "judge/health/binding.h"
+#include "judge/binding/binding.h"
 #include "report/gaps.h"
 
 static bool needs_neighbours(const struct sv_summary *summary)

@@ -1,5 +1,4 @@
 core_sources += files(
-  'binding.c',
   'cluster.c',
   'deletion.c',
   'dependency.c',
@@ -10,7 +9,6 @@ core_sources += files(
   'rule.c',
   'suggest.c',
   'summary.c',
-  'target.c',
   'undeployed.c',
   'verdict.c',
 )

@@ -1,7 +1,7 @@
 #include "support.h"
 
 #include "base/text.h"
-#include "judge/health/binding.h"
+#include "judge/binding/binding.h"
 #include "karmada/binding.h"
 #include "karmada/revision.h"
 

@@ -1,4 +1,4 @@
-#include "judge/health/target.h"
+#include "judge/binding/target.h"
 
 #include "base/clock.h"
 #include "base/text.h"

@@ -1,9 +1,9 @@
-#include "judge/health/binding.h"
+#include "judge/binding/binding.h"
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "judge/binding/target.h"
 #include "judge/health/suggest.h"
-#include "judge/health/target.h"
 #include "karmada/binding.h"
 
 /* Its events say what the scheduler and the controllers made of it. */

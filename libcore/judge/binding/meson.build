@@ -1,0 +1,4 @@
+core_sources += files(
+  'binding.c',
+  'target.c',
+)
