@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "base/url.h"
+#include "fleet/members.h"
 #include "kube/snapshot/memory_transport.h"
 #include "kube/transport/recorder.h"
 
@@ -101,6 +102,10 @@ static void find_endpoint(const struct sv_cluster_client *client, const char *te
 		connection->own_endpoint = sv_endpoint_load(flags, secrets, &connection->error);
 		if (!connection->own_endpoint)
 			connection->error.code = SV_NO_ACCESS;
+	} else if (sv_cluster_is_member(client->cluster)) {
+		connection->route = "proxy";
+		connection->own_endpoint =
+			sv_member_proxy(access->management, client->cluster, &connection->error);
 	} else if (!connection->error.code) {
 		connection->route = "secret";
 		connection->own_endpoint =

@@ -35,7 +35,7 @@ bool sv_client_is_assumed_empty(const struct sv_cluster_client *client);
 /* The management cluster, as the caller: where Local objects live. */
 struct sv_api *sv_client_management_peek(struct sv_cluster_client *client);
 
-/* Where the admin's credential is from: "secret", "caller", "override", "snapshot" or "none". */
+/* The admin's way in: "secret", "caller", "proxy", "override", "snapshot" or "none". */
 const char *sv_client_route_peek(struct sv_cluster_client *client);
 /* Its server's URL, or "". Sends nothing to the managed cluster. */
 const char *sv_client_server_peek(struct sv_cluster_client *client);

@@ -11,7 +11,7 @@
 struct sv_summary;
 
 struct sv_cluster {
-	const char *type; /* "Sveltos" or "Capi" */
+	const char *type; /* "Sveltos" or "Capi"; fleet/members.h has "Karmada" */
 	char *namespace;
 	char *name;
 	char *id; /* "NAMESPACE/NAME"; both types can share one */

@@ -11,6 +11,7 @@ core_sources += files(
   'load.c',
   'management_cache.c',
   'match.c',
+  'members.c',
   'release_clues.c',
   'routes.c',
   'schema.c',

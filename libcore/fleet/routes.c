@@ -22,10 +22,12 @@ static struct route *add_route(struct sv_routes *routes, const char *cluster, st
 	if (!sv_pattern_parse_cluster(&route->cluster, cluster, err))
 		return NULL;
 	/* Names repeat across namespaces, and prune must not reach the wrong cluster. */
-	if (route->cluster.namespace)
+	if (route->cluster.namespace || route->cluster.kind)
 		return route;
-	sv_error_set(err, SV_INVALID, "\"%s\" lacks the cluster's namespace; write NAMESPACE/%s",
-		     cluster, cluster);
+	sv_error_set(err, SV_INVALID,
+		     "\"%s\" lacks the cluster's namespace; write NAMESPACE/%s, or Karmada/%s for "
+		     "a member",
+		     cluster, cluster, cluster);
 	return NULL;
 }
 

@@ -50,10 +50,14 @@ bool sv_pattern_parse_cluster(struct sv_pattern *pattern, const char *text, stru
 	const char *type = count == 3 ? cluster_type_named(part_from_end(parts, 2)) : NULL;
 	if (count == 0 || count > 3 || (count == 3 && !type))
 		return sv_fail(err, SV_INVALID,
-			       "\"%s\" does not name a cluster; write NAME, NAMESPACE/NAME or "
-			       "TYPE/NAMESPACE/NAME, where TYPE is sveltos or capi",
+			       "\"%s\" does not name a cluster; write NAME, NAMESPACE/NAME, "
+			       "Karmada/NAME or TYPE/NAMESPACE/NAME, where TYPE is sveltos or capi",
 			       text);
-	fill(pattern, text, type, part_from_end(parts, 1), part_from_end(parts, 0));
+	/* No namespace has a capital, so this cannot mean a cluster of Sveltos. */
+	if (count == 2 && sv_equal(part_from_end(parts, 1), "Karmada"))
+		fill(pattern, text, "Karmada", NULL, part_from_end(parts, 0));
+	else
+		fill(pattern, text, type, part_from_end(parts, 1), part_from_end(parts, 0));
 	return true;
 }
 
@@ -196,6 +200,9 @@ void sv_selection_free(struct sv_selection *selection)
 bool sv_pattern_matches(const struct sv_pattern *pattern, const char *kind, const char *namespace,
 			const char *name)
 {
+	/* Karmada's members have no namespace, and answer to karmada/NAME. */
+	if (sv_equal(kind, "Karmada"))
+	namespace = "karmada";
 	return sv_equal(pattern->name, name) &&
 	       (!pattern->namespace || sv_equal(pattern->namespace, namespace)) &&
 	       (!pattern->kind || sv_equal(pattern->kind, kind));
@@ -229,14 +236,13 @@ bool sv_selects_shard(const struct sv_selection *selection, const char *key)
 bool sv_selects_cluster(struct sv_selection *selection, const char *type, const char *namespace,
 			const char *name, const json_t *labels)
 {
-	/* Karmada's members have no namespace, and a binding's shard is not its members'. */
-	bool member = sv_equal(type, "Karmada");
-	if (!any_matches(&selection->clusters, type, member ? "karmada" : namespace, name) ||
+	if (!any_matches(&selection->clusters, type, namespace, name) ||
 	    (selection->labels && !sv_selector_matches(selection->labels, labels)))
 		return false;
 	selection->any_cluster_matched = true;
 	sv_auto_free char *key = sv_format("%s/%s/%s", type, sv_or(namespace, ""), name);
-	return member || sv_selects_shard(selection, key);
+	/* On Karmada, some commands deal out members and others bindings. */
+	return sv_equal(type, "Karmada") || sv_selects_shard(selection, key);
 }
 
 bool sv_selects_profile(struct sv_selection *selection, const char *kind, const char *namespace,

@@ -136,3 +136,14 @@ struct sv_endpoint *sv_endpoint_load_untrusted(const char *kubeconfig, size_t le
 		sv_error_set(err, SV_NO_ACCESS, "the kubeconfig in %s: %s", origin, err->text);
 	return endpoint;
 }
+
+struct sv_endpoint *sv_endpoint_relayed(const struct sv_endpoint *relay, const char *path,
+					const char *way_around, struct sv_error *err)
+{
+	if (relay->transport != &sv_remote_transport) {
+		sv_error_set(err, SV_NO_ACCESS, "files lead to no other cluster; %s", way_around);
+		return NULL;
+	}
+	struct sv_server *server = sv_server_relayed(relay->backend, path, way_around);
+	return sv_endpoint_new(&sv_remote_transport, server, server->url, NULL);
+}

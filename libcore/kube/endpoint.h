@@ -25,6 +25,13 @@ struct sv_endpoint *sv_endpoint_load_untrusted(const char *kubeconfig, size_t le
 					       const char *origin, bool allow_exec,
 					       struct sv_secrets *secrets, struct sv_error *err);
 
+/*
+ * The API server that `relay` proxies under `path`, with the relay's credential. `relay` must
+ * outlive it. `way_around` ends the error when the relay does not lead there.
+ */
+struct sv_endpoint *sv_endpoint_relayed(const struct sv_endpoint *relay, const char *path,
+					const char *way_around, struct sv_error *err);
+
 void sv_endpoint_free(struct sv_endpoint *endpoint);
 SV_DEFINE_CLEANUP(struct sv_endpoint, sv_endpoint_free)
 

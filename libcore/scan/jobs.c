@@ -79,13 +79,14 @@ void sv_scan_each(struct sv_scan *scan, struct sv_tasks tasks, struct sv_work wo
 	free(tasks.all);
 }
 
-void sv_scan_examine(struct sv_scan *scan, enum sv_which which, struct sv_work work)
+void sv_scan_examine_among(struct sv_scan *scan, struct sv_cluster *const *clusters, size_t count,
+			   enum sv_which which, struct sv_work work)
 {
 	struct sv_tasks tasks = {0};
 	/* Clusters that are down start first, so that the rest run while those time out. */
 	for (int down = 1; down >= 0; down--) {
-		for (size_t i = 0; i < scan->fleet->cluster_count; i++) {
-			const struct sv_cluster *cluster = scan->fleet->clusters[i];
+		for (size_t i = 0; i < count; i++) {
+			const struct sv_cluster *cluster = clusters[i];
 			if (cluster->down == down &&
 			    (which == SV_SELECTED_CLUSTERS ? cluster->selected : cluster->involved))
 				sv_tasks_add(&tasks, cluster, NULL);
@@ -93,6 +94,11 @@ void sv_scan_examine(struct sv_scan *scan, enum sv_which which, struct sv_work w
 	}
 	work.activity = "";
 	sv_scan_each(scan, tasks, work);
+}
+
+void sv_scan_examine(struct sv_scan *scan, enum sv_which which, struct sv_work work)
+{
+	sv_scan_examine_among(scan, scan->fleet->clusters, scan->fleet->cluster_count, which, work);
 }
 
 void sv_job_examined(struct sv_job *job)

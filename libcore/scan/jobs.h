@@ -50,6 +50,8 @@ enum sv_which {
 
 /* The same for a reader, on the fleet's selected or involved clusters. */
 void sv_scan_examine(struct sv_scan *scan, enum sv_which which, struct sv_work work);
+void sv_scan_examine_among(struct sv_scan *scan, struct sv_cluster *const *clusters, size_t count,
+			   enum sv_which which, struct sv_work work);
 
 /* Marks the job's cluster as examined. */
 void sv_job_examined(struct sv_job *job);

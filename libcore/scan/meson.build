@@ -6,6 +6,7 @@ core_sources += files(
   'find.c',
   'gates.c',
   'jobs.c',
+  'members.c',
   'poll.c',
   'run.c',
   'scan.c',

@@ -43,6 +43,7 @@ void sv_scan_unload(struct sv_scan *scan)
 	json_decref(scan->stopped_agents);
 	sv_matcher_free(scan->matcher);
 	sv_plane_free(scan->karmada);
+	sv_members_clear(&scan->members);
 	sv_locals_free(scan->locals);
 	sv_records_free(scan->records);
 	if (!scan->lender)
@@ -53,6 +54,7 @@ void sv_scan_unload(struct sv_scan *scan)
 	scan->records = NULL;
 	scan->locals = NULL;
 	scan->karmada = NULL;
+	scan->has_members = false;
 	scan->matcher = NULL;
 	scan->has_agent_reports = false;
 	scan->stopped_agents = NULL;

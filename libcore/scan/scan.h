@@ -7,6 +7,7 @@
 
 #include "desired/pass/pass.h"
 #include "fleet/match.h"
+#include "fleet/members.h"
 #include "karmada/plane.h"
 #include "live/lookup.h"
 #include "live/records.h"
@@ -35,7 +36,9 @@ struct sv_scan {
 	struct sv_renderer *renderer;
 	struct sv_records *records;
 	struct sv_locals *locals;
-	struct sv_plane *karmada; /* from sv_scan_load_karmada() */
+	struct sv_plane *karmada;  /* from sv_scan_load_karmada() */
+	struct sv_members members; /* from sv_scan_load_members() */
+	bool has_members;          /* the server has Karmada, and they were listed */
 
 	/* Read when first asked for. */
 	pthread_mutex_t lock;

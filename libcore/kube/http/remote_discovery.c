@@ -3,6 +3,7 @@
 #include "kube/http/exchange.h"
 #include "kube/http/http.h"
 #include "kube/http/remote.h"
+#include "kube/http/server.h"
 #include "kube/transport/discovery.h"
 #include "kube/transport/path.h"
 
@@ -129,6 +130,20 @@ static struct sv_discovery *ask_each_version(struct sv_api *api, struct discover
 	return state->err->code ? NULL : sv_discovery_new(state->document);
 }
 
+/* A relay answers in its own name for a server that it has no way to. */
+static void explain_relay(const struct sv_server *server, int status, struct sv_error *err)
+{
+	if (!server->way_around || !status)
+		return;
+	if (status == 404)
+		sv_error_set(err, SV_NO_ACCESS, "no proxy is served for it");
+	else if (status >= 502 && status <= 504)
+		sv_error_set(err, SV_UNREACHABLE, "its proxy cannot reach it: %s", err->text);
+	else
+		sv_error_wrap(err, "through its proxy");
+	sv_error_set(err, err->code, "%s; %s", err->text, server->way_around);
+}
+
 static struct sv_discovery *discover(struct sv_api *api, struct discovering *state)
 {
 	static const char *const paths[ROOTS] = {"/api", "/apis"};
@@ -143,6 +158,7 @@ static struct sv_discovery *discover(struct sv_api *api, struct discovering *sta
 		const struct sv_exchange *root = &state->roots[i];
 		if (root->error.code) {
 			sv_error_copy(state->err, &root->error);
+			explain_relay(api->endpoint->backend, root->status, state->err);
 			return NULL;
 		}
 		sv_auto_free char *digest =

@@ -176,17 +176,35 @@ struct sv_server *sv_server_new(const json_t *selection, bool trusted, struct sv
 	return NULL;
 }
 
-void sv_server_free(struct sv_server *server)
+struct sv_server *sv_server_relayed(const struct sv_server *relay, const char *path,
+				    const char *way_around)
 {
-	if (!server)
-		return;
-	free(server->url);
-	free(server->base);
+	struct sv_server *server = sv_alloc(1, sizeof(*server));
+	*server = *relay;
+	server->url = sv_format("%s%s", relay->url, path);
+	server->base = sv_format("%s%s", relay->base, path);
+	server->way_around = sv_copy(way_around);
+	return server;
+}
+
+static void clear_settings(struct sv_server *server)
+{
 	free(server->proxy);
 	curl_slist_free_all(server->route);
 	curl_slist_free_all(server->headers);
 	sv_buffer_clear(&server->authority);
 	sv_credential_free(server->credential);
+}
+
+void sv_server_free(struct sv_server *server)
+{
+	if (!server)
+		return;
+	if (!server->way_around)
+		clear_settings(server);
+	free(server->url);
+	free(server->base);
+	free(server->way_around);
 	free(server);
 }
 

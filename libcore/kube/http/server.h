@@ -15,11 +15,17 @@ struct sv_server {
 	bool insecure;
 	bool uncompressed;
 	struct sv_credential *credential;
+	/* Set when another server relays to this one. All but the two addresses is then that one's.
+	 */
+	char *way_around;
 };
 
 /* From a checked kubeconfig selection. */
 struct sv_server *sv_server_new(const json_t *selection, bool trusted, struct sv_secrets *secrets,
 				struct sv_error *err);
+/* As sv_endpoint_relayed(). */
+struct sv_server *sv_server_relayed(const struct sv_server *relay, const char *path,
+				    const char *way_around);
 void sv_server_free(struct sv_server *server);
 
 /* A handle for `path` with all set but the method, headers and callbacks. */
