@@ -47,6 +47,7 @@ programs = [
   'health/test_health_schedule.c',
   'health/test_health_summary.c',
   'health/test_health_workload.c',
+  'karmada/test_karmada_policy.c',
   'kube/test_kube_config.c',
   'kube/test_kube_credential.c',
   'kube/test_kube_http.c',

@@ -1,1 +1,12 @@
-core_sources += files()
+core_sources += files(
+  'affinity.c',
+  'claim.c',
+  'image.c',
+  'manifest.c',
+  'overriders.c',
+  'placement.c',
+  'policies.c',
+  'schedule.c',
+  'shares.c',
+  'workload.c',
+)
