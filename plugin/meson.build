@@ -7,6 +7,7 @@ plugin_sources = files(
   'browse/keys.c',
   'browse/listing.c',
   'browse/loop.c',
+  'browse/members.c',
   'browse/panes.c',
   'browse/screen.c',
   'browse/text.c',

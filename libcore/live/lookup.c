@@ -136,7 +136,7 @@ static char *release_selector(const struct span *span)
 static char *label_selector(const struct span *span)
 {
 	if (!span->first->helm)
-		return sv_copy(SV_REASON_LABEL);
+		return sv_copy(sv_or(span->first->lookup->selector, SV_REASON_LABEL));
 	sv_auto_free char *releases = release_selector(span);
 	return sv_format(SV_HELM_MANAGED_BY_LABEL "=Helm%s%s", releases ? "," : "",
 			 sv_or(releases, ""));

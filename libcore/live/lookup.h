@@ -10,6 +10,7 @@ struct sv_lookup {
 	bool stays_packed;       /* a listed object may wait as text for sv_lookup_unpack() */
 	bool unlabelled;         /* it has no label of ours */
 	bool metadata_only;
+	const char *selector; /* in place of the feature's label, and equal for a whole call */
 
 	/* Results: one is set. `live` is in another version if the server lacks ref's. */
 	json_t *live;

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "doc/json_text.h"
 #include "lua/bridge.h"
 #include "lua/translate.h"
 
@@ -270,6 +271,60 @@ json_t *sv_lua_assess(const struct sv_lua_script *script, const json_t *object,
 		      struct sv_error *err)
 {
 	return run_trials(assess, (struct script_run){script, object}, err);
+}
+
+static int encode(lua_State *lua)
+{
+	return sv_lua_call_function(lua, "mustToJson", "1") ? 1 : lua_error(lua);
+}
+
+/* The object goes under "resources", as text, so that trials compare it like any output. */
+static int retain(lua_State *lua)
+{
+	struct script_run *run = start(lua);
+	run_chunk(lua, run->script->name, run->script->text);
+	lua_pushcfunction(lua, encode);
+	lua_getglobal(lua, "Retain");
+	if (!lua_isfunction(lua, -1))
+		luaL_error(lua, "%s: the script defines no function Retain", run->script->name);
+	sv_json_each(argument, run->input)
+		sv_lua_push_json(lua, argument);
+	lua_call(lua, 2, 1);
+	if (!lua_istable(lua, -1))
+		luaL_error(lua, "%s: Retain must return a table", run->script->name);
+	lua_call(lua, 1, 1);
+	json_object_set_new(run->result, "resources",
+			    sv_json_bytes(lua_tostring(lua, -1), lua_objlen(lua, -1)));
+	return 0;
+}
+
+/* Lua has one empty table for {} and [], so the objects that it came from tell which it is. */
+static json_t *with_empty_maps(json_t *value, const json_t *desired, const json_t *observed)
+{
+	if (json_is_array(value) && !json_array_size(value) &&
+	    json_is_object(desired ? desired : observed))
+		return json_object();
+	for (size_t i = 0; i < json_array_size(value); i++)
+		json_array_set_new(value, i,
+				   with_empty_maps(json_array_get(value, i),
+						   json_array_get(desired, i),
+						   json_array_get(observed, i)));
+	sv_json_each_member(key, member, value)
+		json_object_set_new(
+			value, key,
+			with_empty_maps(member, sv_at(desired, key), sv_at(observed, key)));
+	return json_incref(value);
+}
+
+json_t *sv_lua_retain(const struct sv_lua_script *script, const json_t *desired,
+		      const json_t *observed, struct sv_error *err)
+{
+	json_auto_t *arguments =
+		json_pack("[oo]", json_deep_copy(desired), json_deep_copy(observed));
+	json_auto_t *result = run_trials(retain, (struct script_run){script, arguments}, err);
+	struct sv_slice text = resources_of(result);
+	json_auto_t *object = result ? sv_json_parse(text.data, text.length, err) : NULL;
+	return object ? with_empty_maps(object, desired, observed) : NULL;
 }
 
 static int compile(lua_State *lua)

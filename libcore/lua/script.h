@@ -44,6 +44,10 @@ json_t *sv_lua_check_health(const struct sv_lua_script *script, const json_t *ob
 json_t *sv_lua_assess(const struct sv_lua_script *script, const json_t *object,
 		      struct sv_error *err);
 
+/* Runs a retention script of Karmada's, and yields what its Retain(desired, observed) returns. */
+json_t *sv_lua_retain(const struct sv_lua_script *script, const json_t *desired,
+		      const json_t *observed, struct sv_error *err);
+
 /* What a run shows beside its result. */
 struct sv_lua_clues {
 	json_t *undefined; /* an object, whose keys gain the globals that were read while nil */

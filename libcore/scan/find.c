@@ -28,8 +28,8 @@ static bool is_settled(const struct sv_selection *selection)
 
 static bool is_sharded(const struct sv_scan *scan)
 {
-	/* Karmada's bindings are all matched before they are dealt out. */
-	return scan->selection->shard_count > 1 && scan->fleet->installed;
+	/* Karmada's bindings, unlike its members, are all matched before they are dealt out. */
+	return scan->selection->shard_count > 1 && (scan->fleet->installed || scan->has_members);
 }
 
 static void offer_kinds(struct sv_selection *selection, struct sv_api *api)

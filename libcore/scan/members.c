@@ -22,7 +22,7 @@ bool sv_scan_check_selection(const struct sv_scan *scan, bool has_karmada, struc
 		       unmatched ? unmatched->text : selection->label_text);
 }
 
-static bool read_members(struct sv_scan *scan, struct sv_error *err)
+static bool list_members(struct sv_scan *scan, struct sv_error *err)
 {
 	struct sv_management_cache *cache = scan->access.cache;
 	bool served = false;
@@ -36,19 +36,24 @@ static bool read_members(struct sv_scan *scan, struct sv_error *err)
 	return true;
 }
 
+bool sv_scan_read_members(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
+{
+	if (list_members(scan, err))
+		return true;
+	if (!scan->fleet->installed)
+		return false;
+	if (findings)
+		sv_findings_gap(findings, SV_MANAGEMENT, err);
+	sv_error_clear(err);
+	return true;
+}
+
 bool sv_scan_load_members(struct sv_scan *scan, enum sv_extent extent, struct sv_findings *findings,
 			  struct sv_error *err)
 {
-	if (!sv_scan_load(scan, extent, findings, err))
-		return false;
-	if (!read_members(scan, err)) {
-		if (!scan->fleet->installed)
-			return false;
-		if (findings)
-			sv_findings_gap(findings, SV_MANAGEMENT, err);
-		sv_error_clear(err);
-	}
-	return sv_scan_check_selection(scan, scan->has_members, err);
+	return sv_scan_load(scan, extent, findings, err) &&
+	       sv_scan_read_members(scan, findings, err) &&
+	       sv_scan_check_selection(scan, scan->has_members, err);
 }
 
 void sv_scan_examine_members(struct sv_scan *scan, struct sv_work work)

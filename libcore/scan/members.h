@@ -10,7 +10,8 @@
  */
 bool sv_scan_load_members(struct sv_scan *scan, enum sv_extent extent, struct sv_findings *findings,
 			  struct sv_error *err);
-/* Only the check of the systems and the selection, for a scan whose members were read otherwise. */
+/* The two steps that follow sv_scan_load() there. */
+bool sv_scan_read_members(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err);
 bool sv_scan_check_selection(const struct sv_scan *scan, bool has_karmada, struct sv_error *err);
 /* As sv_scan_examine(), on the selected members. */
 void sv_scan_examine_members(struct sv_scan *scan, struct sv_work work);

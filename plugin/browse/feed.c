@@ -1,5 +1,6 @@
 #include "browse/feed.h"
 
+#include "browse/members.h"
 #include "cli/invocation.h"
 #include "commands/commands.h"
 
@@ -33,6 +34,8 @@ void browse_feed_absorb(struct browse_feed *feed, const json_t *event)
 		if (sv_at(event, "report")) {
 			json_decref(feed->report);
 			feed->report = json_incref(sv_at(event, "report"));
+			json_object_set_new(feed->report, "items",
+					    browse_split_bindings(sv_at(feed->report, "items")));
 		} else {
 			feed->error = sv_copy(sv_text_at(event, "error"));
 		}

@@ -110,6 +110,11 @@ static void start_writer(struct browser *browser, const struct cli_command *comm
 		browser->message = "A snapshot cannot be changed.";
 		return;
 	}
+	if (row && command->spec->id == SV_RECONCILE && browse_is_karmadas(row->lead)) {
+		browser->message =
+			"Karmada repairs its copies itself; the detail says what holds it.";
+		return;
+	}
 	json_auto_t *flags =
 		row ? browse_narrow(browser->flags, command, row, browser->level) : NULL;
 	if (!flags) {

@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "doc/object.h"
 #include "print/report.h"
 
 static const char *const level_keys[BROWSE_LEVEL_COUNT] = {"cluster", "profile", "object"};
@@ -12,19 +13,34 @@ struct builder {
 	json_t *index; /* a row's key gives its position */
 };
 
-/* An entry about the management cluster has a cluster name but no type; give "" for it. */
-static const char *place_peek(const json_t *entry, const char *key)
+bool browse_is_karmadas(const json_t *entry)
 {
+	return sv_equal(sv_text_at(entry, "clusterType"), "Karmada");
+}
+
+/*
+ * An entry about the management cluster has a cluster name but no type; give "" for it. On Karmada
+ * the propagation policy stands where a profile would.
+ */
+static char *place_of(const json_t *entry, const char *key)
+{
+	if (sv_equal(key, "profile") && browse_is_karmadas(entry) && sv_at(entry, "owner"))
+		return sv_ref_describe(sv_ref_from_json(sv_at(entry, "owner")));
 	bool managed = sv_at(entry, "clusterType");
-	return sv_equal(key, "cluster") && !managed ? "" : sv_text_at(entry, key);
+	return sv_copy(sv_equal(key, "cluster") && !managed ? "" : sv_text_at(entry, key));
 }
 
 char *browse_name(const json_t *lead, enum browse_level level)
 {
+	sv_auto_free char *place = place_of(lead, level_keys[level]);
 	if (level == BROWSE_BY_CLUSTER)
-		return sv_copy(sv_or(place_peek(lead, "cluster"), "(management)"));
+		return sv_copy(sv_or(place, "(management)"));
 	if (level == BROWSE_BY_PROFILE)
-		return sv_copy(sv_or(sv_text_at(lead, "profile"), "(no profile)"));
+		return sv_copy(
+			sv_or(place, browse_is_karmadas(lead) ? "(no policy)" : "(no profile)"));
+	/* So a binding shares its row with what the other reports say of its copy. */
+	if (sv_at(lead, "template"))
+		return sv_ref_describe(sv_ref_from_json(sv_at(lead, "template")));
 	return cli_object_name(lead);
 }
 
@@ -47,9 +63,9 @@ static bool in_scope(const struct builder *builder, const json_t *entry, bool is
 		{"profile", BROWSE_BY_OBJECT},
 	};
 	for (size_t i = 0; i < SV_COUNT(bounds) && bounds[i].from <= builder->listing.level; i++) {
-		const char *value = place_peek(entry, bounds[i].key);
-		if ((is_item || *value) &&
-		    !sv_equal(value, place_peek(builder->scope, bounds[i].key)))
+		sv_auto_free char *value = place_of(entry, bounds[i].key);
+		sv_auto_free char *bound = place_of(builder->scope, bounds[i].key);
+		if ((is_item || *value) && !sv_equal(value, bound))
 			return false;
 	}
 	return true;
@@ -76,7 +92,8 @@ static void add_part(struct builder *builder, enum browse_topic topic, const jso
 	sv_json_each(entry, sv_at(report, part)) {
 		if (!in_scope(builder, entry, is_item))
 			continue;
-		bool has_row = is_item || *place_peek(entry, level_keys[builder->listing.level]);
+		sv_auto_free char *place = place_of(entry, level_keys[builder->listing.level]);
+		bool has_row = is_item || *place;
 		struct browse_row *row =
 			has_row ? row_for(builder, entry) : &builder->listing.shared;
 		if (!row->parts[topic])
@@ -147,8 +164,9 @@ void browse_listing_clear(struct browse_listing *listing)
 
 static void name_object(json_t *flags, const json_t *item)
 {
-	sv_auto_free char *word = sv_format("%s/%s", sv_text_at(item, "object", "kind"),
-					    sv_text_at(item, "object", "name"));
+	const json_t *object = sv_at(item, sv_at(item, "template") ? "template" : "object");
+	sv_auto_free char *word =
+		sv_format("%s/%s", sv_text_at(object, "kind"), sv_text_at(object, "name"));
 	sv_json_add_unique(sv_json_ensure_array_peek(flags, "arguments"), word);
 }
 
@@ -157,7 +175,8 @@ static bool narrow_within_cluster(json_t *flags, const struct cli_command *comma
 				  const struct browse_row *row, enum browse_level level)
 {
 	const char *profile = sv_text_at(row->lead, "profile");
-	bool is_binding = json_array_size(sv_at(row->parts[BROWSE_HEALTH], "items")) > 0;
+	bool is_binding = json_array_size(sv_at(row->parts[BROWSE_HEALTH], "items")) > 0 &&
+			  !browse_is_karmadas(row->lead);
 	bool lives =
 		*profile && (is_binding || row->parts[BROWSE_DRIFT] || row->parts[BROWSE_DIFF]);
 	if (lives)
@@ -179,7 +198,7 @@ json_t *browse_narrow(const json_t *flags, const struct cli_command *command,
 		      const struct browse_row *row, enum browse_level level)
 {
 	json_auto_t *narrowed = json_deep_copy(flags);
-	const char *cluster = place_peek(row->lead, "cluster");
+	sv_auto_free char *cluster = place_of(row->lead, "cluster");
 	if (*cluster)
 		json_object_set_new(
 			narrowed, "managedCluster",

@@ -28,6 +28,7 @@ struct browse_listing browse_list(const struct browse_feed *feeds, enum browse_l
 				  const json_t *scope, const char *filter);
 void browse_listing_clear(struct browse_listing *listing);
 
+bool browse_is_karmadas(const json_t *entry);
 char *browse_name(const json_t *lead, enum browse_level level);
 /* The flags that narrow `command` to this row, or NULL if no flags can. */
 json_t *browse_narrow(const json_t *flags, const struct cli_command *command,

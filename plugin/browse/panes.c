@@ -94,7 +94,10 @@ static void print_table(struct cli_out *out, const struct browse_feed *feeds,
 		{"PROFILE", "HEALTH", "DRIFT", "STALE"},
 		{"OBJECT", "?HEALTH", "?DRIFT", "?STALE", "?DIFF"},
 	};
-	sv_auto_table *table = cli_table_with(headings[listing->level]);
+	static const char *const of_policies[] = {"POLICY", "HEALTH", "DRIFT", "STALE", NULL};
+	bool policies = listing->level == BROWSE_BY_PROFILE && listing->count &&
+			browse_is_karmadas(listing->rows->lead);
+	sv_auto_table *table = cli_table_with(policies ? of_policies : headings[listing->level]);
 	for (size_t i = 0; i < listing->count; i++) {
 		add_name(table, &listing->rows[i], listing->level, name_width);
 		add_cells(table, feeds, listing, &listing->rows[i]);

@@ -138,6 +138,10 @@ static void print_fold(struct cli_out *out, const struct cli_fold *fold)
 			sv_ref_describe(sv_ref_from_json(sv_at(item, "source")));
 		cli_line(out, CLI_DIM, "from %s (%s)", source, sv_text_at(item, "feature"));
 	}
+	if (out->wide && sv_at(item, "owner")) {
+		sv_auto_free char *policy = sv_ref_describe(sv_ref_from_json(sv_at(item, "owner")));
+		cli_line(out, CLI_DIM, "by %s", policy);
+	}
 	bool fields_say_it = sv_at(item, "fields") && sv_equal(cli_verdict_peek(item), "Modified");
 	if (sv_at(item, "message") && !fields_say_it)
 		cli_line(out, CLI_PLAIN, "%s", sv_text_at(item, "message"));
@@ -152,18 +156,22 @@ static bool is_one_line(const json_t *item)
 	return sv_equal(cli_verdict_peek(item), "InSync") && !sv_at(item, "notes");
 }
 
+static const char *section_peek(const json_t *item)
+{
+	return sv_or(sv_text_at(item, "profile"), sv_text_at(item, "clusterType"));
+}
+
 static void print_drift(struct cli_out *out, const json_t *report)
 {
-	sv_auto_folds folds =
-		cli_fold(sv_at(report, "items"), SV_WORDS("repair/command", "repair/notBefore",
-							  "repair/overdueSince", "fields/time"));
+	sv_auto_folds folds = cli_fold(sv_at(report, "items"),
+				       SV_WORDS("repair/command", "repair/notBefore",
+						"repair/overdueSince", "fields/time", "work"));
 	const json_t *previous = NULL;
 	for (size_t i = 0; i < folds.count; i++) {
 		const json_t *item = folds.all[i].item;
-		const char *profile = sv_text_at(item, "profile");
-		if (!sv_equal(profile, sv_text_at(previous, "profile"))) {
+		if (!previous || !sv_equal(section_peek(item), section_peek(previous))) {
 			cli_blank_line(out);
-			cli_line(out, CLI_BOLD, "%s", profile);
+			cli_line(out, CLI_BOLD, "%s", section_peek(item));
 		} else if (!is_one_line(item) || !is_one_line(previous)) {
 			cli_blank_line(out);
 		}
@@ -176,11 +184,12 @@ static void print_drift(struct cli_out *out, const json_t *report)
 
 const struct cli_command cli_command_drift = {
 	.spec = &sv_command_drift,
-	.summary = "Show what differs from what Sveltos deployed, and whether it will be repaired",
+	.summary = "Show what differs from what was deployed, and whether it will be repaired",
 	.description =
 		"Compares each deployed object with its source or its Helm release, in every sync "
 		"mode: which field, from what to what, written by which field manager, and whether "
-		"Sveltos will put it back. It needs only get and list.\n\n"
+		"Sveltos will put it back. It needs only get and list. On Karmada it compares each "
+		"member's copies with their Works.\n\n"
 		"Modified and Missing are drift. Pending means that the source changed and is not "
 		"deployed yet. Reported means that Sveltos' agent flags drift that cannot be seen "
 		"from here. Defaults, webhooks' changes, driftExclusions and what "

@@ -14,6 +14,9 @@ void cli_print_leftover_heading(struct cli_out *out, const json_t *item)
 		cli_print(out, CLI_PLAIN, ", %s old", age);
 	if (sv_at(item, "profile"))
 		cli_print(out, CLI_PLAIN, ", from %s", sv_text_at(item, "profile"));
+	if (sv_at(item, "owner"))
+		cli_print(out, CLI_PLAIN, ", from %s/%s", sv_text_at(item, "owner", "kind"),
+			  sv_text_at(item, "owner", "name"));
 	if (sv_at(item, "source"))
 		cli_print(out, CLI_DIM, " (%s)", sv_text_at(item, "source"));
 	cli_newline(out);

@@ -191,6 +191,6 @@ def test_shards_together_are_the_fleet(fleet, sveltos):
     assert max(map(len, shards)) < len(names)
 
 
-def test_a_server_without_sveltos_is_fatal(karmada, offline):
-    result = offline("clusters", "--kubeconfig", karmada.kubeconfig_file())
+def test_a_server_with_neither_system_is_fatal(servers, offline):
+    result = offline("clusters", "--kubeconfig", servers.get("managed-1").kubeconfig_file())
     assert (result.exit, result.stdout) == (2, "") and "--context" in result.stderr

@@ -369,25 +369,6 @@ def test_records_whose_owner_is_gone(fleet, sveltos):
     }
 
 
-def test_karmada_works_in_clusters_that_are_no_longer_targeted(karmada, offline):
-    binding = ref("work.karmada.io/v1alpha2", "ResourceBinding", "web-deployment", "shop")
-    karmada.apply({**binding, "spec": {"clusters": [{"name": "one"}]}})
-    for cluster, owner in (("one", "web"), ("two", "web"), ("one", "gone")):
-        work = ref(
-            "work.karmada.io/v1alpha1", "Work", f"{owner}-{cluster}", f"karmada-es-{cluster}"
-        )
-        work["metadata"]["annotations"] = {
-            "resourcebinding.karmada.io/namespace": "shop",
-            "resourcebinding.karmada.io/name": f"{owner}-deployment",
-        }
-        karmada.apply(work)
-    karmada.apply(ref("work.karmada.io/v1alpha1", "Work", "unbound", "karmada-es-one"))
-    result = offline.json("stale", "--kubeconfig", karmada.kubeconfig_file())
-    assert verdicts(result) == {"web-two": "LeftoverRecord", "gone-one": "LeftoverRecord"}
-    assert not any(item["prunable"] for item in result.items)
-    assert result.item("web-two")["command"].endswith("-n karmada-es-two web-two")
-
-
 def test_a_gone_profile_can_be_named_and_a_typo_cannot(fleet, sveltos):
     edge = fleet.cluster("edge")
     orphaned(fleet, edge, config_map("orphan"))

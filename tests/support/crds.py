@@ -64,6 +64,11 @@ KARMADA = [
         "PropagationPolicy OverridePolicy",
         "ClusterPropagationPolicy ClusterOverridePolicy",
     ),
+    *_group(
+        "config.karmada.io/v1alpha1",
+        "",
+        "ResourceInterpreterCustomization ResourceInterpreterWebhookConfiguration",
+    ),
 ]
 
 

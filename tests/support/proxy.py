@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 import ssl
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -15,6 +16,7 @@ from .model import Cluster
 from .objects import secret
 
 Reply = tuple[int, bytes, str]
+TO_MEMBER = re.compile(r"/apis/cluster\.karmada\.io/v1alpha1/clusters/([^/]+)/proxy(/.*)")
 
 
 class Request(BaseHTTPRequestHandler):
@@ -45,11 +47,14 @@ class Request(BaseHTTPRequestHandler):
         passed = ("Accept", "Content-Type")
         headers = {key: self.headers[key] for key in passed if self.headers[key]}
         headers["Authorization"] = f"Bearer {token('admin')}"
+        api, path = self.server.api, self.path
+        if (relayed := TO_MEMBER.fullmatch(path)) and relayed[1] in self.server.members:
+            api, path = self.server.members[relayed[1]], relayed[2]
         upstream = http.client.HTTPSConnection(
-            "127.0.0.1", self.server.api.port, context=self.server.trust, timeout=120
+            "127.0.0.1", api.port, context=self.server.trust, timeout=120
         )
         with closing(upstream):
-            upstream.request(self.command, self.path, self.body, headers)
+            upstream.request(self.command, path, self.body, headers)
             yield upstream.getresponse()
 
     def forward(self) -> Reply:
@@ -83,15 +88,22 @@ class Request(BaseHTTPRequestHandler):
 
 
 class Proxy(ThreadingHTTPServer):
-    """`intercept` sees each request first, and returns True if it has answered it itself."""
+    """`intercept` sees each request first, and returns True if it has answered it itself.
+    Before a Karmada control plane, it is also the cluster proxy to `members`."""
 
     daemon_threads = True
     request_queue_size = 256
 
-    def __init__(self, api: Api, intercept: Callable[[Request], object]) -> None:
+    def __init__(
+        self,
+        api: Api,
+        intercept: Callable[[Request], object],
+        members: Mapping[str, Api] | None = None,
+    ) -> None:
         super().__init__(("127.0.0.1", 0), Request)
         self.api = api
         self.intercept = intercept
+        self.members = members or {}
         self.trust = ssl.create_default_context(cafile=api.ca_file)
         self.watching = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.1,), daemon=True).start()

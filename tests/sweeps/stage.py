@@ -75,7 +75,13 @@ def _as_dry_run(request: Request) -> None:
 class Stage:
     """The first server is the one that the plugin is pointed at; its Secrets name the others."""
 
-    def __init__(self, folder: Path, apis: Sequence[Api], downloads: dict[str, bytes]) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        apis: Sequence[Api],
+        downloads: dict[str, bytes],
+        members: dict[str, Api] | None = None,
+    ) -> None:
         self.folder = folder
         self.downloads = downloads
         self._launcher = folder / "launcher"
@@ -87,7 +93,8 @@ class Stage:
         self._proxies = ExitStack()
         self._lanes: queue.SimpleQueue[list[Proxy]] = queue.SimpleQueue()
         for _ in range(LANES):
-            self._lanes.put([self._proxies.enter_context(Proxy(api, bool)) for api in apis])
+            proxies = [Proxy(api, bool, members) for api in apis]
+            self._lanes.put([self._proxies.enter_context(proxy) for proxy in proxies])
 
     def close(self) -> None:
         self._proxies.close()

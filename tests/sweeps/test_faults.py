@@ -19,6 +19,7 @@ import yaml
 from support.api import ref
 from support.crds import CONFIG, FLUX, LIB
 from support.karmada import MEMBERS, Propagation, join
+from support.members import Copy, Member
 from support.leftovers import orphaned
 from support.model import DRIFT_MODE, SVELTOS, Release, Source
 from support.objects import config_map, deployment, rolled_out, service
@@ -124,14 +125,22 @@ def karmada_stage(lasting_fleet, tmp_path_factory):
     Propagation(api, config_map("outdated"))
     api.apply(config_map("outdated", {"key": "edited"}))
     api.delete(Propagation(api, config_map("unbound")).binding)
-    with closing(Stage(tmp_path_factory.mktemp("stage"), [api], {})) as built:
+    west = Member(lasting_fleet.servers)
+    edited, deleted, orphaned, unbound = (
+        Copy(west, config_map(name, namespace="west")) for name in ("a", "b", "c", "d")
+    )
+    west.api.patch(edited.template, {"data": {"key": "edited"}})
+    west.api.delete(deleted.template)
+    orphaned.orphan()
+    api.delete(unbound.binding)
+    with closing(Stage(tmp_path_factory.mktemp("stage"), [api], {}, {"west": west.api})) as built:
         yield built
 
 
 def targets(right):
     """Each request as often as it is made, but for most kinds of a search through all of them."""
     for call in sorted(right.calls):
-        swept = re.search(r"/(\w+)\?labelSelector=projectsveltos.io%2Freason", call.path)
+        swept = re.search(r"/(\w+)\?labelSelector=(projectsveltos.io%2Freason|karmada)", call.path)
         if not swept or re.fullmatch(SWEPT_KINDS, swept[1]):
             yield from ((call, n + 1) for n in range(min(right.calls[call], 2)))
 
@@ -221,7 +230,8 @@ def test_a_snapshot_saves_a_fault_as_a_gap(stage):
     ("command", "expected"),
     [
         ("health", {"Healthy", "Unhealthy", "Progressing"}),
-        ("stale", {"LeftoverRecord"}),
+        ("drift -c west", {"Modified", "Missing"}),
+        ("prune -c west --yes", {"Kept", "Deleted"}),
     ],
 )
 def test_each_request_to_karmada_fails(karmada_stage, command, expected):

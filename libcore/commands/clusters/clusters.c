@@ -2,10 +2,43 @@
 
 #include "controller/holds.h"
 #include "doc/json_text.h"
-#include "scan/jobs.h"
+#include "scan/members.h"
+
+static json_t *describe_taints(const json_t *member)
+{
+	json_t *taints = json_array();
+	sv_json_each(taint, sv_at(member, "spec", "taints")) {
+		const char *value = sv_text_at(taint, "value");
+		json_array_append_new(taints, sv_json_format("%s%s%s:%s", sv_text_at(taint, "key"),
+							     *value ? "=" : "", value,
+							     sv_text_at(taint, "effect")));
+	}
+	return taints;
+}
+
+static json_t *describe_member(struct sv_job *job)
+{
+	const struct sv_cluster *member = job->cluster;
+	json_t *item = json_pack("{s:s, s:b, s:s}", "mode", member->pull ? "pull" : "push", "ready",
+				 member->ready, "access", sv_client_route_peek(job->client));
+	if (json_array_size(sv_at(member->object, "spec", "taints")))
+		json_object_set_new(item, "taints", describe_taints(member->object));
+	sv_json_set_text(item, "version",
+			 sv_text_at(member->object, "status", "kubernetesVersion"));
+	sv_json_set_text(item, "server", sv_client_server_peek(job->client));
+	if (member->deleting)
+		sv_json_set_text(item, "message", "it is being removed from the control plane");
+	else if (!member->ready)
+		sv_json_set_text(
+			item, "message",
+			sv_text_at(sv_object_condition_peek(member->object, "Ready"), "message"));
+	return item;
+}
 
 static json_t *describe(struct sv_job *job)
 {
+	if (sv_cluster_is_member(job->cluster))
+		return describe_member(job);
 	const struct sv_cluster *cluster = job->cluster;
 	enum sv_agent_mode agent =
 		sv_install_agent_mode(&job->scan->fleet->install, SV_ROLE_ADDONS, cluster->shard);
@@ -68,8 +101,12 @@ static void examine(struct sv_job *job)
 
 bool sv_clusters_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
 {
-	if (!sv_scan_load_sveltos(scan, SV_EXTENT_NO_SUMMARIES, findings, err))
+	if (!sv_scan_load_members(scan, SV_EXTENT_NO_SUMMARIES, findings, err))
 		return false;
+	if (scan->has_members)
+		sv_scan_examine_members(scan, (struct sv_work){examine, NULL, findings});
+	if (!scan->fleet->installed)
+		return true;
 	sv_findings_set(findings, "sveltos", sv_install_describe_release(&scan->fleet->install));
 	bool by_profile = scan->selection->profiles.count;
 	sv_scan_examine(scan, by_profile ? SV_INVOLVED_CLUSTERS : SV_SELECTED_CLUSTERS,

@@ -2,12 +2,13 @@
 
 #include "base/text.h"
 #include "commands/drift/facts.h"
+#include "commands/drift/members.h"
 #include "controller/spec_copy.h"
 #include "fleet/identity.h"
 #include "fleet/kind_names.h"
 #include "live/resource_summaries.h"
 #include "report/gaps.h"
-#include "scan/run.h"
+#include "scan/members.h"
 
 static bool is_flagged(struct sv_job *job, const struct sv_part *part)
 {
@@ -216,17 +217,34 @@ static void examine(struct sv_job *job)
 		note_scope(job);
 }
 
-bool sv_drift_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
+static void examine_sveltos(struct sv_scan *scan, struct sv_findings *findings)
 {
-	if (!sv_scan_load_sveltos(scan, SV_EXTENT_SELECTED, findings, err))
-		return false;
 	const struct sv_resource_summaries *agent_reports = sv_scan_agent_reports_peek(scan);
 	const json_t *stopped_agents = sv_scan_stopped_agents_peek(scan);
 	if (agent_reports->error.code)
 		sv_findings_gap(findings, SV_MANAGEMENT, &agent_reports->error);
 	note_strays(findings, agent_reports, NULL, is_narrowed(scan->selection));
-	sv_findings_count(findings, "objects", 0);
 	sv_scan_examine(scan, SV_INVOLVED_CLUSTERS,
 			(struct sv_work){examine, (void *)stopped_agents, findings});
+}
+
+bool sv_drift_find_for_repair(struct sv_scan *scan, struct sv_findings *findings,
+			      struct sv_error *err)
+{
+	if (!sv_scan_load_sveltos(scan, SV_EXTENT_SELECTED, findings, err))
+		return false;
+	examine_sveltos(scan, findings);
+	return true;
+}
+
+bool sv_drift_find(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
+{
+	if (!sv_scan_load_members(scan, SV_EXTENT_SELECTED, findings, err))
+		return false;
+	sv_findings_count(findings, "objects", 0);
+	if (scan->fleet->installed)
+		examine_sveltos(scan, findings);
+	if (scan->has_members)
+		sv_drift_of_members(scan, findings);
 	return true;
 }

@@ -1,4 +1,5 @@
 core_sources += files(
   'drift.c',
   'facts.c',
+  'members.c',
 )

@@ -23,20 +23,21 @@ static void targets_clear(struct sv_map *targets)
 	sv_map_clear(targets, target_free);
 }
 
-static const struct sv_cluster *cluster_of(const struct sv_fleet *fleet, struct sv_place place)
+static const struct sv_cluster *cluster_of(const struct sv_scan *scan, struct sv_place place)
 {
+	if (place.in_management)
+		return NULL;
 	sv_auto_free char *namespace = sv_copy(place.cluster);
 	char *name = strchr(namespace, '/');
-	if (!name || place.in_management)
-		return NULL;
+	if (!name)
+		return sv_members_find_peek(&scan->members, place.cluster);
 	*name++ = '\0';
-	return sv_fleet_cluster_peek(fleet, place.cluster_type, namespace, name);
+	return sv_fleet_cluster_peek(scan->fleet, place.cluster_type, namespace, name);
 }
 
-static void assign(struct sv_map *targets, const struct sv_fleet *fleet,
-		   struct sv_finding *deletion)
+static void assign(struct sv_map *targets, const struct sv_scan *scan, struct sv_finding *deletion)
 {
-	const struct sv_cluster *cluster = cluster_of(fleet, deletion->place);
+	const struct sv_cluster *cluster = cluster_of(scan, deletion->place);
 	if (!cluster && !deletion->place.in_management) {
 		if (!deletion->verdict)
 			sv_finding_settle(deletion, SV_CHANGED_MEANWHILE,
@@ -44,7 +45,8 @@ static void assign(struct sv_map *targets, const struct sv_fleet *fleet,
 		return;
 	}
 	sv_auto_free char *name =
-		cluster ? sv_format("%s_%s_%s", cluster->type, cluster->namespace, cluster->name)
+		cluster ? sv_format("%s_%s%s%s", cluster->type, cluster->namespace,
+				    *cluster->namespace ? "_" : "", cluster->name)
 			: sv_copy("management");
 	struct prune_target *target = sv_map_get_peek(targets, name);
 	if (!target) {
@@ -107,7 +109,7 @@ bool sv_prune_delete(struct sv_scan *scan, struct sv_deletions deletions, struct
 	sv_auto(targets_clear) struct sv_map targets = {0};
 	/* The settled ones too: one that stays keeps its Namespace or CRD from being deleted. */
 	for (size_t i = 0; i < deletions.count; i++)
-		assign(&targets, scan->fleet, deletions.all[i]);
+		assign(&targets, scan, deletions.all[i]);
 	run_pass(scan, &targets);
 	sv_auto_free char *directory = NULL;
 	for (size_t i = 0; i < targets.count; i++)
@@ -131,13 +133,15 @@ static bool is_plain(const struct sv_scan *scan, const struct sv_finding *deleti
 {
 	const struct sv_profile *profile =
 		sv_fleet_profile_by_id_peek(scan->fleet, deletion->place.profile);
+	/* Karmada renders nothing, so only a Secret holds a Secret's values. */
 	return sv_equal(sv_object_kind(live), "Classifier") ||
+	       sv_equal(deletion->place.cluster_type, SV_MEMBER_TYPE) ||
 	       sv_source_is_plain(scan->access.cache, profile ? profile->spec : NULL, live);
 }
 
 void sv_prune_add_manifest(struct sv_scan *scan, const struct sv_finding *deletion, json_t *item)
 {
-	struct sv_job job = {scan, cluster_of(scan->fleet, deletion->place)};
+	struct sv_job job = {scan, cluster_of(scan, deletion->place)};
 	sv_auto(sv_cluster_client_freep) struct sv_cluster_client *client =
 		sv_cluster_client_new(&scan->access, job.cluster);
 	job.client = client;

@@ -156,8 +156,9 @@ void sv_repair_plan_predict(const struct sv_repair_plan *plan)
 	look_anew(&diff, plan->scan->run, options_for(plan, &sv_command_diff, scope), sv_diff_find);
 	struct sv_options options = options_for(plan, &sv_command_drift, scope);
 	options.all = true;
-	struct prediction prediction = {&diff, &drift,
-					look_anew(&drift, plan->scan->run, options, sv_drift_find)};
+	struct prediction prediction = {
+		&diff, &drift,
+		look_anew(&drift, plan->scan->run, options, sv_drift_find_for_repair)};
 	for (size_t i = 0; i < plan->count; i++)
 		sv_each_repair_in(repair, &plan->worklists[i])
 			if (is_open(repair))
@@ -200,7 +201,7 @@ void sv_repair_plan_compare(const struct sv_repair_plan *plan)
 		return;
 	sv_auto_look look = {0};
 	look_anew(&look, plan->scan->run, options_for(plan, &sv_command_drift, scope),
-		  sv_drift_find);
+		  sv_drift_find_for_repair);
 	sv_each_repair(repair, plan)
 		if (was_carried_out(repair))
 			conclude(plan, &look, repair);

@@ -37,7 +37,7 @@ static bool find_drift(struct sv_repair_plan *plan, struct sv_error *err)
 	/* The clean objects tell which features the named ones belong to. */
 	scan->options.all = scan->selection->objects.count || scan->selection->namespace;
 	if (!sv_scan_load(scan, SV_EXTENT_NEIGHBOURS, NULL, err) ||
-	    !sv_look_take(&plan->drift, scan, sv_drift_find, err))
+	    !sv_look_take(&plan->drift, scan, sv_drift_find_for_repair, err))
 		return false;
 	sv_findings_adopt_remarks(plan->findings, &plan->drift.findings);
 	return true;

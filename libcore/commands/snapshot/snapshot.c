@@ -74,7 +74,7 @@ static void record_lookups(struct sv_run *run, struct sv_findings *findings)
 	}
 }
 
-/* Fails as the first reader does when none can run. On Karmada, only `health` has work. */
+/* Fails as the first reader does when none can run. */
 static bool record(struct sv_run *run, struct sv_findings *findings, struct sv_error *err)
 {
 	bool recorded = false;

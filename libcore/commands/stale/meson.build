@@ -4,6 +4,7 @@ core_sources += files(
   'finish.c',
   'fleet_wanted.c',
   'masters.c',
+  'member.c',
   'objects.c',
   'records.c',
   'releases.c',

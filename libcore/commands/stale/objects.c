@@ -73,15 +73,6 @@ static bool has_expired_job(const struct sv_part *part)
 	return false;
 }
 
-static bool is_named(const struct sv_search *search)
-{
-	const struct sv_patterns *objects = &search->scan->selection->objects;
-	for (size_t i = 0; i < objects->count; i++)
-		if (!objects->all[i].kind)
-			return false;
-	return objects->count && search->one_cluster;
-}
-
 /* Who else wants it, records it or may own it. */
 static void gather_rivals(struct sv_site *site, struct sv_suspect *suspect)
 {
@@ -114,7 +105,7 @@ static void gather_facts(struct sv_site *site, struct sv_suspect *suspect)
 	struct sv_ref source = suspect->stamps.reference;
 	sv_auto_error err = {0};
 	suspect->in_management = site->is_management;
-	suspect->named = is_named(search);
+	suspect->named = sv_search_names_objects(search);
 	suspect->allow_empty = search->scan->options.allow_empty;
 	const struct sv_summary *pruner = suspect->summary ? suspect->summary : suspect->namesake;
 	if (pruner) {

@@ -6,15 +6,17 @@
 #include "judge/stale/leftover.h"
 #include "scan/jobs.h"
 
+struct sv_dispatched;
 struct sv_fleet_wanted;
 
 struct sv_search {
 	struct sv_scan *scan;
 	struct sv_findings *findings; /* of what belongs to no job */
 	struct sv_fleet_wanted *wanted;
-	struct sv_map by_stamp; /* the fleet's clusters */
-	json_t *local_objects;  /* arrays of them, by the stamp of their cluster */
-	bool one_cluster;       /* exactly one is selected */
+	struct sv_map by_stamp;                 /* the fleet's clusters */
+	json_t *local_objects;                  /* arrays of them, by the stamp of their cluster */
+	bool one_cluster;                       /* exactly one is selected */
+	const struct sv_dispatched *dispatched; /* while Karmada's members are searched */
 };
 
 /* Where stamped objects were found, and what is known about that place. */
@@ -56,6 +58,8 @@ const struct sv_gate *sv_site_gate_peek(struct sv_site *site, const struct sv_su
 void sv_site_offer(struct sv_site *site, struct sv_leftover *leftover);
 /* A feature that cannot be rendered is a gap, and has no stale objects. */
 void sv_site_report_unrendered(struct sv_findings *findings, const struct sv_part *part);
+/* Whether the user vouches for what is selected, by giving KIND/NAME and one cluster. */
+bool sv_search_names_objects(const struct sv_search *search);
 /* For what belongs to no cluster: whether no -c or -l limits the run, and its shard owns `key`. */
 bool sv_search_covers(const struct sv_search *search, const char *key);
 /* Whether an --accept entry keeps the object in the cluster that this registration stands for. */
@@ -90,6 +94,3 @@ void sv_search_cluster(struct sv_job *job);
 void sv_search_local_objects(struct sv_search *search);
 /* After those jobs: searches the Local objects of clusters that are no longer registered. */
 void sv_search_abandoned_local_objects(struct sv_search *search);
-
-/* works.c: false when the server has no Karmada, or -p or -l selects among Sveltos alone. */
-bool sv_search_works(struct sv_scan *scan, struct sv_findings *findings);

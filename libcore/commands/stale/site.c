@@ -87,6 +87,15 @@ const struct sv_gate *sv_site_gate_peek(struct sv_site *site, const struct sv_su
 	return gate;
 }
 
+bool sv_search_names_objects(const struct sv_search *search)
+{
+	const struct sv_patterns *objects = &search->scan->selection->objects;
+	for (size_t i = 0; i < objects->count; i++)
+		if (!objects->all[i].kind)
+			return false;
+	return objects->count && search->one_cluster;
+}
+
 bool sv_search_covers(const struct sv_search *search, const char *key)
 {
 	const struct sv_selection *selection = search->scan->selection;

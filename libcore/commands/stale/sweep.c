@@ -37,8 +37,21 @@ static void add_unlisted(const struct sv_sweep *sweep, const char *api_version, 
 	json_array_append_new(sweep->unlisted, entry);
 }
 
-static void plan(const struct sv_sweep *sweep, const struct sv_kinds *kinds, struct sv_lists *lists)
+struct harvest {
+	const struct sv_sweep *sweep;
+	json_t *kept;
+};
+
+static void sift(void *context, json_t *object)
 {
+	struct harvest *harvest = context;
+	if (harvest->sweep->keep(harvest->sweep->context, object))
+		json_array_append(harvest->kept, object);
+}
+
+static void plan(struct harvest *harvest, const struct sv_kinds *kinds, struct sv_lists *lists)
+{
+	const struct sv_sweep *sweep = harvest->sweep;
 	for (size_t i = 0; i < kinds->count; i++) {
 		const struct sv_kind *kind = &kinds->kinds[i];
 		/* A ComponentStatus is not stored: listing them probes the control plane. */
@@ -47,9 +60,13 @@ static void plan(const struct sv_sweep *sweep, const struct sv_kinds *kinds, str
 		    (!kind->namespaced && sweep->namespaced_only) ||
 		    (sweep->definition && !is_defined_by(kind, sweep->definition)))
 			continue;
-		struct sv_list list = {kind->api_version, kind->kind,
-				       .label_selector = sweep->label_selector,
-				       .metadata_only = true};
+		bool whole = sv_kinds_include(sweep->whole_kinds, kind->api_version, kind->kind);
+		struct sv_list list = {kind->api_version,
+				       kind->kind,
+				       .label_selector = whole ? NULL : sweep->label_selector,
+				       .metadata_only = true,
+				       .each = sweep->keep ? sift : NULL,
+				       .context = harvest};
 		sv_lists_add_scoped(lists, list, kind->namespaced ? sweep->namespaces : NULL);
 	}
 }
@@ -141,7 +158,9 @@ json_t *sv_sweep_run(const struct sv_sweep *sweep, struct sv_findings *findings,
 		add_unlisted(sweep, version, "", SV_SERVER_ERROR);
 	}
 	sv_auto_lists lists = {0};
-	plan(sweep, kinds, &lists);
+	json_auto_t *kept = json_array();
+	struct harvest harvest = {sweep, kept};
+	plan(&harvest, kinds, &lists);
 	/* Objects stay stored while no version of their kind is served. */
 	if (sweep->definition && !lists.count)
 		add_unlisted(sweep, sweep->definition, "", SV_NO_ACCESS);
@@ -151,7 +170,7 @@ json_t *sv_sweep_run(const struct sv_sweep *sweep, struct sv_findings *findings,
 	for (size_t i = 0; i < lists.count; i++) {
 		if (lists.all[i].error.code)
 			continue;
-		objects = objects ? objects : json_array();
+		objects = objects ? objects : json_incref(kept);
 		json_array_extend(objects, lists.all[i].items);
 	}
 	return objects;

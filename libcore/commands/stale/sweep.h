@@ -15,8 +15,12 @@ struct sv_sweep {
 	 * Others that it cannot are out of scope. With NULL, it must list them all.
 	 */
 	const json_t *expected;
-	const char *advice;     /* for a Forbidden gap */
-	const char *definition; /* if set, only the kind of the CRD with this name is listed */
+	const char *advice;        /* for a Forbidden gap */
+	const char *definition;    /* if set, only the kind of the CRD with this name is listed */
+	const json_t *whole_kinds; /* as sv_kinds_include() takes them: the selector spares these */
+	/* If set, only the objects for which it is true are kept, as they arrive. */
+	bool (*keep)(void *context, const json_t *object);
+	void *context;
 	/* If set, it gains {apiVersion, kind, reason} for each failure, as far as those are known.
 	 */
 	json_t *unlisted;

@@ -82,11 +82,14 @@ static bool is_server_default(const struct sv_spot *spot)
 	return value && sv_json_equal(value, spot->live);
 }
 
-/* A deploy by Update owns the defaults as well, so its fields do not show what it sent. */
+/* A deploy by Update owns the defaults as well, so it has sent only what cannot be one. */
 static bool is_dropped_from_source(const struct sv_spot *spot)
 {
-	return spot->walk->rules->source_changed && spot->owner_count &&
-	       !sv_spot_has_others(spot) && spot->owners[0].author->writer.applies;
+	const struct sv_compare_rules *rules = spot->walk->rules;
+	if (!rules->source_changed || !spot->owner_count || sv_spot_has_others(spot))
+		return false;
+	return spot->owners[0].author->writer.applies ||
+	       (rules->karmada && sv_spot_is_never_default(spot));
 }
 
 static bool record_whole(const struct sv_spot *spot)
@@ -114,7 +117,9 @@ void sv_spot_judge_addition(const struct sv_spot *spot)
 		judge_within_atomic(spot);
 		return;
 	}
-	if (!sv_spot_has_others(spot) && !is_dropped_from_source(spot))
+	const struct sv_compare_rules *rules = spot->walk->rules;
+	bool may_hold_dropped = rules->karmada && rules->source_changed && spot->owner_count;
+	if (!sv_spot_has_others(spot) && !is_dropped_from_source(spot) && !may_hold_dropped)
 		return;
 	bool container = json_is_object(spot->live) || json_is_array(spot->live);
 	if ((container || json_is_null(spot->live)) && sv_json_is_zero(spot->live) &&

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "controller/stamps.h"
 #include "judge/compare/walk.h"
+#include "karmada/stamps.h"
 
 /* lastAppliedTime is by the controller's clock, and managedFields by the cluster's. */
 #define CLOCK_SLACK_SECONDS 5
@@ -13,6 +14,8 @@ static bool has_deployer_name(const struct sv_walk *walk, const struct sv_writer
 {
 	if (*writer->subresource)
 		return false;
+	if (walk->rules->karmada)
+		return sv_manager_is_karmada(writer->manager);
 	if (sv_equal(writer->manager, SV_MANAGER_APPLY))
 		return true;
 	if (walk->rules->helm)
@@ -53,7 +56,9 @@ static const char *find_deployer(struct sv_walk *walk, bool applies)
 		struct sv_author *author = &walk->authors[i];
 		if (author->writer.applies != applies || !has_deployer_name(walk, &author->writer))
 			continue;
-		author->role = applies ? SV_AUTHOR_DEPLOYER : role_of_update(walk, &author->writer);
+		author->role = applies || walk->rules->karmada
+				       ? SV_AUTHOR_DEPLOYER
+				       : role_of_update(walk, &author->writer);
 		time = author->writer.time;
 	}
 	return time;

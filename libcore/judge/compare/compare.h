@@ -1,4 +1,4 @@
-/* How a live object differs from what Sveltos wants, told from managedFields alone. Pure. */
+/* How a live object differs from what is wanted, told from managedFields alone. Pure. */
 #pragma once
 
 #include <stdint.h>
@@ -45,6 +45,7 @@ struct sv_difference {
 
 struct sv_compare_rules {
 	bool helm;                      /* Helm deploys the object */
+	bool karmada;                   /* Karmada does, by replacing it whole */
 	int64_t deployed_at;            /* the feature's lastAppliedTime, or 0 */
 	const json_t *excluded;         /* array of JSON Pointers, or NULL */
 	const json_t *ignored_managers; /* array of shell patterns, or NULL */

@@ -69,6 +69,8 @@ struct sv_drift_verdict sv_drift_judge_release(const struct sv_drift_case *facts
 					       const struct sv_wanted_release *release);
 /* For a feature whose flag is raised while no object of it is seen to have drifted. */
 struct sv_drift_verdict sv_drift_judge_flag(const struct sv_drift_case *facts);
+/* Gives the verdict a gap if its comparison with `live` cannot be whole. */
+void sv_drift_check_evidence(struct sv_drift_verdict *verdict, const json_t *live);
 void sv_drift_verdict_clear(struct sv_drift_verdict *verdict);
 /* Modified, Missing or Reported: those that have a repair. */
 bool sv_drift_is_repairable(enum sv_verdict verdict);
@@ -79,6 +81,18 @@ json_t *sv_drift_groups_by_name(const struct sv_part *part); /* {KIND: {NAME: {G
 /* {automatic, reason, message, command}. `pair` is NULL for a release or a flag. */
 json_t *sv_drift_repair(const struct sv_drift_case *facts, struct sv_ref ref,
 			const struct sv_pair *pair, const struct sv_drift_verdict *verdict);
+
+/* fields.c */
+struct sv_drift_view {
+	const json_t *live;
+	const struct sv_mask *mask;
+	bool all;                   /* --all */
+	bool spares_excluded;       /* a deploy leaves excluded fields as they are */
+	const char *scaling_advice; /* in place of that on driftExclusions, or NULL */
+};
+
+void sv_drift_describe(json_t *item, const struct sv_drift_verdict *verdict,
+		       const struct sv_drift_view *view);
 
 /* item.c */
 /* Masked. `pair` is NULL for a release or a flag. */

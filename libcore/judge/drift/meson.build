@@ -1,7 +1,10 @@
 core_sources += files(
   'chart_pass.c',
+  'copy.c',
+  'copy_item.c',
   'edits.c',
   'extras.c',
+  'fields.c',
   'item.c',
   'repair.c',
   'verdict.c',

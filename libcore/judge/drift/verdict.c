@@ -226,11 +226,11 @@ static bool has_no_writer(const void *context __attribute__((unused)),
 	return !*difference->manager;
 }
 
-static void check_evidence(struct sv_drift_verdict *verdict, const struct sv_pair *pair)
+void sv_drift_check_evidence(struct sv_drift_verdict *verdict, const json_t *live)
 {
-	if (sv_object_tracks_writers(pair->found.live) && !verdict->comparison.truncated)
+	if (sv_object_tracks_writers(live) && !verdict->comparison.truncated)
 		return;
-	sv_auto_free char *name = sv_ref_describe(pair->found.ref);
+	sv_auto_free char *name = sv_ref_describe(sv_ref_of(live));
 	if (verdict->comparison.truncated)
 		sv_error_set(
 			&verdict->gap, SV_LIMIT,
@@ -257,7 +257,7 @@ static void judge_fields(struct sv_drift_verdict *verdict, const struct sv_drift
 		comparison, is_undeployed_extra, unapplied ? unapplied : facts->undeployed_extras);
 	bool drifted = sv_comparison_count(comparison, SV_STANDING_DRIFT);
 	if (!pair->wanted->ignores_drift)
-		check_evidence(verdict, pair);
+		sv_drift_check_evidence(verdict, pair->found.live);
 
 	if (drifted && pair->wanted->ignores_drift)
 		decide(verdict, SV_EXCLUDED, "it differs, but is marked driftDetectionIgnore");
@@ -317,7 +317,7 @@ static void judge_outdated(struct sv_drift_verdict *verdict, const struct sv_dri
 	compare(verdict, facts, pair);
 	sv_drift_keep_edits(verdict, pair, deployed_at(facts));
 	if (!pair->wanted->ignores_drift)
-		check_evidence(verdict, pair);
+		sv_drift_check_evidence(verdict, pair->found.live);
 	if (!pair->wanted->ignores_drift &&
 	    sv_comparison_count(&verdict->comparison, SV_STANDING_DRIFT))
 		decide_pending_and_modified(verdict, facts, awaited);

@@ -101,3 +101,10 @@ bool sv_kinds_include(const json_t *kinds, const char *api_version, const char *
 			return true;
 	return false;
 }
+
+void sv_kinds_add(json_t *kinds, struct sv_ref ref)
+{
+	struct sv_ref kind = {ref.api_version, ref.kind, "", ""};
+	sv_auto_free char *key = sv_ref_key(kind);
+	json_object_set_new(kinds, key, sv_ref_to_json(kind));
+}

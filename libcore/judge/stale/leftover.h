@@ -33,3 +33,4 @@ bool sv_is_container(struct sv_ref ref);
 bool sv_may_contain(struct sv_ref container, struct sv_ref ref);
 /* Whether `kinds`, from sv_deployed_add_kinds(), has this one in any version. */
 bool sv_kinds_include(const json_t *kinds, const char *api_version, const char *kind);
+void sv_kinds_add(json_t *kinds, struct sv_ref ref);

@@ -1,5 +1,6 @@
 core_sources += files(
   'contents.c',
+  'copy.c',
   'leftover.c',
   'object.c',
   'proofs.c',

@@ -6,7 +6,6 @@
 #include "judge/stale/contents.h"
 #include "judge/stale/removal.h"
 
-#define NAME_IT "name it as KIND/NAME and its cluster with -c"
 #define WAITS_FOR_USER                                                                             \
 	(SV_HOLD_PAUSED | SV_HOLD_PROFILE_PAUSED | SV_HOLD_DRY_RUN | SV_HOLD_ONE_TIME)
 
@@ -149,10 +148,11 @@ static char *doubt_withdrawal(const struct sv_suspect *suspect)
 		return NULL;
 	sv_auto_free char *dependents = sv_removal_awaited_dependents(suspect->summary);
 	if (dependents)
-		return sv_format("its profile is still needed by %s; to delete it anyway, " NAME_IT,
-				 dependents);
+		return sv_format(
+			"its profile is still needed by %s; to delete it anyway, " SV_NAME_IT,
+			dependents);
 	if (suspect->gate && suspect->gate->clause)
-		return sv_format("%s; to delete it anyway, " NAME_IT, suspect->gate->clause);
+		return sv_format("%s; to delete it anyway, " SV_NAME_IT, suspect->gate->clause);
 	return NULL;
 }
 
@@ -161,21 +161,21 @@ static char *doubt_unless_named(const struct sv_suspect *suspect)
 	if (suspect->named)
 		return NULL;
 	if (suspect->stamps.mark == SV_MARK_LEFT_BEHIND)
-		return sv_copy("it was left on purpose; to delete it, " NAME_IT);
+		return sv_copy("it was left on purpose; to delete it, " SV_NAME_IT);
 	if (suspect->maybe_pulled)
 		return sv_copy("its profile is on a pull-mode cluster that may be this one; if "
-			       "not, " NAME_IT);
+			       "not, " SV_NAME_IT);
 	if (suspect->maybe_twin)
 		return sv_format(
 			"cluster %s may want it, and could not be told from this one; if it "
-			"is another cluster, " NAME_IT,
+			"is another cluster, " SV_NAME_IT,
 			suspect->maybe_twin->id);
 	if (!is_traced(suspect))
 		return sv_copy("nothing shows that this management cluster deployed it; if it "
-			       "did, " NAME_IT);
+			       "did, " SV_NAME_IT);
 	if (suspect->stamps.by_hand)
 		return sv_copy("kubectl made it, stamps and all, as a restore or a copy; to delete "
-			       "it, " NAME_IT);
+			       "it, " SV_NAME_IT);
 	return doubt_withdrawal(suspect);
 }
 

@@ -4,6 +4,9 @@
 #include "judge/stale/object.h"
 #include "options/options.h"
 
+/* How a user vouches for an object that is not beyond doubt. */
+#define SV_NAME_IT "name it as KIND/NAME and its cluster with -c"
+
 /* Settles the proofs up to SV_PROOF_BEYOND_DOUBT, for a stamped object. */
 void sv_prove_object(struct sv_leftover *leftover, const struct sv_suspect *suspect);
 /*

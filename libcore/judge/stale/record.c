@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "controller/compat/stamps.h"
 #include "judge/stale/proofs.h"
-#include "karmada/binding.h"
 
 #define PULL_KEY(name) "pullmode.projectsveltos.io/" name
 
@@ -115,29 +114,5 @@ struct sv_leftover *sv_judge_classifier(const struct sv_cluster *cluster, const 
 			     sv_object_name(copy));
 	sv_leftover_removal(item, false,
 			    "copies are removed only while the original is being deleted");
-	return leftover;
-}
-
-struct sv_leftover *sv_judge_work(const json_t *work, bool binding_exists)
-{
-	struct sv_place place = {sv_work_cluster_peek(work), "Karmada", .in_management = true};
-	struct sv_leftover *leftover =
-		sv_leftover_new(place, work, SV_LEFTOVER_RECORD, "its binding %s",
-				binding_exists ? "no longer targets this cluster" : "is gone");
-	json_t *details = leftover->finding.details;
-	sv_auto_free char *binding = sv_ref_describe(sv_work_binding(work));
-	sv_leftover_evidence(details, "it was made for %s, which %s", binding,
-			     binding_exists ? "neither schedules, requires nor is evicting it here"
-					    : "does not exist");
-	bool deleting = sv_object_is_deleting(work);
-	sv_leftover_removal(details, deleting, "%s",
-			    deleting ? "Karmada is deleting it, which needs the member to answer"
-				     : "Karmada has not begun to");
-	sv_prove_unprunable(leftover, "deleting a Work removes the workload from the member");
-	sv_auto_free char *namespace = sv_shell_word(sv_object_namespace(work));
-	sv_auto_free char *name = sv_shell_word(sv_object_name(work));
-	json_object_set_new(
-		details, "command",
-		sv_json_format("kubectl delete works.work.karmada.io -n %s %s", namespace, name));
 	return leftover;
 }

@@ -32,6 +32,3 @@ bool sv_record_may_be_agents(const json_t *record, const struct sv_fleet *fleet)
 struct sv_leftover *sv_judge_record(struct sv_place place, const json_t *record);
 /* The item for a managed cluster's copy of a Classifier whose original is proved gone. */
 struct sv_leftover *sv_judge_classifier(const struct sv_cluster *cluster, const json_t *copy);
-
-/* The same for a Karmada Work that no binding expects in its cluster. */
-struct sv_leftover *sv_judge_work(const json_t *work, bool binding_exists);

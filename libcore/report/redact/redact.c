@@ -7,6 +7,7 @@
 #include "fleet/names.h"
 #include "fleet/spec.h"
 #include "fleet/spec_secrets.h"
+#include "karmada/stamps.h"
 #include "kube/transport/read.h"
 #include "kube/transport/snapshot_format.h"
 #include "report/redact/helm.h"
@@ -279,7 +280,8 @@ static void redact_record(const struct redaction *redaction, json_t *record)
 static void redact_plain(struct redaction *redaction, json_t *object)
 {
 	bool deployed = *sv_object_label(object, SV_KEY("reason")) ||
-			sv_object_has_annotation(object, "meta.helm.sh/release-name");
+			sv_object_has_annotation(object, "meta.helm.sh/release-name") ||
+			sv_copy_is_managed(object);
 	bool from_secret =
 		sv_equal(sv_object_annotation(object, SV_KEY("reference-kind")), "Secret") ||
 		(deployed && reach_of(redaction->masking, object) == REACH_OBJECTS);

@@ -1,0 +1,217 @@
+#include "judge/drift/copy.h"
+
+#include "base/text.h"
+#include "doc/pointer.h"
+#include "karmada/stamps.h"
+
+/* A Work's times are by the control plane's clock, and its copy's by the member's. */
+#define CLOCK_SLACK_SECONDS 5
+
+static void decide(struct sv_drift_verdict *verdict, enum sv_verdict decided, const char *message)
+{
+	verdict->verdict = decided;
+	verdict->message = sv_copy(message);
+}
+
+static void decide_pending(struct sv_drift_verdict *verdict, const struct sv_copy_case *facts,
+			   const char *state)
+{
+	sv_auto_free char *hold = sv_copy_hold(facts);
+	verdict->verdict = SV_PENDING;
+	verdict->message = sv_format("%s%s%s", state, hold ? ": " : "", sv_or(hold, ""));
+}
+
+static bool stamp_differs(const struct sv_copy_case *facts, const char *stamp)
+{
+	const char *live = sv_object_annotation(facts->live, stamp);
+	return *live && !sv_equal(live, sv_object_annotation(facts->manifest, stamp));
+}
+
+static bool has_old_stamps(const struct sv_copy_case *facts)
+{
+	return stamp_differs(facts, SV_TEMPLATE_GENERATION_STAMP) ||
+	       stamp_differs(facts, SV_TEMPLATE_UID_STAMP);
+}
+
+/*
+ * No stamp changes with an override, a share of replicas or a kind that has no generation, and
+ * Applied stays True. So only times and holds tell whether the present manifest has arrived.
+ */
+static bool may_be_behind(const struct sv_copy_case *facts)
+{
+	const struct sv_wanted_copy *wanted = facts->wanted;
+	int64_t written_at = sv_copy_written_at(facts->live);
+	int64_t slack = facts->member->down ? -CLOCK_SLACK_SECONDS : CLOCK_SLACK_SECONDS;
+	if (has_old_stamps(facts))
+		return true;
+	if (!written_at || !wanted->edited_at)
+		return wanted->suspended || wanted->refusal;
+	if (wanted->suspended || wanted->refusal)
+		slack = -CLOCK_SLACK_SECONDS;
+	return wanted->edited_at > written_at + slack;
+}
+
+/* Then whatever the copy lacks was taken out of it. */
+static bool has_had_all_fields(const struct sv_copy_case *facts)
+{
+	const struct sv_wanted_copy *wanted = facts->wanted;
+	bool only_suspended =
+		wanted->suspended && wanted->edited_at && wanted->edited_at <= wanted->suspended_at;
+	bool stamps_tell = !wanted->overridden &&
+			   sv_object_has_annotation(facts->live, SV_TEMPLATE_GENERATION_STAMP);
+	return !has_old_stamps(facts) && (stamps_tell || only_suspended);
+}
+
+static bool is_stamp(const char *path)
+{
+	return sv_pointer_within(path, "/metadata") && sv_contains(path, "karmada.io~1");
+}
+
+/* Whether the Work's change accounts for it, and no edit in the member need have. */
+static bool is_undelivered(const void *context, const struct sv_difference *difference)
+{
+	const struct sv_copy_case *facts = context;
+	if (difference->change != SV_REMOVED)
+		return !*difference->manager;
+	return !has_had_all_fields(facts) &&
+	       !sv_equal(difference->path, "/metadata/labels/karmada.io~1managed");
+}
+
+/* Karmada's own bookkeeping changes with a policy, and is of no interest beside the cause. */
+static bool is_undelivered_stamp(const void *context, const struct sv_difference *difference)
+{
+	return is_stamp(difference->path) && is_undelivered(context, difference);
+}
+
+/* A member that is older than the control plane drops the fields that it does not know. */
+static bool is_unknown_to_member(const void *context, const struct sv_difference *difference)
+{
+	const struct sv_copy_case *facts = context;
+	return difference->change == SV_REMOVED && sv_pointer_within(difference->path, "/spec") &&
+	       sv_integer_at(facts->live, "metadata", "generation") == 1 &&
+	       sv_copy_written_at(facts->live);
+}
+
+static struct sv_comparison compare(const struct sv_copy_case *facts, const json_t *wanted,
+				    bool behind)
+{
+	struct sv_comparison comparison = sv_compare(
+		wanted, facts->live,
+		&(struct sv_compare_rules){.karmada = true,
+					   .ignored_managers = facts->options->ignore_manager,
+					   .strict = facts->options->strict,
+					   .source_changed = behind});
+	if (behind)
+		sv_comparison_set_aside(&comparison, is_undelivered_stamp, facts);
+	/* Karmada replaces the whole object, and keeps only what others added to its metadata. */
+	for (size_t i = 0; i < comparison.count; i++)
+		comparison.all[i].survives &=
+			sv_pointer_within(comparison.all[i].path, "/metadata");
+	return comparison;
+}
+
+static bool differs_at(const struct sv_comparison *comparison, const char *path)
+{
+	for (size_t i = 0; i < comparison->count; i++)
+		if (sv_pointer_within(comparison->all[i].path, path) ||
+		    sv_pointer_within(path, comparison->all[i].path))
+			return true;
+	return false;
+}
+
+/* Compares anew, with what Karmada would send. Says whether that has cleared a difference. */
+static bool allow_for_retention(struct sv_copy_verdict *verdict, const struct sv_copy_case *facts,
+				bool behind)
+{
+	struct sv_drift_verdict *drift = &verdict->drift;
+	json_t *sent = sv_retention_apply(facts->retention, facts->manifest, facts->live,
+					  &verdict->retention_unknown);
+	if (!sent)
+		return false;
+	json_auto_t *manifest = drift->wanted;
+	sv_auto_comparison plain = drift->comparison;
+	drift->wanted = sent;
+	drift->comparison = compare(facts, sent, behind);
+	size_t noted = json_array_size(drift->notes);
+	for (size_t i = 0; i < plain.count; i++)
+		if (plain.all[i].standing == SV_STANDING_DRIFT &&
+		    (*plain.all[i].manager || plain.all[i].change == SV_REMOVED) &&
+		    !differs_at(&drift->comparison, plain.all[i].path))
+			json_array_append_new(drift->notes,
+					      sv_json_format("Karmada retains the member's own %s",
+							     plain.all[i].label));
+	return json_array_size(drift->notes) > noted;
+}
+
+static size_t count_drift(const struct sv_drift_verdict *drift)
+{
+	return sv_comparison_count(&drift->comparison, SV_STANDING_DRIFT);
+}
+
+static void judge_fields(struct sv_copy_verdict *verdict, const struct sv_copy_case *facts)
+{
+	struct sv_drift_verdict *drift = &verdict->drift;
+	bool behind = may_be_behind(facts);
+	drift->notes = json_array();
+	drift->wanted = json_deep_copy(facts->manifest);
+	drift->comparison = compare(facts, drift->wanted, behind);
+	bool retained = count_drift(drift) && allow_for_retention(verdict, facts, behind);
+	sv_drift_check_evidence(drift, facts->live);
+	bool pending = behind && sv_comparison_set_aside(&drift->comparison, is_undelivered, facts);
+	if (sv_comparison_set_aside(&drift->comparison, is_unknown_to_member, facts))
+		json_array_append_new(
+			drift->notes,
+			json_string("the member dropped some of its fields when it was created"));
+	if (count_drift(drift)) {
+		drift->verdict = SV_MODIFIED;
+		drift->also_pending = pending || has_old_stamps(facts);
+	} else if (pending || has_old_stamps(facts)) {
+		decide_pending(
+			drift, facts,
+			"it differs from its Work, which has not been applied since it changed");
+	} else if (retained || sv_comparison_count(&drift->comparison, SV_STANDING_IGNORED)) {
+		decide(drift, SV_EXCLUDED,
+		       retained ? "only retained fields differ"
+				: "only ignored managers' fields differ");
+	} else {
+		drift->verdict = SV_IN_SYNC;
+	}
+	if (drift->also_pending)
+		json_array_append_new(
+			drift->notes,
+			json_string("its Work has also changed, and is not applied yet"));
+}
+
+static void doubt_cluster(struct sv_drift_verdict *verdict, const struct sv_copy_case *facts)
+{
+	sv_error_set(
+		&verdict->gap, SV_NO_ACCESS,
+		"it holds copies of the Works in %s; check that its way in leads to this member, "
+		"and that no other control plane manages it",
+		sv_object_annotation(facts->live, SV_WORK_NAMESPACE_STAMP));
+}
+
+struct sv_copy_verdict sv_copy_judge(const struct sv_copy_case *facts)
+{
+	struct sv_copy_verdict verdict = {0};
+	struct sv_drift_verdict *drift = &verdict.drift;
+	bool applied = facts->wanted->was_applied;
+	if (!facts->live && applied)
+		decide(drift, SV_MISSING, "applied earlier, and now gone");
+	else if (!facts->live)
+		decide_pending(drift, facts, "not applied yet");
+	else if (stamp_differs(facts, SV_WORK_NAMESPACE_STAMP))
+		doubt_cluster(drift, facts);
+	else if (!applied && !sv_object_has_annotation(facts->live, SV_WORK_NAME_STAMP))
+		decide_pending(drift, facts,
+			       "not applied yet, and the member has its own of this name");
+	else
+		judge_fields(&verdict, facts);
+	return verdict;
+}
+
+void sv_copy_verdict_clear(struct sv_copy_verdict *verdict)
+{
+	sv_drift_verdict_clear(&verdict->drift);
+	sv_error_clear(&verdict->retention_unknown);
+}

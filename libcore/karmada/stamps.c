@@ -1,0 +1,47 @@
+#include "karmada/stamps.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "doc/managed_fields.h"
+
+#define POLICY_API "policy.karmada.io/v1alpha1"
+
+bool sv_copy_is_managed(const json_t *copy)
+{
+	return sv_equal(sv_object_label(copy, SV_MANAGED_LABEL), "true");
+}
+
+struct sv_ref sv_copy_policy(const json_t *copy)
+{
+	const char *name = sv_object_annotation(copy, "propagationpolicy.karmada.io/name");
+	if (*name)
+		return (struct sv_ref){
+			POLICY_API, "PropagationPolicy",
+			sv_object_annotation(copy, "propagationpolicy.karmada.io/namespace"), name};
+	return (struct sv_ref){
+		POLICY_API, "ClusterPropagationPolicy", "",
+		sv_object_annotation(copy, "clusterpropagationpolicy.karmada.io/name")};
+}
+
+const char *sv_policy_id_label_peek(struct sv_ref policy)
+{
+	return *policy.namespace ? "propagationpolicy.karmada.io/permanent-id"
+				 : "clusterpropagationpolicy.karmada.io/permanent-id";
+}
+
+bool sv_manager_is_karmada(const char *manager)
+{
+	return sv_one_of(manager, "karmada-controller-manager", "karmada-agent",
+			 "controller-manager", "agent");
+}
+
+int64_t sv_copy_written_at(const json_t *copy)
+{
+	int64_t latest = 0;
+	sv_json_each(entry, sv_at(copy, "metadata", "managedFields")) {
+		struct sv_writer writer = sv_writer_of(entry);
+		if (sv_manager_is_karmada(writer.manager) && !*writer.subresource)
+			latest = sv_later(latest, sv_time_of(writer.time));
+	}
+	return latest;
+}
