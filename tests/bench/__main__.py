@@ -6,10 +6,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import fleets, gate, karmada, one_cluster, startup, table
+from . import fleets, gate, karmada, members, one_cluster, startup, table
 from .measure import Bench
 
-SCENARIOS = (startup, one_cluster, karmada, fleets, gate)
+SCENARIOS = (startup, one_cluster, karmada, members, fleets, gate)
 ROWS = [row for scenario in SCENARIOS for row in scenario.ROWS]
 
 

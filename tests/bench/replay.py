@@ -136,6 +136,11 @@ class Replay:
         log.write_text("")
         return {host.removesuffix(f".{DOMAIN}") for host in hosts}
 
+    def recorded(self, collection: str) -> Read:
+        """The one list of this collection that was asked for."""
+        (read,) = (read for read in self._files if read.path.partition("?")[0] == collection)
+        return read
+
     def uids(self) -> set[str]:
         return {u for text in self.replies for u in re.findall(r'"uid":"(.*?)"', text)}
 

@@ -1,7 +1,7 @@
 #include "commands/drift/members.h"
 
 #include "judge/drift/copy.h"
-#include "karmada/stamps.h"
+#include "karmada/member/stamps.h"
 #include "scan/members.h"
 
 struct copy_pair {

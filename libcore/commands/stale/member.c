@@ -5,8 +5,8 @@
 #include "fleet/kind_names.h"
 #include "judge/stale/copy.h"
 #include "karmada/binding.h"
-#include "karmada/copies.h"
-#include "karmada/stamps.h"
+#include "karmada/member/copies.h"
+#include "karmada/member/stamps.h"
 
 /* What is asked of the control plane about each stray copy. */
 enum relative {
@@ -51,7 +51,8 @@ static json_t *kinds_to_list_whole(const struct sv_site *site)
 	for (size_t i = 0; served && i < served->count; i++) {
 		const struct sv_kind *kind = &served->kinds[i];
 		for (size_t n = 0; n < named->count; n++)
-			if (sv_kind_is_named(sv_or(named->all[n].kind, ""), kind->api_version, kind->kind))
+			if (sv_kind_is_named(sv_or(named->all[n].kind, ""), kind->api_version,
+					     kind->kind))
 				sv_kinds_add(whole, (struct sv_ref){kind->api_version, kind->kind});
 	}
 	return whole;

@@ -2,7 +2,8 @@
 #include "commands/stale/karmada.h"
 #include "judge/stale/copy.h"
 #include "karmada/binding.h"
-#include "karmada/stamps.h"
+#include "karmada/member/stamps.h"
+#include "karmada/policy/policies.h"
 #include "kube/lists.h"
 #include "report/gaps.h"
 
@@ -97,9 +98,11 @@ static void note_kinds(void *kinds, json_t *policy)
 static void add_kinds_of_policies(const struct sv_scan *scan, json_t *kinds)
 {
 	sv_auto_lists lists = {0};
-	for (const char *const *kind = SV_WORDS("PropagationPolicy", "ClusterPropagationPolicy"); *kind; kind++)
-		sv_lists_add(&lists, (struct sv_list){SV_POLICY_API, *kind, .skip_managed_fields = true,
-						      .each = note_kinds, .context = kinds});
+	for (const char *const *kind = SV_WORDS("PropagationPolicy", "ClusterPropagationPolicy");
+	     *kind; kind++)
+		sv_lists_add(&lists,
+			     (struct sv_list){SV_POLICY_API, *kind, .skip_managed_fields = true,
+					      .each = note_kinds, .context = kinds});
 	sv_cache_list(scan->access.cache, lists.all, lists.count);
 }
 

@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "controller/stamps.h"
 #include "judge/compare/walk.h"
-#include "karmada/stamps.h"
+#include "karmada/member/stamps.h"
 
 /* lastAppliedTime is by the controller's clock, and managedFields by the cluster's. */
 #define CLOCK_SLACK_SECONDS 5

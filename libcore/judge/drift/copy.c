@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "doc/pointer.h"
-#include "karmada/stamps.h"
+#include "karmada/member/stamps.h"
 
 /* A Work's times are by the control plane's clock, and its copy's by the member's. */
 #define CLOCK_SLACK_SECONDS 5
@@ -11,6 +11,20 @@ static void decide(struct sv_drift_verdict *verdict, enum sv_verdict decided, co
 {
 	verdict->verdict = decided;
 	verdict->message = sv_copy(message);
+}
+
+char *sv_copy_hold(const struct sv_copy_case *facts)
+{
+	if (facts->wanted->suspended)
+		return sv_copy("dispatch to this member is suspended");
+	if (facts->member->down)
+		return sv_copy(
+			facts->member->pull
+				? "the member is not Ready, so its agent may be down"
+				: "the member is not Ready, and Karmada writes nothing to it");
+	if (facts->wanted->refusal)
+		return sv_format("Karmada's write fails: %s", facts->wanted->refusal);
+	return NULL;
 }
 
 static void decide_pending(struct sv_drift_verdict *verdict, const struct sv_copy_case *facts,

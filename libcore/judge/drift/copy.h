@@ -2,8 +2,8 @@
 #pragma once
 
 #include "judge/drift/drift.h"
-#include "karmada/copies.h"
-#include "karmada/retention.h"
+#include "karmada/member/copies.h"
+#include "karmada/member/retention.h"
 
 struct sv_copy_case {
 	const struct sv_options *options;
@@ -23,12 +23,12 @@ struct sv_copy_verdict {
 #define sv_auto_copy_verdict sv_auto(sv_copy_verdict_clear) struct sv_copy_verdict
 
 /* copy.c */
+/* Why Karmada does not write the copy at present, as a clause; or NULL. */
+char *sv_copy_hold(const struct sv_copy_case *facts);
 struct sv_copy_verdict sv_copy_judge(const struct sv_copy_case *facts);
 void sv_copy_verdict_clear(struct sv_copy_verdict *verdict);
 
 /* copy_item.c */
-/* Why Karmada does not write the copy at present, as a clause; or NULL. */
-char *sv_copy_hold(const struct sv_copy_case *facts);
 /* Masked. */
 struct sv_finding sv_copy_finding(const struct sv_copy_case *facts,
 				  const struct sv_copy_verdict *verdict,

@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "judge/drift/copy.h"
-#include "karmada/stamps.h"
+#include "karmada/member/stamps.h"
 
 /* Karmada watches its members, and repairs within seconds. */
 #define OVERDUE_SECONDS 120
@@ -11,20 +11,6 @@ static bool has_lost_label(const struct sv_copy_case *facts)
 {
 	return facts->live && !sv_copy_is_managed(facts->live) &&
 	       !sv_equal(sv_object_annotation(facts->manifest, SV_CONFLICT_STAMP), "overwrite");
-}
-
-char *sv_copy_hold(const struct sv_copy_case *facts)
-{
-	if (facts->wanted->suspended)
-		return sv_copy("dispatch to this member is suspended");
-	if (facts->member->down)
-		return sv_copy(
-			facts->member->pull
-				? "the member is not Ready, so its agent may be down"
-				: "the member is not Ready, and Karmada writes nothing to it");
-	if (facts->wanted->refusal)
-		return sv_format("Karmada's write fails: %s", facts->wanted->refusal);
-	return NULL;
 }
 
 /* The edits that a write would undo. */

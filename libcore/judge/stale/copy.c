@@ -7,7 +7,7 @@
 #include "fleet/names.h"
 #include "judge/stale/proofs.h"
 #include "karmada/binding.h"
-#include "karmada/stamps.h"
+#include "karmada/member/stamps.h"
 
 static bool has_owners(const json_t *object)
 {

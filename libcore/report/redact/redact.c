@@ -7,7 +7,7 @@
 #include "fleet/names.h"
 #include "fleet/spec.h"
 #include "fleet/spec_secrets.h"
-#include "karmada/stamps.h"
+#include "karmada/member/stamps.h"
 #include "kube/transport/read.h"
 #include "kube/transport/snapshot_format.h"
 #include "report/redact/helm.h"

@@ -1,10 +1,9 @@
-#include "karmada/stamps.h"
+#include "karmada/member/stamps.h"
 
 #include "base/clock.h"
 #include "base/text.h"
 #include "doc/managed_fields.h"
-
-#define POLICY_API "policy.karmada.io/v1alpha1"
+#include "karmada/policy/policies.h"
 
 bool sv_copy_is_managed(const json_t *copy)
 {
@@ -16,10 +15,10 @@ struct sv_ref sv_copy_policy(const json_t *copy)
 	const char *name = sv_object_annotation(copy, "propagationpolicy.karmada.io/name");
 	if (*name)
 		return (struct sv_ref){
-			POLICY_API, "PropagationPolicy",
+			SV_POLICY_API, "PropagationPolicy",
 			sv_object_annotation(copy, "propagationpolicy.karmada.io/namespace"), name};
 	return (struct sv_ref){
-		POLICY_API, "ClusterPropagationPolicy", "",
+		SV_POLICY_API, "ClusterPropagationPolicy", "",
 		sv_object_annotation(copy, "clusterpropagationpolicy.karmada.io/name")};
 }
 

@@ -1,4 +1,4 @@
-#include "karmada/retention.h"
+#include "karmada/member/retention.h"
 
 #include "base/text.h"
 #include "doc/pointer.h"

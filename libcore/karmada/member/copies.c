@@ -1,4 +1,4 @@
-#include "karmada/copies.h"
+#include "karmada/member/copies.h"
 
 #include "base/clock.h"
 #include "base/text.h"
@@ -6,7 +6,7 @@
 #include "doc/managed_fields.h"
 #include "doc/masking/quoted.h"
 #include "karmada/binding.h"
-#include "karmada/stamps.h"
+#include "karmada/member/stamps.h"
 
 /* Multi-cluster services pass data in Works that are never applied. */
 static bool only_carries_data(const json_t *work)

@@ -1,0 +1,5 @@
+core_sources += files(
+  'copies.c',
+  'retention.c',
+  'stamps.c',
+)
