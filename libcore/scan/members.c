@@ -22,11 +22,22 @@ bool sv_scan_check_selection(const struct sv_scan *scan, bool has_karmada, struc
 		       unmatched ? unmatched->text : selection->label_text);
 }
 
+/* Someone who names only Sveltos' clusters or profiles may have no right to Karmada's. */
+static bool may_select_members(const struct sv_selection *selection)
+{
+	bool named = !selection->clusters.count;
+	for (size_t i = 0; i < selection->clusters.count; i++) {
+		const struct sv_pattern *pattern = &selection->clusters.all[i];
+		named |= sv_pattern_matches(pattern, SV_MEMBER_TYPE, "", pattern->name);
+	}
+	return named && !selection->profiles.count;
+}
+
 static bool list_members(struct sv_scan *scan, struct sv_error *err)
 {
 	struct sv_management_cache *cache = scan->access.cache;
 	bool served = false;
-	if (scan->has_members || scan->selection->profiles.count)
+	if (scan->has_members || (scan->fleet->installed && !may_select_members(scan->selection)))
 		return true;
 	if (!sv_cache_serves(cache, SV_BINDING_API, "ResourceBinding", &served, err))
 		return sv_fail_within(err, "cannot tell whether the server has Karmada");

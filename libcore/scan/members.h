@@ -4,7 +4,7 @@
 #include "scan/jobs.h"
 
 /*
- * sv_scan_load(), then `scan->members` if the server has Karmada and -p does not leave it out. One
+ * sv_scan_load(), then `scan->members` if the server has Karmada and -c or -p leaves room. One
  * of the two systems must be there, and -c, -l and -p must match. Beside Sveltos, members that
  * cannot be listed are a gap.
  */

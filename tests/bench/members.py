@@ -9,6 +9,7 @@ from support.members import Copy, Member
 
 from .copies import BulkServers, Model, Pattern, bulk_servers
 from .floor import Curl, curl_of, floor_job, listing
+from .large_fleet import CLUSTERS_AT_ONCE, CURLS
 from .measure import Bench, plugin_job, say
 from .replay import Replay
 from .table import Row, times_floor
@@ -18,7 +19,6 @@ ROWS = ("karmada-drift",)
 MEMBERS = [f"member-{number:03}" for number in range(100)]
 ADDONS = 40
 WORK = "work.karmada.io/v1alpha1"
-AT_ONCE = 64
 
 
 def _deploy(servers: BulkServers) -> tuple[Member, list[Object]]:
@@ -69,7 +69,11 @@ def measure(bench: Bench) -> Iterator[Row]:
             listing(model.plane, model.cluster["apiVersion"], "Cluster"),
             listing(model.plane, WORK, "Work"),
         ]
-        copies = Curl([(replay.url(name), read) for name in MEMBERS for read in lists], AT_ONCE)
+        in_flight = CLUSTERS_AT_ONCE // CURLS * len(lists)
+        visits = [
+            Curl([(replay.url(name), read) for name in share for read in lists], in_flight)
+            for share in (MEMBERS[start::CURLS] for start in range(CURLS))
+        ]
         count = len(MEMBERS) * len(templates)
         answer = ([(name, "Modified") for name in MEMBERS], count)
         with replay.serving():
@@ -77,7 +81,7 @@ def measure(bench: Bench) -> Iterator[Row]:
                 "karmada-drift",
                 3,
                 plugin_job(model.plane, drift, 1, _drifted, answer),
-                floor_job(bench.folder, [curl_of(model.plane, records)], [copies]),
+                floor_job(bench.folder, [curl_of(model.plane, records)], visits),
             )
         work = f"`drift`, {len(MEMBERS)} Karmada members with {count:,} Works"
         yield Row(work, plugin, [times_floor(plugin, floor)], floor)

@@ -124,3 +124,19 @@ def test_browse_has_bindings_under_their_members(west, home):
         terminal.press("y")
         terminal.expect("Deleted")
     assert not west.api.find(config_map("old"))
+
+
+def test_accepted_findings_pass_and_are_not_pruned(west, home):
+    Copy(west, config_map("settings"))
+    Copy(west, config_map("old")).orphan()
+    west.api.patch(config_map("settings"), {"data": {"key": "edited"}})
+    plugin = Plugin(home, west.plane)
+    known = {"reason": "known", "expires": "2999-01-01"}
+    for command in ("drift", "stale"):
+        (item,) = plugin.json(command, west.way_in).items
+        entry = {key: item[key] for key in ("cluster", "object", "verdict", "fields") if key in item}
+        (home / "known.json").write_text(json.dumps({"findings": [entry | known]}))
+        result = plugin.json(command, west.way_in, "--accept", "known.json")
+        assert (result.exit, "accepted" in result.items[0]) == (0, True)
+    plugin("prune", "--yes", west.way_in, "--accept", "known.json", "-c", "west", "configmap/old")
+    assert west.api.writes() == []

@@ -68,6 +68,8 @@ static void publish(const struct member_pairing *pairing, const struct sv_copy_c
 	sv_auto_copy_verdict verdict = sv_copy_judge(facts);
 	if (verdict.drift.gap.code)
 		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &verdict.drift.gap);
+	if (verdict.retention_unknown.code && facts->retention->unread.code)
+		sv_findings_gap(job->findings, SV_MANAGEMENT, &facts->retention->unread);
 	if (!verdict.drift.verdict)
 		return;
 	sv_findings_count(job->findings, "objects", 1);
