@@ -88,7 +88,10 @@ def test_what_keeps_karmada_from_repairing(west, drift, hold, reason, words):
     hotfix(west)
     west.api.delete(SETTINGS)
     result = drift()
-    for item in (result.item("web", verdict="Modified"), result.item("settings", verdict="Missing")):
+    for item in (
+        result.item("web", verdict="Modified"),
+        result.item("settings", verdict="Missing"),
+    ):
         assert repair(item) == (False, reason) and words in item["repair"]["message"]
 
 
@@ -97,7 +100,9 @@ def test_a_lost_label_ends_all_repairs_unless_the_policy_overwrites(west, drift)
     west.api.patch(SETTINGS, {"metadata": {"labels": {"karmada.io/managed": None}}})
     settings.report(False, "already exists")
     assert repair(drift().item("settings", verdict="Modified")) == (False, "NotWatched")
-    settings.manifest["metadata"]["annotations"]["work.karmada.io/conflict-resolution"] = "overwrite"
+    settings.manifest["metadata"]["annotations"]["work.karmada.io/conflict-resolution"] = (
+        "overwrite"
+    )
     settings.dispatch()
     settings.report()
     assert repair(drift().item("settings", verdict="Modified")) == (True, "WillRepair")
@@ -151,7 +156,9 @@ def test_retained_replicas_are_the_members_own(west, drift):
     retaining["metadata"]["labels"] = {"resourcetemplate.karmada.io/retain-replicas": "true"}
     for template in (WEB, retaining):
         Copy(west, template)
-        west.api.kubectl("scale", "-n=shop", "--replicas=7", f"deploy/{template['metadata']['name']}")
+        west.api.kubectl(
+            "scale", "-n=shop", "--replicas=7", f"deploy/{template['metadata']['name']}"
+        )
     result = drift("--all")
     assert "spec.replicas" in result.item("api", verdict="Excluded")["notes"][0]
     assert "retain-replicas" in result.item("web", verdict="Modified")["notes"][0]
@@ -179,11 +186,19 @@ def test_a_retention_script_is_run(west, drift, gadget):
     assert drift().exit == 0
     west.api.patch(gadget, {"spec": {"mode": "slow"}})
     item = drift().item("one")
-    assert ([f["path"] for f in item["fields"]], repair(item)) == (["/spec/mode"], (True, "WillRepair"))
+    assert ([f["path"] for f in item["fields"]], repair(item)) == (
+        ["/spec/mode"],
+        (True, "WillRepair"),
+    )
 
 
 def test_retention_that_cannot_be_run_here_promises_nothing(west, drift, gadget):
-    rule = {"operations": ["Retain"], "apiGroups": ["*"], "apiVersions": ["v1"], "kinds": ["Gadget"]}
+    rule = {
+        "operations": ["Retain"],
+        "apiGroups": ["*"],
+        "apiVersions": ["v1"],
+        "kinds": ["Gadget"],
+    }
     configuration = ref(CONFIG, "ResourceInterpreterWebhookConfiguration", "all")
     west.plane.apply({**configuration, "webhooks": [{"name": "keeper", "rules": [rule]}]})
     item = drift().item("one")

@@ -74,7 +74,11 @@ def test_clusters_shows_mode_readiness_and_taints(west, home):
     west.plane.patch(east, {"spec": {"syncMode": "Pull", "taints": [taint]}})
     plugin = Plugin(home, west.plane)
     first, second = plugin.json("clusters", west.way_in).items
-    assert (first["mode"], first["ready"], first["taints"]) == ("pull", False, ["zone=a:NoSchedule"])
+    assert (first["mode"], first["ready"], first["taints"]) == (
+        "pull",
+        False,
+        ["zone=a:NoSchedule"],
+    )
     assert (second["mode"], second["ready"], second["verdict"]) == ("push", True, "Reachable")
     assert "zone=a:NoSchedule" in plugin("clusters", west.way_in).stdout
     for selection in (["-c", "west"], ["-c", "Karmada/west"], ["-l", "member=west"]):
@@ -134,7 +138,9 @@ def test_accepted_findings_pass_and_are_not_pruned(west, home):
     known = {"reason": "known", "expires": "2999-01-01"}
     for command in ("drift", "stale"):
         (item,) = plugin.json(command, west.way_in).items
-        entry = {key: item[key] for key in ("cluster", "object", "verdict", "fields") if key in item}
+        entry = {key: item[key] for key in ("cluster", "object", "verdict")}
+        if command == "drift":
+            entry["fields"] = [{"path": "/data/key", "live": "edited"}]
         (home / "known.json").write_text(json.dumps({"findings": [entry | known]}))
         result = plugin.json(command, west.way_in, "--accept", "known.json")
         assert (result.exit, "accepted" in result.items[0]) == (0, True)

@@ -19,8 +19,8 @@ import yaml
 from support.api import ref
 from support.crds import CONFIG, FLUX, LIB
 from support.karmada import MEMBERS, Propagation, join
-from support.members import Copy, Member
 from support.leftovers import orphaned
+from support.members import Copy, Member
 from support.model import DRIFT_MODE, SVELTOS, Release, Source
 from support.objects import config_map, deployment, rolled_out, service
 from support.sources import archive, digest
