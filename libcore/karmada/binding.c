@@ -53,6 +53,42 @@ bool sv_binding_expects(const json_t *binding, const char *cluster)
 	return sv_json_has_text(targets, cluster) || sv_binding_eviction_peek(binding, cluster);
 }
 
+json_t *sv_binding_reports(const json_t *binding)
+{
+	json_t *reports = json_object();
+	sv_json_each(entry, sv_at(binding, "status", "aggregatedStatus"))
+		json_object_set(reports, sv_text_at(entry, "clusterName"), entry);
+	return reports;
+}
+
+/* Only a policy gives a binding the name of a scheduler, and nothing takes that away. */
+bool sv_binding_was_made_by_policy(const json_t *binding)
+{
+	return sv_at(binding, "spec", "schedulerName");
+}
+
+bool sv_binding_awaits_scheduler(const json_t *binding)
+{
+	const char *scheduled =
+		sv_text_at(sv_object_condition_peek(binding, "Scheduled"), "status");
+	/* A failed attempt leaves schedulerObservedGeneration alone. */
+	if (!json_is_object(sv_at(binding, "spec", "placement")) || sv_equal(scheduled, "False"))
+		return false;
+	return !sv_equal(scheduled, "True") ||
+	       sv_integer_at(binding, "status", "schedulerObservedGeneration") <
+		       sv_integer_at(binding, "metadata", "generation");
+}
+
+json_t *sv_binding_foreseen(struct sv_ref template)
+{
+	sv_auto_free char *name = sv_binding_name(template.kind, template.name);
+	return json_pack("{ss ss s{so so} s{so} sb}", "apiVersion", SV_BINDING_API, "kind",
+			 *template.namespace ? "ResourceBinding" : "ClusterResourceBinding",
+			 "metadata", "namespace", sv_json_string(template.namespace), "name",
+			 sv_json_string(name), "spec", "resource", sv_ref_to_json(template),
+			 "unbound", true);
+}
+
 #define pick(object, ...) pick_keys(object, (const char *const[]){__VA_ARGS__, NULL})
 
 static json_t *pick_keys(const json_t *object, const char *const *keys)
@@ -66,21 +102,26 @@ static json_t *pick_keys(const json_t *object, const char *const *keys)
 	return picked;
 }
 
+json_t *sv_claim_stamps(const json_t *object)
+{
+	return pick(sv_at(object, "metadata", "annotations"),
+		    "propagationpolicy.karmada.io/namespace", "propagationpolicy.karmada.io/name",
+		    "clusterpropagationpolicy.karmada.io/name");
+}
+
 json_t *sv_binding_trim(const json_t *binding)
 {
 	json_t *metadata = pick(sv_at(binding, "metadata"), "namespace", "name", "generation",
 				"deletionTimestamp", "finalizers");
-	json_object_set_new(metadata, "annotations",
-			    pick(sv_at(binding, "metadata", "annotations"),
-				 "propagationpolicy.karmada.io/namespace",
-				 "propagationpolicy.karmada.io/name",
-				 "clusterpropagationpolicy.karmada.io/name"));
+	json_object_set_new(metadata, "annotations", sv_claim_stamps(binding));
 
-	json_t *spec = pick(sv_at(binding, "spec"), "resource", "replicas", "clusters",
-			    "requiredBy", "gracefulEvictionTasks", "suspension");
-	const json_t *placement = sv_at(binding, "spec", "placement");
-	if (json_is_object(placement))
-		json_object_set_new(spec, "placement", pick(placement, "clusterAffinity"));
+	json_t *spec = pick(sv_at(binding, "spec"), "resource", "replicas", "components",
+			    "clusters", "requiredBy", "gracefulEvictionTasks", "suspension",
+			    "placement", "propagateDeps", "schedulerName", "conflictResolution",
+			    "failover", "preserveResourcesOnDeletion");
+	/* A cluster-scoped template has no dependencies, and Karmada never updates this for one. */
+	if (!*sv_object_namespace(binding))
+		json_object_del(spec, "propagateDeps");
 	if (sv_at(binding, "spec", "replicaRequirements"))
 		json_object_set_new(spec, "replicaRequirements", json_object());
 
@@ -102,12 +143,6 @@ int64_t sv_binding_edited_at(const json_t *binding)
 int64_t sv_binding_last_word(const json_t *binding)
 {
 	return sv_integer_at(binding, "writtenAt");
-}
-
-const char *sv_policy_name_peek(const json_t *object)
-{
-	return sv_or(sv_object_annotation(object, "propagationpolicy.karmada.io/name"),
-		     sv_object_annotation(object, "clusterpropagationpolicy.karmada.io/name"));
 }
 
 char *sv_work_namespace(const char *cluster)

@@ -22,13 +22,21 @@ json_t *sv_binding_targets(const json_t *binding);
 json_t *sv_binding_eviction_peek(const json_t *binding, const char *cluster);
 /* Whether a Work in this cluster belongs there: it is a target, or keeps an evicted copy. */
 bool sv_binding_expects(const json_t *binding, const char *cluster);
+/* Its entries of aggregatedStatus, by cluster. Shares them with `binding`. */
+json_t *sv_binding_reports(const json_t *binding);
+/* Also once that policy is gone. A dependency's, or a MultiClusterService's, was not. */
+bool sv_binding_was_made_by_policy(const json_t *binding);
+/* Whether the scheduler is yet to try its present spec. A dependency is never scheduled. */
+bool sv_binding_awaits_scheduler(const json_t *binding);
+/* A stand-in, marked "unbound", for the binding that Karmada would make for a template. */
+json_t *sv_binding_foreseen(struct sv_ref template);
 /* Only what the functions above and the health verdict read. Shares values with `binding`. */
 json_t *sv_binding_trim(const json_t *binding);
 /* Of a trimmed binding: when it was last given a spec or a schedule, and last written at all. */
 int64_t sv_binding_edited_at(const json_t *binding);
 int64_t sv_binding_last_word(const json_t *binding);
-/* The name of the policy that has claimed a binding or a template, or "". */
-const char *sv_policy_name_peek(const json_t *object);
+/* The annotations that name the policy of a binding or a template. Shares values likewise. */
+json_t *sv_claim_stamps(const json_t *object);
 
 /* Where Karmada keeps a member's Works. */
 char *sv_work_namespace(const char *cluster);

@@ -5,17 +5,12 @@
 #include "fleet/selection.h"
 #include "kube/lists.h"
 
-/* What one binding is judged on. Where an error is set, a NULL or absent value proves nothing. */
-struct sv_binding_evidence {
-	const json_t *binding;
-	const json_t *targets;  /* the names of the selected ones */
-	const json_t *members;  /* by name: {ready: the Cluster's Ready condition} */
-	const json_t *template; /* its digest */
-	const json_t *works;    /* digests by cluster */
-	const struct sv_error *members_unread;
-	const struct sv_error *template_unread;
-	const struct sv_error *works_unread;
-	struct sv_secrets *secrets; /* of the templates that are Secrets; NULL masks nothing */
+struct sv_policies;
+
+/* A run of the plane's lists. */
+struct sv_list_run {
+	size_t first;
+	size_t count;
 };
 
 struct sv_plane {
@@ -25,24 +20,39 @@ struct sv_plane {
 	bool changed;
 
 	struct sv_selection *selection;
-	json_t *bindings; /* trimmed, as text, by sv_ref_key() */
-	json_t *members;
-	json_t *works;     /* by the binding's key, then by cluster */
-	json_t *templates; /* by sv_ref_key(); null until seen */
-	json_t *kinds;     /* where the templates are, by "API_VERSION/KIND" */
+	json_t *members; /* digests by name, each also saying whether it is "selected" */
+	struct sv_policies *policies;
+	json_t *named;   /* the policies that arguments name */
+	json_t *claimed; /* the "NAMESPACE/NAME" of the bindings that those hold, in any shard */
+	/* These go by sv_ref_key(). */
+	json_t *bindings;  /* trimmed and packed */
+	json_t *listed;    /* every binding that was seen, selected or not */
+	json_t *works;     /* by the binding, then by cluster */
+	json_t *templates; /* null until seen */
+	json_t *whole;     /* packed templates; null until seen */
+	json_t *wishes;    /* for the templates of the bindings */
 	json_t *work_ids;  /* label values by label; NULL when all Works are to be listed */
 	struct sv_secrets *secrets;
-	size_t members_list;
-	size_t works_list;
-	size_t works_list_count;
+	struct sv_list_run member_lists;
+	struct sv_list_run policy_lists;
+	struct sv_list_run binding_lists;
+	struct sv_list_run work_lists;
+	struct sv_list_run search_lists; /* for templates that lack their binding */
 };
 
-/* What could not be read is in the lists' errors. Fails when -l cannot be applied. */
+/* evidence/reading.c. What is unread is in the lists' errors. Fails when -l cannot be applied. */
 struct sv_plane *sv_plane_load(struct sv_management_cache *cache, struct sv_selection *selection,
 			       bool show_secrets, struct sv_error *err);
 void sv_plane_free(struct sv_plane *plane);
+SV_DEFINE_CLEANUP(struct sv_plane, sv_plane_free)
 
-/* The evidence is valid during the call. */
-void sv_plane_each(const struct sv_plane *plane,
-		   void (*visit)(void *context, const struct sv_binding_evidence *evidence),
-		   void *context);
+/* The first failure among those lists, or NULL. */
+const struct sv_error *sv_plane_error_peek(const struct sv_plane *plane, struct sv_list_run run);
+/* Whether -c or -l was given. */
+bool sv_plane_is_narrowed(const struct sv_plane *plane);
+/* Whether they select the member, which need not be registered. */
+bool sv_plane_selects_member(const struct sv_plane *plane, const char *name);
+/* Of sv_binding_targets(), the selected. */
+json_t *sv_plane_targets(const struct sv_plane *plane, const json_t *binding);
+/* Whether -n and KIND/NAME select the binding, by its own name or its template's. */
+bool sv_plane_names(const struct sv_plane *plane, const json_t *binding);

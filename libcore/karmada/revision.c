@@ -1,63 +1,15 @@
 #include "karmada/revision.h"
 
 #include "base/clock.h"
-#include "base/encoding.h"
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "doc/managed_fields.h"
 #include "karmada/binding.h"
 
-static void strip_service(json_t *content)
+static void set_known(json_t *digest, const char *key, int64_t number)
 {
-	json_t *spec = json_deep_copy(sv_at(content, "spec"));
-	json_object_del(spec, "clusterIP");
-	json_object_del(spec, "clusterIPs");
-	sv_json_each(port, sv_at(spec, "ports"))
-		json_object_del(port, "nodePort");
-	json_object_set_new(content, "spec", spec);
-}
-
-static void strip_generated_tokens(json_t *content, const char *account)
-{
-	sv_auto_free char *prefix = sv_format("%s-token-", account);
-	json_t *kept = json_array();
-	sv_json_each(secret, sv_at(content, "secrets"))
-		if (!sv_starts(sv_text_at(secret, "name"), prefix))
-			json_array_append(kept, secret);
-	json_object_set_new(content, "secrets", kept);
-}
-
-/* Leaves out what Karmada strips on the way into a Work, as each member allocates its own. */
-static json_t *content_hash(const json_t *object)
-{
-	json_auto_t *content = json_object();
-	sv_json_each_member(key, value, object)
-		if (!sv_one_of(key, "apiVersion", "metadata", "status") && !json_is_null(value))
-			json_object_set(content, key, value);
-	if (sv_object_is(object, "", "Service"))
-		strip_service(content);
-	else if (sv_object_is(object, "", "ServiceAccount"))
-		strip_generated_tokens(content, sv_object_name(object));
-	else if (sv_object_is(object, "", "Secret") &&
-		 sv_equal(sv_text_at(object, "type"), "kubernetes.io/service-account-token"))
-		json_object_del(content, "data");
-
-	sv_auto_free char *text = sv_json_dump(content, SV_JSON_GO);
-	sv_auto_free char *hash = sv_sha256_hex(text, strlen(text));
-	return json_string(hash);
-}
-
-static json_t *digest_of(const json_t *object, json_int_t generation)
-{
-	if (generation > 0)
-		return json_pack("{sI}", "generation", generation);
-	return json_pack("{so}", "content", content_hash(object));
-}
-
-static void set_time(json_t *digest, const char *key, int64_t time)
-{
-	if (time)
-		json_object_set_new(digest, key, json_integer(time));
+	if (number > 0)
+		json_object_set_new(digest, key, json_integer(number));
 }
 
 /* The last write that was not a status, nor the claim of Karmada's own controller. */
@@ -83,34 +35,98 @@ static int64_t false_since(const json_t *work, const char *type)
 		       : 0;
 }
 
-json_t *sv_template_digest(const json_t *template)
+json_t *sv_digest_pack(const json_t *tree)
 {
-	json_t *digest = digest_of(template, sv_integer_at(template, "metadata", "generation"));
+	sv_auto_free char *text = sv_json_dump(tree, SV_JSON_PLAIN);
+	return json_string_nocheck(text);
+}
+
+json_t *sv_digest_unpack(const json_t *text)
+{
+	sv_auto_error ignored = {0}; /* it was written here */
+	return json_is_string(text)
+		       ? sv_json_parse(json_string_value(text), json_string_length(text), &ignored)
+		       : NULL;
+}
+
+json_t *sv_template_revision(const json_t *template)
+{
+	json_t *digest = json_object();
+	set_known(digest, "generation", sv_integer_at(template, "metadata", "generation"));
 	sv_json_set_text(digest, "uid", sv_text_at(template, "metadata", "uid"));
-	sv_json_set_text(digest, "policy", sv_policy_name_peek(template));
-	set_time(digest, "editedAt", last_edit(template));
-	set_time(digest, "writtenAt", sv_object_writes(template).edit);
-	set_time(digest, "deletedAt",
-		 sv_time_of(sv_text_at(template, "metadata", "deletionTimestamp")));
+	json_auto_t *marks = json_pack("{sO* so}", "labels", sv_at(template, "metadata", "labels"),
+				       "annotations", sv_claim_stamps(template));
+	json_object_set_new(digest, "marks", sv_digest_pack(marks));
+	set_known(digest, "editedAt", last_edit(template));
+	set_known(digest, "writtenAt", sv_object_writes(template).edit);
+	set_known(digest, "deletedAt",
+		  sv_time_of(sv_text_at(template, "metadata", "deletionTimestamp")));
 	if (sv_object_is_deleting(template))
 		json_object_set_new(digest, "deleting", json_true());
 	return digest;
 }
 
-json_t *sv_work_digest(const json_t *work)
+json_t *sv_template_outline(struct sv_ref template, const json_t *digest)
+{
+	json_t *metadata = sv_digest_unpack(sv_at(digest, "marks"));
+	if (!metadata)
+		return NULL;
+	sv_json_set_text(metadata, "namespace", template.namespace);
+	sv_json_set_text(metadata, "name", template.name);
+	return json_pack("{ss ss so}", "apiVersion", template.api_version, "kind", template.kind,
+			 "metadata", metadata);
+}
+
+bool sv_kind_is_custom(struct sv_ref template)
+{
+	sv_auto_free char *group = sv_group_of(template.api_version);
+	return strchr(group, '.') && !sv_one_of(group, "networking.k8s.io", "apiextensions.k8s.io");
+}
+
+bool sv_kind_has_pods(struct sv_ref template)
+{
+	return sv_starts(template.api_version, "apps/") ||
+	       (sv_one_of(template.api_version, "v1", "batch/v1") &&
+		sv_one_of(template.kind, "Job", "Pod"));
+}
+
+json_int_t sv_status_generation(const json_t *status)
+{
+	return sv_later(sv_integer_at(status, "generation"),
+			sv_integer_at(status, "observedGeneration"));
+}
+
+json_t *sv_work_revision(const json_t *work)
 {
 	const json_t *manifest = json_array_get(sv_at(work, "spec", "workload", "manifests"), 0);
 	const char *generation =
 		sv_object_annotation(manifest, "resourcetemplate.karmada.io/generation");
-	json_t *digest = digest_of(manifest, strtoll(generation, NULL, 10));
+	json_t *digest = json_object();
+	set_known(digest, "generation", strtoll(generation, NULL, 10));
+	const json_t *status =
+		sv_at(json_array_get(sv_at(work, "status", "manifestStatuses"), 0), "status");
 	struct sv_writes writes = sv_object_writes(work);
 	sv_json_set_text(digest, "name", sv_object_name(work));
-	set_time(digest, "editedAt", writes.spec);
-	set_time(digest, "reportedAt", writes.status);
-	set_time(digest, "refusedAt", false_since(work, "Applied"));
-	set_time(digest, "suspendedAt", false_since(work, "Dispatching"));
-	if (sv_object_has_annotation(work, "policy.karmada.io/applied-overrides") ||
-	    sv_object_has_annotation(work, "policy.karmada.io/applied-cluster-overrides"))
-		json_object_set_new(digest, "overridden", json_true());
+	set_known(digest, "editedAt", writes.spec);
+	set_known(digest, "reportedAt", writes.status);
+	set_known(digest, "refusedAt", false_since(work, "Applied"));
+	set_known(digest, "suspendedAt", false_since(work, "Dispatching"));
+	set_known(digest, "reported", sv_status_generation(status));
+	if (sv_kind_is_custom(sv_ref_of(manifest)) && sv_at(manifest, "spec"))
+		json_object_set_new(digest, "spec", sv_digest_pack(sv_at(manifest, "spec")));
 	return digest;
+}
+
+json_t *sv_member_digest(const json_t *cluster)
+{
+	int64_t edited = 0;
+	sv_json_each(entry, sv_at(cluster, "metadata", "managedFields")) {
+		struct sv_writer writer = sv_writer_of(entry);
+		if (!*writer.subresource && !sv_ends(writer.manager, "controller-manager"))
+			edited = sv_later(edited, sv_time_of(writer.time));
+	}
+	return json_pack(
+		"{s{ss sO*} sO* sO* sI}", "metadata", "name", sv_object_name(cluster), "labels",
+		sv_at(cluster, "metadata", "labels"), "spec", sv_at(cluster, "spec"), "ready",
+		sv_object_condition_peek(cluster, "Ready"), "editedAt", (json_int_t)edited);
 }

@@ -11,8 +11,11 @@ const struct cli_command cli_command_health = {
 		"revision works in every target, and every target is alive.\n\n"
 		"For Sveltos it also reads the deployed workloads and Helm releases, runs the "
 		"profile's validateHealths, and tells whether its sources are deployed as they are "
-		"now. For Karmada it reads the control plane alone.\n\n"
-		"KIND/NAME is a binding, a Karmada template or a profile. The exit status is 0 "
+		"now. For Karmada it reads the control plane alone, unless --logs is given, and "
+		"tells "
+		"whether each edit of a template, a policy or an override has arrived.\n\n"
+		"KIND/NAME is a binding, a profile, or a Karmada template or policy. The exit "
+		"status is 0 "
 		"when all is healthy, 1 when something is not, and 2 when something could not "
 		"be checked.",
 	.examples =
@@ -23,6 +26,8 @@ const struct cli_command cli_command_health = {
 			{"The same, while Flux applies the files",
 			 "health -p web --wait -R -f fleet/ --skip Suspended"},
 			{"A Karmada Deployment, in every member", "health -n shop deployment/web"},
+			{"Wait until an edit of a Karmada policy works in every member",
+			 "health -n shop propagationpolicy/web --wait"},
 			{"Alert on real trouble only", "health --fail-on Failed,Unhealthy,Unknown"},
 			{"Leave known failures out of the exit status",
 			 "health --accept accepted.yaml"},

@@ -113,23 +113,29 @@ static void print_acceptance(struct cli_out *out, const json_t *item, const json
 		cli_print(out, CLI_GOOD, " [accepted]");
 }
 
+/* False if it has none. */
+static bool print_log(struct cli_out *out, const json_t *cause, const char *cluster)
+{
+	if (!json_array_size(sv_at(cause, "logs")))
+		return false;
+	out->indent += DETAIL_INDENT;
+	cli_line(out, CLI_DIM, "log of %s in %s:", sv_or(sv_text_at(cause, "pod"), "its pod"),
+		 cluster);
+	sv_json_each(line, sv_at(cause, "logs")) {
+		cli_print(out, CLI_DIM, "| ");
+		cli_line(out, CLI_PLAIN, "%s", sv_json_text_peek(line));
+	}
+	out->indent -= DETAIL_INDENT;
+	return true;
+}
+
 /* One cluster's lines stand for all: 300 logs would bury the report. */
 static void print_logs(struct cli_out *out, const json_t *members, size_t index)
 {
 	sv_json_each(member, members) {
-		const json_t *cause = json_array_get(sv_at(member, "causes"), index);
-		if (!json_array_size(sv_at(cause, "logs")))
-			continue;
 		sv_auto_free char *cluster = cli_cluster_name(out, member);
-		out->indent += DETAIL_INDENT;
-		cli_line(out, CLI_DIM,
-			 "log of %s in %s:", sv_or(sv_text_at(cause, "pod"), "its pod"), cluster);
-		sv_json_each(line, sv_at(cause, "logs")) {
-			cli_print(out, CLI_DIM, "| ");
-			cli_line(out, CLI_PLAIN, "%s", sv_json_text_peek(line));
-		}
-		out->indent -= DETAIL_INDENT;
-		return;
+		if (print_log(out, json_array_get(sv_at(member, "causes"), index), cluster))
+			return;
 	}
 }
 
@@ -180,6 +186,9 @@ static void print_member_causes(struct cli_out *out, const json_t *item)
 			cli_print(out, CLI_DIM, " [will not heal]");
 		print_acceptance(out, item, json_array_get(causes, 0));
 		cli_newline(out);
+		sv_json_each(cause, causes)
+			if (print_log(out, cause, sv_text_at(cause, "cluster")))
+				break;
 	}
 }
 

@@ -71,8 +71,8 @@ def test_one_binding_reads_only_its_own_objects(karmada, plugin):
         karmada.clear_audit()
         assert len(plugin.json("health", *words).items) == 1
         lists = [event["requestURI"] for event in karmada.audit() if event["verb"] == "list"]
-        assert len(lists) == 4
-        assert all("Selector=" in uri or "/clusters" in uri for uri in lists)
+        assert len(lists) == 8
+        assert all("Selector=" in uri or "/clusters" in uri or "policies" in uri for uri in lists)
 
 
 def test_many_bindings_cost_few_requests_and_split_into_shards(karmada, plugin):
@@ -80,7 +80,7 @@ def test_many_bindings_cost_few_requests_and_split_into_shards(karmada, plugin):
         Propagation(karmada, config_map(f"c{number}"))
     karmada.clear_audit()
     whole = plugin.json("health").items
-    assert len([event for event in karmada.audit() if "objectRef" in event]) == 5
+    assert len([event for event in karmada.audit() if "objectRef" in event]) == 9
     parts = [item for i in "01" for item in plugin.json("health", f"--shard={i}/2").items]
     assert len(whole) == 10 and sorted(map(json.dumps, parts)) == sorted(map(json.dumps, whole))
 
@@ -102,7 +102,7 @@ def test_a_tenant_is_told_what_went_unchecked(karmada, plugin):
     karmada.grant("tenant", [rule], "shop")
     result = plugin.json("health", "-n", "shop", user="tenant")
     assert result.exit == 2 and [gap["reason"] for gap in result.gaps] == ["Forbidden"] * 3
-    assert len(result.item("web-deployment")["unchecked"]) == 3
+    assert len(result.item("web-deployment")["unchecked"]) == 4
     assert plugin("health", "-n", "shop", "--allow-gaps=Forbidden", user="tenant").exit == 0
 
 

@@ -5,7 +5,10 @@
 #include "commands/health/wait.h"
 #include "controller/status.h"
 #include "judge/binding/binding.h"
-#include "report/gaps.h"
+#include "judge/binding/gaps.h"
+#include "karmada/evidence/asked.h"
+#include "karmada/evidence/visit.h"
+#include "scan/members.h"
 
 static bool needs_neighbours(const struct sv_summary *summary)
 {
@@ -50,46 +53,41 @@ static bool load(struct sv_scan *scan, struct sv_findings *findings, struct sv_e
 	return true;
 }
 
-static bool check_selection(const struct sv_scan *scan, struct sv_error *err)
-{
-	const struct sv_selection *selection = scan->selection;
-	if (scan->fleet->installed || !scan->karmada)
-		return sv_fleet_check_selection(scan->fleet, selection, err);
-	if (!scan->karmada->installed)
-		return sv_fail(err, SV_NOT_SERVED,
-			       "this cluster serves neither Sveltos' ClusterSummaries nor "
-			       "Karmada's ResourceBindings; choose the management cluster or the "
-			       "Karmada control plane with --context or --kubeconfig");
-	const struct sv_pattern *unmatched = sv_patterns_unmatched_peek(&selection->clusters);
-	if (!unmatched && (!selection->labels || selection->any_cluster_matched))
-		return true;
-	return sv_fail(err, SV_NOT_FOUND,
-		       "no member cluster matches %s %s; `kubectl get clusters.cluster.karmada.io "
-		       "--show-labels` lists them",
-		       unmatched ? "-c" : "-l",
-		       unmatched ? unmatched->text : selection->label_text);
-}
+struct judging {
+	struct sv_job job;
+	struct sv_binding_context context;
+};
 
 static void judge_binding(void *context, const struct sv_binding_evidence *evidence)
 {
-	struct sv_job *job = context;
-	const struct sv_health_facts facts = sv_health_facts_of(job->scan);
-	sv_health_add(job, sv_binding_judge(&facts, evidence));
+	struct judging *judging = context;
+	sv_health_add(&judging->job, sv_binding_judge(&judging->context, evidence));
 	sv_json_each(target, evidence->targets)
-		sv_findings_examined(job->findings,
-				     (struct sv_place){json_string_value(target), "Karmada"});
+		sv_findings_examined(judging->job.findings,
+				     (struct sv_place){json_string_value(target), SV_MEMBER_TYPE});
+}
+
+static void judge_bindings(struct sv_scan *scan, struct sv_findings *findings)
+{
+	/* A gate vouches for every edit, those of policies too. */
+	sv_plane_report_gaps(scan->karmada,
+			     scan->options.wait || sv_asks_for_policies(scan->selection), findings);
+	struct judging judging = {{scan, .findings = findings},
+				  {sv_health_facts_of(scan), &scan->run->health_rules}};
+	sv_plane_each(scan->karmada, judge_binding, &judging);
+	if (judging.context.rule_failure.code)
+		sv_findings_gap(findings, SV_MANAGEMENT, &judging.context.rule_failure);
+	sv_error_clear(&judging.context.rule_failure);
 }
 
 /* One look at every selected binding. --wait takes many. */
 static bool take_look(struct sv_scan *scan, struct sv_findings *findings, struct sv_error *err)
 {
-	if (!load(scan, findings, err) || !check_selection(scan, err))
+	if (!load(scan, findings, err) ||
+	    !sv_scan_check_selection(scan, scan->karmada && scan->karmada->installed, err))
 		return false;
-	if (scan->karmada) {
-		sv_findings_list_gaps(findings, SV_MANAGEMENT, &scan->karmada->lists);
-		sv_plane_each(scan->karmada, judge_binding,
-			      &(struct sv_job){scan, .findings = findings});
-	}
+	if (scan->karmada)
+		judge_bindings(scan, findings);
 	if (scan->fleet->installed)
 		sv_health_of_summaries(scan, findings);
 	if (scan->fleet->installed && !scan->selection->profiles.count &&

@@ -1,6 +1,7 @@
 #include "commands/inventory/lineage.h"
 
 #include "base/text.h"
+#include "commands/inventory/hunt.h"
 #include "commands/inventory/views.h"
 #include "controller/owner.h"
 #include "controller/stamps.h"
@@ -9,9 +10,6 @@
 #include "desired/provenance.h"
 #include "fleet/identity.h"
 #include "report/gaps.h"
-
-/* ownerReferences can form a loop. */
-#define MAX_PARENTS 16
 
 struct sv_lineage sv_lineage_begin(struct sv_job *job)
 {
@@ -39,63 +37,6 @@ static bool is_deployed(const json_t *object)
 	if (mark == SV_MARK_HELM)
 		return !sv_true_at(sv_parent_reference_peek(object), "controller");
 	return mark != SV_MARK_NONE && mark != SV_MARK_COPIED;
-}
-
-json_t *sv_lineage_get(struct sv_api *api, struct sv_ref ref, struct sv_error *err)
-{
-	sv_auto(sv_call_clear) struct sv_call call = {SV_GET, ref, .metadata_only = true};
-	if (!sv_api_call(api, &call, 1)) {
-		sv_error_copy(err, &call.error);
-		return NULL;
-	}
-	sv_json_set_text(call.reply, "apiVersion", ref.api_version);
-	sv_json_set_text(call.reply, "kind", ref.kind);
-	return json_incref(call.reply);
-}
-
-static json_t *get_parent(struct sv_api *api, const json_t *child, const json_t *reference,
-			  struct sv_error *err)
-{
-	struct sv_ref ref = sv_ref_from_json(reference);
-	const struct sv_kind *kind = sv_api_kind_peek(api, ref.api_version, ref.kind, err);
-	if (!kind)
-		return NULL;
-	ref.namespace = kind->namespaced ? sv_object_namespace(child) : "";
-	return sv_lineage_get(api, ref, err);
-}
-
-static void explain_break(struct sv_job *job, json_t *item, const json_t *reference,
-			  const struct sv_error *err)
-{
-	bool gone = sv_error_is_absence(err);
-	json_object_set_new(item, "message",
-			    sv_json_format("its owner, %s %s, %s", sv_text_at(reference, "kind"),
-					   sv_text_at(reference, "name"),
-					   gone ? "is gone" : "could not be read"));
-	if (!gone)
-		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), err);
-}
-
-/* The first object on the way up that a deploy made, or the last. NULL when the way is broken. */
-static json_t *climb(struct sv_job *job, struct sv_api *api, const json_t *live, json_t *item)
-{
-	json_auto_t *current = json_deep_copy(live);
-	for (int depth = 0; depth < MAX_PARENTS && !is_deployed(current); depth++) {
-		const json_t *reference = sv_parent_reference_peek(current);
-		if (!reference)
-			break;
-		sv_auto_error err = {0};
-		json_t *parent = get_parent(api, current, reference, &err);
-		if (!parent) {
-			explain_break(job, item, reference, &err);
-			return NULL;
-		}
-		json_array_append_new(sv_json_ensure_array_peek(item, "parents"),
-				      sv_ref_to_json(sv_ref_of(parent)));
-		json_decref(current);
-		current = parent;
-	}
-	return json_incref(current);
 }
 
 static json_t *render_sources(struct sv_job *job, const struct sv_summary *summary,
@@ -206,7 +147,7 @@ void sv_lineage_trace(struct sv_lineage *lineage, struct sv_api *api, const json
 	const struct sv_cluster *cluster = lineage->job->cluster;
 	sv_auto_finding finding = {{cluster->id, cluster->type, .object = sv_ref_of(live), local},
 				   .details = json_object()};
-	json_auto_t *top = climb(lineage->job, api, live, finding.details);
+	json_auto_t *top = sv_hunt_owners(lineage->job, api, live, is_deployed, finding.details);
 	struct sv_stamps stamps = sv_stamps_read(top);
 	sv_auto_free char *owner = sv_stamps_profile_id(&stamps, cluster);
 	if (stamps.mark == SV_MARK_HELM)

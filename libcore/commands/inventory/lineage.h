@@ -14,8 +14,6 @@ struct sv_lineage {
 struct sv_lineage sv_lineage_begin(struct sv_job *job);
 void sv_lineage_clear(struct sv_lineage *lineage);
 
-/* An object's metadata, under its own apiVersion and kind. */
-json_t *sv_lineage_get(struct sv_api *api, struct sv_ref ref, struct sv_error *err);
 /* Adds who owns the finding's profile, and reports it if it is selected. */
 void sv_lineage_report(const struct sv_lineage *lineage, const struct sv_finding *finding);
 /* Finds out where `live`, which was read from `api`, came from, and reports it likewise. */

@@ -2,9 +2,10 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "judge/binding/target.h"
+#include "judge/binding/gaps.h"
 #include "judge/health/suggest.h"
 #include "karmada/binding.h"
+#include "karmada/policy/claim.h"
 
 /* Its events say what the scheduler and the controllers made of it. */
 static void point_to_binding(json_t *cause, const json_t *binding, int64_t since)
@@ -41,7 +42,23 @@ static bool check_deletion(const struct sv_binding_evidence *evidence, struct sv
 				"%s holds it until its Works are gone; that takes "
 				"karmada-controller-manager and every member",
 				held);
+	else
+		sv_cause_advise(cause,
+				"if this lasts, check the control plane's garbage collector, "
+				"and the template's finalizers");
 	return true;
+}
+
+static const char *scheduling_advice_peek(const char *reason)
+{
+	if (sv_equal(reason, "NoClusterFit"))
+		return "compare the policy's placement with the members' names, labels, taints and "
+		       "APIs";
+	if (sv_equal(reason, "QuotaExceeded"))
+		return "raise the namespace's FederatedResourceQuota, or ask for less";
+	if (sv_equal(reason, "Unschedulable"))
+		return "ask for fewer replicas or resources, add capacity, or widen the placement";
+	return "mend what the message names; karmada-scheduler keeps trying";
 }
 
 /* A dependency has no placement: it follows the bindings that require it, and is not scheduled. */
@@ -54,6 +71,8 @@ static void check_scheduling(const struct sv_health_facts *facts, const json_t *
 	if (sv_true_at(binding, "spec", "suspension", "scheduling")) {
 		json_t *cause = sv_health_cause_peek(health, SV_SUSPENDED, "SchedulingSuspended",
 						     "scheduling is suspended");
+		sv_cause_advise(cause, "whatever set spec.suspension.scheduling, such as a queue, "
+				       "has to admit it");
 		point_to_binding(cause, binding, sv_binding_edited_at(binding));
 		health->stands = true;
 	} else if (sv_equal(sv_text_at(scheduled, "status"), "False")) {
@@ -62,12 +81,12 @@ static void check_scheduling(const struct sv_health_facts *facts, const json_t *
 			sv_text_at(scheduled, "reason"), sv_text_at(scheduled, "message"));
 		point_to_binding(cause, binding,
 				 sv_time_of(sv_text_at(scheduled, "lastTransitionTime")));
+		sv_cause_advise(cause, "%s",
+				scheduling_advice_peek(sv_text_at(scheduled, "reason")));
 		if (json_array_size(sv_at(binding, "spec", "clusters")))
 			sv_health_note(health, "its targets still run the previous schedule");
 		health->stands = true;
-	} else if (!sv_condition_holds(scheduled) ||
-		   sv_integer_at(binding, "status", "schedulerObservedGeneration") <
-			   sv_integer_at(binding, "metadata", "generation")) {
+	} else if (sv_binding_awaits_scheduler(binding)) {
 		json_t *cause = sv_health_await_peek(
 			health, facts, sv_binding_edited_at(binding), true, "NotScheduled", "%s",
 			scheduled ? "the scheduler has not seen the latest change"
@@ -83,21 +102,55 @@ static bool scaled_to_zero(const json_t *binding)
 	       sv_integer_at(binding, "spec", "replicas") == 0;
 }
 
-static void check_whole(const struct sv_health_facts *facts,
-			const struct sv_binding_evidence *evidence, struct sv_health *health)
+static enum sv_activation check_whole(const struct sv_health_facts *facts,
+				      const struct sv_binding_evidence *evidence,
+				      struct sv_health *health)
 {
 	const json_t *binding = evidence->binding;
-	health->stands = check_deletion(evidence, health);
-	if (!health->stands)
-		check_scheduling(facts, binding, health);
+	if (check_deletion(evidence, health)) {
+		health->stands = health->unapplied = true;
+		return SV_ACTIVATION_UNKNOWN;
+	}
+	enum sv_activation activation = sv_policy_judge(facts, evidence, health);
+	size_t of_policy = json_array_size(health->causes);
+	check_scheduling(facts, binding, health);
 	if (!health->root && !json_array_size(evidence->targets) && !scaled_to_zero(binding)) {
 		/* A dependency goes nowhere while what requires it is scaled to zero. */
-		json_t *cause = sv_health_await_peek(health, facts, sv_binding_edited_at(binding),
-						     sv_at(binding, "spec", "placement"),
-						     "NoTargets", "it has no target cluster");
+		const json_t *placement = sv_at(binding, "spec", "placement");
+		json_t *cause =
+			sv_health_await_peek(health, facts, sv_binding_edited_at(binding),
+					     placement, "NoTargets", "it has no target cluster");
+		sv_cause_advise(
+			cause, "%s",
+			placement ? "if this lasts, check karmada-scheduler"
+				  : "it goes where the bindings that require it go: see those");
 		sv_suggest_kubectl(cause, "describe", sv_ref_of(binding));
 	}
-	health->unapplied = health->root != NULL;
+	health->unapplied |= json_array_size(health->causes) > of_policy;
+	return activation;
+}
+
+/* A Work shows what its member was given and says of it, which must not be a Secret. */
+static void fill_in(const struct sv_binding_target *target, json_t *cause)
+{
+	if (!sv_at(cause, "since"))
+		sv_cause_since(cause, sv_target_changed_at(target));
+	if (sv_at(cause, "command"))
+		return;
+	sv_auto_free char *namespace = sv_work_namespace(target->cluster);
+	struct sv_ref work = {SV_WORK_API, "Work", namespace, sv_text_at(target->work, "name")};
+	bool shows = *work.name && !sv_target_is_kind(target, "", "Secret");
+	sv_suggest_kubectl(cause, "describe", shows ? work : sv_ref_of(target->evidence->binding));
+}
+
+static void check_target(const struct sv_binding_target *target)
+{
+	json_t *cause = sv_target_check_delivery(target);
+	target->health->unapplied = cause != NULL;
+	if (!cause)
+		cause = sv_target_check_workload(target);
+	if (cause)
+		fill_in(target, cause);
 }
 
 static void adopt_cause(struct sv_health *health, const struct sv_health *part, const char *cluster)
@@ -109,15 +162,16 @@ static void adopt_cause(struct sv_health *health, const struct sv_health *part, 
 	json_object_update_missing(cause, part->root);
 }
 
-static json_t *judge_target(const struct sv_health_facts *facts,
-			    const struct sv_binding_evidence *evidence, const char *cluster,
-			    const json_t *item, struct sv_health *health)
+/* `target` has all but its `health`. */
+static json_t *judge_target(struct sv_binding_target target, struct sv_health *health)
 {
+	const char *cluster = target.cluster;
 	sv_auto_health part = {0};
+	target.health = &part;
 	if (health->verdict == SV_DELETING) {
 		sv_health_cause_peek(&part, SV_DELETING, "Deleting", "to be removed");
 	} else {
-		sv_target_judge(facts, evidence, cluster, item, &part);
+		check_target(&target);
 		if (part.root)
 			adopt_cause(health, &part, cluster);
 	}
@@ -137,19 +191,19 @@ static json_t *judge_target(const struct sv_health_facts *facts,
 	return entry;
 }
 
-/* Rights that a tenant lacks for good leave the verdict alone; a failed read makes it Unknown. */
-static void admit_unread(struct sv_health *health, const json_t *binding,
-			 const struct sv_error *err, const char *what)
+static void admit_unread(const struct sv_binding_evidence *evidence, struct sv_health *health)
 {
-	if (!err || health->stands)
-		return;
-	sv_health_unchecked(health, "%s (%s)", what, sv_code_reason_peek(err->code));
-	if (err->code == SV_FORBIDDEN)
-		return;
-	json_t *cause =
-		sv_health_cause_peek(health, SV_UNKNOWN, "Unread", "could not check %s", what);
-	point_to_binding(cause, binding, sv_binding_last_word(binding));
-	health->unapplied = true;
+	const json_t *binding = evidence->binding;
+	sv_binding_admit_unread(health, binding, evidence->members_unread,
+				"whether its clusters are ready");
+	sv_binding_admit_unread(health, binding, evidence->template_unread,
+				"whether its template has changed");
+	sv_binding_admit_unread(health, binding, evidence->works_unread,
+				"whether its Works are up to date");
+	sv_binding_admit_unread_policies(
+		health, binding,
+		sv_policies_error_peek(evidence->overrides_unread, sv_object_namespace(binding)),
+		"whether an edit of an override has arrived");
 }
 
 /* Names on the binding that are not targets: old copies, and members that were passed over. */
@@ -183,22 +237,6 @@ static void note_others(const json_t *binding, const json_t *items, struct sv_he
 	}
 }
 
-static json_t *policy_of(const json_t *binding)
-{
-	struct sv_ref policy = {
-		"policy.karmada.io/v1alpha1",
-		"PropagationPolicy",
-		sv_object_annotation(binding, "propagationpolicy.karmada.io/namespace"),
-		sv_object_annotation(binding, "propagationpolicy.karmada.io/name"),
-	};
-	if (!*policy.name) {
-		policy.kind = "ClusterPropagationPolicy";
-		policy.name =
-			sv_object_annotation(binding, "clusterpropagationpolicy.karmada.io/name");
-	}
-	return *policy.name ? sv_ref_to_json(policy) : NULL;
-}
-
 static void add_condition(json_t *item, const char *key, const json_t *binding, const char *type)
 {
 	const json_t *condition = sv_object_condition_peek(binding, type);
@@ -206,27 +244,30 @@ static void add_condition(json_t *item, const char *key, const json_t *binding, 
 		json_object_set_new(item, key, json_boolean(sv_condition_holds(condition)));
 }
 
-struct sv_finding sv_binding_judge(const struct sv_health_facts *facts,
+struct sv_finding sv_binding_judge(struct sv_binding_context *context,
 				   const struct sv_binding_evidence *evidence)
 {
 	const json_t *binding = evidence->binding;
-	json_auto_t *reported = json_object();
-	sv_json_each(entry, sv_at(binding, "status", "aggregatedStatus"))
-		json_object_set(reported, sv_text_at(entry, "clusterName"), entry);
-
+	json_auto_t *reported = sv_binding_reports(binding);
 	sv_auto_health health = {0};
-	check_whole(facts, evidence, &health);
+	enum sv_activation activation = check_whole(&context->facts, evidence, &health);
 	json_t *clusters = json_array();
-	sv_json_each(target, evidence->targets) {
-		const char *name = json_string_value(target);
-		json_array_append_new(clusters,
-				      judge_target(facts, evidence, name,
-						   json_object_get(reported, name), &health));
+	sv_json_each(name, evidence->targets) {
+		const char *cluster = json_string_value(name);
+		const struct sv_binding_target target = {
+			.context = context,
+			.evidence = evidence,
+			.activation = activation,
+			.cluster = cluster,
+			.item = sv_at(reported, cluster),
+			.status = sv_at(reported, cluster, "status"),
+			.work = sv_at(evidence->works, cluster),
+			.member = sv_at(evidence->members, cluster),
+			.template = sv_binding_template(binding),
+		};
+		json_array_append_new(clusters, judge_target(target, &health));
 	}
-	admit_unread(&health, binding, evidence->members_unread, "whether its clusters are ready");
-	admit_unread(&health, binding, evidence->template_unread,
-		     "whether its template has changed");
-	admit_unread(&health, binding, evidence->works_unread, "whether its Works are up to date");
+	admit_unread(evidence, &health);
 	note_others(binding, reported, &health);
 
 	struct sv_finding finding = sv_health_finding(
@@ -235,7 +276,8 @@ struct sv_finding sv_binding_judge(const struct sv_health_facts *facts,
 					  : "scaled to zero");
 	json_t *item = finding.details;
 	json_object_set_new(item, "template", sv_ref_to_json(sv_binding_template(binding)));
-	json_object_set_new(item, "owner", policy_of(binding));
+	if (*sv_claim_recorded(binding).name)
+		json_object_set_new(item, "owner", sv_ref_to_json(sv_claim_recorded(binding)));
 	add_condition(item, "scheduled", binding, "Scheduled");
 	add_condition(item, "fullyApplied", binding, "FullyApplied");
 	json_object_set_new(item, "clusters", clusters);

@@ -1,8 +1,7 @@
 /* The verdict on a Karmada binding. FullyApplied is shown, and never relied on. */
 #pragma once
 
-#include "judge/health/verdict.h"
-#include "karmada/plane.h"
+#include "judge/binding/target.h"
 
-struct sv_finding sv_binding_judge(const struct sv_health_facts *facts,
+struct sv_finding sv_binding_judge(struct sv_binding_context *context,
 				   const struct sv_binding_evidence *evidence);

@@ -1,10 +1,43 @@
-/* The verdict on one member cluster of a Karmada binding. */
+/* One member of a Karmada binding, while it is judged. */
 #pragma once
 
-#include "judge/health/verdict.h"
-#include "karmada/plane.h"
+#include "fleet/health_rules.h"
+#include "judge/binding/policy.h"
+#include "karmada/evidence/overrides.h"
 
-/* Adds at most one cause. `item` is the cluster's entry of aggregatedStatus, or NULL. */
-void sv_target_judge(const struct sv_health_facts *facts,
-		     const struct sv_binding_evidence *evidence, const char *cluster,
-		     const json_t *item, struct sv_health *health);
+/* What the verdicts on all bindings share. */
+struct sv_binding_context {
+	struct sv_health_facts facts;
+	const struct sv_health_rules *rules; /* of the config file; may be NULL */
+	/* Why one of those could not be run. No other is tried after it, as each may take long. */
+	struct sv_error rule_failure;
+};
+
+struct sv_binding_target {
+	struct sv_binding_context *context;
+	const struct sv_binding_evidence *evidence;
+	enum sv_activation activation;
+	const char *cluster;
+	const json_t *item; /* its entry of aggregatedStatus, or NULL */
+	const json_t *status;
+	const json_t *work;
+	const json_t *member;
+	struct sv_ref template;
+	struct sv_health *health;
+};
+
+/* NULL stands for any kind of the group. */
+bool sv_target_is_kind(const struct sv_binding_target *target, const char *group, const char *kind);
+/* When the member was last given something to do, or came back to do it. */
+int64_t sv_target_asked_at(const struct sv_binding_target *target);
+/* That, or when its status last changed. */
+int64_t sv_target_changed_at(const struct sv_binding_target *target);
+/* Adds a cause that quotes a condition after `lead`, and dates from it. */
+json_t *sv_target_blame_peek(const struct sv_binding_target *target, enum sv_verdict verdict,
+			     const char *reason, const char *lead, const json_t *condition);
+
+/* Each adds at most one cause, and gives it. */
+/* delivery.c: whether the member is alive, and has been given all that it should have. */
+json_t *sv_target_check_delivery(const struct sv_binding_target *target);
+/* workload.c: whether that works. */
+json_t *sv_target_check_workload(const struct sv_binding_target *target);

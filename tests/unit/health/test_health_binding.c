@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "judge/binding/binding.h"
 #include "karmada/binding.h"
-#include "karmada/revision.h"
+#include "karmada/evidence/digests.h"
 
 /* A Deployment that is well in its one target. Each case is a merge patch on this. */
 static const char *const well =
@@ -23,8 +23,8 @@ static const char *const well =
 	"  clusterName: one\n"
 	"  applied: true\n"
 	"  health: Healthy\n"
-	"  status: {generation: 1, resourceTemplateGeneration: 3, replicas: 2, updatedReplicas: "
-	"2}\n"
+	"  status: {generation: 1, resourceTemplateGeneration: 3,\n"
+	"           replicas: 2, updatedReplicas: 2, availableReplicas: 2}\n"
 	"members: {one: {ready: {type: Ready, status: 'True'}}}\n"
 	"template: {generation: 3, uid: u}\n"
 	"works: {one: {generation: 3}}\n";
@@ -33,6 +33,7 @@ static const char *const well =
 	"binding: {spec: {resource: {apiVersion: " version ", kind: " kind "}}}, "
 #define CONFIG_MAP                                                                                 \
 	KIND("v1", "ConfigMap") "item: {status: null}, template: {generation: null, content: a}, "
+#define WIDGET KIND("example.com/v1", "Widget")
 #define CONDITION(text) "item: {status: {conditions: [" text "]}}"
 
 static void merge(json_t *base, const json_t *patch)
@@ -61,19 +62,22 @@ static json_t *judge(const char *change, enum sv_code unread)
 	json_auto_t *targets = sv_binding_targets(binding);
 	const struct sv_error error = {unread};
 	sv_auto_finding finding = sv_binding_judge(
-		&(struct sv_health_facts){0},
+		&(struct sv_binding_context){0},
 		&(struct sv_binding_evidence){
 			.binding = binding,
 			.targets = targets,
 			.members = sv_at(scene, "members"),
 			.template = sv_at(scene, "template"),
 			.works = sv_at(scene, "works"),
+			.policies = &(struct sv_policies){0},
 			.members_unread = sv_at(scene, "members") ? NULL : &error,
 			.template_unread = unread && !sv_at(scene, "template") ? &error : NULL,
 			.works_unread = sv_at(scene, "works") ? NULL : &error,
 		});
-	if (finding.verdict != SV_HEALTHY)
+	if (finding.verdict != SV_HEALTHY) {
 		assert_contains(sv_text_at(finding.details, "command"), "kubectl ");
+		assert_non_null(sv_at(finding.details, "next"));
+	}
 	return sv_finding_to_json(&finding, "verdict");
 }
 
@@ -125,10 +129,24 @@ static const struct {
 	{CONFIG_MAP "works: {one: {generation: null, content: a}}", "Healthy", "", true},
 	{CONFIG_MAP "works: {one: {generation: null, content: b}}", "Progressing", "differs",
 	 false},
-	{CONFIG_MAP "works: {one: {generation: null, content: b, overridden: true}}", "Healthy", "",
+	{CONFIG_MAP "works: {one: {generation: null, content: b, overrides: {}}}", "Healthy", "",
 	 true},
 	{CONFIG_MAP "works: {one: null}", "Progressing", "Work is gone", false},
-	{"item: {health: Unhealthy}", "Unhealthy", "of 2 pods, 2 updated and 0 available", true},
+	{"item: {health: Unhealthy, status: {availableReplicas: null}}", "Unhealthy",
+	 "of 2 pods, 2 updated and 0 available", true},
+	{"item: {status: {availableReplicas: 1}}", "Unhealthy", "only 1 of 2 pods", true},
+	{KIND("apps/v1", "StatefulSet") "item: {status: {readyReplicas: 1}}", "Unhealthy",
+	 "only 1 of 2 pods", true},
+	{KIND("apps/v1",
+	      "DaemonSet") "item: {status: {updatedNumberScheduled: 3, numberAvailable: 2}}",
+	 "Unhealthy", "only 2 of 3 pods", true},
+	{"works: {one: {reported: 2}}", "Progressing", "status is from before", false},
+	{"binding: {spec: {replicas: 3, clusters: [{name: one, replicas: 3}]}}, works: {one: "
+	 "{replicas: 2}}",
+	 "Progressing", "share is now 3", false},
+	{"binding: {spec: {replicas: 3, clusters: [{name: one, replicas: 3}]}}, works: {one: "
+	 "{replicas: 2, overrides: {OverridePolicy: /spec/replicas}}}",
+	 "Healthy", "", true},
 	{"item: {health: Unknown}", "Unknown", "not collected", true},
 	{"item: {status: {replicas: 3}}", "Progressing", "only 2 of 3 pods updated", true},
 	{KIND("batch/v1", "Job") CONDITION("{type: Failed, status: 'True', reason: Backoff}"),
@@ -137,9 +155,16 @@ static const struct {
 	{KIND("batch/v1", "Job") CONDITION("{type: Complete, status: 'True'}"), "Healthy", "",
 	 true},
 	{KIND("example.com/v1", "Job") CONDITION(""), "Healthy", "", true},
-	{CONDITION("{type: Stalled, status: 'True'}"), "Failed", "Stalled=True", true},
-	{CONDITION("{type: Reconciling, status: 'True'}"), "Unhealthy", "Reconciling=True", true},
-	{CONDITION("{type: Ready, status: Unknown}"), "Unhealthy", "Ready=Unknown", true},
+	{WIDGET CONDITION("{type: Stalled, status: 'True'}"), "Failed", "Stalled=True", true},
+	{WIDGET CONDITION("{type: Reconciling, status: 'True'}"), "Progressing", "Reconciling=True",
+	 true},
+	{WIDGET CONDITION("{type: Ready, status: 'False', reason: Creating}"), "Progressing",
+	 "Ready=False", true},
+	{WIDGET CONDITION("{type: Ready, status: 'False', reason: Odd}"), "Unhealthy",
+	 "Ready=False", true},
+	{WIDGET CONDITION("{type: Degraded, status: 'True'}"), "Unhealthy", "Degraded=True", true},
+	{WIDGET "item: {status: {phase: Failed}}", "Unhealthy", "Failed", true},
+	{WIDGET "works: {one: {spec: '{\"suspend\": true}'}}", "Suspended", "spec.suspend", true},
 	{KIND("v1", "Pod") CONDITION("{type: Ready, status: 'False'}"), "Healthy", "", true},
 };
 
@@ -212,10 +237,12 @@ TEST(content_is_compared_less_what_karmada_strips)
 	const char *service =
 		"{apiVersion: v1, kind: Service, metadata: {uid: u}, status: {a: 1},"
 		" spec: {clusterIP: x, clusterIPs: [x], ports: [{port: 1, nodePort: 2}]}}";
-	assert_true(
-		carries(service, "{apiVersion: v1, kind: Service, spec: {ports: [{port: 1}]}}"));
-	assert_false(
-		carries(service, "{apiVersion: v1, kind: Service, spec: {ports: [{port: 3}]}}"));
+	assert_true(carries(
+		service,
+		"{apiVersion: v1, kind: Service, spec: {ports: [{port: 1, nodePort: 2}]}}"));
+	assert_false(carries(
+		service,
+		"{apiVersion: v1, kind: Service, spec: {ports: [{port: 3, nodePort: 2}]}}"));
 	assert_true(carries("{apiVersion: v1, kind: ServiceAccount, metadata: {name: a},"
 			    " secrets: [{name: a-token-x}]}",
 			    "{apiVersion: v1, kind: ServiceAccount, metadata: {name: a}}"));

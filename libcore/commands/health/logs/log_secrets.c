@@ -89,10 +89,28 @@ static void want_recorded(json_t *wanted, struct sv_job *job, const struct sv_su
 			want(wanted, sv_text_at(object, "namespace"), sv_text_at(object, "name"));
 }
 
+static void want_given(json_t *wanted, struct sv_secrets *secrets, const json_t *pod)
+{
+	want_referred(wanted, sv_object_namespace(pod), sv_at(pod, "spec"));
+	add_typed_passwords(secrets, sv_at(pod, "spec", "initContainers"));
+	add_typed_passwords(secrets, sv_at(pod, "spec", "containers"));
+}
+
+static bool gather_in_member(struct sv_secrets *secrets, const struct sv_plane *plane,
+			     struct sv_api *api, const json_t *pod, struct sv_error *err)
+{
+	sv_secrets_merge(secrets, plane->secrets);
+	json_auto_t *given = json_object();
+	want_given(given, secrets, pod);
+	return add_wanted(secrets, api, given, err);
+}
+
 bool sv_log_secrets_gather(struct sv_secrets *secrets, struct sv_job *job,
 			   const struct sv_summary *summary, struct sv_api *api, const json_t *pod,
 			   struct sv_error *err)
 {
+	if (!summary)
+		return gather_in_member(secrets, job->scan->karmada, api, pod, err);
 	bool complete = false;
 	sv_auto(sv_secrets_freep) struct sv_secrets *sources =
 		sv_summary_secrets(job->scan->renderer, summary, &complete);
@@ -113,9 +131,6 @@ bool sv_log_secrets_gather(struct sv_secrets *secrets, struct sv_job *job,
 		want_recorded(deployed, job, summary, feature);
 
 	json_auto_t *given = json_object();
-	want_referred(api == remote ? deployed : given, sv_object_namespace(pod),
-		      sv_at(pod, "spec"));
-	add_typed_passwords(secrets, sv_at(pod, "spec", "initContainers"));
-	add_typed_passwords(secrets, sv_at(pod, "spec", "containers"));
+	want_given(api == remote ? deployed : given, secrets, pod);
 	return add_wanted(secrets, remote, deployed, err) && add_wanted(secrets, api, given, err);
 }
