@@ -13,6 +13,7 @@ core_sources += files(
   'owner.c',
   'promotion.c',
   'resource_summary.c',
+  'spec_bytes.c',
   'spec_copy.c',
   'stamps.c',
   'status.c',

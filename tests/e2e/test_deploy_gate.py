@@ -111,21 +111,6 @@ def test_values_and_dropped_releases_must_arrive(fleet, edge, sveltos):
     assert "the removal of HelmRelease shop/old" in message
 
 
-def test_the_edit_of_a_job_that_is_gone_must_arrive(fleet, edge, sveltos):
-    def job(image):
-        pod = {"restartPolicy": "Never", "containers": [{"name": "main", "image": image}]}
-        spec = {"template": {"spec": pod}, "ttlSecondsAfterFinished": 1}
-        return ref("batch/v1", "Job", "migrate", "shop") | {"spec": spec}
-
-    deployed = fleet.deploy(fleet.profile("db", job("migrate:1")), edge)
-    edge.api.kubectl("delete", "job", "-n", "shop", "migrate")
-    assert sveltos(*AT_ONCE).exit == 0
-    time.sleep(1.1)  # the server records writes in whole seconds
-    edit(fleet, deployed, job("migrate:2"))
-    assert only(sveltos.json(*AT_ONCE))["reason"] == "Undeployed"
-    assert only(sveltos.json(*AT_ONCE, "--for=applied"))["reason"] == "Undeployed"
-
-
 def test_flux_must_fetch_what_its_source_now_names(fleet, edge, sveltos, server):
     def fetch(live, *objects):
         server.files["/apps.tgz"] = packed = archive({"all.yaml": yaml.dump_all(objects)})
@@ -148,18 +133,6 @@ def test_flux_must_fetch_what_its_source_now_names(fleet, edge, sveltos, server)
     assert sveltos(*AT_ONCE).exit == 0
     write_tree(sveltos.home / "next", {"all.yaml": yaml.dump(config_map("a", {"key": "3"}))})
     assert sveltos(*AT_ONCE, "--source=GitRepository/fleet/apps=next").exit == 1
-
-
-def test_a_chart_in_a_flux_source_may_have_changed_with_it(fleet, edge, sveltos):
-    live = fleet.api.apply(ref(FLUX, "GitRepository", "apps", "fleet") | {"spec": {}})
-    release = Release("app", "shop", [config_map("a")], repository="gitrepository://fleet/apps/app")
-    deployed = fleet.deploy(fleet.profile("app", release), edge)
-    assert sveltos(*AT_ONCE).exit == 0
-    time.sleep(1.1)
-    fleet.api.set_status(live, {"artifact": {"revision": "main@sha1:2"}})
-    assert "its chart's source changed" in only(sveltos.json(*AT_ONCE))["message"]
-    deployed.run()
-    assert sveltos(*AT_ONCE).exit == 0
 
 
 def test_what_sveltos_never_deploys_is_a_note(fleet, edge, sveltos):

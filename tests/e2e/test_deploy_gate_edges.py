@@ -90,20 +90,6 @@ def test_skipped_and_accepted_bindings_alone_prove_nothing(fleet, edge, sveltos,
     assert sveltos(*AT_ONCE, known, "--skip=Suspended").exit == 1
 
 
-def test_an_allowed_gap_does_not_hide_an_edit(fleet, edge, sveltos):
-    def source(version):
-        text = yaml.dump(config_map("stamp", {"at": "{{ now }}", "version": version}))
-        return fleet.source("web", [config_map("stamp")], text=text, template=True)
-
-    deployed = fleet.deploy(fleet.profile("web", source("1")), edge)
-    assert sveltos(*AT_ONCE, "--allow-gaps").exit == 0
-    next_second()
-    source("2")
-    assert reasons(sveltos.json(*AT_ONCE, "--allow-gaps")) == ["Undeployed"]
-    deployed.run()
-    assert sveltos(*AT_ONCE, "--allow-gaps").exit == 0
-
-
 def test_a_cluster_that_no_longer_matches_must_be_left(fleet, edge, sveltos, web):
     fleet.api.patch(edge.object, {"metadata": {"labels": {"env": "test"}}})
     result = sveltos.json(*AT_ONCE, "-p", "web")

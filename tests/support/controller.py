@@ -8,6 +8,7 @@ import yaml
 from .api import Api, Object, b64, ref
 from .crds import CONFIG, LIB
 from .deploy import CONTROLLER, apply_source, install_release
+from .input_hash import input_hash
 from .model import (
     DRIFT_MODE,
     INSTALL_NAMESPACE,
@@ -129,15 +130,17 @@ class Deployment:
         for feature, objects in sent.items():
             new = ["{kind}.{version}.{group}".format(**_identity(obj)) for obj in objects]
             kinds[feature] = list(dict.fromkeys(kinds.get(feature, []) + new))
-        done = {
-            "status": "Provisioned",
-            "hash": b64(hashlib.sha256(json.dumps([spec, sent]).encode()).digest()),
-            "lastAppliedTime": timestamp(),
-        }
+        # Too short for a real hash, so that the plugin draws nothing from it.
+        opaque = b64(hashlib.sha1(json.dumps([spec, sent]).encode()).digest())
+
+        def done(feature: str) -> Object:
+            recorded = input_hash(self.hub, live["spec"]["clusterProfileSpec"], feature) or opaque
+            return {"status": "Provisioned", "hash": recorded, "lastAppliedTime": timestamp()}
+
         features = [*sent, "Helm"] if self.profile.releases else list(sent)
         status = {
             "dependencies": "no dependencies",
-            "featureSummaries": [{"featureID": feature, **done} for feature in features],
+            "featureSummaries": [{"featureID": feature, **done(feature)} for feature in features],
             "deployedGVKs": [
                 {"featureID": feature, "deployedGroupVersionKind": listed}
                 for feature, listed in kinds.items()

@@ -17,8 +17,17 @@ static bool is_unfetched(const json_t *source)
 		sv_condition_holds(sv_object_condition_peek(source, "Stalled")));
 }
 
-void sv_subject_read_sources(const struct sv_subject *subject, enum sv_feature feature,
-			     struct sv_feature_inputs *inputs)
+/* Sveltos wakes for a new artifact, and not for what else Flux writes, as at each poll. */
+static int64_t changed_at(const json_t *source)
+{
+	int64_t fetched_at = sv_time_of(sv_text_at(source, "status", "artifact", "lastUpdateTime"));
+	return fetched_at && !is_unfetched(source)
+		       ? fetched_at
+		       : sv_later(sv_object_writes(source).edit, sv_object_written_at(source));
+}
+
+static void read_sources(const struct sv_subject *subject, enum sv_feature feature,
+			 struct sv_feature_inputs *inputs)
 {
 	struct sv_scan *scan = subject->job->scan;
 	json_auto_t *sources = sv_summary_sources(scan->renderer, subject->summary, feature);
@@ -28,18 +37,39 @@ void sv_subject_read_sources(const struct sv_subject *subject, enum sv_feature f
 		sv_auto_error err = {0};
 		const json_t *object =
 			sv_cache_get_peek(scan->access.cache, sv_ref_from_json(source), &err);
-		int64_t written_at =
-			sv_later(sv_object_writes(object).edit, sv_object_written_at(object));
-		inputs->written_at = sv_later(inputs->written_at, written_at);
-		inputs->sources_unseen |=
-			(!object && !sv_error_is_absence(&err)) ||
-			sv_renderer_has_checkout(scan->renderer, sv_ref_from_json(source));
+		inputs->written_at = sv_later(inputs->written_at, changed_at(object));
+		if (!object && !sv_error_is_absence(&err))
+			inputs->sources_unseen = err.code;
+		if (sv_renderer_has_checkout(scan->renderer, sv_ref_from_json(source)))
+			inputs->sources_unseen = SV_UNSUPPORTED;
 		inputs->templated |= sv_object_has_annotation(object, SV_KEY("template"));
 		if (is_unfetched(object))
 			inputs->unfetched = object;
 	}
 	sv_json_each(entry, sv_spec_entries_peek(subject->summary->spec, feature))
-		inputs->sources_unseen |= sv_at(entry, "remoteURL") != NULL;
+		if (sv_at(entry, "remoteURL"))
+			inputs->sources_unseen = SV_NO_ACCESS;
+}
+
+void sv_subject_read_edit(const struct sv_subject *subject, enum sv_feature feature,
+			  struct sv_feature_inputs *inputs)
+{
+	const struct sv_health_look *look = subject->job->context;
+	read_sources(subject, feature, inputs);
+	inputs->hash = sv_input_hash_match(subject->job->scan->renderer, subject->summary,
+					   subject->object, feature);
+	inputs->caught_up_at = sv_integer_at(look->caught_up, subject->summary->cluster->shard);
+}
+
+/* The record outlives `sveltosctl redeploy`, which erases the status. */
+static bool is_erased(const struct sv_subject *subject, enum sv_feature feature)
+{
+	const struct sv_health_facts facts = sv_health_facts_of(subject->job->scan);
+	/* Until a first deploy would be stuck it makes no difference, and the record costs a read.
+	 */
+	return !sv_feature_applied_at(subject->object, feature) &&
+	       sv_is_stuck(&facts, subject->summary->writes.edit) &&
+	       sv_record_feature_peek(sv_job_record_peek(subject->job), subject->summary, feature);
 }
 
 static void read_drift_report(const struct sv_subject *subject, struct sv_feature_inputs *inputs)
@@ -66,11 +96,13 @@ static void read_own_inputs(const struct sv_subject *subject, struct sv_feature_
 		return;
 	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
 		enum sv_feature_state state = sv_feature_state(summary, subject->object, feature);
+		inputs[feature].status_erased =
+			state == SV_FEATURE_PENDING && is_erased(subject, feature);
 		/* A deploy that has not begun waits for no source. */
 		if (state <= SV_FEATURE_PROVISIONED ||
 		    !sv_feature_status_peek(subject->object, feature))
 			continue;
-		sv_subject_read_sources(subject, feature, &inputs[feature]);
+		read_sources(subject, feature, &inputs[feature]);
 		if (state == SV_FEATURE_PENDING)
 			read_drift_report(subject, &inputs[feature]);
 	}

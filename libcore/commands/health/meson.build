@@ -2,6 +2,7 @@ core_sources += files(
   'blame.c',
   'checks.c',
   'drift_report.c',
+  'edits.c',
   'files.c',
   'health.c',
   'inputs.c',

@@ -57,7 +57,8 @@ static void conclude(const struct workload *workload, const struct sv_error *unr
 	if (replicated && probe->state.verdict == SV_HEALTHY) {
 		/* An older snapshot has no such pods, and nobody can mend that. */
 		if (!probe->subject->job->scan->options.from)
-			sv_probe_unexplained(probe, "whether its pods have just restarted", unread);
+			sv_subject_list_unchecked(probe->subject,
+						  "whether its pods have just restarted", unread);
 		return;
 	}
 	/* Only its pods tell a rollout from a crash. A Job says for itself when it has failed. */
@@ -65,7 +66,7 @@ static void conclude(const struct workload *workload, const struct sv_error *unr
 	    sv_starts(probe->lookup.ref.api_version, "apps/"))
 		sv_subject_unchecked(probe->subject, what, unread);
 	else
-		sv_probe_unexplained(probe, what, unread);
+		sv_subject_list_unchecked(probe->subject, what, unread);
 }
 
 void sv_probes_explain_by_pods(struct sv_probes *probes, struct sv_api *api)

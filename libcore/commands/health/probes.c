@@ -81,12 +81,3 @@ void sv_probes_judge(struct sv_probes *probes, struct sv_api *api, struct sv_loc
 	for (size_t i = 0; i < probes->count; i++)
 		judge_probe(&probes->all[i]);
 }
-
-void sv_probe_unexplained(const struct sv_probe *probe, const char *what,
-			  const struct sv_error *err)
-{
-	struct sv_health *health = &probe->subject->health;
-	sv_auto_free char *text = sv_format("%s (%s)", what, sv_code_reason_peek(err->code));
-	if (!sv_json_has_text(health->unchecked, text))
-		sv_health_unchecked(health, "%s", text);
-}

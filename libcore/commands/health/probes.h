@@ -25,9 +25,6 @@ void sv_probes_judge(struct sv_probes *probes, struct sv_api *api, struct sv_loc
 void sv_probes_explain_by_pods(struct sv_probes *probes, struct sv_api *api);
 /* surroundings.c: reads the StorageClasses and Events that some need, after their pods. */
 void sv_probes_explain_by_surroundings(struct sv_probes *probes, struct sv_api *api);
-/* Says that something which only explains the probe's verdict was not read. That is no gap. */
-void sv_probe_unexplained(const struct sv_probe *probe, const char *what,
-			  const struct sv_error *err);
 /* blame.c: gives its subject a cause for each that is not ready, and notes on the others. */
 void sv_probes_blame(struct sv_probes *probes, bool local);
 void sv_probes_clear(struct sv_probes *probes);

@@ -1,5 +1,4 @@
 /* Whether the sources, as they are now, have been deployed. */
-#include "base/text.h"
 #include "commands/drift/facts.h"
 #include "commands/health/subject.h"
 #include "controller/stamps.h"
@@ -7,47 +6,37 @@
 #include "desired/helm/releases.h"
 #include "judge/health/undeployed.h"
 
-static void judge_by_times(struct sv_subject *subject, enum sv_feature feature)
+/* One deployed feature, while it is held against its sources. */
+struct reading {
+	struct sv_subject *subject;
+	const struct sv_drift_case *facts;
+	json_t *leftovers;
+	bool let_pass; /* something is unread, and --allow-gaps will let the gate open on that */
+};
+
+static void admit(struct reading *reading, const struct sv_error *err)
 {
-	struct sv_health_facts facts = sv_health_facts_of(subject->job->scan);
-	sv_subject_read_sources(subject, feature, &facts.inputs[feature]);
-	sv_fresh_edit_judge(&facts, subject->summary, subject->object, feature, &subject->health);
+	const struct sv_options *options = &reading->subject->job->scan->options;
+	sv_subject_doubt_sources(reading->subject, reading->facts->part->feature, err);
+	reading->let_pass |= options->wait && sv_options_allow_gap(options, err->code);
 }
 
-/* A verdict can do without, but a gate must not open on what it has not seen. */
-static void admit(struct sv_subject *subject, enum sv_feature feature, const struct sv_error *err)
+static void admit_unread(struct reading *reading)
 {
-	sv_auto_free char *what =
-		sv_format("whether the sources of %s are deployed", sv_feature_name_peek(feature));
-	if (subject->job->scan->options.wait) {
-		/* Where the gap will not keep it shut, the times of the writes have to. */
-		if (sv_subject_unchecked(subject, what, err) && !subject->health.unapplied &&
-		    sv_options_allow_gap(&subject->job->scan->options, err->code))
-			judge_by_times(subject, feature);
-		return;
-	}
-	sv_auto_free char *text = sv_format("%s (%s)", what, sv_code_reason_peek(err->code));
-	if (!sv_json_has_text(subject->health.unchecked, text))
-		sv_health_unchecked(&subject->health, "%s", text);
-}
-
-static void admit_unread(struct sv_subject *subject, const struct sv_drift_case *facts)
-{
-	const struct sv_part *part = facts->part;
+	const struct sv_part *part = reading->facts->part;
 	for (size_t i = 0; i < part->desired->problem_count; i++)
-		admit(subject, part->feature, &part->desired->problems[i].error);
+		admit(reading, &part->desired->problems[i].error);
 	for (size_t i = 0; i < part->pair_count; i++) {
 		sv_auto_error err = {0};
-		if (!sv_drift_can_tell_deploy(facts, &part->pairs[i], &err))
-			admit(subject, part->feature, &err);
+		if (!sv_drift_can_tell_deploy(reading->facts, &part->pairs[i], &err))
+			admit(reading, &err);
 	}
 }
 
-static void add_dropped_objects(json_t *leftovers, struct sv_subject *subject,
-				const struct sv_drift_case *facts, bool local)
+static void add_dropped_objects(struct reading *reading, const json_t *dropped, bool local)
 {
-	const struct sv_part *part = facts->part;
-	json_auto_t *dropped = sv_dropped_objects(facts);
+	const struct sv_subject *subject = reading->subject;
+	const struct sv_part *part = reading->facts->part;
 	sv_auto_free struct sv_lookup *all = NULL;
 	size_t count = 0;
 	sv_json_each(recorded, dropped)
@@ -66,18 +55,17 @@ static void add_dropped_objects(json_t *leftovers, struct sv_subject *subject,
 		struct sv_stamps stamps = sv_stamps_read(all[i].live);
 		if (all[i].live && !sv_object_is_deleting(all[i].live) &&
 		    sv_stamps_belong_to(&stamps, part->summary, part->feature, local))
-			json_array_append_new(leftovers, sv_ref_to_json(all[i].ref));
+			json_array_append_new(reading->leftovers, sv_ref_to_json(all[i].ref));
 		else if (!all[i].live && !sv_error_is_absence(&all[i].error))
-			admit(subject, part->feature, &all[i].error);
+			admit(reading, &all[i].error);
 		sv_lookup_clear(&all[i]);
 	}
 }
 
-static void add_dropped_releases(json_t *leftovers, struct sv_subject *subject,
-				 const struct sv_drift_case *facts)
+static void add_dropped_releases(struct reading *reading)
 {
-	const struct sv_part *part = facts->part;
-	json_auto_t *dropped = sv_dropped_releases(facts);
+	const struct sv_part *part = reading->facts->part;
+	json_auto_t *dropped = sv_dropped_releases(reading->facts);
 	sv_json_each(entry, dropped) {
 		struct sv_ref ref = sv_release_entry_ref(entry);
 		bool pulled = part->summary->cluster->pull;
@@ -87,10 +75,38 @@ static void add_dropped_releases(json_t *leftovers, struct sv_subject *subject,
 			       : sv_releases_get_peek(part->releases, ref.namespace, ref.name,
 						      &err);
 		if (pulled || (stored && stored->state != SV_RELEASE_UNINSTALLED))
-			json_array_append_new(leftovers, sv_ref_to_json(ref));
+			json_array_append_new(reading->leftovers, sv_ref_to_json(ref));
 		else if (!stored && err.code != SV_NOT_FOUND)
-			admit(subject, part->feature, &err);
+			admit(reading, &err);
 	}
+}
+
+static void judge_edit(const struct reading *reading)
+{
+	struct sv_subject *subject = reading->subject;
+	enum sv_feature feature = reading->facts->part->feature;
+	struct sv_health_facts facts = sv_health_facts_of(subject->job->scan);
+	const struct sv_edit_case edit = sv_subject_edit(subject, &facts, feature);
+	sv_auto(sv_undeployed_clear) struct sv_undeployed undeployed =
+		sv_undeployed_find(reading->facts, reading->leftovers);
+	/* Not all of a spec shows in objects: a new check, for one, has yet to be run. */
+	bool has_new_spec =
+		edit.gated && subject->summary->writes.spec >
+				      sv_summary_looked_at(subject->summary, subject->object);
+	if (has_new_spec || reading->let_pass || sv_undeployed_needs_inputs(&undeployed))
+		sv_subject_read_edit(subject, feature, &facts.inputs[feature]);
+	enum sv_undeployed_outcome outcome =
+		sv_undeployed_judge(&undeployed, &edit, &subject->health);
+	if (outcome == SV_EDIT_AWAITED)
+		return;
+	/* A source that is unread has had its gap. */
+	bool needs_proof = outcome == SV_STAMPS_CANNOT_TELL ||
+			   (reading->let_pass && !facts.inputs[feature].sources_unseen);
+	bool is_hinted = has_new_spec && sv_uptake_of(&edit) != SV_UPTAKE_UNTOLD;
+	sv_auto_error doubt = {0};
+	if ((needs_proof || is_hinted || reading->let_pass) &&
+	    !sv_uptake_judge(&edit, &subject->health, &doubt) && needs_proof)
+		sv_subject_doubt_sources(subject, feature, &doubt);
 }
 
 static void judge_part(struct sv_subject *subject, const struct sv_part *part)
@@ -99,17 +115,14 @@ static void judge_part(struct sv_subject *subject, const struct sv_part *part)
 	sv_auto(sv_drift_case_clear) struct sv_drift_case facts = sv_drift_case_read(job, part);
 	facts.record =
 		sv_record_feature_peek(sv_job_record_peek(job), part->summary, part->feature);
-	admit_unread(subject, &facts);
 	json_auto_t *leftovers = json_array();
-	add_dropped_objects(leftovers, subject, &facts, false);
-	add_dropped_objects(leftovers, subject, &facts, true);
-	add_dropped_releases(leftovers, subject, &facts);
-
-	struct sv_undeployed undeployed = {&facts, leftovers};
-	if (sv_undeployed_needs_inputs(&undeployed))
-		sv_subject_read_sources(subject, part->feature, &undeployed.inputs);
-	const struct sv_health_facts health_facts = sv_health_facts_of(job->scan);
-	sv_undeployed_judge(&undeployed, &health_facts, &subject->health);
+	json_auto_t *dropped = sv_dropped_objects(&facts);
+	struct reading reading = {subject, &facts, leftovers};
+	admit_unread(&reading);
+	add_dropped_objects(&reading, dropped, false);
+	add_dropped_objects(&reading, dropped, true);
+	add_dropped_releases(&reading);
+	judge_edit(&reading);
 }
 
 /* A release is held against its values and version, and not object by object. */
@@ -140,17 +153,4 @@ struct sv_pairing sv_health_of_sources(struct sv_job *job, struct sv_subject *co
 		sv_part_drop_pairs(part);
 	}
 	return pairing;
-}
-
-void sv_health_of_fresh_edits(struct sv_subject *subject, const struct sv_health_facts *facts)
-{
-	for (enum sv_feature feature = 0; feature < SV_FEATURE_COUNT; feature++) {
-		enum sv_feature_state state =
-			sv_feature_state(subject->summary, subject->object, feature);
-		if (state >= SV_FEATURE_RETRYING)
-			sv_edit_after_failure_judge(facts, subject->summary, subject->object,
-						    feature, &subject->health);
-		else if (state == SV_FEATURE_PROVISIONED && subject->job->scan->options.shallow)
-			judge_by_times(subject, feature);
-	}
 }

@@ -5,15 +5,21 @@
 #include "judge/health/suggest.h"
 #include "report/gaps.h"
 
-bool sv_subject_unchecked(struct sv_subject *subject, const char *what, const struct sv_error *err)
+bool sv_subject_list_unchecked(struct sv_subject *subject, const char *what,
+			       const struct sv_error *err)
 {
-	sv_findings_read_gap(subject->job->findings, subject->summary,
-			     sv_place_summary(subject->summary), subject->api, err);
 	sv_auto_free char *text = sv_format("%s (%s)", what, sv_code_reason_peek(err->code));
 	if (sv_json_has_text(subject->health.unchecked, text))
 		return false;
 	sv_health_unchecked(&subject->health, "%s", text);
 	return true;
+}
+
+bool sv_subject_unchecked(struct sv_subject *subject, const char *what, const struct sv_error *err)
+{
+	sv_findings_read_gap(subject->job->findings, subject->summary,
+			     sv_place_summary(subject->summary), subject->api, err);
+	return sv_subject_list_unchecked(subject, what, err);
 }
 
 void sv_subject_unread(struct sv_subject *subject, const char *what, const struct sv_error *err)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "judge/health/summary.h"
+#include "judge/health/uptake.h"
 #include "scan/jobs.h"
 
 /* One ClusterSummary while its health is being gathered. */
@@ -15,10 +16,19 @@ struct sv_subject {
 	struct sv_releases *releases; /* on `api` */
 };
 
+/* What the jobs of one look share, as their context. */
+struct sv_health_look {
+	const json_t *unsettled; /* from sv_change_monitor_unsettled_peek(); NULL without --wait */
+	const json_t *caught_up; /* from sv_controllers_caught_up() */
+};
+
 /* A part of the subject could not be read: a gap, and the verdict is Unknown at best. */
 void sv_subject_unread(struct sv_subject *subject, const char *what, const struct sv_error *err);
 /* The same, but the verdict rests on the other parts. False when that was noted already. */
 bool sv_subject_unchecked(struct sv_subject *subject, const char *what, const struct sv_error *err);
+/* The same without a gap, as for what only explains a verdict. */
+bool sv_subject_list_unchecked(struct sv_subject *subject, const char *what,
+			       const struct sv_error *err);
 
 /* Whether no earlier subject has the same `api`. */
 bool sv_subject_leads_batch(struct sv_subject *const *subjects, size_t index);
@@ -41,13 +51,20 @@ void sv_health_add(struct sv_job *job, struct sv_finding finding);
 void sv_health_of_summaries(struct sv_scan *scan, struct sv_findings *findings);
 /* inputs.c: fills in the facts' `inputs`. It reads nothing for a feature that is deployed. */
 void sv_subject_read_inputs(struct sv_subject *subject, struct sv_feature_inputs *inputs);
-void sv_subject_read_sources(const struct sv_subject *subject, enum sv_feature feature,
-			     struct sv_feature_inputs *inputs);
+/* The same for one feature in any state, with what it takes to judge an edit. */
+void sv_subject_read_edit(const struct sv_subject *subject, enum sv_feature feature,
+			  struct sv_feature_inputs *inputs);
+/* edits.c. `facts` must outlive the result. */
+struct sv_edit_case sv_subject_edit(const struct sv_subject *subject,
+				    const struct sv_health_facts *facts, enum sv_feature feature);
+/* Nothing shows whether the feature's sources are deployed: a gap only under --wait. */
+void sv_subject_doubt_sources(struct sv_subject *subject, enum sv_feature feature,
+			      const struct sv_error *err);
+/* What a wait can tell of edits from the management cluster alone. */
+void sv_health_of_edits(struct sv_subject *subject);
 /* sources.c. Each subject has an `api`. The pairing keeps the releases that it has read. */
 struct sv_pairing sv_health_of_sources(struct sv_job *job, struct sv_subject *const *subjects,
 				       size_t count);
-/* What a wait can tell of that from the management cluster alone. */
-void sv_health_of_fresh_edits(struct sv_subject *subject, const struct sv_health_facts *facts);
 /* drift_report.c: `agent_reports` are the scan's or the job's. */
 void sv_health_of_drift_report(struct sv_subject *subject,
 			       const struct sv_resource_summaries *agent_reports);

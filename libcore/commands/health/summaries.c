@@ -68,7 +68,6 @@ static bool has_ceased_to_match(const struct sv_subject *subject)
 static void judge_recorded(struct sv_subject *subject)
 {
 	struct sv_scan *scan = subject->job->scan;
-	const json_t *unsettled = subject->job->context;
 	json_auto_t *quotes =
 		sv_summary_quotes(scan->renderer, scan->fleet, subject->summary, subject->object);
 	struct sv_health_facts facts = sv_health_facts_of(scan);
@@ -77,15 +76,8 @@ static void judge_recorded(struct sv_subject *subject)
 	sv_summary_judge(&facts, subject->summary, subject->object, &subject->health);
 	if (subject->health.stands)
 		return;
-	sv_auto_free char *key = unsettled ? sv_ref_key(sv_summary_ref(subject->summary)) : NULL;
-	if (key && json_object_get(unsettled, key)) {
-		sv_summary_await_peek(&facts, subject->summary, subject->summary->writes.edit,
-				      &subject->health, "Outdated",
-				      "its status is older than its spec");
-		subject->health.unapplied = true;
-	}
 	if (scan->monitor)
-		sv_health_of_fresh_edits(subject, &facts);
+		sv_health_of_edits(subject);
 	if (scan->monitor && has_ceased_to_match(subject)) {
 		sv_summary_await_peek(
 			&facts, subject->summary, subject->summary->cluster->writes.edit,
@@ -161,12 +153,14 @@ static void judge_cluster(struct sv_job *job)
 
 void sv_health_of_summaries(struct sv_scan *scan, struct sv_findings *findings)
 {
-	const json_t *unsettled =
-		scan->monitor ? sv_change_monitor_unsettled_peek(scan->monitor, findings) : NULL;
+	json_auto_t *caught_up = sv_controllers_caught_up(scan->fleet);
+	struct sv_health_look look = {
+		scan->monitor ? sv_change_monitor_unsettled_peek(scan->monitor, findings) : NULL,
+		caught_up};
 	/* Under --shallow nothing waits for a cluster, so more threads would only cost memory. */
-	sv_scan_examine(scan, SV_SELECTED_CLUSTERS,
-			(struct sv_work){judge_cluster, (void *)unsettled, findings,
-					 .threads = scan->options.shallow});
+	sv_scan_examine(
+		scan, SV_SELECTED_CLUSTERS,
+		(struct sv_work){judge_cluster, &look, findings, .threads = scan->options.shallow});
 	if (!scan->options.shallow)
 		return;
 	sv_findings_set(findings, "shallow", json_true());

@@ -18,8 +18,8 @@ static void explain_by_classes(struct sv_probes *probes, struct sv_api *api)
 		sv_readiness_weigh_classes(&probe->state, probe->lookup.live,
 					   list.error.code ? NULL : list.items);
 		if (list.error.code)
-			sv_probe_unexplained(probe, "the StorageClasses of its claims",
-					     &list.error);
+			sv_subject_list_unchecked(probe->subject,
+						  "the StorageClasses of its claims", &list.error);
 	}
 }
 
@@ -55,7 +55,8 @@ static void explain_by_events(struct sv_probes *probes, struct sv_api *api)
 			positions, sv_object_namespace(probe->lookup.live))];
 		sv_readiness_weigh_events(&probe->state, probe->lookup.live, list->context);
 		if (list->error.code)
-			sv_probe_unexplained(probe, "the Events that may say why", &list->error);
+			sv_subject_list_unchecked(probe->subject, "the Events that may say why",
+						  &list->error);
 	}
 }
 

@@ -60,6 +60,21 @@ bool sv_compat_hashes_rendered_patches(const struct sv_cluster *cluster)
 	return !SV_RUNS_BEFORE(cluster, 1, 5, 0);
 }
 
+bool sv_compat_omits_empty_names(const struct sv_cluster *cluster)
+{
+	return !SV_RUNS_BEFORE(cluster, 1, 13, 0);
+}
+
+enum sv_hash_recipe sv_compat_hash_recipe(const struct sv_cluster *cluster)
+{
+	if (SV_RUNS_BEFORE(cluster, 1, 7, 0))
+		return SV_RECIPE_OTHER;
+	if (sv_compat_may_run(cluster->install, cluster, SV_SVELTOS(1, 15, 0),
+			      SV_SVELTOS(UINT64_MAX, 0, 0)))
+		return SV_RECIPE_GUESSED;
+	return sv_compat_omits_empty_names(cluster) ? SV_RECIPE_EXACT : SV_RECIPE_CLOSE;
+}
+
 bool sv_compat_patches_sources_whole(const struct sv_cluster *cluster)
 {
 	return SV_RUNS_BEFORE(cluster, 1, 3, 0);

@@ -34,6 +34,18 @@ const char *sv_compat_pruning_lacks_peek(const struct sv_cluster *cluster, const
 bool sv_compat_hashes_exclusions(const struct sv_cluster *cluster);
 /* From v1.5 a change in what the patches' templates read does. */
 bool sv_compat_hashes_rendered_patches(const struct sv_cluster *cluster);
+/* From v1.13 an empty kind, namespace or name is left out of what is hashed. */
+bool sv_compat_omits_empty_names(const struct sv_cluster *cluster);
+
+/* How well it is known what the release hashes for a feature. */
+enum sv_hash_recipe {
+	SV_RECIPE_OTHER,   /* up to v1.6 it hashes Go's spelling of its own structs */
+	SV_RECIPE_CLOSE,   /* v1.7 to v1.12: but for which empty fields it writes */
+	SV_RECIPE_EXACT,   /* v1.13 and v1.14 */
+	SV_RECIPE_GUESSED, /* a newer release, or one that is not known */
+};
+
+enum sv_hash_recipe sv_compat_hash_recipe(const struct sv_cluster *cluster);
 
 /* Up to v1.2 the objects of a policyRef are patched in one run, as a chart's are. */
 bool sv_compat_patches_sources_whole(const struct sv_cluster *cluster);

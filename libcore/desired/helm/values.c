@@ -1,3 +1,5 @@
+#include "desired/helm/values.h"
+
 #include "base/encoding.h"
 #include "controller/compat/charts.h"
 #include "desired/helm/steps.h"
@@ -55,6 +57,13 @@ static bool merge_piece(const struct merging *merging, const struct sv_piece *pi
 	return true;
 }
 
+char *sv_helm_values_hash(const char *text)
+{
+	unsigned char digest[SV_SHA256_BYTES];
+	sv_sha256(text, strlen(text), digest);
+	return sv_base64_encode(digest, sizeof(digest));
+}
+
 bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *release,
 			  struct sv_error *err)
 {
@@ -78,11 +87,16 @@ bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *releas
 	}
 
 	sv_auto_free char *text = sv_yaml_dump(values, SV_YAML_GO);
-	unsigned char digest[SV_SHA256_BYTES];
-	sv_sha256(text, strlen(text), digest);
 	release->values = values;
-	release->values_hash = sv_pass_keep(pass, sv_base64_encode(digest, sizeof(digest)));
+	release->values_hash = sv_pass_keep(pass, sv_helm_values_hash(text));
 	return true;
+}
+
+char *sv_helm_values_text(struct sv_pass *pass, const json_t *entry, struct sv_error *err)
+{
+	struct sv_wanted_release release = {.entry = entry};
+	return sv_helm_merge_values(pass, &release, err) ? sv_yaml_dump(release.values, SV_YAML_GO)
+							 : NULL;
 }
 
 /* Helm's merge: `values` wins over `older`, and a null in it takes the older value away. */

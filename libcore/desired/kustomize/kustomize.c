@@ -3,10 +3,10 @@
 #include "base/file.h"
 #include "desired/files/tools.h"
 #include "desired/kustomize/kustomization.h"
+#include "desired/kustomize/values.h"
 #include "desired/pass/objects.h"
 #include "desired/source/context.h"
 #include "desired/source/flux.h"
-#include "desired/source/pieces.h"
 #include "desired/source/remote.h"
 #include "desired/source/sources.h"
 #include "doc/json_text.h"
@@ -134,24 +134,10 @@ static const char *build(struct sv_pass *pass, const json_t *entry, const struct
 			    &building, err);
 }
 
-static void set_pieces(const struct sv_pass *pass, json_t *values, struct sv_pieces pieces,
-		       bool templated)
-{
-	for (size_t i = 0; i < pieces.count; i++) {
-		const struct sv_piece *piece = &pieces.all[i];
-		if (piece->templated != templated)
-			continue;
-		sv_auto_free char *text = piece->secret && pass->decoy_of
-						  ? sv_disguise_text(piece->text, pass->disguise)
-						  : sv_copy(piece->text);
-		json_object_set_new(values, piece->key, sv_json_string(text));
-	}
-}
-
 struct substitution {
 	struct sv_pass *pass;
 	const char *built;
-	json_t *values;
+	const json_t *values;
 	const char *namespace;
 };
 
@@ -159,20 +145,10 @@ static bool read_values(struct substitution *substitution, const json_t *entry,
 			struct sv_origin *origin, struct sv_error *err)
 {
 	struct sv_pass *pass = substitution->pass;
-	struct sv_pieces pieces;
-	if (!sv_source_pieces(pass, sv_at(entry, "valuesFrom"), &pieces, err))
-		return sv_fail_within(err, "valuesFrom");
-	const json_t *given = sv_at(entry, "values");
-	json_auto_t *written = json_is_object(given) ? json_deep_copy(given) : json_object();
 	origin->secret |= sv_spec_reads_secrets(sv_at(entry, "valuesFrom"));
-	set_pieces(pass, written, pieces, true);
-	json_t *values = sv_context_render_value(pass, "values", written, err);
-	if (!values)
-		return false;
-	substitution->values = sv_pass_keep_json(pass, values);
-	set_pieces(pass, values, pieces, false);
-	origin->secret |= pass->sees_secret && json_object_size(values);
-	return true;
+	substitution->values = sv_kustomize_values_peek(pass, entry, err);
+	origin->secret |= pass->sees_secret && json_object_size(substitution->values);
+	return substitution->values != NULL;
 }
 
 static json_t *read_object(const struct substitution *substitution, const char *document,

@@ -10,5 +10,6 @@ core_sources += files(
   'suggest.c',
   'summary.c',
   'undeployed.c',
+  'uptake.c',
   'verdict.c',
 )

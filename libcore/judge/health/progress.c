@@ -15,7 +15,6 @@
 #define SLOWEST_RETRY_SECONDS 360
 /* Times are whole seconds, so a write in the second of an attempt may have come after it. */
 #define REACTION_SECONDS 5
-#define NANOSECONDS_PER_SECOND 1000000000
 
 static int64_t dependencies_met_at(const struct sv_fleet *fleet, const struct sv_summary *summary)
 {
@@ -65,7 +64,7 @@ int64_t sv_release_timeout_seconds(const json_t *entry)
 {
 	int64_t timeout = 0;
 	return sv_time_read_duration(sv_slice_of(sv_text_at(entry, "options", "timeout")), &timeout)
-		       ? timeout / NANOSECONDS_PER_SECOND
+		       ? timeout / SV_TIME_SECOND
 		       : 0;
 }
 
@@ -102,9 +101,13 @@ int64_t sv_feature_asked_at(const struct sv_health_facts *facts, const struct sv
 {
 	const struct sv_feature_inputs *inputs = &facts->inputs[feature];
 	const json_t *entry = sv_feature_status_peek(object, feature);
+	/* Whoever erased the status took the time of that along. */
+	if (inputs->status_erased && !entry)
+		return 0;
 	/* Without a nextReconcileTime to move on, the status was last written when it changed. */
 	bool rewritten = sv_summary_deaf_until(object) && (!entry || sv_at(entry, "hash"));
-	bool traced = rewritten && !inputs->sources_unseen && !inputs->drift_unseen;
+	bool traced = rewritten && !inputs->sources_unseen && !inputs->drift_unseen &&
+		      !inputs->status_erased;
 	int64_t asked_at = traced ? summary->writes.status_before : summary->writes.status;
 	asked_at = sv_later(asked_at, sv_later(summary->writes.edit, inputs->written_at));
 	return sv_later(asked_at, sv_feature_applied_at(object, feature));
@@ -121,6 +124,8 @@ const char *sv_feature_untraced_peek(const struct sv_health_facts *facts,
 	if (sv_is_stuck(facts, sv_feature_asked_at(facts, summary, object, feature)) ||
 	    !sv_summary_is_stuck(facts, summary, sv_progress_since(facts, summary, earliest)))
 		return NULL;
+	if (inputs->status_erased)
+		return "its status may just have been erased, as by sveltosctl redeploy";
 	return inputs->sources_unseen
 		       ? "a source that could not be read may just have changed"
 		       : "its drift report was not read, and a repair may just have begun";

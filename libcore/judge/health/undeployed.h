@@ -5,32 +5,37 @@
 #pragma once
 
 #include "judge/drift/drift.h"
-#include "judge/health/verdict.h"
+#include "judge/health/uptake.h"
 
 /* The recorded objects that the feature no longer renders, each as the record has it. */
 json_t *sv_dropped_objects(const struct sv_drift_case *feature);
 /* The entries of its status for the releases that its spec has lost. */
 json_t *sv_dropped_releases(const struct sv_drift_case *feature);
 
+/* What the stamps and the stored releases show. */
 struct sv_undeployed {
 	const struct sv_drift_case *feature; /* with its record */
 	const json_t *leftovers; /* references to what was dropped, and is still there */
-	struct sv_feature_inputs inputs;
+	const struct sv_pair **awaited;
+	size_t awaited_count;
+	json_t *releases; /* a phrase for each that has changed */
+	bool stampless;   /* a part of the feature would show no edit, such as a Job that is gone */
 };
 
-/* Whether the verdict may rest on `inputs`, which cost requests. */
-bool sv_undeployed_needs_inputs(const struct sv_undeployed *undeployed);
-/* Adds a cause, or a note for what Sveltos is not meant to deploy. */
-void sv_undeployed_judge(const struct sv_undeployed *undeployed,
-			 const struct sv_health_facts *facts, struct sv_health *health);
+struct sv_undeployed sv_undeployed_find(const struct sv_drift_case *feature,
+					const json_t *leftovers);
+void sv_undeployed_clear(struct sv_undeployed *undeployed);
 
-/*
- * By the times alone: adds a cause while Sveltos may yet take up an edit of the feature's sources.
- * Some edits make it do nothing, so that ends after a while.
- */
-void sv_fresh_edit_judge(const struct sv_health_facts *facts, const struct sv_summary *summary,
-			 const json_t *object, enum sv_feature feature, struct sv_health *health);
-/* For a feature that fails: adds a cause while an edit, which may be the fix, is untried. */
-void sv_edit_after_failure_judge(const struct sv_health_facts *facts,
-				 const struct sv_summary *summary, const json_t *object,
-				 enum sv_feature feature, struct sv_health *health);
+/* Whether the verdict may rest on the feature's inputs, which cost requests. */
+bool sv_undeployed_needs_inputs(const struct sv_undeployed *undeployed);
+
+enum sv_undeployed_outcome {
+	SV_ALL_DEPLOYED,
+	SV_EDIT_AWAITED,
+	SV_STAMPS_CANNOT_TELL, /* sv_uptake_judge() has to */
+};
+
+/* Adds a cause, or a note for what Sveltos is not meant to deploy. */
+enum sv_undeployed_outcome sv_undeployed_judge(const struct sv_undeployed *undeployed,
+					       const struct sv_edit_case *edit,
+					       struct sv_health *health);

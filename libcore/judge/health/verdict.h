@@ -1,15 +1,20 @@
 /* The health of one binding, gathered cause by cause. */
 #pragma once
 
+#include "desired/input_hash.h"
 #include "report/finding.h"
 
 /* What else can make Sveltos deploy a feature: its sources, and a report of drift. */
 struct sv_feature_inputs {
 	int64_t written_at;
 	const json_t *unfetched; /* a Flux source whose artifact is older than its spec, or NULL */
-	bool sources_unseen;     /* one may have changed without our seeing it */
+	enum sv_code sources_unseen; /* why one may have changed without our seeing it */
 	bool drift_unseen;
-	bool templated; /* a source is a template */
+	bool status_erased; /* it has been deployed, though the status has no trace of that */
+	bool templated;     /* a source is a template */
+	/* These two are read only to judge an edit; see uptake.h. */
+	enum sv_hash_match hash;
+	int64_t caught_up_at; /* the controller has answered a spec that was written then */
 };
 
 /* What is known besides the summary. Explaining a dependency needs SV_EXTENT_NEIGHBOURS. */

@@ -53,6 +53,16 @@ cases:
   provisioning after a reset by hand:
     set: {summary: {metadata: {managedFields: [*old-spec, *reset, *new-status]}, status: *looping-status}}
     gives: ["web-sveltos-edge Progressing Provisioning 2026-03-02T09:28:00Z"]
+  provisioning after sveltosctl redeploy:
+    set: {summary: {<<: *looping, status: &erased {<<: *looping-status, featureSummaries: [{featureID: Resources, status: Provisioning, hash: AAAA}]}}}
+    gives: ["web-sveltos-edge Progressing Provisioning 2026-03-02T09:29:55Z"]
+    says: may just have been erased
+  not begun after sveltosctl redeploy:
+    set: {summary: {metadata: {managedFields: [*old-spec]}, status: null}}
+    gives: [web-sveltos-edge Progressing Provisioning]
+  a first deploy that never ends:
+    set: {summary: {<<: *looping, status: *erased}, record: {status: null}}
+    gives: ["web-sveltos-edge Unhealthy Provisioning 2026-03-02T08:00:00Z"]
   provisioning with a status that is no longer written:
     set: {summary: {metadata: {managedFields: [*old-spec, *old-status]}, status: {featureSummaries: *provisioning}}}
     flags: --shallow
@@ -103,6 +113,23 @@ cases:
   no summary for a cluster that was just labelled:
     set: {summary: null, profile: {metadata: {managedFields: [*edited-spec]}}, cluster: *fresh}
     gives: ["web-sveltos-edge Progressing NoSummary 2026-03-02T09:29:00Z"]
+
+  content for another registration of the cluster:
+    given: [stamped-by-v1.1, source-changed]
+    runs: v1.1.1
+    set: {source: {metadata: &template {annotations: {projectsveltos.io/template: ok}, managedFields: [*old-spec]}}}
+    gives: [web-sveltos-edge Healthy]
+    says: may be registered twice
+    exit: 0
+  the same after an edit of the source:
+    given: [stamped-by-v1.1, source-changed]
+    runs: v1.1.1
+    set: {source: {metadata: {<<: *template, managedFields: [*edited-spec]}}}
+    gives: ["web-sveltos-edge Unhealthy Undeployed 2026-03-02T09:10:00Z"]
+  an undeployed edit that left no time:
+    given: [source-changed]
+    gives: ["web-sveltos-edge Progressing Undeployed 2026-03-02T09:00:00Z"]
+    says: "whether Resources is stuck: its edit left no time"
 
   failures that began with an edit:
     set:
