@@ -70,9 +70,9 @@ static json_t *add_cause(const struct sv_probe *probe, const struct sv_health_fa
 					    probe->lookup.live ? "WorkloadUnhealthy"
 							       : "WorkloadMissing",
 					    "%s", message);
-	if (state->patience != SV_NEVER_STUCK && sv_is_stuck(facts, state->since))
-		return sv_health_stuck_peek(health, facts, "WorkloadStuck", message);
-	return sv_health_cause_peek(health, SV_PROGRESSING, "WorkloadProgressing", "%s", message);
+	bool stuck = state->patience != SV_NEVER_STUCK && sv_is_stuck(facts, state->since);
+	return sv_health_await_peek(health, facts, state->since, stuck,
+				    stuck ? "WorkloadStuck" : "WorkloadProgressing", "%s", message);
 }
 
 static void blame(const struct sv_probe *probe, const struct sv_health_facts *facts, bool local,
@@ -89,10 +89,17 @@ static void blame(const struct sv_probe *probe, const struct sv_health_facts *fa
 	sv_json_set_text(cause, "pod", sv_object_name(state->pod));
 	sv_json_set_text(cause, "container", state->container);
 	suggest(cause, probe, local);
+	if (!sv_readiness_may_be_stuck(state, probe->lookup.live, facts))
+		return;
+	sv_auto_free char *name = sv_ref_describe(ref_of(probe));
+	sv_health_unchecked(&probe->subject->health,
+			    "whether %s is stuck: its status was just written, and does not say "
+			    "since when it has been so",
+			    name);
 }
 
 /* One line, which is the same on each cluster. A kind is what the config file gives a rule. */
-static void list_unexplained(struct sv_health *health, const json_t *by_kind)
+static void list_unexplained(struct sv_health *health, const json_t *by_kind, const char *why)
 {
 	json_auto_t *kinds = sv_json_sorted_keys(by_kind);
 	json_auto_t *names = json_array();
@@ -103,7 +110,7 @@ static void list_unexplained(struct sv_health *health, const json_t *by_kind)
 	}
 	sv_auto_free char *text = sv_phrase_some(names, MOST_KINDS_NAMED, "; ");
 	if (json_array_size(names))
-		sv_health_unchecked(health, "the status of %s, which no rule explains", text);
+		sv_health_unchecked(health, "the status of %s, which %s", text, why);
 }
 
 /* They are all of one subject. */
@@ -111,7 +118,8 @@ static void blame_subject(struct sv_probe *probes, size_t count, bool local)
 {
 	struct sv_health *health = &probes->subject->health;
 	const struct sv_health_facts facts = sv_health_facts_of(probes->subject->job->scan);
-	json_auto_t *unexplained = json_object();
+	json_auto_t *unread = json_object();
+	json_auto_t *absent = json_object();
 	sv_auto(sv_secrets_freep) struct sv_secrets *deployed = NULL;
 	size_t notes = 0;
 	for (struct sv_probe *probe = probes; probe < probes + count; probe++) {
@@ -121,9 +129,10 @@ static void blame_subject(struct sv_probe *probes, size_t count, bool local)
 			blame(probe, &facts, local, message);
 		} else if (probe->state.unexplained) {
 			sv_auto_free char *name = sv_ref_describe(ref_of(probe));
-			json_array_append_new(
-				sv_json_ensure_array_peek(unexplained, ref_of(probe).kind),
-				sv_json_string(name));
+			json_t *list =
+				probe->state.unexplained == SV_STATUS_ABSENT ? absent : unread;
+			json_array_append_new(sv_json_ensure_array_peek(list, ref_of(probe).kind),
+					      sv_json_string(name));
 		} else if (probe->state.why.length && notes++ < MOST_NOTES) {
 			sv_auto_free char *note = describe(probe, local, &deployed);
 			sv_health_note(health, "%s", note);
@@ -132,7 +141,8 @@ static void blame_subject(struct sv_probe *probes, size_t count, bool local)
 	if (notes > MOST_NOTES)
 		sv_health_note(health, "%zu more of its objects have such a note",
 			       notes - MOST_NOTES);
-	list_unexplained(health, unexplained);
+	list_unexplained(health, unread, "no rule explains");
+	list_unexplained(health, absent, "no operator has written");
 }
 
 void sv_probes_blame(struct sv_probes *probes, bool local)

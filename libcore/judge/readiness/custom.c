@@ -73,11 +73,24 @@ static void weigh_generation(const struct sv_signs *signs, json_int_t observed)
 	}
 }
 
+/* Many kinds are settings that something else reads, and never get a status. */
+static bool may_have_status(const json_t *object)
+{
+	return sv_at(object, "spec") &&
+	       !sv_last_word_among(sv_object_kind(object),
+				   "binding class config configuration filter grant middleware "
+				   "monitor option options probe profile role rule rules settings "
+				   "template");
+}
+
 void sv_judge_custom(const json_t *object, int64_t now, struct sv_readiness *state)
 {
-	(void)now;
 	const json_t *status = sv_at(object, "status");
-	if (sv_json_is_zero(status) || judge_suspension(object, state))
+	if (sv_json_is_zero(status)) {
+		state->unexplained = may_have_status(object) ? SV_STATUS_ABSENT : SV_EXPLAINED;
+		return;
+	}
+	if (judge_suspension(object, state))
 		return;
 	json_int_t generation = sv_integer_at(object, "metadata", "generation");
 	struct sv_signs signs = {object, state, .seen = mentions_generation(status, generation)};
@@ -88,6 +101,8 @@ void sv_judge_custom(const json_t *object, int64_t now, struct sv_readiness *sta
 	weigh_generation(&signs, observed_generation(status));
 	if (state->verdict == SV_PROGRESSING)
 		state->since = sv_later(state->since, signs.last_step);
-	state->unexplained =
-		state->verdict == SV_HEALTHY && !signs.explained && has_content(status);
+	if (state->verdict == SV_PROGRESSING && !signs.last_step)
+		sv_readiness_weigh_rewrites(state, object, now);
+	if (state->verdict == SV_HEALTHY && !signs.explained && has_content(status))
+		state->unexplained = SV_STATUS_UNREAD;
 }

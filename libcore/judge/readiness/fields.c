@@ -16,6 +16,11 @@ static const char free_texts[] = "annotations labels outputs parameters tags";
 /* A switch with such a word repeats a setting, as failOnError does. */
 static const char settings[] = "allow disabled enabled ignore if on skip when";
 
+/* Nothing uses it then, so what it lists of its users is how they were last seen. */
+static const char idle_states[] = "detached idle inactive released standby unused";
+/* A list of these is what does the work, and not a record of attempts. */
+static const char working_units[] = "tasks workers";
+
 /* One object within the status. */
 struct part {
 	const json_t *fields;
@@ -23,7 +28,8 @@ struct part {
 	int depth;
 	bool listed;    /* it is one of many, or the last of many, such as attempts at something */
 	bool stands_in; /* it is at or near the top, and the whole has no state of its own */
-	bool in_force;  /* a switch of the whole says that it is */
+	bool in_force;  /* a switch of the whole says that it is, or it is idle */
+	bool works;     /* it is one of the working units, which the whole cannot do without */
 };
 
 static bool is_own_state(const char *key)
@@ -85,7 +91,7 @@ static void take_part_state(struct sv_signs *signs, const struct part *part, con
 		return;
 	}
 	enum sv_tone tone = sv_tone_of(value);
-	bool dispensable = part->listed && (signs->vouched || part->in_force);
+	bool dispensable = part->listed && !part->works && (signs->vouched || part->in_force);
 	if (tone == SV_TONE_GOOD || (tone == SV_TONE_FAILING && !dispensable))
 		take(signs, part, tone, key, value);
 }
@@ -187,6 +193,15 @@ static char *entry_path(const char *list, const json_t *entry, size_t index)
 	return *name ? sv_format("%s[%s]", list, name) : sv_format("%s[%zu]", list, index);
 }
 
+static bool has_ended(const json_t *entry)
+{
+	sv_json_each_member(key, value, entry)
+		if (sv_any_word_among(key, "completed completion end ended finish finished") &&
+		    !sv_json_is_zero(value))
+			return true;
+	return false;
+}
+
 static void read_part(struct sv_signs *signs, const struct part *part);
 
 static void descend(struct sv_signs *signs, const struct part *part, const char *key,
@@ -201,12 +216,14 @@ static void descend(struct sv_signs *signs, const struct part *part, const char 
 	for (size_t i = 0; i < json_array_size(value); i++) {
 		const json_t *entry = json_array_get(value, i);
 		sv_auto_free char *own = entry_path(path, entry, i);
+		bool works = sv_last_word_among(key, working_units) && !part->listed &&
+			     !has_ended(entry) && !sv_signs_of_a_run(signs);
 		/* What else such an entry reports is about extras. */
 		if (sv_true_at(entry, "enforced"))
 			sv_signs_take(signs, SV_TONE_GOOD);
 		else
 			read_part(signs, &(struct part){entry, own, part->depth + 1, true, false,
-							part->in_force});
+							part->in_force, works});
 	}
 }
 
@@ -264,12 +281,13 @@ void sv_signs_of_fields(struct sv_signs *signs, const json_t *status)
 		if (!json_is_string(value) || !is_own_state(key))
 			continue;
 		take_own_state(signs, &whole, key, json_string_value(value));
+		whole.in_force |= sv_last_word_among(json_string_value(value), idle_states);
 		has_state |= sv_tone_of(json_string_value(value)) != SV_TONE_NONE;
 		says_well |= sv_tone_of(json_string_value(value)) == SV_TONE_GOOD;
 	}
 	signs->vouched |= says_well;
 	whole.stands_in = !signs->explained;
-	whole.in_force = sv_true_at(status, "created");
+	whole.in_force |= sv_true_at(status, "created");
 	/* The parts of a run are its steps, which may fail and be tried again. */
 	if (has_state && sv_signs_of_a_run(signs))
 		whole.depth = DEEPEST_PART;

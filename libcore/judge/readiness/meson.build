@@ -8,6 +8,7 @@ core_sources += files(
   'pod.c',
   'readiness.c',
   'replicas.c',
+  'rewrites.c',
   'schedule.c',
   'services.c',
   'signs.c',

@@ -2,9 +2,12 @@
 
 #include <time.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "doc/json.h"
+#include "template/go/time.h"
 
+#define EVERY "@every "
 #define MINUTE INT64_C(60)
 #define HOUR (60 * MINUTE)
 #define DAY (24 * HOUR)
@@ -154,9 +157,21 @@ static bool may_be_skipped(int64_t run)
 	       (month == 3 || month == 4 || month == 9 || month == 10);
 }
 
+/* An interval counts from the last run, so no time zone plays a part. */
+static int64_t overdue_by_interval(const char *text, int64_t last, int64_t now)
+{
+	int64_t interval = 0;
+	if (!sv_time_read_duration(sv_slice_of(text), &interval))
+		return 0;
+	int64_t due = last + sv_later(interval / SV_TIME_SECOND, HOUR);
+	return due < now ? due : 0;
+}
+
 int64_t sv_schedule_overdue_since(const char *text, bool shifts, int64_t last, int64_t now)
 {
 	struct schedule schedule = {0};
+	if (last > 0 && sv_starts(text, EVERY))
+		return overdue_by_interval(text + strlen(EVERY), last, now);
 	if (last <= 0 || !read_schedule(&schedule, text))
 		return 0;
 	bool each_hour = schedule.any[HOURS] && schedule.any[DAYS] && schedule.any[MONTHS] &&

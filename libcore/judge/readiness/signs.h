@@ -23,5 +23,8 @@ bool sv_signs_take(struct sv_signs *signs, enum sv_tone tone);
 
 /* conditions.c: `part` names the part of the status that has them, or is NULL for the whole. */
 void sv_signs_of_conditions(struct sv_signs *signs, const json_t *conditions, const char *part);
+/* rewrites.c: dates an unfinished object that has no conditions, whose status may be written in
+ * vain. */
+void sv_readiness_weigh_rewrites(struct sv_readiness *state, const json_t *object, int64_t now);
 /* fields.c: all but the conditions of the whole, which come first. */
 void sv_signs_of_fields(struct sv_signs *signs, const json_t *status);

@@ -37,6 +37,13 @@ void sv_readiness_unseen(struct sv_readiness *state, const json_t *object)
 	state->patience = undated ? SV_NEVER_STUCK : SV_STUCK_IN_TIME;
 }
 
+bool sv_readiness_may_be_stuck(const struct sv_readiness *state, const json_t *object,
+			       const struct sv_health_facts *facts)
+{
+	return state->dated_by_write && !sv_is_stuck(facts, state->since) &&
+	       sv_is_stuck(facts, sv_later(sv_created_at(object), sv_edited_at(object)));
+}
+
 void sv_readiness_settle(struct sv_readiness *state, const json_t *object,
 			 const struct sv_health_facts *facts)
 {

@@ -46,10 +46,11 @@ static const char good[] =
 	"succeeded success successful successfully synced synchronized updated validated "
 	"verified";
 
-/* Names of things, whose first word only looks like a failure. */
+/* Names of things, and a lack of data, whose first word only looks like a failure. */
 static const char compounds[] =
 	"deadletter errorbudget errorpage errorpages failuredomain failuredomains failurepolicy "
-	"faultdomain faultinjection faulttolerance faulttolerant redhat";
+	"faultdomain faultinjection faulttolerance faulttolerant insufficientdata "
+	"insufficientmetrics insufficientsamples missingdata redhat";
 
 static bool starts_word(const char *at)
 {

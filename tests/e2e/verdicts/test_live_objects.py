@@ -401,6 +401,30 @@ CASES = {
         *(GOING, 2, "kubectl describe widget.example.com/web -n shop"),
     ),
     "a stall before an edit": ([widget(condition("Stalled=True", 60), edited=1)], BROKEN, 60, ""),
+    "a phase that is written again at each look": (
+        [widget(phase="Pending", lastCheckedTime=ago(1), written=1)],
+        *(STUCK, 5 * WEEK, "phase is Pending"),
+    ),
+    "the same, with the time of its start": (
+        [widget(phase="Pending", lastCheckedTime=ago(1), startedAt=ago(5), written=1)],
+        *(GOING, 5, ""),
+    ),
+    "the same, after an edit": (
+        [widget(phase="Pending", lastCheckedTime=ago(1), written=1, edited=3)],
+        *(GOING, 3, ""),
+    ),
+    "a first phase that is only ever updated": (
+        [widget(phase="Creating", lastUpdateTime=ago(1), written=1)],
+        *(STUCK, 5 * WEEK, ""),
+    ),
+    "a phase that may just have begun": (
+        [widget(phase="Updating", lastUpdateTime=ago(1), written=1)],
+        *(GOING, 1, "whether Widget shop/web is stuck"),
+    ),
+    "no status at all": (
+        [widget() | {"spec": {"size": 1}}],
+        *("Healthy", None, "the status of Widget shop/web, which no operator has written"),
+    ),
     "a status that nothing explains": (
         [widget(mood="mellow")],
         *("Healthy", None, "the status of Widget shop/web, which no rule explains"),

@@ -1,6 +1,8 @@
 # Statuses in the manner of real operators. `is` has the verdict, then "final", "unexplained" or
 # "patient" (never stuck) where that holds. `has` is short for conditions: TYPE=STATUS REASON.
 - {is: Healthy}
+- {spec: {size: 1}, is: Healthy unexplained}
+- {kind: AlertRule, spec: {size: 1}, is: Healthy}
 - {status: {observedGeneration: 2, conditions: []}, is: Healthy}
 - {status: {endpoint: db.shop}, is: Healthy unexplained}
 - {status: {phase: Mellow}, is: Healthy unexplained}
@@ -102,6 +104,17 @@
   status: {retriesStatus: [{conditions: [{type: Succeeded, status: "False", reason: Failed}]}]}
   is: Healthy
 - {kind: StreamJob, status: {lifecycleState: STABLE, jobStatus: {state: RUNNING}}, is: Healthy}
+- has: [Ready=True]
+  status: {connectorStatus: {connector: {state: RUNNING}, tasks: [{id: 0, state: FAILED}]}}
+  is: Unhealthy
+  says: connectorStatus.tasks[0].state is FAILED
+- {has: [Ready=True], status: {tasks: [{state: Failed, finishedAt: "2026-01-01T00:00:00Z"}]}, is: Healthy}
+- {has: [Ready=True], status: {atProvider: {state: INSUFFICIENT_DATA}}, is: Healthy}
+- {has: [Ready=True], status: {atProvider: {state: INSUFFICIENT_CAPACITY}}, is: Unhealthy}
+- has: [Scheduled=True]
+  status: {state: detached, robustness: unknown, users: {workloadsStatus: [{podStatus: Failed}]}}
+  is: Healthy
+- {has: [Scheduled=True], status: {state: detached, robustness: faulted}, is: Unhealthy}
 
 # Phases, switches, errors and counts.
 - {status: {phase: Cluster in healthy state}, is: Healthy}
