@@ -1,33 +1,21 @@
 #include "controller/freshness.h"
 
-#include "base/clock.h"
 #include "base/encoding.h"
 #include "base/text.h"
 #include "doc/json_text.h"
+#include "doc/managed_fields.h"
 
 static void set_number(json_t *history, const char *key, json_int_t number)
 {
 	json_object_set_new(history, key, json_integer(number));
 }
 
-static int64_t last_write(const json_t *summary, const char *part)
-{
-	int64_t last = 0;
-	sv_json_each(entry, sv_at(summary, "metadata", "managedFields")) {
-		int64_t time = 0;
-		if (sv_at(entry, "fieldsV1", part) &&
-		    sv_time_parse(sv_text_at(entry, "time"), &time) && time > last)
-			last = time;
-	}
-	return last;
-}
-
 void sv_freshness_see_metadata(json_t *history, const json_t *summary)
 {
-	int64_t spec = last_write(summary, "f:spec");
-	int64_t status = last_write(summary, "f:status");
+	struct sv_writes writes = sv_object_writes(summary);
 	set_number(history, "listed", sv_integer_at(summary, "metadata", "generation"));
-	set_number(history, "specWritten", status && spec > status ? spec : 0);
+	set_number(history, "specWritten",
+		   writes.status && writes.spec > writes.status ? writes.spec : 0);
 }
 
 bool sv_freshness_is_unsettled(json_t *history, const json_t *summary, int64_t now,

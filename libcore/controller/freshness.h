@@ -8,7 +8,7 @@
 
 #include "doc/object.h"
 
-/* Some edits of a spec change no status, so after this long a status counts as current. */
+/* How long a controller that is not behind may take to answer an edit. */
 #define SV_SETTLE_SECONDS 60
 
 /* Takes note of metadata that has its managedFields. */

@@ -41,17 +41,12 @@ bool sv_feature_is_deployed(const struct sv_summary *summary, const json_t *obje
 
 int64_t sv_feature_applied_at(const json_t *object, enum sv_feature feature)
 {
-	int64_t time = 0;
-	sv_time_parse(sv_text_at(sv_feature_status_peek(object, feature), "lastAppliedTime"),
-		      &time);
-	return time;
+	return sv_time_of(sv_text_at(sv_feature_status_peek(object, feature), "lastAppliedTime"));
 }
 
 int64_t sv_summary_deaf_until(const json_t *object)
 {
-	int64_t time = 0;
-	sv_time_parse(sv_text_at(object, "status", "nextReconcileTime"), &time);
-	return time;
+	return sv_time_of(sv_text_at(object, "status", "nextReconcileTime"));
 }
 
 char *sv_summary_next_poll(const json_t *object, int64_t now)

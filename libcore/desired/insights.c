@@ -5,6 +5,7 @@
 
 #include "base/encoding.h"
 #include "base/text.h"
+#include "desired/checksums.h"
 #include "desired/decoy.h"
 #include "desired/helm/steps.h"
 #include "desired/source/secret_values.h"
@@ -15,15 +16,14 @@ struct sv_insights {
 	pthread_mutex_t lock;
 	json_t *releases; /* by key_of(): the set of what is true of it */
 	json_t *words;
-	json_t *stand_ins;        /* by the checksums that may be of a chart's own Secret */
-	json_t *public_checksums; /* a set: those that a decoy has */
+	struct sv_checksums checksums;
 };
 
 struct sv_insights *sv_insights_new(void)
 {
 	struct sv_insights *insights = sv_alloc(1, sizeof(*insights));
 	*insights = (struct sv_insights){PTHREAD_MUTEX_INITIALIZER, json_object(), json_object(),
-					 json_object(), json_object()};
+					 sv_checksums_start()};
 	return insights;
 }
 
@@ -34,8 +34,7 @@ void sv_insights_free(struct sv_insights *insights)
 	pthread_mutex_destroy(&insights->lock);
 	json_decref(insights->releases);
 	json_decref(insights->words);
-	json_decref(insights->stand_ins);
-	json_decref(insights->public_checksums);
+	sv_checksums_clear(&insights->checksums);
 	free(insights);
 }
 
@@ -95,37 +94,25 @@ static bool has_found_only_its_own(const struct sv_wanted_release *release)
 	       !sv_lookups_found_foreign_secret(release->recipe->lookups);
 }
 
-/* Each stand-in is as long as its checksum, and depends only on where that was found. */
-static void note_checksums(struct sv_insights *insights, const json_t *object)
-{
-	json_auto_t *digests = sv_digests_in(object);
-	sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
-	pthread_mutex_lock(&insights->lock);
-	for (size_t i = 0; i < json_array_size(digests); i++) {
-		const char *digest = sv_json_text_peek(json_array_get(digests, i));
-		sv_auto_free char *place = sv_format("%s %zu", key, i);
-		sv_auto_free char *digits = sv_sha256_hex(place, strlen(place));
-		sv_auto_buffer stand_in = {0};
-		while (stand_in.length < strlen(digest))
-			sv_buffer_add(&stand_in, digits);
-		sv_buffer_set_length(&stand_in, strlen(digest));
-		sv_json_set_text(insights->stand_ins, digest, stand_in.data);
-		json_object_set_new(insights->words, stand_in.data, json_true());
-	}
-	pthread_mutex_unlock(&insights->lock);
-}
+/* Finding them decodes all of a chart's templates, and a release's objects come together. */
+struct stored_words {
+	const struct sv_release *release;
+	json_t *words;
+};
 
-static void note_public_checksums(struct sv_insights *insights, const json_t *decoy)
+static json_t *stored_words_peek(struct stored_words *last, const struct sv_release *release)
 {
-	json_auto_t *digests = sv_digests_in(decoy);
-	pthread_mutex_lock(&insights->lock);
-	sv_words_add(insights->public_checksums, digests);
-	pthread_mutex_unlock(&insights->lock);
+	if (last->release != release) {
+		json_decref(last->words);
+		*last = (struct stored_words){release, sv_words_of_release(release)};
+	}
+	return last->words;
 }
 
 /* What a chart makes of its own Secret is as secret. Its checksums get stand-ins instead. */
 static void collect_derived(struct sv_insights *insights, struct sv_secrets *collected,
-			    const struct sv_desired *desired, const struct sv_wanted *wanted)
+			    const struct sv_desired *desired, const struct sv_wanted *wanted,
+			    struct stored_words *last)
 {
 	if (sv_object_is_secret(wanted->object))
 		return;
@@ -136,10 +123,12 @@ static void collect_derived(struct sv_insights *insights, struct sv_secrets *col
 		sv_secrets_add_leaves(collected, unexplained);
 		return;
 	}
-	note_public_checksums(insights, decoy->hashed);
+	pthread_mutex_lock(&insights->lock);
+	sv_checksums_note_public(&insights->checksums, decoy->hashed);
+	pthread_mutex_unlock(&insights->lock);
 	if (sv_json_equal(decoy->hashed, wanted->hashed))
 		return;
-	json_auto_t *stored = sv_words_of_release(wanted->release->stored);
+	json_t *stored = stored_words_peek(last, wanted->release->stored);
 	json_auto_t *rendered = json_object();
 	json_auto_t *digests = sv_digests_in(wanted->hashed);
 	sv_words_add(rendered, decoy->hashed);
@@ -159,13 +148,17 @@ void sv_insights_gather(struct sv_insights *insights, struct sv_secrets *collect
 			note_release(insights, release);
 		if (!has_found_only_its_own(release) || release->given_secrets)
 			continue;
+		pthread_mutex_lock(&insights->lock);
 		for (size_t at = 0; at < release->stored_objects.count; at++)
-			note_checksums(insights, release->stored_objects.all[at].object);
+			sv_checksums_note(&insights->checksums,
+					  release->stored_objects.all[at].object, insights->words);
+		pthread_mutex_unlock(&insights->lock);
 	}
+	struct stored_words last = {0};
 	for (size_t i = 0; i < desired->objects.count; i++) {
 		const struct sv_wanted *wanted = &desired->objects.all[i];
 		if (!wanted->stored && has_found_only_its_own(wanted->release))
-			collect_derived(insights, collected, desired, wanted);
+			collect_derived(insights, collected, desired, wanted, &last);
 		if (wanted->stored || !needs_words(wanted->release))
 			continue;
 		json_auto_t *object = public_render(desired, wanted);
@@ -173,6 +166,7 @@ void sv_insights_gather(struct sv_insights *insights, struct sv_secrets *collect
 		sv_words_add(insights->words, object);
 		pthread_mutex_unlock(&insights->lock);
 	}
+	json_decref(last.words);
 }
 
 struct sv_insight sv_insight_into(const struct sv_insights *insights,
@@ -187,15 +181,6 @@ struct sv_insight sv_insight_into(const struct sv_insights *insights,
 
 void sv_insights_replace_checksums(const struct sv_insights *insights, json_t *leaf)
 {
-	json_auto_t *digests =
-		insights && json_object_size(insights->stand_ins) ? sv_digests_in(leaf) : NULL;
-	sv_json_each(digest, digests) {
-		const char *own = json_string_value(digest);
-		const char *stand_in = sv_text_at(insights->stand_ins, own);
-		if (!*stand_in || sv_at(insights->public_checksums, own))
-			continue;
-		sv_auto_free char *text = sv_copy(json_string_value(leaf));
-		memcpy(strstr(text, own), stand_in, json_string_length(digest));
-		json_string_set(leaf, text);
-	}
+	if (insights)
+		sv_checksums_replace(&insights->checksums, leaf);
 }

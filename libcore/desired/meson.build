@@ -1,5 +1,6 @@
 core_sources += files(
   'applied.c',
+  'checksums.c',
   'decoy.c',
   'desired.c',
   'files/checkout.c',

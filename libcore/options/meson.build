@@ -2,5 +2,6 @@ core_sources += files(
   'commands.c',
   'flags.c',
   'options.c',
+  'reasons.c',
   'verdicts.c',
 )

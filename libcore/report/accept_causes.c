@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "options/reasons.h"
 
 #define NAME_BYTES SV_ALPHANUMERIC "-_"
 
@@ -63,10 +64,9 @@ static bool mentions(const char *message, const json_t *reference)
 static bool follows_from(const json_t *accepted, const json_t *cause)
 {
 	const json_t *object = sv_at(cause, "object");
-	if (sv_one_of(sv_text_at(accepted, "reason"), "ClusterDown", "ClusterMissing",
-		      "ClusterNotReady", "NoHeartbeat"))
+	if (sv_reason_has(sv_text_at(accepted, "reason"), SV_CLUSTER_DEAD))
 		return !sv_at(accepted, "cluster") &&
-		       sv_one_of(sv_text_at(cause, "reason"), "Unread", "Unreachable");
+		       sv_reason_has(sv_text_at(cause, "reason"), SV_READ_FAILED);
 	if (sv_equal(sv_text_at(accepted, "reason"), "DeployFailed"))
 		return object && sv_contains(sv_text_at(accepted, "message"), "health check") &&
 		       mentions(sv_text_at(accepted, "message"), object);

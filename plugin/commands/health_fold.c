@@ -1,6 +1,7 @@
 #include "commands/health_fold.h"
 
 #include "doc/object.h"
+#include "options/reasons.h"
 #include "print/fold.h"
 #include "print/report.h"
 
@@ -49,18 +50,12 @@ static void add_without_cluster(struct sv_buffer *key, const char *text, const j
 	sv_buffer_add_char(key, '\n');
 }
 
-/* A cause in the cluster itself is the same for every profile there, so it is shown once. */
-static bool is_cluster_wide(const json_t *item)
-{
-	return sv_one_of(sv_text_at(item, "reason"), "ClusterDown", "ClusterMissing",
-			 "ClusterNotReady", "NoHeartbeat", "NoController", "Paused", "Unread",
-			 "Unreachable");
-}
-
 static char *fold_key(const json_t *item)
 {
 	struct sv_buffer key = {0};
-	sv_auto_free char *subject = is_cluster_wide(item) ? NULL : cli_binding_subject(item);
+	/* A cause in the cluster itself is shown once, for all its profiles. */
+	bool cluster_wide = sv_reason_has(sv_text_at(item, "reason"), SV_CLUSTER_WIDE);
+	sv_auto_free char *subject = cluster_wide ? NULL : cli_binding_subject(item);
 	sv_buffer_format(&key, "%s\n%s %s\n", sv_or(subject, ""),
 			 sv_text_at(item, "accepted", "expires"),
 			 sv_text_at(item, "accepted", "reason"));
@@ -99,8 +94,7 @@ static char *whom_text(const struct cli_out *out, const json_t *members)
 static void print_age(struct cli_out *out, const json_t *causes)
 {
 	sv_auto_free char *age = cli_ages_text(out, causes, NULL, "since");
-	if (*age &&
-	    sv_one_of(sv_text_at(json_array_get(causes, 0), "reason"), "Unread", "Unreachable"))
+	if (*age && sv_reason_has(sv_text_at(json_array_get(causes, 0), "reason"), SV_READ_FAILED))
 		cli_print(out, CLI_DIM, " [last recorded %s ago]", age);
 	else if (*age)
 		cli_print(out, CLI_DIM, " [for %s]", age);

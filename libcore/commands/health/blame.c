@@ -1,6 +1,7 @@
 /* The causes and notes that live objects give their summaries. */
 #include "base/text.h"
 #include "commands/health/probes.h"
+#include "desired/search.h"
 #include "desired/source/secret_values.h"
 #include "doc/prose/phrases.h"
 #include "judge/health/suggest.h"
@@ -17,11 +18,12 @@ static struct sv_ref ref_of(const struct sv_probe *probe)
 /* An operator or an Event may quote a Secret that no source holds, such as a chart's own. */
 static struct sv_secrets *deployed_secrets(const struct sv_subject *subject)
 {
-	const struct sv_job *job = subject->job;
-	struct sv_secrets *secrets = job->scan->options.show_secrets ? NULL : sv_secrets_new();
-	const struct sv_target target = {subject->api, sv_client_management_peek(job->client),
-					 subject->releases, SV_HELM_STORED_ONLY};
-	sv_secrets_add_deployed(secrets, job->scan->renderer, subject->summary, &target);
+	struct sv_secrets *secrets =
+		subject->job->scan->options.show_secrets ? NULL : sv_secrets_new();
+	for (enum sv_feature feature = 0; secrets && feature < SV_FEATURE_COUNT; feature++)
+		if (subject->desired[feature])
+			sv_secrets_merge(secrets,
+					 sv_desired_secrets_peek(subject->desired[feature]));
 	return secrets;
 }
 

@@ -99,13 +99,15 @@ static void judge_edit(const struct reading *reading)
 		sv_undeployed_judge(&undeployed, &edit, &subject->health);
 	if (outcome == SV_EDIT_AWAITED)
 		return;
-	/* A source that is unread has had its gap. */
-	bool needs_proof = outcome == SV_STAMPS_CANNOT_TELL ||
-			   (reading->let_pass && !facts.inputs[feature].sources_unseen);
-	bool is_hinted = has_new_spec && sv_uptake_of(&edit) != SV_UPTAKE_UNTOLD;
+	bool stampless = outcome == SV_STAMPS_CANNOT_TELL;
+	if (!stampless && !reading->let_pass &&
+	    !(has_new_spec && sv_uptake_of(&edit) != SV_UPTAKE_UNTOLD))
+		return;
 	sv_auto_error doubt = {0};
-	if ((needs_proof || is_hinted || reading->let_pass) &&
-	    !sv_uptake_judge(&edit, &subject->health, &doubt) && needs_proof)
+	sv_uptake_judge(&edit, &subject->health, &doubt);
+	/* Otherwise the stamps are proof enough, or the unread source has had its gap. */
+	if (doubt.code &&
+	    (stampless || (reading->let_pass && !facts.inputs[feature].sources_unseen)))
 		sv_subject_doubt_sources(subject, feature, &doubt);
 }
 
@@ -146,6 +148,7 @@ struct sv_pairing sv_health_of_sources(struct sv_job *job, struct sv_subject *co
 		struct sv_part *part = &pairing.parts[i];
 		while ((*subjects)->summary != part->summary)
 			subjects++;
+		(*subjects)->desired[part->feature] = part->desired;
 		/* Of any other, the status says that it is not done. */
 		if (part->api &&
 		    sv_feature_is_deployed(part->summary, (*subjects)->object, part->feature))

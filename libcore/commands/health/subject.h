@@ -14,6 +14,8 @@ struct sv_subject {
 	int64_t script_ms;
 	struct sv_api *api; /* the way into its cluster; NULL when its live state is not read */
 	struct sv_releases *releases; /* on `api` */
+	const struct sv_desired
+		*desired[SV_FEATURE_COUNT]; /* the pairing's; NULL where it has none */
 };
 
 /* What the jobs of one look share, as their context. */
@@ -62,7 +64,7 @@ void sv_subject_doubt_sources(struct sv_subject *subject, enum sv_feature featur
 			      const struct sv_error *err);
 /* What a wait can tell of edits from the management cluster alone. */
 void sv_health_of_edits(struct sv_subject *subject);
-/* sources.c. Each subject has an `api`. The pairing keeps the releases that it has read. */
+/* sources.c. Each subject has an `api`. The pairing keeps their `releases` and `desired`. */
 struct sv_pairing sv_health_of_sources(struct sv_job *job, struct sv_subject *const *subjects,
 				       size_t count);
 /* drift_report.c: `agent_reports` are the scan's or the job's. */

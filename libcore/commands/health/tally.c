@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "commands/health/subject.h"
+#include "options/reasons.h"
 
 #define MOST_DIGITS 9
 
@@ -22,8 +23,7 @@ bool sv_quorum_read(struct sv_quorum *quorum, const char *text, struct sv_error 
 static bool is_skipped_for(const struct sv_options *options, const struct sv_finding *finding,
 			   const json_t *cause)
 {
-	if (sv_one_of(sv_text_at(cause, "reason"), "ClusterDown", "ClusterNotReady", "NoHeartbeat",
-		      "Unreachable"))
+	if (sv_reason_has(sv_text_at(cause, "reason"), SV_CLUSTER_SILENT))
 		return sv_options_list_has(options->skip, "Unreachable");
 	/* A paused profile's workloads still run, and may fail. */
 	return sv_equal(sv_text_at(cause, "verdict"), sv_verdict_name_peek(SV_SUSPENDED)) &&
@@ -47,8 +47,7 @@ static void take_causes(struct target *target, const struct sv_options *options,
 		target->skipped |= is_skipped_for(options, finding, cause);
 		target->final |= sv_true_at(cause, "final");
 		target->awaits_edit |=
-			sv_one_of(sv_text_at(cause, "reason"), "Outdated", "Undeployed",
-				  "ReleaseOutdated", "ReleasePending", "Provisioning");
+			sv_reason_has(sv_text_at(cause, "reason"), SV_EDIT_UNDER_WAY);
 	}
 }
 

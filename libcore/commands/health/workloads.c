@@ -11,7 +11,6 @@
 /* What is read through one way into the cluster: the admin's, or a tenant's. */
 struct probe_batch {
 	struct sv_api *api;
-	struct sv_releases *releases;
 	struct sv_probes remote;
 	struct sv_probes *local;
 	const json_t *record;
@@ -59,36 +58,20 @@ static void add_manifest(struct probe_batch *batch, struct sv_subject *subject,
 	}
 }
 
-static struct sv_desired *render_charts(const struct probe_batch *batch,
-					const struct sv_subject *subject, enum sv_helm_mode mode)
-{
-	const struct sv_target target = {
-		batch->api, sv_client_management_peek(subject->job->client), batch->releases, mode};
-	return sv_desired_new(subject->job->scan->renderer, subject->summary, SV_FEATURE_HELM,
-			      &target);
-}
-
 /* The chart version that a provisioned summary has and its release lacks, or NULL. */
-static char *other_version(const struct probe_batch *batch, const struct sv_subject *subject,
-			   const struct sv_release *stored)
+static const char *other_version_peek(const struct sv_subject *subject,
+				      const struct sv_release *stored)
 {
-	if (!stored || stored->state != SV_RELEASE_DEPLOYED ||
+	const struct sv_desired *desired = subject->desired[SV_FEATURE_HELM];
+	if (!desired || !stored || stored->state != SV_RELEASE_DEPLOYED ||
 	    sv_feature_state(subject->summary, subject->object, SV_FEATURE_HELM) !=
 		    SV_FEATURE_PROVISIONED)
 		return NULL;
-	const json_t *entry = sv_release_entry_peek(
-		sv_spec_entries_peek(subject->summary->spec, SV_FEATURE_HELM),
-		(struct sv_ref){.namespace = stored->namespace, .name = stored->name});
-	/* Nearly all say just what is stored, and need no render. */
-	if (sv_equal(sv_text_at(entry, "chartVersion"), stored->version))
-		return NULL;
-	sv_auto(sv_desired_freep) struct sv_desired *desired =
-		render_charts(batch, subject, SV_HELM_STORED_ONLY);
 	for (size_t i = 0; i < desired->release_count; i++) {
 		const struct sv_wanted_release *release = desired->releases[i];
-		if (release->stored == stored && release->action == SV_RELEASE_UPGRADE)
-			return sv_copy(
-				sv_release_shown_peek(release, "chartVersion", release->version));
+		if (release->stored == stored && release->action == SV_RELEASE_UPGRADE &&
+		    !sv_equal(release->version, stored->version))
+			return sv_release_shown_peek(release, "chartVersion", release->version);
 	}
 	return NULL;
 }
@@ -97,7 +80,7 @@ static void add_release(struct probe_batch *batch, struct sv_subject *subject, s
 {
 	sv_auto_error err = {0};
 	const struct sv_release *release =
-		sv_releases_get_peek(batch->releases, ref.namespace, ref.name, &err);
+		sv_releases_get_peek(subject->releases, ref.namespace, ref.name, &err);
 	if (!release && err.code != SV_NOT_FOUND) {
 		sv_subject_unread(subject, "its Helm releases", &err);
 		return;
@@ -106,7 +89,7 @@ static void add_release(struct probe_batch *batch, struct sv_subject *subject, s
 	sv_auto_free char *why = failed ? sv_summary_quote(subject->job->scan->renderer,
 							   subject->summary, release->description)
 					: NULL;
-	sv_auto_free char *wanted = other_version(batch, subject, release);
+	const char *wanted = other_version_peek(subject, release);
 	const struct sv_health_facts facts = sv_health_facts_of(subject->job->scan);
 	sv_release_judge(&facts,
 			 &(struct sv_release_case){subject->summary, subject->object, ref, release,
@@ -133,8 +116,11 @@ static void add_releases(struct probe_batch *batch, struct sv_subject *subject)
 /* In pull mode a chart arrives as plain objects, which only rendering it can name. */
 static void add_rendered(struct probe_batch *batch, struct sv_subject *subject)
 {
-	sv_auto(sv_desired_freep) struct sv_desired *desired =
-		render_charts(batch, subject, SV_HELM_STORED);
+	const struct sv_target target = {subject->api,
+					 sv_client_management_peek(subject->job->client),
+					 subject->releases, SV_HELM_STORED};
+	sv_auto(sv_desired_freep) struct sv_desired *desired = sv_desired_new(
+		subject->job->scan->renderer, subject->summary, SV_FEATURE_HELM, &target);
 	for (size_t i = 0; i < desired->problem_count; i++)
 		sv_subject_unread(subject, "the objects of its charts",
 				  &desired->problems[i].error);
@@ -167,7 +153,6 @@ static void examine(struct sv_probes *probes, struct sv_api *api, struct sv_loca
 
 static void judge_batch(struct probe_batch *batch, struct sv_subject *const *subjects, size_t count)
 {
-	batch->releases = subjects[0]->releases;
 	for (size_t i = 0; i < count; i++)
 		if (subjects[i]->api == batch->api)
 			add_subject(batch, subjects[i]);

@@ -34,10 +34,10 @@ struct part {
 
 static bool is_own_state(const char *key)
 {
-	json_auto_t *words = sv_words_of(key);
+	size_t count = sv_word_count(key);
 	return sv_last_word_among(key, state_keys) &&
-	       (json_array_size(words) == 1 ||
-		(json_array_size(words) == 2 &&
+	       (count == 1 ||
+		(count == 2 &&
 		 sv_first_word_among(key, "cluster current health lifecycle overall printable")));
 }
 

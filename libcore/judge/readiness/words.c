@@ -6,6 +6,14 @@
 
 /* A longer text is prose, in which a word means little. */
 #define MOST_WORDS 24
+/* No word of any list is this long, so one that is cut here is still none of them. */
+#define WORD_BYTES 32
+
+/* In lower case: "DNSNotReady", "dns_not_ready" and "DNS not ready" all give dns, not, ready. */
+struct words {
+	size_t count;
+	char all[MOST_WORDS + 1][WORD_BYTES]; /* the one after the last is "" */
+};
 
 static const char negations[] = "no not non never without";
 
@@ -58,23 +66,27 @@ static bool starts_word(const char *at)
 	       (!isupper((unsigned char)at[-1]) || islower((unsigned char)at[1]));
 }
 
-json_t *sv_words_of(const char *text)
+static struct words split(const char *text)
 {
-	json_t *words = json_array();
+	struct words words = {0};
 	while (*(text += strcspn(text, SV_ALPHANUMERIC))) {
-		size_t length = 1;
-		while (isalnum((unsigned char)text[length]) && !starts_word(text + length))
+		if (words.count == MOST_WORDS)
+			return (struct words){0};
+		char *word = words.all[words.count++];
+		size_t length = 0;
+		do {
+			if (length < WORD_BYTES - 1)
+				word[length] = (char)tolower((unsigned char)text[length]);
 			length++;
-		sv_auto_free char *word = sv_copy_bytes(text, length);
-		sv_auto_free char *lower = sv_lower(word);
-		json_array_append_new(words, sv_json_string(lower));
+		} while (isalnum((unsigned char)text[length]) && !starts_word(text + length));
 		text += length;
-		if (json_array_size(words) > MOST_WORDS) {
-			json_array_clear(words);
-			break;
-		}
 	}
 	return words;
+}
+
+size_t sv_word_count(const char *text)
+{
+	return split(text).count;
 }
 
 bool sv_word_among(const char *word, const char *list)
@@ -86,27 +98,30 @@ bool sv_word_among(const char *word, const char *list)
 	return false;
 }
 
-#define word_peek(words, index) sv_json_text_peek(json_array_get(words, index))
-
 bool sv_first_word_among(const char *text, const char *list)
 {
-	json_auto_t *words = sv_words_of(text);
-	return sv_word_among(word_peek(words, 0), list);
+	const struct words words = split(text);
+	return sv_word_among(words.all[0], list);
 }
 
 bool sv_last_word_among(const char *text, const char *list)
 {
-	json_auto_t *words = sv_words_of(text);
-	return sv_word_among(word_peek(words, json_array_size(words) - 1), list);
+	const struct words words = split(text);
+	return words.count && sv_word_among(words.all[words.count - 1], list);
+}
+
+static bool has_any(const struct words *words, const char *list)
+{
+	for (size_t i = 0; i < words->count; i++)
+		if (sv_word_among(words->all[i], list))
+			return true;
+	return false;
 }
 
 bool sv_any_word_among(const char *text, const char *list)
 {
-	json_auto_t *words = sv_words_of(text);
-	sv_json_each(word, words)
-		if (sv_word_among(json_string_value(word), list))
-			return true;
-	return false;
+	const struct words words = split(text);
+	return has_any(&words, list);
 }
 
 /* Two words that mean more than each does. */
@@ -147,13 +162,13 @@ static enum sv_tone tone_of_word(const char *word, bool negated)
 
 enum sv_tone sv_tone_of(const char *text)
 {
-	json_auto_t *words = sv_words_of(text);
+	const struct words words = split(text);
 	enum sv_tone gravest = SV_TONE_NONE;
 	const char *before = "";
 	bool negated = false;
-	for (size_t i = 0; i < json_array_size(words); i++) {
-		const char *word = word_peek(words, i);
-		if (is_compound(word, word_peek(words, i + 1)))
+	for (size_t i = 0; i < words.count; i++) {
+		const char *word = words.all[i];
+		if (is_compound(word, words.all[i + 1]))
 			continue;
 		enum sv_tone tone = tone_of_pair(before, word);
 		tone = tone ? tone : tone_of_word(word, negated);
@@ -164,6 +179,6 @@ enum sv_tone sv_tone_of(const char *text)
 	}
 	/* "ProvisioningSucceeded" and "ScalingComplete" are over. */
 	bool over = sv_word_among(before, "complete completed done finished succeeded successful");
-	return gravest == SV_TONE_BUSY && over && !sv_any_word_among(text, negations) ? SV_TONE_GOOD
-										      : gravest;
+	return gravest == SV_TONE_BUSY && over && !has_any(&words, negations) ? SV_TONE_GOOD
+									      : gravest;
 }

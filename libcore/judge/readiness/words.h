@@ -14,9 +14,9 @@ enum sv_tone {
 	SV_TONE_FAILING, /* Degraded, ConfigError, SecretNotFound */
 };
 
-/* In lower case: "DNSNotReady", "dns_not_ready" and "DNS not ready" all give dns, not, ready. */
-json_t *sv_words_of(const char *text);
-/* `list` has a space between its words. */
+/* "DNSNotReady", "dns_not_ready" and "DNS not ready" all have three. Prose counts as none. */
+size_t sv_word_count(const char *text);
+/* `list` is in lower case, with a space between its words. */
 bool sv_word_among(const char *word, const char *list);
 bool sv_first_word_among(const char *text, const char *list);
 bool sv_last_word_among(const char *text, const char *list);
