@@ -115,6 +115,20 @@ def test_a_chart_in_a_flux_source(fleet, edge, later):
     assert outcome(later(*AT_ONCE)) == PASSES
 
 
+def test_a_restart_that_overwrites_the_hash_of_helm(fleet, edge, later):
+    release = Release("app", "shop", [config_map("a")], values={"size": 1})
+    deployed = fleet.deploy(fleet.profile("app", release), edge)
+    next_second()
+    (chart,) = deployed.profile.spec["helmCharts"]
+    spec = deployed.profile.spec | {"helmCharts": [chart | {"values": "size: 2\n"}]}
+    respecify(fleet, deployed, **spec)
+    assert outcome(later(*AT_ONCE, "--shallow")) == AWAITED
+    next_second()
+    deployed.set_feature("Helm", hash=input_hash(fleet.api, spec, "Helm"))
+    run_version(fleet, "v1.14.1")
+    assert outcome(later(*AT_ONCE, "--shallow")) == DOUBTED
+
+
 def test_a_label_that_a_patch_reads(fleet, edge, sveltos, later):
     def patches(value):
         patch = f"[{{op: replace, path: /data/key, value: '{value}'}}]"

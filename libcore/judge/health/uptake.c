@@ -10,6 +10,9 @@
 #include "judge/health/progress.h"
 #include "template/template.h"
 
+/* From a controller's first writes to its being available. */
+#define START_SECONDS 300
+
 static bool has_templates(const json_t *part)
 {
 	sv_auto_free char *text = part ? sv_json_dump(part, SV_JSON_PLAIN) : NULL;
@@ -79,7 +82,8 @@ static bool may_be_rehashed(const struct sv_edit_case *edit, int64_t edited, int
 	const struct sv_controller *controller = sv_install_controller_peek(
 		&edit->facts->fleet->install, SV_ROLE_ADDONS, summary->cluster->shard);
 	return edit->feature == SV_FEATURE_HELM && controller && edited > looked &&
-	       controller->changed_at > edited && summary->writes.status > edited;
+	       controller->changed_at > edited && summary->writes.status > edited &&
+	       llabs(summary->writes.status - controller->changed_at) <= START_SECONDS;
 }
 
 enum sv_uptake sv_uptake_of(const struct sv_edit_case *edit)
@@ -98,8 +102,7 @@ enum sv_uptake sv_uptake_of(const struct sv_edit_case *edit)
 	bool differs = inputs->hash == SV_HASH_DIFFERS;
 	/* It works through its queue in order, so it is past whatever came well before. */
 	bool passed = inputs->caught_up_at - edited >= SV_SETTLE_SECONDS;
-	/* Times are whole seconds; a hash that differs tells which of two in one second was later.
-	 */
+	/* Within one second, a hash that differs tells that the edit came last. */
 	bool seen = edited < looked || (edited == looked && !differs) || !edited || passed;
 	if (seen && !inputs->sources_unseen)
 		return SV_TAKEN_UP;
@@ -121,10 +124,12 @@ static bool doubt(const struct sv_edit_case *edit, struct sv_error *err)
 	const char *feature = sv_feature_name_peek(edit->feature);
 	enum sv_code unseen = inputs_peek(edit)->sources_unseen;
 	if (unseen)
-		return sv_fail(err, unseen,
-			       "a source of %s was not read as Sveltos has it, so nothing shows "
-			       "whether an edit of it is deployed; kubectl sveltos render reads it",
-			       feature);
+		return sv_fail(
+			err, unseen,
+			"a source of %s was not read as Sveltos has it, so nothing shows "
+			"whether an edit of it is deployed; a remoteURL takes --allow-remote, "
+			"and --allow-gaps does without",
+			feature);
 	return sv_fail(err, SV_NO_REPORT,
 		       "%s was edited after its last deploy, and nothing shows whether Sveltos has "
 		       "yet to see that or found nothing to do; kubectl sveltos reconcile --force "

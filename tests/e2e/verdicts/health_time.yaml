@@ -126,6 +126,31 @@ cases:
     runs: v1.1.1
     set: {source: {metadata: {<<: *template, managedFields: [*edited-spec]}}}
     gives: ["web-sveltos-edge Unhealthy Undeployed 2026-03-02T09:10:00Z"]
+  an edit beside a Job that is gone:
+    set: &expired
+      source:
+        metadata: {managedFields: [*edited-spec]}
+        data: {job.yaml: "{apiVersion: batch/v1, kind: Job, metadata: {namespace: shop, name: once}, spec: {ttlSecondsAfterFinished: 1}}"}
+      record:
+        status:
+          clusterProfileResources:
+          - clusterProfileName: web
+            Features:
+            - {featureID: Resources, resources: [{group: batch, version: v1, kind: Job, namespace: shop, name: once}, {version: v1, kind: ConfigMap, namespace: shop, name: web}]}
+      job: {like: agent, apiVersion: batch/v1, kind: Job}
+    gives: [web-sveltos-edge Healthy]
+    says: whether the sources of Resources are deployed (NoReport)
+    exit: 0
+  the same, once the controller has answered a later spec:
+    set:
+      <<: *expired
+      other-cluster: {like: cluster, metadata: {name: other}, spec: {paused: true}}
+      other:
+        like: summary
+        metadata: {name: web-sveltos-other, managedFields: [*new-spec, *new-status]}
+        spec: {clusterName: other}
+    gives: [web-sveltos-edge Healthy, web-sveltos-other Suspended Paused]
+    omits: NoReport
   an undeployed edit that left no time:
     given: [source-changed]
     gives: ["web-sveltos-edge Progressing Undeployed 2026-03-02T09:00:00Z"]
