@@ -45,6 +45,7 @@ core_sources += files(
   'proposal/fault.c',
   'proposal/installed.c',
   'proposal/known_schemas.c',
+  'proposal/merging.c',
   'proposal/overlay.c',
   'proposal/proposal.c',
   'proposal/shape.c',

@@ -6,6 +6,9 @@
 /* What the server puts at a JSON Pointer of `object` once no writer sets it; NULL for nothing. */
 json_t *sv_default_at(const json_t *object, const char *pointer);
 
+/* Adds those of the kind's own fields, and of a workload's pods, that are absent. */
+void sv_defaults_fill(json_t *object);
+
 /*
  * A port is known by its number, so one that gets another is a new item. Gives each new port of
  * `after` what the server would: its defaults, and the node port that its name has in `live`.

@@ -108,7 +108,9 @@ void diff_print_text(struct cli_out *out, const json_t *report)
 	json_auto_t *sections = json_object();
 	sv_json_each(block, blocks) {
 		sv_auto_free char *profiles = diff_profiles(out, sv_at(block, "members"));
-		json_array_append(sv_json_ensure_array_peek(sections, sv_or(profiles, "Proposed")),
+		const char *other = sv_at(diff_block_model_peek(block), "clusterType") ? "No policy"
+										       : "Proposed";
+		json_array_append(sv_json_ensure_array_peek(sections, sv_or(profiles, other)),
 				  block);
 	}
 	sv_json_each_member(title, section, sections) {

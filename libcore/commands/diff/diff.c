@@ -5,11 +5,13 @@
 #include "commands/diff/consequences.h"
 #include "commands/diff/errors/files.h"
 #include "commands/diff/errors/unrendered.h"
+#include "commands/diff/karmada/karmada.h"
 #include "commands/diff/limits.h"
 #include "commands/diff/proposed/choices.h"
 #include "commands/diff/proposed/lay.h"
 #include "commands/diff/proposed/requested.h"
 #include "commands/diff/proposed/touch.h"
+#include "scan/members.h"
 
 /* Profiles that deploy profiles, which deploy profiles, and so on. */
 #define MAX_NESTING 8
@@ -115,7 +117,7 @@ static bool run_round(struct sv_preview *preview, struct sv_scan *scan,
 	bool proposes = sv_preview_proposes(preview);
 	if (!sv_scan_load(scan, proposes ? SV_EXTENT_CLUSTERS : SV_EXTENT_NEIGHBOURS, findings,
 			  err) ||
-	    (!proposes && !sv_fleet_check_selection(scan->fleet, scan->selection, err)) ||
+	    (!proposes && !sv_scan_load_members(scan, scan->extent, findings, err)) ||
 	    !sv_choices_lay(&preview->changes, scan, findings, err))
 		return false;
 	sv_errors_of_files(sv_preview_audit(preview, scan, findings));
@@ -171,8 +173,10 @@ static bool predict(struct sv_preview *preview, struct sv_scan *scan, struct sv_
 	/* -c and -p may name what only a later round brings. */
 	if ((sv_preview_proposes(preview) && !lay_proposal(preview, scan, findings, err)) ||
 	    !run_rounds(preview, scan, findings, err) ||
-	    !sv_fleet_check_selection(scan->fleet, scan->selection, err))
+	    !sv_scan_load_members(scan, scan->extent, findings, err))
 		return false;
+	if (scan->has_members)
+		sv_karmada_preview(preview, scan, findings);
 	if (scan->access.snapshot)
 		sv_findings_note(findings, SV_NO_PLACE,
 				 "a snapshot allows no dry runs, so changes are predicted locally");

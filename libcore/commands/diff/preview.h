@@ -16,6 +16,13 @@ struct sv_change_count {
 	atomic_size_t failing; /* by --fail-on */
 };
 
+static inline void sv_change_count_add(struct sv_change_count *count,
+				       const struct sv_options *options, enum sv_verdict action)
+{
+	count->all++;
+	count->failing += sv_finding_fails(options->fail_on, sv_verdict_name_peek(action));
+}
+
 /* Shared by all jobs. */
 struct sv_preview {
 	struct sv_changes changes;

@@ -7,13 +7,6 @@
 #include "judge/diff/item.h"
 #include "report/gaps.h"
 
-static void count_change(struct sv_change_count *count, const struct sv_options *options,
-			 const struct sv_step *step)
-{
-	count->all++;
-	count->failing += sv_finding_fails(options->fail_on, sv_verdict_name_peek(step->action));
-}
-
 static bool is_entered(const struct sv_step *step)
 {
 	const struct sv_part *part = step->intent->parts[step->feature];
@@ -112,8 +105,8 @@ static void publish_step(struct sv_step_masks *masks, const struct sv_plan *plan
 		listed && step->action != SV_NO_ACTION && (baseline || step->intent->touched);
 	bool selected = sv_selects_object(job->scan->selection, ref);
 	if (proposed)
-		count_change(selected ? &diff->preview->shown : &diff->preview->elsewhere,
-			     &job->scan->options, step);
+		sv_change_count_add(selected ? &diff->preview->shown : &diff->preview->elsewhere,
+				    &job->scan->options, step->action);
 	if (!selected)
 		return;
 	if (step->gap.code && (!baseline || step->intent->touched))

@@ -3,20 +3,20 @@
 #include "base/text.h"
 #include "controller/owner.h"
 #include "desired/proposal/content.h"
+#include "desired/proposal/merging.h"
 #include "desired/proposal/proposal.h"
 #include "desired/proposal/variables.h"
 #include "desired/source/sources.h"
 #include "doc/json_text.h"
 #include "doc/quantity.h"
 #include "fleet/identity.h"
+#include "karmada/policy/policies.h"
 #include "patch/list_keys.h"
 
 /* What was applied before: the last-applied annotation, or else the fields of apply entries. */
 static json_t *applied_before(const json_t *live)
 {
-	const char *text = sv_object_annotation(live, SV_LAST_APPLIED);
-	sv_auto_error ignored = {0};
-	json_t *before = *text ? sv_json_parse(text, strlen(text), &ignored) : NULL;
+	json_t *before = sv_last_applied(live);
 	if (before)
 		return before;
 	before = json_object();
@@ -89,7 +89,7 @@ json_t *sv_proposal_apply(const json_t *live, const json_t *object)
 	json_t *result = json_deep_copy(live);
 	json_auto_t *before = applied_before(live);
 	/* The file is the whole truth about content, however the live object was first written. */
-	if (sv_object_is_profile(object))
+	if (sv_object_is_profile(object) || sv_policy_role_of(sv_ref_of(object)))
 		json_object_del(result, "spec");
 	if (sv_object_is_data(object)) {
 		json_object_del(result, "data");
@@ -127,26 +127,13 @@ static char *plain_text(const struct search *search, const json_t *leaf)
 	return sv_buffer_take(&text);
 }
 
-static bool holds_quantity(const char *path)
-{
-	static const char *const marks[] = {
-		".limits.", ".requests.",    ".hard.",        ".overhead.",       ".capacity.",
-		".max.",    ".min.",         ".default.",     ".defaultRequest.", ".sizeLimit",
-		".divisor", ".averageValue", ".target.value",
-	};
-	for (size_t i = 0; i < SV_COUNT(marks); i++)
-		if (sv_contains(path, marks[i]))
-			return true;
-	return false;
-}
-
 static bool is_applied_as(const struct search *search, const json_t *live, const json_t *wanted)
 {
 	if (sv_json_equal(live, wanted))
 		return true;
 	if (!live)
 		return search->drops_zeros && sv_json_is_zero(wanted);
-	if (search->respells && holds_quantity(sv_buffer_peek(&search->path)) &&
+	if (search->respells && sv_path_holds_quantity(sv_buffer_peek(&search->path)) &&
 	    sv_quantity_equal(live, wanted))
 		return true;
 	if (!search->by_flux || !json_is_string(wanted))
@@ -241,9 +228,30 @@ char *sv_proposal_unapplied_field(const json_t *live, const json_t *object)
 	return NULL;
 }
 
-bool sv_proposal_overlay(struct sv_proposal *proposal, struct sv_management_cache *cache,
-			 struct sv_error *err)
+/* Those for which the file is the whole truth about content, or that only Sveltos reads. */
+static bool is_laid_whole(const json_t *object)
 {
+	return sv_object_is_data(object) || sv_object_is_sveltos(object) ||
+	       sv_object_is_cluster(object) || sv_policy_role_of(sv_ref_of(object));
+}
+
+static json_t *result_of(const json_t *live, const json_t *object, const json_t *base)
+{
+	if (!is_laid_whole(object))
+		return sv_merge_applied(live, object, base);
+	json_t *result = live ? sv_proposal_apply(live, object) : json_deep_copy(object);
+	/* The base tells what is withdrawn, even if the live object keeps no record. */
+	if (live && base)
+		apply_over(result, object, base);
+	if (sv_policy_role_of(sv_ref_of(object)))
+		sv_policy_default(result);
+	return result;
+}
+
+json_t *sv_proposal_results(const struct sv_proposal *proposal, struct sv_management_cache *cache,
+			    struct sv_error *err)
+{
+	json_auto_t *results = json_object();
 	sv_json_each(object, proposal->objects) {
 		struct sv_ref ref = sv_ref_of(object);
 		sv_auto_free char *key = sv_ref_key(ref);
@@ -257,16 +265,31 @@ bool sv_proposal_overlay(struct sv_proposal *proposal, struct sv_management_cach
 		    !dispensable) {
 			sv_error_copy(err, &cause);
 			sv_auto_free char *what = sv_ref_describe(ref);
-			return sv_fail_within(err, "cannot read %s", what);
+			sv_error_wrap(err, "cannot read %s", what);
+			return NULL;
 		}
 		json_auto_t *result =
-			live ? sv_proposal_apply(live, object) : json_deep_copy(object);
-		/* The base tells what is withdrawn, even if the live object keeps no record. */
-		const json_t *base = sv_at(proposal->entries, key, "base", "object");
-		if (live && base)
-			apply_over(result, object, base);
+			result_of(live, object, sv_at(proposal->entries, key, "base", "object"));
 		if (!live || !has_same_content(live, result))
-			sv_cache_overlay(cache, ref, result);
+			json_object_set(results, key, result);
 	}
-	return true;
+	return json_incref(results);
+}
+
+void sv_results_overlay(const json_t *results, struct sv_management_cache *cache)
+{
+	sv_json_each_member(key, result, results) {
+		sv_auto_error absent = {0};
+		const json_t *live = sv_cache_get_peek(cache, sv_ref_of(result), &absent);
+		if (!live || !has_same_content(live, result))
+			sv_cache_overlay(cache, sv_ref_of(result), result);
+	}
+}
+
+bool sv_proposal_overlay(const struct sv_proposal *proposal, struct sv_management_cache *cache,
+			 struct sv_error *err)
+{
+	json_auto_t *results = sv_proposal_results(proposal, cache, err);
+	sv_results_overlay(results, cache);
+	return results != NULL;
 }

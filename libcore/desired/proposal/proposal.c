@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "desired/files/tools.h"
 #include "desired/kustomize/kustomization.h"
-#include "desired/pass/scope.h"
 #include "desired/proposal/admission.h"
 #include "desired/proposal/fault.h"
 #include "doc/manifest.h"
@@ -149,9 +148,8 @@ void sv_proposal_free(struct sv_proposal *proposal)
 	free(proposal);
 }
 
-static void give_namespace(json_t *object, const char *namespace)
+void sv_proposal_give_namespace(json_t *object, enum sv_scope scope, const char *namespace)
 {
-	enum sv_scope scope = sv_scope_infer(NULL, object);
 	json_t *metadata = sv_at(object, "metadata");
 	if (scope == SV_SCOPE_CLUSTER)
 		json_object_del(metadata, "namespace");
@@ -166,7 +164,7 @@ json_t *sv_proposal_entry_name(const json_t *entry, const char *namespace)
 		json_pack("{ss ss s{ss ss}}", "apiVersion", sv_text_at(object, "apiVersion"),
 			  "kind", sv_object_kind(object), "metadata", "namespace",
 			  sv_object_namespace(object), "name", sv_object_name(object));
-	give_namespace(head, namespace);
+	sv_proposal_give_namespace(head, sv_scope_infer(NULL, head), namespace);
 	return sv_ref_to_json(sv_ref_of(head));
 }
 
@@ -179,7 +177,7 @@ struct sv_proposal *sv_proposal_new(const json_t *files, const char *namespace)
 	sv_json_each(entry, files) {
 		json_t *object = json_deep_copy(sv_at(entry, "object"));
 		const char *place = sv_text_at(entry, "place");
-		give_namespace(object, namespace);
+		sv_proposal_give_namespace(object, sv_scope_infer(NULL, object), namespace);
 		sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
 		sv_auto_free char *what = sv_ref_describe(sv_ref_of(object));
 		sv_json_each(warning, sv_at(entry, "warnings"))
@@ -203,6 +201,17 @@ bool sv_proposal_has(const struct sv_proposal *proposal, struct sv_ref ref)
 {
 	sv_auto_free char *key = sv_ref_key(ref);
 	return sv_at(proposal->entries, key) != NULL;
+}
+
+void sv_proposal_refuse(struct sv_proposal *proposal, struct sv_ref ref, const char *pointer,
+			const char *message)
+{
+	sv_auto_free char *key = sv_ref_key(ref);
+	json_array_append_new(proposal->refusals,
+			      json_pack("{so so so}", "object", sv_ref_to_json(ref), "pointer",
+					sv_json_string(pointer), "message",
+					sv_json_string(message)));
+	json_object_set_new(proposal->refused, key, json_true());
 }
 
 bool sv_proposal_refuses(const struct sv_proposal *proposal, struct sv_ref ref)

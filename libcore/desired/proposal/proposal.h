@@ -1,6 +1,7 @@
 /* Objects in the user's files, as the management cluster would hold them once applied. */
 #pragma once
 
+#include "desired/pass/scope.h"
 #include "fleet/management_cache.h"
 #include "options/options.h"
 
@@ -28,6 +29,8 @@ json_t *sv_proposal_read(const struct sv_options *options, struct sv_secrets *se
 			 const atomic_bool *cancelled, struct sv_error *err);
 bool sv_proposal_fail_empty(const struct sv_options *options, struct sv_error *err);
 
+/* Takes its namespace from a cluster-wide object, and gives this one where one is lacking. */
+void sv_proposal_give_namespace(json_t *object, enum sv_scope scope, const char *namespace);
 /* sv_ref_to_json() of the entry's object, as sv_proposal_new() would place it. */
 json_t *sv_proposal_entry_name(const json_t *entry, const char *namespace);
 
@@ -37,12 +40,22 @@ void sv_proposal_free(struct sv_proposal *proposal);
 SV_DEFINE_CLEANUP(struct sv_proposal, sv_proposal_free)
 
 bool sv_proposal_has(const struct sv_proposal *proposal, struct sv_ref ref);
+void sv_proposal_refuse(struct sv_proposal *proposal, struct sv_ref ref, const char *pointer,
+			const char *message);
 bool sv_proposal_refuses(const struct sv_proposal *proposal, struct sv_ref ref);
 
 /* What applying `object` makes of `live`, which keeps its status and what other writers added. */
 json_t *sv_proposal_apply(const json_t *live, const json_t *object);
 /* The path of a field in which `live` is not as the file's `object` asks; NULL once it is. */
 char *sv_proposal_unapplied_field(const json_t *live, const json_t *object);
-/* Lays each object over the live one, unless it is refused or in doubt, or changes nothing. */
-bool sv_proposal_overlay(struct sv_proposal *proposal, struct sv_management_cache *cache,
+/*
+ * By sv_ref_key(), what each object makes of the live one, unless it is refused or in doubt, or
+ * changes nothing.
+ */
+json_t *sv_proposal_results(const struct sv_proposal *proposal, struct sv_management_cache *cache,
+			    struct sv_error *err);
+/* Lays those over the cache that, after any dry run, still change something. */
+void sv_results_overlay(const json_t *results, struct sv_management_cache *cache);
+/* The two in one. */
+bool sv_proposal_overlay(const struct sv_proposal *proposal, struct sv_management_cache *cache,
 			 struct sv_error *err);

@@ -8,6 +8,8 @@
 #include "desired/proposal/validation.h"
 #include "doc/selector.h"
 #include "fleet/identity.h"
+#include "karmada/policy/policies.h"
+#include "karmada/policy/webhook.h"
 #include "patch/immutable.h"
 
 /* A schema that we carry may be behind the server's in these. */
@@ -105,7 +107,7 @@ static void check_schema(struct vetting *vetting, const struct subject *subject)
 	mark_said(said, subject->faults);
 	sv_json_each(fault, faults) {
 		/* Others' webhooks may complete an object before it is validated. */
-		bool certain = sv_object_is_sveltos(subject->written) ||
+		bool certain = sv_object_is_sveltos(subject->written) || sv_policy_role_of(ref) ||
 			       sv_fault_is(fault, SV_FAULT_UNKNOWN);
 		if (!certain || is_said(said, fault))
 			continue;
@@ -147,6 +149,21 @@ static void check_immutable(const struct subject *subject)
 		sv_fault_add_peek(subject->faults, 0, change.pointer, "%s", change.message);
 }
 
+static void check_policy(const struct subject *subject)
+{
+	struct sv_ref ref = sv_ref_of(subject->object);
+	if (!sv_policy_role_of(ref) || json_array_size(subject->faults))
+		return;
+	if (!sv_equal(ref.api_version, SV_POLICY_API))
+		sv_fault_add_peek(subject->faults, 0, "/apiVersion",
+				  "there is no version %s; write " SV_POLICY_API,
+				  sv_version_of_peek(ref.api_version));
+	json_auto_t *policy = json_deep_copy(subject->object);
+	sv_policy_default(policy);
+	json_auto_t *faults = sv_policy_faults(policy, subject->live);
+	json_array_extend(subject->faults, faults);
+}
+
 /* A GitOps tool decrypts it on the way, so the server never sees what is written. */
 static bool doubt_if_encrypted(json_t *entry, const json_t *object)
 {
@@ -183,6 +200,7 @@ static json_t *faults_of(struct vetting *vetting, const json_t *object, const ch
 		sv_cache_get_live_peek(vetting->installation.cache, sv_ref_of(object), &ignored);
 	check_schema(vetting, &subject);
 	check_selector(&subject);
+	check_policy(&subject);
 	check_immutable(&subject);
 	return subject.faults;
 }
@@ -195,12 +213,8 @@ void sv_proposal_vet(struct sv_proposal *proposal, struct sv_management_cache *c
 		struct sv_ref ref = sv_ref_of(object);
 		sv_auto_free char *key = sv_ref_key(ref);
 		json_auto_t *faults = faults_of(&vetting, object, key);
-		sv_json_each(fault, faults) {
-			json_array_append_new(proposal->refusals,
-					      json_pack("{so sO sO}", "object", sv_ref_to_json(ref),
-							"pointer", sv_at(fault, "pointer"),
-							"message", sv_at(fault, "message")));
-			json_object_set_new(proposal->refused, key, json_true());
-		}
+		sv_json_each(fault, faults)
+			sv_proposal_refuse(proposal, ref, sv_text_at(fault, "pointer"),
+					   sv_text_at(fault, "message"));
 	}
 }

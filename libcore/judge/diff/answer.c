@@ -140,12 +140,12 @@ static bool needs_namespace(const struct sv_plan *plan, const struct sv_step *st
 				       step->local);
 }
 
-/* Whether RBAC refused it. Any other 403 comes from admission, which Sveltos would meet too. */
-static bool is_lack_of_rights(const struct sv_call *call, const char *message)
+/* Any other 403 comes from admission, which every writer would meet. */
+bool sv_call_lacks_rights(const struct sv_call *call)
 {
+	const char *said = sv_text_at(call->reply, "message");
 	return call->error.code == SV_FORBIDDEN &&
-	       (!*message ||
-		(sv_contains(message, "User \"") && sv_contains(message, "\" cannot ")));
+	       (!*said || (sv_contains(said, "User \"") && sv_contains(said, "\" cannot ")));
 }
 
 static bool is_refusal(const struct sv_call *call, const char *message)
@@ -155,6 +155,22 @@ static bool is_refusal(const struct sv_call *call, const char *message)
 		       sv_contains(message, "failed to convert");
 	return *message && (call->status == HTTP_BAD_REQUEST || call->status == HTTP_FORBIDDEN ||
 			    call->status == HTTP_TOO_LARGE || call->status == HTTP_INVALID);
+}
+
+const char *sv_call_refusal_peek(const struct sv_call *call)
+{
+	const char *said = sv_text_at(call->reply, "message");
+	if (!is_refusal(call, said))
+		return NULL;
+	/* Unlike the reply, the error has lost what it quoted of a confidential body. */
+	return sv_contains(call->error.text, said) ? said : call->error.text;
+}
+
+bool sv_call_cannot_be_tried(const struct sv_call *call)
+{
+	const char *said = sv_text_at(call->reply, "message");
+	return sv_contains(said, "does not support dry run") ||
+	       sv_contains(said, "attempting to grant RBAC permissions");
 }
 
 /* Helm knows no such setting, and a CRD would take its objects along. */
@@ -191,11 +207,9 @@ static void take_refusal(const struct sv_prospects *prospects, struct sv_step *s
 {
 	int status = call->status;
 	const char *said = sv_text_at(call->reply, "message");
-	/* Unlike the reply, the error has lost what it quoted of a confidential body. */
-	const char *message = sv_contains(call->error.text, said) ? said : call->error.text;
+	const char *message = sv_call_refusal_peek(call);
 	bool awaits = sv_contains(said, "not found") || sv_contains(said, "was found");
-	if (sv_contains(said, "does not support dry run") ||
-	    sv_contains(said, "attempting to grant RBAC permissions")) {
+	if (sv_call_cannot_be_tried(call)) {
 		sv_step_note(step, "the server would not try it: %s", message);
 	} else if (awaits && prospects->creates && status == HTTP_FORBIDDEN) {
 		sv_step_note(step, "it needs something that may be created with it: %s", message);
@@ -211,19 +225,18 @@ static void take_refusal(const struct sv_prospects *prospects, struct sv_step *s
 bool sv_answer_take(const struct sv_plan *plan, const struct sv_prospects *prospects,
 		    struct sv_step *step, const struct sv_call *call)
 {
-	const char *message = sv_text_at(call->reply, "message");
 	if (!call->error.code) {
 		step->by_server = true;
 		if (step->live)
 			sv_predict_take(step, json_incref(call->reply));
-	} else if (is_lack_of_rights(call, message)) {
+	} else if (sv_call_lacks_rights(call)) {
 		return false;
 	} else if (call->status == HTTP_NOT_FOUND && !step->live) {
 		if (needs_namespace(plan, step))
 			sv_step_conclude(step, SV_WOULD_FAIL,
 					 "namespace %s does not exist, and nothing creates it",
 					 sv_step_ref(step).namespace);
-	} else if (is_refusal(call, message)) {
+	} else if (sv_call_refusal_peek(call)) {
 		take_refusal(prospects, step, call);
 	} else {
 		sv_error_copy(&step->gap, &call->error);

@@ -27,3 +27,10 @@ bool sv_answer_take(const struct sv_plan *plan, const struct sv_prospects *prosp
 		    struct sv_step *step, const struct sv_call *call);
 /* For a step that the server has not judged: its refusal to change an immutable field. */
 void sv_answer_foresee(struct sv_step *step);
+
+/* These three are for any dry run that failed. */
+bool sv_call_lacks_rights(const struct sv_call *call);
+/* What the server said against the content, or NULL if the failure is another. */
+const char *sv_call_refusal_peek(const struct sv_call *call);
+/* The refusal is of the dry run or of its caller, and need not meet the real write. */
+bool sv_call_cannot_be_tried(const struct sv_call *call);

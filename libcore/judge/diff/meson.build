@@ -4,6 +4,7 @@ core_sources += files(
   'intent.c',
   'item.c',
   'judge.c',
+  'member_step.c',
   'moves.c',
   'plan.c',
   'predict.c',

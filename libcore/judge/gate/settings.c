@@ -7,6 +7,7 @@
 #include "doc/selector.h"
 #include "fleet/identity.h"
 #include "fleet/names.h"
+#include "karmada/policy/policies.h"
 
 #define ENTRIES_NAMED 6
 #define UNSET "none"
@@ -112,6 +113,15 @@ static json_t *labels(const json_t *object, const char *name)
 	return entries;
 }
 
+static json_t *parts(const json_t *object, const char *name)
+{
+	json_t *entries = json_object();
+	sv_json_each_member(key, value, sv_at(object, "spec", name))
+		if (!sv_json_is_zero(value))
+			add_entry(entries, sv_copy(key), value);
+	return entries;
+}
+
 static const struct setting of_profiles[] = {
 	{"syncMode", "Continuous", scalar},
 	{"tier", "100", scalar},
@@ -148,12 +158,28 @@ static const struct setting of_sets[] = {
 	{0},
 };
 
+static const struct setting of_policies[] = {
+	{"placement", .entries = parts},
+	{"priority", "0", scalar},
+	{"preemption", "Never", scalar},
+	{"activationPreference", UNSET, scalar},
+	{"propagateDeps", "false", scalar},
+	{"dependentOverrides", .entries = names},
+	{"conflictResolution", "Abort", scalar},
+	{"preserveResourcesOnDeletion", "false", scalar},
+	{"suspension", .entries = parts},
+	{"failover", .entries = parts},
+	{0},
+};
+
 static const struct setting *settings_peek(const json_t *object)
 {
 	if (sv_object_is_profile(object))
 		return of_profiles;
 	if (sv_object_is_cluster(object))
 		return of_clusters;
+	if (sv_policy_role_of(sv_ref_of(object)) == SV_PROPAGATION_POLICY)
+		return of_policies;
 	return sv_object_is_set(object) ? of_sets : NULL;
 }
 
@@ -172,6 +198,8 @@ static const char *effect_peek(const char *value)
 		{"DryRun", ", so nothing is deployed or repaired any more"},
 		{"LeavePolicies", ", so a cluster that stops matching keeps what it has"},
 		{"WithdrawPolicies", ", so a cluster that stops matching loses what it has"},
+		{"Lazy", ", so its edits wait for the next edit of each template"},
+		{"Overwrite", ", so Karmada takes over objects that a member has already"},
 	};
 	for (size_t i = 0; i < SV_COUNT(effects); i++)
 		if (sv_equal(value, effects[i][0]))

@@ -1,4 +1,5 @@
-/* What changes the behaviour of a profile, cluster or set without changing an object. Pure. */
+/* What changes the behaviour of a profile, policy, cluster or set without changing an object. Pure.
+ */
 #pragma once
 
 #include "doc/json.h"

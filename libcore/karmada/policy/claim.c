@@ -35,6 +35,12 @@ void sv_claim_record(json_t *object, const json_t *policy)
 			 sv_object_name(policy));
 }
 
+bool sv_namespace_is_skipped(const char *name)
+{
+	return sv_one_of(name, "karmada-system", "karmada-cluster") ||
+	       sv_starts(name, "karmada-es-") || sv_starts(name, "kube-");
+}
+
 bool sv_template_is_claimable(const json_t *template)
 {
 	struct sv_ref ref = sv_ref_of(template);
@@ -43,9 +49,7 @@ bool sv_template_is_claimable(const json_t *template)
 			  "config.karmada.io", "networking.karmada.io", "autoscaling.karmada.io",
 			  "remedy.karmada.io", "apps.karmada.io", "events.k8s.io",
 			  "coordination.k8s.io") &&
-	       !sv_object_is(template, "", "Event") &&
-	       !sv_one_of(ref.namespace, "karmada-system", "karmada-cluster") &&
-	       !sv_starts(ref.namespace, "karmada-es-") && !sv_starts(ref.namespace, "kube-") &&
+	       !sv_object_is(template, "", "Event") && !sv_namespace_is_skipped(ref.namespace) &&
 	       !*sv_object_label(template, "resourcetemplate.karmada.io/claimed-by");
 }
 

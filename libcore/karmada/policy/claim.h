@@ -8,7 +8,9 @@ struct sv_ref sv_claim_recorded(const json_t *object);
 /* Replaces those stamps by the ones of `policy`. NULL only removes them. */
 void sv_claim_record(json_t *object, const json_t *policy);
 
-/* False for Karmada's own kinds and namespaces, and for what its controller skips by default. */
+/* Karmada's own namespaces, and those that its controller skips by default. */
+bool sv_namespace_is_skipped(const char *name);
+/* False in those, and for the kinds that Karmada never propagates. */
 bool sv_template_is_claimable(const json_t *template);
 
 /* The policies are borrowed from the set. */

@@ -6,12 +6,20 @@
 #include "karmada/policy/shares.h"
 #include "karmada/policy/workload.h"
 
+#define JOB_UID_LABELS "controller-uid", "batch.kubernetes.io/controller-uid"
+
 #define drop(object, ...) drop_keys(object, SV_WORDS(__VA_ARGS__))
 
 static void drop_keys(json_t *object, const char *const *keys)
 {
 	for (; *keys; keys++)
 		json_object_del(object, *keys);
+}
+
+static void drop_if_empty(json_t *holder, const char *key)
+{
+	if (!json_object_size(sv_at(holder, key)))
+		json_object_del(holder, key);
 }
 
 static bool is_stamp(const char *key)
@@ -34,19 +42,22 @@ static void drop_stamps(json_t *metadata, const char *field)
 	sv_json_each(key, keys)
 		if (is_stamp(json_string_value(key)))
 			json_object_del(map, json_string_value(key));
-	if (!json_object_size(map))
-		json_object_del(metadata, field);
+	drop_if_empty(metadata, field);
 }
 
-static void prune_job(json_t *spec)
+/* Karmada leaves the uid in the Job's own labels, where nothing can foresee it. */
+static void prune_job(json_t *job)
 {
+	json_t *spec = sv_at(job, "spec");
 	drop(spec, "ttlSecondsAfterFinished");
 	if (sv_true_at(spec, "manualSelector"))
 		return;
-	drop(sv_at(spec, "selector", "matchLabels"), "controller-uid",
-	     "batch.kubernetes.io/controller-uid");
-	drop(sv_at(spec, "template", "metadata", "labels"), "controller-uid", "job-name",
-	     "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name");
+	drop(sv_at(job, "metadata", "labels"), JOB_UID_LABELS);
+	drop(sv_at(spec, "selector", "matchLabels"), JOB_UID_LABELS);
+	drop(sv_at(spec, "template", "metadata", "labels"), JOB_UID_LABELS, "job-name",
+	     "batch.kubernetes.io/job-name");
+	drop_if_empty(sv_at(spec, "selector"), "matchLabels");
+	drop_if_empty(spec, "selector");
 }
 
 static void prune_tokens(json_t *account)
@@ -68,7 +79,7 @@ static void prune_by_kind(json_t *manifest)
 		drop(annotations, "deployment.kubernetes.io/revision",
 		     "deployment.kubernetes.io/revision-history");
 	} else if (sv_equal(kind, "Job")) {
-		prune_job(spec);
+		prune_job(manifest);
 	} else if (sv_equal(kind, "ServiceAccount")) {
 		prune_tokens(manifest);
 	} else if (sv_equal(kind, "Service") && !sv_equal(sv_text_at(spec, "clusterIP"), "None")) {
@@ -97,28 +108,35 @@ json_t *sv_manifest_content(const json_t *manifest)
 }
 
 /* Its own schedule goes before those of the bindings that need it. */
-static json_t *all_shares(const json_t *binding)
+static const json_t *share_peek(const json_t *binding, const char *member)
 {
-	json_t *shares = sv_schedule_recorded(sv_at(binding, "spec"));
+	const json_t *entry = sv_json_find_peek(sv_at(binding, "spec", "clusters"), "name", member);
 	sv_json_each(dependent, sv_at(binding, "spec", "requiredBy"))
-		json_object_update_missing_new(shares, sv_schedule_recorded(dependent));
-	return shares;
+		if (!entry)
+			entry = sv_json_find_peek(sv_at(dependent, "clusters"), "name", member);
+	return sv_at(entry, "replicas");
 }
 
-static void set_count(json_t *spec, const char *field, const json_t *count)
+void sv_manifest_set_count(json_t *manifest, const char *field, const json_t *count)
 {
+	json_t *spec = sv_at(manifest, "spec");
 	if (sv_at(spec, field))
 		json_object_set_new(spec, field,
-				    json_is_integer(count) ? json_deep_copy(count)
-							   : json_string(SV_UNKNOWN_SHARE));
+				    !count || json_is_integer(count)
+					    ? json_integer(json_integer_value(count))
+					    : json_string(SV_UNKNOWN_SHARE));
 }
 
-static bool all_known(const json_t *shares)
+static void set_completions(json_t *job, const json_t *binding, const char *member)
 {
-	sv_json_each_member(member, share, shares)
+	json_auto_t *shares = sv_schedule_recorded(sv_at(binding, "spec"));
+	json_auto_t *completions = sv_shares_divide(sv_integer_at(job, "spec", "completions"),
+						    shares, sv_text_at(job, "metadata", "uid"));
+	const json_t *count = sv_at(completions, member);
+	sv_json_each_member(other, share, shares)
 		if (json_is_null(share))
-			return false;
-	return true;
+			count = share;
+	sv_manifest_set_count(job, "completions", count);
 }
 
 static void set_share(json_t *manifest, const json_t *binding, const char *member)
@@ -126,15 +144,10 @@ static void set_share(json_t *manifest, const json_t *binding, const char *membe
 	const char *field = sv_workload_share_field_peek(manifest);
 	if (!field || !sv_binding_is_workload(binding))
 		return;
-	json_t *spec = sv_at(manifest, "spec");
-	json_auto_t *shares = all_shares(binding);
-	set_count(spec, field, json_object_get(shares, member));
-	if (!sv_at(spec, "completions") || !sv_binding_divides(binding) ||
-	    !sv_integer_at(binding, "spec", "replicas"))
-		return;
-	json_auto_t *completions = sv_shares_divide(sv_integer_at(spec, "completions"), shares,
-						    sv_text_at(manifest, "metadata", "uid"));
-	set_count(spec, "completions", all_known(shares) ? sv_at(completions, member) : NULL);
+	sv_manifest_set_count(manifest, field, share_peek(binding, member));
+	if (sv_at(manifest, "spec", "completions") && sv_binding_divides(binding) &&
+	    sv_integer_at(binding, "spec", "replicas"))
+		set_completions(manifest, binding, member);
 }
 
 json_t *sv_manifest_predict(struct sv_manifest_inputs inputs, json_t *applied, struct sv_error *err)

@@ -13,6 +13,9 @@
  */
 json_t *sv_manifest_content(const json_t *manifest);
 
+/* Sets a member of its spec, if that is there, as Karmada does. Null is unknown; NULL is 0. */
+void sv_manifest_set_count(json_t *manifest, const char *field, const json_t *count);
+
 struct sv_manifest_inputs {
 	const json_t *template; /* whole, as stored */
 	const json_t *binding;  /* its spec. A share that is null is unknown */

@@ -1,12 +1,18 @@
 core_sources += files(
   'affinity.c',
+  'binder.c',
   'claim.c',
+  'delivery.c',
+  'dependencies.c',
+  'forecast.c',
   'image.c',
+  'interpreters.c',
   'manifest.c',
   'overriders.c',
   'placement.c',
   'policies.c',
   'schedule.c',
   'shares.c',
+  'webhook.c',
   'workload.c',
 )

@@ -98,6 +98,13 @@ static bool selects_everything(const json_t *policy)
 	       sv_policy_role_of(sv_ref_of(policy)) == SV_OVERRIDE_POLICY;
 }
 
+bool sv_policy_may_override_secrets(const json_t *policy)
+{
+	return selects_everything(policy) ||
+	       (sv_policy_role_of(sv_ref_of(policy)) == SV_OVERRIDE_POLICY &&
+		sv_json_find_peek(sv_at(policy, "spec", "resourceSelectors"), "kind", "Secret"));
+}
+
 enum sv_specificity sv_policy_selects(const json_t *policy, const json_t *template)
 {
 	const char *namespace = sv_object_namespace(policy);

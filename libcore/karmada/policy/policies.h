@@ -19,6 +19,9 @@ char *sv_policy_id(struct sv_ref ref);
 /* Fills in what the CRD and Karmada's webhook do. A stored policy stays as it is. */
 void sv_policy_default(json_t *policy);
 
+/* Then its values are as secret as theirs. */
+bool sv_policy_may_override_secrets(const json_t *policy);
+
 /* How a policy's selectors name a template: Karmada's implicit priority, lowest first. */
 enum sv_specificity {
 	SV_NOT_SELECTED,

@@ -33,6 +33,12 @@ json_t *sv_schedule_recorded(const json_t *holder)
 	return shares;
 }
 
+bool sv_binding_fails_to_schedule(const json_t *binding)
+{
+	return sv_equal(sv_text_at(sv_object_condition_peek(binding, "Scheduled"), "status"),
+			"False");
+}
+
 void sv_schedule_clear(struct sv_schedule *schedule)
 {
 	json_decref(schedule->shares);
@@ -67,14 +73,6 @@ static json_int_t sum_of(const json_t *shares)
 	sv_json_each_member(member, share, shares)
 		sum += (int32_t)sv_json_integer(share);
 	return sum;
-}
-
-static bool is_by_capacity(const struct attempt *attempt)
-{
-	const json_t *scheduling = sv_at(attempt->placement, "replicaScheduling");
-	return sv_binding_is_workload(attempt->binding) && sv_binding_divides(attempt->binding) &&
-	       (sv_equal(sv_text_at(scheduling, "replicaDivisionPreference"), "Aggregated") ||
-		*sv_text_at(scheduling, "weightPreference", "dynamicWeight"));
 }
 
 static bool is_named(const struct attempt *attempt, const json_t *affinity, const json_t *cluster)
@@ -239,8 +237,8 @@ static struct sv_schedule assign(const struct attempt *attempt, const json_t *ch
 	if (!sv_binding_divides(attempt->binding))
 		return outcome_of(SV_SCHEDULE_DECIDED,
 				  equal_shares(chosen, json_integer(attempt->replicas)), NULL);
-	return is_by_capacity(attempt) ? by_capacity(attempt, chosen)
-				       : by_static_weight(attempt, chosen);
+	return sv_binding_divides_by_capacity(attempt->binding) ? by_capacity(attempt, chosen)
+								: by_static_weight(attempt, chosen);
 }
 
 /* Static weights overrule the spread constraints. */
@@ -334,7 +332,7 @@ static struct sv_schedule spread(const struct attempt *attempt, const json_t *el
 	if (count > most)
 		return left_open(json_object(), staying,
 				 BY_CAPACITY " picks the members that stay");
-	if (is_by_capacity(attempt))
+	if (sv_binding_divides_by_capacity(attempt->binding))
 		return assign(attempt, staying);
 	return left_open(
 		equal_shares(staying, divides ? json_null() : json_integer(attempt->replicas)),
@@ -350,7 +348,8 @@ static struct sv_schedule try_affinity(const struct attempt *attempt, const json
 				  json_array_size(obstacles)
 					  ? sv_phrase_some(obstacles, MOST_NAMED, ", ")
 					  : sv_copy("the placement matches no member"));
-	if (sv_at(affinity, "overflowAffinities") && is_by_capacity(attempt) && attempt->replicas)
+	if (sv_at(affinity, "overflowAffinities") &&
+	    sv_binding_divides_by_capacity(attempt->binding) && attempt->replicas)
 		return left_open(json_object(), eligible, BY_CAPACITY " decides what overflows");
 	if (sv_at(attempt->placement, "workloadAffinity"))
 		return left_open(json_object(), eligible,

@@ -28,3 +28,5 @@ void sv_schedule_clear(struct sv_schedule *schedule);
 
 /* The replicas in a binding's spec.clusters, or in one of its requiredBy, by member. */
 json_t *sv_schedule_recorded(const json_t *holder);
+/* By the result of the last attempt. */
+bool sv_binding_fails_to_schedule(const json_t *binding);

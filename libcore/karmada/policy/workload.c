@@ -89,3 +89,11 @@ bool sv_binding_divides(const json_t *binding)
 				   "replicaSchedulingType"),
 			"Divided");
 }
+
+bool sv_binding_divides_by_capacity(const json_t *binding)
+{
+	const json_t *scheduling = sv_at(binding, "spec", "placement", "replicaScheduling");
+	return sv_binding_divides(binding) &&
+	       (sv_equal(sv_text_at(scheduling, "replicaDivisionPreference"), "Aggregated") ||
+		*sv_text_at(scheduling, "weightPreference", "dynamicWeight"));
+}

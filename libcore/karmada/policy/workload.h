@@ -15,4 +15,6 @@ bool sv_workload_measure(const json_t *template, json_t *binding);
 
 /* Otherwise the scheduler counts no replicas, and the template goes to each member as it is. */
 bool sv_binding_is_workload(const json_t *binding);
+/* These two take a policy as well. */
 bool sv_binding_divides(const json_t *binding);
+bool sv_binding_divides_by_capacity(const json_t *binding);

@@ -43,6 +43,7 @@ struct sv_proposed *sv_changes_record(struct sv_changes *changes, struct sv_ref 
 		.base = json_deep_copy(sv_at(edit, "base", "object")),
 		.derived = sv_true_at(edit, "built") || sv_true_at(edit, "follows"),
 		.follows = sv_true_at(edit, "follows"),
+		.tried = sv_true_at(edit, "tried"),
 		.selects = sv_object_is_cluster(name) || sv_object_is_set(name),
 		.hold = text_of(edit, "hold"),
 		.doubt = text_of(edit, "doubt"),

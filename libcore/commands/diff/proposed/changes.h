@@ -27,6 +27,7 @@ struct sv_proposed {
 	bool retracted; /* its file is removed before it has arrived, so nothing is deleted */
 	bool created;   /* the management cluster does not have it yet */
 	bool refused;   /* by the API server, so it changes nothing */
+	bool tried;     /* in a dry run */
 	bool selects;   /* a cluster or a set: sets may choose otherwise */
 	bool refetches; /* a Flux source that would have another artifact */
 	char *hold;     /* a sentence on what its writer waits for, or NULL */

@@ -2,8 +2,10 @@
 
 #include "base/clock.h"
 #include "commands/diff/proposed/sequels.h"
+#include "commands/diff/proposed/trial.h"
 #include "desired/proposal/vetting.h"
 #include "fleet/identity.h"
+#include "karmada/binding.h"
 
 struct laying {
 	struct sv_changes *changes;
@@ -85,6 +87,17 @@ static void mark_old_refusals(const struct laying *laying, const struct sv_propo
 	}
 }
 
+/* Sveltos only reads the management cluster, so there its defaults and webhooks matter little. */
+static bool hands_on_what_it_stores(const struct sv_scan *scan)
+{
+	bool has_karmada = false;
+	sv_auto_error ignored = {0}; /* listing the members meets the same failure */
+	return !scan->access.snapshot &&
+	       sv_cache_serves(scan->access.cache, SV_BINDING_API, "ResourceBinding", &has_karmada,
+			       &ignored) &&
+	       has_karmada;
+}
+
 static bool lay_writes(struct laying *laying, const json_t *writes, struct sv_error *err)
 {
 	struct sv_management_cache *cache = laying->scan->access.cache;
@@ -92,8 +105,12 @@ static bool lay_writes(struct laying *laying, const json_t *writes, struct sv_er
 	sv_auto(sv_proposal_freep) struct sv_proposal *proposal =
 		sv_proposal_new(entries, sv_scan_default_namespace_peek(laying->scan));
 	sv_proposal_vet(proposal, cache);
-	if (!sv_proposal_overlay(proposal, cache, err))
+	json_auto_t *results = sv_proposal_results(proposal, cache, err);
+	if (!results)
 		return false;
+	if (json_object_size(results) && hands_on_what_it_stores(laying->scan))
+		sv_proposal_try(proposal, results, cache, laying->findings);
+	sv_results_overlay(results, cache);
 	sv_json_each(warning, proposal->warnings)
 		sv_findings_note(laying->findings, SV_NO_PLACE, "%s", sv_json_text_peek(warning));
 	mark_old_refusals(laying, proposal);

@@ -193,11 +193,34 @@ static bool add_new_cluster(struct sv_edits *edits, struct sv_scan *scan, struct
 	return true;
 }
 
+/* As kubectl does, by what the server or a CRD among the files says of a custom kind. */
+static void settle_namespaces(const json_t *entries, struct sv_scan *scan)
+{
+	json_auto_t *defined = json_object();
+	sv_json_each(entry, entries)
+		sv_scope_learn(defined, sv_at(entry, "object"));
+	sv_auto_lease lease = sv_cache_lease(scan->access.cache);
+	sv_json_each(entry, entries) {
+		json_t *object = sv_at(entry, "object");
+		struct sv_ref ref = sv_ref_of(object);
+		enum sv_scope scope = sv_scope_infer(defined, object);
+		sv_auto_error unserved = {0};
+		const struct sv_kind *kind =
+			scope ? NULL
+			      : sv_api_kind_peek(lease.api, ref.api_version, ref.kind, &unserved);
+		if (kind)
+			scope = kind->namespaced ? SV_SCOPE_NAMESPACED : SV_SCOPE_CLUSTER;
+		sv_proposal_give_namespace(object, scope, sv_scan_default_namespace_peek(scan));
+	}
+}
+
 bool sv_edits_requested(struct sv_edits *edits, struct sv_changes *changes, struct sv_scan *scan,
 			struct sv_error *err)
 {
 	json_auto_t *unchanged = json_array();
 	json_auto_t *removed = json_array();
+	settle_namespaces(changes->sides.before, scan);
+	settle_namespaces(changes->sides.after, scan);
 	add_difference(edits, unchanged, removed, &changes->sides, scan);
 	json_auto_t *written = by_key(edits->writes, sv_scan_default_namespace_peek(scan));
 	sv_json_each(text, scan->options.deletions)

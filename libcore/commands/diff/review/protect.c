@@ -100,6 +100,18 @@ void sv_protect_plan(const struct sv_cluster_review *cluster)
 	}
 }
 
+void sv_protect_loss(struct sv_review *review, struct sv_place place)
+{
+	if (sv_protect_covers(review, place.object))
+		add_loss(review, place, place.object, "");
+}
+
+bool sv_protect_covers(const struct sv_review *review, struct sv_ref ref)
+{
+	json_auto_t *words = words_of(&review->scan->options);
+	return is_protected(words, ref);
+}
+
 /* Where not even the kinds are known, any word may be one of them. */
 static bool may_be_protected(const json_t *words, const json_t *unlisted)
 {

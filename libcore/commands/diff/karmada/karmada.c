@@ -1,0 +1,73 @@
+#include "commands/diff/karmada/karmada.h"
+
+#include "base/text.h"
+#include "commands/diff/karmada/outlook.h"
+
+static struct sv_karmada_inputs inputs_new(void)
+{
+	return (struct sv_karmada_inputs){.templates = json_object(), .edited = json_object()};
+}
+
+static void inputs_clear(struct sv_karmada_inputs *inputs)
+{
+	sv_policies_clear(&inputs->policies);
+	json_decref(inputs->templates);
+	json_decref(inputs->edited);
+}
+
+static void outlook_clear(struct sv_outlook *outlook)
+{
+	sv_forecasts_clear(&outlook->forecasts);
+	inputs_clear(&outlook->before);
+	inputs_clear(&outlook->after);
+	json_decref(outlook->names);
+	json_decref(outlook->records.members);
+	json_decref(outlook->records.bindings);
+	json_decref(outlook->records.works);
+	json_decref(outlook->records.interpreters);
+}
+
+/* Clusters, interpreters, quotas and the like steer Karmada too. */
+static void doubt_other_settings(const struct sv_changes *changes, struct sv_findings *findings)
+{
+	for (size_t i = 0; i < changes->all.count; i++) {
+		struct sv_proposed *proposed = changes->all.values[i];
+		struct sv_ref ref = sv_ref_from_json(proposed->name);
+		sv_auto_free char *group = sv_group_of(ref.api_version);
+		if (!sv_ends(group, ".karmada.io") || sv_policy_role_of(ref) || proposed->refused)
+			continue;
+		proposed->used = true;
+		sv_findings_gap_format(findings, SV_MANAGEMENT, SV_UNSUPPORTED,
+				       "%s: of Karmada's own kinds, only propagation and override "
+				       "policies are previewed",
+				       proposed->label);
+	}
+}
+
+static void mark_examined(const struct sv_members *members, struct sv_findings *findings)
+{
+	for (size_t i = 0; i < members->count; i++)
+		if (members->all[i]->selected)
+			sv_findings_examined(findings, sv_place_cluster(members->all[i]));
+}
+
+void sv_karmada_preview(struct sv_preview *preview, struct sv_scan *scan,
+			struct sv_findings *findings)
+{
+	sv_auto(outlook_clear) struct sv_outlook outlook = {
+		preview,      scan,
+		findings,     {json_object(), json_object(), json_object()},
+		inputs_new(), inputs_new(),
+		json_object()};
+	doubt_other_settings(&preview->changes, findings);
+	if (!sv_outlook_read(&outlook))
+		return;
+	sv_outlook_read_templates(&outlook);
+	mark_examined(&scan->members, findings);
+	outlook.forecasts = sv_forecasts_make(&outlook.records, &outlook.before, &outlook.after,
+					      scan->options.only_proposed);
+	sv_outlook_note_claims(&outlook);
+	sv_json_each_member(key, name, outlook.names)
+		if (!*scan->run->cancelled)
+			sv_outlook_publish(&outlook, key);
+}

@@ -1,0 +1,29 @@
+/* One preview of a Karmada control plane. */
+#pragma once
+
+#include "commands/diff/preview.h"
+#include "judge/diff/member_step.h"
+
+struct sv_outlook {
+	struct sv_preview *preview;
+	struct sv_scan *scan;
+	struct sv_findings *findings;
+	struct sv_karmada_records records;
+	struct sv_karmada_inputs before; /* without the proposal */
+	struct sv_karmada_inputs after;
+	/* By its key, the reference of each template, and of each that is gone but has Works. */
+	json_t *names;
+	struct sv_forecasts forecasts;
+};
+
+/* Reads the records and the policies. False, with gaps, if any is missing. */
+bool sv_outlook_read(struct sv_outlook *outlook);
+/* Then the templates. Of a kind that cannot be listed it makes stand-ins, which are unread. */
+void sv_outlook_read_templates(struct sv_outlook *outlook);
+
+/* Says which templates each policy gains and loses, and marks the changes that have a bearing. */
+void sv_outlook_note_claims(struct sv_outlook *outlook);
+/* The items, gaps and notes of one template. */
+void sv_outlook_publish(struct sv_outlook *outlook, const char *key);
+/* `unread` is what a stand-in has under SV_UNREAD. */
+void sv_outlook_gap_unread(const struct sv_outlook *outlook, const json_t *unread);

@@ -1,0 +1,257 @@
+/* From one template's steps to items, gaps and notes. */
+#include "base/text.h"
+#include "commands/diff/karmada/outlook.h"
+#include "commands/diff/proposed/location.h"
+#include "commands/diff/review/protect.h"
+#include "commands/diff/review/reach.h"
+#include "doc/prose/phrases.h"
+#include "judge/gate/blame.h"
+#include "judge/stale/leftover.h"
+#include "karmada/policy/schedule.h"
+
+#define MEMBERS_NAMED 5
+
+struct subject {
+	struct sv_outlook *outlook;
+	const char *key;
+	struct sv_ref ref;
+	const struct sv_destiny *before;
+	const struct sv_destiny *after;
+	bool touched;     /* by the proposal */
+	bool selected;    /* by -n and KIND/NAME */
+	bool fails;       /* one of its items fails the gate */
+	json_t *may_gain; /* the members on which the scheduler is yet to decide */
+	json_t *may_lose;
+	json_t *keepers; /* those that lose the Work, and keep their copy */
+};
+
+void sv_outlook_gap_unread(const struct sv_outlook *outlook, const json_t *unread)
+{
+	sv_findings_gap_format(outlook->findings, SV_MANAGEMENT,
+			       sv_code_from_reason(sv_text_at(unread, "reason")), "%s",
+			       sv_text_at(unread, "message"));
+}
+
+static bool is_in_review(const struct subject *subject)
+{
+	return subject->touched || !sv_review_has_proposal(subject->outlook->preview->review);
+}
+
+static void locate_at(const struct subject *subject, json_t *details, const json_t *object)
+{
+	if (object && !sv_at(details, "location"))
+		sv_locate(details, &subject->outlook->preview->changes, sv_ref_of(object), "", 0);
+}
+
+static void locate(const struct subject *subject, json_t *details)
+{
+	const json_t *policies = subject->outlook->after.policies.by_id;
+	const json_t *overrides = sv_at(details, "overrides");
+	/* The last is the one that failed, if any did. */
+	for (size_t i = json_array_size(overrides); i--;)
+		locate_at(subject, details,
+			  sv_at(policies, sv_json_text_peek(json_array_get(overrides, i))));
+	locate_at(subject, details, subject->after->template);
+	locate_at(subject, details, subject->after->policy);
+	const struct sv_destiny *dependent =
+		subject->after->dependent ? subject->after->dependent : subject->before->dependent;
+	if (dependent) {
+		locate_at(subject, details, dependent->template);
+		locate_at(subject, details, dependent->policy);
+	}
+}
+
+static void review_deletion(const struct subject *subject, struct sv_place place)
+{
+	struct sv_outlook *outlook = subject->outlook;
+	sv_protect_loss(outlook->preview->review, place);
+	if (!sv_is_container(place.object))
+		return;
+	sv_auto_free char *what = sv_ref_describe(place.object);
+	sv_findings_topic_note(outlook->findings, place, SV_TOPIC_CONTENTS,
+			       "deleting %s destroys all that belongs to it in the member, "
+			       "Karmada's or not; members are not read",
+			       what);
+	json_auto_t *unlisted = json_pack("[{ss}]", "reason", sv_code_reason_peek(SV_UNSUPPORTED));
+	sv_protect_contents(outlook->preview->review, place, NULL, unlisted, outlook->findings);
+}
+
+static void count_change(struct subject *subject, enum sv_verdict action)
+{
+	struct sv_preview *preview = subject->outlook->preview;
+	const struct sv_options *options = &subject->outlook->scan->options;
+	subject->fails |= sv_finding_fails(options->fail_on, sv_verdict_name_peek(action));
+	if (subject->touched)
+		sv_change_count_add(subject->selected ? &preview->shown : &preview->elsewhere,
+				    options, action);
+}
+
+static void publish_item(const struct subject *subject, const struct sv_member_step *step,
+			 struct sv_place place)
+{
+	struct sv_outlook *outlook = subject->outlook;
+	const struct sv_options *options = &outlook->scan->options;
+	sv_findings_count(outlook->findings, "objects", 1);
+	if (step->action == SV_NO_ACTION && !options->all)
+		return;
+	const struct sv_proposed *proposed =
+		sv_proposed_peek(&outlook->preview->changes, subject->ref);
+	json_t *details = sv_member_step_details(step, options);
+	sv_json_set_text(details, "basis", proposed && proposed->tried ? "server" : "local");
+	if (subject->touched && step->action != SV_NO_ACTION)
+		locate(subject, details);
+	sv_findings_add(outlook->findings, (struct sv_finding){place, step->action, details});
+}
+
+static void publish_doubt(const struct subject *subject, const struct sv_member_step *step,
+			  struct sv_place place)
+{
+	sv_auto_free char *what = sv_ref_describe(subject->ref);
+	place.object = (struct sv_ref){0};
+	if (step->unread)
+		sv_outlook_gap_unread(subject->outlook, step->unread);
+	else
+		sv_findings_gap_format(subject->outlook->findings, place, SV_UNSUPPORTED, "%s: %s",
+				       what, step->doubt);
+}
+
+static void publish_member(struct subject *subject, const struct sv_cluster *member)
+{
+	struct sv_outlook *outlook = subject->outlook;
+	sv_auto(sv_member_step_clear) struct sv_member_step step =
+		sv_member_step_judge(&outlook->forecasts, subject->key, member);
+	struct sv_place place = sv_place_cluster(member);
+	place.profile = step.policy;
+	place.object = subject->ref;
+	bool changes = step.action != SV_NO_VERDICT && step.action != SV_NO_ACTION;
+	bool unknown = step.unread || step.doubt;
+	if (changes)
+		count_change(subject, step.action);
+	if (is_in_review(subject) && (changes || unknown || step.undecided))
+		sv_review_add_reached(outlook->preview->review, member);
+	if (is_in_review(subject) && step.action == SV_WOULD_DELETE)
+		review_deletion(subject, place);
+	if (step.undecided)
+		json_array_append_new(step.work ? subject->may_lose : subject->may_gain,
+				      sv_json_string(member->name));
+	if (step.keeps_copy)
+		json_array_append_new(subject->keepers, sv_json_string(member->name));
+	if (subject->selected && unknown)
+		publish_doubt(subject, &step, place);
+	if (subject->selected && step.action != SV_NO_VERDICT)
+		publish_item(subject, &step, place);
+}
+
+static void remark(const struct subject *subject, bool is_gap, const char *text)
+{
+	const json_t *policy =
+		sv_destiny_policy_peek(subject->after->template ? subject->after : subject->before);
+	sv_auto_free char *id = policy ? sv_policy_id(sv_ref_of(policy)) : NULL;
+	sv_auto_free char *what = sv_ref_describe(subject->ref);
+	struct sv_place place = {is_gap ? SV_MANAGEMENT.cluster : NULL, .profile = id};
+	if (is_gap)
+		sv_findings_gap_format(subject->outlook->findings, place, SV_UNSUPPORTED, "%s: %s",
+				       what, text);
+	else
+		sv_findings_note(subject->outlook->findings, place, "%s: %s", what, text);
+}
+
+/* It is a gap if the gate might otherwise pass what it is meant to stop. */
+static void publish_undecided(const struct subject *subject, const json_t *members,
+			      enum sv_verdict action)
+{
+	const struct sv_outlook *outlook = subject->outlook;
+	bool loses = action == SV_WOULD_DELETE;
+	bool is_protected = loses && sv_protect_covers(outlook->preview->review, subject->ref);
+	if (!json_array_size(members) || (!subject->selected && !is_protected))
+		return;
+	bool stops = sv_finding_fails(outlook->scan->options.fail_on, sv_verdict_name_peek(action));
+	sv_auto_free char *some = sv_phrase_some(members, MEMBERS_NAMED, ", ");
+	sv_auto_free char *text =
+		sv_format("%s may or may not %s it, since %s", some, loses ? "lose" : "get",
+			  sv_forecasts_open_peek(&outlook->forecasts, subject->key));
+	remark(subject, is_protected || (stops && (loses || !subject->fails)), text);
+}
+
+/* What could not be scheduled without the proposal either is for `health` to report. */
+static void publish_fault(struct subject *subject)
+{
+	const json_t *recorded = sv_at(subject->outlook->records.bindings, subject->key);
+	sv_auto_free char *text = sv_format("it cannot be scheduled: %s", subject->after->fault);
+	if (subject->touched &&
+	    (subject->before->fault || sv_binding_fails_to_schedule(recorded))) {
+		remark(subject, false, text);
+		return;
+	}
+	count_change(subject, SV_WOULD_FAIL);
+	struct sv_finding error = sv_management_error(subject->ref, text);
+	locate_at(subject, error.details, subject->after->policy);
+	locate_at(subject, error.details, subject->after->template);
+	sv_findings_add(subject->outlook->findings, error);
+}
+
+static void publish_remarks(struct subject *subject)
+{
+	if (subject->after->fault)
+		publish_fault(subject);
+	if (subject->after->unknown_dependencies)
+		remark(subject, true, subject->after->unknown_dependencies);
+	sv_auto_free char *keepers = sv_phrase_some(subject->keepers, MEMBERS_NAMED, ", ");
+	sv_auto_free char *kept = sv_format(
+		"by preserveResourcesOnDeletion it stays in %s, no longer managed", keepers);
+	if (json_array_size(subject->keepers))
+		remark(subject, false, kept);
+}
+
+/* KIND/NAME may also name its policy. */
+static bool is_selected(const struct subject *subject)
+{
+	struct sv_selection *selection = subject->outlook->scan->selection;
+	bool selected = sv_selects_object(selection, subject->ref);
+	const json_t *policies[] = {sv_destiny_policy_peek(subject->before),
+				    sv_destiny_policy_peek(subject->after)};
+	for (size_t i = 0; selection->objects.count && i < SV_COUNT(policies); i++)
+		selected |= policies[i] && sv_selects_object(selection, sv_ref_of(policies[i]));
+	return selected;
+}
+
+static void add_keys(json_t *set, const json_t *object)
+{
+	sv_json_each_member(key, value, object)
+		json_object_set_new(set, key, json_true());
+}
+
+void sv_outlook_publish(struct sv_outlook *outlook, const char *key)
+{
+	const struct sv_forecasts *forecasts = &outlook->forecasts;
+	json_auto_t *may_gain = json_array();
+	json_auto_t *may_lose = json_array();
+	json_auto_t *keepers = json_array();
+	struct subject subject = {outlook,
+				  key,
+				  sv_ref_from_json(sv_at(outlook->names, key)),
+				  sv_forecast_peek(&forecasts->at_once.before, key),
+				  sv_forecast_peek(&forecasts->at_once.after, key),
+				  sv_forecasts_differ(forecasts, key),
+				  .may_gain = may_gain,
+				  .may_lose = may_lose,
+				  .keepers = keepers};
+	subject.selected = is_selected(&subject);
+	if (!subject.touched && forecasts->only_proposed)
+		return;
+	json_auto_t *concerned = json_object();
+	add_keys(concerned, sv_at(outlook->records.works, key));
+	add_keys(concerned, subject.after->targets);
+	add_keys(concerned, sv_forecast_peek(&forecasts->eventually.after, key)->targets);
+	json_auto_t *names = sv_json_sorted_keys(concerned);
+	sv_json_each(name, names) {
+		const struct sv_cluster *member =
+			sv_members_find_peek(&outlook->scan->members, json_string_value(name));
+		if (member && member->selected)
+			publish_member(&subject, member);
+	}
+	if (subject.selected)
+		publish_remarks(&subject);
+	publish_undecided(&subject, may_gain, SV_WOULD_CREATE);
+	publish_undecided(&subject, may_lose, SV_WOULD_DELETE);
+}

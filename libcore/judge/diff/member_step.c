@@ -1,0 +1,331 @@
+#include "judge/diff/member_step.h"
+
+#include "base/text.h"
+#include "doc/masking/embedded.h"
+#include "doc/pointer.h"
+#include "judge/diff/text.h"
+#include "karmada/policy/claim.h"
+#include "karmada/policy/manifest.h"
+#include "patch/immutable.h"
+
+/* One template in one member, by one pair of forecasts. */
+struct view {
+	const struct sv_forecast_pair *pair;
+	bool only_proposed;
+	const char *key;
+	const struct sv_cluster *member;
+	const struct sv_destiny *before;
+	const struct sv_destiny *after;
+};
+
+struct sv_forecasts sv_forecasts_make(const struct sv_karmada_records *records,
+				      const struct sv_karmada_inputs *before,
+				      const struct sv_karmada_inputs *after, bool only_proposed)
+{
+	return (struct sv_forecasts){
+		{sv_forecast_make(records, before, false), sv_forecast_make(records, after, false)},
+		{sv_forecast_make(records, before, true), sv_forecast_make(records, after, true)},
+		only_proposed};
+}
+
+void sv_forecasts_clear(struct sv_forecasts *forecasts)
+{
+	sv_forecast_clear(&forecasts->at_once.before);
+	sv_forecast_clear(&forecasts->at_once.after);
+	sv_forecast_clear(&forecasts->eventually.before);
+	sv_forecast_clear(&forecasts->eventually.after);
+}
+
+static bool pair_differs(const struct sv_forecast_pair *pair, const char *key)
+{
+	const struct sv_destiny *before = sv_forecast_peek(&pair->before, key);
+	const struct sv_destiny *after = sv_forecast_peek(&pair->after, key);
+	return before->template != after->template || after->overridden_anew ||
+	       before->frozen != after->frozen || !sv_json_equal(before->binding, after->binding);
+}
+
+bool sv_forecasts_differ(const struct sv_forecasts *forecasts, const char *key)
+{
+	return pair_differs(&forecasts->at_once, key) || pair_differs(&forecasts->eventually, key);
+}
+
+const char *sv_forecasts_open_peek(const struct sv_forecasts *forecasts, const char *key)
+{
+	const char *open = sv_forecast_peek(&forecasts->at_once.after, key)->open;
+	return sv_or(open, sv_or(sv_forecast_peek(&forecasts->eventually.after, key)->open,
+				 "it goes wherever what needs it is scheduled"));
+}
+
+void sv_member_step_clear(struct sv_member_step *step)
+{
+	sv_delivery_clear(&step->before);
+	sv_delivery_clear(&step->after);
+	free(step->policy);
+	free(step->message);
+	free(step->doubt);
+	json_decref(step->notes);
+}
+
+static SV_PRINTF(2) void note(struct sv_member_step *step, const char *format, ...)
+{
+	sv_auto_free char *text = SV_FORMATTED(format);
+	sv_json_add_unique(step->notes, text);
+}
+
+static bool is_rewritten(const struct view *view)
+{
+	return view->after->overridden_anew || view->before->template != view->after->template;
+}
+
+/* A failure that is there without the proposal keeps the proposal from arriving. */
+static void judge_failure(struct sv_member_step *step, const struct view *view)
+{
+	if (sv_equal(step->before.failure, step->after.failure)) {
+		const char *member = view->member->name;
+		if (is_rewritten(view) || !sv_json_equal(sv_at(view->before->targets, member),
+							 sv_at(view->after->targets, member)))
+			step->doubt = sv_format("an override fails without the proposal too: %s",
+						step->after.failure);
+		return;
+	}
+	step->action = SV_WOULD_FAIL;
+	step->message =
+		sv_format("%s; %s", step->after.failure,
+			  step->work ? "the member stays as it is" : "the member gets nothing");
+}
+
+/* The Work's own setting counts, and a setting that the same edit takes away may be gone first. */
+static void judge_loss(struct sv_member_step *step, const struct view *view)
+{
+	if (!step->work || step->before.presence == SV_NOT_DELIVERED)
+		return;
+	bool scheduled_away = view->after->template && !view->after->dependent &&
+			      sv_at(view->after->binding, "spec", "placement");
+	step->keeps_copy =
+		sv_true_at(step->work, "preserved") && (!scheduled_away || view->after->preserved);
+	step->action = step->keeps_copy ? SV_NO_ACTION : SV_WOULD_DELETE;
+	if (!step->keeps_copy && view->after->preserved)
+		note(step, "apply preserveResourcesOnDeletion on its own first, if it is to stay");
+}
+
+static void judge_unknown(struct sv_member_step *step, const struct view *view)
+{
+	bool moves = step->before.presence != step->after.presence;
+	bool in_question = moves || !view->only_proposed || is_rewritten(view);
+	const json_t *unread = sv_at(view->after->template, SV_UNREAD);
+	if (unread && moves && view->after->works && step->after.presence == SV_DELIVERED)
+		step->action = SV_WOULD_CREATE; /* its other Works show that it exists */
+	else if (unread && in_question)
+		step->unread = unread;
+	else if (!unread)
+		step->doubt = sv_copy(view->after->doubt);
+}
+
+/* A member would refuse it for good, and Karmada does not delete and create. */
+static void judge_update(struct sv_member_step *step)
+{
+	json_auto_t *recorded = sv_work_record_manifest(step->work);
+	sv_auto(sv_immutable_clear) struct sv_immutable change =
+		sv_immutable_find(recorded, step->after.manifest);
+	const json_t *value =
+		change.pointer ? sv_pointer_peek(step->after.manifest, change.pointer) : NULL;
+	bool refused = change.message && sv_true_at(step->work, "dispatched") &&
+		       !sv_equal(sv_json_text_peek(value), SV_UNKNOWN_SHARE);
+	step->action = refused ? SV_WOULD_FAIL : SV_WOULD_UPDATE;
+	step->message = refused ? sv_copy(change.message) : NULL;
+}
+
+static void judge_manifests(struct sv_member_step *step)
+{
+	bool differs = !sv_json_equal(step->before.manifest, step->after.manifest);
+	if (!step->work) {
+		if (step->after.presence == SV_DELIVERED)
+			step->action = differs ? SV_WOULD_CREATE : SV_NO_ACTION;
+	} else if (differs) {
+		judge_update(step);
+	} else if (!step->undecided) {
+		step->action = SV_NO_ACTION;
+	}
+}
+
+/* The control plane keeps no record of what a member got before its dispatch was suspended. */
+static void judge_resumption(struct sv_member_step *step, const struct view *view)
+{
+	if (!step->work || !step->before.suspended || step->after.suspended ||
+	    (step->action != SV_NO_ACTION && step->action != SV_WOULD_UPDATE))
+		return;
+	step->action = sv_true_at(step->work, "dispatched") ? SV_WOULD_UPDATE : SV_WOULD_CREATE;
+	sv_auto_free char *word = sv_place_cluster_word(view->member);
+	if (step->action == SV_WOULD_UPDATE)
+		note(step,
+		     "dispatch resumes, so all that waited arrives, if anything did; kubectl "
+		     "sveltos drift -c %s --all shows it",
+		     word);
+}
+
+static struct sv_delivery starting_point(const struct view *view, const json_t *work)
+{
+	if (!view->only_proposed)
+		return sv_delivery_recorded(work);
+	return sv_delivery_forecast(&view->pair->before, view->key, view->member->name);
+}
+
+/* Where the forecast without the proposal has no manifest, the Work's is the next best. */
+static void fall_back_on_work(struct sv_member_step *step, const struct view *view)
+{
+	const json_t *unread = sv_at(view->before->template, SV_UNREAD);
+	if (step->work && !view->after->frozen &&
+	    sv_code_from_reason(sv_text_at(unread, "reason")) == SV_NOT_IN_SNAPSHOT)
+		step->unread =
+			unread; /* a snapshot masks the Work where it withholds the template */
+	else if (!step->before.manifest)
+		step->before.manifest = sv_work_record_manifest(step->work);
+}
+
+static void judge(struct sv_member_step *step, const struct view *view)
+{
+	step->undecided = step->after.presence == SV_PERHAPS_DELIVERED;
+	if (step->after.failure) {
+		judge_failure(step, view);
+	} else if (step->after.presence == SV_NOT_DELIVERED) {
+		judge_loss(step, view);
+	} else if (!step->after.manifest) {
+		judge_unknown(step, view);
+	} else {
+		fall_back_on_work(step, view);
+		if (!step->unread)
+			judge_manifests(step);
+		judge_resumption(step, view);
+	}
+}
+
+static bool is_change(const struct sv_member_step *step)
+{
+	return step->action != SV_NO_VERDICT && step->action != SV_NO_ACTION;
+}
+
+static void hold_for(struct sv_member_step *step, const char *why)
+{
+	step->held = true;
+	note(step, "%s", why);
+}
+
+static void explain(struct sv_member_step *step, const struct view *view)
+{
+	bool loses = step->after.presence == SV_NOT_DELIVERED && !step->after.failure;
+	const struct sv_destiny *destiny = view->after;
+	if (loses && !sv_destiny_policy_peek(destiny))
+		destiny = view->before;
+	const json_t *policy = sv_destiny_policy_peek(destiny);
+	/* Of a template that is gone already, only the binding still tells. */
+	struct sv_ref named =
+		policy ? sv_ref_of(policy)
+		       : sv_claim_recorded(sv_at(view->pair->after.records->bindings, view->key));
+	step->policy = *named.name ? sv_policy_id(named) : NULL;
+	if (!is_change(step))
+		return;
+	if (!destiny->policy && destiny->dependent) {
+		sv_auto_free char *dependent =
+			sv_ref_describe(sv_ref_of(destiny->dependent->template));
+		note(step, "a dependency of %s", dependent);
+	}
+	if (sv_equal(sv_text_at(step->after.manifest, "spec", "replicas"), SV_UNKNOWN_SHARE) ||
+	    sv_equal(sv_text_at(step->after.manifest, "spec", "parallelism"), SV_UNKNOWN_SHARE))
+		note(step, "its share is unknown, since %s",
+		     sv_or(destiny->open, "its dependents' is"));
+	if (destiny->needs_room)
+		note(step, "no replica moves if the scheduler finds too little capacity");
+	if (step->action == SV_WOULD_FAIL)
+		return;
+	if (step->after.suspended)
+		hold_for(step, "dispatch is suspended, so only the Work changes");
+	if (!view->member->ready)
+		hold_for(step, "the member is not ready, so this waits for it");
+}
+
+static struct sv_member_step step_by(const struct sv_forecasts *forecasts,
+				     const struct sv_forecast_pair *pair, const char *key,
+				     const struct sv_cluster *member)
+{
+	const struct view view = {pair,
+				  forecasts->only_proposed,
+				  key,
+				  member,
+				  sv_forecast_peek(&pair->before, key),
+				  sv_forecast_peek(&pair->after, key)};
+	const json_t *work = sv_at(pair->after.records->works, key, member->name);
+	struct sv_member_step step = {SV_NO_VERDICT, work, starting_point(&view, work),
+				      sv_delivery_forecast(&pair->after, key, member->name),
+				      .notes = json_array()};
+	step.secret = sv_object_is_secret(view.after->template) ||
+		      sv_object_is_secret(step.before.manifest) ||
+		      sv_object_is_secret(step.after.manifest);
+	judge(&step, &view);
+	explain(&step, &view);
+	return step;
+}
+
+static const char *hold_peek(const struct sv_forecast *forecast, const char *key)
+{
+	const struct sv_destiny *destiny = sv_forecast_peek(forecast, key);
+	return destiny->hold || !destiny->dependent ? destiny->hold : destiny->dependent->hold;
+}
+
+static bool says_something(const struct sv_member_step *step)
+{
+	return is_change(step) || step->undecided || step->keeps_copy || step->unread ||
+	       step->doubt;
+}
+
+struct sv_member_step sv_member_step_judge(const struct sv_forecasts *forecasts, const char *key,
+					   const struct sv_cluster *member)
+{
+	struct sv_member_step step = step_by(forecasts, &forecasts->at_once, key, member);
+	const char *hold = sv_or(hold_peek(&forecasts->at_once.after, key),
+				 hold_peek(&forecasts->eventually.after, key));
+	if (!hold || (says_something(&step) && step.action != SV_WOULD_UPDATE))
+		return step;
+	struct sv_member_step later = step_by(forecasts, &forecasts->eventually, key, member);
+	/* What comes at once is shown, unless that would hide a deletion. */
+	if (says_something(&step) ? later.action != SV_WOULD_DELETE : !says_something(&later)) {
+		sv_member_step_clear(&later);
+		return step;
+	}
+	sv_member_step_clear(&step);
+	hold_for(&later, hold);
+	return later;
+}
+
+/* Of a Secret only the keys are shown. Other objects may hold Secrets' manifests as text. */
+static char *diff_of(const struct sv_member_step *step, const json_t *before, const json_t *after,
+		     const struct sv_options *options)
+{
+	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
+	sv_auto_mask mask = {0};
+	if (!options->show_secrets) {
+		sv_embedded_register(secrets, before);
+		sv_embedded_register(secrets, after);
+		sv_mask_add_unrendered(&mask, before ? before : after, !step->secret, secrets);
+	}
+	return sv_diff_objects(options, &mask, before, after);
+}
+
+json_t *sv_member_step_details(const struct sv_member_step *step, const struct sv_options *options)
+{
+	json_t *details = json_object();
+	sv_json_set_text(details, "message", step->message);
+	if (json_array_size(step->after.overrides))
+		json_object_set(details, "overrides", step->after.overrides);
+	if (json_array_size(step->notes))
+		json_object_set(details, "notes", step->notes);
+	if (step->held)
+		json_object_set_new(details, "held", json_true());
+	const json_t *before = step->action == SV_WOULD_CREATE ? NULL : step->before.manifest;
+	const json_t *after = step->after.manifest;
+	if (is_change(step) && !step->after.failure && (before || after) &&
+	    ((before && after) || options->full)) {
+		sv_auto_free char *diff = diff_of(step, before, after, options);
+		sv_json_set_text(details, "diff", diff);
+	}
+	return details;
+}

@@ -1,0 +1,49 @@
+/* What would happen to one template in one of Karmada's members. Pure. */
+#pragma once
+
+#include "fleet/fleet.h"
+#include "karmada/policy/delivery.h"
+#include "options/verdicts.h"
+
+struct sv_forecast_pair {
+	struct sv_forecast before; /* without the proposal */
+	struct sv_forecast after;
+};
+
+struct sv_forecasts {
+	struct sv_forecast_pair at_once;
+	struct sv_forecast_pair eventually; /* once nothing is held back */
+	bool only_proposed;                 /* otherwise changes start from the Works */
+};
+
+struct sv_forecasts sv_forecasts_make(const struct sv_karmada_records *records,
+				      const struct sv_karmada_inputs *before,
+				      const struct sv_karmada_inputs *after, bool only_proposed);
+void sv_forecasts_clear(struct sv_forecasts *forecasts);
+/* Whether the proposal may change anything for this template. */
+bool sv_forecasts_differ(const struct sv_forecasts *forecasts, const char *key);
+/* What decides the rest of its schedule, or of a dependent's. */
+const char *sv_forecasts_open_peek(const struct sv_forecasts *forecasts, const char *key);
+
+struct sv_member_step {
+	enum sv_verdict action; /* none when it is not known, or there is nothing to speak of */
+	const json_t *work;     /* its record, or NULL */
+	struct sv_delivery before;
+	struct sv_delivery after;
+	char *policy; /* the id of the one that takes it there, or NULL */
+	char *message;
+	json_t *notes;
+	bool held;
+	bool secret;
+	bool undecided;  /* the scheduler is yet to say whether the member has it */
+	bool keeps_copy; /* only the Work goes */
+	/* Why the step is not known, or NULL. */
+	const json_t *unread; /* a stand-in's SV_UNREAD */
+	char *doubt;
+};
+
+struct sv_member_step sv_member_step_judge(const struct sv_forecasts *forecasts, const char *key,
+					   const struct sv_cluster *member);
+void sv_member_step_clear(struct sv_member_step *step);
+/* The keys of its item, masked, but for "basis" and "location". */
+json_t *sv_member_step_details(const struct sv_member_step *step, const struct sv_options *options);

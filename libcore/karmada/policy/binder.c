@@ -1,0 +1,238 @@
+#include "karmada/policy/binder.h"
+
+#include "base/text.h"
+#include "karmada/binding.h"
+#include "karmada/policy/claim.h"
+#include "karmada/policy/delivery.h"
+#include "karmada/policy/interpreters.h"
+#include "karmada/policy/placement.h"
+#include "karmada/policy/schedule.h"
+#include "karmada/policy/workload.h"
+
+#define SKIP_LABEL "namespace.karmada.io/skip-auto-propagation"
+
+struct binder {
+	struct sv_destiny *destiny;
+	const struct sv_forecast *forecast;
+	const json_t *recorded; /* its present binding, or NULL */
+	const json_t *stored;   /* the template as the server has it, or NULL */
+};
+
+json_t *sv_binding_for(const json_t *template)
+{
+	json_t *resource = sv_ref_to_json(sv_ref_of(template));
+	sv_json_copy_member(resource, sv_at(template, "metadata"), "uid");
+	return json_pack("{s{ss} s{so}}", "metadata", "namespace", sv_object_namespace(template),
+			 "spec", "resource", resource);
+}
+
+static const json_t *earlier_peek(const struct binder *binder, const json_t *policy)
+{
+	sv_auto_free char *key = sv_ref_key(sv_ref_of(policy));
+	return sv_at(binder->forecast->inputs->edited, key);
+}
+
+/* Takes over `why`. Says whether the forecast has to wait for that. */
+static bool hold(const struct binder *binder, char *why)
+{
+	free(binder->destiny->hold);
+	binder->destiny->hold = why;
+	return !binder->forecast->ignores_holds;
+}
+
+static bool may_preempt(const struct binder *binder, struct sv_claim claim)
+{
+	const json_t *was = earlier_peek(binder, claim.holder);
+	return claim.preemptor &&
+	       (earlier_peek(binder, claim.preemptor) ||
+		(was && sv_integer_at(was, "spec", "priority") >
+				sv_integer_at(claim.preemptor, "spec", "priority")));
+}
+
+/* Whether the policy's spec reaches the binding. */
+static bool is_active(const struct binder *binder, struct sv_claim claim)
+{
+	const struct sv_destiny *destiny = binder->destiny;
+	sv_auto_free char *id = sv_policy_id(sv_ref_of(destiny->policy));
+	const char *awaited =
+		sv_policy_awaited_peek(&binder->forecast->inputs->policies, destiny->policy);
+	if (awaited)
+		return !hold(binder, sv_format("%s waits for the override policy %s, which its "
+					       "dependentOverrides name",
+					       id, awaited));
+	/* One that another policy lets go is taken up at once. */
+	bool passed_on = *sv_claim_recorded(destiny->template).name && claim.holder != claim.policy;
+	return !sv_policy_is_lazy(destiny->policy) || destiny->edited || passed_on ||
+	       !hold(binder,
+		     sv_format("%s is Lazy, so this comes with the next edit of the template", id));
+}
+
+/* Sets the policy, and says whether Karmada writes the binding from it. */
+static bool follow_claim(const struct binder *binder)
+{
+	struct sv_destiny *destiny = binder->destiny;
+	struct sv_claim claim =
+		sv_claim_decide(&binder->forecast->inputs->policies, destiny->template);
+	sv_auto_free char *holder = sv_policy_id(sv_ref_of(claim.holder));
+	destiny->policy = claim.holder;
+	if (claim.holder && claim.holder != claim.policy && !earlier_peek(binder, claim.holder) &&
+	    hold(binder, sv_format("%s no longer selects the template, but lets go of it only with "
+				   "its own next edit",
+				   holder)))
+		return false;
+	destiny->policy = claim.policy;
+	if (may_preempt(binder, claim) &&
+	    !hold(binder, sv_format("it is taken from %s only if Karmada runs with the feature "
+				    "gate PolicyPreemption, which is off by default",
+				    holder)))
+		destiny->policy = claim.preemptor;
+	if (destiny->policy)
+		return is_active(binder, claim);
+	if (sv_at(binder->recorded, "spec", "placement") &&
+	    sv_template_is_claimable(destiny->template))
+		hold(binder, sv_copy("no policy selects the template, so its edits do not arrive"));
+	return false;
+}
+
+/* Most interpreters use spec.replicas, which the present binding and Works then bear out. */
+static bool shows_share_in_spec(const struct binder *binder)
+{
+	const json_t *spec = sv_at(binder->recorded, "spec");
+	if (!sv_integer_at(spec, "replicas") || !json_array_size(sv_at(spec, "clusters")) ||
+	    !sv_json_equal(sv_at(spec, "replicas"), sv_at(binder->stored, "spec", "replicas")))
+		return false;
+	sv_json_each(cluster, sv_at(spec, "clusters")) {
+		json_auto_t *manifest = sv_work_record_manifest(
+			sv_at(binder->destiny->works, sv_text_at(cluster, "name")));
+		if (!sv_json_equal(sv_at(manifest, "spec", "replicas"), sv_at(cluster, "replicas")))
+			return false;
+	}
+	return true;
+}
+
+static void measure(const struct binder *binder)
+{
+	struct sv_destiny *destiny = binder->destiny;
+	const json_t *template = destiny->template;
+	json_t *spec = sv_at(destiny->binding, "spec");
+	if (sv_is_unread(template))
+		return;
+	if (!sv_kind_is_interpreted(binder->forecast->records->interpreters, sv_ref_of(template),
+				    SV_INTERPRETS_REPLICAS) &&
+	    (sv_workload_measure(template, destiny->binding) ||
+	     !sv_binding_is_workload(destiny->binding)))
+		return;
+	destiny->share_in_spec = shows_share_in_spec(binder);
+	if (destiny->share_in_spec)
+		sv_json_copy_member(spec, sv_at(template, "spec"), "replicas");
+	else if (!binder->recorded)
+		json_object_set_new(spec, "replicas", json_integer(1)); /* any, but some */
+	bool undivided = !sv_binding_divides(destiny->binding) ||
+			 json_array_size(sv_at(spec, "components")) > 1 ||
+			 (!destiny->edited && !sv_binding_is_workload(destiny->binding));
+	if (!destiny->share_in_spec && !undivided)
+		destiny->doubt = sv_format("an interpreter may divide the replicas of a %s",
+					   sv_object_kind(template));
+}
+
+static void add_cluster(json_t *binding, const char *name, const json_t *replicas, bool candidate)
+{
+	json_array_append_new(sv_json_ensure_array_peek(sv_at(binding, "spec"), "clusters"),
+			      json_pack("{ss so* so*}", "name", name, "replicas",
+					json_deep_copy(replicas), "candidate",
+					candidate ? json_true() : NULL));
+}
+
+static void schedule(const struct binder *binder)
+{
+	struct sv_destiny *destiny = binder->destiny;
+	json_t *binding = destiny->binding;
+	sv_auto(sv_schedule_clear) struct sv_schedule result =
+		sv_schedule_predict(binding, binder->forecast->records->members);
+	json_object_del(sv_at(binding, "spec"), "clusters");
+	sv_json_each_member(member, share, result.shares)
+		add_cluster(binding, member, share, false);
+	sv_json_each(member, result.candidates)
+		add_cluster(binding, json_string_value(member),
+			    sv_binding_divides(binding) ? json_null()
+							: sv_at(binding, "spec", "replicas"),
+			    true);
+	destiny->needs_room = result.needs_room;
+	*(result.outcome == SV_SCHEDULE_OPEN ? &destiny->open : &destiny->fault) =
+		sv_copy(result.reason);
+}
+
+/* Unless the binding changes, the scheduler has had its say, even if that was a failure. */
+static bool is_due_for_scheduling(const struct binder *binder)
+{
+	const struct sv_destiny *destiny = binder->destiny;
+	const json_t *recorded = binder->recorded;
+	json_auto_t *lag = sv_binding_lag(recorded, destiny->policy);
+	bool unseen = sv_integer_at(recorded, "status", "schedulerObservedGeneration") <
+		      sv_integer_at(recorded, "metadata", "generation");
+	return json_array_size(lag) || destiny->edited ||
+	       (unseen && !sv_binding_fails_to_schedule(recorded)) ||
+	       sv_integer_at(destiny->binding, "spec", "replicas") !=
+		       sv_integer_at(recorded, "spec", "replicas");
+}
+
+static bool opts_out(const json_t *namespace)
+{
+	sv_auto_free char *skip = sv_lower(sv_object_label(namespace, SKIP_LABEL));
+	return sv_equal(skip, "true");
+}
+
+/* A Namespace goes to every member, with no policy. */
+static void spread_namespace(const struct binder *binder)
+{
+	struct sv_destiny *destiny = binder->destiny;
+	const char *name = sv_object_name(destiny->template);
+	/* Karmada's flags can name further Namespaces to leave alone. */
+	bool left_alone = binder->stored && !opts_out(binder->stored) && !destiny->works;
+	if (left_alone || opts_out(destiny->template) || sv_equal(name, "default") ||
+	    sv_namespace_is_skipped(name)) {
+		destiny->frozen = true;
+		return;
+	}
+	destiny->binding = sv_binding_for(destiny->template);
+	sv_json_each_member(member, cluster, binder->forecast->records->members)
+		if (!sv_object_is_deleting(cluster))
+			add_cluster(destiny->binding, member, NULL, false);
+	destiny->frozen =
+		!destiny->edited && !destiny->overridden_anew &&
+		hold(binder, sv_copy("Karmada writes a Namespace again only when it is edited, or "
+				     "an override policy that names its kind"));
+}
+
+void sv_destiny_bind(struct sv_destiny *destiny, const struct sv_forecast *forecast,
+		     const char *key)
+{
+	const json_t *earlier = sv_at(forecast->inputs->edited, key);
+	const struct binder binder = {destiny, forecast, sv_at(forecast->records->bindings, key),
+				      json_is_null(earlier) ? NULL
+				      : earlier             ? earlier
+							    : destiny->template};
+	bool active = follow_claim(&binder);
+	if (!active && !binder.recorded && sv_object_is(destiny->template, "", "Namespace")) {
+		spread_namespace(&binder);
+		return;
+	}
+	if (binder.recorded || active)
+		destiny->binding = binder.recorded ? json_deep_copy(binder.recorded)
+						   : sv_binding_for(destiny->template);
+	json_object_del(sv_at(destiny->binding, "spec"), "requiredBy");
+	if (active)
+		sv_binding_follow(destiny->binding, destiny->policy);
+	destiny->frozen =
+		!active && destiny->hold && !forecast->ignores_holds && !destiny->overridden_anew;
+	destiny->preserved = sv_at(destiny->binding, "spec", "placement") &&
+			     sv_true_at(destiny->binding, "spec", "preserveResourcesOnDeletion");
+	if (!active)
+		return;
+	measure(&binder);
+	const char *served = sv_binding_template(destiny->binding).api_version;
+	if (!destiny->doubt && !sv_equal(served, sv_text_at(destiny->template, "apiVersion")))
+		destiny->doubt = sv_format("Karmada reads it as %s; write that version", served);
+	if (is_due_for_scheduling(&binder))
+		schedule(&binder);
+}

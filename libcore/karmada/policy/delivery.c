@@ -1,0 +1,86 @@
+#include "karmada/policy/delivery.h"
+
+#include "base/text.h"
+#include "doc/json_text.h"
+#include "karmada/binding.h"
+#include "karmada/policy/claim.h"
+#include "karmada/policy/manifest.h"
+#include "karmada/policy/placement.h"
+
+json_t *sv_work_record(const json_t *work)
+{
+	json_auto_t *content = sv_manifest_content(
+		json_array_get(sv_at(work, "spec", "workload", "manifests"), 0));
+	sv_auto_free char *text = sv_json_dump(content ? content : json_null(), SV_JSON_PLAIN);
+	return json_pack("{so sb sb sb}", "manifest", sv_json_string(text), "suspended",
+			 sv_true_at(work, "spec", "suspendDispatching"), "preserved",
+			 sv_true_at(work, "spec", "preserveResourcesOnDeletion"), "dispatched",
+			 sv_object_condition_peek(work, "Applied") != NULL);
+}
+
+json_t *sv_work_record_manifest(const json_t *record)
+{
+	const char *text = sv_text_at(record, "manifest");
+	sv_auto_error ignored = {0};
+	return record ? sv_json_parse_own(text, strlen(text), &ignored) : NULL;
+}
+
+struct sv_delivery sv_delivery_recorded(const json_t *record)
+{
+	return (struct sv_delivery){record ? SV_DELIVERED : SV_NOT_DELIVERED,
+				    sv_work_record_manifest(record),
+				    .suspended = sv_true_at(record, "suspended")};
+}
+
+static json_t *predict(const struct sv_forecast *forecast, const struct sv_destiny *destiny,
+		       const char *member, json_t *overrides, struct sv_error *err)
+{
+	json_auto_t *template = json_deep_copy(destiny->template);
+	/* An override may add to the labels and annotations that only the claim brings. */
+	if (destiny->policy)
+		sv_claim_record(template, destiny->policy);
+	if (destiny->share_in_spec)
+		sv_manifest_set_count(template, "replicas",
+				      sv_at(destiny->targets, member, "replicas"));
+	return sv_manifest_predict(
+		(struct sv_manifest_inputs){template, destiny->binding,
+					    sv_at(forecast->records->members, member),
+					    &forecast->inputs->policies},
+		overrides, err);
+}
+
+struct sv_delivery sv_delivery_forecast(const struct sv_forecast *forecast, const char *key,
+					const char *member)
+{
+	const struct sv_destiny *destiny = sv_forecast_peek(forecast, key);
+	const json_t *work = sv_at(destiny->works, member);
+	const json_t *target = sv_at(destiny->targets, member);
+	/* Karmada writes no Work for a member that is gone, nor for one that it has left. */
+	if (destiny->frozen ||
+	    (target ? !sv_at(forecast->records->members, member)
+		    : sv_binding_eviction_peek(destiny->binding, member) != NULL))
+		return sv_delivery_recorded(work);
+	if (!target)
+		return (struct sv_delivery){SV_NOT_DELIVERED};
+	struct sv_delivery delivery = {sv_at(target, "candidate") ? SV_PERHAPS_DELIVERED
+								  : SV_DELIVERED,
+				       .overrides = json_array(),
+				       .suspended = sv_binding_suspends(destiny->binding, member)};
+	if (destiny->doubt || sv_is_unread(destiny->template))
+		return delivery;
+	sv_auto_error err = {0};
+	delivery.manifest = predict(forecast, destiny, member, delivery.overrides, &err);
+	if (delivery.manifest)
+		return delivery;
+	struct sv_delivery stuck = sv_delivery_recorded(work);
+	stuck.overrides = delivery.overrides;
+	stuck.failure = sv_copy(err.text);
+	return stuck;
+}
+
+void sv_delivery_clear(struct sv_delivery *delivery)
+{
+	json_decref(delivery->manifest);
+	json_decref(delivery->overrides);
+	free(delivery->failure);
+}

@@ -1,0 +1,31 @@
+/* What one member has of one template: by its Work, or by a forecast. */
+#pragma once
+
+#include "karmada/policy/forecast.h"
+
+/* What is needed of a Work. The manifest is kept as text, which is a tenth of the size. */
+json_t *sv_work_record(const json_t *work);
+/* Its sv_manifest_content(). NULL for NULL. */
+json_t *sv_work_record_manifest(const json_t *record);
+
+enum sv_presence {
+	SV_NOT_DELIVERED,
+	SV_PERHAPS_DELIVERED, /* the scheduler is yet to decide */
+	SV_DELIVERED,
+};
+
+struct sv_delivery {
+	enum sv_presence presence;
+	json_t *manifest;  /* NULL when there is none, or it is not known */
+	json_t *overrides; /* the ids of the policies that shape it, or NULL */
+	char *failure;     /* of an override; the Work then stays as it is */
+	bool suspended;
+};
+
+#define sv_auto_delivery sv_auto(sv_delivery_clear) struct sv_delivery
+
+/* `record` may be NULL. */
+struct sv_delivery sv_delivery_recorded(const json_t *record);
+struct sv_delivery sv_delivery_forecast(const struct sv_forecast *forecast, const char *key,
+					const char *member);
+void sv_delivery_clear(struct sv_delivery *delivery);

@@ -1,0 +1,161 @@
+#include "karmada/policy/forecast.h"
+
+#include "base/text.h"
+#include "karmada/policy/affinity.h"
+#include "karmada/policy/binder.h"
+#include "karmada/policy/dependencies.h"
+#include "karmada/policy/interpreters.h"
+
+static void destiny_free(void *value)
+{
+	struct sv_destiny *destiny = value;
+	json_decref(destiny->binding);
+	json_decref(destiny->targets);
+	free(destiny->hold);
+	free(destiny->open);
+	free(destiny->fault);
+	free(destiny->doubt);
+	free(destiny->unknown_dependencies);
+	free(destiny);
+}
+
+void sv_forecast_clear(struct sv_forecast *forecast)
+{
+	sv_map_clear(&forecast->destinies, destiny_free);
+}
+
+const struct sv_destiny *sv_forecast_peek(const struct sv_forecast *forecast, const char *key)
+{
+	static const struct sv_destiny nothing;
+	const struct sv_destiny *destiny = sv_map_get_peek(&forecast->destinies, key);
+	return destiny ? destiny : &nothing;
+}
+
+const json_t *sv_destiny_policy_peek(const struct sv_destiny *destiny)
+{
+	return destiny->policy || !destiny->dependent ? destiny->policy
+						      : destiny->dependent->policy;
+}
+
+/* The versions of the edited override policies: `old` gains the server's, and `new` the others. */
+static void gather_edited_overrides(const struct sv_karmada_inputs *inputs, struct sv_policies *old,
+				    struct sv_policies *new)
+{
+	sv_json_each_member(key, policy, inputs->edited)
+		if (sv_policy_role_of(sv_ref_of(policy)) == SV_OVERRIDE_POLICY)
+			sv_policies_add(old, policy);
+	sv_json_each_member(id, policy, inputs->policies.by_id) {
+		sv_auto_free char *key = sv_ref_key(sv_ref_of(policy));
+		if (sv_at(inputs->edited, key))
+			sv_policies_add(new, policy);
+	}
+}
+
+/* A policy without selectors applies to Namespaces too, but its edit does not wake them. */
+static bool is_woken_by(const struct sv_policies *edited, const json_t *template)
+{
+	sv_auto_free struct sv_policy_match *matches =
+		sv_policies_selecting(edited, SV_OVERRIDE_POLICY, template);
+	for (const struct sv_policy_match *match = matches; match->policy; match++)
+		if (!sv_object_is(template, "", "Namespace") ||
+		    json_array_size(sv_at(match->policy, "spec", "resourceSelectors")))
+			return true;
+	return false;
+}
+
+static json_t *dependencies_of(const struct sv_forecast *forecast, struct sv_destiny *destiny)
+{
+	struct sv_ref ref = sv_ref_of(destiny->template);
+	bool interpreted = sv_kind_is_interpreted(forecast->records->interpreters, ref,
+						  SV_INTERPRETS_DEPENDENCIES);
+	if (!interpreted && !destiny->frozen && !sv_is_unread(destiny->template))
+		return sv_dependencies_of(destiny->template);
+	json_t *recorded = sv_dependencies_recorded(destiny->binding);
+	if (interpreted && !destiny->frozen && (destiny->edited || !recorded))
+		destiny->unknown_dependencies =
+			sv_format("an interpreter may find the dependencies of a %s", ref.kind);
+	return recorded;
+}
+
+static void take_along(struct sv_destiny *needed, const struct sv_destiny *dependent)
+{
+	if (!needed || !needed->template)
+		return;
+	if (!needed->binding)
+		needed->binding = sv_binding_for(needed->template);
+	json_t *spec = sv_at(needed->binding, "spec");
+	json_array_append_new(
+		sv_json_ensure_array_peek(spec, "requiredBy"),
+		json_pack("{sO*}", "clusters", sv_at(dependent->binding, "spec", "clusters")));
+	if (!needed->dependent)
+		needed->dependent = dependent;
+	if (!sv_at(spec, "placement"))
+		needed->preserved |= dependent->preserved;
+	/* Its binding then follows its edits, with a policy or without. */
+	needed->frozen = false;
+}
+
+static void take_selected(const struct sv_forecast *forecast, const json_t *dependency,
+			  const struct sv_destiny *dependent)
+{
+	struct sv_ref wanted = sv_ref_from_json(dependency);
+	for (size_t i = 0; i < forecast->destinies.count; i++) {
+		struct sv_destiny *other = forecast->destinies.values[i];
+		if (sv_equal(sv_object_kind(other->template), wanted.kind) &&
+		    sv_equal(sv_object_namespace(other->template), wanted.namespace) &&
+		    sv_labels_selected(sv_at(dependency, "labelSelector"), other->template))
+			take_along(other, dependent);
+	}
+}
+
+static void take_dependencies(const struct sv_forecast *forecast, struct sv_destiny *destiny)
+{
+	json_auto_t *dependencies = dependencies_of(forecast, destiny);
+	sv_json_each(dependency, dependencies) {
+		sv_auto_free char *key = sv_ref_key(sv_ref_from_json(dependency));
+		if (sv_at(dependency, "labelSelector"))
+			take_selected(forecast, dependency, destiny);
+		else
+			take_along(sv_map_get_peek(&forecast->destinies, key), destiny);
+	}
+}
+
+static void add_targets(json_t *targets, const json_t *holder)
+{
+	sv_json_each(cluster, sv_at(holder, "clusters")) {
+		const json_t *known = json_object_get(targets, sv_text_at(cluster, "name"));
+		if (!known || sv_at(known, "candidate"))
+			json_object_set(targets, sv_text_at(cluster, "name"), cluster);
+	}
+}
+
+struct sv_forecast sv_forecast_make(const struct sv_karmada_records *records,
+				    const struct sv_karmada_inputs *inputs, bool ignores_holds)
+{
+	struct sv_forecast forecast = {records, inputs, ignores_holds};
+	sv_auto(sv_policies_clear) struct sv_policies old = {0};
+	sv_auto(sv_policies_clear) struct sv_policies new = {0};
+	gather_edited_overrides(inputs, &old, &new);
+	sv_json_each_member(key, template, inputs->templates) {
+		struct sv_destiny *destiny = sv_alloc(1, sizeof(*destiny));
+		*destiny = (struct sv_destiny){template, sv_at(records->works, key),
+					       .targets = json_object(),
+					       .edited = sv_at(inputs->edited, key) != NULL,
+					       .overridden_anew = is_woken_by(&old, template) ||
+								  is_woken_by(&new, template)};
+		sv_destiny_bind(destiny, &forecast, key);
+		sv_map_put(&forecast.destinies, key, destiny);
+	}
+	for (size_t i = 0; i < forecast.destinies.count; i++) {
+		struct sv_destiny *destiny = forecast.destinies.values[i];
+		if (sv_true_at(destiny->binding, "spec", "propagateDeps"))
+			take_dependencies(&forecast, destiny);
+	}
+	for (size_t i = 0; i < forecast.destinies.count; i++) {
+		struct sv_destiny *destiny = forecast.destinies.values[i];
+		add_targets(destiny->targets, sv_at(destiny->binding, "spec"));
+		sv_json_each(dependent, sv_at(destiny->binding, "spec", "requiredBy"))
+			add_targets(destiny->targets, dependent);
+	}
+	return forecast;
+}
