@@ -14,6 +14,7 @@ core_sources += files(
   'quote.c',
   'redact/helm.c',
   'redact/masking.c',
+  'redact/overrides.c',
   'redact/pods.c',
   'redact/redact.c',
   'redact/tainted.c',

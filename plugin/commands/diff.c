@@ -32,7 +32,10 @@ const struct cli_command cli_command_diff = {
 		"predicted locally.\n\n"
 		"With -f, profiles, ConfigMaps, Secrets and cluster objects are laid over the "
 		"management cluster in memory, as if they had been applied. Secret values are "
-		"masked. Set KUBECTL_EXTERNAL_DIFF to compare with another program.",
+		"masked. Set KUBECTL_EXTERNAL_DIFF to compare with another program.\n\n"
+		"On a Karmada control plane, -f takes templates, propagation policies and override "
+		"policies, and the changes are those of each member's Work. No member is "
+		"contacted.",
 	.examples =
 		(const struct cli_example[]){
 			{"What a redeploy of everything would change", "diff"},
@@ -43,6 +46,8 @@ const struct cli_command cli_command_diff = {
 			 "diff --delete clusterprofile/metrics"},
 			{"Fail a pipeline only on the dangerous kinds of change",
 			 "diff -k overlays/prod --stat --fail-on Delete,Conflict,Error"},
+			{"Which of Karmada's members gain or lose what by a policy's edit",
+			 "diff -f propagation.yaml --only-proposed"},
 			{"What Sveltos reports for a profile in DryRun",
 			 "diff --reported -p preview"},
 			{0},

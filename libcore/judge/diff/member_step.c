@@ -62,7 +62,7 @@ void sv_member_step_clear(struct sv_member_step *step)
 	sv_delivery_clear(&step->after);
 	free(step->policy);
 	free(step->message);
-	free(step->doubt);
+	sv_error_clear(&step->doubt);
 	json_decref(step->notes);
 }
 
@@ -80,17 +80,24 @@ static bool is_rewritten(const struct view *view)
 /* A failure that is there without the proposal keeps the proposal from arriving. */
 static void judge_failure(struct sv_member_step *step, const struct view *view)
 {
-	if (sv_equal(step->before.failure, step->after.failure)) {
-		const char *member = view->member->name;
-		if (is_rewritten(view) || !sv_json_equal(sv_at(view->before->targets, member),
-							 sv_at(view->after->targets, member)))
-			step->doubt = sv_format("an override fails without the proposal too: %s",
-						step->after.failure);
+	const struct sv_error *failure = &step->after.failure;
+	const char *member = view->member->name;
+	bool old = sv_equal(step->before.failure.text, failure->text);
+	if (old && !is_rewritten(view) &&
+	    sv_json_equal(sv_at(view->before->targets, member),
+			  sv_at(view->after->targets, member)))
+		return;
+	if (old || failure->code == SV_NOT_IN_SNAPSHOT) {
+		sv_error_copy(&step->doubt, failure);
+		if (failure->code != SV_NOT_IN_SNAPSHOT)
+			sv_error_set(&step->doubt, SV_REJECTED,
+				     "an override fails without the proposal too: %s",
+				     failure->text);
 		return;
 	}
 	step->action = SV_WOULD_FAIL;
 	step->message =
-		sv_format("%s; %s", step->after.failure,
+		sv_format("%s; %s", failure->text,
 			  step->work ? "the member stays as it is" : "the member gets nothing");
 }
 
@@ -118,7 +125,7 @@ static void judge_unknown(struct sv_member_step *step, const struct view *view)
 	else if (unread && in_question)
 		step->unread = unread;
 	else if (!unread)
-		step->doubt = sv_copy(view->after->doubt);
+		sv_error_set(&step->doubt, SV_UNSUPPORTED, "%s", view->after->doubt);
 }
 
 /* A member would refuse it for good, and Karmada does not delete and create. */
@@ -185,7 +192,7 @@ static void fall_back_on_work(struct sv_member_step *step, const struct view *vi
 static void judge(struct sv_member_step *step, const struct view *view)
 {
 	step->undecided = step->after.presence == SV_PERHAPS_DELIVERED;
-	if (step->after.failure) {
+	if (step->after.failure.code) {
 		judge_failure(step, view);
 	} else if (step->after.presence == SV_NOT_DELIVERED) {
 		judge_loss(step, view);
@@ -212,7 +219,7 @@ static void hold_for(struct sv_member_step *step, const char *why)
 
 static void explain(struct sv_member_step *step, const struct view *view)
 {
-	bool loses = step->after.presence == SV_NOT_DELIVERED && !step->after.failure;
+	bool loses = step->after.presence == SV_NOT_DELIVERED && !step->after.failure.code;
 	const struct sv_destiny *destiny = view->after;
 	if (loses && !sv_destiny_policy_peek(destiny))
 		destiny = view->before;
@@ -274,7 +281,7 @@ static const char *hold_peek(const struct sv_forecast *forecast, const char *key
 static bool says_something(const struct sv_member_step *step)
 {
 	return is_change(step) || step->undecided || step->keeps_copy || step->unread ||
-	       step->doubt;
+	       step->doubt.code;
 }
 
 struct sv_member_step sv_member_step_judge(const struct sv_forecasts *forecasts, const char *key,
@@ -322,7 +329,7 @@ json_t *sv_member_step_details(const struct sv_member_step *step, const struct s
 		json_object_set_new(details, "held", json_true());
 	const json_t *before = step->action == SV_WOULD_CREATE ? NULL : step->before.manifest;
 	const json_t *after = step->after.manifest;
-	if (is_change(step) && !step->after.failure && (before || after) &&
+	if (is_change(step) && !step->after.failure.code && (before || after) &&
 	    ((before && after) || options->full)) {
 		sv_auto_free char *diff = diff_of(step, before, after, options);
 		sv_json_set_text(details, "diff", diff);

@@ -37,9 +37,9 @@ struct sv_member_step {
 	bool secret;
 	bool undecided;  /* the scheduler is yet to say whether the member has it */
 	bool keeps_copy; /* only the Work goes */
-	/* Why the step is not known, or NULL. */
+	/* Why the step is not known, if either is set. */
 	const json_t *unread; /* a stand-in's SV_UNREAD */
-	char *doubt;
+	struct sv_error doubt;
 };
 
 struct sv_member_step sv_member_step_judge(const struct sv_forecasts *forecasts, const char *key,

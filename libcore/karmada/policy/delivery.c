@@ -74,7 +74,7 @@ struct sv_delivery sv_delivery_forecast(const struct sv_forecast *forecast, cons
 		return delivery;
 	struct sv_delivery stuck = sv_delivery_recorded(work);
 	stuck.overrides = delivery.overrides;
-	stuck.failure = sv_copy(err.text);
+	sv_error_copy(&stuck.failure, &err);
 	return stuck;
 }
 
@@ -82,5 +82,5 @@ void sv_delivery_clear(struct sv_delivery *delivery)
 {
 	json_decref(delivery->manifest);
 	json_decref(delivery->overrides);
-	free(delivery->failure);
+	sv_error_clear(&delivery->failure);
 }

@@ -1,6 +1,7 @@
 /* What one member has of one template: by its Work, or by a forecast. */
 #pragma once
 
+#include "base/error.h"
 #include "karmada/policy/forecast.h"
 
 /* What is needed of a Work. The manifest is kept as text, which is a tenth of the size. */
@@ -16,9 +17,9 @@ enum sv_presence {
 
 struct sv_delivery {
 	enum sv_presence presence;
-	json_t *manifest;  /* NULL when there is none, or it is not known */
-	json_t *overrides; /* the ids of the policies that shape it, or NULL */
-	char *failure;     /* of an override; the Work then stays as it is */
+	json_t *manifest;        /* NULL when there is none, or it is not known */
+	json_t *overrides;       /* the ids of the policies that shape it, or NULL */
+	struct sv_error failure; /* as of sv_overrides_apply(); the Work then stays as it is */
 	bool suspended;
 };
 

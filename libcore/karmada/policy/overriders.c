@@ -6,6 +6,7 @@
 #include "doc/yaml.h"
 #include "karmada/policy/affinity.h"
 #include "karmada/policy/image.h"
+#include "kube/transport/snapshot_format.h"
 #include "patch/json_patch.h"
 
 struct target {
@@ -174,9 +175,14 @@ static const struct {
 static bool apply_rule(struct target *target, const json_t *rule, struct sv_error *err)
 {
 	for (size_t i = 0; i < SV_COUNT(OVERRIDERS); i++)
-		sv_json_each(overrider, sv_at(rule, "overriders", OVERRIDERS[i].name))
+		sv_json_each(overrider, sv_at(rule, "overriders", OVERRIDERS[i].name)) {
+			if (sv_at(overrider, SV_SNAPSHOT_MASKED))
+				return sv_fail(err, SV_NOT_IN_SNAPSHOT,
+					       "the snapshot masks its values, which may go into "
+					       "Secrets; take it with --show-secrets");
 			if (!OVERRIDERS[i].apply(target, overrider, err))
 				return sv_fail_within(err, "%s", OVERRIDERS[i].name);
+		}
 	return true;
 }
 

@@ -6,6 +6,7 @@
 #include "doc/masking/quoted.h"
 #include "doc/masking/secret_data.h"
 #include "doc/object.h"
+#include "report/redact/overrides.h"
 
 static enum sv_loss worse(enum sv_loss left, enum sv_loss right)
 {
@@ -119,6 +120,7 @@ enum sv_loss sv_masking_apply_object(const struct sv_masking *masking, json_t *o
 {
 	json_t *metadata = sv_at(object, "metadata");
 	sv_secret_mask_data(object);
+	sv_redact_overrides(object);
 	enum sv_loss loss = worse(sv_masking_apply(masking, metadata, "labels"),
 				  sv_masking_apply(masking, metadata, "annotations"));
 	sv_json_each_member(key, member, object)

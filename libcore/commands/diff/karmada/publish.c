@@ -111,8 +111,8 @@ static void publish_doubt(const struct subject *subject, const struct sv_member_
 	if (step->unread)
 		sv_outlook_gap_unread(subject->outlook, step->unread);
 	else
-		sv_findings_gap_format(subject->outlook->findings, place, SV_UNSUPPORTED, "%s: %s",
-				       what, step->doubt);
+		sv_findings_gap_format(subject->outlook->findings, place, step->doubt.code,
+				       "%s: %s", what, step->doubt.text);
 }
 
 static void publish_member(struct subject *subject, const struct sv_cluster *member)
@@ -124,7 +124,7 @@ static void publish_member(struct subject *subject, const struct sv_cluster *mem
 	place.profile = step.policy;
 	place.object = subject->ref;
 	bool changes = step.action != SV_NO_VERDICT && step.action != SV_NO_ACTION;
-	bool unknown = step.unread || step.doubt;
+	bool unknown = step.unread || step.doubt.code;
 	if (changes)
 		count_change(subject, step.action);
 	if (is_in_review(subject) && (changes || unknown || step.undecided))
