@@ -58,9 +58,10 @@ static json_t *applied_earlier(const json_t *live, const json_t *base)
 		earlier = json_object();
 		sv_json_each(entry, sv_at(live, "metadata", "managedFields")) {
 			struct sv_writer writer = sv_writer_of(entry);
-			if (writer.applies && !*writer.subresource)
-				json_object_update_missing_new(earlier,
-							       owned_part(live, writer.fields));
+			json_auto_t *part = writer.applies && !*writer.subresource
+						    ? owned_part(live, writer.fields)
+						    : NULL;
+			json_object_update_recursive(earlier, part);
 		}
 	}
 	json_object_del(earlier, "status");

@@ -11,6 +11,7 @@
 #include "doc/quantity.h"
 #include "fleet/identity.h"
 #include "karmada/policy/policies.h"
+#include "patch/defaults.h"
 #include "patch/list_keys.h"
 
 /* What was applied before: the last-applied annotation, or else the fields of apply entries. */
@@ -237,9 +238,14 @@ static bool is_laid_whole(const json_t *object)
 
 static json_t *result_of(const json_t *live, const json_t *object, const json_t *base)
 {
-	if (!is_laid_whole(object))
+	if (live && !is_laid_whole(object))
 		return sv_merge_applied(live, object, base);
 	json_t *result = live ? sv_proposal_apply(live, object) : json_deep_copy(object);
+	if (!live) {
+		json_object_del(sv_at(result, "metadata"), "uid");
+		sv_defaults_fill(result);
+		sv_default_new_ports(result, NULL);
+	}
 	/* The base tells what is withdrawn, even if the live object keeps no record. */
 	if (live && base)
 		apply_over(result, object, base);

@@ -259,6 +259,15 @@ def test_a_namespace_goes_everywhere_and_takes_its_templates_along(plane, diff, 
     assert "--protect cannot tell" in diff(*deletion, "--protect=pvc").gaps[0]["message"]
 
 
+def test_an_encrypted_secret_is_a_gap_if_it_is_propagated(plane, preview):
+    plane.propagate(WEB, policy(WEB, on("one")), {"one": 2})
+    sealed = {**secret("key", {"token": "ENC[...]"}), "sops": {"mac": "ENC[...]"}}
+    assert preview([sealed]).exit == 0
+    plane.add(policy(sealed, on("one")))
+    (gap,) = preview([sealed]).gaps
+    assert "encrypted with SOPS" in gap["message"]
+
+
 def test_other_kinds_of_karmada_are_a_gap(plane, preview):
     plane.propagate(WEB, policy(WEB, on("one")), {"one": 2})
     relabelled = ref("cluster.karmada.io/v1alpha1", "Cluster", "one")

@@ -121,8 +121,9 @@ def with_karmada(fleet):
 def test_one_report_covers_sveltos_and_karmada(fleet, with_karmada, sveltos):
     flags = config_map("flags")
     Plane(fleet.api).propagate(flags, policy(flags, on("one")), {"one": 0})
-    fleet.cluster("edge")
-    fleet.profile("web", deployment("web"))
+    edge = fleet.cluster("edge")
+    fleet.deploy(fleet.profile("web", deployment("web")), edge)
+    edge.api.delete(deployment("web"))
 
     edited = [config_map("flags", {"key": "other"})]
     result = propose(sveltos, edited)

@@ -4,7 +4,6 @@
 #include "judge/stale/leftover.h"
 #include "karmada/policy/claim.h"
 #include "karmada/policy/dependencies.h"
-#include "patch/defaults.h"
 
 /* Secrets are listed only where they are propagated, unless that is in more namespaces. */
 #define MOST_SECRET_LISTS 32
@@ -71,6 +70,12 @@ static void take_template(void *context, json_t *template)
 	keep(&outlook->after, key, template);
 }
 
+static json_t *cause_of(enum sv_code code, const char *message)
+{
+	return json_pack("{ss so}", "reason", sv_code_reason_peek(code), "message",
+			 sv_json_string(message));
+}
+
 static void list_templates(const struct gathering *gathering)
 {
 	sv_auto_lists lists = {0};
@@ -91,9 +96,7 @@ static void list_templates(const struct gathering *gathering)
 		sv_auto_free char *key = kind_key((struct sv_ref){list->api_version, list->kind});
 		if (list->error.code && !sv_error_is_absence(&list->error))
 			json_object_set_new(gathering->unread, key,
-					    json_pack("{ss so}", "reason",
-						      sv_code_reason_peek(list->error.code),
-						      "message", sv_json_string(list->error.text)));
+					    cause_of(list->error.code, list->error.text));
 	}
 }
 
@@ -126,7 +129,8 @@ static void stand_in(const struct gathering *gathering, struct sv_ref ref)
 			  "labels", sv_at(manifest, "metadata", "labels"), SV_UNREAD, unread);
 	take_claim_of_binding(outlook, key, template);
 	keep(&outlook->before, key, template);
-	if (!sv_cache_overlays(outlook->scan->access.cache, ref))
+	if (!sv_at(outlook->after.templates, key) &&
+	    !sv_cache_overlays(outlook->scan->access.cache, ref))
 		keep(&outlook->after, key, template);
 }
 
@@ -191,10 +195,8 @@ static void set_template_apart(struct sv_outlook *outlook, struct sv_ref ref)
 	json_auto_t *earlier = json_deep_copy(sv_review_earlier_peek(review, ref));
 	json_auto_t *proposed = json_deep_copy(sv_review_proposed_peek(review, ref));
 	/* It is new, or was laid over one that could not be read. */
-	if (proposed && !earlier) {
+	if (proposed && !earlier)
 		take_claim_of_binding(outlook, key, proposed);
-		sv_defaults_fill(proposed);
-	}
 	keep(&outlook->before, key, earlier);
 	keep(&outlook->after, key, proposed);
 }
@@ -211,6 +213,23 @@ static void set_apart(struct sv_outlook *outlook, bool policies)
 		(policies ? set_policy_apart : set_template_apart)(outlook, ref);
 		note_edit(&outlook->before, outlook, outlook->preview->baseline, ref);
 		note_edit(&outlook->after, outlook, outlook->scan, ref);
+	}
+}
+
+/* Of an encrypted file, only the metadata is known. */
+static void stand_in_for_encrypted(struct sv_outlook *outlook)
+{
+	const struct sv_changes *changes = &outlook->preview->changes;
+	sv_json_each(entry, changes->sides.after) {
+		const json_t *object = sv_at(entry, "object");
+		const struct sv_proposed *proposed = sv_proposed_peek(changes, sv_ref_of(object));
+		if (!proposed || !proposed->doubt)
+			continue;
+		sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
+		json_auto_t *template = json_deep_copy(object);
+		json_object_set_new(template, SV_UNREAD, cause_of(SV_UNSUPPORTED, proposed->doubt));
+		take_claim_of_binding(outlook, key, template);
+		keep(&outlook->after, key, template);
 	}
 }
 
@@ -258,6 +277,7 @@ void sv_outlook_read_templates(struct sv_outlook *outlook)
 				       sv_ref_from_json(name));
 	list_templates(&gathering);
 	set_apart(outlook, false);
+	stand_in_for_encrypted(outlook);
 	note_unapplied(outlook);
 	if (json_object_size(unread))
 		make_stand_ins(&gathering);
