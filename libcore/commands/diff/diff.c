@@ -176,7 +176,7 @@ static bool predict(struct sv_preview *preview, struct sv_scan *scan, struct sv_
 	    !sv_scan_load_members(scan, scan->extent, findings, err))
 		return false;
 	if (scan->has_members)
-		sv_karmada_preview(preview, scan, findings);
+		sv_karmada_preview(preview->review, &preview->shown, &preview->elsewhere, findings);
 	if (scan->access.snapshot)
 		sv_findings_note(findings, SV_NO_PLACE,
 				 "a snapshot allows no dry runs, so changes are predicted locally");

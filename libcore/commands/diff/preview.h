@@ -5,23 +5,11 @@
 #include "commands/diff/nested.h"
 #include "commands/diff/proposed/changes.h"
 #include "commands/diff/proposed/unproposed.h"
+#include "commands/diff/review/change_count.h"
 #include "commands/diff/review/review.h"
 #include "judge/diff/plan.h"
 #include "live/deployed.h"
 #include "scan/jobs.h"
-
-/* How many changes the proposal makes. */
-struct sv_change_count {
-	atomic_size_t all;
-	atomic_size_t failing; /* by --fail-on */
-};
-
-static inline void sv_change_count_add(struct sv_change_count *count,
-				       const struct sv_options *options, enum sv_verdict action)
-{
-	count->all++;
-	count->failing += sv_finding_fails(options->fail_on, sv_verdict_name_peek(action));
-}
 
 /* Shared by all jobs. */
 struct sv_preview {

@@ -18,14 +18,21 @@ struct view {
 	const struct sv_destiny *after;
 };
 
+static struct sv_forecast_pair pair_of(const struct sv_karmada_records *records,
+				       const struct sv_karmada_inputs *before,
+				       const struct sv_karmada_inputs *after, bool ignores_holds)
+{
+	return (struct sv_forecast_pair){
+		sv_forecast_make((struct sv_premises){records, before, ignores_holds}),
+		sv_forecast_make((struct sv_premises){records, after, ignores_holds})};
+}
+
 struct sv_forecasts sv_forecasts_make(const struct sv_karmada_records *records,
 				      const struct sv_karmada_inputs *before,
 				      const struct sv_karmada_inputs *after, bool only_proposed)
 {
-	return (struct sv_forecasts){
-		{sv_forecast_make(records, before, false), sv_forecast_make(records, after, false)},
-		{sv_forecast_make(records, before, true), sv_forecast_make(records, after, true)},
-		only_proposed};
+	return (struct sv_forecasts){pair_of(records, before, after, false),
+				     pair_of(records, before, after, true), only_proposed};
 }
 
 void sv_forecasts_clear(struct sv_forecasts *forecasts)
@@ -87,18 +94,16 @@ static void judge_failure(struct sv_member_step *step, const struct view *view)
 	    sv_json_equal(sv_at(view->before->targets, member),
 			  sv_at(view->after->targets, member)))
 		return;
-	if (old || failure->code == SV_NOT_IN_SNAPSHOT) {
+	if (failure->code == SV_NOT_IN_SNAPSHOT) {
 		sv_error_copy(&step->doubt, failure);
-		if (failure->code != SV_NOT_IN_SNAPSHOT)
-			sv_error_set(&step->doubt, SV_REJECTED,
-				     "an override fails without the proposal too: %s",
-				     failure->text);
-		return;
+	} else if (old) {
+		sv_error_set(&step->doubt, SV_REJECTED,
+			     "an override fails without the proposal too: %s", failure->text);
+	} else {
+		step->action = SV_WOULD_FAIL;
+		step->message = sv_format("%s; the member %s", failure->text,
+					  step->work ? "stays as it is" : "gets nothing");
 	}
-	step->action = SV_WOULD_FAIL;
-	step->message =
-		sv_format("%s; %s", failure->text,
-			  step->work ? "the member stays as it is" : "the member gets nothing");
 }
 
 /* The Work's own setting counts, and a setting that the same edit takes away may be gone first. */
@@ -106,12 +111,14 @@ static void judge_loss(struct sv_member_step *step, const struct view *view)
 {
 	if (!step->work || step->before.presence == SV_NOT_DELIVERED)
 		return;
-	bool scheduled_away = view->after->template && !view->after->dependent &&
-			      sv_at(view->after->binding, "spec", "placement");
-	step->keeps_copy =
-		sv_true_at(step->work, "preserved") && (!scheduled_away || view->after->preserved);
+	const json_t *policy = sv_destiny_policy_peek(view->after);
+	if (!policy)
+		policy = sv_policies_peek(&view->pair->after.premises.inputs->policies,
+					  sv_ref_of(sv_destiny_policy_peek(view->before)));
+	bool preserves = sv_true_at(policy, "spec", "preserveResourcesOnDeletion");
+	step->keeps_copy = sv_true_at(step->work, "preserved") && (!policy || preserves);
 	step->action = step->keeps_copy ? SV_NO_ACTION : SV_WOULD_DELETE;
-	if (!step->keeps_copy && view->after->preserved)
+	if (!step->keeps_copy && preserves)
 		note(step, "apply preserveResourcesOnDeletion on its own first, if it is to stay");
 }
 
@@ -132,6 +139,8 @@ static void judge_unknown(struct sv_member_step *step, const struct view *view)
 static void judge_update(struct sv_member_step *step)
 {
 	json_auto_t *recorded = sv_work_record_manifest(step->work);
+	/* A manifest has no status, and a claim that is bound may grow. */
+	json_object_set_new(recorded, "status", json_pack("{ss}", "phase", "Bound"));
 	sv_auto(sv_immutable_clear) struct sv_immutable change =
 		sv_immutable_find(recorded, step->after.manifest);
 	const json_t *value =
@@ -181,10 +190,10 @@ static struct sv_delivery starting_point(const struct view *view, const json_t *
 static void fall_back_on_work(struct sv_member_step *step, const struct view *view)
 {
 	const json_t *unread = sv_at(view->before->template, SV_UNREAD);
+	/* A snapshot masks the Work where it withholds the template. */
 	if (step->work && !view->after->frozen &&
 	    sv_code_from_reason(sv_text_at(unread, "reason")) == SV_NOT_IN_SNAPSHOT)
-		step->unread =
-			unread; /* a snapshot masks the Work where it withholds the template */
+		step->unread = unread;
 	else if (!step->before.manifest)
 		step->before.manifest = sv_work_record_manifest(step->work);
 }
@@ -206,7 +215,7 @@ static void judge(struct sv_member_step *step, const struct view *view)
 	}
 }
 
-static bool is_change(const struct sv_member_step *step)
+bool sv_member_step_changes(const struct sv_member_step *step)
 {
 	return step->action != SV_NO_VERDICT && step->action != SV_NO_ACTION;
 }
@@ -227,9 +236,10 @@ static void explain(struct sv_member_step *step, const struct view *view)
 	/* Of a template that is gone already, only the binding still tells. */
 	struct sv_ref named =
 		policy ? sv_ref_of(policy)
-		       : sv_claim_recorded(sv_at(view->pair->after.records->bindings, view->key));
+		       : sv_claim_recorded(
+				 sv_at(view->pair->after.premises.records->bindings, view->key));
 	step->policy = *named.name ? sv_policy_id(named) : NULL;
-	if (!is_change(step))
+	if (!sv_member_step_changes(step))
 		return;
 	if (!destiny->policy && destiny->dependent) {
 		sv_auto_free char *dependent =
@@ -260,13 +270,11 @@ static struct sv_member_step step_by(const struct sv_forecasts *forecasts,
 				  member,
 				  sv_forecast_peek(&pair->before, key),
 				  sv_forecast_peek(&pair->after, key)};
-	const json_t *work = sv_at(pair->after.records->works, key, member->name);
+	const json_t *work = sv_at(pair->after.premises.records->works, key, member->name);
 	struct sv_member_step step = {SV_NO_VERDICT, work, starting_point(&view, work),
 				      sv_delivery_forecast(&pair->after, key, member->name),
 				      .notes = json_array()};
-	step.secret = sv_object_is_secret(view.after->template) ||
-		      sv_object_is_secret(step.before.manifest) ||
-		      sv_object_is_secret(step.after.manifest);
+	step.secret = sv_object_is_secret(view.after->template);
 	judge(&step, &view);
 	explain(&step, &view);
 	return step;
@@ -280,8 +288,8 @@ static const char *hold_peek(const struct sv_forecast *forecast, const char *key
 
 static bool says_something(const struct sv_member_step *step)
 {
-	return is_change(step) || step->undecided || step->keeps_copy || step->unread ||
-	       step->doubt.code;
+	return sv_member_step_changes(step) || step->undecided || step->keeps_copy ||
+	       step->unread || step->doubt.code;
 }
 
 struct sv_member_step sv_member_step_judge(const struct sv_forecasts *forecasts, const char *key,
@@ -303,18 +311,31 @@ struct sv_member_step sv_member_step_judge(const struct sv_forecasts *forecasts,
 	return later;
 }
 
-/* Of a Secret only the keys are shown. Other objects may hold Secrets' manifests as text. */
-static char *diff_of(const struct sv_member_step *step, const json_t *before, const json_t *after,
+/* Also as a part of another object, or as a manifest in its text. */
+static bool holds_secret(const json_t *value)
+{
+	sv_json_each(item, value)
+		if (holds_secret(item))
+			return true;
+	sv_json_each_member(key, member, value)
+		if (holds_secret(member))
+			return true;
+	sv_auto_free char *masked = NULL;
+	return sv_embedded_is_secret(value) ||
+	       sv_embedded_mask(sv_json_text_peek(value), &masked) != SV_EMBEDS_NOTHING;
+}
+
+static void add_diff(json_t *details, const struct sv_member_step *step, const json_t *before,
 		     const struct sv_options *options)
 {
-	sv_auto(sv_secrets_freep) struct sv_secrets *secrets = sv_secrets_new();
+	const json_t *after = step->after.manifest;
 	sv_auto_mask mask = {0};
-	if (!options->show_secrets) {
-		sv_embedded_register(secrets, before);
-		sv_embedded_register(secrets, after);
-		sv_mask_add_unrendered(&mask, before ? before : after, !step->secret, secrets);
-	}
-	return sv_diff_objects(options, &mask, before, after);
+	if (!options->show_secrets && (step->secret || holds_secret(before) || holds_secret(after)))
+		sv_mask_add_unrendered(&mask, before ? before : after, false, NULL);
+	sv_auto_free char *diff = sv_diff_objects(options, &mask, before, after);
+	sv_json_set_text(details, "diff", diff);
+	if (mask.note)
+		sv_details_note(details, "%s", mask.note);
 }
 
 json_t *sv_member_step_details(const struct sv_member_step *step, const struct sv_options *options)
@@ -324,15 +345,13 @@ json_t *sv_member_step_details(const struct sv_member_step *step, const struct s
 	if (json_array_size(step->after.overrides))
 		json_object_set(details, "overrides", step->after.overrides);
 	if (json_array_size(step->notes))
-		json_object_set(details, "notes", step->notes);
+		json_object_set_new(details, "notes", json_deep_copy(step->notes));
 	if (step->held)
 		json_object_set_new(details, "held", json_true());
 	const json_t *before = step->action == SV_WOULD_CREATE ? NULL : step->before.manifest;
 	const json_t *after = step->after.manifest;
-	if (is_change(step) && !step->after.failure.code && (before || after) &&
-	    ((before && after) || options->full)) {
-		sv_auto_free char *diff = diff_of(step, before, after, options);
-		sv_json_set_text(details, "diff", diff);
-	}
+	if (sv_member_step_changes(step) && !step->after.failure.code && (before || after) &&
+	    ((before && after) || options->full))
+		add_diff(details, step, before, options);
 	return details;
 }

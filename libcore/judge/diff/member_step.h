@@ -45,5 +45,7 @@ struct sv_member_step {
 struct sv_member_step sv_member_step_judge(const struct sv_forecasts *forecasts, const char *key,
 					   const struct sv_cluster *member);
 void sv_member_step_clear(struct sv_member_step *step);
+/* Whether it has an action other than NoAction. */
+bool sv_member_step_changes(const struct sv_member_step *step);
 /* The keys of its item, masked, but for "basis" and "location". */
 json_t *sv_member_step_details(const struct sv_member_step *step, const struct sv_options *options);

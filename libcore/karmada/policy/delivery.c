@@ -1,29 +1,9 @@
 #include "karmada/policy/delivery.h"
 
-#include "base/text.h"
-#include "doc/json_text.h"
 #include "karmada/binding.h"
 #include "karmada/policy/claim.h"
 #include "karmada/policy/manifest.h"
 #include "karmada/policy/placement.h"
-
-json_t *sv_work_record(const json_t *work)
-{
-	json_auto_t *content = sv_manifest_content(
-		json_array_get(sv_at(work, "spec", "workload", "manifests"), 0));
-	sv_auto_free char *text = sv_json_dump(content ? content : json_null(), SV_JSON_PLAIN);
-	return json_pack("{so sb sb sb}", "manifest", sv_json_string(text), "suspended",
-			 sv_true_at(work, "spec", "suspendDispatching"), "preserved",
-			 sv_true_at(work, "spec", "preserveResourcesOnDeletion"), "dispatched",
-			 sv_object_condition_peek(work, "Applied") != NULL);
-}
-
-json_t *sv_work_record_manifest(const json_t *record)
-{
-	const char *text = sv_text_at(record, "manifest");
-	sv_auto_error ignored = {0};
-	return record ? sv_json_parse_own(text, strlen(text), &ignored) : NULL;
-}
 
 struct sv_delivery sv_delivery_recorded(const json_t *record)
 {
@@ -44,8 +24,8 @@ static json_t *predict(const struct sv_forecast *forecast, const struct sv_desti
 				      sv_at(destiny->targets, member, "replicas"));
 	return sv_manifest_predict(
 		(struct sv_manifest_inputs){template, destiny->binding,
-					    sv_at(forecast->records->members, member),
-					    &forecast->inputs->policies},
+					    sv_at(forecast->premises.records->members, member),
+					    &forecast->premises.inputs->policies},
 		overrides, err);
 }
 
@@ -57,7 +37,7 @@ struct sv_delivery sv_delivery_forecast(const struct sv_forecast *forecast, cons
 	const json_t *target = sv_at(destiny->targets, member);
 	/* Karmada writes no Work for a member that is gone, nor for one that it has left. */
 	if (destiny->frozen ||
-	    (target ? !sv_at(forecast->records->members, member)
+	    (target ? !sv_at(forecast->premises.records->members, member)
 		    : sv_binding_eviction_peek(destiny->binding, member) != NULL))
 		return sv_delivery_recorded(work);
 	if (!target)

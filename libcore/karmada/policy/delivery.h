@@ -4,11 +4,6 @@
 #include "base/error.h"
 #include "karmada/policy/forecast.h"
 
-/* What is needed of a Work. The manifest is kept as text, which is a tenth of the size. */
-json_t *sv_work_record(const json_t *work);
-/* Its sv_manifest_content(). NULL for NULL. */
-json_t *sv_work_record_manifest(const json_t *record);
-
 enum sv_presence {
 	SV_NOT_DELIVERED,
 	SV_PERHAPS_DELIVERED, /* the scheduler is yet to decide */

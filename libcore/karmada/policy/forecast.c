@@ -2,26 +2,17 @@
 
 #include "base/text.h"
 #include "karmada/policy/affinity.h"
-#include "karmada/policy/binder.h"
 #include "karmada/policy/dependencies.h"
 #include "karmada/policy/interpreters.h"
 
-static void destiny_free(void *value)
+static void release(void *destiny)
 {
-	struct sv_destiny *destiny = value;
-	json_decref(destiny->binding);
-	json_decref(destiny->targets);
-	free(destiny->hold);
-	free(destiny->open);
-	free(destiny->fault);
-	free(destiny->doubt);
-	free(destiny->unknown_dependencies);
-	free(destiny);
+	sv_destiny_free(destiny);
 }
 
 void sv_forecast_clear(struct sv_forecast *forecast)
 {
-	sv_map_clear(&forecast->destinies, destiny_free);
+	sv_map_clear(&forecast->destinies, release);
 }
 
 const struct sv_destiny *sv_forecast_peek(const struct sv_forecast *forecast, const char *key)
@@ -29,12 +20,6 @@ const struct sv_destiny *sv_forecast_peek(const struct sv_forecast *forecast, co
 	static const struct sv_destiny nothing;
 	const struct sv_destiny *destiny = sv_map_get_peek(&forecast->destinies, key);
 	return destiny ? destiny : &nothing;
-}
-
-const json_t *sv_destiny_policy_peek(const struct sv_destiny *destiny)
-{
-	return destiny->policy || !destiny->dependent ? destiny->policy
-						      : destiny->dependent->policy;
 }
 
 /* The versions of the edited override policies: `old` gains the server's, and `new` the others. */
@@ -66,7 +51,7 @@ static bool is_woken_by(const struct sv_policies *edited, const json_t *template
 static json_t *dependencies_of(const struct sv_forecast *forecast, struct sv_destiny *destiny)
 {
 	struct sv_ref ref = sv_ref_of(destiny->template);
-	bool interpreted = sv_kind_is_interpreted(forecast->records->interpreters, ref,
+	bool interpreted = sv_kind_is_interpreted(forecast->premises.records->interpreters, ref,
 						  SV_INTERPRETS_DEPENDENCIES);
 	if (!interpreted && !destiny->frozen && !sv_is_unread(destiny->template))
 		return sv_dependencies_of(destiny->template);
@@ -89,8 +74,6 @@ static void take_along(struct sv_destiny *needed, const struct sv_destiny *depen
 		json_pack("{sO*}", "clusters", sv_at(dependent->binding, "spec", "clusters")));
 	if (!needed->dependent)
 		needed->dependent = dependent;
-	if (!sv_at(spec, "placement"))
-		needed->preserved |= dependent->preserved;
 	/* Its binding then follows its edits, with a policy or without. */
 	needed->frozen = false;
 }
@@ -129,22 +112,15 @@ static void add_targets(json_t *targets, const json_t *holder)
 	}
 }
 
-struct sv_forecast sv_forecast_make(const struct sv_karmada_records *records,
-				    const struct sv_karmada_inputs *inputs, bool ignores_holds)
+struct sv_forecast sv_forecast_make(struct sv_premises premises)
 {
-	struct sv_forecast forecast = {records, inputs, ignores_holds};
+	struct sv_forecast forecast = {premises};
 	sv_auto(sv_policies_clear) struct sv_policies old = {0};
 	sv_auto(sv_policies_clear) struct sv_policies new = {0};
-	gather_edited_overrides(inputs, &old, &new);
-	sv_json_each_member(key, template, inputs->templates) {
-		struct sv_destiny *destiny = sv_alloc(1, sizeof(*destiny));
-		*destiny = (struct sv_destiny){template, sv_at(records->works, key),
-					       .targets = json_object(),
-					       .edited = sv_at(inputs->edited, key) != NULL,
-					       .overridden_anew = is_woken_by(&old, template) ||
-								  is_woken_by(&new, template)};
-		sv_destiny_bind(destiny, &forecast, key);
-		sv_map_put(&forecast.destinies, key, destiny);
+	gather_edited_overrides(premises.inputs, &old, &new);
+	sv_json_each_member(key, template, premises.inputs->templates) {
+		bool woken = is_woken_by(&old, template) || is_woken_by(&new, template);
+		sv_map_put(&forecast.destinies, key, sv_destiny_new(&premises, key, woken));
 	}
 	for (size_t i = 0; i < forecast.destinies.count; i++) {
 		struct sv_destiny *destiny = forecast.destinies.values[i];

@@ -61,10 +61,10 @@ static bool parse(struct image *image, const char *text)
 	       (!tag || is_tag(tag)) && (!digest || is_digest(digest));
 }
 
-char *sv_image_override(const char *text, const json_t *overrider, struct sv_error *err)
+char *sv_image_override(const char *reference, const json_t *overrider, struct sv_error *err)
 {
 	sv_auto(clear_image) struct image image = {0};
-	if (!parse(&image, text)) {
+	if (!parse(&image, reference)) {
 		sv_error_set(err, SV_INVALID, "the image is not a valid reference");
 		return NULL;
 	}

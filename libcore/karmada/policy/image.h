@@ -5,4 +5,4 @@
 #include "doc/json.h"
 
 /* Errors do not quote the image. */
-char *sv_image_override(const char *image, const json_t *overrider, struct sv_error *err);
+char *sv_image_override(const char *reference, const json_t *overrider, struct sv_error *err);

@@ -1,9 +1,9 @@
 core_sources += files(
   'affinity.c',
-  'binder.c',
   'claim.c',
   'delivery.c',
   'dependencies.c',
+  'destiny.c',
   'forecast.c',
   'image.c',
   'interpreters.c',
@@ -11,6 +11,7 @@ core_sources += files(
   'overriders.c',
   'placement.c',
   'policies.c',
+  'records.c',
   'schedule.c',
   'shares.c',
   'webhook.c',

@@ -212,6 +212,24 @@ def test_no_output_depends_on_what_goes_into_a_secret(offline, tmp_path, output)
     assert output == "github" or b64("hunter2-overridden") in run("hunter2", "--show-secrets")
 
 
+def test_a_secret_within_another_object_is_masked_too(plane, preview):
+    def holder(token):
+        return config_map("flags", {"all.yaml": yaml.dump(secret("key", {"token": token}))})
+
+    plane.propagate(holder("x"), policy(FLAGS, on("one")), {"one": 0})
+    (item,) = preview([holder("y")]).items
+    assert b64("y") not in item["diff"] and "only its keys" in item["notes"][0]
+
+
+def test_a_claim_may_grow(plane, preview):
+    def claim(size):
+        spec = {"resources": {"requests": {"storage": size}}}
+        return {**ref("v1", "PersistentVolumeClaim", "data", "shop"), "spec": spec}
+
+    plane.propagate(claim("1Gi"), policy(claim(""), on("one")), {"one": 0})
+    assert changes(preview([claim("2Gi")])) == ["Update data one"]
+
+
 @pytest.mark.parametrize(
     ("edit", "said"),
     [

@@ -88,8 +88,6 @@ TEST(a_manifest_gets_its_share_and_its_overrides)
 	}
 }
 
-#define DIGEST "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
-
 TEST(an_image_changes_in_one_component)
 {
 	const char *const cases[][5] = {
@@ -98,10 +96,11 @@ TEST(an_image_changes_in_one_component)
 		{"localhost/b", "Registry", "remove", "", "b"},
 		{"r.test:5000/a/b", "Repository", "replace", "c", "r.test:5000/c"},
 		{"b:1", "Tag", "add", "-arm", "b:1-arm"},
-		{"b:1", "Tag", "replace", DIGEST, "b@" DIGEST},
+		{"b:1", "Tag", "replace", "md5:0123456789abcdef0123456789abcdef",
+		 "b@md5:0123456789abcdef0123456789abcdef"},
 		{"b:1", "Tag", "replace", "no tag", "b:1"},
-		{"b@" DIGEST, "Tag", "remove", "", "b"},
-		{"b:1@" DIGEST, "Repository", "add", "c", "bc:1"},
+		{"b@md5:0123456789abcdef0123456789abcdef", "Tag", "remove", "", "b"},
+		{"b:1@md5:0123456789abcdef0123456789abcdef", "Repository", "add", "c", "bc:1"},
 		{"Upper", "Tag", "add", "1", "(invalid)"},
 	};
 	for (size_t i = 0; i < SV_COUNT(cases); i++) {

@@ -8,7 +8,7 @@
 static void mark_used(const struct sv_outlook *outlook, const json_t *object)
 {
 	struct sv_proposed *proposed =
-		object ? sv_proposed_peek(&outlook->preview->changes, sv_ref_of(object)) : NULL;
+		object ? sv_proposed_peek(outlook->review->changes, sv_ref_of(object)) : NULL;
 	if (proposed)
 		proposed->used = true;
 }
@@ -22,7 +22,7 @@ static void mark_inputs_used(const struct sv_outlook *outlook, const struct sv_f
 	mark_used(outlook, destiny->template);
 	mark_used(outlook, destiny->policy);
 	sv_auto_free struct sv_policy_match *overrides = sv_policies_selecting(
-		&forecast->inputs->policies, SV_OVERRIDE_POLICY, destiny->template);
+		&forecast->premises.inputs->policies, SV_OVERRIDE_POLICY, destiny->template);
 	for (const struct sv_policy_match *match = overrides; match->policy; match++)
 		mark_used(outlook, match->policy);
 }
@@ -62,7 +62,7 @@ void sv_outlook_note_claims(struct sv_outlook *outlook)
 	const struct sv_forecasts *forecasts = &outlook->forecasts;
 	json_auto_t *moves = json_object();
 	sv_json_each_member(key, name,
-			    outlook->preview->changes.all.count ? outlook->names : NULL) {
+			    outlook->review->changes->all.count ? outlook->names : NULL) {
 		mark_inputs_used(outlook, &forecasts->eventually.before, key);
 		mark_inputs_used(outlook, &forecasts->eventually.after, key);
 		add_move(moves, sv_forecast_peek(&forecasts->at_once.before, key),

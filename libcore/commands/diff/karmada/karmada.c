@@ -51,15 +51,21 @@ static void mark_examined(const struct sv_members *members, struct sv_findings *
 			sv_findings_examined(findings, sv_place_cluster(members->all[i]));
 }
 
-void sv_karmada_preview(struct sv_preview *preview, struct sv_scan *scan,
-			struct sv_findings *findings)
+void sv_karmada_preview(struct sv_review *review, struct sv_change_count *shown,
+			struct sv_change_count *elsewhere, struct sv_findings *findings)
 {
+	struct sv_scan *scan = review->scan;
 	sv_auto(outlook_clear) struct sv_outlook outlook = {
-		preview,      scan,
-		findings,     {json_object(), json_object(), json_object()},
-		inputs_new(), inputs_new(),
-		json_object()};
-	doubt_other_settings(&preview->changes, findings);
+		review,
+		scan,
+		shown,
+		elsewhere,
+		findings,
+		.records = {json_object(), json_object(), json_object()},
+		.before = inputs_new(),
+		.after = inputs_new(),
+		.names = json_object()};
+	doubt_other_settings(review->changes, findings);
 	if (!sv_outlook_read(&outlook))
 		return;
 	sv_outlook_read_templates(&outlook);

@@ -1,12 +1,15 @@
 /* One preview of a Karmada control plane. */
 #pragma once
 
-#include "commands/diff/preview.h"
+#include "commands/diff/review/change_count.h"
+#include "commands/diff/review/review.h"
 #include "judge/diff/member_step.h"
 
 struct sv_outlook {
-	struct sv_preview *preview;
+	struct sv_review *review;
 	struct sv_scan *scan;
+	struct sv_change_count *shown;
+	struct sv_change_count *elsewhere;
 	struct sv_findings *findings;
 	struct sv_karmada_records records;
 	struct sv_karmada_inputs before; /* without the proposal */

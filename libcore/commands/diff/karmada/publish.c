@@ -25,22 +25,15 @@ struct subject {
 	json_t *keepers; /* those that lose the Work, and keep their copy */
 };
 
-void sv_outlook_gap_unread(const struct sv_outlook *outlook, const json_t *unread)
-{
-	sv_findings_gap_format(outlook->findings, SV_MANAGEMENT,
-			       sv_code_from_reason(sv_text_at(unread, "reason")), "%s",
-			       sv_text_at(unread, "message"));
-}
-
 static bool is_in_review(const struct subject *subject)
 {
-	return subject->touched || !sv_review_has_proposal(subject->outlook->preview->review);
+	return subject->touched || !sv_review_has_proposal(subject->outlook->review);
 }
 
 static void locate_at(const struct subject *subject, json_t *details, const json_t *object)
 {
 	if (object && !sv_at(details, "location"))
-		sv_locate(details, &subject->outlook->preview->changes, sv_ref_of(object), "", 0);
+		sv_locate(details, subject->outlook->review->changes, sv_ref_of(object), "", 0);
 }
 
 static void locate(const struct subject *subject, json_t *details)
@@ -64,7 +57,7 @@ static void locate(const struct subject *subject, json_t *details)
 static void review_deletion(const struct subject *subject, struct sv_place place)
 {
 	struct sv_outlook *outlook = subject->outlook;
-	sv_protect_loss(outlook->preview->review, place);
+	sv_protect_loss(outlook->review, place);
 	if (!sv_is_container(place.object))
 		return;
 	sv_auto_free char *what = sv_ref_describe(place.object);
@@ -73,16 +66,16 @@ static void review_deletion(const struct subject *subject, struct sv_place place
 			       "Karmada's or not; members are not read",
 			       what);
 	json_auto_t *unlisted = json_pack("[{ss}]", "reason", sv_code_reason_peek(SV_UNSUPPORTED));
-	sv_protect_contents(outlook->preview->review, place, NULL, unlisted, outlook->findings);
+	sv_protect_contents(outlook->review, place, NULL, unlisted, outlook->findings);
 }
 
 static void count_change(struct subject *subject, enum sv_verdict action)
 {
-	struct sv_preview *preview = subject->outlook->preview;
-	const struct sv_options *options = &subject->outlook->scan->options;
+	struct sv_outlook *outlook = subject->outlook;
+	const struct sv_options *options = &outlook->scan->options;
 	subject->fails |= sv_finding_fails(options->fail_on, sv_verdict_name_peek(action));
 	if (subject->touched)
-		sv_change_count_add(subject->selected ? &preview->shown : &preview->elsewhere,
+		sv_change_count_add(subject->selected ? outlook->shown : outlook->elsewhere,
 				    options, action);
 }
 
@@ -95,7 +88,7 @@ static void publish_item(const struct subject *subject, const struct sv_member_s
 	if (step->action == SV_NO_ACTION && !options->all)
 		return;
 	const struct sv_proposed *proposed =
-		sv_proposed_peek(&outlook->preview->changes, subject->ref);
+		sv_proposed_peek(outlook->review->changes, subject->ref);
 	json_t *details = sv_member_step_details(step, options);
 	sv_json_set_text(details, "basis", proposed && proposed->tried ? "server" : "local");
 	if (subject->touched && step->action != SV_NO_ACTION)
@@ -123,12 +116,12 @@ static void publish_member(struct subject *subject, const struct sv_cluster *mem
 	struct sv_place place = sv_place_cluster(member);
 	place.profile = step.policy;
 	place.object = subject->ref;
-	bool changes = step.action != SV_NO_VERDICT && step.action != SV_NO_ACTION;
+	bool changes = sv_member_step_changes(&step);
 	bool unknown = step.unread || step.doubt.code;
 	if (changes)
 		count_change(subject, step.action);
 	if (is_in_review(subject) && (changes || unknown || step.undecided))
-		sv_review_add_reached(outlook->preview->review, member);
+		sv_review_add_reached(outlook->review, member);
 	if (is_in_review(subject) && step.action == SV_WOULD_DELETE)
 		review_deletion(subject, place);
 	if (step.undecided)
@@ -162,7 +155,7 @@ static void publish_undecided(const struct subject *subject, const json_t *membe
 {
 	const struct sv_outlook *outlook = subject->outlook;
 	bool loses = action == SV_WOULD_DELETE;
-	bool is_protected = loses && sv_protect_covers(outlook->preview->review, subject->ref);
+	bool is_protected = loses && sv_protect_covers(outlook->review, subject->ref);
 	if (!json_array_size(members) || (!subject->selected && !is_protected))
 		return;
 	bool stops = sv_finding_fails(outlook->scan->options.fail_on, sv_verdict_name_peek(action));

@@ -70,6 +70,13 @@ static void take_template(void *context, json_t *template)
 	keep(&outlook->after, key, template);
 }
 
+void sv_outlook_gap_unread(const struct sv_outlook *outlook, const json_t *unread)
+{
+	sv_findings_gap_format(outlook->findings, SV_MANAGEMENT,
+			       sv_code_from_reason(sv_text_at(unread, "reason")), "%s",
+			       sv_text_at(unread, "message"));
+}
+
 static json_t *cause_of(enum sv_code code, const char *message)
 {
 	return json_pack("{ss so}", "reason", sv_code_reason_peek(code), "message",
@@ -139,7 +146,7 @@ static void stand_in_for_selected(const struct gathering *gathering, const json_
 {
 	struct sv_outlook *outlook = gathering->outlook;
 	bool in_question = !outlook->scan->options.only_proposed ||
-			   sv_proposed_peek(&outlook->preview->changes, sv_ref_of(policy));
+			   sv_proposed_peek(outlook->review->changes, sv_ref_of(policy));
 	sv_json_each(selector, sv_at(policy, "spec", "resourceSelectors")) {
 		struct sv_ref ref = sv_ref_from_json(selector);
 		const json_t *unread = unread_peek(gathering, ref);
@@ -182,7 +189,7 @@ static void note_edit(struct sv_karmada_inputs *inputs, const struct sv_outlook 
 /* The lists have given both sides what the proposal leaves. */
 static void set_policy_apart(struct sv_outlook *outlook, struct sv_ref ref)
 {
-	const json_t *earlier = sv_review_earlier_peek(outlook->preview->review, ref);
+	const json_t *earlier = sv_review_earlier_peek(outlook->review, ref);
 	sv_policies_remove(&outlook->before.policies, ref);
 	if (earlier)
 		sv_policies_add(&outlook->before.policies, earlier);
@@ -190,7 +197,7 @@ static void set_policy_apart(struct sv_outlook *outlook, struct sv_ref ref)
 
 static void set_template_apart(struct sv_outlook *outlook, struct sv_ref ref)
 {
-	const struct sv_review *review = outlook->preview->review;
+	const struct sv_review *review = outlook->review;
 	sv_auto_free char *key = sv_ref_key(ref);
 	json_auto_t *earlier = json_deep_copy(sv_review_earlier_peek(review, ref));
 	json_auto_t *proposed = json_deep_copy(sv_review_proposed_peek(review, ref));
@@ -203,7 +210,7 @@ static void set_template_apart(struct sv_outlook *outlook, struct sv_ref ref)
 
 static void set_apart(struct sv_outlook *outlook, bool policies)
 {
-	const struct sv_map *changes = &outlook->preview->changes.all;
+	const struct sv_map *changes = &outlook->review->changes->all;
 	for (size_t i = 0; i < changes->count; i++) {
 		const struct sv_proposed *proposed = changes->values[i];
 		struct sv_ref ref = sv_ref_from_json(proposed->name);
@@ -211,7 +218,7 @@ static void set_apart(struct sv_outlook *outlook, bool policies)
 		    policies != (sv_policy_role_of(ref) != SV_NO_POLICY))
 			continue;
 		(policies ? set_policy_apart : set_template_apart)(outlook, ref);
-		note_edit(&outlook->before, outlook, outlook->preview->baseline, ref);
+		note_edit(&outlook->before, outlook, outlook->review->baseline, ref);
 		note_edit(&outlook->after, outlook, outlook->scan, ref);
 	}
 }
@@ -219,7 +226,7 @@ static void set_apart(struct sv_outlook *outlook, bool policies)
 /* Of an encrypted file, only the metadata is known. */
 static void stand_in_for_encrypted(struct sv_outlook *outlook)
 {
-	const struct sv_changes *changes = &outlook->preview->changes;
+	const struct sv_changes *changes = outlook->review->changes;
 	sv_json_each(entry, changes->sides.after) {
 		const json_t *object = sv_at(entry, "object");
 		const struct sv_proposed *proposed = sv_proposed_peek(changes, sv_ref_of(object));
@@ -236,7 +243,7 @@ static void stand_in_for_encrypted(struct sv_outlook *outlook)
 /* What is merged and has not arrived yet is on both sides. */
 static void note_unapplied(struct sv_outlook *outlook)
 {
-	sv_json_each(entry, outlook->preview->changes.unapplied) {
+	sv_json_each(entry, outlook->review->changes->unapplied) {
 		struct sv_ref ref = sv_ref_of(sv_at(entry, "object"));
 		note_edit(&outlook->before, outlook, outlook->scan, ref);
 		note_edit(&outlook->after, outlook, outlook->scan, ref);
@@ -247,7 +254,7 @@ static void note_unapplied(struct sv_outlook *outlook)
 static void drop_contents(struct sv_outlook *outlook, const struct sv_proposed *container)
 {
 	struct sv_ref ref = sv_ref_from_json(container->name);
-	const json_t *spec = sv_at(sv_review_earlier_peek(outlook->preview->review, ref), "spec");
+	const json_t *spec = sv_at(sv_review_earlier_peek(outlook->review, ref), "spec");
 	json_auto_t *keys = sv_json_sorted_keys(outlook->after.templates);
 	sv_json_each(key, keys) {
 		const json_t *template = sv_at(outlook->after.templates, json_string_value(key));
@@ -281,7 +288,7 @@ void sv_outlook_read_templates(struct sv_outlook *outlook)
 	note_unapplied(outlook);
 	if (json_object_size(unread))
 		make_stand_ins(&gathering);
-	const struct sv_map *changes = &outlook->preview->changes.all;
+	const struct sv_map *changes = &outlook->review->changes->all;
 	for (size_t i = 0; i < changes->count; i++) {
 		struct sv_proposed *proposed = changes->values[i];
 		if (proposed->deleted && sv_is_container(sv_ref_from_json(proposed->name)))

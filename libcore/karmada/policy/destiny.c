@@ -1,9 +1,8 @@
-#include "karmada/policy/binder.h"
+#include "karmada/policy/destiny.h"
 
 #include "base/text.h"
 #include "karmada/binding.h"
 #include "karmada/policy/claim.h"
-#include "karmada/policy/delivery.h"
 #include "karmada/policy/interpreters.h"
 #include "karmada/policy/placement.h"
 #include "karmada/policy/schedule.h"
@@ -13,7 +12,7 @@
 
 struct binder {
 	struct sv_destiny *destiny;
-	const struct sv_forecast *forecast;
+	const struct sv_premises *premises;
 	const json_t *recorded; /* its present binding, or NULL */
 	const json_t *stored;   /* the template as the server has it, or NULL */
 };
@@ -29,7 +28,7 @@ json_t *sv_binding_for(const json_t *template)
 static const json_t *earlier_peek(const struct binder *binder, const json_t *policy)
 {
 	sv_auto_free char *key = sv_ref_key(sv_ref_of(policy));
-	return sv_at(binder->forecast->inputs->edited, key);
+	return sv_at(binder->premises->inputs->edited, key);
 }
 
 /* Takes over `why`. Says whether the forecast has to wait for that. */
@@ -37,7 +36,7 @@ static bool hold(const struct binder *binder, char *why)
 {
 	free(binder->destiny->hold);
 	binder->destiny->hold = why;
-	return !binder->forecast->ignores_holds;
+	return !binder->premises->ignores_holds;
 }
 
 static bool may_preempt(const struct binder *binder, struct sv_claim claim)
@@ -55,7 +54,7 @@ static bool is_active(const struct binder *binder, struct sv_claim claim)
 	const struct sv_destiny *destiny = binder->destiny;
 	sv_auto_free char *id = sv_policy_id(sv_ref_of(destiny->policy));
 	const char *awaited =
-		sv_policy_awaited_peek(&binder->forecast->inputs->policies, destiny->policy);
+		sv_policy_awaited_peek(&binder->premises->inputs->policies, destiny->policy);
 	if (awaited)
 		return !hold(binder, sv_format("%s waits for the override policy %s, which its "
 					       "dependentOverrides name",
@@ -72,7 +71,7 @@ static bool follow_claim(const struct binder *binder)
 {
 	struct sv_destiny *destiny = binder->destiny;
 	struct sv_claim claim =
-		sv_claim_decide(&binder->forecast->inputs->policies, destiny->template);
+		sv_claim_decide(&binder->premises->inputs->policies, destiny->template);
 	sv_auto_free char *holder = sv_policy_id(sv_ref_of(claim.holder));
 	destiny->policy = claim.holder;
 	if (claim.holder && claim.holder != claim.policy && !earlier_peek(binder, claim.holder) &&
@@ -117,7 +116,7 @@ static void measure(const struct binder *binder)
 	json_t *spec = sv_at(destiny->binding, "spec");
 	if (sv_is_unread(template))
 		return;
-	if (!sv_kind_is_interpreted(binder->forecast->records->interpreters, sv_ref_of(template),
+	if (!sv_kind_is_interpreted(binder->premises->records->interpreters, sv_ref_of(template),
 				    SV_INTERPRETS_REPLICAS) &&
 	    (sv_workload_measure(template, destiny->binding) ||
 	     !sv_binding_is_workload(destiny->binding)))
@@ -148,7 +147,7 @@ static void schedule(const struct binder *binder)
 	struct sv_destiny *destiny = binder->destiny;
 	json_t *binding = destiny->binding;
 	sv_auto(sv_schedule_clear) struct sv_schedule result =
-		sv_schedule_predict(binding, binder->forecast->records->members);
+		sv_schedule_predict(binding, binder->premises->records->members);
 	json_object_del(sv_at(binding, "spec"), "clusters");
 	sv_json_each_member(member, share, result.shares)
 		add_cluster(binding, member, share, false);
@@ -195,7 +194,7 @@ static void spread_namespace(const struct binder *binder)
 		return;
 	}
 	destiny->binding = sv_binding_for(destiny->template);
-	sv_json_each_member(member, cluster, binder->forecast->records->members)
+	sv_json_each_member(member, cluster, binder->premises->records->members)
 		if (!sv_object_is_deleting(cluster))
 			add_cluster(destiny->binding, member, NULL, false);
 	destiny->frozen =
@@ -204,35 +203,61 @@ static void spread_namespace(const struct binder *binder)
 				     "an override policy that names its kind"));
 }
 
-void sv_destiny_bind(struct sv_destiny *destiny, const struct sv_forecast *forecast,
-		     const char *key)
+static void follow_policy(const struct binder *binder)
 {
-	const json_t *earlier = sv_at(forecast->inputs->edited, key);
-	const struct binder binder = {destiny, forecast, sv_at(forecast->records->bindings, key),
-				      json_is_null(earlier) ? NULL
-				      : earlier             ? earlier
-							    : destiny->template};
-	bool active = follow_claim(&binder);
-	if (!active && !binder.recorded && sv_object_is(destiny->template, "", "Namespace")) {
-		spread_namespace(&binder);
+	struct sv_destiny *destiny = binder->destiny;
+	bool active = follow_claim(binder);
+	if (!active && !binder->recorded && sv_object_is(destiny->template, "", "Namespace")) {
+		spread_namespace(binder);
 		return;
 	}
-	if (binder.recorded || active)
-		destiny->binding = binder.recorded ? json_deep_copy(binder.recorded)
-						   : sv_binding_for(destiny->template);
+	destiny->binding = json_deep_copy(binder->recorded);
 	json_object_del(sv_at(destiny->binding, "spec"), "requiredBy");
-	if (active)
-		sv_binding_follow(destiny->binding, destiny->policy);
-	destiny->frozen =
-		!active && destiny->hold && !forecast->ignores_holds && !destiny->overridden_anew;
-	destiny->preserved = sv_at(destiny->binding, "spec", "placement") &&
-			     sv_true_at(destiny->binding, "spec", "preserveResourcesOnDeletion");
-	if (!active)
+	if (!active) {
+		destiny->frozen = destiny->hold && !binder->premises->ignores_holds &&
+				  !destiny->overridden_anew;
 		return;
-	measure(&binder);
+	}
+	if (!destiny->binding)
+		destiny->binding = sv_binding_for(destiny->template);
+	sv_binding_follow(destiny->binding, destiny->policy);
+	measure(binder);
 	const char *served = sv_binding_template(destiny->binding).api_version;
 	if (!destiny->doubt && !sv_equal(served, sv_text_at(destiny->template, "apiVersion")))
 		destiny->doubt = sv_format("Karmada reads it as %s; write that version", served);
-	if (is_due_for_scheduling(&binder))
-		schedule(&binder);
+	if (is_due_for_scheduling(binder))
+		schedule(binder);
+}
+
+struct sv_destiny *sv_destiny_new(const struct sv_premises *premises, const char *key,
+				  bool overridden_anew)
+{
+	const json_t *template = sv_at(premises->inputs->templates, key);
+	const json_t *earlier = sv_at(premises->inputs->edited, key);
+	const json_t *stored = earlier ? earlier : template;
+	struct sv_destiny *destiny = sv_alloc(1, sizeof(*destiny));
+	*destiny = (struct sv_destiny){template, sv_at(premises->records->works, key),
+				       .targets = json_object(), .edited = earlier != NULL,
+				       .overridden_anew = overridden_anew};
+	follow_policy(&(struct binder){destiny, premises, sv_at(premises->records->bindings, key),
+				       json_is_null(stored) ? NULL : stored});
+	return destiny;
+}
+
+void sv_destiny_free(struct sv_destiny *destiny)
+{
+	json_decref(destiny->binding);
+	json_decref(destiny->targets);
+	free(destiny->hold);
+	free(destiny->open);
+	free(destiny->fault);
+	free(destiny->doubt);
+	free(destiny->unknown_dependencies);
+	free(destiny);
+}
+
+const json_t *sv_destiny_policy_peek(const struct sv_destiny *destiny)
+{
+	return destiny->policy || !destiny->dependent ? destiny->policy
+						      : destiny->dependent->policy;
 }
