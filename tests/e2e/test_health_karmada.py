@@ -4,11 +4,13 @@ import pytest
 
 from support import crds
 from support.api import ref, wait_until
+from support.control_plane import CLAIM, replace
 from support.karmada import MEMBERS, Propagation, join
-from support.objects import config_map, deployment
+from support.members import POLICY, Copy, Member
+from support.objects import config_map, deployment, rolled_out, secret
 from support.plugin import Plugin
 from support.proxy import Proxy
-from support.waiting import waiting
+from support.waiting import crash, waiting
 
 
 @pytest.fixture
@@ -186,3 +188,93 @@ def test_wait_survives_a_broken_watch(karmada, plugin, fault):
             assert waiter.keeps_waiting()
             web.report()
             assert waiter.result().exit == 0
+
+
+def claim(api, propagation):
+    """Gives the binding the policy `web`, which it has followed."""
+    policy = ref(POLICY, "PropagationPolicy", "web", "shop")
+    selectors = [{key: propagation.template[key] for key in ("apiVersion", "kind")}]
+    spec = {"schedulerName": "default-scheduler", "conflictResolution": "Abort"}
+    api.apply({**policy, "spec": {"resourceSelectors": selectors, **spec}})
+    follow(api, propagation, spec)
+    return policy
+
+
+def follow(api, propagation, spec):
+    api.patch(propagation.binding, {"metadata": {"annotations": CLAIM}, "spec": spec})
+    live = api.get(propagation.binding)
+    seen = {"schedulerObservedGeneration": live["metadata"]["generation"]}
+    api.set_status(live, live["status"] | seen)
+
+
+def test_wait_outlasts_a_policy_file_and_then_its_arrival(karmada, plugin, home):
+    web = Propagation(karmada, deployment("web"))
+    policy = karmada.get(claim(karmada, web))
+    edit = {"placement": {"clusterAffinity": {"clusterNames": list(MEMBERS)}}}
+    file = home / "policy.json"
+    wanted = ref(POLICY, "PropagationPolicy", "web", "shop") | {"spec": policy["spec"] | edit}
+    file.write_text(json.dumps(wanted))
+    with waiting(plugin, "pp/web", "-f", file) as waiter:
+        waiter.says("waiting for the files")
+        karmada.apply(wanted)
+        waiter.says("does not have the placement")
+        follow(karmada, web, edit)
+        assert waiter.result().exit == 0
+
+
+def test_wait_wakes_when_an_override_is_withdrawn(karmada, plugin):
+    Propagation(karmada, deployment("web"))
+    override = ref(POLICY, "OverridePolicy", "tune", "shop")
+    karmada.apply(override | {"spec": {"overriders": replace("/spec/replicas", 5)}})
+    with waiting(plugin, "--timeout=20s") as waiter:
+        waiter.says("a change of OverridePolicy shop/tune")
+        karmada.delete(override)
+        assert waiter.result().exit == 0
+
+
+def test_unread_policies_are_unchecked_and_only_a_gate_needs_them(karmada, plugin):
+    claim(karmada, Propagation(karmada, deployment("web")))
+    groups = ["work.karmada.io", "cluster.karmada.io", "apps"]
+    karmada.grant("tenant", [{"apiGroups": groups, "resources": ["*"], "verbs": ["list"]}])
+    plugin("snapshot", "saved", user="tenant")
+    for result in (plugin.json("health", user="tenant"), plugin.json("health", "--from=saved")):
+        assert (result.exit, result.gaps) == (0, [])
+        assert len(result.item("web-deployment")["unchecked"]) == 2
+    for words in (["--wait"], ["pp/web"]):
+        result = plugin.json("health", *words, user="tenant")
+        assert result.exit == 2 and {gap["reason"] for gap in result.gaps} == {"Forbidden"}
+
+
+def test_logs_come_through_the_proxy_scrubbed(servers, home):
+    west = Member(servers)
+    web = Copy(west, deployment("web"))
+    web.schedule("west", health="Unhealthy")
+    live = west.api.get(web.template)
+    west.api.set_status(live, rolled_out(live) | {"availableReplicas": 0, "readyReplicas": 0})
+    west.api.apply(secret("given", {"KEY": "canary-of-env"}))
+    crash(west.api, "web", envFrom=[{"secretRef": {"name": "given"}}])
+    asked, refused = [], []
+
+    def serve(request):
+        asked.append(request.path)
+        if "/log?" in request.path:
+            request.reply(200, b"key is canary-of-env\n", "text/plain")
+        elif any(part in request.path for part in refused):
+            request.reply(403, b'{"kind": "Status", "message": "no"}')
+        else:
+            return False
+        return True
+
+    with Proxy(west.plane, serve, {"west": west.api}) as proxy:
+        plugin = Plugin(home)
+        plugin.env["KUBECONFIG"] = str(proxy.kubeconfig_file())
+        assert plugin("health").exit == 1 and not [path for path in asked if "/proxy" in path]
+        (cause,) = plugin.json("health", "--logs").items[0]["causes"]
+        assert (cause["pod"], cause["logs"]) == ("web-1", ["key is ***"])
+        text = plugin("health", "--logs").stdout
+        assert "log of web-1 in west:\n    | key is ***" in text and "CrashLoopBackOff" in text
+        for part, note in (("/secrets", "is withheld"), ("/proxy", "clusters/proxy")):
+            refused.append(part)
+            result = plugin.json("health", "--logs")
+            assert result.exit == 1 and note in result.items[0]["notes"][-1]
+            assert "canary" not in result.stdout

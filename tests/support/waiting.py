@@ -9,12 +9,12 @@ from .api import Api, ref
 from .plugin import SANITIZER_REPORT, Plugin, Result
 
 
-def crash(api: Api, name: str) -> None:
-    """Gives the workload of this name a pod in a crash loop."""
+def crash(api: Api, name: str, **more: object) -> None:
+    """Gives the workload of this name a pod in a crash loop. `more` is for its container."""
     pod = ref("v1", "Pod", f"{name}-1", "shop")
     pod["metadata"]["labels"] = {"app": name}
     api.apply(ref("v1", "ServiceAccount", "default", "shop"))
-    api.apply({**pod, "spec": {"containers": [{"name": "app", "image": "app"}]}})
+    api.apply({**pod, "spec": {"containers": [{"name": "app", "image": "app", **more}]}})
     state = {"waiting": {"reason": "CrashLoopBackOff"}}
     container = {"name": "app", "image": "app", "imageID": "", "ready": False, "restartCount": 3}
     api.set_status(pod, {"containerStatuses": [{**container, "state": state}]})

@@ -68,7 +68,7 @@ static bool add_overrides(json_t *item, const struct sv_plane *plane,
 	else if (check.state == SV_OVERRIDES_FAILING)
 		sv_details_note(item, "an override fails: %s", check.failure.text);
 	else if (check.state == SV_OVERRIDES_UNDECIDED)
-		sv_details_note(item, "its Work may still have %s, which no longer applies", names);
+		sv_details_note(item, "its Work may not be up to date with %s", names);
 	else if (*names)
 		sv_details_note(item, "a change of %s has not reached its Work", names);
 	return asks_for_any(plane->selection, overrides) ||
@@ -91,9 +91,16 @@ static const char *doubt_peek(const struct sv_binding_evidence *evidence, const 
 	return sv_true_at(reported, "applied") ? NULL : "it is not applied";
 }
 
-static void add_item(const struct sv_plane *plane, const struct sv_binding_evidence *evidence,
-		     const char *member, const json_t *reported, struct sv_findings *findings)
+struct placing {
+	const struct sv_plane *plane;
+	const struct sv_binding_evidence *evidence;
+	bool dependencies_only;
+};
+
+static void add_item(const struct placing *placing, const char *member, const json_t *reported,
+		     struct sv_findings *findings)
 {
+	const struct sv_binding_evidence *evidence = placing->evidence;
 	const json_t *binding = evidence->binding;
 	const json_t *work = sv_at(evidence->works, member);
 	sv_auto_finding finding = {{member, SV_MEMBER_TYPE, .object = sv_binding_template(binding)},
@@ -105,8 +112,10 @@ static void add_item(const struct sv_plane *plane, const struct sv_binding_evide
 	else if (sv_binding_was_made_by_policy(binding))
 		sv_details_note(item, "it has lost its policy");
 	add_dependents(item, binding, member);
+	if (placing->dependencies_only && !sv_at(item, "requiredBy"))
+		return;
 	add_replicas(item, binding, work, member);
-	if (!add_overrides(item, plane, evidence, member) &&
+	if (!add_overrides(item, placing->plane, evidence, member) &&
 	    evidence->asked == SV_ASKED_BY_OVERRIDE)
 		return;
 	int64_t built = sv_integer_at(work, "editedAt");
@@ -118,20 +127,26 @@ static void add_item(const struct sv_plane *plane, const struct sv_binding_evide
 	sv_findings_add(findings, sv_finding_share(&finding));
 }
 
-void sv_placed_find(const struct sv_plane *plane, const struct sv_binding_evidence *evidence,
-		    struct sv_findings *findings)
+static void find(const struct placing *placing, struct sv_findings *findings)
 {
+	const struct sv_binding_evidence *evidence = placing->evidence;
 	json_auto_t *reported = sv_binding_reports(evidence->binding);
 	json_auto_t *members = json_deep_copy(evidence->targets);
 	sv_json_each(task, sv_at(evidence->binding, "spec", "gracefulEvictionTasks")) {
 		const char *member = sv_text_at(task, "fromCluster");
 		if (sv_binding_eviction_peek(evidence->binding, member) &&
-		    sv_plane_selects_member(plane, member))
+		    sv_plane_selects_member(placing->plane, member))
 			sv_json_add_unique(members, member);
 	}
 	sv_json_each(member, members)
-		add_item(plane, evidence, json_string_value(member),
+		add_item(placing, json_string_value(member),
 			 sv_at(reported, json_string_value(member)), findings);
+}
+
+void sv_placed_find(const struct sv_plane *plane, const struct sv_binding_evidence *evidence,
+		    struct sv_findings *findings)
+{
+	find(&(struct placing){plane, evidence}, findings);
 }
 
 struct listing {
@@ -145,16 +160,14 @@ static void list_binding(void *context, const struct sv_binding_evidence *eviden
 	struct listing *listing = context;
 	const struct sv_scan *scan = listing->scan;
 	struct sv_ref template = sv_binding_template(evidence->binding);
-	if (!sv_selects_kind(scan->selection, template.api_version, template.kind) ||
-	    (scan->options.usage &&
-	     !json_array_size(sv_at(evidence->binding, "spec", "requiredBy"))))
+	if (!sv_selects_kind(scan->selection, template.api_version, template.kind))
 		return;
 	sv_json_each(target, evidence->targets) {
 		const char *member = json_string_value(target);
 		listing->overridden |= sv_at(evidence->works, member, "overrides") != NULL;
 		sv_findings_examined(listing->findings, (struct sv_place){member, SV_MEMBER_TYPE});
 	}
-	sv_placed_find(scan->karmada, evidence, listing->findings);
+	find(&(struct placing){scan->karmada, evidence, scan->options.usage}, listing->findings);
 }
 
 void sv_placed_report(const struct sv_scan *scan, struct sv_findings *findings)

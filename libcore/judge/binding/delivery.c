@@ -121,8 +121,7 @@ static json_t *check_overrides(const struct sv_binding_target *target,
 {
 	sv_auto_free char *names = sv_override_check_names(overrides);
 	if (overrides->state == SV_OVERRIDES_UNDECIDED)
-		sv_health_unchecked(target->health,
-				    "whether %s is rid of %s, which no longer applies",
+		sv_health_unchecked(target->health, "whether the Work in %s is up to date with %s",
 				    target->cluster, names);
 	if (overrides->state == SV_OVERRIDES_OVERTAKEN)
 		sv_health_note(target->health,

@@ -10,7 +10,8 @@
 
 static struct sv_ref recorded_policy(const struct sv_binding_evidence *evidence)
 {
-	return sv_claim_recorded(evidence->outline ? evidence->outline : evidence->binding);
+	struct sv_ref policy = sv_claim_recorded(evidence->outline);
+	return *policy.name ? policy : sv_claim_recorded(evidence->binding);
 }
 
 static const struct sv_error *unread_peek(const struct sv_binding_evidence *evidence,
@@ -20,12 +21,11 @@ static const struct sv_error *unread_peek(const struct sv_binding_evidence *evid
 				 : evidence->propagation_unread.cluster_wide;
 }
 
-static struct sv_claim claim_of(const struct sv_binding_evidence *evidence)
+/* The one that has the template once Karmada has caught up, or NULL. */
+static const json_t *policy_peek(const struct sv_binding_evidence *evidence)
 {
-	if (evidence->outline)
-		return sv_claim_decide(evidence->policies, evidence->outline);
-	const json_t *holder = sv_policies_peek(evidence->policies, recorded_policy(evidence));
-	return (struct sv_claim){holder, holder};
+	return evidence->outline ? sv_claim_decide(evidence->policies, evidence->outline).policy
+				 : sv_policies_peek(evidence->policies, recorded_policy(evidence));
 }
 
 static void suggest_policies(json_t *cause, const json_t *binding)
@@ -41,21 +41,24 @@ static void suggest_policies(json_t *cause, const json_t *binding)
 
 /* Karmada leaves the binding and its Works as they are, and reschedules nothing. */
 static enum sv_activation judge_orphan(const struct sv_binding_evidence *evidence,
-				       const json_t *holder, struct sv_health *health)
+				       struct sv_health *health)
 {
 	const json_t *binding = evidence->binding;
 	struct sv_ref recorded = recorded_policy(evidence);
+	const json_t *holder = sv_policies_peek(evidence->policies, recorded);
+	bool exists = holder && !sv_object_is_deleting(holder);
 	sv_auto_free char *name = sv_ref_describe(recorded);
 	sv_auto_free char *loss = *recorded.name
 					  ? sv_format("its policy, %s, %s", name,
-						      holder ? "no longer selects it" : "is gone")
+						      exists ? "no longer selects it" : "is gone")
 					  : sv_copy("its policy is gone, or no longer selects it");
 	if (json_array_size(sv_at(binding, "spec", "requiredBy"))) {
 		sv_health_note(health, "%s; it is still delivered as a dependency", loss);
 		return SV_ACTIVATION_LAZY;
 	}
-	json_t *cause = sv_health_cause_peek(health, SV_SUSPENDED, "NoPolicy",
-					     "%s, so it keeps running but no change arrives", loss);
+	json_t *cause =
+		sv_health_cause_peek(health, SV_SUSPENDED, "NoPolicy",
+				     "%s, so it keeps running but no edit of it arrives", loss);
 	sv_cause_advise(cause, "give it a policy that selects it, or delete the template to "
 			       "withdraw it from the members");
 	sv_cause_since(cause, sv_later(sv_integer_at(evidence->template, "writtenAt"),
@@ -114,6 +117,13 @@ static json_t *await_controller(const struct sv_health_facts *facts,
 	return cause;
 }
 
+/* A binding from before Karmada had a field lacks it, and acts as its default says. */
+static bool is_older_than_field(const json_t *binding, const json_t *policy, const char *field)
+{
+	return !sv_at(binding, "spec", field) &&
+	       sv_one_of(sv_text_at(policy, "spec", field), "default-scheduler", "Abort");
+}
+
 /* What the binding lacks of the policy, as a clause, or NULL. */
 static char *describe_lack(const json_t *binding, const json_t *policy)
 {
@@ -121,8 +131,12 @@ static char *describe_lack(const json_t *binding, const json_t *policy)
 	if (sv_at(binding, "unbound"))
 		return sv_format("%s selects it, but has made no binding", name);
 	json_auto_t *lag = sv_binding_lag(binding, policy);
-	sv_auto_free char *fields = sv_json_join(lag, ", ");
-	return *fields ? sv_format("the binding does not have the %s of %s yet", fields, name)
+	sv_auto_buffer fields = {0};
+	sv_json_each(field, lag)
+		if (!is_older_than_field(binding, policy, json_string_value(field)))
+			sv_buffer_join(&fields, ", ", json_string_value(field));
+	return fields.length
+		       ? sv_format("the binding does not have the %s of %s yet", fields.data, name)
 		       : NULL;
 }
 
@@ -155,12 +169,12 @@ enum sv_activation sv_policy_judge(const struct sv_health_facts *facts,
 						 "whether an edit of its policy has arrived");
 		return SV_ACTIVATION_UNKNOWN;
 	}
-	struct sv_claim claim = claim_of(evidence);
-	if (claim.policy)
-		return judge_claimed(facts, evidence, claim.policy, health);
+	const json_t *policy = policy_peek(evidence);
+	if (policy)
+		return judge_claimed(facts, evidence, policy, health);
 	/* A MultiClusterService takes its Service over from any policy. */
 	if (!sv_binding_was_made_by_policy(evidence->binding) ||
 	    (evidence->outline && !sv_template_is_claimable(evidence->outline)))
 		return SV_ACTIVATION_UNKNOWN;
-	return judge_orphan(evidence, claim.holder, health);
+	return judge_orphan(evidence, health);
 }

@@ -145,6 +145,21 @@ static bool is_predictable(const struct sv_binding_evidence *evidence, const jso
 	       sv_integer_at(work, "generation") >= sv_integer_at(evidence->template, "generation");
 }
 
+/* A snapshot masks the values that an override gives a Secret, which may be on one side only. */
+static bool is_masked(const struct sv_binding_evidence *evidence, const json_t *work,
+		      const json_t *references)
+{
+	sv_json_each(reference, references) {
+		struct sv_ref ref = sv_ref_from_json(reference);
+		const json_t *policy = sv_policies_peek(evidence->policies, ref);
+		sv_auto_free char *text = policy ? sv_json_dump(policy, SV_JSON_PLAIN) : NULL;
+		if (sv_contains(text, SV_MASK) !=
+		    sv_contains(sv_text_at(work, "overrides", ref.kind), SV_MASK))
+			return true;
+	}
+	return false;
+}
+
 /* `certain`: the record itself shows that the Work was built from other rules. */
 static enum sv_override_state weigh_manifest(const struct sv_binding_evidence *evidence,
 					     const char *member, bool certain,
@@ -201,6 +216,9 @@ struct sv_override_check sv_overrides_check(const struct sv_binding_evidence *ev
 	check.state = json_array_size(check.differing)
 			      ? weigh_manifest(evidence, member, certain, &check)
 			      : SV_OVERRIDES_ARRIVED;
+	if (check.state > SV_OVERRIDES_UNDECIDED &&
+	    is_masked(evidence, sv_at(evidence->works, member), check.differing))
+		check.state = SV_OVERRIDES_UNDECIDED;
 	check.edited_at = latest_edit(evidence->policies, check.differing);
 	int64_t built_at = sv_integer_at(evidence->works, member, "editedAt");
 	if (check.state == SV_OVERRIDES_PENDING && check.edited_at && built_at &&

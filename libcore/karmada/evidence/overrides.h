@@ -15,7 +15,7 @@ json_t *sv_overrides_recorded(const struct sv_binding_evidence *evidence, const 
 enum sv_override_state {
 	SV_OVERRIDES_ARRIVED,
 	SV_OVERRIDES_UNREAD,    /* something that decides it could not be read */
-	SV_OVERRIDES_UNDECIDED, /* the record may be outlived, and the manifest does not tell */
+	SV_OVERRIDES_UNDECIDED, /* the record may mislead, and the manifest does not tell */
 	SV_OVERRIDES_OVERTAKEN, /* the Cluster was edited, for which Karmada builds no Work anew */
 	SV_OVERRIDES_PENDING,
 	SV_OVERRIDES_FAILING, /* one cannot be applied, so the Work stays as it is */
