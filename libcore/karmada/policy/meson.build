@@ -14,6 +14,7 @@ core_sources += files(
   'records.c',
   'schedule.c',
   'shares.c',
+  'spelling.c',
   'webhook.c',
   'workload.c',
 )

@@ -6,6 +6,7 @@
 #include "doc/yaml.h"
 #include "karmada/policy/affinity.h"
 #include "karmada/policy/image.h"
+#include "karmada/policy/spelling.h"
 #include "kube/transport/snapshot_format.h"
 #include "patch/json_patch.h"
 
@@ -129,6 +130,20 @@ static bool patch(json_t *document, const char *path, const json_t *overrider, s
 	return sv_json_patch_apply(document, operation, budget, err);
 }
 
+static json_t *parse_json(const json_t *text, json_t *spellings, struct sv_error *err)
+{
+	json_auto_t *valid = sv_json_parse(json_string_value(text), json_string_length(text), err);
+	sv_auto_free char *plain =
+		valid ? sv_spellings_set_aside(json_string_value(text), spellings) : NULL;
+	return plain ? sv_json_parse(plain, strlen(plain), err) : NULL;
+}
+
+static char *write_json(const json_t *document, json_t *spellings)
+{
+	sv_auto_free char *plain = sv_json_dump(document, SV_JSON_IN_ORDER);
+	return sv_spellings_restore(plain, spellings);
+}
+
 static bool override_field(struct target *target, const json_t *overrider, struct sv_error *err)
 {
 	const char *path = sv_text_at(overrider, "fieldPath");
@@ -136,10 +151,11 @@ static bool override_field(struct target *target, const json_t *overrider, struc
 	if (!text)
 		return false;
 	bool is_yaml = json_array_size(sv_at(overrider, "yaml")) > 0;
-	const char *bytes = json_string_value(text);
-	size_t length = json_string_length(text);
-	json_auto_t *document = is_yaml ? sv_yaml_parse(bytes, length, SV_YAML_INTEGERS, err)
-					: sv_json_parse(bytes, length, err);
+	json_auto_t *spellings = json_array();
+	json_auto_t *document =
+		is_yaml ? sv_yaml_parse(json_string_value(text), json_string_length(text),
+					SV_YAML_INTEGERS, err)
+			: parse_json(text, spellings, err);
 	if (!document)
 		return sv_fail(err, SV_INVALID, "the text at %s is not %s", path,
 			       is_yaml ? "YAML" : "JSON");
@@ -147,8 +163,8 @@ static bool override_field(struct target *target, const json_t *overrider, struc
 		if (!patch(document, sv_text_at(operation, "subPath"), operation, &target->budget,
 			   err))
 			return sv_fail_within(err, "within %s", path);
-	sv_auto_free char *written = is_yaml ? sv_yaml_dump(document, SV_YAML_GO)
-					     : sv_json_dump(document, SV_JSON_IN_ORDER);
+	sv_auto_free char *written =
+		is_yaml ? sv_yaml_dump(document, SV_YAML_GO) : write_json(document, spellings);
 	return json_string_set(text, written) == 0;
 }
 

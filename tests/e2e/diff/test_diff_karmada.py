@@ -1,5 +1,7 @@
 """Previews of Karmada's templates and policies, from snapshots."""
 
+import re
+
 import pytest
 import yaml
 
@@ -206,7 +208,8 @@ def test_no_output_depends_on_what_goes_into_a_secret(offline, tmp_path, output)
         files = [secret("key", {"token": f"{word}-edited"}), policy(key, on(*MEMBERS))]
         files.append(override(key, "two", "add", "/data/extra", b64(f"{word}-overridden")))
         words += ("--from", plane.save(tmp_path / "saved"), "--full", "-o", output)
-        return offline("diff", "-f", "-", *words, stdin=yaml.dump_all(files)).stdout
+        text = offline("diff", "-f", "-", *words, stdin=yaml.dump_all(files)).stdout
+        return re.sub(r"\d\d:\d\d:\d\dZ", "", text)
 
     assert run("hunter2") == run("swordfish") and "key" in run("hunter2")
     assert output == "github" or b64("hunter2-overridden") in run("hunter2", "--show-secrets")

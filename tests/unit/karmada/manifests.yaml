@@ -55,7 +55,7 @@
     metadata: {labels: {a: "2"}, annotations: {k: last}}
     spec: {containers: [{name: c, image: "i:2", command: [z]}]}
 - name: a document within a field is patched and written anew
-  template: &config {kind: ConfigMap, metadata: {}, data: {j: '{"b": 1, "a": 2}', f: "b: 1 # one\na: 2\n"}}
+  template: &config {kind: ConfigMap, metadata: {}, data: {j: '{"b": 1.0, "a": ["\/<", true]}', f: "b: 1 # one\na: 2\n"}}
   policies:
   - kind: ClusterOverridePolicy
     name: a
@@ -64,7 +64,7 @@
         fieldOverrider:
         - {fieldPath: /data/j, json: [{operator: add, subPath: /c, value: 3}]}
         - {fieldPath: /data/f, yaml: [{operator: replace, subPath: /b, value: 3}]}
-  manifest: {kind: ConfigMap, metadata: {}, data: {j: '{"b":1,"a":2,"c":3}', f: "a: 2\nb: 3\n"}}
+  manifest: {kind: ConfigMap, metadata: {}, data: {j: '{"b":1.0,"a":["\/\u003c",true],"c":3}', f: "a: 2\nb: 3\n"}}
 - name: what is absent cannot be replaced
   template: *config
   policies:
