@@ -15,7 +15,7 @@ bool sv_plane_is_narrowed(const struct sv_plane *plane)
 	return plane->selection->clusters.count || plane->selection->labels;
 }
 
-bool sv_plane_selects_member(const struct sv_plane *plane, const char *name)
+static bool selects_member(const struct sv_plane *plane, const char *name)
 {
 	const json_t *member = json_object_get(plane->members, name);
 	return !sv_plane_is_narrowed(plane) ||
@@ -26,9 +26,13 @@ bool sv_plane_selects_member(const struct sv_plane *plane, const char *name)
 json_t *sv_plane_targets(const struct sv_plane *plane, const json_t *binding)
 {
 	json_auto_t *all = sv_binding_targets(binding);
+	sv_json_each(task,
+		     plane->as_placed ? sv_at(binding, "spec", "gracefulEvictionTasks") : NULL)
+		if (sv_binding_eviction_peek(binding, sv_text_at(task, "fromCluster")))
+			sv_json_add_unique(all, sv_text_at(task, "fromCluster"));
 	json_t *selected = json_array();
 	sv_json_each(target, all)
-		if (sv_plane_selects_member(plane, json_string_value(target)))
+		if (selects_member(plane, json_string_value(target)))
 			json_array_append(selected, target);
 	return selected;
 }

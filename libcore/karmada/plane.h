@@ -20,6 +20,7 @@ struct sv_plane {
 	bool changed;
 
 	struct sv_selection *selection;
+	bool as_placed;  /* what is in the members now counts, and not what is yet to come */
 	json_t *members; /* digests by name, each also saying whether it is "selected" */
 	struct sv_policies *policies;
 	json_t *named;   /* the policies that arguments name */
@@ -43,6 +44,9 @@ struct sv_plane {
 /* evidence/reading.c. What is unread is in the lists' errors. Fails when -l cannot be applied. */
 struct sv_plane *sv_plane_load(struct sv_management_cache *cache, struct sv_selection *selection,
 			       bool show_secrets, struct sv_error *err);
+/* The same `as_placed`: with the copies that a failover keeps, and no template that is unbound. */
+struct sv_plane *sv_plane_load_placed(struct sv_management_cache *cache,
+				      struct sv_selection *selection, struct sv_error *err);
 void sv_plane_free(struct sv_plane *plane);
 SV_DEFINE_CLEANUP(struct sv_plane, sv_plane_free)
 
@@ -50,9 +54,7 @@ SV_DEFINE_CLEANUP(struct sv_plane, sv_plane_free)
 const struct sv_error *sv_plane_error_peek(const struct sv_plane *plane, struct sv_list_run run);
 /* Whether -c or -l was given. */
 bool sv_plane_is_narrowed(const struct sv_plane *plane);
-/* Whether they select the member, which need not be registered. */
-bool sv_plane_selects_member(const struct sv_plane *plane, const char *name);
-/* Of sv_binding_targets(), the selected. */
+/* Of sv_binding_targets() and, `as_placed`, the members that keep a copy: the selected. */
 json_t *sv_plane_targets(const struct sv_plane *plane, const json_t *binding);
 /* Whether -n and KIND/NAME select the binding, by its own name or its template's. */
 bool sv_plane_names(const struct sv_plane *plane, const json_t *binding);

@@ -1,4 +1,6 @@
 import json
+from functools import reduce
+from operator import getitem
 
 import pytest
 
@@ -232,11 +234,22 @@ def test_wait_wakes_when_an_override_is_withdrawn(karmada, plugin):
         assert waiter.result().exit == 0
 
 
+def save_without_policies(plugin):
+    """As the releases that did not read them."""
+    plugin("snapshot", "saved")
+    index, listing = (plugin.home / "saved" / name for name in ("index.json", "management.json"))
+    for file, path in ((index, ("members", "management", "reads")), (listing, ("items",))):
+        saved = json.loads(file.read_text())
+        entries = reduce(getitem, path, saved)
+        entries[:] = [entry for entry in entries if entry.get("apiVersion") != POLICY]
+        file.write_text(json.dumps(saved))
+
+
 def test_unread_policies_are_unchecked_and_only_a_gate_needs_them(karmada, plugin):
     claim(karmada, Propagation(karmada, deployment("web")))
     groups = ["work.karmada.io", "cluster.karmada.io", "apps"]
     karmada.grant("tenant", [{"apiGroups": groups, "resources": ["*"], "verbs": ["list"]}])
-    plugin("snapshot", "saved", user="tenant")
+    save_without_policies(plugin)
     for result in (plugin.json("health", user="tenant"), plugin.json("health", "--from=saved")):
         assert (result.exit, result.gaps) == (0, [])
         assert len(result.item("web-deployment")["unchecked"]) == 2

@@ -72,6 +72,7 @@ def test_what_may_not_be_there_says_so(offline):
     notes = {member: item["notes"][-1] for member, item in placed(offline, plane).items()}
     assert (notes["one"], notes["two"]) == ("it is not applied", "it has no Work")
     assert "failed over" in notes["spare"]
+    assert list(placed(offline, plane, "-c", "spare")) == ["spare"]
     plane.release()
     assert "it has lost its policy" in placed(offline, plane)["one"]["notes"]
 

@@ -23,7 +23,8 @@ static bool load_records(struct sv_scan *scan, struct sv_findings *findings, str
 {
 	if (!sv_scan_load(scan, SV_EXTENT_SELECTED, findings, err))
 		return false;
-	if (!scan->selection->profiles.count && !sv_scan_load_karmada(scan, err)) {
+	if (!scan->selection->profiles.count &&
+	    !(scan->karmada = sv_plane_load_placed(scan->access.cache, scan->selection, err))) {
 		if (!scan->fleet->installed)
 			return false;
 		sv_findings_gap(findings, SV_MANAGEMENT, err);

@@ -104,8 +104,7 @@ static bool read_placed(struct sv_scan *scan, struct sv_finding_list found,
 	sv_auto(sv_selection_freep) struct sv_selection *selection =
 		sv_selection_new(&options, &err);
 	sv_auto(sv_plane_freep) struct sv_plane *plane =
-		selection ? sv_plane_load(scan->access.cache, selection, options.show_secrets, &err)
-			  : NULL;
+		selection ? sv_plane_load_placed(scan->access.cache, selection, &err) : NULL;
 	if (!plane) {
 		sv_findings_gap(findings, SV_MANAGEMENT, &err);
 		return false;

@@ -1,5 +1,4 @@
-/* What Karmada's control plane has placed where: by which policy, how many, with which overrides.
- */
+/* What Karmada has placed where: by which policy, how many, and with which overrides. */
 #include "base/clock.h"
 #include "base/text.h"
 #include "commands/inventory/views.h"
@@ -54,7 +53,7 @@ static bool asks_for_any(struct sv_selection *selection, const json_t *policies)
 }
 
 /* Says whether one that an argument names is among them. */
-static bool add_overrides(json_t *item, const struct sv_plane *plane,
+static bool add_overrides(json_t *item, struct sv_selection *selection,
 			  const struct sv_binding_evidence *evidence, const char *member)
 {
 	sv_auto_override_check check = sv_overrides_check(evidence, member);
@@ -71,8 +70,7 @@ static bool add_overrides(json_t *item, const struct sv_plane *plane,
 		sv_details_note(item, "its Work may not be up to date with %s", names);
 	else if (*names)
 		sv_details_note(item, "a change of %s has not reached its Work", names);
-	return asks_for_any(plane->selection, overrides) ||
-	       asks_for_any(plane->selection, check.differing);
+	return asks_for_any(selection, overrides) || asks_for_any(selection, check.differing);
 }
 
 /* Why the member may not have what is listed, or not for long. NULL when it should. */
@@ -92,7 +90,7 @@ static const char *doubt_peek(const struct sv_binding_evidence *evidence, const 
 }
 
 struct placing {
-	const struct sv_plane *plane;
+	struct sv_selection *selection;
 	const struct sv_binding_evidence *evidence;
 	bool dependencies_only;
 };
@@ -115,7 +113,7 @@ static void add_item(const struct placing *placing, const char *member, const js
 	if (placing->dependencies_only && !sv_at(item, "requiredBy"))
 		return;
 	add_replicas(item, binding, work, member);
-	if (!add_overrides(item, placing->plane, evidence, member) &&
+	if (!add_overrides(item, placing->selection, evidence, member) &&
 	    evidence->asked == SV_ASKED_BY_OVERRIDE)
 		return;
 	int64_t built = sv_integer_at(work, "editedAt");
@@ -131,14 +129,7 @@ static void find(const struct placing *placing, struct sv_findings *findings)
 {
 	const struct sv_binding_evidence *evidence = placing->evidence;
 	json_auto_t *reported = sv_binding_reports(evidence->binding);
-	json_auto_t *members = json_deep_copy(evidence->targets);
-	sv_json_each(task, sv_at(evidence->binding, "spec", "gracefulEvictionTasks")) {
-		const char *member = sv_text_at(task, "fromCluster");
-		if (sv_binding_eviction_peek(evidence->binding, member) &&
-		    sv_plane_selects_member(placing->plane, member))
-			sv_json_add_unique(members, member);
-	}
-	sv_json_each(member, members)
+	sv_json_each(member, evidence->targets)
 		add_item(placing, json_string_value(member),
 			 sv_at(reported, json_string_value(member)), findings);
 }
@@ -146,7 +137,7 @@ static void find(const struct placing *placing, struct sv_findings *findings)
 void sv_placed_find(const struct sv_plane *plane, const struct sv_binding_evidence *evidence,
 		    struct sv_findings *findings)
 {
-	find(&(struct placing){plane, evidence}, findings);
+	find(&(struct placing){plane->selection, evidence}, findings);
 }
 
 struct listing {
@@ -167,7 +158,7 @@ static void list_binding(void *context, const struct sv_binding_evidence *eviden
 		listing->overridden |= sv_at(evidence->works, member, "overrides") != NULL;
 		sv_findings_examined(listing->findings, (struct sv_place){member, SV_MEMBER_TYPE});
 	}
-	find(&(struct placing){scan->karmada, evidence, scan->options.usage}, listing->findings);
+	find(&(struct placing){scan->selection, evidence, scan->options.usage}, listing->findings);
 }
 
 void sv_placed_report(const struct sv_scan *scan, struct sv_findings *findings)

@@ -48,6 +48,8 @@ static char *unhealthy_detail(const struct sv_binding_target *target)
 		sv_auto_free char *text = sv_condition_text(condition);
 		sv_buffer_format(&detail, ": %s", text);
 	}
+	if (!detail.length && *sv_text_at(target->status, "phase"))
+		sv_buffer_format(&detail, ": its phase is %s", sv_text_at(target->status, "phase"));
 	return sv_buffer_take(&detail);
 }
 

@@ -34,8 +34,10 @@ bool sv_asks_for_policy(struct sv_selection *selection, struct sv_ref policy)
 	for (size_t i = 0; i < selection->objects.count; i++) {
 		struct sv_pattern *pattern = &selection->objects.all[i];
 		if (sv_equal(pattern->name, policy.name) &&
-		    sv_equal(policy_kind_peek(pattern), policy.kind))
-			asked = pattern->matched = true;
+		    sv_equal(policy_kind_peek(pattern), policy.kind)) {
+			pattern->matched = true;
+			asked = true;
+		}
 	}
 	return asked;
 }

@@ -75,6 +75,8 @@ static bool concerns_selected_members(const struct sv_plane *plane, const json_t
 	json_auto_t *targets = sv_plane_targets(plane, binding);
 	if (json_array_size(targets))
 		return true;
+	if (plane->as_placed)
+		return false;
 	const json_t *coming = coming_placement_peek(plane, binding);
 	return coming && placement_admits_selected(plane, coming);
 }
@@ -162,7 +164,7 @@ void sv_plane_take_unbound(void *context, json_t *template)
 {
 	struct sv_plane *plane = context;
 	struct sv_ref ref = sv_ref_of(template);
-	if (!plane->policies->by_id || sv_plane_error_peek(plane, plane->binding_lists) ||
+	if (plane->as_placed || sv_plane_error_peek(plane, plane->binding_lists) ||
 	    sv_object_is_deleting(template) || sv_plane_has_binding(plane, ref))
 		return;
 	const json_t *policy = sv_claim_decide(plane->policies, template).policy;

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "doc/json_text.h"
+#include "karmada/binding.h"
 #include "karmada/evidence/digests.h"
 #include "karmada/policy/affinity.h"
 #include "karmada/policy/manifest.h"
@@ -145,7 +146,7 @@ static bool is_predictable(const struct sv_binding_evidence *evidence, const jso
 	       sv_integer_at(work, "generation") >= sv_integer_at(evidence->template, "generation");
 }
 
-/* A snapshot masks the values that an override gives a Secret, which may be on one side only. */
+/* A snapshot masks the values that an override may give a Secret, and not alike everywhere. */
 static bool is_masked(const struct sv_binding_evidence *evidence, const json_t *work,
 		      const json_t *references)
 {
@@ -153,7 +154,7 @@ static bool is_masked(const struct sv_binding_evidence *evidence, const json_t *
 		struct sv_ref ref = sv_ref_from_json(reference);
 		const json_t *policy = sv_policies_peek(evidence->policies, ref);
 		sv_auto_free char *text = policy ? sv_json_dump(policy, SV_JSON_PLAIN) : NULL;
-		if (sv_contains(text, SV_MASK) !=
+		if (sv_contains(text, SV_MASK) ||
 		    sv_contains(sv_text_at(work, "overrides", ref.kind), SV_MASK))
 			return true;
 	}
@@ -170,7 +171,7 @@ static enum sv_override_state weigh_manifest(const struct sv_binding_evidence *e
 	const json_t *work = sv_at(evidence->works, member);
 	json_auto_t *applied = json_array();
 	json_auto_t *manifest = predict(evidence, member, applied, &check->failure);
-	if (!manifest && check->failure.code != SV_LIMIT)
+	if (!manifest && check->failure.code != SV_NOT_IN_SNAPSHOT)
 		return SV_OVERRIDES_FAILING;
 	json_auto_t *hash = manifest ? sv_manifest_hash(manifest, true) : NULL;
 	/* A cluster-wide override can change the labels by which a namespaced one selects. */
@@ -197,7 +198,9 @@ static int64_t latest_edit(const struct sv_policies *policies, const json_t *ref
 
 static bool can_tell(const struct sv_binding_evidence *evidence, const char *member)
 {
-	return evidence->outline && sv_at(evidence->members, member) && !evidence->works_unread &&
+	/* The Work of a copy that a failover keeps is never built again. */
+	return !sv_binding_eviction_peek(evidence->binding, member) && evidence->outline &&
+	       sv_at(evidence->members, member) && !evidence->works_unread &&
 	       !sv_policies_error_peek(evidence->overrides_unread,
 				       sv_object_namespace(evidence->binding));
 }

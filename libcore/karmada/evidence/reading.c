@@ -249,13 +249,15 @@ static bool detect(struct sv_plane *plane, struct sv_management_cache *cache, st
 	       sv_fail_within(err, "cannot tell whether the server has Karmada");
 }
 
-struct sv_plane *sv_plane_load(struct sv_management_cache *cache, struct sv_selection *selection,
-			       bool show_secrets, struct sv_error *err)
+/* Takes over `secrets`. */
+static struct sv_plane *load(struct sv_management_cache *cache, struct sv_selection *selection,
+			     bool as_placed, struct sv_secrets *secrets, struct sv_error *err)
 {
 	struct sv_plane *plane = sv_alloc(1, sizeof(*plane));
 	*plane = (struct sv_plane){
 		.selection = selection,
-		.secrets = show_secrets ? NULL : sv_secrets_new(),
+		.as_placed = as_placed,
+		.secrets = secrets,
 		.members = json_object(),
 		.policies = sv_alloc(1, sizeof(struct sv_policies)),
 		.named = json_array(),
@@ -275,11 +277,23 @@ struct sv_plane *sv_plane_load(struct sv_management_cache *cache, struct sv_sele
 	}
 	if (plane->installed) {
 		bool all = read_bindings(plane, cache);
-		read_revisions(plane, cache, all);
+		read_revisions(plane, cache, all && !as_placed);
 		read_disputed(plane, cache);
 	}
 	plane->changed = false;
 	return plane;
+}
+
+struct sv_plane *sv_plane_load(struct sv_management_cache *cache, struct sv_selection *selection,
+			       bool show_secrets, struct sv_error *err)
+{
+	return load(cache, selection, false, show_secrets ? NULL : sv_secrets_new(), err);
+}
+
+struct sv_plane *sv_plane_load_placed(struct sv_management_cache *cache,
+				      struct sv_selection *selection, struct sv_error *err)
+{
+	return load(cache, selection, true, NULL, err);
 }
 
 void sv_plane_free(struct sv_plane *plane)

@@ -147,6 +147,8 @@ static const struct {
 	{"binding: {spec: {replicas: 3, clusters: [{name: one, replicas: 3}]}}, works: {one: "
 	 "{replicas: 2, overrides: {OverridePolicy: /spec/replicas}}}",
 	 "Healthy", "", true},
+	{KIND("v1", "PersistentVolumeClaim") "item: {health: Unhealthy, status: {phase: Pending}}",
+	 "Unhealthy", "phase is Pending", true},
 	{"item: {health: Unknown}", "Unknown", "not collected", true},
 	{"item: {status: {replicas: 3}}", "Progressing", "only 2 of 3 pods updated", true},
 	{KIND("batch/v1", "Job") CONDITION("{type: Failed, status: 'True', reason: Backoff}"),
