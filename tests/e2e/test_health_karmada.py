@@ -1,6 +1,4 @@
 import json
-from functools import reduce
-from operator import getitem
 
 import pytest
 
@@ -237,12 +235,11 @@ def test_wait_wakes_when_an_override_is_withdrawn(karmada, plugin):
 def save_without_policies(plugin):
     """As the releases that did not read them."""
     plugin("snapshot", "saved")
-    index, listing = (plugin.home / "saved" / name for name in ("index.json", "management.json"))
-    for file, path in ((index, ("members", "management", "reads")), (listing, ("items",))):
-        saved = json.loads(file.read_text())
-        entries = reduce(getitem, path, saved)
-        entries[:] = [entry for entry in entries if entry.get("apiVersion") != POLICY]
-        file.write_text(json.dumps(saved))
+    file = plugin.home / "saved/index.json"
+    index = json.loads(file.read_text())
+    reads = index["members"]["management"]["reads"]
+    reads[:] = [read for read in reads if read["apiVersion"] != POLICY]
+    file.write_text(json.dumps(index))
 
 
 def test_unread_policies_are_unchecked_and_only_a_gate_needs_them(karmada, plugin):

@@ -70,7 +70,7 @@ class ControlPlane:
         name = f"{self.selector['name']}-{self.selector['kind']}".lower()
         binding = wrote(ref(BINDING, "ResourceBinding", name, "shop"), SETTLED, MANAGER)
         binding["metadata"] |= {"annotations": dict(CLAIM), "generation": 2}
-        share = {"replicas": 2} if self.selector["kind"] == "Deployment" else {}
+        share: Object = {"replicas": 2} if self.selector["kind"] == "Deployment" else {}
         clusters = [{"name": member, **share} for member in MEMBERS]
         binding["spec"] = {"resource": self.selector, "clusters": clusters, **share, **copied}
         items = [{"clusterName": each, "applied": True, "health": "Healthy"} for each in MEMBERS]
