@@ -273,6 +273,20 @@ json_t *sv_lua_assess(const struct sv_lua_script *script, const json_t *object,
 	return run_trials(assess, (struct script_run){script, object}, err);
 }
 
+/* Scripts load Karmada's module out of habit, though what it has is for their other hooks. */
+static int require_with_kube(lua_State *lua)
+{
+	if (sv_equal(luaL_checkstring(lua, 1), "kube")) {
+		lua_newtable(lua);
+		sv_lua_refuse_others(lua, "kube.");
+		return 1;
+	}
+	lua_pushvalue(lua, lua_upvalueindex(1));
+	lua_pushvalue(lua, 1);
+	lua_call(lua, 1, 1);
+	return 1;
+}
+
 static int encode(lua_State *lua)
 {
 	return sv_lua_call_function(lua, "mustToJson", "1") ? 1 : lua_error(lua);
@@ -282,6 +296,9 @@ static int encode(lua_State *lua)
 static int retain(lua_State *lua)
 {
 	struct script_run *run = start(lua);
+	lua_getglobal(lua, "require");
+	lua_pushcclosure(lua, require_with_kube, 1);
+	lua_setglobal(lua, "require");
 	run_chunk(lua, run->script->name, run->script->text);
 	lua_pushcfunction(lua, encode);
 	lua_getglobal(lua, "Retain");

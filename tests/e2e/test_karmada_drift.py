@@ -118,6 +118,20 @@ def test_a_work_that_has_not_arrived_is_pending(west, drift, data):
     assert drift().exit == 0
 
 
+def test_a_field_that_an_override_no_longer_adds_is_pending(west, drift):
+    web = Copy(west, WEB, written=False)
+    web.work["metadata"]["annotations"]["policy.karmada.io/applied-overrides"] = "[]"
+    pod = web.manifest["spec"]["template"]["spec"]
+    pod["hostNetwork"] = True
+    pod["containers"].append({"name": "without-its-defaults", "image": "sidecar:1"})
+    web.write()
+    web.dispatch(suspendDispatching=True)
+    assert drift().exit == 0
+    del pod["hostNetwork"]
+    web.dispatch(suspendDispatching=True)
+    assert drift().item("web")["verdict"] == "Pending"
+
+
 def test_an_edit_shows_beside_a_work_that_has_not_arrived(west, drift):
     Copy(west, WEB).edit(deployment("web", replicas=5))
     hotfix(west)
@@ -133,10 +147,12 @@ def test_what_was_never_applied_is_pending(west, drift):
 
 
 def test_what_a_webhook_changed_in_karmadas_write_is_no_drift(west, drift):
-    Copy(west, WEB)
+    web = Copy(west, WEB)
     live = west.api.get(WEB)
     live["spec"]["template"]["spec"]["containers"][0]["image"] = "mirror/web:1.0.0"
     west.servers.overwrite(west.api, live)
+    assert drift().exit == 0
+    web.dispatch(suspendDispatching=True)
     assert drift().exit == 0
 
 
@@ -174,8 +190,29 @@ def gadget(west):
     return template
 
 
+def test_a_field_that_the_members_crd_lacks_is_no_drift(west, drift, gadget):
+    definition = crds.crd("example.com/v1", "Gadget")
+    spec = {"type": "object", "properties": {"size": {"type": "integer"}}}
+    schema = {"type": "object", "properties": {"spec": spec}}
+    west.api.patch(gadget, {"spec": {"size": 1, "mode": None, "options": None, "ports": None}})
+    assert drift().item("one")["verdict"] == "Modified"
+    definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"] = schema
+    west.api.apply(definition)
+    assert drift().exit == 0
+
+
+def test_karmada_does_not_see_a_jobs_time_to_live(west, drift):
+    pod = {"spec": {"restartPolicy": "Never", "containers": [{"name": "a", "image": "a:1"}]}}
+    pod["metadata"] = {"labels": {"app": "a"}}
+    job = ref("batch/v1", "Job", "once", "shop")
+    selector = {"matchLabels": {"app": "a"}}
+    Copy(west, {**job, "spec": {"manualSelector": True, "selector": selector, "template": pod}})
+    west.api.patch(job, {"spec": {"ttlSecondsAfterFinished": 60}})
+    assert repair(drift().item("once")) == (False, "NotWatched")
+
+
 def retain(plane, body):
-    script = f"function Retain(desired, observed)\n{body}\nreturn desired\nend"
+    script = f"local kube = require('kube')\nfunction Retain(desired, observed)\n{body}\nreturn desired\nend"
     target = {"apiVersion": "example.com/v1", "kind": "Gadget"}
     spec = {"target": target, "customizations": {"retention": {"luaScript": script}}}
     plane.apply({**ref(CONFIG, "ResourceInterpreterCustomization", "gadgets"), "spec": spec})
@@ -201,7 +238,9 @@ def test_retention_that_cannot_be_run_here_promises_nothing(west, drift, gadget)
     }
     configuration = ref(CONFIG, "ResourceInterpreterWebhookConfiguration", "all")
     west.plane.apply({**configuration, "webhooks": [{"name": "keeper", "rules": [rule]}]})
-    item = drift().item("one")
+    result = drift()
+    item = result.item("one")
+    assert (result.exit, result.gaps[0]["reason"]) == (2, "Unsupported")
     assert repair(item) == (False, "RetentionUnknown") and "keeper" in item["repair"]["message"]
     retain(west.plane, "error('broken')")
     assert "broken" in drift().item("one")["repair"]["message"]
@@ -222,6 +261,7 @@ def test_secret_values_are_masked_wherever_they_are(west, drift):
 
 def test_a_way_in_that_leads_to_another_member_is_a_gap(west, drift):
     Copy(west, SETTINGS)
+    west.api.delete(Copy(west, WEB).template)
     stamp = {"work.karmada.io/namespace": "karmada-es-east"}
     west.api.patch(SETTINGS, {"metadata": {"annotations": stamp}}, "karmada-agent")
     result = drift()

@@ -107,6 +107,20 @@ def test_a_snapshot_answers_as_the_fleet_did_and_holds_no_secret(west, home):
         assert value not in text and secret("", {"k": value})["data"]["k"] not in text
 
 
+def test_a_snapshot_of_one_member_holds_no_override_of_anothers_secret(west, home):
+    join(west.plane, "east")
+    keys = Copy(west, secret("keys", {"a": "b"}))
+    override = {"path": "/data/a", "operator": "replace", "value": "Zm9yLXRoZS1lYXN0LW9ubHk="}
+    record = json.dumps([{"policyName": "east", "overriders": {"plaintext": [override]}}])
+    keys.work["metadata"]["annotations"]["policy.karmada.io/applied-overrides"] = record
+    keys.work["metadata"]["namespace"] = "karmada-es-east"
+    del keys.work["metadata"]["labels"]
+    keys.dispatch()
+    Plugin(home, west.plane)("snapshot", "saved", "-c", "west", west.way_in)
+    saved = (home / "saved/management.json").read_text()
+    assert "karmada-es-east" in saved and override["value"] not in saved
+
+
 def test_browse_has_bindings_under_their_members(west, home):
     join(west.plane, "east", ready=False)
     Copy(west, config_map("settings")).schedule("west", "east")

@@ -41,16 +41,52 @@ def test_a_copy_without_a_work_is_pruned_after_a_backup(west, run):
     assert "restore" in run("stale").item("old")["refusal"]
 
 
-def test_a_copy_that_moved_goes_only_once_its_replacement_works(west, run):
+def test_a_copy_whose_binding_will_make_its_work_again_is_no_leftover(west, run):
+    west.plane.delete(Copy(west, OLD).work)
+    assert run("stale").items == []
+
+
+UNSCHEDULABLE = {"conditions": [{"type": "Scheduled", "status": "False"}]}
+SUSPENDED = {"spec": {"suspension": {"dispatching": True}}}
+
+
+@pytest.mark.parametrize(
+    ("trouble", "verdict"),
+    [
+        (lambda c: c.schedule("east", health="Unhealthy"), "Unhealthy"),
+        (lambda c: c.member.plane.set_status(c.binding, UNSCHEDULABLE), "Failed"),
+        (lambda c: join(c.member.plane, "east", ready=False), "Unknown"),
+        (lambda c: c.member.plane.patch(c.binding, SUSPENDED), "Suspended"),
+        (lambda c: c.member.plane.apply(config_map("old", {"key": "new"})), "Progressing"),
+    ],
+)
+def test_a_copy_that_moved_goes_only_while_its_replacement_works(west, run, trouble, verdict):
     old = Copy(west, OLD)
-    west.plane.delete(old.work)
-    assert run("stale").items == [], "its binding will make the Work again"
-    old.schedule("east", health="Unhealthy")
-    assert "east" in run("stale", *NAMED).item("old", verdict="Unwanted")["refusal"]
-    old.schedule("east")
-    assert run("stale").item("old")["prunable"]
-    west.plane.set_status(old.binding, {"conditions": [{"type": "Scheduled", "status": "False"}]})
-    assert "not scheduled" in run("stale", *NAMED).item("old")["refusal"]
+    old.move_to("east")
+    assert run("stale", "-c", "west").item("old", verdict="Unwanted")["prunable"]
+    trouble(old)
+    assert f"its binding is {verdict}" in run("stale", *NAMED).item("old")["refusal"]
+
+
+def test_what_a_workload_that_stays_may_need_stays_too(west, run):
+    web = Copy(west, deployment("web")).orphan()
+    Copy(west, OLD).orphan()
+    Copy(west, config_map("apart", namespace="other")).orphan()
+    assert all(item["prunable"] for item in run("stale").items)
+    assert "Deployment shop/web" in run("stale", "old").item("old")["refusal"]
+    west.plane.apply(web.template)
+    result = run("prune", "--yes")
+    assert {item["object"]["name"]: item["action"] for item in result.items} == {
+        "web": "Kept",
+        "old": "Kept",
+        "apart": "Deleted",
+    }
+
+
+def test_a_way_in_that_leads_to_another_member_is_a_gap(west, run):
+    Copy(west, OLD)
+    edit_metadata(west, annotations={"work.karmada.io/namespace": "karmada-es-east"})
+    assert "karmada-es-east" in run("stale").gaps[0]["message"]
 
 
 def join_anew(copy):
@@ -157,7 +193,7 @@ def test_a_work_that_appears_before_the_delete_saves_its_copy(west, home):
     def dispatch_on_second_look(request):
         if "/clusters?" in request.path:
             lists.append(request.path)
-            if len(lists) == 2:
+            if len(lists) == 3:  # the first look lists them for itself, and for the bindings
                 old.dispatch()
 
     with Proxy(west.plane, dispatch_on_second_look, {"west": west.api}) as proxy:
@@ -165,11 +201,11 @@ def test_a_work_that_appears_before_the_delete_saves_its_copy(west, home):
     assert result.item("old")["action"] == "Changed" and west.api.find(OLD)
 
 
-def test_nothing_is_pruned_while_the_binding_cannot_be_read(west, home):
+def test_nothing_is_pruned_while_the_templates_cannot_be_read(west, home):
     Copy(west, OLD).orphan()
 
     def refuse(request):
-        if refused := "/resourcebindings/" in request.path:
+        if refused := request.path.startswith("/api/v1/configmaps"):
             request.reply(403, b"{}")
         return refused
 

@@ -131,6 +131,14 @@ class Copy:
             api.request("POST", f"{collection}?fieldManager={manager}", sent)
         self.report()
 
+    def move_to(self, target: str) -> None:
+        """It runs there now, and its copy here has lost its Work."""
+        join(self.member.plane, target)
+        self.member.plane.delete(self.work)
+        self.work["metadata"]["namespace"] = f"karmada-es-{target}"
+        self.dispatch()
+        self.schedule(target)
+
     def orphan(self) -> "Copy":
         """All but the policy goes from the control plane, and the copy stays."""
         for obj in (self.work, self.binding, self.template):

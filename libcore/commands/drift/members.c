@@ -2,6 +2,7 @@
 
 #include "judge/drift/copy.h"
 #include "karmada/member/stamps.h"
+#include "patch/list_keys.h"
 #include "scan/members.h"
 
 struct copy_pair {
@@ -16,6 +17,9 @@ struct member_pairing {
 	size_t count;
 	struct sv_copies again; /* read once a copy proves absent */
 	bool has_read_again;
+	json_t *definitions;      /* the member's CRDs by name, or null; each is read when needed */
+	struct sv_findings found; /* they stand only if the way in proves to lead to this member */
+	struct sv_error foreign;
 };
 
 static void pairing_clear(struct member_pairing *pairing)
@@ -25,6 +29,9 @@ static void pairing_clear(struct member_pairing *pairing)
 	free(pairing->pairs);
 	sv_copies_clear(&pairing->copies);
 	sv_copies_clear(&pairing->again);
+	json_decref(pairing->definitions);
+	sv_findings_clear(&pairing->found);
+	sv_error_clear(&pairing->foreign);
 }
 
 static void choose_pairs(struct member_pairing *pairing)
@@ -62,20 +69,50 @@ static bool is_still_wanted(struct member_pairing *pairing, const struct sv_want
 	return now && !now->withdrawn;
 }
 
-static void publish(const struct member_pairing *pairing, const struct sv_copy_case *facts)
+static const json_t *schema_peek(struct member_pairing *pairing, const json_t *live)
 {
-	struct sv_job *job = pairing->job;
-	sv_auto_copy_verdict verdict = sv_copy_judge(facts);
+	sv_auto_error ignored = {
+		0}; /* without it, a field that the member drops reads as removed */
+	struct sv_api *api = sv_job_api_peek(pairing->job, &ignored);
+	struct sv_ref ref = sv_ref_of(live);
+	const struct sv_kind *kind = sv_api_kind_peek(api, ref.api_version, ref.kind, &ignored);
+	if (!kind || sv_group_is_built_in(kind->group))
+		return NULL;
+	sv_auto_free char *name = sv_format("%s.%s", kind->resource, kind->group);
+	if (!sv_at(pairing->definitions, name)) {
+		json_t *crd = sv_api_get(api,
+					 (struct sv_ref){"apiextensions.k8s.io/v1",
+							 "CustomResourceDefinition", "", name},
+					 &ignored);
+		json_object_set_new(pairing->definitions, name, crd ? crd : json_null());
+	}
+	return sv_at(sv_json_find_peek(sv_at(pairing->definitions, name, "spec", "versions"),
+				       "name", sv_version_of_peek(ref.api_version)),
+		     "schema", "openAPIV3Schema");
+}
+
+static struct sv_copy_verdict judge(struct member_pairing *pairing, struct sv_copy_case *facts)
+{
+	struct sv_copy_verdict verdict = sv_copy_judge(facts);
+	if (sv_copy_lacks_fields(&verdict))
+		facts->schema = schema_peek(pairing, facts->live);
+	if (!facts->schema)
+		return verdict;
+	sv_copy_verdict_clear(&verdict);
+	return sv_copy_judge(facts);
+}
+
+static void publish(struct member_pairing *pairing, struct sv_copy_case *facts)
+{
+	struct sv_findings *findings = &pairing->found;
+	struct sv_place member = sv_place_cluster(facts->member);
+	sv_auto_copy_verdict verdict = judge(pairing, facts);
+	sv_findings_count(findings, "objects", 1);
 	if (verdict.drift.gap.code)
-		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &verdict.drift.gap);
-	if (verdict.retention_unknown.code && facts->retention->unread.code)
-		sv_findings_gap(job->findings, SV_MANAGEMENT, &facts->retention->unread);
-	if (!verdict.drift.verdict)
-		return;
-	sv_findings_count(job->findings, "objects", 1);
+		sv_findings_gap(findings, member, &verdict.drift.gap);
 	if (sv_object_is_deleting(facts->live)) {
 		sv_auto_free char *name = sv_ref_describe(facts->wanted->ref);
-		sv_findings_note(job->findings, sv_place_cluster(job->cluster),
+		sv_findings_note(findings, member,
 				 "%s is being deleted, and only finalizers hold it", name);
 	}
 	if (!facts->options->all && sv_verdict_peek(verdict.drift.verdict)->weight == SV_HIDDEN)
@@ -83,7 +120,13 @@ static void publish(const struct member_pairing *pairing, const struct sv_copy_c
 	sv_auto_mask mask = {0};
 	if (pairing->copies.secrets)
 		sv_mask_add_unrendered(&mask, facts->manifest, true, pairing->copies.secrets);
-	sv_findings_add(job->findings, sv_copy_finding(facts, &verdict, &mask));
+	struct sv_finding finding = sv_copy_finding(facts, &verdict, &mask);
+	const struct sv_error *unknown = &verdict.retention_unknown;
+	if (unknown->code && verdict.drift.verdict == SV_MODIFIED)
+		sv_findings_gap_format(findings, member, unknown->code,
+				       "cannot tell which fields of a %s Karmada retains: %s",
+				       facts->wanted->ref.kind, unknown->text);
+	sv_findings_add(findings, finding);
 }
 
 static void judge_pair(struct member_pairing *pairing, struct copy_pair *pair)
@@ -95,7 +138,9 @@ static void judge_pair(struct member_pairing *pairing, struct copy_pair *pair)
 		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &found->error);
 		return;
 	}
-	sv_job_examined(job);
+	if (!sv_copy_check_member(found->live, job->cluster->name, &pairing->foreign))
+		return;
+	sv_findings_examined(&pairing->found, sv_place_cluster(job->cluster));
 	if (!found->live && pair->wanted->was_applied && !is_still_wanted(pairing, pair->wanted))
 		return;
 	json_auto_t *manifest = sv_wanted_copy_manifest(pair->wanted);
@@ -108,7 +153,9 @@ static void judge_pair(struct member_pairing *pairing, struct copy_pair *pair)
 static void examine(struct sv_job *job)
 {
 	sv_auto(pairing_clear) struct member_pairing pairing = {
-		job, {.secrets = job->scan->options.show_secrets ? NULL : sv_secrets_new()}};
+		job,
+		{.secrets = job->scan->options.show_secrets ? NULL : sv_secrets_new()},
+		.definitions = json_object()};
 	sv_auto_error err = {0};
 	if (!sv_copies_load(&pairing.copies, job->scan->access.cache, job->cluster->name, &err)) {
 		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &err);
@@ -125,6 +172,10 @@ static void examine(struct sv_job *job)
 	find_copies(&pairing, api);
 	for (size_t i = 0; i < pairing.count; i++)
 		judge_pair(&pairing, &pairing.pairs[i]);
+	if (pairing.foreign.code)
+		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &pairing.foreign);
+	else
+		sv_findings_merge(job->findings, &pairing.found);
 }
 
 void sv_drift_of_members(struct sv_scan *scan, struct sv_findings *findings)

@@ -4,17 +4,8 @@
 #include "commands/stale/sweep.h"
 #include "fleet/kind_names.h"
 #include "judge/stale/copy.h"
-#include "karmada/binding.h"
 #include "karmada/member/copies.h"
 #include "karmada/member/stamps.h"
-
-/* What is asked of the control plane about each stray copy. */
-enum relative {
-	BINDING,
-	TEMPLATE,
-	POLICY,
-	RELATIVES
-};
 
 /* Two control planes that know a member by one name give its Works the same names, but not ids. */
 static bool shows_other_plane(const json_t *copy, const json_t *work_ids)
@@ -37,8 +28,12 @@ static bool is_suspect(void *context, const json_t *object)
 		return false;
 	sv_findings_count(sifting->site->findings, "objects", 1);
 	sifting->shares_member |= shows_other_plane(object, sifting->work_ids);
-	return sv_selects_object(sifting->site->search->scan->selection, sv_ref_of(object)) &&
-	       !sv_at(sifting->work_ids, sv_object_annotation(object, SV_WORK_NAME_STAMP));
+	/* So that KIND/NAME may name a copy that is no leftover. */
+	sv_selects_object(sifting->site->search->scan->selection, sv_ref_of(object));
+	if (!sv_at(sifting->work_ids, sv_object_annotation(object, SV_WORK_NAME_STAMP)))
+		return true;
+	sv_copy_check_member(object, sifting->site->cluster->name, &sifting->site->claims_error);
+	return false;
 }
 
 /* A preserved resource has lost its label, so the kinds that may have one are listed whole. */
@@ -105,56 +100,47 @@ static json_t *without_works(struct sv_site *site, const json_t *suspects, struc
 	return strays;
 }
 
-static void ask_about(struct sv_call *calls, const json_t *copy, const char *binding_name)
+static struct sv_leftover *judge_stray(struct sv_site *site, const json_t *copy, bool shares_member)
 {
-	struct sv_ref ref = sv_ref_of(copy);
-	struct sv_ref policy = sv_copy_policy(copy);
-	calls[BINDING].ref = (struct sv_ref){
-		SV_BINDING_API, *ref.namespace ? "ResourceBinding" : "ClusterResourceBinding",
-		ref.namespace, binding_name};
-	calls[TEMPLATE] = (struct sv_call){.ref = ref, .metadata_only = true};
-	/* With no name the call is refused before it is sent. */
-	calls[POLICY].ref = policy;
+	const struct sv_dispatched *dispatched = site->search->dispatched;
+	struct sv_error *unread = &site->claims_error;
+	json_auto_t *binding = sv_claimants_binding(dispatched->claimants, sv_ref_of(copy), unread);
+	bool has_template =
+		!binding && !unread->code &&
+		sv_claimants_have_template(dispatched->claimants, sv_ref_of(copy), unread);
+	if (unread->code)
+		return NULL;
+	sv_auto_free char *policy = sv_ref_key(sv_copy_policy(copy));
+	return sv_judge_copy(&(struct sv_stray_copy){
+		site->cluster, copy, binding, sv_at(dispatched->policies, policy), has_template,
+		shares_member, sv_search_names_objects(site->search)});
 }
 
-static const json_t *answer_peek(struct sv_site *site, const struct sv_call *call)
+static bool is_selected(const struct sv_site *site, struct sv_ref ref)
 {
-	if (call->error.code && !sv_error_is_absence(&call->error) && *call->ref.name)
-		sv_error_copy(&site->claims_error, &call->error);
-	return call->error.code ? NULL : call->reply;
+	return sv_selects_object(site->search->scan->selection, ref);
 }
 
+/* Those that are not selected are judged too, since one that stays may need one that is. */
 static void judge_strays(struct sv_site *site, const json_t *strays, bool shares_member)
 {
-	size_t count = json_array_size(strays);
-	sv_auto_free struct sv_call *calls = sv_alloc(count * RELATIVES, sizeof(*calls));
-	json_auto_t *names = json_array();
-	for (size_t i = 0; i < count; i++) {
+	json_auto_t *staying = json_object();
+	for (size_t i = 0; i < json_array_size(strays) && !site->claims_error.code; i++) {
 		const json_t *copy = json_array_get(strays, i);
-		sv_auto_free char *name =
-			sv_binding_name(sv_object_kind(copy), sv_object_name(copy));
-		json_array_append_new(names, sv_json_string(name));
-		ask_about(&calls[i * RELATIVES], copy, sv_json_text_peek(json_array_get(names, i)));
-	}
-	sv_api_call(sv_client_management_peek(site->job->client), calls, count * RELATIVES);
-	for (size_t i = 0; i < count; i++) {
-		const struct sv_call *answers = &calls[i * RELATIVES];
-		const json_t *copy = json_array_get(strays, i);
-		struct sv_stray_copy stray = {site->cluster,
-					      copy,
-					      answer_peek(site, &answers[BINDING]),
-					      answer_peek(site, &answers[TEMPLATE]),
-					      answer_peek(site, &answers[POLICY]),
-					      shares_member,
-					      sv_search_names_objects(site->search)};
-		bool binding_is_known =
-			stray.binding || sv_error_is_absence(&answers[BINDING].error);
-		struct sv_leftover *leftover = binding_is_known ? sv_judge_copy(&stray) : NULL;
-		if (leftover)
+		struct sv_ref ref = sv_ref_of(copy);
+		struct sv_leftover *leftover = judge_stray(site, copy, shares_member);
+		bool offered = leftover && is_selected(site, ref);
+		if (!offered ||
+		    sv_proofs_first_missing(&leftover->proofs) <= SV_PROOF_BEYOND_DOUBT ||
+		    sv_search_is_kept_for(site->search, site->cluster, ref))
+			sv_copy_note_staying(staying, copy);
+		if (offered)
 			sv_site_offer(site, leftover);
+		else
+			sv_leftover_free(leftover);
 	}
-	for (size_t i = 0; i < count * RELATIVES; i++)
-		sv_call_clear(&calls[i]);
+	for (size_t i = 0; i < site->found_count && !sv_search_names_objects(site->search); i++)
+		sv_prove_unneeded(site->found[i], staying);
 }
 
 static void judge_suspects(struct sifting *sifting, const json_t *suspects)

@@ -1,4 +1,5 @@
 core_sources += files(
+  'claimants.c',
   'claims.c',
   'cluster.c',
   'finish.c',

@@ -88,22 +88,17 @@ static void account_for(void *context, json_t *binding)
 	json_object_del(works->unaccounted, key);
 }
 
-static void note_kinds(void *kinds, json_t *policy)
+static void note_policy(void *context, json_t *policy)
 {
+	struct sv_dispatched *dispatched = context;
 	sv_json_each(selector, sv_at(policy, "spec", "resourceSelectors"))
-		sv_kinds_add(kinds, sv_ref_from_json(selector));
-}
-
-/* A failure is no gap: all that it can hide was left on purpose, and is no finding. */
-static void add_kinds_of_policies(const struct sv_scan *scan, json_t *kinds)
-{
-	sv_auto_lists lists = {0};
-	for (const char *const *kind = SV_WORDS("PropagationPolicy", "ClusterPropagationPolicy");
-	     *kind; kind++)
-		sv_lists_add(&lists,
-			     (struct sv_list){SV_POLICY_API, *kind, .skip_managed_fields = true,
-					      .each = note_kinds, .context = kinds});
-	sv_cache_list(scan->access.cache, lists.all, lists.count);
+		sv_kinds_add(dispatched->kinds, sv_ref_from_json(selector));
+	sv_auto_free char *key = sv_ref_key(sv_ref_of(policy));
+	json_object_set_new(dispatched->policies, key,
+			    json_pack("{s{sO*} s{sO*}}", "metadata", "labels",
+				      sv_at(policy, "metadata", "labels"), "spec",
+				      "preserveResourcesOnDeletion",
+				      sv_at(policy, "spec", "preserveResourcesOnDeletion")));
 }
 
 static bool list_or_report(const struct sv_scan *scan, struct sv_lists *lists,
@@ -116,7 +111,8 @@ static bool list_or_report(const struct sv_scan *scan, struct sv_lists *lists,
 bool sv_search_works(struct sv_scan *scan, struct sv_dispatched *dispatched,
 		     struct sv_findings *findings)
 {
-	*dispatched = (struct sv_dispatched){json_object(), json_object()};
+	*dispatched = (struct sv_dispatched){json_object(), json_object(), json_object(),
+					     sv_claimants_new(scan)};
 	json_auto_t *unaccounted = json_object();
 	struct works works = {scan, dispatched, findings, unaccounted};
 	/* Works first: a binding read later is at least as new as each of them. */
@@ -130,19 +126,26 @@ bool sv_search_works(struct sv_scan *scan, struct sv_dispatched *dispatched,
 	sv_lists_add(&second, bindings);
 	bindings.kind = "ClusterResourceBinding";
 	sv_lists_add(&second, bindings);
+	sv_auto_lists policies = {0};
+	for (const char *const *kind = SV_WORDS("PropagationPolicy", "ClusterPropagationPolicy");
+	     *kind; kind++)
+		sv_lists_add(&policies,
+			     (struct sv_list){SV_POLICY_API, *kind, .skip_managed_fields = true,
+					      .each = note_policy, .context = dispatched});
 	if (!list_or_report(scan, &first, findings) || !list_or_report(scan, &second, findings))
 		return false;
-	add_kinds_of_policies(scan, dispatched->kinds);
 	sv_json_each_member(key, unbound, unaccounted) {
 		sv_json_each(work, unbound)
 			if (is_asked_for(&works, work, NULL))
 				report_work(&works, work, false);
 	}
-	return true;
+	return list_or_report(scan, &policies, findings);
 }
 
 void sv_dispatched_clear(struct sv_dispatched *dispatched)
 {
 	json_decref(dispatched->work_ids);
 	json_decref(dispatched->kinds);
+	json_decref(dispatched->policies);
+	sv_claimants_free(dispatched->claimants);
 }

@@ -82,14 +82,24 @@ static bool is_server_default(const struct sv_spot *spot)
 	return value && sv_json_equal(value, spot->live);
 }
 
-/* A deploy by Update owns the defaults as well, so it has sent only what cannot be one. */
+/* A map may have come to be for the sake of a default within it, so its parts are asked. */
+static bool is_no_default(const struct sv_spot *spot)
+{
+	if (spot->key && sv_fields_has_parts(spot->owners[0].node))
+		return false;
+	return !is_server_default(spot) && !sv_spot_is_default(spot);
+}
+
+/*
+ * A deploy by Update owns the defaults as well, so its fields do not show what it sent. But Karmada
+ * sends those of its own server, and a member has few more.
+ */
 static bool is_dropped_from_source(const struct sv_spot *spot)
 {
 	const struct sv_compare_rules *rules = spot->walk->rules;
 	if (!rules->source_changed || !spot->owner_count || sv_spot_has_others(spot))
 		return false;
-	return spot->owners[0].author->writer.applies ||
-	       (rules->karmada && sv_spot_is_never_default(spot));
+	return spot->owners[0].author->writer.applies || (rules->karmada && is_no_default(spot));
 }
 
 static bool record_whole(const struct sv_spot *spot)

@@ -99,13 +99,6 @@ bool sv_spot_keeps_zero(const struct sv_spot *spot, const json_t *value)
 	return json_is_object(value) ? is_telling_empty_map(spot) : is_telling_zero(spot->key);
 }
 
-bool sv_spot_is_never_default(const struct sv_spot *spot)
-{
-	if (spot->walk->custom)
-		return spot->key && sv_spot_is(spot->parent->parent, "metadata", NULL);
-	return !spot->key || is_in_string_map(spot);
-}
-
 bool sv_spot_is_default(const struct sv_spot *spot)
 {
 	static const struct {

@@ -125,7 +125,5 @@ bool sv_walk_is_as_created(const struct sv_walk *walk);
 bool sv_spot_holds_quantity(const struct sv_spot *spot);
 /* Whether an empty or zero value here says something that its absence does not. */
 bool sv_spot_keeps_zero(const struct sv_spot *spot, const json_t *value);
-/* Whether only a writer can have put a value here: a list's item, or an entry of its own map. */
-bool sv_spot_is_never_default(const struct sv_spot *spot);
 /* Whether the live value is one that the server fills in within an atomic value. */
 bool sv_spot_is_default(const struct sv_spot *spot);

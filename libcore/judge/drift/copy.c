@@ -47,6 +47,12 @@ static bool has_old_stamps(const struct sv_copy_case *facts)
 	       stamp_differs(facts, SV_TEMPLATE_UID_STAMP);
 }
 
+/* The Work's last edit suspended or resumed dispatch, which need not change its manifest. */
+static bool was_only_switched(const struct sv_wanted_copy *wanted)
+{
+	return wanted->edited_at && wanted->edited_at <= wanted->switched_at;
+}
+
 /*
  * No stamp changes with an override, a share of replicas or a kind that has no generation, and
  * Applied stays True. So only times and holds tell whether the present manifest has arrived.
@@ -55,25 +61,29 @@ static bool may_be_behind(const struct sv_copy_case *facts)
 {
 	const struct sv_wanted_copy *wanted = facts->wanted;
 	int64_t written_at = sv_copy_written_at(facts->live);
-	int64_t slack = facts->member->down ? -CLOCK_SLACK_SECONDS : CLOCK_SLACK_SECONDS;
+	bool held = wanted->suspended || wanted->refusal || facts->member->down;
 	if (has_old_stamps(facts))
 		return true;
 	if (!written_at || !wanted->edited_at)
 		return wanted->suspended || wanted->refusal;
-	if (wanted->suspended || wanted->refusal)
-		slack = -CLOCK_SLACK_SECONDS;
-	return wanted->edited_at > written_at + slack;
+	if (held)
+		return wanted->edited_at > written_at - CLOCK_SLACK_SECONDS;
+	return wanted->edited_at > written_at + CLOCK_SLACK_SECONDS && !was_only_switched(wanted);
+}
+
+/* Then the copy has had all of the manifest's spec, but perhaps its share of replicas. */
+static bool stamps_are_current(const struct sv_copy_case *facts)
+{
+	return !facts->wanted->overridden && !has_old_stamps(facts) &&
+	       sv_object_has_annotation(facts->live, SV_TEMPLATE_GENERATION_STAMP);
 }
 
 /* Then whatever the copy lacks was taken out of it. */
 static bool has_had_all_fields(const struct sv_copy_case *facts)
 {
-	const struct sv_wanted_copy *wanted = facts->wanted;
-	bool only_suspended =
-		wanted->suspended && wanted->edited_at && wanted->edited_at <= wanted->suspended_at;
-	bool stamps_tell = !wanted->overridden &&
-			   sv_object_has_annotation(facts->live, SV_TEMPLATE_GENERATION_STAMP);
-	return !has_old_stamps(facts) && (stamps_tell || only_suspended);
+	return stamps_are_current(facts) ||
+	       (facts->wanted->suspended && was_only_switched(facts->wanted) &&
+		!has_old_stamps(facts));
 }
 
 static bool is_stamp(const char *path)
@@ -91,19 +101,40 @@ static bool is_undelivered(const void *context, const struct sv_difference *diff
 	       !sv_equal(difference->path, "/metadata/labels/karmada.io~1managed");
 }
 
-/* Karmada's own bookkeeping changes with a policy, and is of no interest beside the cause. */
-static bool is_undelivered_stamp(const void *context, const struct sv_difference *difference)
+/* Karmada's bookkeeping is of no interest beside its cause, and a webhook's work is no drift. */
+static bool is_no_news(const void *context, const struct sv_difference *difference)
 {
-	return is_stamp(difference->path) && is_undelivered(context, difference);
+	const struct sv_copy_case *facts = context;
+	bool admitted = stamps_are_current(facts) && sv_pointer_within(difference->path, "/spec") &&
+			!sv_one_of(difference->path, "/spec/replicas", "/spec/completions");
+	return (admitted || is_stamp(difference->path)) && is_undelivered(facts, difference);
 }
 
-/* A member that is older than the control plane drops the fields that it does not know. */
+static bool schema_has(const json_t *schema, const json_t *steps)
+{
+	sv_json_each(step, steps) {
+		const json_t *inner = sv_at(schema, "properties", sv_json_text_peek(step));
+		if (!inner)
+			inner = sv_at(schema,
+				      sv_at(schema, "items") ? "items" : "additionalProperties");
+		if (!json_is_object(inner))
+			return json_is_true(inner) ||
+			       sv_true_at(schema, "x-kubernetes-preserve-unknown-fields");
+		schema = inner;
+	}
+	return true;
+}
+
+/* A member whose Kubernetes or CRD is older drops the fields that it does not know. */
 static bool is_unknown_to_member(const void *context, const struct sv_difference *difference)
 {
 	const struct sv_copy_case *facts = context;
-	return difference->change == SV_REMOVED && sv_pointer_within(difference->path, "/spec") &&
-	       sv_integer_at(facts->live, "metadata", "generation") == 1 &&
-	       sv_copy_written_at(facts->live);
+	if (difference->change != SV_REMOVED || sv_pointer_within(difference->path, "/metadata"))
+		return false;
+	json_auto_t *steps = sv_pointer_split(difference->path);
+	bool never_updated = sv_integer_at(facts->live, "metadata", "generation") == 1 &&
+			     sv_copy_written_at(facts->live);
+	return never_updated || (facts->schema && !schema_has(facts->schema, steps));
 }
 
 static struct sv_comparison compare(const struct sv_copy_case *facts, const json_t *wanted,
@@ -116,7 +147,7 @@ static struct sv_comparison compare(const struct sv_copy_case *facts, const json
 					   .strict = facts->options->strict,
 					   .source_changed = behind});
 	if (behind)
-		sv_comparison_set_aside(&comparison, is_undelivered_stamp, facts);
+		sv_comparison_set_aside(&comparison, is_no_news, facts);
 	/* Karmada replaces the whole object, and keeps only what others added to its metadata. */
 	for (size_t i = 0; i < comparison.count; i++)
 		comparison.all[i].survives &=
@@ -175,7 +206,8 @@ static void judge_fields(struct sv_copy_verdict *verdict, const struct sv_copy_c
 	if (sv_comparison_set_aside(&drift->comparison, is_unknown_to_member, facts))
 		json_array_append_new(
 			drift->notes,
-			json_string("the member dropped some of its fields when it was created"));
+			json_string(
+				"the member drops some of its fields, as it does not know them"));
 	if (count_drift(drift)) {
 		drift->verdict = SV_MODIFIED;
 		drift->also_pending = pending || has_old_stamps(facts);
@@ -196,15 +228,6 @@ static void judge_fields(struct sv_copy_verdict *verdict, const struct sv_copy_c
 			json_string("its Work has also changed, and is not applied yet"));
 }
 
-static void doubt_cluster(struct sv_drift_verdict *verdict, const struct sv_copy_case *facts)
-{
-	sv_error_set(
-		&verdict->gap, SV_NO_ACCESS,
-		"it holds copies of the Works in %s; check that its way in leads to this member, "
-		"and that no other control plane manages it",
-		sv_object_annotation(facts->live, SV_WORK_NAMESPACE_STAMP));
-}
-
 struct sv_copy_verdict sv_copy_judge(const struct sv_copy_case *facts)
 {
 	struct sv_copy_verdict verdict = {0};
@@ -214,8 +237,6 @@ struct sv_copy_verdict sv_copy_judge(const struct sv_copy_case *facts)
 		decide(drift, SV_MISSING, "applied earlier, and now gone");
 	else if (!facts->live)
 		decide_pending(drift, facts, "not applied yet");
-	else if (stamp_differs(facts, SV_WORK_NAMESPACE_STAMP))
-		doubt_cluster(drift, facts);
 	else if (!applied && !sv_object_has_annotation(facts->live, SV_WORK_NAME_STAMP))
 		decide_pending(drift, facts,
 			       "not applied yet, and the member has its own of this name");
@@ -228,4 +249,13 @@ void sv_copy_verdict_clear(struct sv_copy_verdict *verdict)
 {
 	sv_drift_verdict_clear(&verdict->drift);
 	sv_error_clear(&verdict->retention_unknown);
+}
+
+bool sv_copy_lacks_fields(const struct sv_copy_verdict *verdict)
+{
+	const struct sv_comparison *comparison = &verdict->drift.comparison;
+	for (size_t i = 0; i < comparison->count; i++)
+		if (comparison->all[i].change == SV_REMOVED)
+			return true;
+	return false;
 }

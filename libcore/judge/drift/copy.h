@@ -12,7 +12,8 @@ struct sv_copy_case {
 	const struct sv_retention *retention;
 	const struct sv_wanted_copy *wanted;
 	const json_t *manifest;
-	const json_t *live; /* NULL when it is proved absent */
+	const json_t *live;   /* NULL when it is proved absent */
+	const json_t *schema; /* of the member's CRD; needed only if sv_copy_lacks_fields() */
 };
 
 struct sv_copy_verdict {
@@ -27,6 +28,7 @@ struct sv_copy_verdict {
 char *sv_copy_hold(const struct sv_copy_case *facts);
 struct sv_copy_verdict sv_copy_judge(const struct sv_copy_case *facts);
 void sv_copy_verdict_clear(struct sv_copy_verdict *verdict);
+bool sv_copy_lacks_fields(const struct sv_copy_verdict *verdict);
 
 /* copy_item.c */
 /* Masked. */

@@ -16,11 +16,13 @@ static bool has_lost_label(const struct sv_copy_case *facts)
 /* The edits that a write would undo. */
 struct repairable {
 	size_t count;
+	size_t unwatched; /* of them */
 	size_t surviving; /* the others */
 	int64_t newest;
 };
 
-static struct repairable count_repairable(const struct sv_comparison *comparison)
+static struct repairable count_repairable(const struct sv_copy_case *facts,
+					  const struct sv_comparison *comparison)
 {
 	struct repairable edits = {0};
 	for (size_t i = 0; i < comparison->count; i++) {
@@ -29,6 +31,8 @@ static struct repairable count_repairable(const struct sv_comparison *comparison
 			continue;
 		edits.surviving += difference->survives;
 		edits.count += !difference->survives;
+		edits.unwatched += sv_object_is(facts->manifest, "batch", "Job") &&
+				   sv_equal(difference->path, "/spec/ttlSecondsAfterFinished");
 		if (!difference->survives)
 			edits.newest = sv_later(edits.newest, sv_time_of(difference->time));
 	}
@@ -52,6 +56,11 @@ static const char *find_obstacle(const struct sv_copy_case *facts,
 			      "without the label " SV_MANAGED_SELECTOR " Karmada leaves it "
 			      "alone; put that back in the member, or set conflictResolution: "
 			      "Overwrite in the policy");
+		return "NotWatched";
+	}
+	if (edits.count && edits.unwatched == edits.count) {
+		sv_buffer_add(message, "Karmada does not look at a Job's ttlSecondsAfterFinished, "
+				       "and runs the Job again once that has removed it");
 		return "NotWatched";
 	}
 	if (hold) {
@@ -85,7 +94,7 @@ static char *next_command(const struct sv_copy_case *facts, const char *reason)
 static json_t *describe_repair(const struct sv_copy_case *facts,
 			       const struct sv_copy_verdict *verdict)
 {
-	struct repairable edits = count_repairable(&verdict->drift.comparison);
+	struct repairable edits = count_repairable(facts, &verdict->drift.comparison);
 	sv_auto_buffer message = {0};
 	const char *reason = find_obstacle(facts, verdict, edits, &message);
 	bool overdue = !reason && edits.newest && facts->now - edits.newest > OVERDUE_SECONDS;
@@ -97,6 +106,12 @@ static json_t *describe_repair(const struct sv_copy_case *facts,
 				 repairer);
 	else if (!reason)
 		sv_buffer_format(&message, "%s puts it back within seconds", repairer);
+	/* Kubernetes records no time for a removal, so it cannot be told to be overdue. */
+	if (!reason && !edits.newest)
+		sv_buffer_format(&message, " (if this lasts, check that it runs%s)",
+				 sv_copy_lacks_fields(verdict)
+					 ? ", and that the member's Kubernetes knows the field"
+					 : "");
 	if (!reason && edits.surviving)
 		sv_buffer_add(&message, ", but what was added to its metadata stays");
 	json_t *repair = json_pack("{s:b, s:s}", "automatic", !reason, "reason",

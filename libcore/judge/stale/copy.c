@@ -8,6 +8,7 @@
 #include "judge/stale/proofs.h"
 #include "karmada/binding.h"
 #include "karmada/member/stamps.h"
+#include "patch/list_keys.h"
 
 static bool has_owners(const json_t *object)
 {
@@ -26,13 +27,11 @@ bool sv_copy_is_karmadas(const json_t *object)
 
 static char *doubt_ours(const struct sv_stray_copy *stray)
 {
-	const char *stamped = sv_object_annotation(stray->copy, SV_WORK_NAMESPACE_STAMP);
-	sv_auto_free char *own = sv_work_namespace(stray->member->name);
-	if (*stamped && !sv_equal(stamped, own))
-		return sv_format(
-			"its Work was in %s, so it may be another control plane's, or the way "
-			"in may lead to another member",
-			stamped);
+	sv_auto_error foreign = {0};
+	if (!sv_copy_check_member(stray->copy, stray->member->name, &foreign))
+		return sv_format("its Work was in %s, so it may be another control plane's, or the "
+				 "way in may lead to another member",
+				 sv_object_annotation(stray->copy, SV_WORK_NAMESPACE_STAMP));
 	if (sv_object_has_annotation(stray->copy, SV_KEY("owner-name")) &&
 	    !sv_contains(sv_object_annotation(stray->copy, SV_SENT_ANNOTATIONS_STAMP),
 			 SV_KEY("owner-name")))
@@ -40,40 +39,15 @@ static char *doubt_ours(const struct sv_stray_copy *stray)
 	return NULL;
 }
 
-static bool target_works(const json_t *binding, const char *target)
-{
-	const json_t *item = sv_json_find_peek(sv_at(binding, "status", "aggregatedStatus"),
-					       "clusterName", target);
-	return sv_true_at(item, "applied") && sv_equal(sv_text_at(item, "health"), "Healthy");
-}
-
-/* What replaced the copy may be what is missing, and then it is all that still works. */
-static char *doubt_replaced(const json_t *binding)
-{
-	if (!binding || sv_object_is_deleting(binding))
-		return NULL;
-	bool scheduled =
-		sv_equal(sv_text_at(sv_object_condition_peek(binding, "Scheduled"), "status"),
-			 "True") &&
-		sv_integer_at(binding, "status", "schedulerObservedGeneration") >=
-			sv_integer_at(binding, "metadata", "generation");
-	if (sv_at(binding, "spec", "placement") && !scheduled)
-		return sv_copy("its binding is not scheduled, and may come back to this member");
-	json_auto_t *targets = sv_binding_targets(binding);
-	sv_json_each(target, targets)
-		if (!target_works(binding, json_string_value(target)))
-			return sv_format(
-				"its binding is not applied and healthy in %s, where it is "
-				"wanted now",
-				json_string_value(target));
-	return NULL;
-}
-
 static char *doubt_abandoned(const struct sv_stray_copy *stray)
 {
 	if (stray->member->deleting)
 		return sv_copy("the member is leaving this control plane, perhaps for another");
-	return doubt_replaced(stray->binding);
+	/* What replaced the copy may be what fails, and then it is all that still works. */
+	if (sv_at(stray->binding, "trouble") && !sv_object_is_deleting(stray->binding))
+		return sv_format("it may be all that works, as its binding is %s",
+				 sv_text_at(stray->binding, "trouble"));
+	return NULL;
 }
 
 static bool has_same_id(const json_t *copy, const json_t *policy)
@@ -141,7 +115,7 @@ static char *doubt_unless_named(const struct sv_stray_copy *stray)
 	if (!is_traced(stray))
 		return sv_copy("another control plane may have put it there; if this one "
 			       "did, " SV_NAME_IT);
-	if (stray->template && !sv_object_is_deleting(stray->template) && !stray->binding)
+	if (stray->has_template)
 		return sv_copy("its template still exists, so a policy may send it here again; to "
 			       "delete it anyway, " SV_NAME_IT);
 	return NULL;
@@ -153,8 +127,9 @@ static struct sv_leftover *leftover_for(const struct sv_stray_copy *stray)
 	const json_t *copy = stray->copy;
 	if (sv_copy_is_managed(copy) && stray->binding)
 		return sv_leftover_new(
-			place, copy, SV_UNWANTED,
-			"it has no Work, and its binding no longer targets this member");
+			place, copy, SV_UNWANTED, "it has no Work, and its binding %s",
+			sv_object_is_deleting(stray->binding) ? "is being deleted"
+							      : "no longer targets this member");
 	if (sv_copy_is_managed(copy))
 		return sv_leftover_new(place, copy, SV_ORPHANED,
 				       "it has neither a Work nor a binding");
@@ -176,7 +151,7 @@ static void describe(json_t *details, const struct sv_stray_copy *stray)
 				     sv_object_annotation(copy, SV_WORK_NAMESPACE_STAMP),
 				     sv_object_annotation(copy, SV_WORK_NAME_STAMP));
 	sv_leftover_evidence(details, "no Work of %s has it", stray->member->name);
-	if (stray->template)
+	if (stray->has_template)
 		sv_leftover_evidence(details, "its template still exists");
 	if (sv_object_is_deleting(copy))
 		sv_leftover_removal(details, false,
@@ -202,6 +177,36 @@ struct sv_leftover *sv_judge_copy(const struct sv_stray_copy *stray)
 	sv_proofs_settle(proofs, SV_PROOF_ABANDONED, doubt_abandoned(stray));
 	sv_proofs_settle(proofs, SV_PROOF_BEYOND_DOUBT, doubt_unless_named(stray));
 	return leftover;
+}
+
+static bool is_workload(struct sv_ref ref)
+{
+	sv_auto_free char *group = sv_group_of(ref.api_version);
+	return sv_one_of(group, "apps", "batch") || (!*group && sv_equal(ref.kind, "Pod"));
+}
+
+void sv_copy_note_staying(json_t *staying, const json_t *copy)
+{
+	struct sv_ref ref = sv_ref_of(copy);
+	sv_auto_free char *group = sv_group_of(ref.api_version);
+	if (sv_object_is_deleting(copy) || (sv_group_is_built_in(group) && !is_workload(ref)))
+		return;
+	sv_auto_free char *name = sv_ref_describe(ref);
+	sv_json_set_text(staying, ref.namespace, name);
+	sv_json_set_text(staying, "", name);
+}
+
+void sv_prove_unneeded(struct sv_leftover *leftover, const json_t *staying)
+{
+	struct sv_ref ref = leftover->finding.place.object;
+	const char *user = sv_text_at(staying, ref.namespace);
+	/* A Namespace or CRD has a proof of its own, that it is empty. */
+	if (*user && !is_workload(ref) && !sv_is_container(ref))
+		sv_proofs_settle(
+			&leftover->proofs, SV_PROOF_BEYOND_DOUBT,
+			sv_format("%s is left over too but stays, and may need it; to delete "
+				  "it anyway, " SV_NAME_IT,
+				  user));
 }
 
 /* A finalizer holds a Work until Karmada has reached the member, so a delete must not wait. */

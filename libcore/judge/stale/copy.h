@@ -6,10 +6,10 @@
 /* What the control plane has under the names that the copy gives. NULL where it has none. */
 struct sv_stray_copy {
 	const struct sv_cluster *member;
-	const json_t *copy; /* its metadata */
-	const json_t *binding;
-	const json_t *template;
+	const json_t *copy;    /* its metadata */
+	const json_t *binding; /* with its "trouble", unless it is Healthy */
 	const json_t *policy;
+	bool has_template;  /* known only where there is no binding */
 	bool shares_member; /* other copies there show that a second control plane writes to it */
 	bool named;         /* the user gave it as KIND/NAME, and its cluster with -c */
 };
@@ -18,6 +18,10 @@ struct sv_stray_copy {
 bool sv_copy_is_karmadas(const json_t *object);
 /* NULL when its binding is about to give it a Work. */
 struct sv_leftover *sv_judge_copy(const struct sv_stray_copy *stray);
+/* If the copy may run pods, notes it in `staying`, a JSON object. */
+void sv_copy_note_staying(json_t *staying, const json_t *copy);
+/* Doubts a leftover that one of those may mount, run as or be reached through. */
+void sv_prove_unneeded(struct sv_leftover *leftover, const json_t *staying);
 /*
  * The item for a Work that no binding expects in its cluster. `member` is NULL when the control
  * plane has none of that name.

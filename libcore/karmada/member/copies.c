@@ -53,8 +53,8 @@ static struct sv_wanted_copy *copy_new(const json_t *work, const json_t *manifes
 		.work_id = keep_text(names, sv_object_label(work, SV_WORK_ID_LABEL)),
 		.refusal = keep_refusal(names, applied, manifest),
 		.edited_at = sv_object_writes(work).spec,
-		.suspended_at = sv_time_of(sv_text_at(sv_object_condition_peek(work, "Dispatching"),
-						      "lastTransitionTime")),
+		.switched_at = sv_time_of(sv_text_at(sv_object_condition_peek(work, "Dispatching"),
+						     "lastTransitionTime")),
 		.suspended = sv_true_at(work, "spec", "suspendDispatching"),
 		/* Karmada collects a status only from a copy that it has written. */
 		.was_applied = sv_equal(sv_text_at(applied, "status"), "True") ||

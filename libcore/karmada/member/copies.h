@@ -10,9 +10,9 @@ struct sv_wanted_copy {
 	struct sv_ref work;
 	struct sv_ref binding; /* its name is "" for a Namespace and Karmada's own objects */
 	const char *work_id;
-	const char *refusal;  /* why the last write failed, or NULL */
-	int64_t edited_at;    /* the Work's spec, or 0 */
-	int64_t suspended_at; /* likewise */
+	const char *refusal; /* why the last write failed, or NULL */
+	int64_t edited_at;   /* the Work's spec, or 0 */
+	int64_t switched_at; /* when Karmada last saw dispatch suspended or resumed, or 0 */
 	bool suspended;
 	bool was_applied; /* at some time; perhaps an earlier manifest */
 	bool overridden;  /* an override policy has shaped it, now or earlier */

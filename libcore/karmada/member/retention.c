@@ -158,7 +158,8 @@ json_t *sv_retention_apply(const struct sv_retention *retention, const json_t *m
 	if (script.text) {
 		json_t *sent = sv_lua_retain(&script, manifest, live, err);
 		if (!sent)
-			sv_error_wrap(err, "the kind's retention script fails here");
+			sv_error_set(err, SV_UNSUPPORTED,
+				     "the kind's retention script fails here: %s", err->text);
 		return sent;
 	}
 	const char *webhook = webhook_for_peek(retention, ref);

@@ -3,11 +3,23 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "doc/managed_fields.h"
+#include "karmada/binding.h"
 #include "karmada/policy/policies.h"
 
 bool sv_copy_is_managed(const json_t *copy)
 {
 	return sv_equal(sv_object_label(copy, SV_MANAGED_LABEL), "true");
+}
+
+bool sv_copy_check_member(const json_t *copy, const char *member, struct sv_error *err)
+{
+	sv_auto_free char *own = sv_work_namespace(member);
+	const char *stamped = sv_or(sv_object_annotation(copy, SV_WORK_NAMESPACE_STAMP), own);
+	return sv_equal(stamped, own) || sv_fail(err, SV_NO_ACCESS,
+						 "it holds copies of the Works in %s; check that "
+						 "its way in leads to this member, "
+						 "and that no other control plane manages it",
+						 stamped);
 }
 
 struct sv_ref sv_copy_policy(const json_t *copy)

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "base/error.h"
 #include "doc/object.h"
 
 #define SV_MANAGED_LABEL "karmada.io/managed"
@@ -17,6 +18,8 @@
 
 /* Without this label Karmada neither updates nor deletes it. */
 bool sv_copy_is_managed(const json_t *copy);
+/* Fails when its stamps are for another member. */
+bool sv_copy_check_member(const json_t *copy, const char *member, struct sv_error *err);
 /* The PropagationPolicy or ClusterPropagationPolicy that sent it. The name is "" for none. */
 struct sv_ref sv_copy_policy(const json_t *copy);
 /* The label that ties a copy to the policy that sent it. */

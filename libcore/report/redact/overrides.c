@@ -55,8 +55,9 @@ void sv_redact_overrides(json_t *object)
 		sv_json_each(rule, sv_at(object, "spec", "overrideRules"))
 			mask_rule(rule);
 	}
-	if (sv_object_is_secret(
-		    json_array_get(sv_at(object, "spec", "workload", "manifests"), 0))) {
+	/* Of a Work that was listed by its metadata alone, the manifest may be a Secret. */
+	const json_t *manifest = json_array_get(sv_at(object, "spec", "workload", "manifests"), 0);
+	if (!manifest || sv_object_is_secret(manifest)) {
 		mask_record(sv_at(annotations, "policy.karmada.io/applied-overrides"));
 		mask_record(sv_at(annotations, "policy.karmada.io/applied-cluster-overrides"));
 	}
