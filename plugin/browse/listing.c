@@ -20,12 +20,14 @@ bool browse_is_karmadas(const json_t *entry)
 
 /*
  * An entry about the management cluster has a cluster name but no type; give "" for it. On Karmada
- * the propagation policy stands where a profile would.
+ * the propagation policy stands where a profile would, spelt as `diff` does.
  */
 static char *place_of(const json_t *entry, const char *key)
 {
-	if (sv_equal(key, "profile") && browse_is_karmadas(entry) && sv_at(entry, "owner"))
-		return sv_ref_describe(sv_ref_from_json(sv_at(entry, "owner")));
+	struct sv_ref policy = sv_ref_from_json(sv_at(entry, "owner"));
+	if (sv_equal(key, "profile") && browse_is_karmadas(entry) && *policy.name)
+		return sv_format("%s/%s%s%s", policy.kind, policy.namespace,
+				 *policy.namespace ? "/" : "", policy.name);
 	bool managed = sv_at(entry, "clusterType");
 	return sv_copy(sv_equal(key, "cluster") && !managed ? "" : sv_text_at(entry, key));
 }
@@ -162,19 +164,24 @@ void browse_listing_clear(struct browse_listing *listing)
 	*listing = (struct browse_listing){0};
 }
 
-static void name_object(json_t *flags, const json_t *item)
+static void name_object(json_t *flags, const json_t *object)
 {
-	const json_t *object = sv_at(item, sv_at(item, "template") ? "template" : "object");
 	sv_auto_free char *word =
 		sv_format("%s/%s", sv_text_at(object, "kind"), sv_text_at(object, "name"));
 	sv_json_add_unique(sv_json_ensure_array_peek(flags, "arguments"), word);
+}
+
+static void name_alone(json_t *flags, const json_t *object)
+{
+	name_object(flags, object);
+	sv_json_set_text(flags, "namespace", sv_text_at(object, "namespace"));
 }
 
 /* -p refuses a profile that is gone, so what one left behind has to be named. */
 static bool narrow_within_cluster(json_t *flags, const struct cli_command *command,
 				  const struct browse_row *row, enum browse_level level)
 {
-	const char *profile = sv_text_at(row->lead, "profile");
+	const char *profile = browse_is_karmadas(row->lead) ? "" : sv_text_at(row->lead, "profile");
 	bool is_binding = json_array_size(sv_at(row->parts[BROWSE_HEALTH], "items")) > 0 &&
 			  !browse_is_karmadas(row->lead);
 	bool lives =
@@ -184,12 +191,15 @@ static bool narrow_within_cluster(json_t *flags, const struct cli_command *comma
 	if (!command->spec->arguments)
 		return lives;
 	if (level == BROWSE_BY_OBJECT && !is_binding) {
-		name_object(flags, row->lead);
-		sv_json_set_text(flags, "namespace", sv_text_at(row->lead, "object", "namespace"));
+		name_alone(flags,
+			   sv_at(row->lead, sv_at(row->lead, "template") ? "template" : "object"));
+	} else if (command->spec->id == SV_DIFF && browse_is_karmadas(row->lead) &&
+		   row->parts[BROWSE_HEALTH] && sv_at(row->lead, "owner")) {
+		name_alone(flags, sv_at(row->lead, "owner"));
 	} else if (!lives && command->spec->id == SV_PRUNE) {
 		sv_json_each(item, sv_at(row->parts[BROWSE_STALE], "items"))
 			if (sv_true_at(item, "prunable"))
-				name_object(flags, item);
+				name_object(flags, sv_at(item, "object"));
 	}
 	return lives || sv_at(flags, "arguments");
 }

@@ -132,7 +132,7 @@ def test_browse_has_bindings_under_their_members(west, home):
         terminal.expect(r"^east +Karmada +NoAccess +1 ")
         terminal.expect(r"^west +Karmada +Reachable +0 +1 +1")
         terminal.press("j", "Enter")
-        terminal.expect(r"^PropagationPolicy shop/settings-configmap +Healthy +1 +0")
+        terminal.expect(r"^PropagationPolicy/shop/settings-configmap +Healthy +1 +0")
         terminal.press("j", "Enter")
         terminal.expect(r"^ConfigMap shop/settings +Healthy +Modified")
         terminal.press("R")

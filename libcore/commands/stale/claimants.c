@@ -5,6 +5,7 @@
 #include "judge/stale/leftover.h"
 #include "karmada/binding.h"
 #include "karmada/evidence/visit.h"
+#include "kube/transport/read.h"
 
 struct sv_claimants {
 	const struct sv_scan *scan;
@@ -38,6 +39,8 @@ static void keep_binding(void *context, const struct sv_binding_evidence *eviden
 {
 	struct sv_claimants *claimants = context;
 	const struct sv_scan *scan = claimants->scan;
+	if (sv_at(evidence->binding, "unbound"))
+		return;
 	struct sv_binding_context judging = {{scan->fleet, sv_run_now(scan->run)},
 					     &scan->run->health_rules};
 	sv_auto_finding health = sv_binding_judge(&judging, evidence);
@@ -47,8 +50,11 @@ static void keep_binding(void *context, const struct sv_binding_evidence *eviden
 		json_object_set_new(binding, "trouble",
 				    sv_json_format("%s (%s)", sv_verdict_name_peek(health.verdict),
 						   sv_text_at(health.details, "message")));
-	if (judging.rule_failure.code)
-		sv_error_copy(&claimants->bindings_unread, &judging.rule_failure);
+	const struct sv_error *doubts[] = {evidence->members_unread, evidence->template_unread,
+					   evidence->works_unread, &judging.rule_failure};
+	for (size_t i = 0; i < SV_COUNT(doubts); i++)
+		if (doubts[i] && doubts[i]->code)
+			json_object_set_new(binding, "unread", sv_read_error_to_json(doubts[i]));
 	sv_error_clear(&judging.rule_failure);
 	sv_auto_free char *key = sv_ref_key(sv_binding_template(binding));
 	sv_auto_free char *text = sv_json_dump(binding, SV_JSON_PLAIN);
@@ -65,11 +71,11 @@ static void read_bindings(struct sv_claimants *claimants)
 		claimants->scan->access.cache, all, claimants->scan->options.show_secrets, err);
 	if (!plane)
 		return;
-	for (size_t i = 0; i < plane->lists.count; i++)
-		if (plane->lists.all[i].error.code &&
-		    plane->lists.all[i].error.code != SV_NOT_SERVED)
-			sv_error_copy(err, &plane->lists.all[i].error);
-	sv_plane_each(plane, keep_binding, claimants);
+	const struct sv_error *unread = sv_plane_error_peek(plane, plane->binding_lists);
+	if (unread)
+		sv_error_copy(err, unread);
+	else
+		sv_plane_each(plane, keep_binding, claimants);
 }
 
 json_t *sv_claimants_binding(struct sv_claimants *claimants, struct sv_ref copy,
@@ -85,8 +91,13 @@ json_t *sv_claimants_binding(struct sv_claimants *claimants, struct sv_ref copy,
 	}
 	sv_auto_free char *key = sv_ref_key(copy);
 	const json_t *text = json_object_get(claimants->bindings, key);
-	return text ? sv_json_parse_own(json_string_value(text), json_string_length(text), err)
-		    : NULL;
+	json_auto_t *binding =
+		text ? sv_json_parse_own(json_string_value(text), json_string_length(text), err)
+		     : NULL;
+	if (!sv_at(binding, "unread"))
+		return json_incref(binding);
+	sv_read_error_from_json(sv_at(binding, "unread"), err);
+	return NULL;
 }
 
 static void keep_template(void *templates, json_t *template)

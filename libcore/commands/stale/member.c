@@ -6,6 +6,7 @@
 #include "judge/stale/copy.h"
 #include "karmada/member/copies.h"
 #include "karmada/member/stamps.h"
+#include "karmada/policy/claim.h"
 
 /* Two control planes that know a member by one name give its Works the same names, but not ids. */
 static bool shows_other_plane(const json_t *copy, const json_t *work_ids)
@@ -110,7 +111,7 @@ static struct sv_leftover *judge_stray(struct sv_site *site, const json_t *copy,
 		sv_claimants_have_template(dispatched->claimants, sv_ref_of(copy), unread);
 	if (unread->code)
 		return NULL;
-	sv_auto_free char *policy = sv_ref_key(sv_copy_policy(copy));
+	sv_auto_free char *policy = sv_ref_key(sv_claim_recorded(copy));
 	return sv_judge_copy(&(struct sv_stray_copy){
 		site->cluster, copy, binding, sv_at(dispatched->policies, policy), has_template,
 		shares_member, sv_search_names_objects(site->search)});

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "judge/drift/copy.h"
 #include "karmada/member/stamps.h"
+#include "karmada/policy/claim.h"
 
 /* Karmada watches its members, and repairs within seconds. */
 #define OVERDUE_SECONDS 120
@@ -137,7 +138,7 @@ struct sv_finding sv_copy_finding(const struct sv_copy_case *facts,
 	sv_drift_describe(finding.details, drift,
 			  &(struct sv_drift_view){facts->live, mask, facts->options->all,
 						  .scaling_advice = advice});
-	struct sv_ref policy = sv_copy_policy(facts->manifest);
+	struct sv_ref policy = sv_claim_recorded(facts->manifest);
 	if (*policy.name)
 		json_object_set_new(finding.details, "owner", sv_ref_to_json(policy));
 	json_object_set_new(finding.details, "work", sv_ref_to_json(facts->wanted->work));

@@ -8,6 +8,7 @@
 #include "judge/stale/proofs.h"
 #include "karmada/binding.h"
 #include "karmada/member/stamps.h"
+#include "karmada/policy/claim.h"
 #include "patch/list_keys.h"
 
 static bool has_owners(const json_t *object)
@@ -52,7 +53,7 @@ static char *doubt_abandoned(const struct sv_stray_copy *stray)
 
 static bool has_same_id(const json_t *copy, const json_t *policy)
 {
-	const char *label = sv_policy_id_label_peek(sv_copy_policy(copy));
+	const char *label = sv_policy_id_label_peek(sv_claim_recorded(copy));
 	const char *id = sv_object_label(copy, label);
 	return *id && sv_equal(id, sv_object_label(policy, label));
 }
@@ -143,7 +144,7 @@ static struct sv_leftover *leftover_for(const struct sv_stray_copy *stray)
 static void describe(json_t *details, const struct sv_stray_copy *stray)
 {
 	const json_t *copy = stray->copy;
-	struct sv_ref policy = sv_copy_policy(copy);
+	struct sv_ref policy = sv_claim_recorded(copy);
 	if (*policy.name)
 		json_object_set_new(details, "owner", sv_ref_to_json(policy));
 	if (sv_object_has_annotation(copy, SV_WORK_NAME_STAMP))

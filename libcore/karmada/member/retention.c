@@ -2,9 +2,8 @@
 
 #include "base/text.h"
 #include "doc/pointer.h"
+#include "karmada/policy/interpreters.h"
 #include "lua/script.h"
-
-#define CONFIG_API "config.karmada.io/v1alpha1"
 
 /* Karmada's built-in rules, and those that it bundles for other projects' kinds. */
 static const struct {
@@ -31,8 +30,9 @@ static const struct {
 struct sv_retention sv_retention_load(struct sv_management_cache *cache)
 {
 	struct sv_list lists[] = {
-		{CONFIG_API, "ResourceInterpreterCustomization", .skip_managed_fields = true},
-		{CONFIG_API, "ResourceInterpreterWebhookConfiguration",
+		{SV_INTERPRETER_API, "ResourceInterpreterCustomization",
+		 .skip_managed_fields = true},
+		{SV_INTERPRETER_API, "ResourceInterpreterWebhookConfiguration",
 		 .skip_managed_fields = true},
 	};
 	sv_cache_list(cache, lists, SV_COUNT(lists));
@@ -110,29 +110,11 @@ static json_t *apply_built_in(const json_t *manifest, const json_t *live)
 	return sent;
 }
 
-static bool rule_lists(const json_t *rule, const char *list, const char *word)
-{
-	return sv_json_has_text(sv_at(rule, list), word) ||
-	       sv_json_has_text(sv_at(rule, list), "*");
-}
-
-static bool webhook_retains(const json_t *webhook, struct sv_ref ref)
-{
-	sv_auto_free char *group = sv_group_of(ref.api_version);
-	sv_json_each(rule, sv_at(webhook, "rules"))
-		if (rule_lists(rule, "operations", "Retain") &&
-		    rule_lists(rule, "apiGroups", group) &&
-		    rule_lists(rule, "apiVersions", sv_version_of_peek(ref.api_version)) &&
-		    rule_lists(rule, "kinds", ref.kind))
-			return true;
-	return false;
-}
-
 static const char *webhook_for_peek(const struct sv_retention *retention, struct sv_ref ref)
 {
 	sv_json_each(configuration, retention->webhook_configurations) {
 		sv_json_each(webhook, sv_at(configuration, "webhooks"))
-			if (webhook_retains(webhook, ref))
+			if (sv_webhook_interprets(webhook, ref, SV_WORDS("*", "Retain")))
 				return sv_text_at(webhook, "name");
 	}
 	return NULL;

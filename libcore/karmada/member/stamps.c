@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "doc/managed_fields.h"
 #include "karmada/binding.h"
-#include "karmada/policy/policies.h"
 
 bool sv_copy_is_managed(const json_t *copy)
 {
@@ -20,18 +19,6 @@ bool sv_copy_check_member(const json_t *copy, const char *member, struct sv_erro
 						 "its way in leads to this member, "
 						 "and that no other control plane manages it",
 						 stamped);
-}
-
-struct sv_ref sv_copy_policy(const json_t *copy)
-{
-	const char *name = sv_object_annotation(copy, "propagationpolicy.karmada.io/name");
-	if (*name)
-		return (struct sv_ref){
-			SV_POLICY_API, "PropagationPolicy",
-			sv_object_annotation(copy, "propagationpolicy.karmada.io/namespace"), name};
-	return (struct sv_ref){
-		SV_POLICY_API, "ClusterPropagationPolicy", "",
-		sv_object_annotation(copy, "clusterpropagationpolicy.karmada.io/name")};
 }
 
 const char *sv_policy_id_label_peek(struct sv_ref policy)

@@ -20,8 +20,6 @@
 bool sv_copy_is_managed(const json_t *copy);
 /* Fails when its stamps are for another member. */
 bool sv_copy_check_member(const json_t *copy, const char *member, struct sv_error *err);
-/* The PropagationPolicy or ClusterPropagationPolicy that sent it. The name is "" for none. */
-struct sv_ref sv_copy_policy(const json_t *copy);
 /* The label that ties a copy to the policy that sent it. */
 const char *sv_policy_id_label_peek(struct sv_ref policy);
 

@@ -39,13 +39,12 @@ static bool names(const json_t *rule, const char *field, const char *word)
 	       sv_json_has_text(sv_at(rule, field), word);
 }
 
-static bool hooks(const json_t *webhook, struct sv_ref ref, enum sv_interpretation what)
+bool sv_webhook_interprets(const json_t *webhook, struct sv_ref ref, const char *const *operations)
 {
 	sv_auto_free char *group = sv_group_of(ref.api_version);
 	sv_json_each(rule, sv_at(webhook, "rules"))
 		sv_json_each(operation, sv_at(rule, "operations"))
-			if (sv_among(sv_json_text_peek(operation),
-				     INTERPRETATIONS[what].operations) &&
+			if (sv_among(sv_json_text_peek(operation), operations) &&
 			    names(rule, "apiGroups", group) && names(rule, "kinds", ref.kind) &&
 			    names(rule, "apiVersions", sv_version_of_peek(ref.api_version)))
 				return true;
@@ -59,7 +58,7 @@ bool sv_kind_is_interpreted(const json_t *configured, struct sv_ref ref,
 		if (customizes(sv_at(configuration, "spec"), ref, what))
 			return true;
 		sv_json_each(webhook, sv_at(configuration, "webhooks"))
-			if (hooks(webhook, ref, what))
+			if (sv_webhook_interprets(webhook, ref, INTERPRETATIONS[what].operations))
 				return true;
 	}
 	sv_auto_free char *group = sv_group_of(ref.api_version);

@@ -1,5 +1,4 @@
-/* The kinds whose replicas or dependencies Karmada leaves to a script or webhook, which we cannot
- * run. */
+/* The kinds whose replicas or dependencies Karmada leaves to a script or webhook. */
 #pragma once
 
 #include "doc/object.h"
@@ -17,3 +16,5 @@ enum sv_interpretation {
  */
 bool sv_kind_is_interpreted(const json_t *configured, struct sv_ref ref,
 			    enum sv_interpretation what);
+/* Whether a rule of this interpreter webhook has the kind, and one of the operations. */
+bool sv_webhook_interprets(const json_t *webhook, struct sv_ref ref, const char *const *operations);
