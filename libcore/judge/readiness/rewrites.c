@@ -3,6 +3,9 @@
 #include "judge/readiness/signs.h"
 #include "judge/readiness/times.h"
 
+/* From the time that an operator puts into a status to its write, clocks apart. */
+#define WRITE_SECONDS 60
+
 /* A time under such a key moves on whether or not anything has changed. */
 static const char looks[] = "attempt attempted check checked heartbeat observed poll polled probe "
 			    "probed reconcile reconciled refresh refreshed retry seen sync synced";
@@ -17,6 +20,7 @@ struct status_times {
 	int64_t updated;
 	int64_t other; /* the latest that has passed */
 	bool first_state;
+	bool at_rest; /* not at work, such as Syncing, which may come round at each look */
 	bool measures_progress;
 };
 
@@ -30,8 +34,12 @@ static struct status_times read_times(const json_t *status, int64_t now)
 								  : &times.other;
 		if (time <= now || kind != &times.other)
 			*kind = sv_later(*kind, time);
-		times.first_state |= sv_last_word_among(key, "phase state status") &&
-				     sv_last_word_among(sv_json_text_peek(value), first_states);
+		const char *phase = sv_last_word_among(key, "phase state status")
+					    ? sv_json_text_peek(value)
+					    : "";
+		enum sv_tone tone = sv_tone_of(phase);
+		times.first_state |= sv_last_word_among(phase, first_states);
+		times.at_rest |= tone == SV_TONE_WAITING || tone == SV_TONE_LACKING;
 		times.measures_progress |= sv_any_word_among(key, "percent percentage progress");
 	}
 	return times;
@@ -46,7 +54,8 @@ void sv_readiness_weigh_rewrites(struct sv_readiness *state, const json_t *objec
 		state->since && state->since != written && state->since != times.updated;
 	if (has_own_time || state->patience == SV_NEVER_STUCK || times.measures_progress)
 		return;
-	if (times.looked || (times.updated && times.first_state))
+	bool written_for_look = times.looked && written - times.looked <= WRITE_SECONDS;
+	if (times.first_state ? times.looked || times.updated : times.at_rest && written_for_look)
 		state->since = sv_time_or(times.other, sv_created_at(object));
 	else
 		state->dated_by_write = true;

@@ -421,6 +421,18 @@ CASES = {
         [widget(phase="Updating", lastUpdateTime=ago(1), written=1)],
         *(GOING, 1, "whether Widget shop/web is stuck"),
     ),
+    "a phase that comes round at each look": (
+        [widget(phase="Reconciling", lastReconcileTime=ago(1), written=1)],
+        *(GOING, 1, "whether Widget shop/web is stuck"),
+    ),
+    "a phase that is newer than the last look": (
+        [widget(phase="Pending", lastSyncTime=ago(60), written=1)],
+        *(GOING, 1, ""),
+    ),
+    "a replica that restarts, where each look is recorded": (
+        [widget(replicas=3, readyReplicas=2, lastSyncTime=ago(1), written=1)],
+        *(GOING, 1, ""),
+    ),
     "no status at all": (
         [widget() | {"spec": {"size": 1}}],
         *("Healthy", None, "the status of Widget shop/web, which no operator has written"),
