@@ -111,7 +111,8 @@ def test_named_clusters_share_one_list_of_summaries(fleet, sveltos):
     assert [summary["spec"]["clusterName"] for summary in listed] == ["one", "two"]
 
 
-def test_the_sources_of_a_cluster_are_read_together(fleet, sveltos):
+@pytest.mark.parametrize("words", ["drift", "health --wait --shallow --timeout=0"])
+def test_the_sources_of_a_cluster_are_read_together(fleet, sveltos, words):
     edge = fleet.cluster("edge")
     for name in ("one", "two", "three", "four"):
         fleet.deploy(fleet.profile(name, config_map(name)), edge)
@@ -122,5 +123,5 @@ def test_the_sources_of_a_cluster_are_read_together(fleet, sveltos):
             together.wait(20)
 
     with Proxy(fleet.api, meet) as proxy:
-        result = sveltos.json("drift", "--kubeconfig", proxy.kubeconfig_file())
+        result = sveltos.json(*words.split(), "--kubeconfig", proxy.kubeconfig_file())
     assert result.exit == 0 and not together.broken

@@ -17,27 +17,58 @@ static bool is_unfetched(const json_t *source)
 		sv_condition_holds(sv_object_condition_peek(source, "Stalled")));
 }
 
-/* Sveltos wakes for a new artifact, and not for what else Flux writes, as at each poll. */
-static int64_t changed_at(const json_t *source)
+/* Leaves out who owns only labels, finalizers or owners. An apply may have given up the rest. */
+static int64_t content_written_at(const json_t *source)
 {
+	int64_t latest = sv_time_of(sv_text_at(source, "metadata", "creationTimestamp"));
+	sv_json_each(entry, sv_at(source, "metadata", "managedFields")) {
+		struct sv_writer writer = sv_writer_of(entry);
+		const json_t *metadata = sv_fields_member_peek(writer.fields, "metadata");
+		if (writer.applies || !metadata || json_object_size(writer.fields) > 1 ||
+		    sv_fields_member_peek(metadata, "annotations"))
+			latest = sv_later(latest, sv_time_of(writer.time));
+	}
+	return latest;
+}
+
+/* Sveltos wakes for a new artifact, and not for what else Flux writes, as at each poll. */
+static int64_t changed_at(const struct sv_summary *summary, const json_t *source)
+{
+	/* Only a templateResourceRef is read whole. */
+	if (sv_one_of(sv_object_kind(source), "ConfigMap", "Secret") &&
+	    !sv_at(summary->spec, "templateResourceRefs"))
+		return content_written_at(source);
 	int64_t fetched_at = sv_time_of(sv_text_at(source, "status", "artifact", "lastUpdateTime"));
 	return fetched_at && !is_unfetched(source)
 		       ? fetched_at
 		       : sv_later(sv_object_writes(source).edit, sv_object_written_at(source));
 }
 
+static json_t *expect_sources(const struct sv_subject *subject, enum sv_feature feature)
+{
+	struct sv_scan *scan = subject->job->scan;
+	json_t *sources = sv_summary_sources(scan->renderer, subject->summary, feature);
+	sv_json_each(source, sources)
+		sv_cache_expect(scan->access.cache, sv_ref_from_json(source));
+	return sources;
+}
+
+void sv_subject_expect_edits(const struct sv_subject *subject)
+{
+	json_decref(expect_sources(subject, SV_FEATURE_COUNT));
+}
+
 static void read_sources(const struct sv_subject *subject, enum sv_feature feature,
 			 struct sv_feature_inputs *inputs)
 {
 	struct sv_scan *scan = subject->job->scan;
-	json_auto_t *sources = sv_summary_sources(scan->renderer, subject->summary, feature);
-	sv_json_each(source, sources)
-		sv_cache_expect(scan->access.cache, sv_ref_from_json(source));
+	json_auto_t *sources = expect_sources(subject, feature);
 	sv_json_each(source, sources) {
 		sv_auto_error err = {0};
 		const json_t *object =
 			sv_cache_get_peek(scan->access.cache, sv_ref_from_json(source), &err);
-		inputs->written_at = sv_later(inputs->written_at, changed_at(object));
+		inputs->written_at =
+			sv_later(inputs->written_at, changed_at(subject->summary, object));
 		if (!object && !sv_error_is_absence(&err))
 			inputs->sources_unseen = err.code;
 		if (sv_renderer_has_checkout(scan->renderer, sv_ref_from_json(source)))

@@ -56,6 +56,8 @@ void sv_subject_read_inputs(struct sv_subject *subject, struct sv_feature_inputs
 /* The same for one feature in any state, with what it takes to judge an edit. */
 void sv_subject_read_edit(const struct sv_subject *subject, enum sv_feature feature,
 			  struct sv_feature_inputs *inputs);
+/* Announces those reads for all features, so that several subjects' go in one batch. */
+void sv_subject_expect_edits(const struct sv_subject *subject);
 /* edits.c. `facts` must outlive the result. */
 struct sv_edit_case sv_subject_edit(const struct sv_subject *subject,
 				    const struct sv_health_facts *facts, enum sv_feature feature);

@@ -138,8 +138,11 @@ static void judge_cluster(struct sv_job *job)
 			continue;
 		struct sv_subject *subject = SV_APPEND(subjects, count);
 		*subject = (struct sv_subject){job, summary, sv_summary_object(summary)};
-		judge_recorded(subject);
+		if (job->scan->monitor && job->scan->options.shallow)
+			sv_subject_expect_edits(subject);
 	}
+	for (size_t i = 0; i < count; i++)
+		judge_recorded(&subjects[i]);
 	if (count && (job->scan->options.shallow || judge_live(job, subjects, count)))
 		sv_job_examined(job);
 	sv_health_of_drift_agent(job, subjects, count);
@@ -157,14 +160,17 @@ void sv_health_of_summaries(struct sv_scan *scan, struct sv_findings *findings)
 	struct sv_health_look look = {
 		scan->monitor ? sv_change_monitor_unsettled_peek(scan->monitor, findings) : NULL,
 		caught_up};
-	/* Under --shallow nothing waits for a cluster, so more threads would only cost memory. */
-	sv_scan_examine(
-		scan, SV_SELECTED_CLUSTERS,
-		(struct sv_work){judge_cluster, &look, findings, .threads = scan->options.shallow});
+	/* Where no job waits for a cluster or for its sources, more threads only cost memory. */
+	bool reads_nothing = scan->options.shallow && !scan->monitor;
+	sv_scan_examine(scan, SV_SELECTED_CLUSTERS,
+			(struct sv_work){judge_cluster, &look, findings, .threads = reads_nothing});
 	if (!scan->options.shallow)
 		return;
 	sv_findings_set(findings, "shallow", json_true());
-	sv_findings_note(findings, SV_NO_PLACE,
-			 "only the management cluster was read: workloads, stored Helm releases, "
-			 "validateHealths and whether edits of sources are deployed are unchecked");
+	sv_findings_note(
+		findings, SV_NO_PLACE,
+		"only the management cluster was read: workloads, stored Helm releases%s are "
+		"unchecked",
+		scan->monitor ? " and validateHealths"
+			      : ", validateHealths and whether edits of sources are deployed");
 }
