@@ -85,13 +85,14 @@ static void add_source(struct hashing *hashing, const json_t *source)
 {
 	const char *kind = sv_object_kind(source);
 	bool is_secret = sv_equal(kind, "Secret");
-	/* Releases differ in which kinds that flag takes out of the cache. */
-	bool uncached = sv_equal(flag_peek(hashing, "disable-secret-caching"), "true");
-	hashing->loose |= uncached;
+	/* The controller's cache drops some annotations. */
+	bool uncached = sv_equal(flag_peek(hashing, "disable-secret-caching"), "true") &&
+			(is_secret ? !sv_compat_always_caches_secrets(hashing->pass->cluster)
+				   : sv_equal(kind, "ConfigMap"));
+	hashing->loose |= uncached; /* a change in those wakes nothing */
 	sv_buffer_add(&hashing->text, sv_text_at(source, "status", "artifact", "revision"));
 	add_map(hashing, sv_at(source, "metadata", "annotations"),
-		uncached && sv_equal(kind, "ConfigMap") ? SV_LITERAL_TEXTS
-							: SV_LITERAL_ANNOTATIONS);
+		uncached ? SV_LITERAL_TEXTS : SV_LITERAL_ANNOTATIONS);
 	add_map(hashing, sv_at(source, "data"), is_secret ? SV_LITERAL_BYTES : SV_LITERAL_TEXTS);
 	add_map(hashing, sv_at(source, "binaryData"), SV_LITERAL_BYTES);
 }

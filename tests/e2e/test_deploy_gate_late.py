@@ -1,5 +1,6 @@
 """`health --wait` behind a slow controller: edits that leave no stamp, minutes later."""
 
+import json
 import re
 import time
 from datetime import datetime, timedelta
@@ -7,15 +8,17 @@ from datetime import datetime, timedelta
 import pytest
 import yaml
 
-from support.api import ref
+from support.api import b64, ref
 from support.crds import FLUX
-from support.input_hash import input_hash
+from support.deploy import CONTROLLER
+from support.input_hash import LAST_APPLIED, input_hash
 from support.model import Release, timestamp
 from support.objects import config_map
 from support.proxy import Proxy
 from support.releases import run_version
 
 AT_ONCE = ("health", "--wait", "--timeout=0")
+OTHER_HASH = b64(bytes(32))
 FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 TIME = re.compile(rb"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ")
 
@@ -93,15 +96,33 @@ def test_a_removal_that_leaves_no_time(fleet, edge, later):
     assert outcome(later(*AT_ONCE, "--shallow")) == AWAITED
 
 
-def test_a_chart_in_a_flux_source(fleet, edge, later):
-    def fetch(revision):
+@pytest.fixture
+def fetch(fleet):
+    """Gives the GitRepository fleet/apps an artifact."""
+    live = fleet.api.apply(ref(FLUX, "GitRepository", "apps", "fleet") | {"spec": {}})
+
+    def run(revision):
         artifact = {"revision": revision, "lastUpdateTime": timestamp()}
         fleet.api.set_status(live, {"artifact": artifact})
 
-    live = fleet.api.apply(ref(FLUX, "GitRepository", "apps", "fleet") | {"spec": {}})
-    fetch("main@sha1:1")
-    release = Release("app", "shop", [config_map("a")], repository="gitrepository://fleet/apps/app")
-    deployed = fleet.deploy(fleet.profile("app", release), edge)
+    run("main@sha1:1")
+    return run
+
+
+def chart_in_flux(**entry):
+    repository = "gitrepository://fleet/apps/app"
+    return Release("app", "shop", [config_map("a")], repository=repository, entry=entry)
+
+
+def test_a_pinned_chart_in_a_flux_source(fleet, edge, fetch, later):
+    fleet.deploy(fleet.profile("app", chart_in_flux()), edge)
+    next_second()
+    fetch("main@sha1:2")
+    assert outcome(later(*AT_ONCE)) == PASSES, "Sveltos leaves a release that has that version"
+
+
+def test_a_chart_in_a_flux_source(fleet, edge, fetch, later):
+    deployed = fleet.deploy(fleet.profile("app", chart_in_flux(chartVersion="")), edge)
     next_second()
     fetch("main@sha1:1")
     assert outcome(later(*AT_ONCE)) == PASSES
@@ -171,6 +192,104 @@ def test_a_spec_that_is_newer_than_its_status(fleet, edge, sveltos, later):
     respecify(fleet, deployed, reloader=True)
     for flags in ([], ["--for=applied"]):
         assert outcome(later(*AT_ONCE, *flags)) == AWAITED
+
+
+def test_an_annotation_on_a_profile_whose_hash_differs_anyway(fleet, edge, later):
+    """As it does for good after `flux reconcile`, which wakes no controller."""
+    release = Release("app", "shop", [config_map("a")])
+    deployed = fleet.deploy(fleet.profile("app", release), edge)
+    deployed.set_feature("Helm", hash=OTHER_HASH)
+    next_second()
+    copied = fleet.api.get(deployed.summary)
+    del copied["status"], copied["metadata"]["managedFields"]
+    copied["metadata"]["annotations"] = {"team": "shop"}
+    fleet.api.apply(copied, CONTROLLER)
+    assert outcome(later(*AT_ONCE)) == PASSES
+    (chart,) = deployed.profile.spec["helmCharts"]
+    respecify(fleet, deployed, helmCharts=[chart | {"chartVersion": "*"}])
+    assert outcome(later(*AT_ONCE)) == AWAITED, "a range brings the newest chart"
+
+
+@pytest.mark.parametrize("version", ["v1.6.0", "v1.12.0", "v1.14.1"])
+def test_a_label_on_a_source_whose_hash_is_not_confirmed(fleet, edge, later, version):
+    run_version(fleet, version)
+    source = fleet.source("db", [job("migrate:1")])
+    deployed = fleet.deploy(fleet.profile("db", source), edge)
+    edge.api.delete(job(""))
+    next_second()
+    deployed.set_feature("Resources", hash=OTHER_HASH, lastAppliedTime=timestamp())
+    next_second()
+    fleet.api.patch(source.object, {"metadata": {"labels": {"team": "db"}}}, "kubectl-label")
+    assert outcome(later(*AT_ONCE)) == PASSES
+    assert outcome(later("health", minutes=20)) == PASSES
+    fleet.edit(source, [job("migrate:2")])
+    assert later(*AT_ONCE).exit != 0
+
+
+def test_values_that_are_only_a_comment(fleet, edge, later):
+    release = Release("app", "shop", [config_map("a")], entry={"values": "# none yet\n"})
+    deployed = fleet.deploy(fleet.profile("app", release), edge)
+    next_second()
+    respecify(fleet, deployed, continueOnError=True)
+    assert outcome(later(*AT_ONCE, "--for=applied")) == PASSES
+
+
+def test_a_secret_that_the_controller_does_not_cache(fleet, edge, later):
+    fleet.install(arguments=["--disable-secret-caching"])
+    run_version(fleet, "v1.13.0")
+    source = fleet.source("web", [config_map("a")], kind="Secret")
+
+    def annotate(annotations):
+        fleet.api.patch(source.object, {"metadata": {"annotations": annotations}})
+
+    annotate({"stand-in": "{}"})  # only values are hashed
+    deployed = fleet.deploy(fleet.profile("web", source), edge)
+    next_second()
+    annotate({"stand-in": None, LAST_APPLIED: "{}"})
+    assert outcome(later(*AT_ONCE, "--for=applied")) == PASSES
+    respecify(fleet, deployed, reloader=True)
+    assert outcome(later(*AT_ONCE, "--for=applied")) == AWAITED
+
+
+@pytest.mark.parametrize("held", ["not", "by a pause", "until a poll", "by a restart"])
+def test_a_controller_that_has_answered_a_later_edit(fleet, edge, sveltos, held):
+    """It has then seen this one too, unless it could not look at it."""
+    release = Release("app", "shop", [config_map("a")])
+    app = fleet.deploy(fleet.profile("app", release), edge)
+    other = fleet.deploy(fleet.profile("other", config_map("b")), edge)
+    status = {
+        "by a pause": {"reconciliationSuspended": True},
+        "until a poll": {"nextReconcileTime": timestamp(-60)},
+    }
+    fleet.api.set_status(app.summary, status.get(held, {}))
+    app.set_feature("Helm", lastAppliedTime=timestamp(600))
+    (chart,) = app.profile.spec["helmCharts"]
+    respecify(fleet, app, helmCharts=[chart | {"values": "size: 2\n"}])
+    other.set_feature("Resources", lastAppliedTime=timestamp(60))
+
+    def written(obj, entry):
+        """Seconds ago."""
+        if obj["metadata"]["name"] == other.name:
+            return 60 if "subresource" in entry else 70
+        if obj["metadata"]["name"] == "addon-controller" and held == "by a restart":
+            return 75
+        return 600 if "subresource" in entry else 240
+
+    def redate(request):
+        code, body, content_type = request.forward()
+        reply = json.loads(body)
+        for obj in reply.get("items") or [reply]:
+            if "managedFields" in obj.get("metadata", {}):
+                obj["metadata"]["creationTimestamp"] = timestamp(900)
+                for entry in obj["metadata"]["managedFields"]:
+                    entry["time"] = timestamp(written(obj, entry))
+        request.reply(code, json.dumps(reply).encode(), content_type)
+        return True
+
+    with Proxy(fleet.api, redate) as proxy:
+        result = sveltos.json(*AT_ONCE, "--for=applied", "--kubeconfig", proxy.kubeconfig_file())
+    reasons = [item.get("reason") for item in result.items if item["object"]["name"] == app.name]
+    assert (result.exit, reasons) == ((0, [None]) if held == "not" else (1, ["Undeployed"]))
 
 
 def test_an_edit_after_sveltos_gave_up(fleet, edge, sveltos, later):

@@ -74,7 +74,8 @@ def _charts(hub: Api, entries: list[Object]) -> str:
         namespace, name, path = place.split("/", 2)
         source = hub.find(ref(FLUX, "GitRepository", name, namespace)) or {}
         text += _revision(source) + path if "artifact" in source.get("status", {}) else ""
-    return text + str(yaml.dump(yaml.safe_load(entries[0].get("values", "")) or {}))
+    values = yaml.safe_load(entries[0].get("values") or "{}")
+    return text + ("null\n" if values is None else str(yaml.dump(values)))
 
 
 def input_hash(hub: Api, spec: Object, feature: str) -> str | None:

@@ -81,6 +81,14 @@ static void add_dropped_releases(struct reading *reading)
 	}
 }
 
+/* A copied annotation looks like a new spec too, so where a deploy ships nothing it takes proof. */
+static bool awaits_spec(const struct sv_edit_case *edit, const struct sv_undeployed *undeployed)
+{
+	enum sv_uptake uptake = sv_uptake_of(edit);
+	return uptake == SV_UPTAKE_DUE ||
+	       (uptake == SV_UPTAKE_LIKELY_DUE && undeployed->any_pass_upgrades);
+}
+
 static void judge_edit(const struct reading *reading)
 {
 	struct sv_subject *subject = reading->subject;
@@ -100,8 +108,7 @@ static void judge_edit(const struct reading *reading)
 	if (outcome == SV_EDIT_AWAITED)
 		return;
 	bool stampless = outcome == SV_STAMPS_CANNOT_TELL;
-	if (!stampless && !reading->let_pass &&
-	    !(has_new_spec && sv_uptake_of(&edit) != SV_UPTAKE_UNTOLD))
+	if (!stampless && !reading->let_pass && !(has_new_spec && awaits_spec(&edit, &undeployed)))
 		return;
 	sv_auto_error doubt = {0};
 	sv_uptake_judge(&edit, &subject->health, &doubt);

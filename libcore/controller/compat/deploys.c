@@ -65,11 +65,16 @@ bool sv_compat_omits_empty_names(const struct sv_cluster *cluster)
 	return !SV_RUNS_BEFORE(cluster, 1, 13, 0);
 }
 
+bool sv_compat_always_caches_secrets(const struct sv_cluster *cluster)
+{
+	return !SV_RUNS_BEFORE(cluster, 1, 14, 0);
+}
+
 enum sv_hash_recipe sv_compat_hash_recipe(const struct sv_cluster *cluster)
 {
 	if (SV_RUNS_BEFORE(cluster, 1, 7, 0))
 		return SV_RECIPE_OTHER;
-	if (sv_compat_may_run(cluster->install, cluster, SV_SVELTOS(1, 15, 0),
+	if (sv_compat_may_run(cluster->install, cluster, SV_SVELTOS(1, 14, 1),
 			      SV_SVELTOS(UINT64_MAX, 0, 0)))
 		return SV_RECIPE_GUESSED;
 	return sv_compat_omits_empty_names(cluster) ? SV_RECIPE_EXACT : SV_RECIPE_CLOSE;

@@ -36,12 +36,14 @@ bool sv_compat_hashes_exclusions(const struct sv_cluster *cluster);
 bool sv_compat_hashes_rendered_patches(const struct sv_cluster *cluster);
 /* From v1.13 an empty kind, namespace or name is left out of what is hashed. */
 bool sv_compat_omits_empty_names(const struct sv_cluster *cluster);
+/* From v1.14 --disable-secret-caching takes only ConfigMaps out of the controller's cache. */
+bool sv_compat_always_caches_secrets(const struct sv_cluster *cluster);
 
 /* How well it is known what the release hashes for a feature. */
 enum sv_hash_recipe {
 	SV_RECIPE_OTHER,   /* up to v1.6 it hashes Go's spelling of its own structs */
 	SV_RECIPE_CLOSE,   /* v1.7 to v1.12: but for which empty fields it writes */
-	SV_RECIPE_EXACT,   /* v1.13 and v1.14 */
+	SV_RECIPE_EXACT,   /* v1.13 and v1.14.0 */
 	SV_RECIPE_GUESSED, /* a newer release, or one that is not known */
 };
 

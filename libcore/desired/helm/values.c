@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "controller/compat/charts.h"
 #include "desired/helm/steps.h"
+#include "desired/source/context.h"
 #include "desired/source/pieces.h"
 #include "doc/yaml.h"
 
@@ -64,6 +65,25 @@ char *sv_helm_values_hash(const char *text)
 	return sv_base64_encode(digest, sizeof(digest));
 }
 
+/* Text that is there but holds no document, such as a comment, leaves Go's map nil. */
+static bool leaves_nil(struct sv_pass *pass, const char *own)
+{
+	sv_auto_error ignored = {0}; /* it has been merged */
+	sv_auto_free char *text = sv_context_render(pass, "values", own, &ignored);
+	json_auto_t *parsed =
+		sv_empty(text) ? NULL
+			       : sv_yaml_parse(text, strlen(text), SV_YAML_INTEGERS, &ignored);
+	return json_is_null(parsed);
+}
+
+static char *as_hashed(struct sv_pass *pass, const struct sv_wanted_release *release)
+{
+	return !json_object_size(release->values) &&
+			       leaves_nil(pass, sv_text_at(release->entry, "values"))
+		       ? sv_copy("null\n")
+		       : sv_yaml_dump(release->values, SV_YAML_GO);
+}
+
 bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *release,
 			  struct sv_error *err)
 {
@@ -86,8 +106,8 @@ bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *releas
 		}
 	}
 
-	sv_auto_free char *text = sv_yaml_dump(values, SV_YAML_GO);
 	release->values = values;
+	sv_auto_free char *text = as_hashed(pass, release);
 	release->values_hash = sv_pass_keep(pass, sv_helm_values_hash(text));
 	return true;
 }
@@ -95,8 +115,7 @@ bool sv_helm_merge_values(struct sv_pass *pass, struct sv_wanted_release *releas
 char *sv_helm_values_text(struct sv_pass *pass, const json_t *entry, struct sv_error *err)
 {
 	struct sv_wanted_release release = {.entry = entry};
-	return sv_helm_merge_values(pass, &release, err) ? sv_yaml_dump(release.values, SV_YAML_GO)
-							 : NULL;
+	return sv_helm_merge_values(pass, &release, err) ? as_hashed(pass, &release) : NULL;
 }
 
 /* Helm's merge: `values` wins over `older`, and a null in it takes the older value away. */

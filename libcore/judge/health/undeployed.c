@@ -92,6 +92,7 @@ struct sv_undeployed sv_undeployed_find(const struct sv_drift_case *feature,
 		/* The Job took its hash along. */
 		found.stampless |= sv_pair_may_have_expired(pair);
 	}
+	const struct sv_chart_pass pass = {feature->install, part->desired};
 	for (size_t i = 0; i < part->desired->release_count; i++) {
 		const struct sv_wanted_release *release = part->desired->releases[i];
 		const char *change = release_change_peek(feature, release);
@@ -100,8 +101,10 @@ struct sv_undeployed sv_undeployed_find(const struct sv_drift_case *feature,
 					      sv_json_format("release %s/%s (%s)",
 							     release->namespace, release->name,
 							     change));
+		bool upgraded = sv_release_fate(&pass, release).upgraded != SV_NEVER;
+		found.any_pass_upgrades |= upgraded;
 		/* The spec does not tell which version such a chart has now. */
-		found.stampless |= sv_release_is_from_flux(release);
+		found.stampless |= upgraded && sv_release_is_from_flux(release);
 	}
 	return found;
 }

@@ -20,6 +20,7 @@ struct sv_undeployed {
 	size_t awaited_count;
 	json_t *releases; /* a phrase for each that has changed */
 	bool stampless;   /* a part of the feature would show no edit, such as a Job that is gone */
+	bool any_pass_upgrades; /* a release, such as one whose version is a range */
 };
 
 struct sv_undeployed sv_undeployed_find(const struct sv_drift_case *feature,

@@ -86,6 +86,20 @@ static bool may_be_rehashed(const struct sv_edit_case *edit, int64_t edited, int
 	       llabs(summary->writes.status - controller->changed_at) <= START_SECONDS;
 }
 
+/* The controller has yet to notice that the cluster's pause is over. */
+static bool is_resuming(const struct sv_edit_case *edit)
+{
+	return sv_true_at(edit->object, "status", "reconciliationSuspended");
+}
+
+/* The controller works through its queue in order, so it is past whatever joined it well before. */
+static bool is_passed(const struct sv_edit_case *edit, int64_t edited)
+{
+	int64_t queued = sv_progress_since(edit->facts, edit->summary, edited);
+	return !is_resuming(edit) && !sv_summary_deaf_until(edit->object) &&
+	       inputs_peek(edit)->caught_up_at - queued >= SV_SETTLE_SECONDS;
+}
+
 enum sv_uptake sv_uptake_of(const struct sv_edit_case *edit)
 {
 	const struct sv_feature_inputs *inputs = inputs_peek(edit);
@@ -100,10 +114,9 @@ enum sv_uptake sv_uptake_of(const struct sv_edit_case *edit)
 	if (inputs->hash == SV_HASH_SAME)
 		return SV_TAKEN_UP;
 	bool differs = inputs->hash == SV_HASH_DIFFERS;
-	/* It works through its queue in order, so it is past whatever came well before. */
-	bool passed = inputs->caught_up_at - edited >= SV_SETTLE_SECONDS;
 	/* Within one second, a hash that differs tells that the edit came last. */
-	bool seen = edited < looked || (edited == looked && !differs) || !edited || passed;
+	bool seen = edited < looked || (edited == looked && !differs) || !edited ||
+		    is_passed(edit, edited);
 	if (seen && !inputs->sources_unseen)
 		return SV_TAKEN_UP;
 	return differs ? SV_UPTAKE_LIKELY_DUE : SV_UPTAKE_UNTOLD;
@@ -114,7 +127,7 @@ static bool is_worth_awaiting(const struct sv_edit_case *edit, enum sv_uptake up
 	if (uptake == SV_UPTAKE_DUE)
 		return true;
 	if (uptake == SV_UPTAKE_LIKELY_DUE && edit->gated)
-		return !sv_is_stuck(edit->facts, since);
+		return is_resuming(edit) || !sv_is_stuck(edit->facts, since);
 	return edited_at(edit) > sv_summary_looked_at(edit->summary, edit->object) &&
 	       edit->facts->now - since < SV_SETTLE_SECONDS;
 }
@@ -123,7 +136,8 @@ static bool doubt(const struct sv_edit_case *edit, struct sv_error *err)
 {
 	const char *feature = sv_feature_name_peek(edit->feature);
 	enum sv_code unseen = inputs_peek(edit)->sources_unseen;
-	if (unseen)
+	/* With a hash to compare, all of them were read. */
+	if (unseen && inputs_peek(edit)->hash == SV_HASH_UNKNOWN)
 		return sv_fail(
 			err, unseen,
 			"a source of %s was not read as Sveltos has it, so nothing shows "
