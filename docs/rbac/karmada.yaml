@@ -1,4 +1,4 @@
-# Karmada control plane.
+# Karmada control plane. A Work holds its Secret's data, so this reads every propagated Secret.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -6,14 +6,27 @@ metadata:
 rules:
 - apiGroups: [work.karmada.io]
   resources: [resourcebindings, clusterresourcebindings, works]
-  verbs: [list]
+  verbs: [get, list]
 - apiGroups: [cluster.karmada.io]
   resources: [clusters]
+  verbs: [get, list]
+- apiGroups: [policy.karmada.io]
+  resources:
+  - propagationpolicies
+  - clusterpropagationpolicies
+  - overridepolicies
+  - clusteroverridepolicies
+  verbs: [get, list]
+- apiGroups: [config.karmada.io]
+  resources: [resourceinterpretercustomizations, resourceinterpreterwebhookconfigurations]
   verbs: [list]
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  verbs: [get, list]
 # The kinds that you propagate. Edit these to match.
 - apiGroups: [""]
-  resources: [configmaps, services]
-  verbs: [list]
+  resources: [configmaps, namespaces, services]
+  verbs: [get, list]
 - apiGroups: [apps]
   resources: [daemonsets, deployments, statefulsets]
-  verbs: [list]
+  verbs: [get, list]

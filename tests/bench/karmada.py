@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from support.api import Api, Object, ref
 from support.karmada import BINDING, MEMBERS, Propagation, join
+from support.members import POLICY
 from support.model import timestamp
 from support.objects import rolled_out
 
@@ -16,6 +17,9 @@ from .workloads import application
 ROWS = ("karmada",)
 COUNT = 10_000
 WORK = "work.karmada.io/v1alpha1"
+POLICIES = [
+    f"{wide}{role}Policy" for wide in ("", "Cluster") for role in ("Propagation", "Override")
+]
 COUNT_UNHEALTHY = (
     '[.items[] | select(.kind == "ResourceBinding")'
     ' | select(any(.status.aggregatedStatus[]; .health != "Healthy"))] | length'
@@ -64,6 +68,7 @@ def measure(bench: Bench) -> Iterator[Row]:
         )
         reads = [
             listing(api, "cluster.karmada.io/v1alpha1", "Cluster"),
+            *(listing(api, POLICY, kind) for kind in POLICIES),
             listing(api, BINDING, "ResourceBinding"),
             listing(api, WORK, "Work"),
             listing(api, "apps/v1", "Deployment", accept=METADATA),

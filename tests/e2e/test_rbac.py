@@ -7,8 +7,8 @@ import pytest
 import yaml
 
 from support.api import ref, wait_until
-from support.karmada import MEMBERS, Propagation, join
 from support.manual import links, prose
+from support.members import Copy, Member
 from support.model import DRIFT_MODE, Release
 from support.objects import config_map, deployment, owned, secret, service
 from support.plugin import ROOT, Plugin
@@ -16,7 +16,8 @@ from support.programs import require
 
 DOCS = ROOT / "docs"
 RBAC = "rbac.authorization.k8s.io"
-ROWS = re.findall(r"^\| `([^`]+)` \|(.*rbac/.*)\|(.*)\|$", prose(DOCS / "rbac.md"), re.MULTILINE)
+ROW = re.compile(r"^\| `([^`]+)` \|(.*rbac/.*)\|(.*)\|$", re.MULTILINE)
+ROWS, KARMADA_ROWS = map(ROW.findall, prose(DOCS / "rbac.md").split("## Karmada"))
 # What the table's placeholders stand for, and what makes a writer go ahead.
 TYPED = {
     "inventory pod/NAME": "inventory pod/web-1-a",
@@ -45,11 +46,11 @@ def await_right(api, review):
     wait_until(lambda: api.request("POST", path, review)["status"]["allowed"], "a binding", 30)
 
 
-def way_in(api, user, home):
+def way_in(api, user, home, cluster="fleet/edge"):
     kubeconfig = api.kubeconfig()
     kubeconfig["users"][0]["user"]["as"] = user
     (home / f"{user}.json").write_text(json.dumps(kubeconfig))
-    return f"--cluster-kubeconfig=fleet/edge={user}.json"
+    return f"--cluster-kubeconfig={cluster}={user}.json"
 
 
 @pytest.fixture
@@ -112,10 +113,21 @@ def test_the_kubeconfigs_stand_in_for_roles_in_managed_clusters(edge, fleet, sve
     assert sveltos.json("health", "--as", "dana").gaps == []
 
 
-def test_the_karmada_role_suffices(karmada, home):
-    for member in MEMBERS:
-        join(karmada, member)
-    Propagation(karmada, deployment("web"))
-    bind(karmada, "dana", ["rbac/karmada.yaml"])
-    result = Plugin(home, karmada).json("health", "--as", "dana")
-    assert (result.exit, result.gaps, len(result.items)) == (0, [], 1)
+def test_each_commands_roles_suffice_on_karmada(servers, home):
+    west = Member(servers)
+    for name in ("edited", "behind"):
+        Copy(west, config_map(name))
+    Copy(west, config_map("old")).orphan()
+    west.api.patch(config_map("edited"), {"data": {"key": "by hand"}})
+    west.plane.apply(config_map("behind", {"key": "newer"}))
+    plugin = Plugin(home, west.plane)
+    assert len(KARMADA_ROWS) == 7
+    for number, (command, plane, member) in enumerate(KARMADA_ROWS):
+        user, typed = f"user-{number}", TYPED.get(command, command).split()
+        bind(west.plane, user, links(plane))
+        bind(west.api, user, links(member))
+        limited = plugin.json(*typed, "--as", user, way_in(west.api, user, home, "Karmada/west"))
+        assert limited.gaps == [] and limited.items, command
+        if "--yes" not in typed:
+            assert findings(limited) == findings(plugin.json(*typed, west.way_in)), command
+    assert not west.api.find(config_map("old"))

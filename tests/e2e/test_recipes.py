@@ -10,9 +10,11 @@ import yaml
 
 from support.forge import commit, git
 from support.manual import blocks
+from support.members import Copy, Member
 from support.objects import config_map, deployment, rolled_out
-from support.plugin import ROOT, SANITIZER_REPORT
+from support.plugin import ROOT, SANITIZER_REPORT, Plugin
 from support.programs import require
+from support.proxy import Proxy
 from support.waiting import crash
 
 RECIPES = ROOT / "docs/recipes.md"
@@ -40,7 +42,9 @@ class Operator:
         self.pods_per_look = None  # how many more become ready each time; None: all at once
         self.propose(self.source.objects)
         self.play_controllers()
+        self.open_shell(plugin)
 
+    def open_shell(self, plugin):
         tools = self.home / "bin"
         tools.mkdir()
         for name, script in {"kubectl-sveltos": WRAPPER, "less": "#!/bin/sh\ncat\n"}.items():
@@ -110,6 +114,38 @@ class Operator:
     def hotfix(self):
         self.cluster.api.kubectl("-n", "shop", "set", "image", "deploy/web", "web=web:hotfix")
         self.play_controllers()
+
+
+class KarmadaOperator(Operator):
+    """The same with one member, which is reached through the cluster proxy."""
+
+    def __init__(self, member, plugin):
+        self.cluster, self.home = member, plugin.home
+        self.banner = Copy(member, config_map("banner"))
+        Copy(member, deployment("web"))
+        self.open_shell(plugin)
+
+    def propose(self, objects):
+        (self.home / "fleet").mkdir(exist_ok=True)
+        (self.home / "fleet/shop.yaml").write_text(yaml.dump_all(objects))
+
+    def play_controllers(self):
+        data = self.cluster.plane.get(self.banner.template)["data"]
+        if data != self.banner.manifest["data"]:
+            time.sleep(1)  # so that a gate which does not wait would miss it
+            self.banner.manifest["data"] = data
+            self.banner.write()
+            self.banner.dispatch()
+
+
+@pytest.fixture
+def karmada_operator(servers, home):
+    require("jq")
+    member = Member(servers, "prod-eu")
+    with Proxy(member.plane, lambda _: False, {member.name: member.api}) as proxy:
+        plugin = Plugin(home)
+        plugin.env["KUBECONFIG"] = str(proxy.kubeconfig_file())
+        yield KarmadaOperator(member, plugin)
 
 
 @pytest.fixture
@@ -186,6 +222,34 @@ def test_the_deploy_gate_stays_shut_on_a_paused_cluster(operator):
     for flags, reason in (("", "is paused"), ("--skip Suspended", "every binding was skipped")):
         status, said = gate_briefly(operator, flags)
         assert status == 1 and reason in said
+
+
+def test_an_incident_and_the_nightly_audit_on_karmada(karmada_operator):
+    operator, api = karmada_operator, karmada_operator.cluster.api
+    assert operator.follow("A nightly audit") == (0, "")
+    earlier = api.audit_file.stat().st_size
+    operator.hotfix()
+    (operator.home / "audit.log").write_bytes(api.audit_file.read_bytes()[earlier:])
+    steps = [operator.run(script)[1] for script in blocks(RECIPES, "sh", "An incident")[:-1]]
+    saved, origin, drift, people = steps
+    assert "web-deployment" in origin and "kubectl-set" in drift
+    assert people.split("\t")[1:] == ["admin", "-", "patch", "kubectl-set\n"]
+    assert "web:hotfix" in operator.run(saved.split("Read it with: ")[1].splitlines()[0])[1]
+    news = "DriftReport\tprod-eu\tModified\tDeployment/web\n"
+    assert operator.follow("A nightly audit") == (1, news)
+
+
+def test_the_gates_on_karmada(karmada_operator):
+    operator, sale = karmada_operator, config_map("banner", {"key": "sale"})
+    operator.propose([deployment("web"), config_map("banner")])
+    git(operator.home, "init")
+    git(operator.home, "update-ref", "refs/remotes/origin/main", commit(operator.home, "fleet"))
+    operator.propose([sale])
+    assert operator.follow("A pull-request gate")[0] == 1
+    assert "Deployment shop/web" in (operator.home / "comment.md").read_text()
+    (script,) = blocks(RECIPES, "sh", "A deploy gate")
+    assert operator.run(script.replace("-p storefront ", ""), prelude="")[0] == 0
+    assert operator.cluster.api.get(sale)["data"] == sale["data"]
 
 
 def test_the_nightly_audit_fails_only_on_news(operator):
