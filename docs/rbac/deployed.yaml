@@ -21,6 +21,10 @@ rules:
 - apiGroups: [apiextensions.k8s.io]
   resources: [customresourcedefinitions]
   verbs: [get, list]
+# In a Karmada member, the roles that Karmada keeps for its proxy.
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [clusterroles, clusterrolebindings]
+  verbs: [get, list]
 # What the drift agent watches and reports.
 - apiGroups: [lib.projectsveltos.io]
   resources: [resourcesummaries]

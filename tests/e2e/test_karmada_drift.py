@@ -212,7 +212,7 @@ def test_karmada_does_not_see_a_jobs_time_to_live(west, drift):
 
 
 def retain(plane, body):
-    script = f"local kube = require('kube')\nfunction Retain(desired, observed)\n{body}\nreturn desired\nend"
+    script = f"require('kube') function Retain(desired, observed) {body} return desired end"
     target = {"apiVersion": "example.com/v1", "kind": "Gadget"}
     spec = {"target": target, "customizations": {"retention": {"luaScript": script}}}
     plane.apply({**ref(CONFIG, "ResourceInterpreterCustomization", "gadgets"), "spec": spec})

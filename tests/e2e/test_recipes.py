@@ -226,6 +226,7 @@ def test_the_deploy_gate_stays_shut_on_a_paused_cluster(operator):
 
 def test_an_incident_and_the_nightly_audit_on_karmada(karmada_operator):
     operator, api = karmada_operator, karmada_operator.cluster.api
+    assert operator.run(blocks(ROOT / "docs/accept.md", "sh")[0])[0] == 0
     assert operator.follow("A nightly audit") == (0, "")
     earlier = api.audit_file.stat().st_size
     operator.hotfix()
