@@ -4,7 +4,7 @@ import pytest
 
 from support import crds
 from support.api import ref
-from support.members import Copy, Member
+from support.members import Copy, Member, ago
 from support.objects import config_map, deployment, secret, service
 from support.plugin import Plugin
 
@@ -153,7 +153,11 @@ def test_what_a_webhook_changed_in_karmadas_write_is_no_drift(west, drift):
     west.servers.overwrite(west.api, live)
     assert drift().exit == 0
     web.dispatch(suspendDispatching=True)
+    switch = {"type": "Dispatching", "status": "False", "lastTransitionTime": ago()}
+    west.plane.set_status(web.work, {"conditions": [switch]})
     assert drift().exit == 0
+    west.plane.set_status(web.work, {"conditions": [switch | {"lastTransitionTime": ago(hours=1)}]})
+    assert drift().item("web")["verdict"] == "Pending", "the Work was edited while suspended"
 
 
 def test_a_field_that_an_older_member_does_not_know_is_no_drift(west, drift):

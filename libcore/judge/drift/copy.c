@@ -4,15 +4,6 @@
 #include "doc/pointer.h"
 #include "karmada/member/stamps.h"
 
-/* A Work's times are by the control plane's clock, and its copy's by the member's. */
-#define CLOCK_SLACK_SECONDS 5
-
-static void decide(struct sv_drift_verdict *verdict, enum sv_verdict decided, const char *message)
-{
-	verdict->verdict = decided;
-	verdict->message = sv_copy(message);
-}
-
 char *sv_copy_hold(const struct sv_copy_case *facts)
 {
 	if (facts->wanted->suspended)
@@ -33,81 +24,6 @@ static void decide_pending(struct sv_drift_verdict *verdict, const struct sv_cop
 	sv_auto_free char *hold = sv_copy_hold(facts);
 	verdict->verdict = SV_PENDING;
 	verdict->message = sv_format("%s%s%s", state, hold ? ": " : "", sv_or(hold, ""));
-}
-
-static bool stamp_differs(const struct sv_copy_case *facts, const char *stamp)
-{
-	const char *live = sv_object_annotation(facts->live, stamp);
-	return *live && !sv_equal(live, sv_object_annotation(facts->manifest, stamp));
-}
-
-static bool has_old_stamps(const struct sv_copy_case *facts)
-{
-	return stamp_differs(facts, SV_TEMPLATE_GENERATION_STAMP) ||
-	       stamp_differs(facts, SV_TEMPLATE_UID_STAMP);
-}
-
-/* The Work's last edit suspended or resumed dispatch, which need not change its manifest. */
-static bool was_only_switched(const struct sv_wanted_copy *wanted)
-{
-	return wanted->edited_at && wanted->edited_at <= wanted->switched_at;
-}
-
-/*
- * No stamp changes with an override, a share of replicas or a kind that has no generation, and
- * Applied stays True. So only times and holds tell whether the present manifest has arrived.
- */
-static bool may_be_behind(const struct sv_copy_case *facts)
-{
-	const struct sv_wanted_copy *wanted = facts->wanted;
-	int64_t written_at = sv_copy_written_at(facts->live);
-	bool held = wanted->suspended || wanted->refusal || facts->member->down;
-	if (has_old_stamps(facts))
-		return true;
-	if (!written_at || !wanted->edited_at)
-		return wanted->suspended || wanted->refusal;
-	if (held)
-		return wanted->edited_at > written_at - CLOCK_SLACK_SECONDS;
-	return wanted->edited_at > written_at + CLOCK_SLACK_SECONDS && !was_only_switched(wanted);
-}
-
-/* Then the copy has had all of the manifest's spec, but perhaps its share of replicas. */
-static bool stamps_are_current(const struct sv_copy_case *facts)
-{
-	return !facts->wanted->overridden && !has_old_stamps(facts) &&
-	       sv_object_has_annotation(facts->live, SV_TEMPLATE_GENERATION_STAMP);
-}
-
-/* Then whatever the copy lacks was taken out of it. */
-static bool has_had_all_fields(const struct sv_copy_case *facts)
-{
-	return stamps_are_current(facts) ||
-	       (facts->wanted->suspended && was_only_switched(facts->wanted) &&
-		!has_old_stamps(facts));
-}
-
-static bool is_stamp(const char *path)
-{
-	return sv_pointer_within(path, "/metadata") && sv_contains(path, "karmada.io~1");
-}
-
-/* Whether the Work's change accounts for it, and no edit in the member need have. */
-static bool is_undelivered(const void *context, const struct sv_difference *difference)
-{
-	const struct sv_copy_case *facts = context;
-	if (difference->change != SV_REMOVED)
-		return !*difference->manager;
-	return !has_had_all_fields(facts) &&
-	       !sv_equal(difference->path, "/metadata/labels/karmada.io~1managed");
-}
-
-/* Karmada's bookkeeping is of no interest beside its cause, and a webhook's work is no drift. */
-static bool is_no_news(const void *context, const struct sv_difference *difference)
-{
-	const struct sv_copy_case *facts = context;
-	bool admitted = stamps_are_current(facts) && sv_pointer_within(difference->path, "/spec") &&
-			!sv_one_of(difference->path, "/spec/replicas", "/spec/completions");
-	return (admitted || is_stamp(difference->path)) && is_undelivered(facts, difference);
 }
 
 static bool schema_has(const json_t *schema, const json_t *steps)
@@ -147,7 +63,7 @@ static struct sv_comparison compare(const struct sv_copy_case *facts, const json
 					   .strict = facts->options->strict,
 					   .source_changed = behind});
 	if (behind)
-		sv_comparison_set_aside(&comparison, is_no_news, facts);
+		sv_comparison_set_aside(&comparison, sv_copy_is_no_news, facts);
 	/* Karmada replaces the whole object, and keeps only what others added to its metadata. */
 	for (size_t i = 0; i < comparison.count; i++)
 		comparison.all[i].survives &=
@@ -196,13 +112,14 @@ static size_t count_drift(const struct sv_drift_verdict *drift)
 static void judge_fields(struct sv_copy_verdict *verdict, const struct sv_copy_case *facts)
 {
 	struct sv_drift_verdict *drift = &verdict->drift;
-	bool behind = may_be_behind(facts);
+	bool behind = sv_copy_may_be_behind(facts);
 	drift->notes = json_array();
 	drift->wanted = json_deep_copy(facts->manifest);
 	drift->comparison = compare(facts, drift->wanted, behind);
 	bool retained = count_drift(drift) && allow_for_retention(verdict, facts, behind);
 	sv_drift_check_evidence(drift, facts->live);
-	bool pending = behind && sv_comparison_set_aside(&drift->comparison, is_undelivered, facts);
+	bool pending =
+		behind && sv_comparison_set_aside(&drift->comparison, sv_copy_awaits_change, facts);
 	if (sv_comparison_set_aside(&drift->comparison, is_unknown_to_member, facts))
 		json_array_append_new(
 			drift->notes,
@@ -210,15 +127,15 @@ static void judge_fields(struct sv_copy_verdict *verdict, const struct sv_copy_c
 				"the member drops some of its fields, as it does not know them"));
 	if (count_drift(drift)) {
 		drift->verdict = SV_MODIFIED;
-		drift->also_pending = pending || has_old_stamps(facts);
-	} else if (pending || has_old_stamps(facts)) {
+		drift->also_pending = pending || sv_copy_has_old_stamps(facts);
+	} else if (pending || sv_copy_has_old_stamps(facts)) {
 		decide_pending(
 			drift, facts,
 			"it differs from its Work, which has not been applied since it changed");
 	} else if (retained || sv_comparison_count(&drift->comparison, SV_STANDING_IGNORED)) {
-		decide(drift, SV_EXCLUDED,
-		       retained ? "only retained fields differ"
-				: "only ignored managers' fields differ");
+		sv_drift_decide(drift, SV_EXCLUDED,
+				retained ? "only retained fields differ"
+					 : "only ignored managers' fields differ");
 	} else {
 		drift->verdict = SV_IN_SYNC;
 	}
@@ -234,7 +151,7 @@ struct sv_copy_verdict sv_copy_judge(const struct sv_copy_case *facts)
 	struct sv_drift_verdict *drift = &verdict.drift;
 	bool applied = facts->wanted->was_applied;
 	if (!facts->live && applied)
-		decide(drift, SV_MISSING, "applied earlier, and now gone");
+		sv_drift_decide(drift, SV_MISSING, "applied earlier, and now gone");
 	else if (!facts->live)
 		decide_pending(drift, facts, "not applied yet");
 	else if (!applied && !sv_object_has_annotation(facts->live, SV_WORK_NAME_STAMP))

@@ -1,20 +1,8 @@
 /* Drift of a Karmada member's copy from its Work, and whether Karmada will put it back. Pure. */
 #pragma once
 
+#include "judge/drift/copy_arrival.h"
 #include "judge/drift/drift.h"
-#include "karmada/member/copies.h"
-#include "karmada/member/retention.h"
-
-struct sv_copy_case {
-	const struct sv_options *options;
-	int64_t now;
-	const struct sv_cluster *member;
-	const struct sv_retention *retention;
-	const struct sv_wanted_copy *wanted;
-	const json_t *manifest;
-	const json_t *live;   /* NULL when it is proved absent */
-	const json_t *schema; /* of the member's CRD; needed only if sv_copy_lacks_fields() */
-};
 
 struct sv_copy_verdict {
 	struct sv_drift_verdict drift;

@@ -56,6 +56,22 @@ void sv_drift_keep_edits(struct sv_drift_verdict *verdict, const struct sv_pair 
 			 int64_t deployed_at);
 
 /* verdict.c */
+bool sv_drift_is_dry_run(const struct sv_summary *summary);
+void sv_drift_decide(struct sv_drift_verdict *verdict, enum sv_verdict decided,
+		     const char *message);
+/* The message says `what` is awaited, and what holds it back. */
+void sv_drift_decide_pending(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
+			     const char *what);
+/* Modified, with what is awaited as a note. */
+void sv_drift_decide_both(struct sv_drift_verdict *verdict, const struct sv_drift_case *facts,
+			  const char *what);
+/* Gives the verdict a gap if its comparison with `live` cannot be whole. */
+void sv_drift_check_evidence(struct sv_drift_verdict *verdict, const json_t *live);
+void sv_drift_verdict_clear(struct sv_drift_verdict *verdict);
+/* Modified, Missing or Reported: those that have a repair. */
+bool sv_drift_is_repairable(enum sv_verdict verdict);
+
+/* object.c */
 bool sv_drift_needs_record(const struct sv_part *part);
 struct sv_drift_verdict sv_drift_judge_object(const struct sv_drift_case *facts,
 					      const struct sv_pair *pair);
@@ -64,17 +80,20 @@ bool sv_drift_awaits_deploy(const struct sv_drift_case *facts, const struct sv_p
 /* Fails when that answer would be a guess. */
 bool sv_drift_can_tell_deploy(const struct sv_drift_case *facts, const struct sv_pair *pair,
 			      struct sv_error *err);
+
+/* release.c */
+bool sv_drift_records_release(const struct sv_drift_case *facts,
+			      const struct sv_wanted_release *release);
+/* A DryRun profile may preview a release that somebody else installed. */
+bool sv_drift_is_only_previewed(const struct sv_drift_case *facts,
+				const struct sv_wanted_release *release);
 /* Has a verdict only when the release as a whole is not as its profile asks. */
 struct sv_drift_verdict sv_drift_judge_release(const struct sv_drift_case *facts,
 					       const struct sv_wanted_release *release);
 /* For a feature whose flag is raised while no object of it is seen to have drifted. */
 struct sv_drift_verdict sv_drift_judge_flag(const struct sv_drift_case *facts);
-/* Gives the verdict a gap if its comparison with `live` cannot be whole. */
-void sv_drift_check_evidence(struct sv_drift_verdict *verdict, const json_t *live);
-void sv_drift_verdict_clear(struct sv_drift_verdict *verdict);
-/* Modified, Missing or Reported: those that have a repair. */
-bool sv_drift_is_repairable(enum sv_verdict verdict);
 
+/* repair.c */
 /* Why a change to the source is still waiting, as a clause, or NULL if nothing holds it back. */
 const char *sv_drift_hold_peek(const struct sv_drift_case *facts);
 json_t *sv_drift_groups_by_name(const struct sv_part *part); /* {KIND: {NAME: {GROUP: true}}} */
