@@ -8,7 +8,6 @@
 #define SV_BINDING_API "work.karmada.io/v1alpha2"
 /* The group prefers v1alpha2, which has no Work. */
 #define SV_WORK_API "work.karmada.io/v1alpha1"
-#define SV_MEMBER_API "cluster.karmada.io/v1alpha1"
 
 /* The name that Karmada gives the binding of a template. */
 char *sv_binding_name(const char *kind, const char *name);

@@ -1,8 +1,8 @@
+subdir('evidence')
 subdir('member')
 subdir('policy')
 
 core_sources += files(
   'binding.c',
   'plane.c',
-  'revision.c',
 )

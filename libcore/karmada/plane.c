@@ -1,5 +1,6 @@
 #include "karmada/plane.h"
 
+#include "fleet/members.h"
 #include "karmada/binding.h"
 
 const struct sv_error *sv_plane_error_peek(const struct sv_plane *plane, struct sv_list_run run)
@@ -20,7 +21,7 @@ static bool selects_member(const struct sv_plane *plane, const char *name)
 	const json_t *member = json_object_get(plane->members, name);
 	return !sv_plane_is_narrowed(plane) ||
 	       (member ? sv_true_at(member, "selected")
-		       : sv_selects_cluster(plane->selection, "Karmada", "", name, NULL));
+		       : sv_selects_cluster(plane->selection, SV_MEMBER_TYPE, "", name, NULL));
 }
 
 json_t *sv_plane_targets(const struct sv_plane *plane, const json_t *binding)

@@ -8,22 +8,21 @@
 #include "controller/owner.h"
 #include "judge/binding/gaps.h"
 #include "karmada/binding.h"
+#include "karmada/member/stamps.h"
 #include "scan/members.h"
-
-#define WORK_NAME "work.karmada.io/name"
 
 /* A ReplicaSet has its Deployment's annotations, but not its labels. */
 static bool is_copy(const json_t *object)
 {
-	return sv_object_has_annotation(object, WORK_NAME) &&
-	       (*sv_object_label(object, "karmada.io/managed") ||
+	return sv_object_has_annotation(object, SV_WORK_NAME_STAMP) &&
+	       (*sv_object_label(object, SV_MANAGED_LABEL) ||
 		!sv_true_at(sv_parent_reference_peek(object), "controller"));
 }
 
 static void read_stamps(const json_t *top, const char *member, json_t *item)
 {
 	sv_auto_free char *own = sv_work_namespace(member);
-	const char *stamped = sv_object_annotation(top, "work.karmada.io/namespace");
+	const char *stamped = sv_object_annotation(top, SV_WORK_NAMESPACE_STAMP);
 	struct sv_ref binding = sv_work_binding(top);
 	if (!is_copy(top))
 		sv_json_set_text(item, "message", "nothing on it names a Work of Karmada's");
@@ -36,7 +35,7 @@ static void read_stamps(const json_t *top, const char *member, json_t *item)
 	else if (!*binding.name)
 		json_object_set_new(item, "message",
 				    sv_json_format("Karmada makes it by itself, with the Work %s",
-						   sv_object_annotation(top, WORK_NAME)));
+						   sv_object_annotation(top, SV_WORK_NAME_STAMP)));
 	else
 		json_object_set_new(item, "binding", sv_ref_to_json(binding));
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "fleet/members.h"
 #include "judge/binding/gaps.h"
 #include "judge/health/suggest.h"
 #include "karmada/binding.h"
@@ -271,7 +272,8 @@ struct sv_finding sv_binding_judge(struct sv_binding_context *context,
 	note_others(binding, reported, &health);
 
 	struct sv_finding finding = sv_health_finding(
-		&health, (struct sv_place){.cluster_type = "Karmada", .object = sv_ref_of(binding)},
+		&health,
+		(struct sv_place){.cluster_type = SV_MEMBER_TYPE, .object = sv_ref_of(binding)},
 		json_array_size(clusters) ? "applied and healthy in every target"
 					  : "scaled to zero");
 	json_t *item = finding.details;

@@ -3,13 +3,14 @@
 #include "base/text.h"
 #include "controller/freshness.h"
 #include "doc/masking/quoted.h"
+#include "fleet/members.h"
 #include "judge/binding/target.h"
 #include "judge/health/suggest.h"
 #include "karmada/binding.h"
+#include "karmada/evidence/revision.h"
 #include "karmada/policy/claim.h"
 #include "karmada/policy/placement.h"
 #include "karmada/policy/workload.h"
-#include "karmada/revision.h"
 
 #define CHECK_CONTROLLER                                                                           \
 	"if this lasts, see the binding's events, and check karmada-controller-manager"

@@ -9,7 +9,7 @@
 #include "judge/readiness/readiness.h"
 #include "judge/readiness/times.h"
 #include "judge/readiness/words.h"
-#include "karmada/revision.h"
+#include "karmada/evidence/revision.h"
 
 /* The status of a custom kind may be about the revision before the one just applied. */
 static void give_up(const struct sv_binding_target *target, json_t *cause, int64_t failed_at)

@@ -7,16 +7,9 @@
 
 static const char *policy_kind_peek(const struct sv_pattern *pattern)
 {
-	static const char *const kinds[][2] = {
-		{"pp", "PropagationPolicy"},
-		{"cpp", "ClusterPropagationPolicy"},
-		{"op", "OverridePolicy"},
-		{"cop", "ClusterOverridePolicy"},
-	};
-	for (size_t i = 0; pattern->kind && i < SV_COUNT(kinds); i++)
-		if (sv_equal(pattern->kind, kinds[i][0]) ||
-		    sv_kind_is_named(pattern->kind, SV_POLICY_API, kinds[i][1]))
-			return kinds[i][1];
+	for (const char *const *kind = SV_WORDS(SV_POLICY_KINDS); pattern->kind && *kind; kind++)
+		if (sv_kind_is_named(pattern->kind, SV_POLICY_API, *kind))
+			return *kind;
 	return NULL;
 }
 

@@ -4,9 +4,9 @@
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "doc/managed_fields.h"
+#include "karmada/evidence/revision.h"
 #include "karmada/policy/manifest.h"
 #include "karmada/policy/workload.h"
-#include "karmada/revision.h"
 
 json_t *sv_manifest_hash(const json_t *manifest, bool marks)
 {

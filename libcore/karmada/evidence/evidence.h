@@ -5,6 +5,10 @@
 #include "doc/masking/secrets.h"
 #include "karmada/policy/policies.h"
 
+/* In the order of the plane's `policy_lists`. */
+#define SV_POLICY_KINDS                                                                            \
+	"PropagationPolicy", "ClusterPropagationPolicy", "OverridePolicy", "ClusterOverridePolicy"
+
 /* The error of each kind of policy that could not be listed. */
 struct sv_policies_unread {
 	const struct sv_error *namespaced;

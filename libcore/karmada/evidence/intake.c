@@ -1,14 +1,15 @@
 #include "karmada/evidence/intake.h"
 
 #include "base/text.h"
+#include "fleet/members.h"
 #include "karmada/binding.h"
 #include "karmada/evidence/asked.h"
 #include "karmada/evidence/digests.h"
+#include "karmada/evidence/revision.h"
 #include "karmada/evidence/wishes.h"
 #include "karmada/policy/affinity.h"
 #include "karmada/policy/claim.h"
 #include "karmada/policy/placement.h"
-#include "karmada/revision.h"
 
 /* Up to this many, asking for just what is wanted is cheaper than listing all Works. */
 #define MAX_NAMED_WORKS 50
@@ -25,9 +26,10 @@ void sv_plane_take_member(void *context, json_t *cluster)
 	struct sv_plane *plane = context;
 	const char *name = sv_object_name(cluster);
 	json_t *digest = sv_member_digest(cluster);
-	json_object_set_new(digest, "selected",
-			    json_boolean(sv_selects_cluster(plane->selection, "Karmada", "", name,
-							    sv_at(cluster, "metadata", "labels"))));
+	json_object_set_new(
+		digest, "selected",
+		json_boolean(sv_selects_cluster(plane->selection, SV_MEMBER_TYPE, "", name,
+						sv_at(cluster, "metadata", "labels"))));
 	keep(plane, plane->members, name, digest);
 }
 

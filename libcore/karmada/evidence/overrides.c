@@ -171,7 +171,9 @@ static enum sv_override_state weigh_manifest(const struct sv_binding_evidence *e
 	const json_t *work = sv_at(evidence->works, member);
 	json_auto_t *applied = json_array();
 	json_auto_t *manifest = predict(evidence, member, applied, &check->failure);
-	if (!manifest && check->failure.code != SV_NOT_IN_SNAPSHOT)
+	/* What stops only this program does not stop Karmada. */
+	if (!manifest && check->failure.code != SV_NOT_IN_SNAPSHOT &&
+	    check->failure.code != SV_LIMIT)
 		return SV_OVERRIDES_FAILING;
 	json_auto_t *hash = manifest ? sv_manifest_hash(manifest, true) : NULL;
 	/* A cluster-wide override can change the labels by which a namespaced one selects. */

@@ -2,16 +2,13 @@
 #include "base/text.h"
 #include "doc/selector.h"
 #include "fleet/kind_names.h"
+#include "fleet/members.h"
 #include "karmada/binding.h"
 #include "karmada/evidence/asked.h"
 #include "karmada/evidence/intake.h"
 #include "karmada/evidence/overrides.h"
 #include "karmada/evidence/visit.h"
 #include "karmada/evidence/wishes.h"
-
-/* sv_plane_each() relies on this order. */
-static const char *const POLICY_KINDS[] = {"PropagationPolicy", "ClusterPropagationPolicy",
-					   "OverridePolicy", "ClusterOverridePolicy"};
 
 static struct sv_list list_for(struct sv_plane *plane, void (*each)(void *context, json_t *object),
 			       const char *api_version, const char *kind)
@@ -227,9 +224,8 @@ static bool read_members_and_policies(struct sv_plane *plane, struct sv_manageme
 	sv_lists_add(&plane->lists,
 		     list_for(plane, sv_plane_take_member, SV_MEMBER_API, "Cluster"));
 	plane->member_lists = run_from(plane, 0);
-	for (size_t i = 0; i < SV_COUNT(POLICY_KINDS); i++) {
-		struct sv_list list =
-			list_for(plane, sv_plane_take_policy, SV_POLICY_API, POLICY_KINDS[i]);
+	for (const char *const *kind = SV_WORDS(SV_POLICY_KINDS); *kind; kind++) {
+		struct sv_list list = list_for(plane, sv_plane_take_policy, SV_POLICY_API, *kind);
 		list.namespace =
 			sv_starts(list.kind, "Cluster") ? NULL : plane->selection->namespace;
 		sv_lists_add(&plane->lists, list);

@@ -2,10 +2,10 @@
 
 #include "karmada/binding.h"
 #include "karmada/evidence/asked.h"
+#include "karmada/evidence/revision.h"
 #include "karmada/evidence/wishes.h"
-#include "karmada/revision.h"
 
-/* `index` is among the policy lists. A kind that is not served has no policies. */
+/* `index` is into SV_POLICY_KINDS. A kind that is not served has no policies. */
 static const struct sv_error *policy_error_peek(const struct sv_plane *plane, size_t index)
 {
 	const struct sv_error *err = &plane->lists.all[plane->policy_lists.first + index].error;

@@ -5,7 +5,7 @@
 #include "judge/readiness/census.h"
 #include "judge/readiness/pod.h"
 #include "judge/readiness/readiness.h"
-#include "karmada/revision.h"
+#include "karmada/evidence/revision.h"
 #include "kube/transport/path.h"
 #include "report/log_tail.h"
 #include "scan/members.h"

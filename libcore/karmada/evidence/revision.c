@@ -1,10 +1,11 @@
-#include "karmada/revision.h"
+#include "karmada/evidence/revision.h"
 
 #include "base/clock.h"
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "doc/managed_fields.h"
 #include "karmada/binding.h"
+#include "karmada/member/stamps.h"
 
 static void set_known(json_t *digest, const char *key, int64_t number)
 {
@@ -18,7 +19,7 @@ static int64_t last_edit(const json_t *template)
 	int64_t latest = 0;
 	sv_json_each(entry, sv_at(template, "metadata", "managedFields")) {
 		struct sv_writer writer = sv_writer_of(entry);
-		bool claim = sv_ends(writer.manager, "controller-manager") &&
+		bool claim = sv_manager_is_karmada(writer.manager) &&
 			     json_object_size(writer.fields) == 1 &&
 			     sv_at(writer.fields, "f:metadata");
 		if (!claim && !sv_equal(writer.subresource, "status"))
@@ -99,8 +100,7 @@ json_int_t sv_status_generation(const json_t *status)
 json_t *sv_work_revision(const json_t *work)
 {
 	const json_t *manifest = json_array_get(sv_at(work, "spec", "workload", "manifests"), 0);
-	const char *generation =
-		sv_object_annotation(manifest, "resourcetemplate.karmada.io/generation");
+	const char *generation = sv_object_annotation(manifest, SV_TEMPLATE_GENERATION_STAMP);
 	json_t *digest = json_object();
 	set_known(digest, "generation", strtoll(generation, NULL, 10));
 	const json_t *status =
@@ -122,7 +122,7 @@ json_t *sv_member_digest(const json_t *cluster)
 	int64_t edited = 0;
 	sv_json_each(entry, sv_at(cluster, "metadata", "managedFields")) {
 		struct sv_writer writer = sv_writer_of(entry);
-		if (!*writer.subresource && !sv_ends(writer.manager, "controller-manager"))
+		if (!*writer.subresource && !sv_manager_is_karmada(writer.manager))
 			edited = sv_later(edited, sv_time_of(writer.time));
 	}
 	return json_pack(
