@@ -79,14 +79,31 @@ bool sv_binding_awaits_scheduler(const json_t *binding)
 		       sv_integer_at(binding, "metadata", "generation");
 }
 
+bool sv_binding_is_scaled_to_zero(const json_t *binding)
+{
+	return sv_at(binding, "spec", "replicaRequirements") &&
+	       sv_integer_at(binding, "spec", "replicas") == 0;
+}
+
+static const char *binding_kind_peek(const char *namespace)
+{
+	return *namespace ? "ResourceBinding" : "ClusterResourceBinding";
+}
+
+struct sv_ref sv_binding_dependent(const json_t *entry)
+{
+	const char *namespace = sv_text_at(entry, "namespace");
+	return (struct sv_ref){SV_BINDING_API, binding_kind_peek(namespace), namespace,
+			       sv_text_at(entry, "name")};
+}
+
 json_t *sv_binding_foreseen(struct sv_ref template)
 {
 	sv_auto_free char *name = sv_binding_name(template.kind, template.name);
 	return json_pack("{ss ss s{so so} s{so} sb}", "apiVersion", SV_BINDING_API, "kind",
-			 *template.namespace ? "ResourceBinding" : "ClusterResourceBinding",
-			 "metadata", "namespace", sv_json_string(template.namespace), "name",
-			 sv_json_string(name), "spec", "resource", sv_ref_to_json(template),
-			 "unbound", true);
+			 binding_kind_peek(template.namespace), "metadata", "namespace",
+			 sv_json_string(template.namespace), "name", sv_json_string(name), "spec",
+			 "resource", sv_ref_to_json(template), "unbound", true);
 }
 
 #define pick(object, ...) pick_keys(object, (const char *const[]){__VA_ARGS__, NULL})

@@ -27,6 +27,10 @@ json_t *sv_binding_reports(const json_t *binding);
 bool sv_binding_was_made_by_policy(const json_t *binding);
 /* Whether the scheduler is yet to try its present spec. A dependency is never scheduled. */
 bool sv_binding_awaits_scheduler(const json_t *binding);
+/* Then a divided workload has no targets, and that is as it should be. */
+bool sv_binding_is_scaled_to_zero(const json_t *binding);
+/* An entry of requiredBy, as a reference to its binding. */
+struct sv_ref sv_binding_dependent(const json_t *entry);
 /* A stand-in, marked "unbound", for the binding that Karmada would make for a template. */
 json_t *sv_binding_foreseen(struct sv_ref template);
 /* Only what the functions above and the health verdict read. Shares values with `binding`. */

@@ -23,11 +23,12 @@ struct sv_plane {
 	bool as_placed;  /* what is in the members now counts, and not what is yet to come */
 	json_t *members; /* digests by name, each also saying whether it is "selected" */
 	struct sv_policies *policies;
-	json_t *named;   /* the policies that arguments name */
-	json_t *claimed; /* the "NAMESPACE/NAME" of the bindings that those hold, in any shard */
+	json_t *bound_namespaces; /* the set of those that have a binding */
+	json_t *named;            /* the policies that arguments name */
+	json_t *claimed;          /* the keys of the bindings that those hold, in any shard */
 	/* These go by sv_ref_key(). */
 	json_t *bindings;  /* trimmed and packed */
-	json_t *listed;    /* every binding that was seen, selected or not */
+	json_t *listed;    /* whether it is scaled to zero, for each binding, selected or not */
 	json_t *works;     /* by the binding, then by cluster */
 	json_t *templates; /* null until seen */
 	json_t *whole;     /* packed templates; null until seen */
@@ -39,6 +40,7 @@ struct sv_plane {
 	struct sv_list_run binding_lists;
 	struct sv_list_run work_lists;
 	struct sv_list_run search_lists; /* for templates that lack their binding */
+	struct sv_list_run whole_lists;  /* for templates whose metadata did not suffice */
 };
 
 /* evidence/reading.c. What is unread is in the lists' errors. Fails when -l cannot be applied. */

@@ -242,15 +242,17 @@ def save_without_policies(plugin):
     file.write_text(json.dumps(index))
 
 
-def test_unread_policies_are_unchecked_and_only_a_gate_needs_them(karmada, plugin):
+def test_unread_policies_are_unchecked_unless_they_are_asked_about(karmada, plugin, home):
     claim(karmada, Propagation(karmada, deployment("web")))
     groups = ["work.karmada.io", "cluster.karmada.io", "apps"]
-    karmada.grant("tenant", [{"apiGroups": groups, "resources": ["*"], "verbs": ["list"]}])
+    karmada.grant("tenant", [{"apiGroups": groups, "resources": ["*"], "verbs": ["get", "list"]}])
     save_without_policies(plugin)
-    for result in (plugin.json("health", user="tenant"), plugin.json("health", "--from=saved")):
+    live = [plugin.json("health", *words, user="tenant") for words in ([], ["--wait"])]
+    for result in (*live, plugin.json("health", "--from=saved")):
         assert (result.exit, result.gaps) == (0, [])
         assert len(result.item("web-deployment")["unchecked"]) == 2
-    for words in (["--wait"], ["pp/web"]):
+    (home / "web.json").write_text(json.dumps(deployment("web")))
+    for words in (["--wait", "-f", "web.json"], ["pp/web"]):
         result = plugin.json("health", *words, user="tenant")
         assert result.exit == 2 and {gap["reason"] for gap in result.gaps} == {"Forbidden"}
 

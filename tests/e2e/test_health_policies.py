@@ -5,10 +5,11 @@ import json
 import pytest
 
 from support.api import ref
-from support.control_plane import LATELY, LONG_AGO, NOW, ControlPlane, replace, wrote
+from support.control_plane import LATELY, LONG_AGO, NOW, SETTLED, ControlPlane, replace, wrote
 from support.objects import config_map, deployment, secret
 
 HISTORY = "/spec/revisionHistoryLimit"
+JUST_NOW = NOW - 0.25
 WIDGET = ref("example.com/v1", "Widget", "web", "shop") | {"spec": {"size": 1}}
 CASES = {}
 
@@ -46,6 +47,30 @@ def lazily(plane):
 def differs_in_nothing_that_a_binding_follows(plane):
     plane.policy["spec"]["priority"] = 5
     del plane.binding["spec"]["conflictResolution"]
+
+
+@case("Healthy", "every target")
+def both_are_from_before_karmada_had_these_defaults(plane):
+    for obj in (plane.policy, plane.binding):
+        obj["spec"]["placement"]["replicaScheduling"] = {"replicaSchedulingType": "Divided"}
+        obj["spec"]["placement"]["spreadConstraints"] = [{"maxGroups": 2}]
+
+
+def rival(plane, minute):
+    policy = plane.add(
+        wrote(ref(plane.policy["apiVersion"], "PropagationPolicy", "new", "shop"), minute)
+    )
+    policy["spec"] = {"resourceSelectors": [plane.selector], "priority": 1, "preemption": "Always"}
+
+
+@case("Progressing PolicyPending", "shop/new is about to take it over")
+def preempted_just_now(plane):
+    rival(plane, JUST_NOW)
+
+
+@case("Healthy", "PolicyPreemption")
+def not_preempted_since_the_feature_is_off(plane):
+    rival(plane, LONG_AGO)
 
 
 @case("Progressing PolicyPending", "the placement of PropagationPolicy shop/web")
@@ -141,7 +166,104 @@ def selected_and_not_bound_and_named(plane):
 @case("Suspended LazyActivation", "has made no binding", "propagationpolicy/web")
 def selected_lazily_and_not_bound(plane):
     unbind(plane)
+    wrote(plane.policy, JUST_NOW)["spec"]["activationPreference"] = "Lazy"
+
+
+@case("Progressing NotBound", "has made no binding", "-n shop")
+def made_under_a_lazy_policy(plane):
+    unbind(plane)
     lazily(plane)
+
+
+@case("Progressing NotBound", "events --for secret/web", template=secret("web", {"token": "t"}))
+def secret_not_bound_whose_description_may_print_a_token(plane):
+    unbind(plane)
+
+
+def label(plane, minute=LATELY):
+    wrote(plane.template, minute, part="metadata")["metadata"]["labels"]["tier"] = "gold"
+
+
+@case("Progressing Outdated", "labels or annotations")
+def labelled_which_raises_no_generation(plane):
+    label(plane)
+
+
+@case("Progressing Outdated", "labels or annotations", template=config_map("web"))
+def annotated(plane):
+    wrote(plane.template, LATELY, part="metadata")["metadata"]["annotations"]["owner"] = "shop"
+
+
+@case("Healthy", "every target")
+def labelled_and_delivered_with_more(plane):
+    label(plane, LONG_AGO)
+    for member, work in plane.works.items():
+        plane.manifest(member)["metadata"]["labels"] |= {"tier": "gold", "by-webhook": "yes"}
+        wrote(work, LONG_AGO)
+
+
+@case("Healthy", "every target", "-c two")
+def labelled_where_an_override_has_the_last_word(plane):
+    mark = {"labelsOverrider": [{"operator": "add", "value": {"tier": "silver"}}]}
+    plane.override(mark)
+    plane.record(mark)
+    plane.manifest("two")["metadata"]["labels"]["tier"] = "silver"
+    label(plane, LONG_AGO)
+
+
+@case("Progressing Outdated", "still suspended", template=config_map("web"))
+def resumed_and_work_still_suspended(plane):
+    plane.works["two"]["spec"]["suspendDispatching"] = True
+
+
+@case("Progressing Outdated", "still suspended", template=config_map("web"))
+def resumed_and_work_not_taken_up(plane):
+    plane.works["two"]["status"] = {"conditions": [{"type": "Dispatching", "status": "False"}]}
+
+
+def park(plane):
+    plane.binding["spec"] |= {"replicas": 0, "replicaRequirements": {}, "clusters": []}
+    plane.binding["status"]["aggregatedStatus"] = []
+    for work in plane.works.values():
+        plane.objects.remove(work)
+
+
+@case("Healthy", "scaled to zero", template=deployment("web", replicas=0))
+def scaled_to_zero(plane):
+    park(plane)
+
+
+@case("Progressing Outdated", "has been scaled to 2")
+def scaled_up_from_zero_which_leaves_no_time(plane):
+    park(plane)
+
+
+@case("Progressing Outdated", "has been edited", template=WIDGET)
+def custom_kind_edited_at_zero(plane):
+    park(plane)
+    wrote(plane.template, LATELY)
+
+
+def workload(kind):
+    return deployment("web") | {"kind": kind}
+
+
+@case("Unhealthy WorkloadUnhealthy", "only 1 of 3", template=workload("DaemonSet"))
+def daemon_set_misses_nodes(plane):
+    counts = {"desiredNumberScheduled": 3, "updatedNumberScheduled": 1, "numberAvailable": 1}
+    plane.report("one", counts)
+
+
+@case("Unhealthy WorkloadUnhealthy", "only 1 of 3", template=workload("StatefulSet"))
+def stateful_set_has_old_pods_unready(plane):
+    plane.report("one", {"replicas": 3, "readyReplicas": 1})
+
+
+@case("Progressing Outdated", "status is from before")
+def new_share_in_the_second_of_the_last_status(plane):
+    counts = dict.fromkeys(("replicas", "updatedReplicas", "availableReplicas"), 1)
+    plane.report("one", {"generation": 1, "resourceTemplateGeneration": 2, **counts})
+    wrote(wrote(plane.works["one"], JUST_NOW), JUST_NOW, part="status")
 
 
 @case("Progressing Outdated", "its share is now 3")
@@ -152,7 +274,7 @@ def rescheduled_and_not_dispatched(plane):
 @case("Progressing Outdated", "status is from before")
 def work_changed_and_member_yet_to_answer(plane):
     plane.report("one", {"generation": 1, "resourceTemplateGeneration": 2})
-    wrote(plane.works["one"], NOW - 0.25)
+    wrote(plane.works["one"], JUST_NOW)
 
 
 @case("Healthy")
@@ -228,6 +350,13 @@ def record_left_where_only_an_interpreter_knows_the_replicas(plane):
     plane.manifest("two")["spec"]["size"] = 0
 
 
+@case("Progressing OverridePending", "shop/tune", template=WIDGET)
+def override_just_withdrawn_where_the_manifest_cannot_tell(plane):
+    record_left_where_only_an_interpreter_knows_the_replicas(plane)
+    (rule,) = plane.override(replace("/spec/colour", "red"), JUST_NOW)["spec"]["overrideRules"]
+    rule["targetCluster"] = {"clusterNames": ["spare"]}
+
+
 def override_data(plane):
     plane.override(replace("/data/zone", "b"))
     plane.record(replace("/data/zone", "b"))
@@ -298,10 +427,32 @@ def test_a_policy_selects_its_bindings_and_their_dependencies(offline):
         assert (result.exit, result.stdout) == (2, "") and word in result.stderr
 
 
-def test_a_selector_that_spans_the_fleet_binds_only_what_is_asked_for(offline):
+@pytest.mark.parametrize("words", [[], ["configmap/env"]])
+def test_a_dependency_rests_with_what_is_scaled_to_zero(offline, words):
+    plane = ControlPlane(deployment("web", replicas=0))
+    park(plane)
+    part = ControlPlane(config_map("env"))
+    needed = {"namespace": "shop", "name": "web-deployment"}
+    part.binding["spec"] = {"resource": part.selector, "requiredBy": [needed]}
+    part.binding["metadata"]["annotations"] = part.template["metadata"]["annotations"] = {}
+    plane.objects += [part.template, part.binding]
+    assert health(offline, plane, *words).exit == 0
+    plane.binding["spec"]["replicas"] = 2
+    assert health(offline, plane, *words).item("env-configmap")["reason"] == "NoTargets"
+
+
+def test_a_lazy_policy_leaves_what_is_older_than_it(offline):
+    plane = ControlPlane()
+    plane.add(wrote(deployment("old"), SETTLED))
+    del plane.policy["spec"]["resourceSelectors"][0]["name"]
+    wrote(plane.policy, JUST_NOW)["spec"]["activationPreference"] = "Lazy"
+    assert health(offline, plane).exit == 0
+
+
+def test_a_selector_that_spans_the_fleet_may_skip_a_namespace(offline):
     """The controller may be set to skip a namespace, and that cannot be read."""
     plane = ControlPlane()
-    plane.add(config_map("own", namespace="skipped"))
+    own = plane.add(config_map("own", namespace="skipped"))
     everything = ref(plane.policy["apiVersion"], "ClusterPropagationPolicy", "all")
     plane.add(everything)["spec"] = {
         "resourceSelectors": [{"apiVersion": "v1", "kind": "ConfigMap"}]
@@ -309,6 +460,11 @@ def test_a_selector_that_spans_the_fleet_binds_only_what_is_asked_for(offline):
     assert health(offline, plane).exit == 0
     for words in (["cpp/all"], ["-n", "skipped"]):
         assert health(offline, plane, *words).item("own-configmap")["reason"] == "NotBound"
+
+    plane.add(config_map("beside-a-binding"))
+    wrote(own, JUST_NOW)
+    reasons = [item.get("reason") for item in health(offline, plane).items]
+    assert reasons.count("NotBound") == 2
 
 
 def test_the_config_files_rule_sees_the_members_spec_and_status(offline):

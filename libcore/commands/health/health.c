@@ -61,6 +61,8 @@ struct judging {
 static void judge_binding(void *context, const struct sv_binding_evidence *evidence)
 {
 	struct judging *judging = context;
+	if (!sv_binding_is_due(&judging->context.facts, evidence))
+		return;
 	sv_health_add(&judging->job, sv_binding_judge(&judging->context, evidence));
 	sv_json_each(target, evidence->targets)
 		sv_findings_examined(judging->job.findings,
@@ -69,9 +71,10 @@ static void judge_binding(void *context, const struct sv_binding_evidence *evide
 
 static void judge_bindings(struct sv_scan *scan, struct sv_findings *findings)
 {
-	/* A gate vouches for every edit, those of policies too. */
-	sv_plane_report_gaps(scan->karmada,
-			     scan->options.wait || sv_asks_for_policies(scan->selection), findings);
+	/* A gate on files vouches for all in them, which may be policies or unbound templates. */
+	bool needs_policies =
+		sv_options_have_files(&scan->options) || sv_asks_for_policies(scan->selection);
+	sv_plane_report_gaps(scan->karmada, needs_policies, findings);
 	struct judging judging = {{scan, .findings = findings},
 				  {sv_health_facts_of(scan), &scan->run->health_rules}};
 	sv_plane_each(scan->karmada, judge_binding, &judging);

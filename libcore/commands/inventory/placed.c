@@ -34,13 +34,10 @@ static void add_replicas(json_t *item, const json_t *binding, const json_t *work
 static void add_dependents(json_t *item, const json_t *binding, const char *member)
 {
 	json_auto_t *dependents = json_array();
-	sv_json_each(dependent, sv_at(binding, "spec", "requiredBy")) {
-		struct sv_ref ref = sv_ref_from_json(dependent);
-		ref.api_version = SV_BINDING_API;
-		ref.kind = *ref.namespace ? "ResourceBinding" : "ClusterResourceBinding";
-		if (sv_json_find_peek(sv_at(dependent, "clusters"), "name", member))
-			json_array_append_new(dependents, sv_ref_to_json(ref));
-	}
+	sv_json_each(entry, sv_at(binding, "spec", "requiredBy"))
+		if (sv_json_find_peek(sv_at(entry, "clusters"), "name", member))
+			json_array_append_new(dependents,
+					      sv_ref_to_json(sv_binding_dependent(entry)));
 	set_unless_empty(item, "requiredBy", dependents);
 }
 

@@ -6,7 +6,9 @@
 #include "judge/binding/gaps.h"
 #include "judge/health/suggest.h"
 #include "karmada/binding.h"
+#include "karmada/evidence/revision.h"
 #include "karmada/policy/claim.h"
+#include "karmada/policy/workload.h"
 
 /* Its events say what the scheduler and the controllers made of it. */
 static void point_to_binding(json_t *cause, const json_t *binding, int64_t since)
@@ -97,10 +99,53 @@ static void check_scheduling(const struct sv_health_facts *facts, const json_t *
 	}
 }
 
-static bool scaled_to_zero(const json_t *binding)
+/* With no Work to compare, only the template shows that it is to run again. */
+static void check_still_at_zero(const struct sv_health_facts *facts,
+				const struct sv_binding_evidence *evidence,
+				struct sv_health *health)
 {
-	return sv_at(binding, "spec", "replicaRequirements") &&
-	       sv_integer_at(binding, "spec", "replicas") == 0;
+	struct sv_ref template = sv_binding_template(evidence->binding);
+	int64_t edited = sv_integer_at(evidence->template, "editedAt");
+	int64_t followed = sv_binding_edited_at(evidence->binding);
+	json_auto_t *measured = json_object();
+	sv_auto_free char *change = NULL;
+	if (evidence->whole && sv_workload_measure(evidence->whole, measured)) {
+		long long wanted = sv_integer_at(measured, "spec", "replicas");
+		change = wanted ? sv_format("has been scaled to %lld", wanted) : NULL;
+	} else if (followed && edited > followed) {
+		change = sv_copy("has been edited");
+	} else if (evidence->template && sv_kind_has_pods(template)) {
+		sv_health_unchecked(health, "whether its template is still scaled to zero");
+	}
+	if (!change)
+		return;
+	json_t *cause = sv_health_await_peek(
+		health, facts, sv_later(edited, followed), edited > followed, "Outdated",
+		"its template %s, and the binding is still at zero", change);
+	sv_cause_advise(
+		cause,
+		"if this lasts, see the template's events, and check karmada-controller-manager");
+	sv_suggest_kubectl(cause, "describe", template);
+}
+
+static void check_without_targets(const struct sv_health_facts *facts,
+				  const struct sv_binding_evidence *evidence,
+				  struct sv_health *health)
+{
+	const json_t *binding = evidence->binding;
+	const json_t *placement = sv_at(binding, "spec", "placement");
+	if (sv_binding_is_scaled_to_zero(binding)) {
+		check_still_at_zero(facts, evidence, health);
+	} else if (placement || !evidence->dependents_at_zero) {
+		json_t *cause =
+			sv_health_await_peek(health, facts, sv_binding_edited_at(binding),
+					     placement, "NoTargets", "it has no target cluster");
+		sv_cause_advise(
+			cause, "%s",
+			placement ? "if this lasts, check karmada-scheduler"
+				  : "it goes where the bindings that require it go: see those");
+		sv_suggest_kubectl(cause, "describe", sv_ref_of(binding));
+	}
 }
 
 static enum sv_activation check_whole(const struct sv_health_facts *facts,
@@ -115,18 +160,8 @@ static enum sv_activation check_whole(const struct sv_health_facts *facts,
 	enum sv_activation activation = sv_policy_judge(facts, evidence, health);
 	size_t of_policy = json_array_size(health->causes);
 	check_scheduling(facts, binding, health);
-	if (!health->root && !json_array_size(evidence->targets) && !scaled_to_zero(binding)) {
-		/* A dependency goes nowhere while what requires it is scaled to zero. */
-		const json_t *placement = sv_at(binding, "spec", "placement");
-		json_t *cause =
-			sv_health_await_peek(health, facts, sv_binding_edited_at(binding),
-					     placement, "NoTargets", "it has no target cluster");
-		sv_cause_advise(
-			cause, "%s",
-			placement ? "if this lasts, check karmada-scheduler"
-				  : "it goes where the bindings that require it go: see those");
-		sv_suggest_kubectl(cause, "describe", sv_ref_of(binding));
-	}
+	if (!health->root && !json_array_size(evidence->targets))
+		check_without_targets(facts, evidence, health);
 	health->unapplied |= json_array_size(health->causes) > of_policy;
 	return activation;
 }
@@ -245,6 +280,14 @@ static void add_condition(json_t *item, const char *key, const json_t *binding, 
 		json_object_set_new(item, key, json_boolean(sv_condition_holds(condition)));
 }
 
+static const char *all_clear_peek(const struct sv_binding_evidence *evidence)
+{
+	if (json_array_size(evidence->targets))
+		return "applied and healthy in every target";
+	return evidence->dependents_at_zero ? "what requires it is scaled to zero"
+					    : "scaled to zero";
+}
+
 struct sv_finding sv_binding_judge(struct sv_binding_context *context,
 				   const struct sv_binding_evidence *evidence)
 {
@@ -274,8 +317,7 @@ struct sv_finding sv_binding_judge(struct sv_binding_context *context,
 	struct sv_finding finding = sv_health_finding(
 		&health,
 		(struct sv_place){.cluster_type = SV_MEMBER_TYPE, .object = sv_ref_of(binding)},
-		json_array_size(clusters) ? "applied and healthy in every target"
-					  : "scaled to zero");
+		all_clear_peek(evidence));
 	json_t *item = finding.details;
 	json_object_set_new(item, "template", sv_ref_to_json(sv_binding_template(binding)));
 	if (*sv_claim_recorded(binding).name)

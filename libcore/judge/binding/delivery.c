@@ -1,7 +1,6 @@
 /* Whether a member is alive, and has been given all that the control plane now wants there. */
 #include "base/clock.h"
 #include "base/text.h"
-#include "controller/freshness.h"
 #include "doc/masking/quoted.h"
 #include "fleet/members.h"
 #include "judge/binding/target.h"
@@ -54,6 +53,19 @@ static json_t *check_dispatch(const struct sv_binding_target *target)
 					     "dispatch is suspended, so no change arrives");
 	sv_cause_advise(cause, "remove spec.suspension from the policy to resume");
 	sv_cause_since(cause, sv_integer_at(target->work, "suspendedAt"));
+	return cause;
+}
+
+/* A suspended Work keeps its old Applied=True, whatever it has been given since. */
+static json_t *check_resumption(const struct sv_binding_target *target)
+{
+	if (!sv_true_at(target->work, "suspended"))
+		return NULL;
+	/* Removing a suspension leaves no time, so that may be fresh. */
+	json_t *cause = sv_health_await_peek(
+		target->health, &target->context->facts, sv_target_asked_at(target), false,
+		"Outdated", "dispatch has been resumed, but its Work is still suspended");
+	sv_cause_advise(cause, CHECK_EXECUTOR);
 	return cause;
 }
 
@@ -121,7 +133,12 @@ static json_t *check_overrides(const struct sv_binding_target *target,
 			       const struct sv_override_check *overrides)
 {
 	sv_auto_free char *names = sv_override_check_names(overrides);
-	if (overrides->state == SV_OVERRIDES_UNDECIDED)
+	/* Where the manifest cannot tell, an edit that is newer than the Work gets a minute. */
+	bool awaited = overrides->state == SV_OVERRIDES_PENDING ||
+		       (overrides->state == SV_OVERRIDES_UNDECIDED &&
+			overrides->edited_at > sv_integer_at(target->work, "editedAt") &&
+			sv_edit_is_fresh(&target->context->facts, overrides->edited_at));
+	if (overrides->state == SV_OVERRIDES_UNDECIDED && !awaited)
 		sv_health_unchecked(target->health, "whether the Work in %s is up to date with %s",
 				    target->cluster, names);
 	if (overrides->state == SV_OVERRIDES_OVERTAKEN)
@@ -129,7 +146,7 @@ static json_t *check_overrides(const struct sv_binding_target *target,
 			       "an edit of the Cluster %s has changed what %s gives it, which "
 			       "arrives only with the next edit of the template or the override",
 			       target->cluster, names);
-	if (overrides->state != SV_OVERRIDES_PENDING)
+	if (!awaited)
 		return NULL;
 	sv_auto_free char *message = sv_format("a change of %s has not reached its Work", names);
 	json_t *cause = await_overrides(target, overrides, "OverridePending", message);
@@ -289,6 +306,35 @@ static json_t *check_revision(const struct sv_binding_target *target,
 	return check_content(target, overrides);
 }
 
+static bool overrides_touch_marks(const json_t *work)
+{
+	return overrides_mention(work, "labelsOverrider") ||
+	       overrides_mention(work, "annotationsOverrider") ||
+	       overrides_mention(work, "\"/metadata");
+}
+
+/*
+ * An edit of labels or annotations raises no generation. Overrides, webhooks and failovers give a
+ * Work more of them, so a difference counts only if the edit may be the newer of the two.
+ */
+static json_t *check_marks(const struct sv_binding_target *target)
+{
+	const json_t *template = target->evidence->template;
+	int64_t edited = sv_integer_at(template, "editedAt");
+	int64_t built = sv_integer_at(target->work, "editedAt");
+	if (!built || edited < built ||
+	    json_equal(sv_at(template, "marks"), sv_at(target->work, "marks")))
+		return NULL;
+	bool fresh = sv_edit_is_fresh(&target->context->facts, edited);
+	/* An override can undo the edit, and then the Work is never written. */
+	bool awaited = overrides_touch_marks(target->work) ? edited > built && fresh
+							   : edited > built || fresh;
+	if (!awaited)
+		return NULL;
+	return outdated(target, false,
+			sv_copy("its Work lacks an edit of the template's labels or annotations"));
+}
+
 /* A new schedule moves replicas between members, and leaves the template's generation alone. */
 static json_t *check_share(const struct sv_binding_target *target)
 {
@@ -318,8 +364,12 @@ static json_t *check_report(const struct sv_binding_target *target)
 	json_int_t shown = sv_status_generation(target->status);
 	int64_t edited = sv_integer_at(target->work, "editedAt");
 	int64_t reported = sv_integer_at(target->work, "reportedAt");
-	bool unanswered = reported && reported < edited &&
-			  target->context->facts.now - edited < SV_SETTLE_SECONDS;
+	/* Times are in seconds, and a new share follows a new template within one. */
+	bool miscounted =
+		sv_target_is_kind(target, "apps", NULL) &&
+		sv_integer_at(target->status, "replicas") < sv_integer_at(target->work, "replicas");
+	bool unanswered = reported && (reported < edited || (reported == edited && miscounted)) &&
+			  sv_edit_is_fresh(&target->context->facts, edited);
 	if (!shown || (!unanswered && shown >= sv_integer_at(target->work, "reported")))
 		return NULL;
 	json_t *cause = sv_health_await_peek(target->health, &target->context->facts,
@@ -333,12 +383,13 @@ json_t *sv_target_check_delivery(const struct sv_binding_target *target)
 {
 	json_t *cause = NULL;
 	if ((cause = check_cluster(target)) || (cause = check_dispatch(target)) ||
-	    (cause = check_refusal(target)))
+	    (cause = check_resumption(target)) || (cause = check_refusal(target)))
 		return cause;
 	sv_auto_override_check overrides = sv_overrides_check(target->evidence, target->cluster);
 	if ((cause = check_override_failure(target, &overrides)) ||
 	    (cause = check_applied(target)) || (cause = check_revision(target, &overrides)) ||
-	    (cause = check_overrides(target, &overrides)) || (cause = check_share(target)))
+	    (cause = check_overrides(target, &overrides)) || (cause = check_marks(target)) ||
+	    (cause = check_share(target)))
 		return cause;
 	return check_report(target);
 }

@@ -21,6 +21,9 @@ void sv_plane_report_gaps(const struct sv_plane *plane, bool needs_policies,
 		bool of_policies = is_among(i, plane->policy_lists);
 		if (!list->error.code || (of_policies && list->error.code == SV_NOT_SERVED))
 			continue;
+		/* A snapshot may hold just their metadata. The items say what went unchecked. */
+		if (list->error.code == SV_NOT_IN_SNAPSHOT && is_among(i, plane->whole_lists))
+			continue;
 		if (is_out_of_reach(&list->error) && is_among(i, plane->search_lists))
 			sv_findings_note(findings, SV_NO_PLACE,
 					 "a %s that a policy selects, and that has no binding yet, "

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "controller/freshness.h"
 #include "judge/binding/gaps.h"
 #include "judge/health/suggest.h"
 #include "karmada/binding.h"
@@ -26,6 +27,35 @@ static const json_t *policy_peek(const struct sv_binding_evidence *evidence)
 {
 	return evidence->outline ? sv_claim_decide(evidence->policies, evidence->outline).policy
 				 : sv_policies_peek(evidence->policies, recorded_policy(evidence));
+}
+
+bool sv_edit_is_fresh(const struct sv_health_facts *facts, int64_t edited_at)
+{
+	return facts->now - edited_at < SV_SETTLE_SECONDS;
+}
+
+/* A Lazy policy binds only what is made or edited after it. Within one second, that may be either.
+ */
+static bool binds_now(const struct sv_health_facts *facts,
+		      const struct sv_binding_evidence *evidence, const json_t *policy)
+{
+	int64_t edited = sv_integer_at(evidence->template, "editedAt");
+	int64_t policy_edited = sv_integer_at(policy, "editedAt");
+	return !sv_policy_is_lazy(policy) || edited > policy_edited ||
+	       (edited == policy_edited && sv_edit_is_fresh(facts, edited));
+}
+
+bool sv_binding_is_due(const struct sv_health_facts *facts,
+		       const struct sv_binding_evidence *evidence)
+{
+	const json_t *binding = evidence->binding;
+	if (!sv_at(binding, "unbound") || sv_true_at(binding, "named"))
+		return true;
+	const json_t *policy = policy_peek(evidence);
+	int64_t edited = sv_later(sv_integer_at(evidence->template, "writtenAt"),
+				  sv_integer_at(policy, "editedAt"));
+	return binds_now(facts, evidence, policy) &&
+	       (!sv_true_at(binding, "maybeSkipped") || sv_edit_is_fresh(facts, edited));
 }
 
 static void suggest_policies(json_t *cause, const json_t *binding)
@@ -113,15 +143,23 @@ static json_t *await_controller(const struct sv_health_facts *facts,
 			"if this lasts, see the template's events, and check that "
 			"karmada-controller-manager runs%s",
 			unbound ? " and is not set to skip this kind or namespace" : "");
-	sv_suggest_kubectl(cause, "describe", sv_binding_template(evidence->binding));
+	/* `describe` prints the token of a service account's Secret. */
+	struct sv_ref template = sv_binding_template(evidence->binding);
+	sv_suggest_kubectl(cause, sv_equal(template.kind, "Secret") ? "events --for" : "describe",
+			   template);
 	return cause;
 }
 
-/* A binding from before Karmada had a field lacks it, and acts as its default says. */
-static bool is_older_than_field(const json_t *binding, const json_t *policy, const char *field)
+/* The policy has today's defaults. What an older Karmada wrote may lack them, and acts by them. */
+static json_t *with_defaults(const json_t *binding, const json_t *policy)
 {
-	return !sv_at(binding, "spec", field) &&
-	       sv_one_of(sv_text_at(policy, "spec", field), "default-scheduler", "Abort");
+	json_t *defaulted = json_object();
+	sv_json_copy_member(defaulted, policy, "apiVersion");
+	sv_json_copy_member(defaulted, policy, "kind");
+	sv_json_copy_member(defaulted, binding, "metadata");
+	sv_json_copy_member(defaulted, binding, "spec");
+	sv_policy_default(defaulted);
+	return defaulted;
 }
 
 /* What the binding lacks of the policy, as a clause, or NULL. */
@@ -130,14 +168,35 @@ static char *describe_lack(const json_t *binding, const json_t *policy)
 	sv_auto_free char *name = sv_ref_describe(sv_ref_of(policy));
 	if (sv_at(binding, "unbound"))
 		return sv_format("%s selects it, but has made no binding", name);
-	json_auto_t *lag = sv_binding_lag(binding, policy);
-	sv_auto_buffer fields = {0};
-	sv_json_each(field, lag)
-		if (!is_older_than_field(binding, policy, json_string_value(field)))
-			sv_buffer_join(&fields, ", ", json_string_value(field));
-	return fields.length
-		       ? sv_format("the binding does not have the %s of %s yet", fields.data, name)
+	json_auto_t *defaulted = with_defaults(binding, policy);
+	json_auto_t *lag = sv_binding_lag(defaulted, policy);
+	sv_auto_free char *fields = sv_json_join(lag, ", ");
+	return *fields ? sv_format("the binding does not have the %s of %s yet", fields, name)
 		       : NULL;
+}
+
+/* Whether the controller preempts cannot be read, so it gets a minute to do so. */
+static json_t *await_preemption(const struct sv_health_facts *facts,
+				const struct sv_binding_evidence *evidence,
+				struct sv_health *health)
+{
+	const json_t *preemptor =
+		evidence->outline ? sv_claim_decide(evidence->policies, evidence->outline).preemptor
+				  : NULL;
+	if (!preemptor)
+		return NULL;
+	sv_auto_free char *name = sv_ref_describe(sv_ref_of(preemptor));
+	if (!sv_edit_is_fresh(facts, sv_integer_at(preemptor, "editedAt"))) {
+		sv_health_note(
+			health,
+			"%s has not taken it over, which needs the feature gate PolicyPreemption",
+			name);
+		return NULL;
+	}
+	sv_auto_free char *lack = sv_format(
+		"%s is about to take it over, if Karmada has the feature gate PolicyPreemption",
+		name);
+	return await_controller(facts, evidence, preemptor, lack, health);
 }
 
 static enum sv_activation judge_claimed(const struct sv_health_facts *facts,
@@ -147,9 +206,13 @@ static enum sv_activation judge_claimed(const struct sv_health_facts *facts,
 	bool lazy = sv_policy_is_lazy(policy);
 	sv_auto_free char *lack = describe_lack(evidence->binding, policy);
 	json_t *cause = lack ? await_override(evidence, policy, lack, health) : NULL;
+	bool held =
+		sv_at(evidence->binding, "unbound") ? !binds_now(facts, evidence, policy) : lazy;
 	if (lack && !cause)
-		cause = lazy ? hold_lazily(evidence, lack, health)
+		cause = held ? hold_lazily(evidence, lack, health)
 			     : await_controller(facts, evidence, policy, lack, health);
+	if (!cause)
+		cause = await_preemption(facts, evidence, health);
 	if (cause && !sv_at(cause, "command")) {
 		sv_cause_since(cause, sv_integer_at(policy, "editedAt"));
 		sv_suggest_kubectl(cause, "describe", sv_ref_of(policy));

@@ -2,7 +2,6 @@
 #include "karmada/policy/workload.h"
 #include "base/clock.h"
 #include "base/text.h"
-#include "controller/freshness.h"
 #include "desired/pass/disguise.h"
 #include "judge/binding/target.h"
 #include "judge/health/rule.h"
@@ -15,7 +14,7 @@
 static void give_up(const struct sv_binding_target *target, json_t *cause, int64_t failed_at)
 {
 	int64_t asked = sv_target_asked_at(target);
-	if (failed_at >= asked || target->context->facts.now - asked >= SV_SETTLE_SECONDS)
+	if (failed_at >= asked || !sv_edit_is_fresh(&target->context->facts, asked))
 		sv_cause_final(cause);
 }
 
@@ -81,9 +80,9 @@ static json_t *check_counts(const struct sv_binding_target *target)
 		const char *working;
 	} counts[] = {
 		{"Deployment", "updatedReplicas", "availableReplicas"},
-		{"StatefulSet", "updatedReplicas", "readyReplicas"},
+		{"StatefulSet", "replicas", "readyReplicas"},
 		{"ReplicaSet", "replicas", "availableReplicas"},
-		{"DaemonSet", "updatedNumberScheduled", "numberAvailable"},
+		{"DaemonSet", "desiredNumberScheduled", "numberAvailable"},
 	};
 	for (size_t i = 0; i < SV_COUNT(counts); i++) {
 		long long needed = sv_integer_at(target->status, counts[i].needed);

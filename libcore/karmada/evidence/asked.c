@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "fleet/kind_names.h"
+#include "karmada/binding.h"
 #include "karmada/evidence/overrides.h"
 #include "karmada/policy/claim.h"
 
@@ -53,7 +54,7 @@ bool sv_policies_may_concern(const struct sv_selection *selection, const json_t 
 	for (size_t i = 0; i < selection->objects.count; i++)
 		if (sv_ends(policy_kind_peek(&selection->objects.all[i]), "OverridePolicy"))
 			return true;
-	struct sv_ref template = sv_ref_from_json(sv_at(binding, "spec", "resource"));
+	struct sv_ref template = sv_binding_template(binding);
 	sv_json_each(policy, named) {
 		if (!admits(sv_object_namespace(policy), sv_object_namespace(binding)))
 			continue;
@@ -70,8 +71,7 @@ static bool follows_named_policy(struct sv_selection *selection, const json_t *c
 				 const struct sv_binding_evidence *evidence)
 {
 	sv_json_each(dependent, sv_at(evidence->binding, "spec", "requiredBy")) {
-		sv_auto_free char *key = sv_format("%s/%s", sv_text_at(dependent, "namespace"),
-						   sv_text_at(dependent, "name"));
+		sv_auto_free char *key = sv_ref_key(sv_binding_dependent(dependent));
 		if (sv_at(claimed, key))
 			return true;
 	}
@@ -113,16 +113,6 @@ enum sv_asked sv_asked_by_policies(struct sv_selection *selection, const json_t 
 	return meets_named_override(selection, evidence) ? SV_ASKED_BY_OVERRIDE : SV_NOT_ASKED;
 }
 
-/*
- * The controller's flags can exempt whole namespaces and kinds, and cannot be read. So a selector
- * that spans the fleet is held to its word only for what is asked for. A Lazy policy leaves what it
- * selects without a binding on purpose.
- */
-static bool is_binding_expected(const json_t *policy, struct sv_ref selected)
-{
-	return (*selected.namespace || *selected.name) && !sv_policy_is_lazy(policy);
-}
-
 json_t *sv_sought_templates(struct sv_selection *selection, const json_t *policy,
 			    const json_t *selector)
 {
@@ -131,8 +121,7 @@ json_t *sv_sought_templates(struct sv_selection *selection, const json_t *policy
 	if (selection->namespace && !admits(selected.namespace, selection->namespace))
 		return sought;
 	selected.namespace = sv_or(selection->namespace, selected.namespace);
-	if (selection->objects.count ? sv_asks_for_policy(selection, sv_ref_of(policy))
-				     : is_binding_expected(policy, selected))
+	if (!selection->objects.count || sv_asks_for_policy(selection, sv_ref_of(policy)))
 		json_array_append_new(sought, sv_ref_to_json(selected));
 	for (size_t i = 0; i < selection->objects.count; i++) {
 		const struct sv_pattern *pattern = &selection->objects.all[i];
@@ -156,6 +145,16 @@ bool sv_template_is_sought(struct sv_selection *selection, const json_t *policy,
 		sv_json_each(some, sought)
 			if (is_among(template, sv_ref_from_json(some)))
 				return true;
+	}
+	return false;
+}
+
+bool sv_policy_spells_out(const json_t *policy, struct sv_ref template)
+{
+	sv_json_each(selector, sv_at(policy, "spec", "resourceSelectors")) {
+		struct sv_ref some = sv_ref_from_json(selector);
+		if ((*some.namespace || *some.name) && is_among(template, some))
+			return true;
 	}
 	return false;
 }

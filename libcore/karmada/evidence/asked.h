@@ -14,7 +14,7 @@ bool sv_asks_for_policy(struct sv_selection *selection, struct sv_ref policy);
  */
 bool sv_policies_may_concern(const struct sv_selection *selection, const json_t *named,
 			     const json_t *binding);
-/* Afterwards. `claimed` has the "NAMESPACE/NAME" of the bindings that the named policies hold. */
+/* Afterwards. `claimed` has the keys of the bindings that the named policies hold. */
 enum sv_asked sv_asked_by_policies(struct sv_selection *selection, const json_t *claimed,
 				   const struct sv_binding_evidence *evidence);
 
@@ -27,3 +27,5 @@ json_t *sv_sought_templates(struct sv_selection *selection, const json_t *policy
 /* Whether `template` is among those of any of the policy's selectors. */
 bool sv_template_is_sought(struct sv_selection *selection, const json_t *policy,
 			   struct sv_ref template);
+/* Whether one of its selectors for the template gives a name or a namespace. */
+bool sv_policy_spells_out(const json_t *policy, struct sv_ref template);

@@ -8,6 +8,13 @@
 #include "karmada/policy/manifest.h"
 #include "karmada/policy/workload.h"
 
+static json_t *hash_of(const json_t *tree)
+{
+	sv_auto_free char *text = sv_json_dump(tree, SV_JSON_GO);
+	sv_auto_free char *hash = sv_sha256_hex(text, strlen(text));
+	return json_string(hash);
+}
+
 json_t *sv_manifest_hash(const json_t *manifest, bool marks)
 {
 	json_auto_t *pruned = sv_manifest_content(manifest);
@@ -19,14 +26,28 @@ json_t *sv_manifest_hash(const json_t *manifest, bool marks)
 		json_object_set_new(content, "metadata",
 				    json_pack("[O? O?]", sv_at(pruned, "metadata", "labels"),
 					      sv_at(pruned, "metadata", "annotations")));
-	sv_auto_free char *text = sv_json_dump(content, SV_JSON_GO);
-	sv_auto_free char *hash = sv_sha256_hex(text, strlen(text));
-	return json_string(hash);
+	return hash_of(content);
+}
+
+/* Of the labels and annotations that a Work takes from its template. Karmada's own vary. */
+static json_t *marks_hash(const json_t *object)
+{
+	json_auto_t *shell = json_pack("{ss ss s{}}", "kind", sv_object_kind(object), "type",
+				       sv_text_at(object, "type"), "metadata");
+	for (const char *const *field = SV_WORDS("labels", "annotations"); *field; field++) {
+		json_t *kept = sv_json_ensure_object_peek(sv_at(shell, "metadata"), *field);
+		sv_json_each_member(key, value, sv_at(object, "metadata", *field))
+			if (!sv_contains(key, "karmada.io/"))
+				json_object_set(kept, key, value);
+	}
+	json_auto_t *pruned = sv_manifest_content(shell);
+	return hash_of(sv_at(pruned, "metadata"));
 }
 
 /* Takes over `digest`, and gives it back. */
-static json_t *with_content(json_t *digest, const json_t *object)
+static json_t *with_hashes(json_t *digest, const json_t *object)
 {
+	json_object_set_new(digest, "marks", marks_hash(object));
 	if (!sv_at(digest, "generation"))
 		json_object_set_new(digest, "content", sv_manifest_hash(object, false));
 	return digest;
@@ -34,7 +55,7 @@ static json_t *with_content(json_t *digest, const json_t *object)
 
 json_t *sv_template_digest(const json_t *template)
 {
-	return with_content(sv_template_revision(template), template);
+	return with_hashes(sv_template_revision(template), template);
 }
 
 static void add_record(json_t *digest, const char *kind, const char *text)
@@ -46,7 +67,7 @@ static void add_record(json_t *digest, const char *kind, const char *text)
 json_t *sv_work_digest(const json_t *work)
 {
 	const json_t *manifest = json_array_get(sv_at(work, "spec", "workload", "manifests"), 0);
-	json_t *digest = with_content(sv_work_revision(work), manifest);
+	json_t *digest = with_hashes(sv_work_revision(work), manifest);
 	const char *share = sv_workload_share_field_peek(manifest);
 	if (share && sv_at(manifest, "spec", share))
 		json_object_set(digest, "replicas", sv_at(manifest, "spec", share));

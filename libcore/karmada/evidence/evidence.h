@@ -24,17 +24,20 @@ enum sv_asked {
 };
 
 struct sv_binding_evidence {
-	const json_t *binding; /* trimmed. With "unbound", it is one that Karmada has yet to make */
-	const json_t *targets; /* the names of the selected ones */
-	/* By name: a Cluster's metadata and spec, its "ready" condition, and when it was
-	 * "editedAt". */
-	const json_t *members;
+	/*
+	 * Trimmed. With "unbound" it is one that Karmada has yet to make; that may also be "named"
+	 * by an argument, or "maybeSkipped" by a flag of the controller.
+	 */
+	const json_t *binding;
+	const json_t *targets;  /* the names of the selected ones */
+	const json_t *members;  /* sv_member_digest() by name */
 	const json_t *template; /* its digest */
 	const json_t *outline; /* the template with just the metadata by which policies select it */
 	const json_t *whole;   /* the template, if only its content can tell what has arrived */
 	const json_t *works;   /* digests by cluster */
 	const struct sv_policies *policies; /* each says when it was "editedAt" */
 	enum sv_asked asked;
+	bool dependents_at_zero; /* it is required, and only by what is scaled to zero */
 	const struct sv_error *members_unread;
 	const struct sv_error *template_unread;
 	const struct sv_error *works_unread;

@@ -87,8 +87,7 @@ static bool may_be_asked_by_policy(struct sv_plane *plane, const json_t *binding
 {
 	if (!sv_asks_for_policy(plane->selection, sv_claim_recorded(binding)))
 		return sv_policies_may_concern(plane->selection, plane->named, binding);
-	sv_auto_free char *key =
-		sv_format("%s/%s", sv_object_namespace(binding), sv_object_name(binding));
+	sv_auto_free char *key = sv_ref_key(sv_ref_of(binding));
 	json_object_set_new(plane->claimed, key, json_true());
 	return true;
 }
@@ -127,7 +126,11 @@ void sv_plane_take_binding(void *context, json_t *binding)
 {
 	struct sv_plane *plane = context;
 	sv_auto_free char *key = sv_ref_key(sv_ref_of(binding));
-	json_object_set_new(plane->listed, key, json_true());
+	json_object_set_new(plane->listed, key,
+			    json_boolean(sv_binding_is_scaled_to_zero(binding)));
+	if (*sv_object_namespace(binding))
+		json_object_set_new(plane->bound_namespaces, sv_object_namespace(binding),
+				    json_true());
 	if (!may_be_selected(plane, binding) || !sv_selects_shard(plane->selection, key)) {
 		plane->changed |= json_object_get(plane->bindings, key) != NULL;
 		return;
@@ -162,6 +165,14 @@ bool sv_plane_has_binding(const struct sv_plane *plane, struct sv_ref template)
 	return json_object_get(plane->listed, key);
 }
 
+/* The controller's flags can exempt whole namespaces and kinds, and cannot be read. */
+static bool may_be_skipped(const struct sv_plane *plane, const json_t *policy,
+			   struct sv_ref template)
+{
+	return !plane->selection->namespace && !sv_policy_spells_out(policy, template) &&
+	       !sv_at(plane->bound_namespaces, template.namespace);
+}
+
 void sv_plane_take_unbound(void *context, json_t *template)
 {
 	struct sv_plane *plane = context;
@@ -181,6 +192,9 @@ void sv_plane_take_unbound(void *context, json_t *template)
 		     sv_asks_for_policy(plane->selection, sv_ref_of(policy));
 	if (!asked || !sv_selects_shard(plane->selection, key))
 		return;
+	json_object_set_new(binding, "named", json_boolean(plane->selection->objects.count));
+	json_object_set_new(binding, "maybeSkipped",
+			    json_boolean(may_be_skipped(plane, policy, ref)));
 	keep(plane, plane->bindings, key, sv_digest_pack(binding));
 	keep(plane, plane->templates, template_key, sv_template_digest(template));
 }

@@ -7,6 +7,7 @@
 #include "karmada/evidence/asked.h"
 #include "karmada/evidence/intake.h"
 #include "karmada/evidence/overrides.h"
+#include "karmada/evidence/revision.h"
 #include "karmada/evidence/visit.h"
 #include "karmada/evidence/wishes.h"
 
@@ -51,6 +52,18 @@ static void add_named_binding_lists(struct sv_plane *plane, const struct sv_kind
 	}
 }
 
+/* Only the bindings that require it can say why a dependency goes nowhere. */
+static bool has_idle_dependency(const struct sv_plane *plane)
+{
+	sv_json_each_member(key, packed, plane->bindings) {
+		json_auto_t *binding = sv_digest_unpack(packed);
+		json_auto_t *targets = sv_binding_targets(binding);
+		if (sv_at(binding, "spec", "requiredBy") && !json_array_size(targets))
+			return true;
+	}
+	return false;
+}
+
 /* A binding's name follows from KIND/NAME, so the others need not be read. */
 static bool read_named_bindings(struct sv_plane *plane, struct sv_management_cache *cache)
 {
@@ -69,7 +82,7 @@ static bool read_named_bindings(struct sv_plane *plane, struct sv_management_cac
 	for (size_t i = 0; i < patterns->count; i++)
 		add_named_binding_lists(plane, kinds, &patterns->all[i]);
 	sv_api_list(lease.api, plane->lists.all + first, plane->lists.count - first);
-	return !sv_patterns_unmatched_peek(patterns);
+	return !sv_patterns_unmatched_peek(patterns) && !has_idle_dependency(plane);
 }
 
 /* Says whether it read them all, and not only those that arguments name. */
@@ -172,27 +185,6 @@ static void read_revisions(struct sv_plane *plane, struct sv_management_cache *c
 	send_from(plane, cache, first);
 }
 
-struct disputes {
-	struct sv_plane *plane;
-	json_t *wishes;
-};
-
-static void want_if_disputed(void *context, const struct sv_binding_evidence *evidence)
-{
-	const struct disputes *disputes = context;
-	struct sv_ref template = sv_binding_template(evidence->binding);
-	sv_json_each(target, evidence->whole ? NULL : evidence->targets) {
-		sv_auto_override_check check =
-			sv_overrides_check(evidence, json_string_value(target));
-		if (!json_array_size(check.differing))
-			continue;
-		sv_auto_free char *key = sv_ref_key(template);
-		json_object_set_new(disputes->plane->whole, key, json_null());
-		sv_wishes_add(disputes->wishes, template);
-		return;
-	}
-}
-
 static bool knows_of_overrides(const struct sv_plane *plane)
 {
 	sv_json_each_member(id, policy, plane->policies->by_id)
@@ -206,15 +198,63 @@ static bool knows_of_overrides(const struct sv_plane *plane)
 	return false;
 }
 
-/* Reads whole the templates whose Works record other overrides than the policies give. */
-static void read_disputed(struct sv_plane *plane, struct sv_management_cache *cache)
+static bool has_disputed_overrides(const struct sv_binding_evidence *evidence)
+{
+	sv_json_each(target, evidence->targets) {
+		sv_auto_override_check check =
+			sv_overrides_check(evidence, json_string_value(target));
+		if (json_array_size(check.differing))
+			return true;
+	}
+	return false;
+}
+
+/* It has no Work to compare its template with, and `kubectl scale` leaves no time. */
+static bool may_have_been_scaled_up(const struct sv_binding_evidence *evidence)
+{
+	return evidence->template && !json_array_size(evidence->targets) &&
+	       sv_binding_is_scaled_to_zero(evidence->binding) &&
+	       sv_kind_has_pods(sv_binding_template(evidence->binding));
+}
+
+struct second_reading {
+	struct sv_plane *plane;
+	bool overrides; /* there are some, in a policy or on a Work's record */
+	json_t *wishes;
+};
+
+static void want_whole_if_needed(void *context, const struct sv_binding_evidence *evidence)
+{
+	const struct second_reading *reading = context;
+	bool needed = !evidence->whole &&
+		      ((!reading->plane->as_placed && may_have_been_scaled_up(evidence)) ||
+		       (reading->overrides && has_disputed_overrides(evidence)));
+	if (!needed)
+		return;
+	struct sv_ref template = sv_binding_template(evidence->binding);
+	sv_auto_free char *key = sv_ref_key(template);
+	json_object_set_new(reading->plane->whole, key, json_null());
+	sv_wishes_add(reading->wishes, template);
+}
+
+static bool knows_of_zero(const struct sv_plane *plane)
+{
+	sv_json_each_member(key, packed, plane->bindings)
+		if (sv_true_at(plane->listed, key))
+			return true;
+	return false;
+}
+
+static void read_whole_templates(struct sv_plane *plane, struct sv_management_cache *cache)
 {
 	json_auto_t *wishes = json_object();
-	if (knows_of_overrides(plane))
-		sv_plane_each(plane, want_if_disputed, &(struct disputes){plane, wishes});
+	struct second_reading reading = {plane, knows_of_overrides(plane), wishes};
+	if (reading.overrides || knows_of_zero(plane))
+		sv_plane_each(plane, want_whole_if_needed, &reading);
 	size_t first = plane->lists.count;
 	sv_json_each_member(kind, wish, wishes)
 		add_template_lists(plane, wish, sv_plane_take_template);
+	plane->whole_lists = run_from(plane, first);
 	send_from(plane, cache, first);
 }
 
@@ -256,6 +296,7 @@ static struct sv_plane *load(struct sv_management_cache *cache, struct sv_select
 		.secrets = secrets,
 		.members = json_object(),
 		.policies = sv_alloc(1, sizeof(struct sv_policies)),
+		.bound_namespaces = json_object(),
 		.named = json_array(),
 		.claimed = json_object(),
 		.bindings = json_object(),
@@ -274,7 +315,7 @@ static struct sv_plane *load(struct sv_management_cache *cache, struct sv_select
 	if (plane->installed) {
 		bool all = read_bindings(plane, cache);
 		read_revisions(plane, cache, all && !as_placed);
-		read_disputed(plane, cache);
+		read_whole_templates(plane, cache);
 	}
 	plane->changed = false;
 	return plane;
@@ -300,6 +341,7 @@ void sv_plane_free(struct sv_plane *plane)
 	sv_policies_clear(plane->policies);
 	free(plane->policies);
 	json_decref(plane->members);
+	json_decref(plane->bound_namespaces);
 	json_decref(plane->named);
 	json_decref(plane->claimed);
 	json_decref(plane->bindings);

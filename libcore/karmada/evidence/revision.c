@@ -28,12 +28,16 @@ static int64_t last_edit(const json_t *template)
 	return latest;
 }
 
-static int64_t false_since(const json_t *work, const char *type)
+/* NULL unless that condition is False. */
+static const json_t *denial_peek(const json_t *work, const char *type)
 {
 	const json_t *condition = sv_object_condition_peek(work, type);
-	return sv_equal(sv_text_at(condition, "status"), "False")
-		       ? sv_time_of(sv_text_at(condition, "lastTransitionTime"))
-		       : 0;
+	return sv_equal(sv_text_at(condition, "status"), "False") ? condition : NULL;
+}
+
+static int64_t false_since(const json_t *work, const char *type)
+{
+	return sv_time_of(sv_text_at(denial_peek(work, type), "lastTransitionTime"));
 }
 
 json_t *sv_digest_pack(const json_t *tree)
@@ -55,9 +59,10 @@ json_t *sv_template_revision(const json_t *template)
 	json_t *digest = json_object();
 	set_known(digest, "generation", sv_integer_at(template, "metadata", "generation"));
 	sv_json_set_text(digest, "uid", sv_text_at(template, "metadata", "uid"));
-	json_auto_t *marks = json_pack("{sO* so}", "labels", sv_at(template, "metadata", "labels"),
-				       "annotations", sv_claim_stamps(template));
-	json_object_set_new(digest, "marks", sv_digest_pack(marks));
+	json_auto_t *outline =
+		json_pack("{sO* so}", "labels", sv_at(template, "metadata", "labels"),
+			  "annotations", sv_claim_stamps(template));
+	json_object_set_new(digest, "outline", sv_digest_pack(outline));
 	set_known(digest, "editedAt", last_edit(template));
 	set_known(digest, "writtenAt", sv_object_writes(template).edit);
 	set_known(digest, "deletedAt",
@@ -69,7 +74,7 @@ json_t *sv_template_revision(const json_t *template)
 
 json_t *sv_template_outline(struct sv_ref template, const json_t *digest)
 {
-	json_t *metadata = sv_digest_unpack(sv_at(digest, "marks"));
+	json_t *metadata = sv_digest_unpack(sv_at(digest, "outline"));
 	if (!metadata)
 		return NULL;
 	sv_json_set_text(metadata, "namespace", template.namespace);
@@ -111,6 +116,8 @@ json_t *sv_work_revision(const json_t *work)
 	set_known(digest, "reportedAt", writes.status);
 	set_known(digest, "refusedAt", false_since(work, "Applied"));
 	set_known(digest, "suspendedAt", false_since(work, "Dispatching"));
+	if (sv_true_at(work, "spec", "suspendDispatching") || denial_peek(work, "Dispatching"))
+		json_object_set_new(digest, "suspended", json_true());
 	set_known(digest, "reported", sv_status_generation(status));
 	if (sv_kind_is_custom(sv_ref_of(manifest)) && sv_at(manifest, "spec"))
 		json_object_set_new(digest, "spec", sv_digest_pack(sv_at(manifest, "spec")));

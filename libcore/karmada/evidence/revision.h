@@ -15,8 +15,8 @@ json_t *sv_template_revision(const json_t *template);
 json_t *sv_template_outline(struct sv_ref template, const json_t *digest);
 /*
  * Its "name", the template's "generation", the packed "spec" of a custom kind, the member's
- * generation as last "reported", and the times "editedAt", "reportedAt", "refusedAt" and
- * "suspendedAt".
+ * generation as last "reported", whether it is "suspended", and the times "editedAt", "reportedAt",
+ * "refusedAt" and "suspendedAt".
  */
 json_t *sv_work_revision(const json_t *work);
 /* The Cluster's name, labels and spec, its "ready" condition, and when it was "editedAt". */
@@ -29,7 +29,6 @@ bool sv_kind_has_pods(struct sv_ref template);
 /* The generation of the member's copy that a status speaks of, or 0. */
 json_int_t sv_status_generation(const json_t *status);
 
-/* A tree as a JSON string, which is a tenth of its size, and back. Anything else unpacks to NULL.
- */
+/* A tree as a JSON string, a tenth of its size, and back. Anything else unpacks to NULL. */
 json_t *sv_digest_pack(const json_t *tree);
 json_t *sv_digest_unpack(const json_t *text);

@@ -23,6 +23,23 @@ static enum sv_asked why_asked(const struct sv_plane *plane,
 		       : asked;
 }
 
+static bool are_dependents_at_zero(const struct sv_plane *plane, const json_t *binding)
+{
+	const json_t *dependents = sv_at(binding, "spec", "requiredBy");
+	sv_json_each(entry, dependents) {
+		sv_auto_free char *key = sv_ref_key(sv_binding_dependent(entry));
+		if (!sv_true_at(plane->listed, key))
+			return false;
+	}
+	return json_array_size(dependents);
+}
+
+static const struct sv_error *template_error_peek(const struct sv_plane *plane,
+						  struct sv_ref template)
+{
+	return sv_plane_error_peek(plane, sv_wish_lists(sv_wish_peek(plane->wishes, template)));
+}
+
 void sv_plane_each(const struct sv_plane *plane, sv_binding_visitor *visit, void *context)
 {
 	sv_json_each_member(key, packed, plane->bindings) {
@@ -42,12 +59,9 @@ void sv_plane_each(const struct sv_plane *plane, sv_binding_visitor *visit, void
 			.whole = whole,
 			.works = json_object_get(plane->works, key),
 			.policies = plane->policies,
+			.dependents_at_zero = are_dependents_at_zero(plane, binding),
 			.members_unread = sv_plane_error_peek(plane, plane->member_lists),
-			.template_unread =
-				outline ? NULL
-					: sv_plane_error_peek(
-						  plane, sv_wish_lists(sv_wish_peek(plane->wishes,
-										    template))),
+			.template_unread = outline ? NULL : template_error_peek(plane, template),
 			.works_unread = sv_plane_error_peek(plane, plane->work_lists),
 			.propagation_unread = {policy_error_peek(plane, 0),
 					       policy_error_peek(plane, 1)},
