@@ -167,6 +167,11 @@ char *sv_work_namespace(const char *cluster)
 	return sv_format(MEMBER_NAMESPACE_PREFIX "%s", cluster);
 }
 
+const json_t *sv_work_manifest_peek(const json_t *work)
+{
+	return json_array_get(sv_at(work, "spec", "workload", "manifests"), 0);
+}
+
 struct sv_ref sv_work_binding(const json_t *work)
 {
 	const char *name = sv_object_annotation(work, "resourcebinding.karmada.io/name");

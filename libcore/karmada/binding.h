@@ -43,6 +43,8 @@ json_t *sv_claim_stamps(const json_t *object);
 
 /* Where Karmada keeps a member's Works. */
 char *sv_work_namespace(const char *cluster);
+/* Karmada puts one object into a Work. */
+const json_t *sv_work_manifest_peek(const json_t *work);
 /* These two need only a Work's metadata. The name is "" for a Work that has no binding. */
 struct sv_ref sv_work_binding(const json_t *work);
 /* "" outside the namespaces that Karmada keeps for its members. */

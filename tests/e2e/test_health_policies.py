@@ -495,3 +495,12 @@ def test_no_value_of_an_override_is_shown(offline, command, path):
     plane.override(replace(path, "canary-in-policy"), LATELY)
     result = offline.json(command, "--from", plane.save(offline.home / "saved"))
     assert "shop/tune" in result.stdout and "canary" not in result.stdout + result.stderr
+
+
+def test_a_refusal_shows_no_value_that_only_the_work_has(offline):
+    plane = ControlPlane(secret("web", {"key": "value"}))
+    plane.manifest("two")["data"] = secret("web", {"key": "canary-of-override"})["data"]
+    refusal = {"applied": False, "appliedMessage": "denied: canary-of-override is too weak"}
+    plane.binding["status"]["aggregatedStatus"][1] |= refusal
+    (item,) = health(offline, plane).items
+    assert "denied: *** is too weak" in item["message"] and "describe work" not in item["command"]

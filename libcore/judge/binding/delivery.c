@@ -69,12 +69,12 @@ static json_t *check_resumption(const struct sv_binding_target *target)
 	return cause;
 }
 
-/* A refusal can quote a Secret, whose values are known only once it has been read. */
+/* A refusal can quote a Secret, whose values are known only once it and its Works are read. */
 static char *shown_refusal(const struct sv_binding_target *target, const char *message)
 {
 	if (!sv_target_is_kind(target, "", "Secret"))
 		return sv_copy(message);
-	if (target->evidence->template_unread)
+	if (target->evidence->template_unread || target->evidence->works_unread)
 		return sv_copy(
 			"the member refused it; the message may quote the Secret, so is withheld");
 	if (!target->evidence->secrets)

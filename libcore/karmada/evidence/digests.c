@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "doc/managed_fields.h"
+#include "karmada/binding.h"
 #include "karmada/evidence/revision.h"
 #include "karmada/policy/manifest.h"
 #include "karmada/policy/workload.h"
@@ -66,7 +67,7 @@ static void add_record(json_t *digest, const char *kind, const char *text)
 
 json_t *sv_work_digest(const json_t *work)
 {
-	const json_t *manifest = json_array_get(sv_at(work, "spec", "workload", "manifests"), 0);
+	const json_t *manifest = sv_work_manifest_peek(work);
 	json_t *digest = with_hashes(sv_work_revision(work), manifest);
 	const char *share = sv_workload_share_field_peek(manifest);
 	if (share && sv_at(manifest, "spec", share))

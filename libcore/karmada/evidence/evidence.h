@@ -43,7 +43,7 @@ struct sv_binding_evidence {
 	const struct sv_error *works_unread;
 	struct sv_policies_unread propagation_unread;
 	struct sv_policies_unread overrides_unread;
-	struct sv_secrets *secrets; /* of the templates that are Secrets; NULL masks nothing */
+	struct sv_secrets *secrets; /* of the Secrets, and their Works; NULL masks nothing */
 };
 
 /* The first that can hide a policy from what is in `namespace`, or NULL. */

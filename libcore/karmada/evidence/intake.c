@@ -150,6 +150,8 @@ void sv_plane_take_work(void *context, json_t *work)
 	json_t *works = json_object_get(plane->works, key);
 	if (!works || sv_object_is_deleting(work))
 		return;
+	/* An override, or an earlier revision, gives it values that the template does not have. */
+	sv_secrets_add_object(plane->secrets, sv_work_manifest_peek(work));
 	json_t *digest = sv_work_digest(work);
 	/* Most members get the same spec, which is then kept once. */
 	json_t *spec = sv_at(json_object_iter_value(json_object_iter(works)), "spec");

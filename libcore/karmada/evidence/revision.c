@@ -104,7 +104,7 @@ json_int_t sv_status_generation(const json_t *status)
 
 json_t *sv_work_revision(const json_t *work)
 {
-	const json_t *manifest = json_array_get(sv_at(work, "spec", "workload", "manifests"), 0);
+	const json_t *manifest = sv_work_manifest_peek(work);
 	const char *generation = sv_object_annotation(manifest, SV_TEMPLATE_GENERATION_STAMP);
 	json_t *digest = json_object();
 	set_known(digest, "generation", strtoll(generation, NULL, 10));
