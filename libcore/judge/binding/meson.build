@@ -3,6 +3,7 @@ core_sources += files(
   'delivery.c',
   'gaps.c',
   'policy.c',
+  'revision.c',
   'target.c',
   'workload.c',
 )

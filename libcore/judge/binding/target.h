@@ -5,6 +5,12 @@
 #include "judge/binding/policy.h"
 #include "karmada/evidence/overrides.h"
 
+#define SV_CHECK_CONTROLLER                                                                        \
+	"if this lasts, see the binding's events, and check karmada-controller-manager"
+#define SV_CHECK_EXECUTOR                                                                          \
+	"if this lasts, check karmada-controller-manager or, in pull mode, the member's "          \
+	"karmada-agent"
+
 /* What the verdicts on all bindings share. */
 struct sv_binding_context {
 	struct sv_health_facts facts;
@@ -39,5 +45,8 @@ json_t *sv_target_blame_peek(const struct sv_binding_target *target, enum sv_ver
 /* Each adds at most one cause, and gives it. */
 /* delivery.c: whether the member is alive, and has been given all that it should have. */
 json_t *sv_target_check_delivery(const struct sv_binding_target *target);
-/* workload.c: whether that works. */
+/* revision.c: the part of that which is about the template. */
+json_t *sv_target_check_revision(const struct sv_binding_target *target,
+				 const struct sv_override_check *overrides);
+/* workload.c: whether what it was given works. */
 json_t *sv_target_check_workload(const struct sv_binding_target *target);

@@ -90,6 +90,14 @@ json_t *sv_overrides_recorded(const struct sv_binding_evidence *evidence, const 
 	return references;
 }
 
+bool sv_overrides_mention(const json_t *work, const char *word)
+{
+	sv_json_each_member(kind, record, sv_at(work, "overrides"))
+		if (sv_contains(json_string_value(record), word))
+			return true;
+	return false;
+}
+
 /* Policies on record, when none of their kind applies any more, go to `outlived`. */
 static void compare_records(const struct sv_binding_evidence *evidence, const char *member,
 			    struct sv_override_check *check, json_t *outlived)

@@ -11,6 +11,9 @@
 
 /* The references of the policies that the member's Work records. */
 json_t *sv_overrides_recorded(const struct sv_binding_evidence *evidence, const char *member);
+/* Whether a rule on the record in a Work's digest has this word, in a path, a value or its own
+ * name. */
+bool sv_overrides_mention(const json_t *work, const char *word);
 
 enum sv_override_state {
 	SV_OVERRIDES_ARRIVED,
