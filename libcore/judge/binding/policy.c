@@ -34,8 +34,7 @@ bool sv_edit_is_fresh(const struct sv_health_facts *facts, int64_t edited_at)
 	return facts->now - edited_at < SV_SETTLE_SECONDS;
 }
 
-/* A Lazy policy binds only what is made or edited after it. Within one second, that may be either.
- */
+/* A Lazy policy binds only what is made or edited after it. A tie may be either. */
 static bool binds_now(const struct sv_health_facts *facts,
 		      const struct sv_binding_evidence *evidence, const json_t *policy)
 {

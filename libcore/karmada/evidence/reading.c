@@ -237,7 +237,7 @@ static void want_whole_if_needed(void *context, const struct sv_binding_evidence
 	sv_wishes_add(reading->wishes, template);
 }
 
-static bool knows_of_zero(const struct sv_plane *plane)
+static bool has_any_at_zero(const struct sv_plane *plane)
 {
 	sv_json_each_member(key, packed, plane->bindings)
 		if (sv_true_at(plane->listed, key))
@@ -249,7 +249,7 @@ static void read_whole_templates(struct sv_plane *plane, struct sv_management_ca
 {
 	json_auto_t *wishes = json_object();
 	struct second_reading reading = {plane, knows_of_overrides(plane), wishes};
-	if (reading.overrides || knows_of_zero(plane))
+	if (reading.overrides || has_any_at_zero(plane))
 		sv_plane_each(plane, want_whole_if_needed, &reading);
 	size_t first = plane->lists.count;
 	sv_json_each_member(kind, wish, wishes)
