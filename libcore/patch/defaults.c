@@ -41,6 +41,8 @@ static const struct {
 	{"Service", "/spec/internalTrafficPolicy", "\"Cluster\""},
 	{"Job", "/spec/completionMode", "\"NonIndexed\""},
 	{"Job", "/spec/parallelism", "1"},
+	{"Job", "/spec/backoffLimit", "6"},
+	{"Job", "/spec/suspend", "false"},
 	{"PriorityClass", "/preemptionPolicy", "\"PreemptLowerPriority\""},
 	{"StorageClass", "/reclaimPolicy", "\"Delete\""},
 	{"StorageClass", "/volumeBindingMode", "\"Immediate\""},
@@ -106,34 +108,35 @@ json_t *sv_default_at(const json_t *object, const char *pointer)
 }
 
 /* Of the object at `place`, if there is one. */
-static void fill(json_t *object, const char *place, const char *const *keys)
+static void fill(json_t *object, const json_t *live, const char *place, const char *const *keys)
 {
 	json_t *holder = sv_pointer_peek(object, place);
+	const json_t *stored = sv_pointer_peek(live, place);
 	for (; *keys && json_is_object(holder); keys++) {
 		sv_auto_free char *pointer = sv_format("%s/%s", place, *keys);
-		if (!sv_at(holder, *keys))
+		if (!sv_at(holder, *keys) && (!stored || sv_at(stored, *keys)))
 			json_object_set_new(holder, *keys, sv_default_at(object, pointer));
 	}
 }
 
-static void fill_containers(json_t *object, const char *pod, const char *list)
+static void fill_containers(json_t *object, const json_t *live, const char *pod, const char *list)
 {
 	for (size_t i = 0; i < json_array_size(sv_at(sv_pointer_peek(object, pod), list)); i++) {
 		sv_auto_free char *container = sv_format("%s/%s/%zu", pod, list, i);
-		fill(object, container,
+		fill(object, live, container,
 		     SV_WORDS("imagePullPolicy", "resources", "terminationMessagePath",
 			      "terminationMessagePolicy"));
 		for (const char *const *kind = SV_WORDS("liveness", "readiness", "startup"); *kind;
 		     kind++) {
 			sv_auto_free char *probe = sv_format("%s/%sProbe", container, *kind);
-			fill(object, probe,
+			fill(object, live, probe,
 			     SV_WORDS("failureThreshold", "periodSeconds", "successThreshold",
 				      "timeoutSeconds"));
 		}
 	}
 }
 
-void sv_defaults_fill(json_t *object)
+void sv_defaults_fill(json_t *object, const json_t *live)
 {
 	const char *kind = sv_object_kind(object);
 	for (size_t i = 0; i < SV_COUNT(defaults); i++) {
@@ -141,17 +144,17 @@ void sv_defaults_fill(json_t *object)
 		if (!sv_equal(defaults[i].kind, kind) || strchr(pointer, '*'))
 			continue;
 		sv_auto_free char *place = sv_copy_bytes(pointer, (size_t)(last - pointer));
-		fill(object, place, SV_WORDS(last + 1));
+		fill(object, live, place, SV_WORDS(last + 1));
 	}
 	if (sv_one_of(kind, "Deployment", "StatefulSet", "DaemonSet"))
-		fill(object, "/spec", SV_WORDS("revisionHistoryLimit"));
+		fill(object, live, "/spec", SV_WORDS("revisionHistoryLimit"));
 	const char *pod = sv_equal(kind, "CronJob") ? "/spec/jobTemplate/spec/template/spec"
 						    : "/spec/template/spec";
-	fill(object, pod,
+	fill(object, live, pod,
 	     SV_WORDS("dnsPolicy", "restartPolicy", "schedulerName", "securityContext",
 		      "terminationGracePeriodSeconds"));
-	fill_containers(object, pod, "initContainers");
-	fill_containers(object, pod, "containers");
+	fill_containers(object, live, pod, "initContainers");
+	fill_containers(object, live, pod, "containers");
 }
 
 static void default_ports(json_t *after, const json_t *live, const char *pointer)
@@ -163,7 +166,7 @@ static void default_ports(json_t *after, const json_t *live, const char *pointer
 		if (sv_json_equal(port, json_array_get(live_ports, i)))
 			continue;
 		sv_auto_free char *place = sv_format("%s/%zu", pointer, i);
-		fill(after, place, SV_WORDS("protocol", "targetPort"));
+		fill(after, NULL, place, SV_WORDS("protocol", "targetPort"));
 	}
 }
 

@@ -5,16 +5,26 @@
 #include "diff/subjects.h"
 #include "print/alike.h"
 
+static void add_note(json_t *notes, json_t *item, const char *text)
+{
+	json_t *note = json_copy(item);
+	sv_json_set_text(note, "message", text);
+	json_array_append_new(notes, note);
+}
+
 /* A copy of an item for each of its notes, which is the copy's message. */
 static json_t *notes_of(const json_t *items)
 {
 	json_t *notes = json_array();
 	sv_json_each(item, items) {
-		sv_json_each(text, sv_at(item, "notes")) {
-			json_t *note = json_copy(item);
-			json_object_set(note, "message", text);
-			json_array_append_new(notes, note);
-		}
+		sv_json_each(text, sv_at(item, "notes"))
+			add_note(notes, item, sv_json_text_peek(text));
+		/* The message of an override that fails names it already. */
+		if (!sv_at(item, "overrides") || sv_at(item, "message"))
+			continue;
+		sv_auto_free char *policies = sv_json_join(sv_at(item, "overrides"), ", then ");
+		sv_auto_free char *text = sv_format("overridden by %s", policies);
+		add_note(notes, item, text);
 	}
 	return notes;
 }

@@ -4,11 +4,21 @@
 #include "print/report.h"
 #include "print/table.h"
 
+static const char *owner_heading_peek(const json_t *report)
+{
+	sv_json_each(item, sv_at(report, "items"))
+		if (sv_at(item, "profile") && !sv_equal(sv_text_at(item, "clusterType"), "Karmada"))
+			return "PROFILE";
+	return sv_json_find_peek(sv_at(report, "items"), "clusterType", "Karmada") ? "POLICY"
+										   : "PROFILE";
+}
+
 void diff_print_stat(struct cli_out *out, const json_t *report)
 {
 	sv_auto_folds folds = diff_fold_clusters(report);
-	sv_auto_table *table = cli_table_new("ACTION", "OBJECT", "LINES", "PROFILE", "+FEATURE",
-					     "+BASIS", "CLUSTERS");
+	sv_auto_table *table =
+		cli_table_new("ACTION", "OBJECT", "LINES", owner_heading_peek(report), "+FEATURE",
+			      "+BASIS", "CLUSTERS");
 	for (size_t i = 0; i < folds.count; i++) {
 		const json_t *item = folds.all[i].item;
 		const char *action = cli_verdict_peek(item);

@@ -15,6 +15,7 @@ core_sources += files(
   'karmada/karmada.c',
   'karmada/publish.c',
   'karmada/reading.c',
+  'karmada/shortfalls.c',
   'karmada/templates.c',
   'limits.c',
   'masks.c',

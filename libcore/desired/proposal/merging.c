@@ -150,7 +150,7 @@ json_t *sv_merge_applied(const json_t *live, const json_t *object, const json_t 
 	json_t *next = sv_three_way_merge(live, earlier, file);
 	sv_auto_buffer path = {0};
 	keep_stored((struct versions){next, live, earlier}, &path);
-	sv_defaults_fill(next);
+	sv_defaults_fill(next, live);
 	sv_default_new_ports(next, live);
 	return next;
 }

@@ -243,7 +243,7 @@ static json_t *result_of(const json_t *live, const json_t *object, const json_t 
 	json_t *result = live ? sv_proposal_apply(live, object) : json_deep_copy(object);
 	if (!live) {
 		json_object_del(sv_at(result, "metadata"), "uid");
-		sv_defaults_fill(result);
+		sv_defaults_fill(result, NULL);
 		sv_default_new_ports(result, NULL);
 	}
 	/* The base tells what is withdrawn, even if the live object keeps no record. */

@@ -79,6 +79,12 @@ static SV_PRINTF(2) void note(struct sv_member_step *step, const char *format, .
 	sv_json_add_unique(step->notes, text);
 }
 
+static void hold_for(struct sv_member_step *step, const char *why)
+{
+	step->held = true;
+	note(step, "%s", why);
+}
+
 static bool is_rewritten(const struct view *view)
 {
 	return view->after->overridden_anew || view->before->template != view->after->template;
@@ -97,7 +103,7 @@ static void judge_failure(struct sv_member_step *step, const struct view *view)
 	if (failure->code == SV_NOT_IN_SNAPSHOT) {
 		sv_error_copy(&step->doubt, failure);
 	} else if (old) {
-		sv_error_set(&step->doubt, SV_REJECTED,
+		sv_error_set(&step->doubt, SV_RENDER_FAILED,
 			     "an override fails without the proposal too: %s", failure->text);
 	} else {
 		step->action = SV_WOULD_FAIL;
@@ -116,9 +122,12 @@ static void judge_loss(struct sv_member_step *step, const struct view *view)
 		policy = sv_policies_peek(&view->pair->after.premises.inputs->policies,
 					  sv_ref_of(sv_destiny_policy_peek(view->before)));
 	bool preserves = sv_true_at(policy, "spec", "preserveResourcesOnDeletion");
-	step->keeps_copy = sv_true_at(step->work, "preserved") && (!policy || preserves);
-	step->action = step->keeps_copy ? SV_NO_ACTION : SV_WOULD_DELETE;
-	if (!step->keeps_copy && preserves)
+	if (sv_true_at(step->work, "obstructed"))
+		step->stays = "as Karmada never took over what is there";
+	else if (sv_true_at(step->work, "preserved") && (!policy || preserves))
+		step->stays = "no longer managed, by preserveResourcesOnDeletion";
+	step->action = step->stays ? SV_NO_ACTION : SV_WOULD_DELETE;
+	if (!step->stays && preserves)
 		note(step, "apply preserveResourcesOnDeletion on its own first, if it is to stay");
 }
 
@@ -146,9 +155,26 @@ static void judge_update(struct sv_member_step *step)
 	const json_t *value =
 		change.pointer ? sv_pointer_peek(step->after.manifest, change.pointer) : NULL;
 	bool refused = change.message && sv_true_at(step->work, "dispatched") &&
+		       !sv_true_at(step->work, "obstructed") &&
 		       !sv_equal(sv_json_text_peek(value), SV_UNKNOWN_SHARE);
 	step->action = refused ? SV_WOULD_FAIL : SV_WOULD_UPDATE;
 	step->message = refused ? sv_copy(change.message) : NULL;
+}
+
+static bool is_renamed(const struct sv_member_step *step)
+{
+	const json_t *before = step->before.manifest, *after = step->after.manifest;
+	return !sv_equal(sv_object_name(before), sv_object_name(after)) ||
+	       !sv_equal(sv_object_namespace(before), sv_object_namespace(after));
+}
+
+/* Karmada names a Work after its manifest, and deletes none in a member that is still a target. */
+static void judge_renaming(struct sv_member_step *step)
+{
+	sv_auto_free char *old = sv_ref_describe(sv_ref_of(step->before.manifest));
+	sv_auto_free char *new = sv_ref_describe(sv_ref_of(step->after.manifest));
+	step->action = SV_WOULD_CREATE;
+	note(step, "it arrives as %s; %s stays beside it, and gets no more edits", new, old);
 }
 
 static void judge_manifests(struct sv_member_step *step)
@@ -157,6 +183,8 @@ static void judge_manifests(struct sv_member_step *step)
 	if (!step->work) {
 		if (step->after.presence == SV_DELIVERED)
 			step->action = differs ? SV_WOULD_CREATE : SV_NO_ACTION;
+	} else if (is_renamed(step)) {
+		judge_renaming(step);
 	} else if (differs) {
 		judge_update(step);
 	} else if (!step->undecided) {
@@ -177,6 +205,21 @@ static void judge_resumption(struct sv_member_step *step, const struct view *vie
 		     "dispatch resumes, so all that waited arrives, if anything did; kubectl "
 		     "sveltos drift -c %s --all shows it",
 		     word);
+}
+
+/* The member has an object of that name which is not Karmada's, and whose content is not known. */
+static void judge_obstruction(struct sv_member_step *step)
+{
+	if (!sv_true_at(step->work, "obstructed") ||
+	    (step->action != SV_NO_ACTION && step->action != SV_WOULD_UPDATE))
+		return;
+	if (step->after.overwrites && !step->before.overwrites) {
+		step->action = SV_WOULD_UPDATE;
+		note(step, "Karmada takes over the member's own object, and replaces its content");
+	} else if (!step->after.overwrites && step->action == SV_WOULD_UPDATE) {
+		hold_for(step, "the member has its own object of that name, so only the Work "
+			       "changes; conflictResolution: Overwrite would replace it");
+	}
 }
 
 static struct sv_delivery starting_point(const struct view *view, const json_t *work)
@@ -212,18 +255,13 @@ static void judge(struct sv_member_step *step, const struct view *view)
 		if (!step->unread)
 			judge_manifests(step);
 		judge_resumption(step, view);
+		judge_obstruction(step);
 	}
 }
 
 bool sv_member_step_changes(const struct sv_member_step *step)
 {
 	return step->action != SV_NO_VERDICT && step->action != SV_NO_ACTION;
-}
-
-static void hold_for(struct sv_member_step *step, const char *why)
-{
-	step->held = true;
-	note(step, "%s", why);
 }
 
 static void explain(struct sv_member_step *step, const struct view *view)
@@ -288,8 +326,8 @@ static const char *hold_peek(const struct sv_forecast *forecast, const char *key
 
 static bool says_something(const struct sv_member_step *step)
 {
-	return sv_member_step_changes(step) || step->undecided || step->keeps_copy ||
-	       step->unread || step->doubt.code;
+	return sv_member_step_changes(step) || step->undecided || step->stays || step->unread ||
+	       step->doubt.code;
 }
 
 struct sv_member_step sv_member_step_judge(const struct sv_forecasts *forecasts, const char *key,

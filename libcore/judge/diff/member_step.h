@@ -35,8 +35,8 @@ struct sv_member_step {
 	json_t *notes;
 	bool held;
 	bool secret;
-	bool undecided;  /* the scheduler is yet to say whether the member has it */
-	bool keeps_copy; /* only the Work goes */
+	bool undecided;    /* the scheduler is yet to say whether the member has it */
+	const char *stays; /* why only the Work goes, or NULL */
 	/* Why the step is not known, if either is set. */
 	const json_t *unread; /* a stand-in's SV_UNREAD */
 	struct sv_error doubt;

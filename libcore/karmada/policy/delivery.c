@@ -1,6 +1,8 @@
 #include "karmada/policy/delivery.h"
 
+#include "base/text.h"
 #include "karmada/binding.h"
+#include "karmada/member/stamps.h"
 #include "karmada/policy/claim.h"
 #include "karmada/policy/manifest.h"
 #include "karmada/policy/placement.h"
@@ -9,7 +11,16 @@ struct sv_delivery sv_delivery_recorded(const json_t *record)
 {
 	return (struct sv_delivery){record ? SV_DELIVERED : SV_NOT_DELIVERED,
 				    sv_work_record_manifest(record),
-				    .suspended = sv_true_at(record, "suspended")};
+				    .suspended = sv_true_at(record, "suspended"),
+				    .overwrites = sv_true_at(record, "overwrites")};
+}
+
+/* The template's own word goes before its binding's. */
+static bool overwrites(const struct sv_destiny *destiny)
+{
+	const char *own = sv_object_annotation(destiny->template, SV_CONFLICT_STAMP);
+	return sv_equal(own, "overwrite") ||
+	       (!sv_equal(own, "abort") && sv_binding_overwrites(destiny->binding));
 }
 
 static json_t *predict(const struct sv_forecast *forecast, const struct sv_destiny *destiny,
@@ -45,7 +56,8 @@ struct sv_delivery sv_delivery_forecast(const struct sv_forecast *forecast, cons
 	struct sv_delivery delivery = {sv_at(target, "candidate") ? SV_PERHAPS_DELIVERED
 								  : SV_DELIVERED,
 				       .overrides = json_array(),
-				       .suspended = sv_binding_suspends(destiny->binding, member)};
+				       .suspended = sv_binding_suspends(destiny->binding, member),
+				       .overwrites = overwrites(destiny)};
 	if (destiny->doubt || sv_is_unread(destiny->template))
 		return delivery;
 	sv_auto_error err = {0};

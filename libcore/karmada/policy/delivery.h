@@ -16,6 +16,7 @@ struct sv_delivery {
 	json_t *overrides;       /* the ids of the policies that shape it, or NULL */
 	struct sv_error failure; /* as of sv_overrides_apply(); the Work then stays as it is */
 	bool suspended;
+	bool overwrites; /* it takes over what the member has under that name */
 };
 
 #define sv_auto_delivery sv_auto(sv_delivery_clear) struct sv_delivery

@@ -157,6 +157,8 @@ static void schedule(const struct binder *binder)
 							: sv_at(binding, "spec", "replicas"),
 			    true);
 	destiny->needs_room = result.needs_room;
+	destiny->keeps_shares = result.keeps_shares;
+	destiny->left_out = json_incref(result.left_out);
 	*(result.outcome == SV_SCHEDULE_OPEN ? &destiny->open : &destiny->fault) =
 		sv_copy(result.reason);
 }
@@ -248,6 +250,7 @@ void sv_destiny_free(struct sv_destiny *destiny)
 {
 	json_decref(destiny->binding);
 	json_decref(destiny->targets);
+	json_decref(destiny->left_out);
 	free(destiny->hold);
 	free(destiny->open);
 	free(destiny->fault);

@@ -34,7 +34,9 @@ struct sv_destiny {
 	bool edited;
 	bool overridden_anew; /* an edited override policy selects it, or did */
 	bool frozen;          /* nothing makes Karmada write its Works again */
-	bool needs_room;      /* as in struct sv_schedule */
+	bool needs_room;      /* these three as in struct sv_schedule */
+	bool keeps_shares;
+	json_t *left_out;
 	bool share_in_spec; /* of an interpreted kind: its Works show the share in spec.replicas */
 	/* Sentences, or NULL. */
 	char *hold;  /* what keeps a policy or an edit from arriving */

@@ -4,6 +4,7 @@
 #include "karmada/policy/affinity.h"
 #include "karmada/policy/dependencies.h"
 #include "karmada/policy/interpreters.h"
+#include "karmada/policy/placement.h"
 
 static void release(void *destiny)
 {
@@ -72,6 +73,11 @@ static void take_along(struct sv_destiny *needed, const struct sv_destiny *depen
 	json_array_append_new(
 		sv_json_ensure_array_peek(spec, "requiredBy"),
 		json_pack("{sO*}", "clusters", sv_at(dependent->binding, "spec", "clusters")));
+	/* Without a policy of its own, it overwrites if any of its dependents does. */
+	if (!sv_at(spec, "placement") &&
+	    (!needed->dependent || sv_binding_overwrites(dependent->binding)))
+		sv_json_mirror_member(spec, sv_at(dependent->binding, "spec"),
+				      "conflictResolution");
 	if (!needed->dependent)
 		needed->dependent = dependent;
 	/* Its binding then follows its edits, with a policy or without. */
@@ -124,7 +130,8 @@ struct sv_forecast sv_forecast_make(struct sv_premises premises)
 	}
 	for (size_t i = 0; i < forecast.destinies.count; i++) {
 		struct sv_destiny *destiny = forecast.destinies.values[i];
-		if (sv_true_at(destiny->binding, "spec", "propagateDeps"))
+		if (*sv_object_namespace(destiny->binding) &&
+		    sv_true_at(destiny->binding, "spec", "propagateDeps"))
 			take_dependencies(&forecast, destiny);
 	}
 	for (size_t i = 0; i < forecast.destinies.count; i++) {

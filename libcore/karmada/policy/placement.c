@@ -34,15 +34,20 @@ bool sv_settings_equal(const json_t *left, const json_t *right)
 	return equal;
 }
 
+/* A ClusterResourceBinding keeps the propagateDeps that it was made with, which has no effect. */
+static bool is_followed(const json_t *binding, const char *field)
+{
+	return *sv_object_namespace(binding) || !sv_equal(field, "propagateDeps");
+}
+
 void sv_binding_follow(json_t *binding, const json_t *policy)
 {
 	const json_t *given = sv_at(policy, "spec");
 	json_t *spec = sv_json_ensure_object_peek(binding, "spec");
 	for (size_t i = 0; i < SV_COUNT(COPIED); i++)
-		sv_json_mirror_member(spec, given, COPIED[i]);
+		if (is_followed(binding, COPIED[i]))
+			sv_json_mirror_member(spec, given, COPIED[i]);
 	sv_json_ensure_object_peek(spec, "placement");
-	if (!*sv_object_namespace(binding))
-		json_object_del(spec, "propagateDeps");
 	/* Its "scheduling" is not the policy's, and stays. */
 	json_t *suspension = sv_json_ensure_object_peek(spec, "suspension");
 	sv_json_mirror_member(suspension, sv_at(given, "suspension"), "dispatching");
@@ -60,7 +65,8 @@ json_t *sv_binding_lag(const json_t *binding, const json_t *policy)
 	json_t *lag = json_array();
 	for (size_t i = 0; i <= SV_COUNT(COPIED); i++) {
 		const char *field = i < SV_COUNT(COPIED) ? COPIED[i] : "suspension";
-		if (!sv_settings_equal(sv_at(binding, "spec", field),
+		if (is_followed(binding, field) &&
+		    !sv_settings_equal(sv_at(binding, "spec", field),
 				       sv_at(followed, "spec", field)))
 			sv_json_add_unique(lag, field);
 	}
@@ -75,4 +81,9 @@ bool sv_binding_suspends(const json_t *binding, const char *member)
 	const json_t *suspension = sv_at(binding, "spec", "suspension");
 	return sv_true_at(suspension, "dispatching") ||
 	       sv_json_has_text(sv_at(suspension, "dispatchingOnClusters", "clusterNames"), member);
+}
+
+bool sv_binding_overwrites(const json_t *binding)
+{
+	return sv_equal(sv_text_at(binding, "spec", "conflictResolution"), "Overwrite");
 }

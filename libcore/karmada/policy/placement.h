@@ -15,3 +15,5 @@ json_t *sv_binding_lag(const json_t *binding, const json_t *policy);
 bool sv_settings_equal(const json_t *left, const json_t *right);
 /* Whether the binding's Work for this member is kept from being applied. */
 bool sv_binding_suspends(const json_t *binding, const char *member);
+/* Whether it takes over an object of the same name that a member has from elsewhere. */
+bool sv_binding_overwrites(const json_t *binding);

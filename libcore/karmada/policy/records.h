@@ -11,7 +11,11 @@ struct sv_karmada_records {
 	json_t *interpreters; /* as sv_kind_is_interpreted() takes them */
 };
 
-/* What is needed of a Work. The manifest is kept as text, which is a tenth of the size. */
+/*
+ * What is needed of a Work: "createdAt"; whether it is "suspended", "preserved", was ever
+ * "dispatched", "overwrites", or is "obstructed" by an object that is not Karmada's; and the
+ * manifest, as text, which is a tenth of the size.
+ */
 json_t *sv_work_record(const json_t *work);
 /* Its sv_manifest_content(). NULL for NULL. */
 json_t *sv_work_record_manifest(const json_t *record);

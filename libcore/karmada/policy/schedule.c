@@ -43,6 +43,7 @@ void sv_schedule_clear(struct sv_schedule *schedule)
 {
 	json_decref(schedule->shares);
 	json_decref(schedule->candidates);
+	json_decref(schedule->left_out);
 	free(schedule->reason);
 	*schedule = (struct sv_schedule){0};
 }
@@ -214,9 +215,16 @@ static struct sv_schedule by_capacity(const struct attempt *attempt, const json_
 	json_auto_t *kept = kept_shares(attempt, chosen);
 	if (sum_of(kept) > attempt->replicas)
 		return scaled_down(attempt, kept);
-	if (sum_of(kept) == attempt->replicas)
-		return divided(attempt, kept);
-	json_auto_t *staying = sv_json_sorted_keys(kept);
+	if (sum_of(kept) == attempt->replicas) {
+		struct sv_schedule same = divided(attempt, kept);
+		same.keeps_shares = !attempt->same_placement && json_array_size(chosen) > 1;
+		return same;
+	}
+	/* One that has it with no replicas loses it, unless it now gets some. */
+	json_auto_t *staying = json_array();
+	sv_json_each_member(name, share, kept)
+		if (sv_json_integer(share))
+			json_array_append_new(staying, sv_json_string(name));
 	struct sv_schedule schedule =
 		json_array_size(chosen) == 1
 			? outcome_of(SV_SCHEDULE_DECIDED,
@@ -339,6 +347,18 @@ static struct sv_schedule spread(const struct attempt *attempt, const json_t *el
 		eligible, BY_CAPACITY " picks the members");
 }
 
+static struct sv_schedule place_among(const struct attempt *attempt, const json_t *affinity,
+				      const json_t *eligible)
+{
+	if (sv_at(affinity, "overflowAffinities") &&
+	    sv_binding_divides_by_capacity(attempt->binding) && attempt->replicas)
+		return left_open(json_object(), eligible, BY_CAPACITY " decides what overflows");
+	if (sv_at(attempt->placement, "workloadAffinity"))
+		return left_open(json_object(), eligible,
+				 "workloadAffinity makes it depend on where other workloads are");
+	return is_spread(attempt) ? spread(attempt, eligible) : assign(attempt, eligible);
+}
+
 static struct sv_schedule try_affinity(const struct attempt *attempt, const json_t *affinity)
 {
 	json_auto_t *obstacles = json_array();
@@ -348,13 +368,10 @@ static struct sv_schedule try_affinity(const struct attempt *attempt, const json
 				  json_array_size(obstacles)
 					  ? sv_phrase_some(obstacles, MOST_NAMED, ", ")
 					  : sv_copy("the placement matches no member"));
-	if (sv_at(affinity, "overflowAffinities") &&
-	    sv_binding_divides_by_capacity(attempt->binding) && attempt->replicas)
-		return left_open(json_object(), eligible, BY_CAPACITY " decides what overflows");
-	if (sv_at(attempt->placement, "workloadAffinity"))
-		return left_open(json_object(), eligible,
-				 "workloadAffinity makes it depend on where other workloads are");
-	return is_spread(attempt) ? spread(attempt, eligible) : assign(attempt, eligible);
+	struct sv_schedule schedule = place_among(attempt, affinity, eligible);
+	if (!attempt->same_placement)
+		schedule.left_out = json_incref(obstacles);
+	return schedule;
 }
 
 static bool has_failed(const struct sv_schedule *schedule)

@@ -16,6 +16,9 @@ struct sv_schedule {
 	json_t *candidates; /* the names of those that may get it as well */
 	bool needs_room;    /* nothing moves if the scheduler finds too little capacity for this */
 	char *reason;       /* for people, unless it is decided */
+	/* Where a new placement does less than it asks. */
+	json_t *left_out;  /* sentences on the members that it names in vain, or NULL */
+	bool keeps_shares; /* capacity is to divide the replicas, but all are placed already */
 };
 
 /*

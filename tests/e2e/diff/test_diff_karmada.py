@@ -13,7 +13,10 @@ from support.proposals import changed_lines, propose, topic
 WEB = deployment("web")
 NEWER = deployment("web", image="web:2")
 FLAGS = config_map("flags")
+USER = deployment("web")
+USER["spec"]["template"]["spec"]["volumes"] = [{"name": "v", "configMap": {"name": "flags"}}]
 BOTH = {"one": 2, "two": 2}
+EVEN = {"one": 1, "two": 1}
 WEIGHTED = {"replicaSchedulingType": "Divided", "replicaDivisionPreference": "Weighted"}
 DYNAMIC = {"replicaScheduling": WEIGHTED | {"weightPreference": {"dynamicWeight": "Available"}}}
 IMAGE = "/spec/template/spec/containers/0/image"
@@ -64,6 +67,16 @@ def test_without_files_it_shows_the_works_that_are_behind(plane, diff, preview):
     assert preview([FLAGS, policy(FLAGS, on("one", "two"))]).exit == 0
 
 
+def test_a_default_that_the_server_left_out_is_not_added(plane, preview):
+    def alias(host):
+        spec = {"type": "ExternalName", "externalName": host, "sessionAffinity": "None"}
+        return {**ref("v1", "Service", "db", "shop"), "spec": spec}
+
+    plane.propagate(alias("a.test"), policy(alias(""), on("one")), {"one": 0})
+    (item,) = preview([alias("b.test")]).items
+    assert changed_lines(item) == ["-externalName: a.test", "+externalName: b.test"]
+
+
 def test_members_gain_and_lose_and_count_for_the_limits(plane, preview):
     plane.propagate(WEB, policy(WEB, on("one", "two")), BOTH)
     moved = [policy(WEB, on("two", "three"))]
@@ -89,7 +102,7 @@ def test_static_weights_divide_the_replicas(plane, preview):
 
 
 def test_what_capacity_decides_is_not_guessed(plane, preview):
-    plane.propagate(WEB, policy(WEB, DYNAMIC), {"one": 1, "two": 1})
+    plane.propagate(WEB, policy(WEB, DYNAMIC), EVEN)
     assert changes(preview([NEWER])) == ["Update web one", "Update web two"]
 
     grown = preview([deployment("web", replicas=5)])
@@ -104,6 +117,26 @@ def test_what_capacity_decides_is_not_guessed(plane, preview):
 
     narrowed = preview([policy(WEB, {"spreadConstraints": [{"maxGroups": 1}]})], "--fail-on=Delete")
     assert narrowed.exit == 2 and "one, two may or may not lose it" in narrowed.gaps[0]["message"]
+
+
+def test_a_member_without_replicas_may_lose_it_on_the_way_up(plane, preview):
+    plane.propagate(deployment("web", replicas=0), policy(WEB, DYNAMIC), dict.fromkeys(MEMBERS, 0))
+    result = preview([deployment("web", replicas=1)], "--fail-on=Delete")
+    assert result.exit == 2 and "may or may not lose it" in result.gaps[0]["message"]
+
+
+def test_an_override_that_renames_makes_a_second_object(plane, diff, preview):
+    binding = plane.propagate(FLAGS, policy(FLAGS, on("one")), {"one": 0})
+    renaming = override(FLAGS, "one", "replace", "/metadata/name", "other")
+    result = preview([renaming])
+    assert changes(result) == ["Create flags one"]
+    assert "ConfigMap shop/flags stays beside it" in result.items[0]["notes"][0]
+
+    plane.add(renaming)
+    plane.dispatch(config_map("other"), "one", 0, binding)
+    plane.works["other", "one"]["metadata"]["creationTimestamp"] = "2030-01-01T00:00:00Z"
+    plane.objects.reverse()
+    assert diff().exit == 0
 
 
 def test_a_template_that_fits_nowhere_is_an_error_and_is_lost(plane, preview):
@@ -168,10 +201,87 @@ def test_a_preserved_copy_is_not_deleted(plane, preview):
     assert changes(preview([policy(WEB, on("one"))])) == ["Delete web two"]
 
 
+def refuse(work):
+    """As Karmada does where the member has an object of that name, and not from Karmada."""
+    message = "already exists in the cluster, Karmada will not manage this resource"
+    work["status"]["conditions"][0] |= {"status": "False", "message": message}
+
+
+def test_a_members_own_object_is_left_alone_until_it_is_taken_over(plane, preview):
+    plane.propagate(WEB, policy(WEB, on("one", "two")), BOTH)
+    refuse(plane.works["web", "two"])
+    assert changes(preview([NEWER])) == ["Update web one", "Update web two held"]
+    dropped = preview([policy(WEB, on("one"))])
+    assert changes(dropped) == [] and "it stays in two, as Karmada never" in notes(dropped)
+
+    annotated = deployment("web")
+    annotated["metadata"]["annotations"] = {"work.karmada.io/conflict-resolution": "overwrite"}
+    forcing = policy(WEB, on("one", "two"), conflictResolution="Overwrite")
+    for edit in (forcing, annotated):
+        result = preview([edit])
+        assert changes(result) == ["Update web two"] and "takes over" in result.items[0]["notes"][0]
+    annotated["metadata"]["annotations"]["work.karmada.io/conflict-resolution"] = "abort"
+    assert changes(preview([forcing, annotated])) == []
+
+
+def test_a_dependency_is_taken_over_with_its_workload(plane, preview):
+    plane.propagate(USER, policy(WEB, on("one"), propagateDeps=True), {"one": 2})
+    plane.propagate(FLAGS, None, {"one": 0}, requiredBy=[{"clusters": [{"name": "one"}]}])
+    refuse(plane.works["flags", "one"])
+    forcing = policy(WEB, on("one"), propagateDeps=True, conflictResolution="Overwrite")
+    assert changes(preview([forcing])) == ["Update flags one"]
+
+
+def test_it_says_why_an_edit_does_less_than_it_asks(plane, preview):
+    plane.members["three"]["spec"] = {"taints": [{"key": "repair", "effect": "NoSchedule"}]}
+    plane.propagate(WEB, policy(WEB, on("one", "two") | {"replicaScheduling": WEIGHTED}), EVEN)
+
+    def said(edit):
+        result = preview([edit])
+        assert result.exit == 0
+        return notes(result)
+
+    wider = on(*MEMBERS) | {"replicaScheduling": WEIGHTED}
+    assert "leaves out a member: three has the taint repair" in said(policy(WEB, wider))
+    assert "moves no replica of Deployment shop/web" in said(policy(WEB, DYNAMIC))
+    assert "names tow, but Karmada has no such" in said(override(WEB, "tow", "add", IMAGE, "x"))
+    rival = said(policy(WEB, on("two"), name="rival", priority=9))
+    assert "does not gain Deployment shop/web (of PropagationPolicy/shop/web)" in rival
+    assert "no bearing" not in rival
+
+
+def test_an_evicted_copy_stays_as_it_is_until_its_template_goes(plane, diff, preview):
+    tasks = [{"fromCluster": "two", "purgeMode": "Never"}]
+    by = policy(WEB, on("one", "two"))
+    binding = plane.propagate(WEB, by, {"one": 2}, gracefulEvictionTasks=tasks)
+    plane.dispatch(WEB, "two", 2, binding)
+    assert changes(preview([NEWER])) == ["Update web one"]
+    assert changes(preview([policy(WEB, on("two"))])) == ["Delete web one", "Error web management"]
+    assert changes(diff("--delete=deploy/shop/web")) == ["Delete web one", "Delete web two"]
+
+
+def test_resuming_creates_what_was_never_dispatched(plane, preview):
+    plane.propagate(WEB, policy(WEB, on("one"), suspension={"dispatching": True}), {"one": 2})
+    del plane.works["web", "one"]["status"]
+    assert changes(preview([policy(WEB, on("one"))])) == ["Create web one"]
+
+
+@pytest.mark.parametrize("output", ["wide", "markdown", "github"])
+def test_each_format_names_the_overrides(plane, offline, tmp_path, output):
+    plane.propagate(WEB, policy(WEB, on("one")), {"one": 2})
+    words = ("diff", "-f", "-", "--from", plane.save(tmp_path / "saved"), "-o", output)
+    edit = yaml.dump(override(WEB, "one", "replace", IMAGE, "mirror:1"))
+    assert "overridden by OverridePolicy/shop/local" in offline(*words, stdin=edit).stdout
+
+
+def test_the_table_calls_a_policy_a_policy(plane, offline, tmp_path):
+    plane.propagate(WEB, policy(WEB, on("one")), {"one": 2})
+    words = ("diff", "-f", "-", "--from", plane.save(tmp_path / "saved"), "--stat")
+    assert offline(*words, stdin=yaml.dump(NEWER)).stdout.split()[3] == "POLICY"
+
+
 def test_dependencies_follow_their_workload(plane, diff, preview):
-    user = deployment("web")
-    user["spec"]["template"]["spec"]["volumes"] = [{"name": "v", "configMap": {"name": "flags"}}]
-    plane.propagate(user, policy(WEB, on("one"), propagateDeps=True), {"one": 2})
+    plane.propagate(USER, policy(WEB, on("one"), propagateDeps=True), {"one": 2})
     plane.propagate(FLAGS, None, {"one": 0}, requiredBy=[{"clusters": [{"name": "one"}]}])
     assert diff().exit == 0
 
@@ -197,6 +307,7 @@ def test_overrides_change_one_member_or_fail_there(plane, preview):
     result = preview([NEWER])
     assert changes(result, gaps=1) == ["Update web one"]
     assert "fails without the proposal too" in result.gaps[0]["message"]
+    assert result.gaps[0]["reason"] == "RenderFailed"
     assert changes(preview([policy(WEB, on(*MEMBERS))])) == ["Create web three"]
 
 
@@ -260,7 +371,7 @@ def test_an_interpreted_kind_is_divided_only_where_its_works_show_how(plane, pre
     plane.add({**script, "spec": {"target": target, "customizations": {"replicaResource": {}}}})
     even = on("one", "two") | {"replicaScheduling": WEIGHTED}
     plain, odd = widget("plain", replicas=2), widget("odd", size=2)
-    plane.propagate(plain, policy(plain, even), {"one": 1, "two": 1})
+    plane.propagate(plain, policy(plain, even), EVEN)
     plane.propagate(odd, policy(odd, even), {"one": 0, "two": 0})
 
     result = preview([widget("plain", replicas=4)])

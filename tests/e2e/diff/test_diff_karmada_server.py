@@ -6,7 +6,7 @@ import json
 import pytest
 
 from support import crds
-from support.api import b64, wait_until
+from support.api import b64, ref, wait_until
 from support.objects import config_map, deployment, secret
 from support.plugin import Plugin
 from support.propagation import Plane, on, override, policy
@@ -48,6 +48,14 @@ def test_a_template_gets_the_servers_defaults(karmada, plane, plugin, user, basi
     removed, added = ["-- name: A", '-value: "1"'], ["+ports:", "+- containerPort: 80"]
     assert changed_lines(item) == [*removed, *added, "+protocol: TCP"]
     assert karmada.writes() == []
+
+
+def test_a_node_port_that_is_yet_to_be_drawn_is_not_guessed(plane, plugin):
+    ports = [{"name": "drawn", "port": 80}, {"name": "given", "port": 81, "nodePort": 30081}]
+    door = {**ref("v1", "Service", "door", "shop"), "spec": {"type": "NodePort", "ports": ports}}
+    (item,) = propose(plugin, [door, policy(door, on("one"))], "--full").items
+    assert item["basis"] == "server"
+    assert [line for line in changed_lines(item) if "nodePort" in line] == ["+nodePort: 30081"]
 
 
 def test_what_the_server_refuses_is_an_error(plane, plugin):

@@ -92,3 +92,20 @@
       - {affinityName: second, clusterNames: [bare]}
       - {affinityName: third, clusterNames: [c]}
   gives: [decided, {c: 0}, []]
+- name: a member that it is being evicted from is not eligible
+  spec: {replicas: 1, gracefulEvictionTasks: [{fromCluster: a}], placement: {}}
+  gives: [decided, {b: 1, c: 1}, []]
+- name: a toleration of another effect does not help
+  spec: {placement: {clusterAffinity: {exclude: [a, b]}, clusterTolerations: [{operator: Exists, effect: NoExecute}]}}
+  gives: [decided, {c: 0}, []]
+- name: capacity decides what overflows
+  spec:
+    replicas: 2
+    placement:
+      <<: *dynamic
+      clusterAffinities: &overflowing
+      - {affinityName: first, clusterNames: [a], overflowAffinities: [{affinityName: spare, clusterNames: [c]}]}
+  gives: [open, {}, [a, c]]
+- name: what has no replicas does not overflow
+  spec: {placement: {<<: *dynamic, clusterAffinities: *overflowing}}
+  gives: [decided, {a: 0}, []]

@@ -70,6 +70,14 @@ TEST(a_binding_lags_only_in_what_differs_after_defaults)
 	assert_document(lag, "[placement, suspension]");
 }
 
+TEST(a_cluster_binding_keeps_the_propagate_deps_that_it_was_made_with)
+{
+	json_auto_t *policy = document("{spec: {placement: {}}}");
+	json_auto_t *binding = document("{spec: {placement: {}, propagateDeps: true}}");
+	json_auto_t *lag = sv_binding_lag(binding, policy);
+	assert_document(lag, "[]");
+}
+
 TEST(a_manifest_gets_its_share_and_its_overrides)
 {
 	json_auto_t *cases = table("karmada/manifests.yaml");
@@ -142,6 +150,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_template_is_claimed_by_karmadas_rules),
 		cmocka_unit_test(a_binding_lags_only_in_what_differs_after_defaults),
+		cmocka_unit_test(a_cluster_binding_keeps_the_propagate_deps_that_it_was_made_with),
 		cmocka_unit_test(a_manifest_gets_its_share_and_its_overrides),
 		cmocka_unit_test(an_image_changes_in_one_component),
 		cmocka_unit_test(many_replicas_are_divided_at_once),

@@ -61,8 +61,7 @@ void sv_outlook_note_claims(struct sv_outlook *outlook)
 {
 	const struct sv_forecasts *forecasts = &outlook->forecasts;
 	json_auto_t *moves = json_object();
-	sv_json_each_member(key, name,
-			    outlook->review->changes->all.count ? outlook->names : NULL) {
+	sv_json_each_member(key, name, outlook->names) {
 		mark_inputs_used(outlook, &forecasts->eventually.before, key);
 		mark_inputs_used(outlook, &forecasts->eventually.after, key);
 		add_move(moves, sv_forecast_peek(&forecasts->at_once.before, key),

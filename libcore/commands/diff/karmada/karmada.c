@@ -72,7 +72,10 @@ void sv_karmada_preview(struct sv_review *review, struct sv_change_count *shown,
 	mark_examined(&scan->members, findings);
 	outlook.forecasts = sv_forecasts_make(&outlook.records, &outlook.before, &outlook.after,
 					      scan->options.only_proposed);
-	sv_outlook_note_claims(&outlook);
+	if (review->changes->all.count) {
+		sv_outlook_note_claims(&outlook);
+		sv_outlook_note_shortfalls(&outlook);
+	}
 	sv_json_each_member(key, name, outlook.names)
 		if (!*scan->run->cancelled)
 			sv_outlook_publish(&outlook, key);

@@ -26,6 +26,8 @@ void sv_outlook_read_templates(struct sv_outlook *outlook);
 
 /* Says which templates each policy gains and loses, and marks the changes that have a bearing. */
 void sv_outlook_note_claims(struct sv_outlook *outlook);
+/* Says where a proposed policy does less than it asks. */
+void sv_outlook_note_shortfalls(const struct sv_outlook *outlook);
 /* The items, gaps and notes of one template. */
 void sv_outlook_publish(struct sv_outlook *outlook, const char *key);
 /* `unread` is what a stand-in has under SV_UNREAD. */

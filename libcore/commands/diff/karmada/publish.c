@@ -22,7 +22,7 @@ struct subject {
 	bool fails;       /* one of its items fails the gate */
 	json_t *may_gain; /* the members on which the scheduler is yet to decide */
 	json_t *may_lose;
-	json_t *keepers; /* those that lose the Work, and keep their copy */
+	json_t *keepers; /* by the cause, those that lose the Work and keep the object */
 };
 
 static bool is_in_review(const struct subject *subject)
@@ -127,8 +127,9 @@ static void publish_member(struct subject *subject, const struct sv_cluster *mem
 	if (step.undecided)
 		json_array_append_new(step.work ? subject->may_lose : subject->may_gain,
 				      sv_json_string(member->name));
-	if (step.keeps_copy)
-		json_array_append_new(subject->keepers, sv_json_string(member->name));
+	if (step.stays)
+		json_array_append_new(sv_json_ensure_array_peek(subject->keepers, step.stays),
+				      sv_json_string(member->name));
 	if (subject->selected && unknown)
 		publish_doubt(subject, &step, place);
 	if (subject->selected && step.action != SV_NO_VERDICT)
@@ -189,11 +190,11 @@ static void publish_remarks(struct subject *subject)
 		publish_fault(subject);
 	if (subject->after->unknown_dependencies)
 		remark(subject, true, subject->after->unknown_dependencies);
-	sv_auto_free char *keepers = sv_phrase_some(subject->keepers, MEMBERS_NAMED, ", ");
-	sv_auto_free char *kept = sv_format(
-		"by preserveResourcesOnDeletion it stays in %s, no longer managed", keepers);
-	if (json_array_size(subject->keepers))
-		remark(subject, false, kept);
+	sv_json_each_member(cause, members, subject->keepers) {
+		sv_auto_free char *some = sv_phrase_some(members, MEMBERS_NAMED, ", ");
+		sv_auto_free char *text = sv_format("it stays in %s, %s", some, cause);
+		remark(subject, false, text);
+	}
 }
 
 /* KIND/NAME may also name its policy. */
@@ -219,7 +220,7 @@ void sv_outlook_publish(struct sv_outlook *outlook, const char *key)
 	const struct sv_forecasts *forecasts = &outlook->forecasts;
 	json_auto_t *may_gain = json_array();
 	json_auto_t *may_lose = json_array();
-	json_auto_t *keepers = json_array();
+	json_auto_t *keepers = json_object();
 	struct subject subject = {outlook,
 				  key,
 				  sv_ref_from_json(sv_at(outlook->names, key)),

@@ -48,7 +48,12 @@ static void take_work(void *context, json_t *work)
 		return;
 	sv_auto_free char *key = sv_ref_key(is_namespace ? sv_ref_of(manifest) : binding);
 	json_t *works = is_namespace ? reading->outlook->records.works : reading->works;
-	json_object_set_new(sv_json_ensure_object_peek(works, key), member, sv_work_record(work));
+	json_t *by_member = sv_json_ensure_object_peek(works, key);
+	json_auto_t *record = sv_work_record(work);
+	/* An override that renames the object leaves the earlier Work behind. */
+	if (strcmp(sv_text_at(record, "createdAt"), sv_text_at(by_member, member, "createdAt")) >=
+	    0)
+		json_object_set(by_member, member, record);
 	if (is_namespace)
 		json_object_set_new(reading->outlook->names, key,
 				    sv_ref_to_json(sv_ref_of(manifest)));

@@ -37,15 +37,28 @@ static struct sv_call request(struct trial *trial, const char *key)
 						sv_policy_may_override_secrets(result)};
 }
 
+/* What the server drew for the dry run, it will draw anew. */
+static void forget_drawn(const struct sv_call *call, const json_t *asked)
+{
+	if (call->verb == SV_APPLY)
+		json_object_del(sv_at(call->reply, "metadata"), "uid");
+	if (!sv_object_is(asked, "", "Service"))
+		return;
+	json_t *spec = sv_at(call->reply, "spec");
+	if (!sv_at(asked, "spec", "healthCheckNodePort"))
+		json_object_del(spec, "healthCheckNodePort");
+	for (size_t i = 0; i < json_array_size(sv_at(spec, "ports")); i++)
+		if (!sv_at(json_array_get(sv_at(asked, "spec", "ports"), i), "nodePort"))
+			json_object_del(json_array_get(sv_at(spec, "ports"), i), "nodePort");
+}
+
 static void take_answer(struct trial *trial, const char *key, const struct sv_call *call)
 {
 	sv_auto_free char *group = sv_group_of(call->ref.api_version);
 	sv_auto_free char *what = sv_ref_describe(call->ref);
 	const char *said = sv_call_refusal_peek(call);
 	if (!call->error.code) {
-		/* It will get another. */
-		if (call->verb == SV_APPLY)
-			json_object_del(sv_at(call->reply, "metadata"), "uid");
+		forget_drawn(call, sv_at(trial->results, key));
 		json_object_set(trial->results, key, call->reply);
 		json_object_set_new(sv_at(trial->proposal->entries, key), "tried", json_true());
 	} else if (sv_call_lacks_rights(call)) {
