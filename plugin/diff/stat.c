@@ -6,11 +6,11 @@
 
 static const char *owner_heading_peek(const json_t *report)
 {
-	sv_json_each(item, sv_at(report, "items"))
+	const json_t *items = sv_at(report, "items");
+	sv_json_each(item, items)
 		if (sv_at(item, "profile") && !sv_equal(sv_text_at(item, "clusterType"), "Karmada"))
 			return "PROFILE";
-	return sv_json_find_peek(sv_at(report, "items"), "clusterType", "Karmada") ? "POLICY"
-										   : "PROFILE";
+	return sv_json_find_peek(items, "clusterType", "Karmada") ? "POLICY" : "PROFILE";
 }
 
 void diff_print_stat(struct cli_out *out, const json_t *report)

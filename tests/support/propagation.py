@@ -70,7 +70,8 @@ class Plane:
             self._claim(stored, binding, by, shares)
         for member, share in shares.items():
             self.dispatch(stored, member, share, binding)
-        binding["status"] = {"schedulerObservedGeneration": 1}
+        scheduled = {"type": "Scheduled", "status": "True"}
+        binding["status"] = {"schedulerObservedGeneration": 1, "conditions": [scheduled]}
         return self.add(binding)
 
     def _claim(self, stored: Object, binding: Object, by: Object, shares: dict[str, int]) -> None:

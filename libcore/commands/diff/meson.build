@@ -16,6 +16,7 @@ core_sources += files(
   'karmada/publish.c',
   'karmada/reading.c',
   'karmada/shortfalls.c',
+  'karmada/sides.c',
   'karmada/templates.c',
   'limits.c',
   'masks.c',

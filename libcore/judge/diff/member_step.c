@@ -1,12 +1,11 @@
 #include "judge/diff/member_step.h"
 
 #include "base/text.h"
-#include "doc/masking/embedded.h"
 #include "doc/pointer.h"
-#include "judge/diff/text.h"
 #include "karmada/policy/claim.h"
 #include "karmada/policy/manifest.h"
 #include "patch/immutable.h"
+#include "report/findings.h"
 
 /* One template in one member, by one pair of forecasts. */
 struct view {
@@ -17,51 +16,6 @@ struct view {
 	const struct sv_destiny *before;
 	const struct sv_destiny *after;
 };
-
-static struct sv_forecast_pair pair_of(const struct sv_karmada_records *records,
-				       const struct sv_karmada_inputs *before,
-				       const struct sv_karmada_inputs *after, bool ignores_holds)
-{
-	return (struct sv_forecast_pair){
-		sv_forecast_make((struct sv_premises){records, before, ignores_holds}),
-		sv_forecast_make((struct sv_premises){records, after, ignores_holds})};
-}
-
-struct sv_forecasts sv_forecasts_make(const struct sv_karmada_records *records,
-				      const struct sv_karmada_inputs *before,
-				      const struct sv_karmada_inputs *after, bool only_proposed)
-{
-	return (struct sv_forecasts){pair_of(records, before, after, false),
-				     pair_of(records, before, after, true), only_proposed};
-}
-
-void sv_forecasts_clear(struct sv_forecasts *forecasts)
-{
-	sv_forecast_clear(&forecasts->at_once.before);
-	sv_forecast_clear(&forecasts->at_once.after);
-	sv_forecast_clear(&forecasts->eventually.before);
-	sv_forecast_clear(&forecasts->eventually.after);
-}
-
-static bool pair_differs(const struct sv_forecast_pair *pair, const char *key)
-{
-	const struct sv_destiny *before = sv_forecast_peek(&pair->before, key);
-	const struct sv_destiny *after = sv_forecast_peek(&pair->after, key);
-	return before->template != after->template || after->overridden_anew ||
-	       before->frozen != after->frozen || !sv_json_equal(before->binding, after->binding);
-}
-
-bool sv_forecasts_differ(const struct sv_forecasts *forecasts, const char *key)
-{
-	return pair_differs(&forecasts->at_once, key) || pair_differs(&forecasts->eventually, key);
-}
-
-const char *sv_forecasts_open_peek(const struct sv_forecasts *forecasts, const char *key)
-{
-	const char *open = sv_forecast_peek(&forecasts->at_once.after, key)->open;
-	return sv_or(open, sv_or(sv_forecast_peek(&forecasts->eventually.after, key)->open,
-				 "it goes wherever what needs it is scheduled"));
-}
 
 void sv_member_step_clear(struct sv_member_step *step)
 {
@@ -347,49 +301,4 @@ struct sv_member_step sv_member_step_judge(const struct sv_forecasts *forecasts,
 	sv_member_step_clear(&step);
 	hold_for(&later, hold);
 	return later;
-}
-
-/* Also as a part of another object, or as a manifest in its text. */
-static bool holds_secret(const json_t *value)
-{
-	sv_json_each(item, value)
-		if (holds_secret(item))
-			return true;
-	sv_json_each_member(key, member, value)
-		if (holds_secret(member))
-			return true;
-	sv_auto_free char *masked = NULL;
-	return sv_embedded_is_secret(value) ||
-	       sv_embedded_mask(sv_json_text_peek(value), &masked) != SV_EMBEDS_NOTHING;
-}
-
-static void add_diff(json_t *details, const struct sv_member_step *step, const json_t *before,
-		     const struct sv_options *options)
-{
-	const json_t *after = step->after.manifest;
-	sv_auto_mask mask = {0};
-	if (!options->show_secrets && (step->secret || holds_secret(before) || holds_secret(after)))
-		sv_mask_add_unrendered(&mask, before ? before : after, false, NULL);
-	sv_auto_free char *diff = sv_diff_objects(options, &mask, before, after);
-	sv_json_set_text(details, "diff", diff);
-	if (mask.note)
-		sv_details_note(details, "%s", mask.note);
-}
-
-json_t *sv_member_step_details(const struct sv_member_step *step, const struct sv_options *options)
-{
-	json_t *details = json_object();
-	sv_json_set_text(details, "message", step->message);
-	if (json_array_size(step->after.overrides))
-		json_object_set(details, "overrides", step->after.overrides);
-	if (json_array_size(step->notes))
-		json_object_set_new(details, "notes", json_deep_copy(step->notes));
-	if (step->held)
-		json_object_set_new(details, "held", json_true());
-	const json_t *before = step->action == SV_WOULD_CREATE ? NULL : step->before.manifest;
-	const json_t *after = step->after.manifest;
-	if (sv_member_step_changes(step) && !step->after.failure.code && (before || after) &&
-	    ((before && after) || options->full))
-		add_diff(details, step, before, options);
-	return details;
 }

@@ -2,28 +2,9 @@
 #pragma once
 
 #include "fleet/fleet.h"
+#include "judge/diff/forecasts.h"
 #include "karmada/policy/delivery.h"
 #include "options/verdicts.h"
-
-struct sv_forecast_pair {
-	struct sv_forecast before; /* without the proposal */
-	struct sv_forecast after;
-};
-
-struct sv_forecasts {
-	struct sv_forecast_pair at_once;
-	struct sv_forecast_pair eventually; /* once nothing is held back */
-	bool only_proposed;                 /* otherwise changes start from the Works */
-};
-
-struct sv_forecasts sv_forecasts_make(const struct sv_karmada_records *records,
-				      const struct sv_karmada_inputs *before,
-				      const struct sv_karmada_inputs *after, bool only_proposed);
-void sv_forecasts_clear(struct sv_forecasts *forecasts);
-/* Whether the proposal may change anything for this template. */
-bool sv_forecasts_differ(const struct sv_forecasts *forecasts, const char *key);
-/* What decides the rest of its schedule, or of a dependent's. */
-const char *sv_forecasts_open_peek(const struct sv_forecasts *forecasts, const char *key);
 
 struct sv_member_step {
 	enum sv_verdict action; /* none when it is not known, or there is nothing to speak of */
@@ -47,5 +28,3 @@ struct sv_member_step sv_member_step_judge(const struct sv_forecasts *forecasts,
 void sv_member_step_clear(struct sv_member_step *step);
 /* Whether it has an action other than NoAction. */
 bool sv_member_step_changes(const struct sv_member_step *step);
-/* The keys of its item, masked, but for "basis" and "location". */
-json_t *sv_member_step_details(const struct sv_member_step *step, const struct sv_options *options);

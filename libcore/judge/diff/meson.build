@@ -1,9 +1,11 @@
 core_sources += files(
   'answer.c',
   'chart_notes.c',
+  'forecasts.c',
   'intent.c',
   'item.c',
   'judge.c',
+  'member_item.c',
   'member_step.c',
   'moves.c',
   'plan.c',

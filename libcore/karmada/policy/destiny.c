@@ -19,10 +19,9 @@ struct binder {
 
 json_t *sv_binding_for(const json_t *template)
 {
-	json_t *resource = sv_ref_to_json(sv_ref_of(template));
-	sv_json_copy_member(resource, sv_at(template, "metadata"), "uid");
-	return json_pack("{s{ss} s{so}}", "metadata", "namespace", sv_object_namespace(template),
-			 "spec", "resource", resource);
+	json_t *binding = sv_binding_foreseen(sv_ref_of(template));
+	sv_json_copy_member(sv_at(binding, "spec", "resource"), sv_at(template, "metadata"), "uid");
+	return binding;
 }
 
 static const json_t *earlier_peek(const struct binder *binder, const json_t *policy)
@@ -169,10 +168,7 @@ static bool is_due_for_scheduling(const struct binder *binder)
 	const struct sv_destiny *destiny = binder->destiny;
 	const json_t *recorded = binder->recorded;
 	json_auto_t *lag = sv_binding_lag(recorded, destiny->policy);
-	bool unseen = sv_integer_at(recorded, "status", "schedulerObservedGeneration") <
-		      sv_integer_at(recorded, "metadata", "generation");
-	return json_array_size(lag) || destiny->edited ||
-	       (unseen && !sv_binding_fails_to_schedule(recorded)) ||
+	return json_array_size(lag) || destiny->edited || sv_binding_awaits_scheduler(recorded) ||
 	       sv_integer_at(destiny->binding, "spec", "replicas") !=
 		       sv_integer_at(recorded, "spec", "replicas");
 }

@@ -5,6 +5,7 @@
 #include "commands/diff/review/protect.h"
 #include "commands/diff/review/reach.h"
 #include "doc/prose/phrases.h"
+#include "judge/diff/member_item.h"
 #include "judge/gate/blame.h"
 #include "judge/stale/leftover.h"
 #include "karmada/policy/schedule.h"

@@ -49,7 +49,7 @@ static void find_ungained(const struct sv_outlook *outlook, const struct shortfa
 	}
 }
 
-/* Each note is "POLICY `before` A, B and 3 more`after`". */
+/* A note for each policy, with its texts between `before` and `after`. */
 static void note_each(const struct sv_outlook *outlook, const json_t *by_policy, const char *before,
 		      const char *after)
 {
@@ -61,6 +61,7 @@ static void note_each(const struct sv_outlook *outlook, const json_t *by_policy,
 	}
 }
 
+/* The names in `value`, a part of the policy, that are no member's. */
 static void find_strangers(const struct sv_outlook *outlook, json_t *strangers,
 			   const json_t *policy, const json_t *value)
 {

@@ -1,7 +1,6 @@
-/* Reads the templates that policies and bindings name, and sets the proposal's two sides apart. */
+/* Reads the templates that policies and bindings name. */
 #include "base/text.h"
-#include "commands/diff/karmada/outlook.h"
-#include "judge/stale/leftover.h"
+#include "commands/diff/karmada/sides.h"
 #include "karmada/policy/claim.h"
 #include "karmada/policy/dependencies.h"
 
@@ -10,9 +9,9 @@
 
 struct gathering {
 	struct sv_outlook *outlook;
-	json_t *kinds;  /* by kind_key(): {apiVersion, kind, namespaces: a set, in which "" is all}
-			 */
-	json_t *unread; /* by kind_key(): {reason, message} */
+	/* Both are by kind_key(). */
+	json_t *kinds;  /* {apiVersion, kind, namespaces: a set, in which "" is all} */
+	json_t *unread; /* sv_unread_cause() */
 };
 
 static char *kind_key(struct sv_ref ref)
@@ -49,14 +48,6 @@ static void want_selected(const struct gathering *gathering, const struct sv_pol
 						       sv_ref_from_json(selector));
 }
 
-static void keep(struct sv_karmada_inputs *inputs, const char *key, const json_t *template)
-{
-	if (template && !sv_object_is_deleting(template))
-		json_object_set(inputs->templates, key, (json_t *)template);
-	else
-		json_object_del(inputs->templates, key);
-}
-
 /* Of a kind that policies name in several versions, the one that its binding has. */
 static void take_template(void *context, json_t *template)
 {
@@ -66,8 +57,8 @@ static void take_template(void *context, json_t *template)
 	    !sv_json_equal(sv_at(template, "apiVersion"), sv_at(outlook->names, key, "apiVersion")))
 		return;
 	json_object_del(template, "status");
-	keep(&outlook->before, key, template);
-	keep(&outlook->after, key, template);
+	sv_side_put(&outlook->before, key, template);
+	sv_side_put(&outlook->after, key, template);
 }
 
 void sv_outlook_gap_unread(const struct sv_outlook *outlook, const json_t *unread)
@@ -75,12 +66,6 @@ void sv_outlook_gap_unread(const struct sv_outlook *outlook, const json_t *unrea
 	sv_findings_gap_format(outlook->findings, SV_MANAGEMENT,
 			       sv_code_from_reason(sv_text_at(unread, "reason")), "%s",
 			       sv_text_at(unread, "message"));
-}
-
-static json_t *cause_of(enum sv_code code, const char *message)
-{
-	return json_pack("{ss so}", "reason", sv_code_reason_peek(code), "message",
-			 sv_json_string(message));
 }
 
 static void list_templates(const struct gathering *gathering)
@@ -103,7 +88,7 @@ static void list_templates(const struct gathering *gathering)
 		sv_auto_free char *key = kind_key((struct sv_ref){list->api_version, list->kind});
 		if (list->error.code && !sv_error_is_absence(&list->error))
 			json_object_set_new(gathering->unread, key,
-					    cause_of(list->error.code, list->error.text));
+					    sv_unread_cause(list->error.code, list->error.text));
 	}
 }
 
@@ -111,13 +96,6 @@ static const json_t *unread_peek(const struct gathering *gathering, struct sv_re
 {
 	sv_auto_free char *key = kind_key(ref);
 	return sv_at(gathering->unread, key);
-}
-
-static void take_claim_of_binding(const struct sv_outlook *outlook, const char *key,
-				  json_t *template)
-{
-	struct sv_ref claim = sv_claim_recorded(sv_at(outlook->records.bindings, key));
-	sv_claim_record(template, sv_policies_peek(&outlook->before.policies, claim));
 }
 
 /* For a template that may be there, though it was not read. A Work tells its labels. */
@@ -134,11 +112,11 @@ static void stand_in(const struct gathering *gathering, struct sv_ref ref)
 		json_pack("{ss ss s{ss ss sO*} sO}", "apiVersion", ref.api_version, "kind",
 			  ref.kind, "metadata", "namespace", ref.namespace, "name", ref.name,
 			  "labels", sv_at(manifest, "metadata", "labels"), SV_UNREAD, unread);
-	take_claim_of_binding(outlook, key, template);
-	keep(&outlook->before, key, template);
+	sv_sides_claim_by_binding(outlook, key, template);
+	sv_side_put(&outlook->before, key, template);
 	if (!sv_at(outlook->after.templates, key) &&
 	    !sv_cache_overlays(outlook->scan->access.cache, ref))
-		keep(&outlook->after, key, template);
+		sv_side_put(&outlook->after, key, template);
 }
 
 /* What such a selector finds cannot be told, which matters if the policy is in question. */
@@ -174,97 +152,6 @@ static void make_stand_ins(const struct gathering *gathering)
 		stand_in(gathering, sv_ref_from_json(dependency));
 }
 
-/* The server's version, if the cache has another laid over it: null if there is none. */
-static void note_edit(struct sv_karmada_inputs *inputs, const struct sv_outlook *outlook,
-		      const struct sv_scan *side, struct sv_ref ref)
-{
-	if (!side || !sv_cache_overlays(side->access.cache, ref))
-		return;
-	sv_auto_free char *key = sv_ref_key(ref);
-	sv_auto_error absent = {0};
-	const json_t *stored = sv_cache_get_live_peek(outlook->scan->access.cache, ref, &absent);
-	json_object_set_new(inputs->edited, key, stored ? json_deep_copy(stored) : json_null());
-}
-
-/* The lists have given both sides what the proposal leaves. */
-static void set_policy_apart(struct sv_outlook *outlook, struct sv_ref ref)
-{
-	const json_t *earlier = sv_review_earlier_peek(outlook->review, ref);
-	sv_policies_remove(&outlook->before.policies, ref);
-	if (earlier)
-		sv_policies_add(&outlook->before.policies, earlier);
-}
-
-static void set_template_apart(struct sv_outlook *outlook, struct sv_ref ref)
-{
-	const struct sv_review *review = outlook->review;
-	sv_auto_free char *key = sv_ref_key(ref);
-	json_auto_t *earlier = json_deep_copy(sv_review_earlier_peek(review, ref));
-	json_auto_t *proposed = json_deep_copy(sv_review_proposed_peek(review, ref));
-	/* It is new, or was laid over one that could not be read. */
-	if (proposed && !earlier)
-		take_claim_of_binding(outlook, key, proposed);
-	keep(&outlook->before, key, earlier);
-	keep(&outlook->after, key, proposed);
-}
-
-static void set_apart(struct sv_outlook *outlook, bool policies)
-{
-	const struct sv_map *changes = &outlook->review->changes->all;
-	for (size_t i = 0; i < changes->count; i++) {
-		const struct sv_proposed *proposed = changes->values[i];
-		struct sv_ref ref = sv_ref_from_json(proposed->name);
-		if (proposed->refused || proposed->doubt ||
-		    policies != (sv_policy_role_of(ref) != SV_NO_POLICY))
-			continue;
-		(policies ? set_policy_apart : set_template_apart)(outlook, ref);
-		note_edit(&outlook->before, outlook, outlook->review->baseline, ref);
-		note_edit(&outlook->after, outlook, outlook->scan, ref);
-	}
-}
-
-/* Of an encrypted file, only the metadata is known. */
-static void stand_in_for_encrypted(struct sv_outlook *outlook)
-{
-	const struct sv_changes *changes = outlook->review->changes;
-	sv_json_each(entry, changes->sides.after) {
-		const json_t *object = sv_at(entry, "object");
-		const struct sv_proposed *proposed = sv_proposed_peek(changes, sv_ref_of(object));
-		if (!proposed || !proposed->doubt)
-			continue;
-		sv_auto_free char *key = sv_ref_key(sv_ref_of(object));
-		json_auto_t *template = json_deep_copy(object);
-		json_object_set_new(template, SV_UNREAD, cause_of(SV_UNSUPPORTED, proposed->doubt));
-		take_claim_of_binding(outlook, key, template);
-		keep(&outlook->after, key, template);
-	}
-}
-
-/* What is merged and has not arrived yet is on both sides. */
-static void note_unapplied(struct sv_outlook *outlook)
-{
-	sv_json_each(entry, outlook->review->changes->unapplied) {
-		struct sv_ref ref = sv_ref_of(sv_at(entry, "object"));
-		note_edit(&outlook->before, outlook, outlook->scan, ref);
-		note_edit(&outlook->after, outlook, outlook->scan, ref);
-	}
-}
-
-/* A Namespace takes its objects along, and a CRD those of its kind. */
-static void drop_contents(struct sv_outlook *outlook, const struct sv_proposed *container)
-{
-	struct sv_ref ref = sv_ref_from_json(container->name);
-	const json_t *spec = sv_at(sv_review_earlier_peek(outlook->review, ref), "spec");
-	json_auto_t *keys = sv_json_sorted_keys(outlook->after.templates);
-	sv_json_each(key, keys) {
-		const json_t *template = sv_at(outlook->after.templates, json_string_value(key));
-		if (sv_is_crd(ref) ? sv_object_is(template, sv_text_at(spec, "group"),
-						  sv_text_at(spec, "names", "kind"))
-				   : sv_equal(sv_object_namespace(template), ref.name))
-			json_object_del(outlook->after.templates, json_string_value(key));
-	}
-}
-
 static void add_names(json_t *names, const json_t *templates)
 {
 	sv_json_each_member(key, template, templates)
@@ -276,24 +163,17 @@ void sv_outlook_read_templates(struct sv_outlook *outlook)
 	json_auto_t *kinds = json_object();
 	json_auto_t *unread = json_object();
 	const struct gathering gathering = {outlook, kinds, unread};
-	set_apart(outlook, true);
+	sv_sides_part_policies(outlook);
 	want_selected(&gathering, &outlook->before.policies);
 	want_selected(&gathering, &outlook->after.policies);
 	sv_json_each_member(key, name, outlook->names)
 		want_with_dependencies(&gathering, sv_at(outlook->records.bindings, key),
 				       sv_ref_from_json(name));
 	list_templates(&gathering);
-	set_apart(outlook, false);
-	stand_in_for_encrypted(outlook);
-	note_unapplied(outlook);
+	sv_sides_part_templates(outlook);
 	if (json_object_size(unread))
 		make_stand_ins(&gathering);
-	const struct sv_map *changes = &outlook->review->changes->all;
-	for (size_t i = 0; i < changes->count; i++) {
-		struct sv_proposed *proposed = changes->values[i];
-		if (proposed->deleted && sv_is_container(sv_ref_from_json(proposed->name)))
-			drop_contents(outlook, proposed);
-	}
+	sv_sides_drop_contents(outlook);
 	add_names(outlook->names, outlook->before.templates);
 	add_names(outlook->names, outlook->after.templates);
 }
