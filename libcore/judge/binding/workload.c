@@ -83,6 +83,7 @@ static json_t *check_counts(const struct sv_binding_target *target)
 		{"StatefulSet", "replicas", "readyReplicas"},
 		{"ReplicaSet", "replicas", "availableReplicas"},
 		{"DaemonSet", "desiredNumberScheduled", "numberAvailable"},
+		{"DaemonSet", "updatedNumberScheduled", "numberAvailable"},
 	};
 	for (size_t i = 0; i < SV_COUNT(counts); i++) {
 		long long needed = sv_integer_at(target->status, counts[i].needed);
