@@ -73,11 +73,19 @@ static bool follow_claim(const struct binder *binder)
 		sv_claim_decide(&binder->premises->inputs->policies, destiny->template);
 	sv_auto_free char *holder = sv_policy_id(sv_ref_of(claim.holder));
 	destiny->policy = claim.holder;
-	if (claim.holder && claim.holder != claim.policy && !earlier_peek(binder, claim.holder) &&
+	bool lets_go = claim.holder && claim.holder != claim.policy;
+	if (lets_go && !earlier_peek(binder, claim.holder) &&
 	    hold(binder, sv_format("%s no longer selects the template, but lets go of it only with "
 				   "its own next edit",
 				   holder)))
 		return false;
+	/* If it is applied first, it still finds the template's old labels. */
+	if (lets_go && earlier_peek(binder, claim.holder) && binder->stored &&
+	    sv_policy_selects(claim.holder, binder->stored) &&
+	    hold(binder, sv_format("%s lets go of it at once only if it is applied after the "
+				   "template; otherwise with its own next edit",
+				   holder)))
+		return true;
 	destiny->policy = claim.policy;
 	if (may_preempt(binder, claim) &&
 	    !hold(binder, sv_format("it is taken from %s only if Karmada runs with the feature "

@@ -178,6 +178,22 @@ def test_what_has_to_wait_is_held(plane, preview, spec, cause):
     assert cause in result.items[0]["notes"][0]
 
 
+def test_a_relabelled_template_leaves_an_edited_policy_only_if_it_comes_first(plane, preview):
+    def labelled(tier):
+        return {**WEB, "metadata": {**WEB["metadata"], "labels": {"tier": tier}}}
+
+    def gold(*members):
+        selector = {"apiVersion": "apps/v1", "kind": "Deployment"}
+        selector["labelSelector"] = {"matchLabels": {"tier": "gold"}}
+        return policy(WEB, on(*members), resourceSelectors=[selector])
+
+    plane.propagate(labelled("gold"), gold("one"), {"one": 2})
+    plane.add(policy(WEB, on("two"), name="rest"))
+    result = preview([labelled("tin"), gold("one", "three")])
+    assert changes(result) == ["Create web three", "Create web two held", "Delete web one held"]
+    assert "applied after the template" in result.item("web", cluster="one")["notes"][0]
+
+
 def test_an_edit_of_the_template_brings_what_a_lazy_policy_held_back(plane, diff, preview):
     plane.propagate(WEB, policy(WEB, on("one"), activationPreference="Lazy"), {"one": 2})
     (stored,) = (obj for obj in plane.objects if obj["kind"] == "PropagationPolicy")
