@@ -8,6 +8,8 @@
 #define SV_BINDING_API "work.karmada.io/v1alpha2"
 /* The group prefers v1alpha2, which has no Work. */
 #define SV_WORK_API "work.karmada.io/v1alpha1"
+/* On a template, its Works and their copies: "overwrite" or "abort". */
+#define SV_CONFLICT_STAMP "work.karmada.io/conflict-resolution"
 
 /* The name that Karmada gives the binding of a template. */
 char *sv_binding_name(const char *kind, const char *name);

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "judge/drift/copy.h"
+#include "karmada/binding.h"
 #include "karmada/member/stamps.h"
 #include "karmada/policy/claim.h"
 

@@ -11,7 +11,6 @@
 #define SV_WORK_ID_LABEL "work.karmada.io/permanent-id"
 #define SV_WORK_NAME_STAMP "work.karmada.io/name"
 #define SV_WORK_NAMESPACE_STAMP "work.karmada.io/namespace"
-#define SV_CONFLICT_STAMP "work.karmada.io/conflict-resolution"
 #define SV_SENT_ANNOTATIONS_STAMP "resourcetemplate.karmada.io/managed-annotations"
 #define SV_TEMPLATE_UID_STAMP "resourcetemplate.karmada.io/uid"
 #define SV_TEMPLATE_GENERATION_STAMP "resourcetemplate.karmada.io/generation"

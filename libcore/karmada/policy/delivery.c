@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "karmada/binding.h"
-#include "karmada/member/stamps.h"
 #include "karmada/policy/claim.h"
 #include "karmada/policy/manifest.h"
 #include "karmada/policy/placement.h"

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "doc/json_text.h"
-#include "karmada/member/stamps.h"
+#include "karmada/binding.h"
 #include "karmada/policy/manifest.h"
 
 static void mark_if(json_t *record, const char *key, bool holds)
