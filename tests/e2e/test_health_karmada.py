@@ -222,6 +222,18 @@ def test_wait_outlasts_a_policy_file_and_then_its_arrival(karmada, plugin, home)
         assert waiter.result().exit == 0
 
 
+def test_a_failed_job_does_not_end_a_wait_while_a_policy_edit_is_on_its_way(karmada, plugin):
+    pod = {"spec": {"restartPolicy": "Never", "containers": [{"name": "a", "image": "a:1"}]}}
+    job = Propagation(karmada, ref("batch/v1", "Job", "once", "shop") | {"spec": {"template": pod}})
+    policy = claim(karmada, job)
+    status = karmada.get(job.binding)["status"]
+    status["aggregatedStatus"][0]["status"] = {"conditions": [{"type": "Failed", "status": "True"}]}
+    karmada.set_status(job.binding, status)
+    assert plugin.json("health", "--wait", "--timeout=30s").report["endedEarly"]
+    karmada.patch(policy, {"spec": {"placement": {"clusterAffinity": {"clusterNames": ["two"]}}}})
+    assert plugin.json("health", "--wait", "--timeout=3s").report["timedOut"]
+
+
 def test_wait_wakes_when_an_override_is_withdrawn(karmada, plugin):
     Propagation(karmada, deployment("web"))
     override = ref(POLICY, "OverridePolicy", "tune", "shop")
@@ -242,17 +254,15 @@ def save_without_policies(plugin):
     file.write_text(json.dumps(index))
 
 
-def test_unread_policies_are_unchecked_unless_they_are_asked_about(karmada, plugin, home):
+def test_unread_policies_are_unchecked_unless_awaited_or_asked_about(karmada, plugin):
     claim(karmada, Propagation(karmada, deployment("web")))
     groups = ["work.karmada.io", "cluster.karmada.io", "apps"]
     karmada.grant("tenant", [{"apiGroups": groups, "resources": ["*"], "verbs": ["get", "list"]}])
     save_without_policies(plugin)
-    live = [plugin.json("health", *words, user="tenant") for words in ([], ["--wait"])]
-    for result in (*live, plugin.json("health", "--from=saved")):
+    for result in (plugin.json("health", user="tenant"), plugin.json("health", "--from=saved")):
         assert (result.exit, result.gaps) == (0, [])
         assert len(result.item("web-deployment")["unchecked"]) == 2
-    (home / "web.json").write_text(json.dumps(deployment("web")))
-    for words in (["--wait", "-f", "web.json"], ["pp/web"]):
+    for words in (["--wait", "--timeout=2s"], ["pp/web"]):
         result = plugin.json("health", *words, user="tenant")
         assert result.exit == 2 and {gap["reason"] for gap in result.gaps} == {"Forbidden"}
 

@@ -266,7 +266,8 @@ def test_the_nightly_audit_fails_only_on_news(operator):
 def test_the_other_examples(operator):
     pages = {"README.md": "Commands", "docs/inventory.md": "", "docs/rbac.md": ""}
     for page, heading in pages.items():
-        scripts = blocks(ROOT / page, "sh", heading)
+        on_karmada = blocks(ROOT / page, "sh", "Karmada") if "inventory" in page else []
+        scripts = [s for s in blocks(ROOT / page, "sh", heading) if s not in on_karmada]
         assert scripts and all(operator.run(script)[1] for script in scripts)
 
 

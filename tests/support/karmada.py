@@ -37,7 +37,8 @@ class Propagation:
     def dispatch(self) -> None:
         """Writes the template as it now stands into the Works."""
         live = self.api.get(self.template)
-        manifest = {**live, "metadata": {"name": live["metadata"]["name"]}}
+        kept = {key: value for key, value in live["metadata"].items() if key in ("name", "labels")}
+        manifest = {**live, "metadata": kept}
         if generation := live["metadata"].get("generation"):
             stamp = {"resourcetemplate.karmada.io/generation": str(generation)}
             manifest["metadata"]["annotations"] = stamp

@@ -71,9 +71,8 @@ static void judge_binding(void *context, const struct sv_binding_evidence *evide
 
 static void judge_bindings(struct sv_scan *scan, struct sv_findings *findings)
 {
-	/* A gate on files vouches for all in them, which may be policies or unbound templates. */
-	bool needs_policies =
-		sv_options_have_files(&scan->options) || sv_asks_for_policies(scan->selection);
+	/* A gate vouches for every edit, those of policies too. */
+	bool needs_policies = scan->options.wait || sv_asks_for_policies(scan->selection);
 	sv_plane_report_gaps(scan->karmada, needs_policies, findings);
 	struct judging judging = {{scan, .findings = findings},
 				  {sv_health_facts_of(scan), &scan->run->health_rules}};

@@ -142,10 +142,7 @@ static json_t *await_controller(const struct sv_health_facts *facts,
 			"if this lasts, see the template's events, and check that "
 			"karmada-controller-manager runs%s",
 			unbound ? " and is not set to skip this kind or namespace" : "");
-	/* `describe` prints the token of a service account's Secret. */
-	struct sv_ref template = sv_binding_template(evidence->binding);
-	sv_suggest_kubectl(cause, sv_equal(template.kind, "Secret") ? "events --for" : "describe",
-			   template);
+	sv_suggest_kubectl(cause, "describe", sv_binding_template(evidence->binding));
 	return cause;
 }
 

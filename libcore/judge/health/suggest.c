@@ -28,6 +28,9 @@ static char *namespace_flag(const char *namespace)
 
 void sv_suggest_kubectl(json_t *cause, const char *verb, struct sv_ref ref)
 {
+	/* `describe` prints the token of a service account's Secret. */
+	if (sv_equal(verb, "describe") && sv_equal(ref.kind, "Secret"))
+		verb = "events --for";
 	sv_auto_free char *kind = sv_lower(ref.kind);
 	sv_auto_free char *group = sv_group_of(ref.api_version);
 	sv_auto_free char *object =
