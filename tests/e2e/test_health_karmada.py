@@ -6,7 +6,7 @@ from support import crds
 from support.api import ref, wait_until
 from support.control_plane import CLAIM, replace
 from support.karmada import MEMBERS, Propagation, join
-from support.members import POLICY, Copy, Member
+from support.members import POLICY, Copy, Member, ago
 from support.objects import config_map, deployment, rolled_out, secret
 from support.plugin import Plugin
 from support.proxy import Proxy
@@ -227,7 +227,8 @@ def test_a_failed_job_does_not_end_a_wait_while_a_policy_edit_is_on_its_way(karm
     job = Propagation(karmada, ref("batch/v1", "Job", "once", "shop") | {"spec": {"template": pod}})
     policy = claim(karmada, job)
     status = karmada.get(job.binding)["status"]
-    status["aggregatedStatus"][0]["status"] = {"conditions": [{"type": "Failed", "status": "True"}]}
+    failed = {"type": "Failed", "status": "True", "lastTransitionTime": ago()}
+    status["aggregatedStatus"][0]["status"] = {"conditions": [failed]}
     karmada.set_status(job.binding, status)
     assert plugin.json("health", "--wait", "--timeout=30s").report["endedEarly"]
     karmada.patch(policy, {"spec": {"placement": {"clusterAffinity": {"clusterNames": ["two"]}}}})
