@@ -1,7 +1,7 @@
 #include "commands/inventory/lineage.h"
 
 #include "base/text.h"
-#include "commands/inventory/hunt.h"
+#include "commands/inventory/object_search.h"
 #include "commands/inventory/views.h"
 #include "controller/owner.h"
 #include "controller/stamps.h"
@@ -147,7 +147,8 @@ void sv_lineage_trace(struct sv_lineage *lineage, struct sv_api *api, const json
 	const struct sv_cluster *cluster = lineage->job->cluster;
 	sv_auto_finding finding = {{cluster->id, cluster->type, .object = sv_ref_of(live), local},
 				   .details = json_object()};
-	json_auto_t *top = sv_hunt_owners(lineage->job, api, live, is_deployed, finding.details);
+	json_auto_t *top =
+		sv_object_search_owners(lineage->job, api, live, is_deployed, finding.details);
 	struct sv_stamps stamps = sv_stamps_read(top);
 	sv_auto_free char *owner = sv_stamps_profile_id(&stamps, cluster);
 	if (stamps.mark == SV_MARK_HELM)

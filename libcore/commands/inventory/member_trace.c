@@ -3,7 +3,7 @@
  * The members are searched first, so that only the bindings that they name need be read.
  */
 #include "base/text.h"
-#include "commands/inventory/hunt.h"
+#include "commands/inventory/object_search.h"
 #include "commands/inventory/views.h"
 #include "controller/owner.h"
 #include "judge/binding/gaps.h"
@@ -43,15 +43,16 @@ static void read_stamps(const json_t *top, const char *member, json_t *item)
 static void search_member(struct sv_job *job)
 {
 	json_auto_t *found = json_object();
-	struct sv_hunt hunt = {job, found};
-	sv_hunt_run(&hunt);
-	if (hunt.complete)
+	struct sv_object_search search = {job, found};
+	sv_object_search_run(&search);
+	if (search.complete)
 		sv_job_examined(job);
 	sv_json_each_member(key, live, found) {
 		struct sv_finding finding = {sv_place_cluster(job->cluster),
 					     .details = json_object()};
 		finding.place.object = sv_ref_of(live);
-		json_auto_t *top = sv_hunt_owners(job, hunt.api, live, is_copy, finding.details);
+		json_auto_t *top =
+			sv_object_search_owners(job, search.api, live, is_copy, finding.details);
 		if (top)
 			read_stamps(top, job->cluster->name, finding.details);
 		sv_findings_add(job->findings, finding);

@@ -1,8 +1,8 @@
 core_sources += files(
-  'hunt.c',
   'inventory.c',
   'lineage.c',
   'member_trace.c',
+  'object_search.c',
   'placed.c',
   'recorded.c',
   'trace.c',

@@ -29,8 +29,8 @@ void sv_forecasts_clear(struct sv_forecasts *forecasts)
 
 static bool pair_differs(const struct sv_forecast_pair *pair, const char *key)
 {
-	const struct sv_destiny *before = sv_forecast_peek(&pair->before, key);
-	const struct sv_destiny *after = sv_forecast_peek(&pair->after, key);
+	const struct sv_template_plan *before = sv_forecast_peek(&pair->before, key);
+	const struct sv_template_plan *after = sv_forecast_peek(&pair->after, key);
 	return before->template != after->template || after->overridden_anew ||
 	       before->frozen != after->frozen || !sv_json_equal(before->binding, after->binding);
 }

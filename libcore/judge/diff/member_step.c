@@ -13,8 +13,8 @@ struct view {
 	bool only_proposed;
 	const char *key;
 	const struct sv_cluster *member;
-	const struct sv_destiny *before;
-	const struct sv_destiny *after;
+	const struct sv_template_plan *before;
+	const struct sv_template_plan *after;
 };
 
 void sv_member_step_clear(struct sv_member_step *step)
@@ -71,10 +71,10 @@ static void judge_loss(struct sv_member_step *step, const struct view *view)
 {
 	if (!step->work || step->before.presence == SV_NOT_DELIVERED)
 		return;
-	const json_t *policy = sv_destiny_policy_peek(view->after);
+	const json_t *policy = sv_template_plan_policy_peek(view->after);
 	if (!policy)
 		policy = sv_policies_peek(&view->pair->after.premises.inputs->policies,
-					  sv_ref_of(sv_destiny_policy_peek(view->before)));
+					  sv_ref_of(sv_template_plan_policy_peek(view->before)));
 	bool preserves = sv_true_at(policy, "spec", "preserveResourcesOnDeletion");
 	if (sv_true_at(step->work, "obstructed"))
 		step->stays = "as Karmada never took over what is there";
@@ -221,10 +221,10 @@ bool sv_member_step_changes(const struct sv_member_step *step)
 static void explain(struct sv_member_step *step, const struct view *view)
 {
 	bool loses = step->after.presence == SV_NOT_DELIVERED && !step->after.failure.code;
-	const struct sv_destiny *destiny = view->after;
-	if (loses && !sv_destiny_policy_peek(destiny))
-		destiny = view->before;
-	const json_t *policy = sv_destiny_policy_peek(destiny);
+	const struct sv_template_plan *plan = view->after;
+	if (loses && !sv_template_plan_policy_peek(plan))
+		plan = view->before;
+	const json_t *policy = sv_template_plan_policy_peek(plan);
 	/* Of a template that is gone already, only the binding still tells. */
 	struct sv_ref named =
 		policy ? sv_ref_of(policy)
@@ -233,16 +233,16 @@ static void explain(struct sv_member_step *step, const struct view *view)
 	step->policy = *named.name ? sv_policy_id(named) : NULL;
 	if (!sv_member_step_changes(step))
 		return;
-	if (!destiny->policy && destiny->dependent) {
+	if (!plan->policy && plan->dependent) {
 		sv_auto_free char *dependent =
-			sv_ref_describe(sv_ref_of(destiny->dependent->template));
+			sv_ref_describe(sv_ref_of(plan->dependent->template));
 		note(step, "a dependency of %s", dependent);
 	}
 	if (sv_equal(sv_text_at(step->after.manifest, "spec", "replicas"), SV_UNKNOWN_SHARE) ||
 	    sv_equal(sv_text_at(step->after.manifest, "spec", "parallelism"), SV_UNKNOWN_SHARE))
 		note(step, "its share is unknown, since %s",
-		     sv_or(destiny->open, "its dependents' is"));
-	if (destiny->needs_room)
+		     sv_or(plan->open, "its dependents' is"));
+	if (plan->needs_room)
 		note(step, "no replica moves if the scheduler finds too little capacity");
 	if (step->action == SV_WOULD_FAIL)
 		return;
@@ -274,8 +274,8 @@ static struct sv_member_step step_by(const struct sv_forecasts *forecasts,
 
 static const char *hold_peek(const struct sv_forecast *forecast, const char *key)
 {
-	const struct sv_destiny *destiny = sv_forecast_peek(forecast, key);
-	return destiny->hold || !destiny->dependent ? destiny->hold : destiny->dependent->hold;
+	const struct sv_template_plan *plan = sv_forecast_peek(forecast, key);
+	return plan->hold || !plan->dependent ? plan->hold : plan->dependent->hold;
 }
 
 static bool says_something(const struct sv_member_step *step)

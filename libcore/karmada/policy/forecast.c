@@ -6,21 +6,21 @@
 #include "karmada/policy/interpreters.h"
 #include "karmada/policy/placement.h"
 
-static void release(void *destiny)
+static void release(void *plan)
 {
-	sv_destiny_free(destiny);
+	sv_template_plan_free(plan);
 }
 
 void sv_forecast_clear(struct sv_forecast *forecast)
 {
-	sv_map_clear(&forecast->destinies, release);
+	sv_map_clear(&forecast->plans, release);
 }
 
-const struct sv_destiny *sv_forecast_peek(const struct sv_forecast *forecast, const char *key)
+const struct sv_template_plan *sv_forecast_peek(const struct sv_forecast *forecast, const char *key)
 {
-	static const struct sv_destiny nothing;
-	const struct sv_destiny *destiny = sv_map_get_peek(&forecast->destinies, key);
-	return destiny ? destiny : &nothing;
+	static const struct sv_template_plan nothing;
+	const struct sv_template_plan *plan = sv_map_get_peek(&forecast->plans, key);
+	return plan ? plan : &nothing;
 }
 
 /* The versions of the edited override policies: `old` gains the server's, and `new` the others. */
@@ -49,21 +49,21 @@ static bool is_woken_by(const struct sv_policies *edited, const json_t *template
 	return false;
 }
 
-static json_t *dependencies_of(const struct sv_forecast *forecast, struct sv_destiny *destiny)
+static json_t *dependencies_of(const struct sv_forecast *forecast, struct sv_template_plan *plan)
 {
-	struct sv_ref ref = sv_ref_of(destiny->template);
+	struct sv_ref ref = sv_ref_of(plan->template);
 	bool interpreted = sv_kind_is_interpreted(forecast->premises.records->interpreters, ref,
 						  SV_INTERPRETS_DEPENDENCIES);
-	if (!interpreted && !destiny->frozen && !sv_is_unread(destiny->template))
-		return sv_dependencies_of(destiny->template);
-	json_t *recorded = sv_dependencies_recorded(destiny->binding);
-	if (interpreted && !destiny->frozen && (destiny->edited || !recorded))
-		destiny->unknown_dependencies =
+	if (!interpreted && !plan->frozen && !sv_is_unread(plan->template))
+		return sv_dependencies_of(plan->template);
+	json_t *recorded = sv_dependencies_recorded(plan->binding);
+	if (interpreted && !plan->frozen && (plan->edited || !recorded))
+		plan->unknown_dependencies =
 			sv_format("an interpreter may find the dependencies of a %s", ref.kind);
 	return recorded;
 }
 
-static void take_along(struct sv_destiny *needed, const struct sv_destiny *dependent)
+static void take_along(struct sv_template_plan *needed, const struct sv_template_plan *dependent)
 {
 	if (!needed || !needed->template)
 		return;
@@ -85,11 +85,11 @@ static void take_along(struct sv_destiny *needed, const struct sv_destiny *depen
 }
 
 static void take_selected(const struct sv_forecast *forecast, const json_t *dependency,
-			  const struct sv_destiny *dependent)
+			  const struct sv_template_plan *dependent)
 {
 	struct sv_ref wanted = sv_ref_from_json(dependency);
-	for (size_t i = 0; i < forecast->destinies.count; i++) {
-		struct sv_destiny *other = forecast->destinies.values[i];
+	for (size_t i = 0; i < forecast->plans.count; i++) {
+		struct sv_template_plan *other = forecast->plans.values[i];
 		if (sv_equal(sv_object_kind(other->template), wanted.kind) &&
 		    sv_equal(sv_object_namespace(other->template), wanted.namespace) &&
 		    sv_labels_selected(sv_at(dependency, "labelSelector"), other->template))
@@ -97,15 +97,15 @@ static void take_selected(const struct sv_forecast *forecast, const json_t *depe
 	}
 }
 
-static void take_dependencies(const struct sv_forecast *forecast, struct sv_destiny *destiny)
+static void take_dependencies(const struct sv_forecast *forecast, struct sv_template_plan *plan)
 {
-	json_auto_t *dependencies = dependencies_of(forecast, destiny);
+	json_auto_t *dependencies = dependencies_of(forecast, plan);
 	sv_json_each(dependency, dependencies) {
 		sv_auto_free char *key = sv_ref_key(sv_ref_from_json(dependency));
 		if (sv_at(dependency, "labelSelector"))
-			take_selected(forecast, dependency, destiny);
+			take_selected(forecast, dependency, plan);
 		else
-			take_along(sv_map_get_peek(&forecast->destinies, key), destiny);
+			take_along(sv_map_get_peek(&forecast->plans, key), plan);
 	}
 }
 
@@ -126,19 +126,19 @@ struct sv_forecast sv_forecast_make(struct sv_premises premises)
 	gather_edited_overrides(premises.inputs, &old, &new);
 	sv_json_each_member(key, template, premises.inputs->templates) {
 		bool woken = is_woken_by(&old, template) || is_woken_by(&new, template);
-		sv_map_put(&forecast.destinies, key, sv_destiny_new(&premises, key, woken));
+		sv_map_put(&forecast.plans, key, sv_template_plan_new(&premises, key, woken));
 	}
-	for (size_t i = 0; i < forecast.destinies.count; i++) {
-		struct sv_destiny *destiny = forecast.destinies.values[i];
-		if (*sv_object_namespace(destiny->binding) &&
-		    sv_true_at(destiny->binding, "spec", "propagateDeps"))
-			take_dependencies(&forecast, destiny);
+	for (size_t i = 0; i < forecast.plans.count; i++) {
+		struct sv_template_plan *plan = forecast.plans.values[i];
+		if (*sv_object_namespace(plan->binding) &&
+		    sv_true_at(plan->binding, "spec", "propagateDeps"))
+			take_dependencies(&forecast, plan);
 	}
-	for (size_t i = 0; i < forecast.destinies.count; i++) {
-		struct sv_destiny *destiny = forecast.destinies.values[i];
-		add_targets(destiny->targets, sv_at(destiny->binding, "spec"));
-		sv_json_each(dependent, sv_at(destiny->binding, "spec", "requiredBy"))
-			add_targets(destiny->targets, dependent);
+	for (size_t i = 0; i < forecast.plans.count; i++) {
+		struct sv_template_plan *plan = forecast.plans.values[i];
+		add_targets(plan->targets, sv_at(plan->binding, "spec"));
+		sv_json_each(dependent, sv_at(plan->binding, "spec", "requiredBy"))
+			add_targets(plan->targets, dependent);
 	}
 	return forecast;
 }

@@ -3,7 +3,6 @@ core_sources += files(
   'claim.c',
   'delivery.c',
   'dependencies.c',
-  'destiny.c',
   'forecast.c',
   'image.c',
   'interpreters.c',
@@ -15,6 +14,7 @@ core_sources += files(
   'schedule.c',
   'shares.c',
   'spelling.c',
+  'template_plan.c',
   'webhook.c',
   'workload.c',
 )

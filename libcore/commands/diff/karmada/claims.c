@@ -1,34 +1,35 @@
 /* Which templates the proposal passes from one policy to another, and which changes it needs. */
 #include "base/text.h"
-#include "commands/diff/karmada/outlook.h"
+#include "commands/diff/karmada/plane_preview.h"
 #include "doc/prose/phrases.h"
 
 #define TEMPLATES_NAMED 6
 
-static void mark_used(const struct sv_outlook *outlook, const json_t *object)
+static void mark_used(const struct sv_plane_preview *preview, const json_t *object)
 {
 	struct sv_proposed *proposed =
-		object ? sv_proposed_peek(outlook->review->changes, sv_ref_of(object)) : NULL;
+		object ? sv_proposed_peek(preview->review->changes, sv_ref_of(object)) : NULL;
 	if (proposed)
 		proposed->used = true;
 }
 
-static void mark_inputs_used(const struct sv_outlook *outlook, const struct sv_forecast *forecast,
-			     const char *key)
+static void mark_inputs_used(const struct sv_plane_preview *preview,
+			     const struct sv_forecast *forecast, const char *key)
 {
-	const struct sv_destiny *destiny = sv_forecast_peek(forecast, key);
-	if (!destiny->binding)
+	const struct sv_template_plan *plan = sv_forecast_peek(forecast, key);
+	if (!plan->binding)
 		return;
-	mark_used(outlook, destiny->template);
-	mark_used(outlook, destiny->policy);
+	mark_used(preview, plan->template);
+	mark_used(preview, plan->policy);
 	sv_auto_free struct sv_policy_match *overrides = sv_policies_selecting(
-		&forecast->premises.inputs->policies, SV_OVERRIDE_POLICY, destiny->template);
+		&forecast->premises.inputs->policies, SV_OVERRIDE_POLICY, plan->template);
 	for (const struct sv_policy_match *match = overrides; match->policy; match++)
-		mark_used(outlook, match->policy);
+		mark_used(preview, match->policy);
 }
 
 /* `moves` holds lists of templates by the old policy, then by the new one; "" is none. */
-static void add_move(json_t *moves, const struct sv_destiny *before, const struct sv_destiny *after)
+static void add_move(json_t *moves, const struct sv_template_plan *before,
+		     const struct sv_template_plan *after)
 {
 	sv_auto_free char *old = before->policy ? sv_policy_id(sv_ref_of(before->policy)) : NULL;
 	sv_auto_free char *new = after->policy ? sv_policy_id(sv_ref_of(after->policy)) : NULL;
@@ -57,17 +58,17 @@ static void note_move(struct sv_findings *findings, const char *old, const char 
 			old, some);
 }
 
-void sv_outlook_note_claims(struct sv_outlook *outlook)
+void sv_plane_preview_note_claims(struct sv_plane_preview *preview)
 {
-	const struct sv_forecasts *forecasts = &outlook->forecasts;
+	const struct sv_forecasts *forecasts = &preview->forecasts;
 	json_auto_t *moves = json_object();
-	sv_json_each_member(key, name, outlook->names) {
-		mark_inputs_used(outlook, &forecasts->eventually.before, key);
-		mark_inputs_used(outlook, &forecasts->eventually.after, key);
+	sv_json_each_member(key, name, preview->names) {
+		mark_inputs_used(preview, &forecasts->eventually.before, key);
+		mark_inputs_used(preview, &forecasts->eventually.after, key);
 		add_move(moves, sv_forecast_peek(&forecasts->at_once.before, key),
 			 sv_forecast_peek(&forecasts->at_once.after, key));
 	}
 	sv_json_each_member(old, by_new, moves)
 		sv_json_each_member(new, templates, by_new)
-			note_move(outlook->findings, old, new, templates);
+			note_move(preview->findings, old, new, templates);
 }

@@ -1,7 +1,7 @@
 #include "commands/diff/karmada/karmada.h"
 
 #include "base/text.h"
-#include "commands/diff/karmada/outlook.h"
+#include "commands/diff/karmada/plane_preview.h"
 
 static struct sv_karmada_inputs inputs_new(void)
 {
@@ -15,16 +15,16 @@ static void inputs_clear(struct sv_karmada_inputs *inputs)
 	json_decref(inputs->edited);
 }
 
-static void outlook_clear(struct sv_outlook *outlook)
+static void preview_clear(struct sv_plane_preview *preview)
 {
-	sv_forecasts_clear(&outlook->forecasts);
-	inputs_clear(&outlook->before);
-	inputs_clear(&outlook->after);
-	json_decref(outlook->names);
-	json_decref(outlook->records.members);
-	json_decref(outlook->records.bindings);
-	json_decref(outlook->records.works);
-	json_decref(outlook->records.interpreters);
+	sv_forecasts_clear(&preview->forecasts);
+	inputs_clear(&preview->before);
+	inputs_clear(&preview->after);
+	json_decref(preview->names);
+	json_decref(preview->records.members);
+	json_decref(preview->records.bindings);
+	json_decref(preview->records.works);
+	json_decref(preview->records.interpreters);
 }
 
 /* Clusters, interpreters, quotas and the like steer Karmada too. */
@@ -55,7 +55,7 @@ void sv_karmada_preview(struct sv_review *review, struct sv_change_count *shown,
 			struct sv_change_count *elsewhere, struct sv_findings *findings)
 {
 	struct sv_scan *scan = review->scan;
-	sv_auto(outlook_clear) struct sv_outlook outlook = {
+	sv_auto(preview_clear) struct sv_plane_preview preview = {
 		review,
 		scan,
 		shown,
@@ -66,17 +66,17 @@ void sv_karmada_preview(struct sv_review *review, struct sv_change_count *shown,
 		.after = inputs_new(),
 		.names = json_object()};
 	doubt_other_settings(review->changes, findings);
-	if (!sv_outlook_read(&outlook))
+	if (!sv_plane_preview_read(&preview))
 		return;
-	sv_outlook_read_templates(&outlook);
+	sv_plane_preview_read_templates(&preview);
 	mark_examined(&scan->members, findings);
-	outlook.forecasts = sv_forecasts_make(&outlook.records, &outlook.before, &outlook.after,
+	preview.forecasts = sv_forecasts_make(&preview.records, &preview.before, &preview.after,
 					      scan->options.only_proposed);
 	if (review->changes->all.count) {
-		sv_outlook_note_claims(&outlook);
-		sv_outlook_note_shortfalls(&outlook);
+		sv_plane_preview_note_claims(&preview);
+		sv_plane_preview_note_shortfalls(&preview);
 	}
-	sv_json_each_member(key, name, outlook.names)
+	sv_json_each_member(key, name, preview.names)
 		if (!*scan->run->cancelled)
-			sv_outlook_publish(&outlook, key);
+			sv_plane_preview_publish(&preview, key);
 }

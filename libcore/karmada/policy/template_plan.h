@@ -23,14 +23,14 @@ struct sv_premises {
 };
 
 /* It borrows from its premises. */
-struct sv_destiny {
+struct sv_template_plan {
 	const json_t *template; /* NULL when it is gone */
 	const json_t *works;
 	const json_t *policy; /* the one that claims it, or NULL */
 	json_t *binding;      /* as it would be, or NULL */
 	/* By member, its entry of the binding. One that only may get it has "candidate". */
 	json_t *targets;
-	const struct sv_destiny *dependent; /* the first that takes it along, or NULL */
+	const struct sv_template_plan *dependent; /* the first that takes it along, or NULL */
 	bool edited;
 	bool overridden_anew; /* an edited override policy selects it, or did */
 	bool frozen;          /* nothing makes Karmada write its Works again */
@@ -47,11 +47,11 @@ struct sv_destiny {
 };
 
 /* Without its `targets`, and what its dependents add. */
-struct sv_destiny *sv_destiny_new(const struct sv_premises *premises, const char *key,
-				  bool overridden_anew);
-void sv_destiny_free(struct sv_destiny *destiny);
+struct sv_template_plan *sv_template_plan_new(const struct sv_premises *premises, const char *key,
+					      bool overridden_anew);
+void sv_template_plan_free(struct sv_template_plan *plan);
 /* The policy that takes it to its members: its own, or else that of a dependent. Or NULL. */
-const json_t *sv_destiny_policy_peek(const struct sv_destiny *destiny);
+const json_t *sv_template_plan_policy_peek(const struct sv_template_plan *plan);
 
 /* A binding that names the template, and has nothing else as yet. */
 json_t *sv_binding_for(const json_t *template);

@@ -3,7 +3,7 @@
 
 #include "scan/jobs.h"
 
-struct sv_hunt {
+struct sv_object_search {
 	struct sv_job *job;
 	json_t *found; /* the caller's; gains the objects' metadata, by sv_located_key() */
 
@@ -13,12 +13,12 @@ struct sv_hunt {
 };
 
 /* What cannot be read is a gap of the job. */
-void sv_hunt_run(struct sv_hunt *hunt);
+void sv_object_search_run(struct sv_object_search *search);
 /* An object's metadata, under its own apiVersion and kind. */
-json_t *sv_hunt_get(struct sv_api *api, struct sv_ref ref, struct sv_error *err);
+json_t *sv_object_search_get(struct sv_api *api, struct sv_ref ref, struct sv_error *err);
 /*
  * The first object on the way up from `live` that a deploy made, or the last. `item` gains the
  * "parents". NULL when the way is broken, and its "message" then says why.
  */
-json_t *sv_hunt_owners(struct sv_job *job, struct sv_api *api, const json_t *live,
-		       bool (*is_deployed)(const json_t *object), json_t *item);
+json_t *sv_object_search_owners(struct sv_job *job, struct sv_api *api, const json_t *live,
+				bool (*is_deployed)(const json_t *object), json_t *item);

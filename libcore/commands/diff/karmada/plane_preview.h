@@ -5,7 +5,7 @@
 #include "commands/diff/review/review.h"
 #include "judge/diff/member_step.h"
 
-struct sv_outlook {
+struct sv_plane_preview {
 	struct sv_review *review;
 	struct sv_scan *scan;
 	struct sv_change_count *shown;
@@ -20,15 +20,15 @@ struct sv_outlook {
 };
 
 /* Reads the records and the policies. False, with gaps, if any is missing. */
-bool sv_outlook_read(struct sv_outlook *outlook);
+bool sv_plane_preview_read(struct sv_plane_preview *preview);
 /* Then the templates. Of a kind that cannot be listed it makes stand-ins, which are unread. */
-void sv_outlook_read_templates(struct sv_outlook *outlook);
+void sv_plane_preview_read_templates(struct sv_plane_preview *preview);
 
 /* Says which templates each policy gains and loses, and marks the changes that have a bearing. */
-void sv_outlook_note_claims(struct sv_outlook *outlook);
+void sv_plane_preview_note_claims(struct sv_plane_preview *preview);
 /* Says where a proposed policy does less than it asks. */
-void sv_outlook_note_shortfalls(const struct sv_outlook *outlook);
+void sv_plane_preview_note_shortfalls(const struct sv_plane_preview *preview);
 /* The items, gaps and notes of one template. */
-void sv_outlook_publish(struct sv_outlook *outlook, const char *key);
+void sv_plane_preview_publish(struct sv_plane_preview *preview, const char *key);
 /* `unread` is what a stand-in has under SV_UNREAD. */
-void sv_outlook_gap_unread(const struct sv_outlook *outlook, const json_t *unread);
+void sv_plane_preview_gap_unread(const struct sv_plane_preview *preview, const json_t *unread);

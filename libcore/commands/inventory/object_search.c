@@ -1,4 +1,4 @@
-#include "commands/inventory/hunt.h"
+#include "commands/inventory/object_search.h"
 
 #include "controller/owner.h"
 #include "doc/selector.h"
@@ -12,27 +12,27 @@
 
 static void keep(void *context, json_t *object)
 {
-	struct sv_hunt *hunt = context;
+	struct sv_object_search *search = context;
 	sv_auto_free char *key = sv_located_key(sv_ref_of(object), false);
-	if (sv_selects_object(hunt->job->scan->selection, sv_ref_of(object)))
-		json_object_set(hunt->found, key, object);
+	if (sv_selects_object(search->job->scan->selection, sv_ref_of(object)))
+		json_object_set(search->found, key, object);
 }
 
-static void plan_lists(struct sv_hunt *hunt, struct sv_lists *lists, const struct sv_kind *kind,
-		       const char *name)
+static void plan_lists(struct sv_object_search *search, struct sv_lists *lists,
+		       const struct sv_kind *kind, const char *name)
 {
-	const char *asked = kind->namespaced ? hunt->job->scan->selection->namespace : NULL;
+	const char *asked = kind->namespaced ? search->job->scan->selection->namespace : NULL;
 	sv_auto_free char *selector = sv_name_selector(name);
 	struct sv_list list = {
 		kind->api_version,     kind->kind,   .namespace = asked, .field_selector = selector,
-		.metadata_only = true, .each = keep, .context = hunt};
+		.metadata_only = true, .each = keep, .context = search};
 	bool confined = kind->namespaced && !asked;
-	sv_lists_add_scoped(lists, list, confined ? sv_api_namespaces_peek(hunt->api) : NULL);
+	sv_lists_add_scoped(lists, list, confined ? sv_api_namespaces_peek(search->api) : NULL);
 }
 
-void sv_hunt_run(struct sv_hunt *hunt)
+void sv_object_search_run(struct sv_object_search *search)
 {
-	struct sv_job *job = hunt->job;
+	struct sv_job *job = search->job;
 	sv_auto_error err = {0};
 	struct sv_api *api = sv_job_api_peek(job, &err);
 	const struct sv_kinds *kinds = api ? sv_api_kinds_peek(api, &err) : NULL;
@@ -40,7 +40,7 @@ void sv_hunt_run(struct sv_hunt *hunt)
 		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), &err);
 		return;
 	}
-	hunt->api = api;
+	search->api = api;
 	const struct sv_patterns *patterns = &job->scan->selection->objects;
 	sv_auto_lists lists = {0};
 	for (size_t i = 0; i < patterns->count; i++) {
@@ -49,15 +49,15 @@ void sv_hunt_run(struct sv_hunt *hunt)
 			const struct sv_kind *kind = &kinds->kinds[j];
 			if (kind->listable &&
 			    sv_kind_is_named(pattern->kind, kind->api_version, kind->kind))
-				plan_lists(hunt, &lists, kind, pattern->name);
+				plan_lists(search, &lists, kind, pattern->name);
 		}
 	}
-	sv_api_list(hunt->api, lists.all, lists.count);
-	hunt->complete =
+	sv_api_list(search->api, lists.all, lists.count);
+	search->complete =
 		sv_findings_list_gaps(job->findings, sv_place_cluster(job->cluster), &lists);
 }
 
-json_t *sv_hunt_get(struct sv_api *api, struct sv_ref ref, struct sv_error *err)
+json_t *sv_object_search_get(struct sv_api *api, struct sv_ref ref, struct sv_error *err)
 {
 	sv_auto(sv_call_clear) struct sv_call call = {SV_GET, ref, .metadata_only = true};
 	if (!sv_api_call(api, &call, 1)) {
@@ -77,7 +77,7 @@ static json_t *get_parent(struct sv_api *api, const json_t *child, const json_t 
 	if (!kind)
 		return NULL;
 	ref.namespace = kind->namespaced ? sv_object_namespace(child) : "";
-	return sv_hunt_get(api, ref, err);
+	return sv_object_search_get(api, ref, err);
 }
 
 static void explain_break(struct sv_job *job, json_t *item, const json_t *reference,
@@ -92,8 +92,8 @@ static void explain_break(struct sv_job *job, json_t *item, const json_t *refere
 		sv_findings_gap(job->findings, sv_place_cluster(job->cluster), err);
 }
 
-json_t *sv_hunt_owners(struct sv_job *job, struct sv_api *api, const json_t *live,
-		       bool (*is_deployed)(const json_t *object), json_t *item)
+json_t *sv_object_search_owners(struct sv_job *job, struct sv_api *api, const json_t *live,
+				bool (*is_deployed)(const json_t *object), json_t *item)
 {
 	json_auto_t *current = json_deep_copy(live);
 	for (int depth = 0; depth < MAX_PARENTS && !is_deployed(current); depth++) {
