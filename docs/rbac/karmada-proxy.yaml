@@ -1,5 +1,6 @@
 # Karmada control plane: the way into its members, where your own rights then apply. Karmada honours
-# it only through a ClusterRoleBinding. For prune, add delete.
+# it only through a ClusterRoleBinding, which must name the user and each of the user's groups. For
+# prune, add delete.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -38,14 +38,21 @@ def test_members_are_reached_through_the_proxy_and_no_secret_is_read(west, home)
 
 
 @pytest.mark.parametrize(
-    ("status", "reason"), [(403, "Forbidden"), (404, "NoAccess"), (503, "Unreachable")]
+    ("status", "said", "reason"),
+    [
+        (403, "forbidden", "Forbidden"),
+        (404, "not found", "NoAccess"),
+        (500, "dial tcp 127.0.0.1:1: connect: connection refused", "Unreachable"),
+        (500, "the impersonatorSecretRef of cluster west is nil", "ServerError"),
+        (503, "error trying to reach service", "Unreachable"),
+    ],
 )
-def test_a_member_that_the_proxy_does_not_reach_is_a_gap(west, home, status, reason):
+def test_a_member_that_the_proxy_does_not_reach_is_a_gap(west, home, status, said, reason):
     Copy(west, config_map("settings"))
 
     def refuse(request):
         if relayed := TO_MEMBER.fullmatch(request.path):
-            request.reply(status, b'{"kind": "Status", "message": "no"}')
+            request.reply(status, json.dumps({"kind": "Status", "message": said}).encode())
         return relayed
 
     with Proxy(west.plane, refuse) as proxy:

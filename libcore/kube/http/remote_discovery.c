@@ -135,9 +135,12 @@ static void explain_relay(const struct sv_server *server, int status, struct sv_
 {
 	if (!server->way_around || !status)
 		return;
+	/* Karmada's proxy passes on Go's words for a dead server, with a 500. */
+	bool dial_failed = status == 500 && (sv_contains(err->text, "dial tcp") ||
+					     sv_contains(err->text, "timeout"));
 	if (status == 404)
 		sv_error_set(err, SV_NO_ACCESS, "no proxy is served for it");
-	else if (status >= 502 && status <= 504)
+	else if ((status >= 502 && status <= 504) || dial_failed)
 		sv_error_set(err, SV_UNREACHABLE, "its proxy cannot reach it: %s", err->text);
 	else
 		sv_error_wrap(err, "through its proxy");
