@@ -46,6 +46,7 @@ const struct cli_command cli_command_stale = {
 		"any more, for Helm releases that left their profile, for copies of deleted "
 		"Classifiers, and for records whose owner is gone. Each comes with the evidence, "
 		"whether it will go by itself, and whether prune may delete it.\n\n"
+		"On Karmada it searches the members for copies that no Work has.\n\n"
 		"A profile that cannot be rendered is a gap, and has no stale objects.",
 	.examples =
 		(const struct cli_example[]){

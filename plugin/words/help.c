@@ -10,7 +10,7 @@ const struct cli_command cli_overview = {
 	.spec = &(const struct sv_command){0},
 	.summary = CLI_SUMMARY,
 	.description =
-		"Point it at the management cluster, as you would kubectl; it finds its way "
+		"Point it at the management cluster or Karmada control plane; it finds its way "
 		"into the managed clusters from there. Only reconcile and prune write, and "
 		"they ask first. What could not be read is reported as a gap, never as clean.",
 	.examples =

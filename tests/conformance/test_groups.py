@@ -17,7 +17,7 @@ from support.servers import PROGRAMS
 
 MATERIAL = Path(os.environ["SVELTOS_CONFORMANCE_DIR"])
 GROUPS = json.loads((MATERIAL / "pending/groups.json").read_text())
-FINISHED = ("promises", "fidelity", "gate", "health")
+FINISHED = ("promises", "fidelity", "gate", "health", "karmada")
 # A sanitized binary cannot start within the address space that this case allows.
 NEEDS_PLAIN_BINARY = "little_memory_*"
 
