@@ -13,7 +13,8 @@ static json_t *causes_for(const json_t *binding, const char *member)
 }
 
 /* The binding's verdict is the worst of all, and the target's the worst of its own. */
-static const json_t *root_cause_peek(const json_t *causes, const json_t *binding, const json_t *target)
+static const json_t *root_cause_peek(const json_t *causes, const json_t *binding,
+				     const json_t *target)
 {
 	const json_t *root = sv_json_find_peek(causes, "verdict", sv_text_at(binding, "verdict"));
 	if (!root)

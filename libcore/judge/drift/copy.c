@@ -89,7 +89,7 @@ static bool allow_for_retention(struct sv_copy_verdict *verdict, const struct sv
 					  &verdict->retention_unknown);
 	if (!sent)
 		return false;
-	json_auto_t *manifest = drift->wanted;
+	json_t *manifest = drift->wanted;
 	sv_auto_comparison plain = drift->comparison;
 	drift->wanted = sent;
 	drift->comparison = compare(facts, sent, behind);
@@ -101,6 +101,7 @@ static bool allow_for_retention(struct sv_copy_verdict *verdict, const struct sv
 			json_array_append_new(drift->notes,
 					      sv_json_format("Karmada retains the member's own %s",
 							     plain.all[i].label));
+	json_decref(manifest);
 	return json_array_size(drift->notes) > noted;
 }
 
